@@ -1,0 +1,1 @@
+"""Run Jitterbit integrations offline, inside pytest."""

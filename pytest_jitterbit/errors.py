@@ -1,0 +1,102 @@
+"""Every error that the package raises.
+
+An `OperationError` is a failure that the platform would have too: it fails the operation, and `Eval` and
+On Fail see it. Every other error is a fault in the test or in the project, and reaches the test.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+_EXCERPT_RADIUS = 60
+
+
+class Location(NamedTuple):
+    """A place in a script. Lines and columns count from 1."""
+
+    script: str
+    line: int
+    column: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.script}, line {self.line}, column {self.column}"
+
+    def excerpt(self) -> str:
+        """The line, with a caret under the column."""
+        start = max(0, self.column - 1 - _EXCERPT_RADIUS)
+        shown = self.text[start : self.column + _EXCERPT_RADIUS].replace("\t", " ")
+        return f"    {shown}\n    {' ' * (self.column - 1 - start)}^"
+
+
+class JitterbitError(Exception):
+    """The base of our errors. `location` is filled in as the error leaves a script."""
+
+    def __init__(self, message: str = "", location: Location | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.location = location
+
+    def __str__(self) -> str:
+        if self.location is None:
+            return self.message
+        return f"{self.message}\n  in {self.location}\n{self.location.excerpt()}"
+
+
+class OperationError(JitterbitError):
+    """A platform failure. Raise it in a Python step, or give it to a mock, to fail the operation."""
+
+
+class RaisedError(OperationError):
+    """A call to `RaiseError`."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"Fatal Error\n{reason}\nThis error was raised by a call to the RaiseError function.")
+        self.reason = reason
+
+
+class FileFunctionError(OperationError):
+    """A failed `ReadFile`, `WriteFile` or `ArchiveFile`: it ends the script but not the operation."""
+
+
+class CacheError(OperationError):
+    """The cloud cache refused a call."""
+
+
+class DatastoreError(OperationError):
+    """Cloud Datastore refused a call."""
+
+
+class ScriptError(JitterbitError):
+    """A broken script: bad syntax, an unknown function or tag, or a wrong number of arguments."""
+
+
+class UnsupportedError(JitterbitError):
+    """The run reached something that can't be simulated. The message says what would stand in for it."""
+
+
+class SimulationError(JitterbitError):
+    """The run can't go on or can't be read: it never ends, no agent can take it, or it is still going."""
+
+
+class ExportError(JitterbitError):
+    """A file isn't a readable Jitterbit export."""
+
+
+class UnknownNameError(JitterbitError, KeyError):
+    """A name matches nothing, or more than one thing."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest of the known names, or lists a few. It starts with a space."""
+    from difflib import get_close_matches
+
+    by_lower = {candidate.lower(): candidate for candidate in known}
+    if nearest := get_close_matches(name.lower(), by_lower, n=1):
+        return f" Did you mean {by_lower[nearest[0]]!r}?"
+    if 0 < len(by_lower) <= 12:
+        return f" The choices are {', '.join(map(repr, by_lower.values()))}."
+    return ""
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> UnknownNameError:
+    return UnknownNameError(f"There is no {what} named {name!r}.{suggestion(name, known)}")

@@ -1,0 +1,116 @@
+"""Scripts and operations, and what all components share."""
+
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+from .schedule import Schedule
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Component:
+    """A named part of a project. Components compare by identity, and their `repr` shows no setting."""
+
+    kind: ClassVar[str] = "component"
+
+    name: str
+    _: KW_ONLY
+    folder: str = ""
+    # How an export's scripts and operations refer to it, such as "op.<uuid>".
+    id: str = ""
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.full_name!r}>"
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.folder}/{self.name}" if self.folder else self.name
+
+    @property
+    def tag(self) -> str:
+        """The reference that a script uses for it."""
+        return f"<TAG>{self.kind}:{self.full_name}</TAG>"
+
+
+@dataclass(frozen=True)
+class Encrypted:
+    """Stands where an export holds ciphertext, which is never kept. `setting` is its key in `overrides`."""
+
+    setting: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Script(Component):
+    """Jitterbit Script, or JavaScript in its `<javascript>` wrapper. `file` is where it was read from."""
+
+    kind = "script"
+
+    source: str = ""
+    file: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PythonScript(Component):
+    """A stand-in or a probe. It is called with a context and any `RunScript` arguments."""
+
+    kind = "script"
+
+    function: Callable[..., Any]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Unsupported(Component):
+    """Something in an export that can't be run. `reason` completes "It can't be run because ...".
+
+    `dangling` marks a reference to a component that the export doesn't hold.
+    """
+
+    reason: str
+    dangling: bool = False
+
+
+@dataclass(frozen=True)
+class Invoke:
+    """The Invoke Operation tool."""
+
+    operation: "str | Operation"
+    _: KW_ONLY
+    asynchronous: bool = False
+    raise_error: bool = False
+    cancel_chain: bool = False
+
+    def __post_init__(self) -> None:
+        if self.asynchronous and (self.raise_error or self.cancel_chain):
+            raise ValueError(
+                "raise_error and cancel_chain need a synchronous call: "
+                "the caller of an asynchronous operation never learns that it failed."
+            )
+
+
+@dataclass(frozen=True)
+class Chunking:
+    """Source records go through the transformation `size` at a time, on up to `threads` threads."""
+
+    size: int
+    threads: int = 1
+    source_node: str = ""
+
+
+Step = Component | Invoke
+# An operation or an e-mail, or the name or id of one.
+Action = Component | str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Operation(Component):
+    kind = "operation"
+
+    steps: tuple[Step, ...]
+    on_success: tuple[Action, ...] = ()
+    on_fail: tuple[Action, ...] = ()
+    # Actions of an export whose condition isn't known. A run that gets as far as its actions refuses them.
+    unknown_actions: tuple[Unsupported, ...] = ()
+    timeout_seconds: float = 7200
+    run_success_without_files: bool = False
+    chunking: Chunking | None = None
+    schedule: Schedule | Unsupported | None = None

@@ -1,0 +1,186 @@
+"""`Project`: a builder of frozen components."""
+
+import re
+from collections import ChainMap, Counter
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from os import PathLike, fspath
+from typing import Any, TypeVar
+
+from ..errors import ScriptError, unknown
+from .activities import Activity, Email, Endpoint, PreviousTarget
+from .catalog import Catalog
+from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
+from .endpoints import (
+    ConnectorEndpoint,
+    DatabaseEndpoint,
+    DatastoreEndpoint,
+    EndpointBuilder,
+    FileEndpoint,
+    HttpEndpoint,
+    VariableEndpoint,
+)
+from .schedule import Schedule
+
+_C = TypeVar("_C", bound=Component)
+ScriptSource = str | PathLike[str] | Callable[..., Any]
+
+# Words with nothing that a statement needs: a component's name or tag, or a file's path.
+_ONLY_A_NAME = re.compile(r"(?!(?i:true|false)$|_\d+$|/[/*])(?:<TAG>.*</TAG>|(?=.*[^\W\d])[\w./\\:~ -]+(?<!--))")
+
+
+class Named(dict[str, _C]):
+    """Components by name. Names that several share are prefixed with the folder."""
+
+    def __init__(self, kind: str, components: Sequence[_C]) -> None:
+        self._kind = kind
+        names = Counter(each.name for each in components)
+        for each in components:
+            name = each.name if names[each.name] == 1 else each.full_name
+            self[each.id if name in self else name] = each
+
+    def __missing__(self, name: str) -> _C:
+        raise unknown(self._kind, name, self)
+
+
+class Project:
+    """What is deployed: operations, scripts, endpoints and project variables.
+
+    `hidden` names the variables whose values must never be shown.
+    """
+
+    def __init__(
+        self, name: str = "Project", variables: Mapping[str, object] | None = None, hidden: Sequence[str] = ()
+    ) -> None:
+        self.name = name
+        self.variables: MutableMapping[str, object] = dict(variables or {})
+        self.hidden = tuple(hidden)
+        self.components = Catalog()
+
+    def __repr__(self) -> str:
+        return f"<Project {self.name!r}>"
+
+    def copy(self) -> "Project":
+        """A project that starts with all of this one. What is added to it stays there."""
+        other = Project(self.name, hidden=self.hidden)
+        other.variables = ChainMap({}, self.variables)
+        other.components = Catalog(self.components)
+        return other
+
+    @property
+    def operations(self) -> Mapping[str, Operation]:
+        return Named("operation", [each for each in self.components if isinstance(each, Operation)])
+
+    @property
+    def scripts(self) -> Mapping[str, Component]:
+        return Named("script", [each for each in self.components if each.kind == "script"])
+
+    def add(self, component: _C) -> _C:
+        """Add a component under a name that is still free."""
+        if self.components.under(component.tag[5:-6]):
+            raise ValueError(
+                f"The project already has the {component.kind} {component.name!r}. "
+                "To replace it in one test, use jitterbit.mock()."
+            )
+        self.components.add(component)
+        return component
+
+    def script(self, name: str, source: ScriptSource) -> Component:
+        """Add a script, from its text, its file or a Python callable."""
+        return self.add(_script(name, source))
+
+    def operation(
+        self,
+        name: str,
+        *steps: Step | ScriptSource,
+        on_success: Action | Sequence[Action] | None = None,
+        on_fail: Action | Sequence[Action] | None = None,
+        timeout_seconds: float = 7200,
+        run_success_without_files: bool = False,
+        chunking: Chunking | None = None,
+        schedule: Schedule | None = None,
+    ) -> Operation:
+        """Add an operation. An action is an operation or an e-mail, its name, or a list with one of each."""
+        if not steps:
+            raise ValueError(f"Operation is empty. Give {name!r} at least one step.")
+        built = tuple(self._step(f"{name}, step {number}", step) for number, step in enumerate(steps, 1))
+        operation = Operation(
+            name,
+            built,
+            _actions(on_success),
+            _actions(on_fail),
+            timeout_seconds=timeout_seconds,
+            run_success_without_files=run_success_without_files,
+            chunking=chunking,
+            schedule=schedule,
+        )
+        return self.add(operation)
+
+    def _step(self, name: str, step: Step | ScriptSource) -> Step:
+        if isinstance(step, Activity):
+            self.components.add(step)
+        return step if isinstance(step, Component | Invoke) else _script(name, step)
+
+    def previous_target(self) -> PreviousTarget:
+        """The source "Use Source from Previous Operation"."""
+        return PreviousTarget()
+
+    def temporary_storage(self, name: str = "Temporary Storage") -> FileEndpoint:
+        return FileEndpoint(self.components, self.add(Endpoint(name, "tempstorage")))
+
+    def local_storage(self, name: str = "Local Storage", path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self.add(Endpoint(name, "localstorage")), path)
+
+    def ftp(self, name: str, path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self.add(Endpoint(name, "ftp")), path)
+
+    def file_share(self, name: str, path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self.add(Endpoint(name, "fileshare")), path)
+
+    def variable_endpoint(self, variable: str, *, name: str = "") -> VariableEndpoint:
+        variable = variable.removeprefix("$")
+        return VariableEndpoint(self.components, self.add(Endpoint(name or variable, "variable")), variable)
+
+    def http(self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None) -> HttpEndpoint:
+        return HttpEndpoint(self.components, self.add(Endpoint(name, "http")), base_url, headers or {})
+
+    def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
+        return DatastoreEndpoint(self.components, self.add(Endpoint(name, "clouddatastore")))
+
+    def database(self, name: str) -> DatabaseEndpoint:
+        return DatabaseEndpoint(self.components, self.add(Endpoint(name, "database")))
+
+    def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
+        return ConnectorEndpoint(self.components, self.add(Endpoint(name, adapter)))
+
+    def email(
+        self, name: str, to: str = "", subject: str = "", body: str = "", *, sender: str = "", cc: str = ""
+    ) -> Email:
+        return self.add(Email(name, to=to, subject=subject, body=body, sender=sender, cc=cc))
+
+
+def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:
+    return (given,) if isinstance(given, str | Component) else tuple(given or ())
+
+
+def _script(name: str, source: ScriptSource) -> Component:
+    if isinstance(source, str):
+        if len(source) < 300 and _ONLY_A_NAME.fullmatch(source) and " - " not in source:
+            raise ValueError(
+                f"{name}: {source!r} is a name or a path, not Jitterbit Script. Use Invoke({source!r}) "
+                f"for an operation, project.scripts[{source!r}] for a script, or Path({source!r}) for a file."
+            )
+        return Script(name, source)
+    if isinstance(source, PathLike):
+        return Script(name, _read(source), fspath(source))
+    if callable(source):
+        return PythonScript(name, source)
+    hint = " Use one of its activities, such as .read()." if isinstance(source, EndpointBuilder) else ""
+    raise TypeError(f"{name}: a {type(source).__name__} can't be a step or a script.{hint}")
+
+
+def _read(path: PathLike[str]) -> str:
+    try:
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
+    except UnicodeDecodeError as error:
+        raise ScriptError(f"{fspath(path)} isn't UTF-8 text ({error}). Save it as UTF-8.") from None

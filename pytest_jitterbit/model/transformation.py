@@ -1,0 +1,122 @@
+"""Transformations, and the structures that they read and write.
+
+Paths are in Jitterbit's notation (`orders$order.sku$`). The one node of a flat structure is "".
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from .components import Component, Script, Unsupported
+
+ValueType = Literal["string", "integer", "double", "boolean", "date"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class SchemaNode:
+    """An element or attribute. Children are made on demand, because schemas can be recursive and huge.
+
+    A `virtual` node is in paths but not in documents: a choice ("1"), or a derived type ("ID$typID$").
+    In JSON, an `array` node has one repeating child, whose name isn't in documents either.
+    """
+
+    name: str
+    repeats: bool = False
+    attribute: bool = False
+    virtual: bool = False
+    array: bool = False
+    type: ValueType = "string"
+    namespace: str = ""
+    expand: Callable[[], Sequence["SchemaNode"]] = tuple
+
+    @cached_property
+    def children(self) -> Sequence["SchemaNode"]:
+        return self.expand()
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: ValueType = "string"
+    default: str = ""
+
+
+@dataclass(frozen=True)
+class Delimited:
+    fields: tuple[Field, ...]
+    delimiter: str = ","
+    qualifier: str = '"'
+    always_qualify: bool = False
+
+
+@dataclass(frozen=True)
+class Xml:
+    """With no `root`, the schema isn't in the export, and the paths in the mappings stand for it."""
+
+    root: SchemaNode | None = None
+
+
+@dataclass(frozen=True)
+class Json:
+    root: SchemaNode | None = None
+
+
+@dataclass(frozen=True)
+class Message:
+    """A connector's request or response. `records` is the path of the node that repeats once per record."""
+
+    root: SchemaNode | None = None
+    records: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` is as it is written in SQL, and `node` as it is written in paths. `sql` is a stored SELECT."""
+
+    name: str
+    node: str
+    sql: str = ""
+    filters: tuple[tuple[str, str], ...] = ()
+    order_by: tuple[tuple[str, bool], ...] = ()
+
+
+@dataclass(frozen=True)
+class Relation:
+    """Joins two tables, given by `node`, on pairs of parent and child columns."""
+
+    parent: str
+    child: str
+    columns: tuple[tuple[str, str], ...]
+    outer: bool = False
+    one_to_one: bool = False
+
+
+@dataclass(frozen=True)
+class Tables:
+    """A database source. `filters` are (column, condition) and `order_by` (column, ascending)."""
+
+    tables: tuple[Table, ...]
+    relations: tuple[Relation, ...] = ()
+    quotes: tuple[str, str] = ('"', '"')
+
+
+Structure = Delimited | Xml | Json | Message | Tables | Unsupported
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Transformation(Component):
+    """Each mapping is keyed by its target path. `loops` gives the source node that drives a target node."""
+
+    kind = "transformation"
+
+    source: Structure | None
+    target: Structure
+    mappings: Mapping[str, Script]
+    loops: Mapping[str, str] = field(default_factory=dict)
+    conditions: Mapping[str, Script] = field(default_factory=dict)
+    prescripts: Mapping[str, Script] = field(default_factory=dict)
+
+    @property
+    def scripts(self) -> list[Script]:
+        return [*self.prescripts.values(), *self.conditions.values(), *self.mappings.values()]

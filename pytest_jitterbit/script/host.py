@@ -1,0 +1,33 @@
+"""What a running script needs from its surroundings."""
+
+from collections.abc import Sequence
+from datetime import tzinfo
+from random import Random
+from typing import Protocol
+
+from ..errors import OperationError
+from .values import Date, Value
+from .variables import Variables
+
+
+class Host(Protocol):
+    variables: Variables
+    last_error: str
+
+    @property
+    def zone(self) -> tzinfo: ...
+
+    @property
+    def random(self) -> Random: ...
+
+    def now(self) -> Date:
+        """The simulated time, with milliseconds."""
+
+    def distinct_now(self) -> Date:
+        """The same, but later than every value that this has given before."""
+
+    def caught(self, error: OperationError) -> None:
+        """`Eval` or `IsValid` caught this error."""
+
+    def call_mock(self, function: str, arguments: Sequence[Value]) -> Value:
+        """Call the stand-in for a function, named in lower case."""

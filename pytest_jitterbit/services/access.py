@@ -1,0 +1,41 @@
+"""How services announce a use of shared state, so that operations can be interleaved there."""
+
+from collections.abc import Hashable
+from enum import Enum
+from typing import NamedTuple
+
+
+class Mode(Enum):
+    READ = "read"
+    WRITE = "write"
+    # Changes that commute with each other, such as adding different files to one folder.
+    ADD = "add"
+
+
+class Access(NamedTuple):
+    """`verb` and `subject` are the user's words for it: "read", "the cache entry 'count'"."""
+
+    resource: Hashable
+    mode: Mode
+    verb: str = ""
+    subject: str = ""
+
+
+# Python code can reach databases, HTTP routes, mocks and the outbox unseen, so they are all one resource.
+OUTSIDE = "outside"
+# For the rare change that can affect any other operation.
+EVERYTHING = "everything"
+
+
+class Gate:
+    """Services used on their own pass straight through. The scheduler is the gate of a running organization."""
+
+    def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
+        """Call this before a use of shared state. Other operations may run before it returns."""
+
+    def touch(self, resource: Hashable, mode: Mode) -> None:
+        """Note a further resource that the current access depends on."""
+
+    def fault(self, kind: str, description: str) -> bool:
+        """Whether something that may go wrong here does."""
+        return False

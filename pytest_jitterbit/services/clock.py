@@ -1,0 +1,79 @@
+"""The one simulated clock. It counts whole microseconds since 1970 and jumps instead of sleeping."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta, tzinfo
+from heapq import heappop, heappush
+from itertools import count
+
+MILLISECOND = 1_000
+SECOND = 1_000 * MILLISECOND
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+class Clock:
+    """Stands still until it is moved, and never goes back."""
+
+    def __init__(self, start: datetime | str, zone: tzinfo = UTC) -> None:
+        self.zone = zone
+        self.micros = self.to_micros(start)
+        # The scheduler takes this over, so that operations run at the instants that a move passes.
+        self.travel: Callable[[int], None] = self.jump
+        self._timers: list[tuple[int, int, Callable[[], object]]] = []
+        self._order = count()
+
+    def __repr__(self) -> str:
+        return f"<Clock at {self.now.isoformat()}>"
+
+    @property
+    def now(self) -> datetime:
+        """The simulated time, in the agents' zone."""
+        return self.to_datetime(self.micros)
+
+    def advance(self, delta: timedelta | None = None, /, **parts: float) -> None:
+        """Move on by a `timedelta`, or by its keywords (`days=30`), firing whatever falls due on the way."""
+        if not isinstance(delta, timedelta) and (delta is not None or not parts):
+            raise TypeError("advance() takes a timedelta or its keywords, as in advance(minutes=30).")
+        self._move(self.micros + ((delta or timedelta()) + timedelta(**parts)) // _MICROSECOND)
+
+    def move_to(self, when: datetime | str) -> None:
+        """Move on to a `datetime` or an ISO string. One without a zone is in the agents' zone."""
+        self._move(self.to_micros(when))
+
+    def _move(self, target: int) -> None:
+        if target < self.micros:
+            raise ValueError(
+                f"The clock never goes back: it is {self.now}, and {self.to_datetime(target)} is earlier. "
+                "To start earlier, use the `now` setting."
+            )
+        self.travel(target)
+
+    def to_datetime(self, micros: int) -> datetime:
+        return (_EPOCH + timedelta(microseconds=micros)).astimezone(self.zone)
+
+    def to_micros(self, when: datetime | str) -> int:
+        moment = datetime.fromisoformat(str(when))
+        return (moment.replace(tzinfo=moment.tzinfo or self.zone) - _EPOCH) // _MICROSECOND
+
+    def call_at(self, micros: int, callback: Callable[[], object]) -> None:
+        """Timers can't be cancelled: a callback checks that it is still wanted."""
+        heappush(self._timers, (micros, next(self._order), callback))
+
+    def step(self, limit: float) -> bool:
+        """Go to the next instant with timers, if it is no later than `limit`, and fire them."""
+        timers = self._timers
+        if not timers or timers[0][0] > limit:
+            return False
+        self.micros = now = max(self.micros, timers[0][0])
+        while timers and timers[0][0] <= now:
+            heappop(timers)[2]()
+        return True
+
+    def jump(self, target: int) -> None:
+        while self.step(target):
+            pass
+        self.micros = target
