@@ -19,7 +19,9 @@ from .endpoints import (
     HttpEndpoint,
     VariableEndpoint,
 )
+from .mappings import Format, build_transformation
 from .schedule import Schedule
+from .transformation import Transformation
 
 _C = TypeVar("_C", bound=Component)
 ScriptSource = str | PathLike[str] | Callable[..., Any]
@@ -119,6 +121,34 @@ class Project:
         if isinstance(step, Activity):
             self.components.add(step)
         return step if isinstance(step, Component | Invoke) else _script(name, step)
+
+    def transformation(
+        self,
+        name: str,
+        *,
+        source: Format | None = None,
+        target: Format,
+        mappings: Mapping[str, str],
+        loops: Mapping[str, str] | None = None,
+        conditions: Mapping[str, str] | None = None,
+        prescripts: Mapping[str, str] | None = None,
+    ) -> Transformation:
+        """Add a transformation. Each dictionary is keyed by target path; the node of a flat target is ""."""
+
+        def scripts(role: str, sources: Mapping[str, str] | None) -> dict[str, Script]:
+            texts = (sources or {}).items()
+            return {path: Script(f"{name}, {role} {path}".strip(), text) for path, text in texts}
+
+        built = build_transformation(
+            name,
+            source,
+            target,
+            scripts("mapping", mappings),
+            dict(loops or {}),
+            scripts("condition", conditions),
+            scripts("pre-script", prescripts),
+        )
+        return self.add(built)
 
     def previous_target(self) -> PreviousTarget:
         """The source "Use Source from Previous Operation"."""

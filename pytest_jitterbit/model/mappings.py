@@ -1,0 +1,91 @@
+"""Builds a transformation from a description written by hand, which needs no schema."""
+
+from collections.abc import Mapping
+from typing import Literal, get_args
+
+from ..errors import unknown
+from .components import Script
+from .transformation import Delimited, Field, Json, Message, Structure, Transformation, ValueType, Xml
+
+
+class Csv:
+    """Delimited text with these fields. `types` maps a field to "integer", "double", "boolean" or "date"."""
+
+    def __init__(
+        self,
+        *fields: str,
+        types: Mapping[str, ValueType] | None = None,
+        delimiter: str = ",",
+        qualifier: str = '"',
+        always_qualify: bool = False,
+    ) -> None:
+        types = types or {}
+        if not fields or len(set(fields)) < len(fields) or not all(isinstance(name, str) for name in fields):
+            raise ValueError('Csv needs the name of each field, once: Csv("sku", "quantity").')
+        if len(delimiter) != 1 or len(qualifier) > 1 or delimiter == qualifier:
+            raise ValueError("Csv needs a delimiter of one character, and a different qualifier or none.")
+        for name, value_type in types.items():
+            if name not in fields:
+                raise unknown("field", name, fields)
+            if value_type not in get_args(ValueType):
+                raise unknown("type", str(value_type), get_args(ValueType))
+        typed = tuple(Field(name, types.get(name, "string")) for name in fields)
+        self.structure = Delimited(typed, delimiter, qualifier, always_qualify)
+
+
+Format = Csv | Literal["csv", "json", "xml", "records"]
+_FORMATS: dict[str, Structure] = {"json": Json(), "xml": Xml(), "records": Message()}
+
+
+def build_transformation(
+    name: str,
+    source: Format | None,
+    target: Format,
+    mappings: Mapping[str, Script],
+    loops: Mapping[str, str],
+    conditions: Mapping[str, Script],
+    prescripts: Mapping[str, Script],
+) -> Transformation:
+    if source == "csv":
+        raise ValueError(f'{name}: a CSV source needs its fields, as in source=Csv("sku", "quantity").')
+    written = _structure(Csv(*mappings) if target == "csv" else target)
+    nodes = [*loops, *conditions, *prescripts]
+    if isinstance(written, Delimited):
+        _check_names("target field", list(mappings), [field.name for field in written.fields])
+        _check_names("target node", nodes, [""])
+    else:
+        _check_tree(name, written, list(mappings), nodes)
+    return Transformation(
+        name,
+        source=None if source is None else _structure(source),
+        target=written,
+        mappings=mappings,
+        loops=loops,
+        conditions=conditions,
+        prescripts=prescripts,
+    )
+
+
+def _structure(given: Format) -> Structure:
+    if isinstance(given, Csv):
+        return given.structure
+    if not isinstance(given, str) or given not in _FORMATS:
+        raise unknown("format", str(given), ["csv", *_FORMATS])
+    return _FORMATS[given]
+
+
+def _check_tree(name: str, target: Structure, paths: list[str], nodes: list[str]) -> None:
+    ancestors = {path[: end + 1]: None for path in paths for end, mark in enumerate(path) if mark in "$."}
+    _check_names("target node", nodes, ["", *ancestors])
+    if isinstance(target, Message):
+        return
+    root = "json$" if isinstance(target, Json) else next(iter(ancestors), "")
+    if not (paths and root.endswith("$") and all(path.startswith(root) for path in paths)):
+        example = "json$orders$item.sku$" if isinstance(target, Json) else "orders$order.sku$"
+        raise ValueError(f"{name}: every target path must start at the one root, as {example!r} does.")
+
+
+def _check_names(what: str, used: list[str], known: list[str]) -> None:
+    for name in used:
+        if name not in known:
+            raise unknown(what, name, known)
