@@ -1,0 +1,133 @@
+"""Lookup by Value: statuses, retries and retention."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from ...errors import DatastoreError
+from ..access import Mode
+from ..clock import DAY, MINUTE
+from .fields import FieldSpec, FieldType, ItemStatus
+from .item import Item
+from .schema import STATUS_TYPE, Record
+from .storage import Storage
+
+if TYPE_CHECKING:
+    from .environment import Datastore
+
+_RETENTION = 90 * DAY
+_RETENTION_ONCE_PROCESSED = 60 * DAY
+
+# Where a record keeps the instant at which its status runs out. No field's name starts with a space.
+_STATUS_ENDS = " status ends"
+
+
+class StatusStorage(Storage):
+    """Retries the items that fail, and deletes every item in the end. Keys may repeat."""
+
+    _BUILT_IN: ClassVar[Mapping[str, str]] = {
+        **Storage._BUILT_IN,
+        "status": STATUS_TYPE,
+        "trying_amount": FieldType.NUMBER,
+        "status_message": FieldType.TEXT,
+        "message_body": FieldType.BIG_TEXT,
+    }
+    _INDEXED = (*Storage._INDEXED, "status")
+
+    def __init__(
+        self,
+        datastore: "Datastore",
+        id: int,
+        name: str,
+        fields: Mapping[str, FieldSpec],
+        description: str,
+        retries: int,
+        retry_minutes: int,
+    ) -> None:
+        super().__init__(datastore, id, name, fields, description)
+        self._retries, self._retry_minutes = _checked_retries(retries, retry_minutes)
+        # The ids to look at again, by instant. Items that fall due together share one timer.
+        self._due: dict[int, list[str]] = {}
+
+    @property
+    def retries(self) -> int:
+        return self._retries
+
+    @property
+    def retry_minutes(self) -> int:
+        return self._retry_minutes
+
+    def edit(
+        self,
+        *,
+        name: str | None = None,
+        description: str | None = None,
+        environment: str | None = None,
+        retries: int | None = None,
+        retry_minutes: int | None = None,
+    ) -> None:
+        """Change the settings that are given. An item that is waiting for a retry keeps its turn."""
+        self._announce(Mode.WRITE, "edited")
+        checked = _checked_retries(
+            self._retries if retries is None else retries,
+            self._retry_minutes if retry_minutes is None else retry_minutes,
+        )
+        self._edit(name, description, environment)
+        self._retries, self._retry_minutes = checked
+
+    def abort(self, id: str) -> Item:
+        """The console's "Move to aborted". Not being an update, it leaves `updated_on` alone."""
+        self._announce(Mode.WRITE, "aborted an item of")
+        old = self._record(id)
+        if old["status"] is ItemStatus.ABORTED:
+            raise DatastoreError(f"The item {old['key']!r} is already aborted.")
+        new = {**old, "status": ItemStatus.ABORTED}
+        self._store(old, new)
+        return Item(new, self._schema)
+
+    def _admit(self, old: Record | None, new: Record) -> None:
+        if old is None:
+            new["trying_amount"] = 0
+            new["status"] = new.get("status") or ItemStatus.PENDING
+            self._review_after(_RETENTION, new)
+        elif new["status"] is None:
+            raise DatastoreError("An item's status can't be cleared.")
+        elif new["status"] is old["status"]:
+            return
+        new[_STATUS_ENDS] = None
+        if new["status"] is ItemStatus.PROCESSED:
+            new[_STATUS_ENDS] = self._review_after(_RETENTION_ONCE_PROCESSED, new)
+        elif new["status"] is ItemStatus.TEMPORARY_ERROR:
+            if new["trying_amount"] < self._retries:
+                new[_STATUS_ENDS] = self._review_after(self._retry_minutes * MINUTE, new)
+            else:
+                new["status"] = ItemStatus.PERMANENT_ERROR
+
+    def _review_after(self, wait: int, record: Record) -> int:
+        instant = self._clock.micros + wait
+        if instant not in self._due:
+            self._due[instant] = []
+            self._clock.call_at(instant, partial(self._review, instant))
+        self._due[instant].append(record["id"])
+        return instant
+
+    def _review(self, instant: int) -> None:
+        """Each record says what is due, since it may have changed or gone since the timer was set."""
+        for id in self._due.pop(instant):
+            record = self._table.records.get(id)
+            if record is None:
+                continue
+            status_ends = record[_STATUS_ENDS] == instant
+            too_old = record["created_on"] + _RETENTION == instant
+            if too_old or (status_ends and record["status"] is ItemStatus.PROCESSED):
+                self._table.replace(record, None)
+            elif status_ends:
+                retry = {"status": ItemStatus.PENDING, "trying_amount": record["trying_amount"] + 1}
+                self._table.replace(record, {**record, **retry, _STATUS_ENDS: None})
+
+
+def _checked_retries(retries: int, retry_minutes: int) -> tuple[int, int]:
+    for name, value, least, most in (("retries", retries, 0, 5), ("retry_minutes", retry_minutes, 5, 180)):
+        if type(value) is not int or not least <= value <= most:
+            raise DatastoreError(f"`{name}` is a whole number from {least} to {most}, not {value!r}.")
+    return retries, retry_minutes
