@@ -1,7 +1,7 @@
 """Lookup by Value: statuses, retries and retention."""
 
 from collections.abc import Mapping
-from functools import partial
+from math import inf
 from typing import TYPE_CHECKING, ClassVar
 
 from ...errors import DatastoreError
@@ -9,6 +9,7 @@ from ..access import Mode
 from ..clock import DAY, MINUTE
 from .fields import FieldSpec, FieldType, ItemStatus
 from .item import Item
+from .reminders import Reminders
 from .schema import STATUS_TYPE, Record
 from .storage import Storage
 
@@ -46,8 +47,7 @@ class StatusStorage(Storage):
     ) -> None:
         super().__init__(datastore, id, name, fields, description)
         self._retries, self._retry_minutes = _checked_retries(retries, retry_minutes)
-        # The ids to look at again, by instant. Items that fall due together share one timer.
-        self._due: dict[int, list[str]] = {}
+        self._reminders = Reminders(self._clock, self._review)
 
     @property
     def retries(self) -> int:
@@ -89,41 +89,32 @@ class StatusStorage(Storage):
         if old is None:
             new["trying_amount"] = 0
             new["status"] = new.get("status") or ItemStatus.PENDING
-            self._review_after(_RETENTION, new)
+            self._reminders.add(_RETENTION, new["id"])
         elif new["status"] is None:
             raise DatastoreError("An item's status can't be cleared.")
         elif new["status"] is old["status"]:
             return
-        new[_STATUS_ENDS] = None
+        new[_STATUS_ENDS] = inf
         if new["status"] is ItemStatus.PROCESSED:
-            new[_STATUS_ENDS] = self._review_after(_RETENTION_ONCE_PROCESSED, new)
+            new[_STATUS_ENDS] = self._reminders.add(_RETENTION_ONCE_PROCESSED, new["id"])
         elif new["status"] is ItemStatus.TEMPORARY_ERROR:
             if new["trying_amount"] < self._retries:
-                new[_STATUS_ENDS] = self._review_after(self._retry_minutes * MINUTE, new)
+                new[_STATUS_ENDS] = self._reminders.add(self._retry_minutes * MINUTE, new["id"])
             else:
                 new["status"] = ItemStatus.PERMANENT_ERROR
 
-    def _review_after(self, wait: int, record: Record) -> int:
-        instant = self._clock.micros + wait
-        if instant not in self._due:
-            self._due[instant] = []
-            self._clock.call_at(instant, partial(self._review, instant))
-        self._due[instant].append(record["id"])
-        return instant
-
-    def _review(self, instant: int) -> None:
-        """Each record says what is due, since it may have changed or gone since the timer was set."""
-        for id in self._due.pop(instant):
-            record = self._table.records.get(id)
-            if record is None:
-                continue
-            status_ends = record[_STATUS_ENDS] == instant
-            too_old = record["created_on"] + _RETENTION == instant
-            if too_old or (status_ends and record["status"] is ItemStatus.PROCESSED):
-                self._table.replace(record, None)
-            elif status_ends:
-                retry = {"status": ItemStatus.PENDING, "trying_amount": record["trying_amount"] + 1}
-                self._table.replace(record, {**record, **retry, _STATUS_ENDS: None})
+    def _review(self, id: str) -> None:
+        """The record says what is due, since it may have changed or gone during the wait."""
+        record = self._table.records.get(id)
+        if record is None:
+            return
+        status_ends = record[_STATUS_ENDS] <= self._clock.micros
+        too_old = record["created_on"] + _RETENTION <= self._clock.micros
+        if too_old or (status_ends and record["status"] is ItemStatus.PROCESSED):
+            self._table.replace(record, None)
+        elif status_ends:
+            retry = {"status": ItemStatus.PENDING, "trying_amount": record["trying_amount"] + 1}
+            self._table.replace(record, {**record, **retry, _STATUS_ENDS: inf})
 
 
 def _checked_retries(retries: int, retry_minutes: int) -> tuple[int, int]:

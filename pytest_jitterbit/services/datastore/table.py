@@ -9,15 +9,14 @@ class Table:
     def __init__(self, indexed: Iterable[str]) -> None:
         self.records: dict[str, Record] = {}
         # The inner dicts are sets of ids. Unlike real sets, they cost the garbage collector nothing.
-        self._indexes: list[tuple[str, dict[object, dict[str, None]]]] = [(name, {}) for name in indexed]
-        self._index_of = dict(self._indexes)
+        self._indexes: dict[str, dict[object, dict[str, None]]] = {name: {} for name in indexed}
 
     def replace(self, old: Record | None, new: Record | None) -> None:
         """With no `old` this adds a record, and with no `new` it removes one."""
         if old is not None:
             id = old["id"]
             del self.records[id]
-            for name, index in self._indexes:
+            for name, index in self._indexes.items():
                 if (value := old.get(name)) is not None:
                     ids = index[value]
                     del ids[id]
@@ -26,13 +25,13 @@ class Table:
         if new is not None:
             id = new["id"]
             self.records[id] = new
-            for name, index in self._indexes:
+            for name, index in self._indexes.items():
                 if (value := new.get(name)) is not None:
                     index.setdefault(value, {})[id] = None
 
     def ids(self, name: str, value: object) -> Collection[str]:
         """The ids of the records that have this value in an indexed field."""
-        return self._index_of[name].get(value, ())
+        return self._indexes[name].get(value, ())
 
     def select(self, filters: Record) -> list[Record]:
         """The records that equal every filter, oldest first."""
@@ -40,7 +39,7 @@ class Table:
         for name, value in filters.items():
             if name == "id":
                 shortlists.append([value] if value in self.records else [])
-            elif name in self._index_of and value is not None:
+            elif name in self._indexes and value is not None:
                 shortlists.append(self.ids(name, value))
         candidates = (self.records[id] for id in min(shortlists, key=len))
         found = [
