@@ -1,0 +1,22 @@
+"""Text formats, which Design Studio calls documents."""
+
+from ...model.transformation import Field, Structure
+from ..structures import VALUE_TYPES, delimited, value_type
+from .entities import Entity
+
+
+def read_document(entity: Entity) -> Structure:
+    settings = entity.settings(".", "Structure")
+    settings.choice("format_type_id", {"2": "delimited"})
+    if settings.flag("fixedfield", "edifact") or len(entity.element.findall("Structure//Segment")) != 1:
+        settings.refuse("only delimited text with one kind of record is simulated")
+    fields = []
+    for field in entity.element.iterfind("Structure/Segment/Fields/Field"):
+        name, type_name = field.get("name", ""), field.get("type") or "String"
+        if type_name.lower() not in VALUE_TYPES:
+            settings.refuse(f"its field {name} has the unknown type {type_name}")
+        if field.get("format") or field.get("fixWidth") == "true":
+            settings.refuse(f"the format or width of its field {name} isn't simulated")
+        fields.append(Field(name, value_type(type_name), field.get("default", "")))
+    delimiter = entity.element.find("Delimiter")
+    return delimited(entity.name, settings, "" if delimiter is None else delimiter.get("value", ""), fields)

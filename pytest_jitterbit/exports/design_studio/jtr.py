@@ -1,0 +1,94 @@
+"""JTR, the form in which Design Studio caches the tree of a structure."""
+
+import re
+from functools import partial
+
+from ...model.transformation import SchemaNode
+from ..files import Element, Files
+from ..structures import value_type
+
+# The bits of a node's Type.
+_KIND = 0x7
+_TYPE_DEFINITION, _TEXT, _ATTRIBUTE = 0, 2, 4
+_REPEATS = 0x8 | 0x40
+
+
+def read_jtr(files: Files, entry: str) -> SchemaNode | None:
+    document = files.xml(entry)
+    if not all(re.fullmatch("0x[0-9a-fA-F]+", node.get("Type", "")) for node in document.iter("CROM")):
+        raise files.error(entry, "isn't a cached structure: a node has no hexadecimal Type.")
+    root = document.find("CROM")
+    return _Tree(document).node(root) if root is not None and document.get("Type") == "Xml" else None
+
+
+def _bits(node: Element) -> int:
+    return int(node.get("Type", ""), 16)
+
+
+class _Tree:
+    def __init__(self, document: Element) -> None:
+        self._strings = {each.get("idx"): each.get("val", "") for each in document.iterfind("Strings/String")}
+        self._types = {
+            self._strings.get(each.get("Name")): definition
+            for each in document.iterfind("ElementTypes/ElementType")
+            for definition in each.iterfind("CROM")
+        }
+        self._elements = {self._name(each): each for each in document.iterfind("Elements/CROM")}
+
+    def node(self, stored: Element) -> SchemaNode:
+        kind = _bits(stored) & _KIND
+        values = [stored, *(part for part in self._parts(stored) if _bits(part) & _KIND == _TEXT)]
+        return SchemaNode(
+            stored.get("Name", ""),
+            repeats=bool(_bits(stored) & _REPEATS),
+            attribute=kind == _ATTRIBUTE,
+            # Choices have no kind either.
+            virtual=kind == _TYPE_DEFINITION,
+            type=value_type(
+                self._string(values[-1], "Attr", "ValType") or self._string(stored, "Xml", "Type")
+            ),
+            namespace=self._string(stored, "Xml", "NS"),
+            expand=partial(self._children, stored),
+        )
+
+    def _children(self, stored: Element) -> list[SchemaNode]:
+        parts = self._parts(stored)
+        if _bits(stored) & _KIND != _TYPE_DEFINITION:
+            parts += self._derived_types(stored)
+        by_name: dict[tuple[str, bool], Element] = {}
+        for part in parts:
+            name, kind = part.get("Name", ""), _bits(part) & _KIND
+            if kind != _TEXT and name != "xsi:nil":
+                by_name.setdefault((name, kind == _ATTRIBUTE), part)
+        return [self.node(part) for part in by_name.values()]
+
+    def _parts(self, stored: Element) -> list[Element]:
+        """Its own children, those of the global element that it refers to, and those of its type."""
+        owners = [stored]
+        if not self._string(stored, "Xml", "Type"):
+            owners.append(self._elements.get(self._name(stored), stored))
+        owners.append(self._type(owners[-1]))
+        return [part for owner in dict.fromkeys(owners) for part in owner.iterfind("CROM")]
+
+    def _type(self, stored: Element) -> Element:
+        """The definition of its type, or the node itself if there is none."""
+        name = self._string(stored, "Xml", "Type")
+        qualified = f"{{{self._string(stored, 'Xml', 'TypeNS')}}}{name}"
+        return self._types.get(qualified, self._types.get(name, stored))
+
+    def _derived_types(self, stored: Element) -> list[Element]:
+        definition = self._type(stored)
+        derived = [
+            self._types[name]
+            for extensions in definition.iterfind("Xml/Extensions")
+            for index in re.findall(r"\d+", extensions.get("Types", ""))
+            if (name := self._strings.get(index)) in self._types
+        ]
+        return [definition, *derived] if derived and definition is not stored else []
+
+    def _name(self, stored: Element) -> tuple[str, str]:
+        return self._string(stored, "Xml", "NS"), stored.get("Name", "")
+
+    def _string(self, stored: Element, child: str, key: str) -> str:
+        holder = stored.find(child)
+        return "" if holder is None else self._strings.get(holder.get(key), "")

@@ -1,0 +1,76 @@
+"""The tables, joins and filters of a database source."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from ...model.transformation import Relation, Structure, Table, Tables
+from ..files import Element
+from ..settings import Settings
+from .entities import Entities, Entity, long_text
+
+_QUOTED = r'"[^"]*"|\[[^\]]*\]|`[^`]*`'
+_TABLE = re.compile(rf"(?:{_QUOTED}|[^,])+")
+_NAME_PART = re.compile(rf"({_QUOTED})|([^.]+)")
+_ASCENDING = {"ASC": True, "ASCENDING": True, "DESC": False, "DESCENDING": False}
+
+
+def read_tables(entity: Entity, stored: Element, entities: Entities) -> Structure:
+    settings = entity.settings("InputStructure")
+    names = [name.strip() for name in _TABLE.findall(long_text(stored, "DbTables").strip())]
+    with_schema = settings.flag("includeschemaname")
+    tables = {name: _table(name, _node(name, with_schema), stored, settings) for name in names}
+    if not tables:
+        settings.refuse("its database source names no table")
+    # A project keeps the SELECT of a one-table source after more tables are joined, and keeps the filters
+    # of joined tables after the others are removed.
+    select = stored.find("SqlScript/Entry[@type='1']")
+    if len(names) == 1 and select is not None and (sql := long_text(select, "script").strip()):
+        if long_text(select, "where").strip() not in sql:
+            settings.refuse("its WHERE clause isn't part of its SELECT")
+        tables = {names[0]: replace(tables[names[0]], sql=sql, filters=(), order_by=())}
+    structure = Tables(tuple(tables.values()), _relations(stored, tables))
+    if source := entities.of_type("Source", stored.get("sourceId", "")):
+        connection = source.settings("Location/Data")
+        quotes = connection.text("db_begin_quote", '"'), connection.text("db_end_quote", '"')
+        structure = replace(structure, quotes=quotes)
+    return settings.checked(entity.name, structure)
+
+
+def _node(table: str, with_schema: bool) -> str:
+    parts = [re.sub(r"\W", "?", quoted[1:-1] or bare) for quoted, bare in _NAME_PART.findall(table)]
+    return ":".join(parts if with_schema else parts[-1:])
+
+
+def _table(name: str, node: str, stored: Element, settings: Settings) -> Table:
+    filters, order_by = [], []
+    for entry in stored.iterfind("Filters/Entry"):
+        if entry.get("table") != name:
+            continue
+        column, order = entry.get("column", ""), entry.get("sortOrder") or "NONE"
+        if condition := entry.get("condition", "").strip():
+            filters.append((column, condition))
+        if order in _ASCENDING:
+            order_by.append((column, _ASCENDING[order]))
+        elif order != "NONE":
+            settings.refuse(f"it sorts {column} in the unknown order {order!r}")
+    return Table(name, node, filters=tuple(filters), order_by=tuple(order_by))
+
+
+def _relations(stored: Element, tables: dict[str, Table]) -> tuple[Relation, ...]:
+    """The export has an element for each pair of columns."""
+    joins: dict[tuple[str, str], list[Element]] = defaultdict(list)
+    for pair in stored.iterfind("Relations/Relation"):
+        parent, child = pair.get("parentTable", ""), pair.get("childTable", "")
+        if parent in tables and child in tables:
+            joins[tables[parent].node, tables[child].node].append(pair)
+    return tuple(
+        Relation(
+            parent,
+            child,
+            tuple((pair.get("parentField", ""), pair.get("childField", "")) for pair in pairs),
+            outer=any(pair.get("outerJoin") == "true" for pair in pairs),
+            one_to_one=any(pair.get("onetoOne") == "true" for pair in pairs),
+        )
+        for (parent, child), pairs in joins.items()
+    )

@@ -1,0 +1,205 @@
+"""XML Schemas, as trees. Only the schema files inside the export are read."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache, partial
+from itertools import count
+
+from ...errors import UnsupportedError
+from ...model.transformation import SchemaNode, ValueType
+from ..files import Element, Files
+from ..structures import value_type, with_children
+
+_XSD = "http://www.w3.org/2001/XMLSchema"
+_XML = "http://www.w3.org/XML/1998/namespace"
+_MAX_DEFINITION_DEPTH = 100
+
+# A namespace and a local name.
+Name = tuple[str, str]
+
+
+class SchemaFiles:
+    def __init__(self, files: Files) -> None:
+        self._files = files
+        self._parse = cache(files.xml)
+        self._by_filename = {
+            posixpath.basename(entry): entry for entry in sorted(files.entries) if entry.startswith("files/")
+        }
+
+    def root(self, filename: str, element: str) -> SchemaNode | None:
+        """The tree of a global element, given as `name` or `{namespace}name`."""
+        entry = self._entry("files", filename)
+        if entry is None or not entry.lower().endswith(".xsd"):
+            return None
+        schema = _Schema(self._files, entry)
+        pending, seen = [(entry, "")], set()
+        while pending:
+            entry, namespace = pending.pop()
+            if entry in seen:
+                continue
+            seen.add(entry)
+            document = self._parse(entry)
+            # A file with no namespace of its own takes that of the file that includes it.
+            namespace = document.get("targetNamespace", namespace)
+            schema.add(document, namespace)
+            for link in document.iterchildren(f"{{{_XSD}}}include", f"{{{_XSD}}}import"):
+                if linked := self._entry(posixpath.dirname(entry), link.get("schemaLocation", "")):
+                    pending.append((linked, namespace if _tag(link) == "include" else ""))
+        return schema.root(element)
+
+    def _entry(self, folder: str, location: str) -> str | None:
+        """Uploading flattens folders and URLs, so the file's name alone is the second choice."""
+        entry = posixpath.normpath(f"{folder}/{location}")
+        return entry if entry in self._files.entries else self._by_filename.get(posixpath.basename(location))
+
+
+def _tag(element: Element) -> str:
+    return element.tag.removeprefix(f"{{{_XSD}}}")
+
+
+def _repeats(particle: Element) -> bool:
+    return particle.get("maxOccurs", "1") not in ("0", "1")
+
+
+def _derivation(definition: Element) -> Element | None:
+    """The extension or restriction that gives a type its base."""
+    for child in (*definition, *definition.iterfind(f"{{{_XSD}}}*/*")):
+        if _tag(child) in ("extension", "restriction"):
+            return child
+    return None
+
+
+class _Schema:
+    """A schema file, with those that it includes and imports."""
+
+    def __init__(self, files: Files, entry: str) -> None:
+        self._error = partial(files.error, entry)
+        self._entry = entry
+        self._namespaces: dict[Element, str] = {}
+        self._globals: dict[tuple[str, Name], Element] = {}
+        # The types that extend a type, and the elements that can stand in for an element.
+        self._variants: dict[tuple[str, Name], list[Element]] = defaultdict(list)
+
+    def add(self, document: Element, namespace: str) -> None:
+        self._namespaces[document] = namespace
+        for definition in document.iterfind("*[@name]"):
+            kind = "type" if _tag(definition).endswith("Type") else _tag(definition)
+            self._globals.setdefault((kind, self._name(definition)), definition)
+            if _tag(definition) == "complexType" and (derivation := _derivation(definition)) is not None:
+                self._variants["type", self._reference(derivation, "base")].append(definition)
+            elif definition.get("substitutionGroup"):
+                self._variants["element", self._reference(definition, "substitutionGroup")].append(definition)
+
+    def root(self, element: str) -> SchemaNode | None:
+        namespace, _, name = element.removeprefix("{").rpartition("}")
+        for (kind, found), declaration in self._globals.items():
+            if kind == "element" and found[1] == name and namespace in ("", found[0]):
+                return self._node(declaration)
+        return None
+
+    def _node(self, declaration: Element) -> SchemaNode:
+        """The node for an element or an attribute."""
+        document, kind = declaration.getroottree().getroot(), _tag(declaration)
+        form = declaration.get("form", document.get(f"{kind}FormDefault"))
+        qualified = form == "qualified" or declaration.getparent() is document
+        return SchemaNode(
+            declaration.get("name", ""),
+            attribute=kind == "attribute",
+            type=self._value_type(declaration),
+            namespace=self._namespaces[document] if qualified else "",
+            expand=partial(self._children, declaration) if kind == "element" else tuple,
+        )
+
+    def _children(self, element: Element) -> list[SchemaNode]:
+        if not element.get("type"):
+            return self._content(element)
+        definition = self._definition("type", element, "type")
+        if definition is None:
+            return []
+        family = [definition]
+        for member in family:
+            family += [each for each in self._variants["type", self._name(member)] if each not in family]
+        # Where a type has derived ones, paths may name the type that they mean.
+        types = [
+            SchemaNode(
+                member.get("name", ""),
+                virtual=True,
+                type=self._value_type(member),
+                namespace=self._name(member)[0],
+                expand=partial(self._content, member),
+            )
+            for member in (family if len(family) > 1 else ())
+        ]
+        return self._content(definition) + types
+
+    def _content(self, definition: Element) -> list[SchemaNode]:
+        # A restriction declares again the attributes that it changes.
+        nodes = self._particles(definition, count(1), 0)
+        return list({(node.name, node.attribute): node for node in nodes}.values())
+
+    def _particles(self, parent: Element, choices: Iterator[int], depth: int) -> Iterator[SchemaNode]:
+        if depth > _MAX_DEFINITION_DEPTH:
+            raise self._error("has a type or a group that is defined in terms of itself.")
+        inside = partial(self._particles, choices=choices, depth=depth + 1)
+        for part in parent:
+            kind, nodes = _tag(part), []
+            if kind in ("element", "attribute"):
+                nodes = self._declared(part) if part.get("ref") else [self._node(part)]
+            elif kind == "choice":
+                nodes = [with_children(SchemaNode(str(next(choices)), virtual=True), list(inside(part)))]
+            elif kind in ("group", "attributeGroup"):
+                group = self._definition(kind, part, "ref")
+                nodes = [] if group is None else list(inside(group))
+            elif kind in ("extension", "restriction"):
+                base = self._definition("type", part, "base") if part.get("base") else None
+                inherited = () if base is None else inside(base)
+                nodes = [node for node in inherited if kind == "extension" or node.attribute]
+                nodes += inside(part)
+            elif kind in ("complexType", "complexContent", "simpleContent", "sequence", "all"):
+                nodes = list(inside(part))
+            yield from (replace(node, repeats=True) if _repeats(part) else node for node in nodes)
+
+    def _declared(self, use: Element) -> list[SchemaNode]:
+        """The global element or attribute that is referred to, and its substitutes."""
+        kind, name = _tag(use), self._reference(use, "ref")
+        declaration = self._definition(kind, use, "ref")
+        if declaration is None:
+            return [SchemaNode(name[1], attribute=kind == "attribute", namespace=name[0])]
+        return [self._node(each) for each in (declaration, *self._variants[kind, name])]
+
+    def _value_type(self, owner: Element) -> ValueType:
+        """Follows types and their bases down to a built-in one."""
+        for _ in range(_MAX_DEFINITION_DEPTH):
+            key, step = "type", None
+            if not owner.get("type"):
+                inline = (child for child in owner if _tag(child).endswith("Type"))
+                key, step = "base", _derivation(next(inline, owner))
+                if step is None:
+                    break
+            name = self._reference(owner if step is None else step, key)
+            if ("type", name) not in self._globals:
+                return value_type(name[1]) if name[0] == _XSD else "string"
+            owner = self._globals["type", name]
+        return "string"
+
+    def _definition(self, kind: str, user: Element, key: str) -> Element | None:
+        """What the attribute `key` refers to, or None if that is built in."""
+        name = self._reference(user, key)
+        if name[0] in (_XSD, _XML):
+            return None
+        if (kind, name) not in self._globals:
+            raise UnsupportedError(
+                f"The schema {self._entry} needs the {kind} {user.get(key)}, which isn't in the export. "
+                "Add its schema file to the project, or replace the transformation with jitterbit.mock()."
+            )
+        return self._globals[kind, name]
+
+    def _name(self, definition: Element) -> Name:
+        return self._namespaces[definition.getroottree().getroot()], definition.get("name", "")
+
+    def _reference(self, user: Element, key: str) -> Name:
+        prefix, _, name = user.get(key, "").rpartition(":")
+        namespace = _XML if prefix == "xml" else user.nsmap.get(prefix or None)
+        return namespace or self._name(user)[0], name

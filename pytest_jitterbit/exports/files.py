@@ -1,0 +1,141 @@
+"""The files of an export, read in memory and within limits."""
+
+import gzip
+import os
+import re
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Mapping
+from io import BytesIO
+from pathlib import Path
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from lxml import etree
+
+from ..errors import ExportError
+
+Element = etree._Element
+
+MAX_ENTRY_BYTES = 32 * 2**20
+MAX_EXPORT_BYTES = 256 * 2**20
+
+_INDEX = "project.xml"
+_DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
+
+
+def read_file(path: Path) -> bytes:
+    if path.stat().st_size > MAX_EXPORT_BYTES:
+        raise ExportError(f"{path} is larger than the limit of {MAX_EXPORT_BYTES >> 20} MiB.")
+    return path.read_bytes()
+
+
+class Files(ABC):
+    """The environment folder of a Design Studio project. `entries` are named relative to it."""
+
+    entries: Mapping[str, object]
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._root = ""
+        self._unpacked = 0
+
+    @abstractmethod
+    def _open(self, name: str) -> IO[bytes]: ...
+
+    def error(self, entry: str, cause: str) -> ExportError:
+        return ExportError(f"{self._path}: {self._root}{entry} {cause}")
+
+    def xml(self, entry: str) -> Element:
+        # libxml2 itself limits nesting and the expansion of entities. The stubs predate "internal".
+        parser = etree.XMLParser(
+            resolve_entities="internal",  # type: ignore[arg-type]
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+        )
+        try:
+            return etree.fromstring(self._read(entry), parser)
+        except etree.XMLSyntaxError as error:
+            raise self.error(entry, f"isn't well-formed XML: {error.msg}") from None
+
+    def _read(self, entry: str) -> bytes:
+        try:
+            with self._open(self._root + entry) as stored:
+                file = gzip.GzipFile(fileobj=stored) if entry.endswith(".gz") else stored
+                data = file.read(MAX_ENTRY_BYTES + 1)
+        except _DAMAGE as error:
+            raise self.error(entry, f"can't be read: {error}") from None
+        self._unpacked += len(data)
+        if len(data) > MAX_ENTRY_BYTES:
+            raise self.error(entry, f"unpacks to more than the limit of {MAX_ENTRY_BYTES >> 20} MiB.")
+        if self._unpacked > MAX_EXPORT_BYTES:
+            raise self.error(entry, f"takes the export past the limit of {MAX_EXPORT_BYTES >> 20} MiB.")
+        return data
+
+    def _find_root(self, names: Collection[str]) -> str:
+        """The folder of the shallowest index. Of several environments, the one that was open last."""
+        roots = sorted(name.removesuffix(_INDEX) for name in names if name.rpartition("/")[2] == _INDEX)
+        if not roots:
+            raise ExportError(f"{self._path} isn't a Design Studio export: it holds no {_INDEX}.")
+        depth = min(root.count("/") for root in roots)
+        roots = [root for root in roots if root.count("/") == depth]
+        if len(roots) == 1:
+            return roots[0]
+        parent = re.sub("[^/]*/$", "", roots[0])
+        if (manifest := f"{parent}manifest.jip") in names:
+            last = re.search(r"(?m)^last-environment=(\S+)", self._read(manifest).decode("latin-1"))
+            if last and (root := f"{parent}env-{last[1]}/") in roots:
+                return root
+        raise ExportError(f"{self._path} holds several projects. Load one of them: {', '.join(roots)}")
+
+
+class Archive(Files):
+    def __init__(self, path: Path, data: bytes) -> None:
+        super().__init__(path)
+        try:
+            self._zip = ZipFile(BytesIO(data))
+        except _DAMAGE as error:
+            raise ExportError(f"{path} is cut short, damaged or no Jitterpak: {error}.") from None
+        self._members = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
+        self._root = self._find_root(self._members)
+        self.entries = {
+            name.removeprefix(self._root): member
+            for name, member in self._members.items()
+            if name.startswith(self._root)
+        }
+
+    def _open(self, name: str) -> IO[bytes]:
+        member = self._members[name]
+        # zipfile can't bound what the other methods unpack, and Design Studio doesn't use them.
+        if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+            raise BadZipFile("it is compressed with another method than Deflate.")
+        return self._zip.open(member)
+
+
+class Folder(Files):
+    entries: Mapping[str, Path | os.DirEntry[str]]
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        names = [_INDEX, "manifest.jip", *(f"{child}/{_INDEX}" for child in os.listdir(path))]
+        self._root = self._find_root([name for name in names if os.path.isfile(f"{path}/{name}")])
+        root = path / self._root
+        # Only these folders are listed, since the root may also be a repository full of other things.
+        self.entries = {_INDEX: root / _INDEX} | {
+            name: file
+            for folder in ("Data", "files", "cache")
+            if (root / folder).is_dir()
+            for name, file in _walk(f"{root}/{folder}", folder)
+        }
+
+    def _open(self, name: str) -> IO[bytes]:
+        return open(f"{self._path}/{name}", "rb")
+
+
+def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for child in list(os.scandir(folder)):
+        if child.is_dir(follow_symlinks=False):
+            yield from _walk(child.path, f"{prefix}/{child.name}")
+        elif child.is_file():
+            yield f"{prefix}/{child.name}", child

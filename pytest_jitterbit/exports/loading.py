@@ -1,0 +1,55 @@
+"""`load_project`: reads an export once, and hands each caller a project of its own."""
+
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+from ..errors import ExportError
+from ..model.project import Project
+from . import design_studio, integration_studio
+from .files import Archive, Folder, read_file
+from .overrides import Overrides, overridden
+
+
+def load_project(
+    path: str | PathLike[str],
+    variables: Mapping[str, object] | None = None,
+    overrides: Overrides | None = None,
+) -> Project:
+    """Read a Design Studio `.jpk` or folder, or an Integration Studio JSON file.
+
+    Exports encrypt some values. `variables` supplies project variables, and `overrides` the settings of
+    activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
+    """
+    location = Path(path).absolute()
+    try:
+        exported = _parse(location, _state(location))
+    except OSError as error:
+        raise ExportError(f"{error.filename or location} can't be read: {error.strerror}.") from None
+    project = exported.copy()
+    project.variables = dict(exported.variables)
+    spellings = {name.lower(): name for name in project.variables}
+    for given, value in (variables or {}).items():
+        name = given.removeprefix("$")
+        project.variables[spellings.setdefault(name.lower(), name)] = value
+    if overrides:
+        project.components = overridden(exported.components, overrides)
+    return project
+
+
+def _state(path: Path) -> Hashable:
+    """Changes whenever the export does."""
+    files = Folder(path).entries.values() if path.is_dir() else [path]
+    stats = [file.stat() for file in files]
+    return tuple((stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats)
+
+
+@lru_cache(maxsize=32)
+def _parse(path: Path, state: Hashable) -> Project:
+    if path.is_dir():
+        return design_studio.read_project(Folder(path))
+    data = read_file(path)
+    if data.startswith(b"PK") or path.suffix.lower() == ".jpk":
+        return design_studio.read_project(Archive(path, data))
+    return integration_studio.read_project(path, data)

@@ -1,0 +1,88 @@
+"""Builds an operation from its steps, its actions and the options that both formats have."""
+
+import re
+from collections.abc import Sequence
+
+from ..model.activities import FileWrite
+from ..model.components import Action, Chunking, Component, Operation, Unsupported
+from ..model.project import Project
+from ..model.schedule import Schedule
+from .settings import Identity, Settings
+
+
+def missing_step(operation: str, number: int, what: str, *, dangling: bool = True) -> Unsupported:
+    return Unsupported(f"{operation}, step {number}", f"the export doesn't hold its {what}", dangling)
+
+
+def missing_action(operation: str, condition: str, what: str) -> Unsupported:
+    # E-mails can be left out of an export on purpose.
+    reason = f"the export doesn't hold its {what}"
+    return Unsupported(f"{operation}, {condition} {what}", reason, dangling=what == "operation")
+
+
+def unknown_action(operation: str, label: str) -> Unsupported:
+    return Unsupported(
+        f"{operation}, action {label}",
+        "it isn't known when this action fires. State the operation's actions with "
+        f'overrides={{"{operation}": {{"on_success": ..., "on_fail": ...}}}}',
+    )
+
+
+def action_keys(options: Settings) -> list[str]:
+    """The options that name an operation or an e-mail as an action."""
+    return [key for key in options if re.fullmatch(r".+_(operation|message)_id", key)]
+
+
+def build_operation(
+    identity: Identity,
+    options: Settings,
+    steps: Sequence[Component],
+    *,
+    on_success: Sequence[Action],
+    on_fail: Sequence[Action],
+    unknown_actions: Sequence[Unsupported],
+    schedule: Schedule | Unsupported | None,
+) -> Operation:
+    name = identity["name"]
+    if schedule and options.text("schedule_policy") not in ("", "skip_if_running"):
+        schedule = Unsupported(f"{name}, schedule", "its schedule_policy is an unknown one")
+    if options.flag("validate_source_text_file"):
+        options.refuse("the validation of source text isn't simulated")
+    timeout: float = options.number("timeoutvalue") * options.number("timeoutmultiplier", 1)
+    timeout = timeout or options.number("timeoutseconds") or Operation.timeout_seconds
+    run_success = options.flag("run_success_op_if_no_source_files", "alwaysrunsuccessoperation")
+    chunking = _chunking(options, steps)
+    if options.problem:
+        steps = [Unsupported(f"{name}, options", options.problem), *steps]
+    return Operation(
+        **identity,
+        steps=tuple(steps),
+        on_success=tuple(on_success),
+        on_fail=tuple(on_fail),
+        unknown_actions=tuple(unknown_actions),
+        timeout_seconds=timeout,
+        run_success_without_files=run_success,
+        chunking=chunking,
+        schedule=schedule,
+    )
+
+
+def _chunking(options: Settings, steps: Sequence[Component]) -> Chunking | None:
+    # Design Studio has no switch: a size of 0 turns chunking off.
+    if "enablechunking" in options and not options.flag("enablechunking"):
+        return None
+    if options.number("target_chunk_size") and any(isinstance(step, FileWrite) for step in steps):
+        options.refuse("a limit on the number of records per file isn't simulated")
+    if size := options.number("chunk_size"):
+        node = options.text("source_chunk_node")
+        threads = options.number("max_number_of_threads") or 1
+        return Chunking(size, threads, "" if node == "-flat-" else node)
+    return None
+
+
+def add_operation(project: Project, operation: Operation) -> None:
+    """Add it, with the stand-ins among its steps and actions, so that a test can mock them by name."""
+    project.components.add(operation)
+    for part in (*operation.steps, *operation.on_success, *operation.on_fail, *operation.unknown_actions):
+        if isinstance(part, Component):
+            project.components.add(part)

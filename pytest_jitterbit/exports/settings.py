@@ -1,0 +1,78 @@
+"""The stored settings of one component, in either format."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypedDict, TypeVar
+
+from ..model.components import Encrypted, Unsupported
+
+_T = TypeVar("_T")
+
+_CIPHERTEXT = re.compile(r"\$00[A-Za-z0-9+/=\s]{8,}")
+_FLAGS = {"": False, "0": False, "-1": False, "false": False, "1": True, "true": True}
+
+
+class Identity(TypedDict):
+    """The arguments that every component takes."""
+
+    name: str
+    folder: str
+    id: str
+
+
+def revealed(stored: object, encrypted: bool = False) -> str | Encrypted:
+    """A stored value as text, unless it is ciphertext."""
+    text = "" if stored is None else str(stored)
+    return Encrypted() if text and (encrypted or _CIPHERTEXT.fullmatch(text)) else text
+
+
+class Settings:
+    """Keys are in lower case, because the two formats capitalize them differently.
+
+    A value that can't be simulated is no reason not to load. The first such is noted in `problem`, which
+    completes "It can't be run because ...".
+    """
+
+    def __init__(self, values: Iterable[tuple[str, str | Encrypted]]) -> None:
+        self._values = {key.lower(): value for key, value in values}
+        self.problem = ""
+
+    def __iter__(self) -> Iterator[str]:
+        """The keys that have a value."""
+        return (key for key, value in self._values.items() if value)
+
+    def refuse(self, reason: str) -> None:
+        self.problem = self.problem or reason
+
+    def checked(self, name: str, result: _T) -> _T | Unsupported:
+        return Unsupported(name, self.problem) if self.problem else result
+
+    def location(self, key: str, override: str) -> str | Encrypted:
+        """A value that a test can supply, as the setting `override`, when it is encrypted."""
+        value = self._values.get(key, "")
+        return Encrypted(override) if isinstance(value, Encrypted) else value
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self._values.get(key, default)
+        if isinstance(value, Encrypted):
+            self.refuse(f"its setting {key} is encrypted")
+            return default
+        return value
+
+    def number(self, key: str, default: int = 0) -> int:
+        text = self.text(key).strip()
+        if re.fullmatch(r"\d{1,18}", text):
+            return int(text)
+        if text:
+            self.refuse(f"its setting {key} isn't a whole number")
+        return default
+
+    def choice(self, key: str, meanings: Mapping[str, _T]) -> _T:
+        """What the stored code means. The first meaning is the default."""
+        code = self.text(key).lower()
+        if code and code not in meanings:
+            self.refuse(f"its setting {key} has the unknown code {code[:20]!r}")
+        return meanings.get(code, next(iter(meanings.values())))
+
+    def flag(self, *spellings: str) -> bool:
+        return any(self.choice(key, _FLAGS) for key in spellings)
