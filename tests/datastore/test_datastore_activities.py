@@ -185,3 +185,11 @@ def test_an_activity_is_one_access(run, orders, gate, verb):
     gate.accesses.clear()
     run(verb, rows)
     assert len(gate.accesses) == 1
+
+
+@pytest.mark.parametrize(
+    "data", ["x" * 30_000, ["x" * 30_000], {"key": "x" * 30_000}], ids=["text", "row", "key"]
+)
+def test_a_refusal_quotes_little_of_a_large_request(run, data):
+    with pytest.raises(DatastoreError, match="'x{60}'"):
+        run("insert", data)

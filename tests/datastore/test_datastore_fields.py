@@ -26,7 +26,7 @@ MIDNIGHT = datetime(2025, 3, 1, tzinfo=UTC)
 )
 def test_the_spellings_of_a_type(datastore, spellings, expected):
     fields = {f"F{number}": spelling for number, spelling in enumerate(spellings)}
-    assert set(datastore.create_key_storage("S", fields).fields.values()) == {Field(expected)}
+    assert set(datastore.create_key_storage("S", fields).fields.values()) == {(expected, False)}
 
 
 @pytest.mark.parametrize(

@@ -155,3 +155,18 @@ def test_a_storage_emptied_by_retention_can_be_deleted(datastore, id, clock):
     clock.advance(days=90)
     datastore.delete_storage("Orders")
     assert "Orders" not in datastore
+
+
+def test_items_that_wait_equally_long_share_a_timer(orders, clock, monkeypatch):
+    timers = []
+    monkeypatch.setattr(clock, "call_at", lambda instant, callback: timers.append(instant))
+    for key in "ABC":
+        orders.insert(key)
+        clock.advance(seconds=1)
+    assert len(timers) == 1
+
+
+def test_expired_items_leave_nothing_in_the_indexes(orders, clock):
+    orders.insert("A", alternative_key="a")
+    clock.advance(days=90)
+    assert not any(orders._table._indexes.values())

@@ -123,7 +123,7 @@ class Storage(StorageDefinition, ABC):
             raise DatastoreError("An item needs a key.")
         if (size := self._schema.size(new)) > self._limits.item_bytes:
             raise DatastoreError(
-                f"The item {new['key'][:80]!r} takes {size:,} bytes, "
+                f"The item {new['key'][:60]!r} takes {size:,} bytes, "
                 f"and the limit is {self._limits.item_bytes:,}."
             )
         self._admit(old, new)
