@@ -11,13 +11,14 @@ from ...model.components import Unsupported
 from ...model.transformation import Json, Message, SchemaNode, Structure, Transformation, Xml
 from ..files import Element, Files
 from ..mappings import build_transformation
-from ..structures import QUERY_RECORDS, message, within
+from ..messages import message, message_without_schema
+from ..structures import within
 from .connectors import adapter_of
 from .documents import read_document
 from .entities import Entities, Entity, long_text
 from .jtr import read_jtr
 from .tables import read_tables
-from .xsd import SchemaFiles
+from .xsd import IncompleteSchemaError, SchemaFiles
 
 Side = Literal["source", "target"]
 
@@ -27,8 +28,6 @@ _MESSAGES = ("12", "14", "101", "102")
 _DIRECTIONS = {"source": "input", "target": "output"}
 
 _LOOP = re.compile(r"\[(.*)\]\t\[(.*)\]\s*")
-# From the root of a message to the first repeating node inside its envelope.
-_RECORDS = re.compile(r"(?<![\w$.])(?:root\$transaction\.|(?!root\$)(?=\w+\$))[\w$]+\.")
 
 
 class TransformationReader:
@@ -69,11 +68,14 @@ class TransformationReader:
             return Unsupported(entity.name, f"the export doesn't hold its {side} text format", dangling=True)
         if code == _DATABASE and side == "source":
             return read_tables(entity, stored, self._entities)
-        if code in (_XML, _JSON):
-            root = self._from_schema(entity, side) or self._from_cache(entity, side)
-            return Xml(root) if code == _XML else Json(root and _as_json(root))
-        if code in _MESSAGES:
-            return self._message(entity, side, stored, paths)
+        try:
+            if code in (_XML, _JSON):
+                root = self._from_schema(entity, side) or self._from_cache(entity, side)
+                return Xml(root) if code == _XML else Json(root and _as_json(root))
+            if code in _MESSAGES:
+                return self._message(entity, side, stored, paths)
+        except IncompleteSchemaError as error:
+            return Unsupported(entity.name, error.reason)
         return Unsupported(entity.name, f"its {side} is of a type that isn't simulated (code {code})")
 
     def _message(self, entity: Entity, side: Side, stored: Element, paths: Iterable[str]) -> Message:
@@ -81,10 +83,9 @@ class TransformationReader:
         root = self._from_cache(entity, side)
         if root is None and (root := self._from_schema(entity, side)) and side == "source":
             root = within("jbroot$jbresponse$", root)
-        if root is None:
-            return Message(records=_records_in(paths))
         call = self._entities.get(stored.get("callId") or stored.get("wsCallId", ""))
-        return message(root, adapter_of(call) if call else "")
+        adapter = adapter_of(call) if call else ""
+        return message(root, adapter) if root else message_without_schema(paths, adapter)
 
     def _from_schema(self, entity: Entity, side: Side) -> SchemaNode | None:
         settings = entity.settings()
@@ -93,14 +94,6 @@ class TransformationReader:
     def _from_cache(self, entity: Entity, side: Side) -> SchemaNode | None:
         entry = f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz"
         return read_jtr(self._files, entry) if entry in self._files.entries else None
-
-
-def _records_in(texts: Iterable[str]) -> str:
-    joined = "\n".join(texts)
-    if QUERY_RECORDS in joined:
-        return QUERY_RECORDS
-    found = _RECORDS.search(re.sub(r"#\d*", "", joined))
-    return found[0] if found else ""
 
 
 def _as_json(node: SchemaNode) -> SchemaNode:

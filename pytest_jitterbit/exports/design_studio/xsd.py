@@ -15,9 +15,21 @@ from ..structures import value_type, with_children
 _XSD = "http://www.w3.org/2001/XMLSchema"
 _XML = "http://www.w3.org/XML/1998/namespace"
 _MAX_DEFINITION_DEPTH = 100
+_MAX_PARTICLES = 50_000
 
 # A namespace and a local name.
 Name = tuple[str, str]
+
+
+class IncompleteSchemaError(UnsupportedError):
+    """Trees are made on demand, so this may be found only once a transformation runs."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"A transformation can't be run because {reason}. Add the missing schema file to the project, "
+            "or replace the transformation with jitterbit.mock()."
+        )
+        self.reason = reason
 
 
 class SchemaFiles:
@@ -136,14 +148,16 @@ class _Schema:
 
     def _content(self, definition: Element) -> list[SchemaNode]:
         # A restriction declares again the attributes that it changes.
-        nodes = self._particles(definition, count(1), 0)
+        nodes = self._particles(definition, count(1), count(), 0)
         return list({(node.name, node.attribute): node for node in nodes}.values())
 
-    def _particles(self, parent: Element, choices: Iterator[int], depth: int) -> Iterator[SchemaNode]:
-        if depth > _MAX_DEFINITION_DEPTH:
-            raise self._error("has a type or a group that is defined in terms of itself.")
-        inside = partial(self._particles, choices=choices, depth=depth + 1)
+    def _particles(
+        self, parent: Element, choices: Iterator[int], visits: Iterator[int], depth: int
+    ) -> Iterator[SchemaNode]:
+        inside = partial(self._particles, choices=choices, visits=visits, depth=depth + 1)
         for part in parent:
+            if depth > _MAX_DEFINITION_DEPTH or next(visits) > _MAX_PARTICLES:
+                raise self._error("has a type that is defined in terms of itself, or is too large.")
             kind, nodes = _tag(part), []
             if kind in ("element", "attribute"):
                 nodes = self._declared(part) if part.get("ref") else [self._node(part)]
@@ -190,9 +204,8 @@ class _Schema:
         if name[0] in (_XSD, _XML):
             return None
         if (kind, name) not in self._globals:
-            raise UnsupportedError(
-                f"The schema {self._entry} needs the {kind} {user.get(key)}, which isn't in the export. "
-                "Add its schema file to the project, or replace the transformation with jitterbit.mock()."
+            raise IncompleteSchemaError(
+                f"the export doesn't hold the {kind} {user.get(key)} of {self._entry}"
             )
         return self._globals[kind, name]
 

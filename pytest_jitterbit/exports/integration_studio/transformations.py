@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from ...model.components import Unsupported
 from ...model.transformation import Delimited, Field, Message, SchemaNode, Structure, Transformation, Xml
 from ..mappings import CONDITION, build_transformation
-from ..structures import delimited, message, segment, value_type, with_children, within
+from ..messages import message
+from ..structures import delimited, segment, value_type, with_children, within
 from .stored import SCHEMA, Stored, identity, settings_of
 
 _NODE_CHANGES = ("duplicateNodesInfo", "srcExtendedNodesInfo", "tgtExtendedNodesInfo")

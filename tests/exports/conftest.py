@@ -1,0 +1,7 @@
+import pytest
+from export_builder import DesignStudioExport
+
+
+@pytest.fixture
+def export(tmp_path):
+    return DesignStudioExport(tmp_path)
