@@ -1,0 +1,42 @@
+"""Functions that are known by name and signature only. A mock answers for them."""
+
+from ..registry import needs_mock, not_yet
+
+needs_mock("GetHostByIP", "address", "Looks up a host name in DNS.")
+needs_mock("RunPlugin", "plugin", "Runs a plugin, and says whether it succeeded.")
+
+needs_mock("ArrayToMultipleValues", "array", "Marks an array as a multi-valued LDAP attribute.")
+needs_mock("LDAPAdd", "attribute, value", "Queues an addition.")
+needs_mock("LDAPConnect", "host, user, password, mode?, port?", "Connects to a directory.")
+needs_mock("LDAPDeleteEntry", "dn", "Deletes an entry.")
+needs_mock("LDAPExecute", "dn", "Applies the queued changes to an entry.")
+needs_mock("LDAPRemove", "attribute, value", "Queues a removal.")
+needs_mock("LDAPRename", 'dn, new_rdn, new_parent="", delete_old_rdn=false', "Renames or moves an entry.")
+needs_mock("LDAPReplace", "attribute, value", "Queues a replacement.")
+needs_mock("LDAPSearch", "path, filter, detail, attribute...", "Searches the directory.")
+
+needs_mock("GetSalesforceTimestamp", "url, session_id, zone?", "Salesforce's time.")
+needs_mock("LoginToSalesforceAndGetTimeStamp", "org, zone?", "Logs in, and gives Salesforce's time.")
+needs_mock("SalesforceLogin", "org", "Logs in, and sets the `$Salesforce.*` variables.")
+needs_mock("SetSalesforceSession", "org, session_id, server_url", "Uses an existing session.")
+needs_mock("SfCacheLookup", "org, soql", "`SfLookup`, remembering the answer.")
+needs_mock("SfLookup", "org, soql", "The first field of the first record.")
+needs_mock("SfLookupAll", "org, soql", "All records, as an array of arrays.")
+needs_mock("SfLookupAllToFile", "org, soql, target", "Writes the records as CSV, and counts them.")
+
+needs_mock("NetSuiteGetSelectValue", "org, record_type, field, sublist?", "A picklist, as a dictionary.")
+needs_mock("NetSuiteGetServerTime", "org", "NetSuite's time.")
+needs_mock("NetSuiteLogin", "org", "Logs in, and gives the session ID.")
+
+not_yet("DiffAdd", "", "Gives the next transformation the added records.")
+not_yet("DiffComplete", "", "Ends a diff session.")
+not_yet("DiffDelete", "", "Gives the next transformation the deleted records.")
+not_yet("DiffKeyList", "key, more...", "Names the fields that identify a record.")
+not_yet("DiffNode", "name", "Names the repeating node of a hierarchical source.")
+not_yet("DiffUpdate", "", "Gives the next transformation the changed records.")
+not_yet("InitializeDiff", "id", "Starts a diff session.")
+not_yet("OrderedDiffKeyList", "key, ascending, more...", "`DiffKeyList` for a sorted source.")
+not_yet("ResetDiff", "id, action", "Forgets a diff session.")
+not_yet("SetDiffChunkSize", "bytes", "Sets the size of a diff's working chunks.")
+
+not_yet("Validate", "operation, argument, ignore_case=false", "Applies a check in a validation script.")

@@ -1,0 +1,118 @@
+"""General, logical and error functions."""
+
+from string import ascii_letters, digits
+
+from ...errors import OperationError, RaisedError
+from ..containers import element
+from ..host import Host
+from ..limits import check_array_length
+from ..operators import equal
+from ..registry import VariableName, builtin
+from ..values import LONG_LIMIT, Value, is_numeric, to_int, to_number, to_string
+from ..variables import variable_key
+from .conversion import binary_to_uuid
+
+
+@builtin("Null")
+def null() -> None:
+    """The null value."""
+
+
+@builtin("IsNull")
+def is_null(value: Value) -> bool:
+    """Whether the value is null."""
+    return value is None
+
+
+@builtin("IsInteger", assumed="A string must be a number throughout. Null and other types are not integers.")
+def is_integer(value: Value) -> bool:
+    """Whether the value is an integer, or converts to one without loss."""
+    if isinstance(value, str) and is_numeric(value):
+        value = to_number(value)
+    return isinstance(value, int | float) and value % 1 == 0 and -LONG_LIMIT <= value < LONG_LIMIT
+
+
+@builtin("Length")
+def length(value: Value) -> int:
+    """The number of characters, bytes, elements or entries. Null has none."""
+    return len(value if isinstance(value, str | list | dict | bytes) else to_string(value))
+
+
+@builtin("Equal")
+def are_equal(left: Value, right: Value) -> bool:
+    """Whether two values are equal, comparing arrays element by element."""
+    if isinstance(left, list) and isinstance(right, list):
+        return len(left) == len(right) and all(map(are_equal, left, right))
+    return not isinstance(left, list) and not isinstance(right, list) and equal(left, right) is True
+
+
+@builtin("InList", assumed="Items are compared as `Equal` does.")
+def in_list(value: Value, *item: Value) -> int:
+    """The position, from 1, of the first item equal to the value, or 0."""
+    return next((number for number, other in enumerate(item, 1) if are_equal(value, other)), 0)
+
+
+@builtin("Get", assumed="Past the end it gives null.", reads_only=True)
+def get(host: Host, name_or_array: Value, *index: Value) -> Value:
+    """A global by its name, or an element by its indexes."""
+    value = name_or_array
+    if value is not None and not isinstance(value, list | dict):
+        value = host.variables[variable_key(to_string(value))]
+    for key in index:
+        is_position = isinstance(value, list) and isinstance(key, str) and is_numeric(key)
+        value = element(value, to_int(key) if is_position else key)
+    return value
+
+
+@builtin("InitCounter", assumed="It resets a counter that already has a value.", reads_only=True)
+def init_counter(host: Host, counter: VariableName, initial: int = 0) -> int:
+    """Sets a global to its first value."""
+    host.variables[counter] = initial
+    return initial
+
+
+@builtin("GUID", reads_only=True)
+def guid(host: Host) -> str:
+    """A version 4 UUID from the seeded random source."""
+    data = bytearray(host.random.randbytes(16))
+    data[6], data[8] = data[6] & 0x0F | 0x40, data[8] & 0x3F | 0x80
+    return binary_to_uuid(bytes(data))
+
+
+@builtin("Random", assumed="The ends may come in either order.", reads_only=True)
+def random_integer(host: Host, low: int, high: int) -> int:
+    """An integer from the seeded random source, both ends included."""
+    return host.random.randint(min(low, high), max(low, high))
+
+
+@builtin("RandomString", reads_only=True)
+def random_string(host: Host, length: int, characters: str | None = None) -> str:
+    """Text from the seeded random source, of letters and digits unless the characters are given."""
+    if characters == "":
+        raise OperationError("RandomString needs at least one character to choose from.")
+    check_array_length(length)
+    return "".join(host.random.choices(characters or ascii_letters + digits, k=max(length, 0)))
+
+
+@builtin("RaiseError")
+def raise_error(message: str) -> None:
+    """Fails the script."""
+    raise RaisedError(message)
+
+
+@builtin("GetLastError", reads_only=True)
+def get_last_error(host: Host) -> str:
+    """The message of the operation's latest error, or empty text."""
+    return host.last_error
+
+
+@builtin("ResetLastError", reads_only=True)
+def reset_last_error(host: Host) -> None:
+    """Empties the last error."""
+    host.last_error = ""
+
+
+@builtin("DebugBreak")
+def debug_break(condition: bool = True) -> bool:
+    """Gives false, as there is no debugger to pause in."""
+    return False

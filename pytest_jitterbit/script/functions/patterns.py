@@ -1,0 +1,51 @@
+"""Regular expression functions."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from ...errors import SimulationError
+from ..boost import Match, compile_format, compile_pattern
+from ..host import Host
+from ..limits import REGEX_SECONDS, check_text_length
+from ..registry import VariableName, builtin
+
+_Result = TypeVar("_Result")
+_FLAGS = "`.` matches a line break, and `^` and `$` match at each line, as Boost does by default."
+
+
+def _in_time(search: Callable[[float], _Result], text: str, pattern: str) -> _Result:
+    seconds = REGEX_SECONDS * (1 + len(text) // 1_000_000)
+    try:
+        return search(seconds)
+    except TimeoutError:
+        raise SimulationError(
+            f"The pattern {pattern!r:.80} took over {seconds:g} seconds on {len(text):,} characters. "
+            "Nested repeats, such as (a+)+, are the usual cause."
+        ) from None
+
+
+@builtin("RegExMatch", assumed=f"The whole text must match. {_FLAGS}", reads_only=True)
+def regex_match(host: Host, text: str, pattern: str, *names: VariableName) -> int:
+    """The number of groups, or -1 if the text doesn't match. The groups go into the named globals."""
+    compiled = compile_pattern(pattern)
+    match = _in_time(lambda seconds: compiled.fullmatch(text, timeout=seconds), text, pattern)
+    if match is None:
+        return -1
+    host.variables.update(zip(names, match.groups(""), strict=False))
+    return compiled.groups
+
+
+@builtin("RegExReplace", assumed=f"{_FLAGS} In the format, parentheses group; `\\(` is a literal one.")
+def regex_replace(text: str, pattern: str, format: str) -> str:
+    """The text with every match replaced, by a format in Boost's extended syntax such as `$1` or `\\1`."""
+    compiled, expand = compile_pattern(pattern), compile_format(format)
+    length = 0
+
+    def replacement(match: Match) -> str:
+        nonlocal length
+        piece = expand(match)
+        length += len(piece)
+        check_text_length(length)
+        return piece
+
+    return _in_time(lambda seconds: compiled.sub(replacement, text, timeout=seconds), text, pattern)

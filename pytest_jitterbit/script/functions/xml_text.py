@@ -1,0 +1,142 @@
+"""XML and XPath functions."""
+
+import re
+from typing import Any
+
+from ...errors import OperationError, UnsupportedError
+from ..registry import builtin, not_yet, unsupported
+from ..values import Value, join, to_bytes, to_string
+
+_ATTRIBUTE = re.compile(r"<jitterbit:ATTR (.*)/>", re.DOTALL)
+_XPATH = "XPath 1.0 only. A prefix is given as `prefix=uri`. A node's text is its XML."
+
+
+class XmlNode(str):
+    """An element as its XML, or an attribute or text as its value. It remembers where it was found."""
+
+    name: str = ""
+    element: Any = None
+
+    def __deepcopy__(self, memo: object) -> "XmlNode":
+        return self
+
+
+def _node(found: Any) -> Value:
+    from lxml import etree
+
+    if isinstance(found, bool | float):
+        return found
+    if isinstance(found, str | tuple):
+        node = XmlNode(found[1] if isinstance(found, tuple) else found)
+        node.name = (getattr(found, "attrname", None) or "").rpartition("}")[2]
+        return node
+    node = XmlNode(etree.tostring(found, encoding="unicode", with_tail=False))
+    if isinstance(found.tag, str):
+        node.name, node.element = found.tag.rpartition("}")[2], found
+    return node
+
+
+def _element(value: Value) -> Any:
+    from lxml import etree
+
+    if isinstance(value, XmlNode) and value.element is not None:
+        return value.element
+    encoding = None if isinstance(value, bytes) else "utf-8"
+    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False)
+    try:
+        root = etree.fromstring(to_bytes(value).lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        raise OperationError(f"The text isn't well-formed XML: {error}") from None
+    if root.getroottree().docinfo.doctype and b"<!ENTITY" in etree.tostring(root.getroottree()):
+        raise UnsupportedError("The XML declares entities, which the simulator doesn't expand.")
+    return root
+
+
+def _as_node(value: Value) -> XmlNode:
+    node = value if isinstance(value, XmlNode) else _node(_element(value))
+    assert isinstance(node, XmlNode)
+    return node
+
+
+def _select(function: str, context: Value, xpath: str, prefixes: tuple[str, ...]) -> list[Value]:
+    from lxml import etree
+
+    element = _element(context)
+    namespaces = {prefix: uri for prefix, uri in element.nsmap.items() if prefix}
+    for declaration in prefixes:
+        prefix, _, uri = (part.strip(" \"'") for part in declaration.removeprefix("xmlns:").partition("="))
+        if not prefix or not uri:
+            raise unsupported(function, f"takes a prefix as 'prefix=uri' here, not as {declaration!r:.80}")
+        namespaces[prefix] = uri
+    try:
+        found = element.xpath(xpath, namespaces=namespaces)
+    except (etree.XPathError, ValueError) as error:
+        # It may well be valid in the later versions that the platform has.
+        raise unsupported(function, f"runs XPath 1.0 here, in which {xpath!r:.80} fails: {error}") from None
+    return [_node(item) for item in (found if isinstance(found, list) else [found])]
+
+
+def _any_nodes(nodes: Value) -> list[Any]:
+    return [node for node in (nodes if isinstance(nodes, list) else [nodes]) if node is not None]
+
+
+@builtin("SelectNodes", assumed=_XPATH)
+def select_nodes(node: Value, xpath: str, *prefix: str) -> list[Value]:
+    """All matches in a node or in XML text."""
+    return _select("SelectNodes", node, xpath, prefix)
+
+
+@builtin("SelectSingleNode", assumed=f"{_XPATH} No match gives null.")
+def select_single_node(node: Value, xpath: str, *prefix: str) -> Value:
+    """The first match in a node or in XML text."""
+    return next(iter(_select("SelectSingleNode", node, xpath, prefix)), None)
+
+
+@builtin("SelectNodesFromXMLAny", assumed=f"{_XPATH} Each node is searched as a document of its own.")
+def select_nodes_from_any(xpath: str, nodes: Value, *prefix: str) -> list[Value]:
+    """All matches in an array of nodes."""
+    documents = map(to_string, _any_nodes(nodes))
+    return [found for text in documents for found in _select("SelectNodesFromXMLAny", text, xpath, prefix)]
+
+
+@builtin("SelectNodeFromXMLAny", assumed="No match gives null.")
+def select_node_from_any(name: str, nodes: Value) -> Value:
+    """The first node in an array that has this name."""
+    return next((node for node in map(_as_node, _any_nodes(nodes)) if node.name == name), None)
+
+
+@builtin("GetNodeName", assumed="The name has no prefix. Null stays null.")
+def get_node_name(node: Value) -> str | None:
+    """The name of an element or an attribute."""
+    return None if node is None else _as_node(node).name
+
+
+@builtin("GetNodeValue", assumed="An element's value is all the text inside it. Null stays null.")
+def get_node_value(node: Value) -> str | None:
+    """The value of an element, an attribute or a text node."""
+    if node is None:
+        return None
+    found = _as_node(node)
+    return str(found if found.element is None else found.element.xpath("string()"))
+
+
+@builtin("Attribute")
+def attribute(name: str, value: str) -> str:
+    """An attribute for `CreateNode`."""
+    return f'<jitterbit:ATTR {name}="{value}"/>'
+
+
+@builtin("CreateNode", assumed="The namespace is the element's default one. Nothing is escaped.")
+def create_node(namespace: str, name: str, *item: str) -> str:
+    """The XML of an element, from values, attributes and child nodes."""
+    start = [name, f'xmlns="{namespace}"'] if namespace else [name]
+    content = []
+    for text in item:
+        if match := _ATTRIBUTE.fullmatch(text):
+            start.append(match[1])
+        else:
+            content.append(text)
+    return f"<{join(' ', start)}>{join('', content)}</{name}>" if content else f"<{join(' ', start)}/>"
+
+
+not_yet("RunXSLT", "stylesheet, document, more...", "Applies a stylesheet to each document.")

@@ -1,0 +1,105 @@
+"""Text to tokens."""
+
+import re
+from typing import NamedTuple
+
+from .source import Source
+
+
+class Token(NamedTuple):
+    """`kind` is the text itself for an operator or a bracket."""
+
+    kind: str
+    text: str
+    line: int
+    column: int
+
+
+_STRING = r""" "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' """
+_LAST_TAG = r"</trans>\s*+\Z"
+# On the platform `/*/` opens a comment that nothing closes.
+_COMMENT = rf"//(?:(?!{_LAST_TAG})[^\n])*+ | /\*/(?:(?!{_LAST_TAG}).)*+ | /\*.*?\*/"
+_FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE
+
+_TOKEN = re.compile(
+    rf"""(?:\s++ | {_COMMENT})*+
+    (?: (?P<name>   (?![0-9])\w++(?![$.\#?:]) )
+      | (?P<close>  </trans> )
+      | (?P<open>   <trans> )
+      | (?P<symbol> \+\+ | -- | && | \|\| | [-+<>=!]= | /(?!\*) | [-+*^<>=!&|;,()\[\]{{}}] )
+      | (?P<number> (?:[0-9]++\.?+[0-9]*+ | \.[0-9]++) (?![\w`~@\#$%:?(.]) )
+      | (?P<string> {_STRING} )
+      | (?P<global> \$[\w.`~@\#$%:?]*+ )
+      | (?P<path>   (?![0-9])[\w?][\w$.\#?:]*+ )
+      | (?P<end>    \Z )
+      | (?P<bad>    /\* | \.?[0-9][\w`~@\#$%:?.]*+\(? | . )
+    )""",
+    _FLAGS,
+)
+_OPENING_TAG = re.compile("<trans>", re.IGNORECASE)
+_UP_TO_OPENING_TAG = re.compile(
+    rf"""(?:{_STRING} | //[^\n]*+ | /\*.*?(?:\*/|\Z) | (?!<trans>)[^"'])*+ (?=<trans>|["'])""", _FLAGS
+)
+
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_ESCAPES = {"t": "\t", "r": "\r", "n": "\n", "b": "\b", "f": "\f", "v": "\v", '"': '"', "'": "'", "\\": "\\"}
+
+
+def string_value(literal: str) -> str:
+    text = literal[1:-1]
+    return _ESCAPE.sub(lambda match: _ESCAPES.get(match[1], match[0]), text) if "\\" in text else text
+
+
+def has_tags(text: str) -> bool:
+    return _OPENING_TAG.search(text) is not None
+
+
+def _starts_outside_code(text: str) -> bool:
+    """Whether there is a `<trans>` that isn't just mentioned in a string or comment of untagged code."""
+    before = _UP_TO_OPENING_TAG.match(text) if has_tags(text) else None
+    return before is not None and has_tags(text[before.end() :])
+
+
+def tokenize(source: Source, plain_text: bool = False) -> list[Token]:
+    """The tokens, ending with one of kind `end`. What stands outside the tags is of kind `text`."""
+    text = source.text
+    tokens: list[Token] = []
+    line, line_start, counted = 1, 0, 0
+
+    def add(kind: str, start: int, end: int) -> None:
+        nonlocal line, line_start, counted
+        if breaks := text.count("\n", counted, start):
+            line += breaks
+            line_start = text.rindex("\n", counted, start) + 1
+        counted = start
+        tokens.append(Token(kind, text[start:end], line, start - line_start + 1))
+
+    def skip_text(start: int) -> int:
+        tag = _OPENING_TAG.search(text, start)
+        end = tag.start() if tag else len(text)
+        if end > start:
+            add("text", start, end)
+        return end
+
+    position = skip_text(0) if plain_text or _starts_outside_code(text) else 0
+    while True:
+        match = _TOKEN.match(text, position)
+        assert match is not None and match.lastgroup is not None
+        kind = match.lastgroup
+        start, position = match.span(kind)
+        add(text[start:position] if kind == "symbol" else kind, start, position)
+        if kind == "end":
+            return tokens
+        if kind == "close":
+            position = skip_text(position)
+        elif kind == "bad":
+            raise source.error(_complaint(tokens[-1].text), line, tokens[-1].column)
+
+
+def _complaint(text: str) -> str:
+    if text in ("'", '"'):
+        return f"This string has no closing {text}."
+    if text == "/*":
+        return "This comment has no closing */."
+    hint = " For a remainder, use Mod(a, b)." if text == "%" else ""
+    return f"Unknown token: {text!r:.60}.{hint}"

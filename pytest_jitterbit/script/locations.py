@@ -1,0 +1,53 @@
+"""Finds the script position of a Python frame. Compiled code carries its script's lines and columns."""
+
+import sys
+from functools import lru_cache
+from itertools import islice
+from types import CodeType, FrameType
+
+from ..errors import JitterbitError, Location, SimulationError
+from .source import Source
+
+# The global under which compiled code keeps its `Source`.
+SOURCE = "__jitterbit_source__"
+
+
+@lru_cache(maxsize=256)
+def _position(code: CodeType, offset: int) -> tuple[int, int]:
+    line, _, column, _ = next(islice(code.co_positions(), offset // 2, None))
+    return line or 1, (column or 0) + 1
+
+
+def _location(frame: FrameType, offset: int) -> Location | None:
+    source: Source | None = frame.f_globals.get(SOURCE)
+    return source.location(*_position(frame.f_code, offset)) if source else None
+
+
+def current_location() -> Location | None:
+    """Where the innermost running script is, if one is running."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None:
+        if location := _location(frame, frame.f_lasti):
+            return location
+        frame = frame.f_back
+    return None
+
+
+def _failing_location(error: Exception) -> Location | None:
+    location = None
+    traceback = error.__traceback__
+    while traceback is not None:
+        location = _location(traceback.tb_frame, traceback.tb_lasti) or location
+        traceback = traceback.tb_next
+    return location
+
+
+def locate(error: Exception) -> None:
+    """Give an error that is leaving a script its location. Python's own limits become errors of ours."""
+    if isinstance(error, JitterbitError):
+        error.location = error.location or _failing_location(error)
+    elif isinstance(error, RecursionError | MemoryError):
+        problem = (
+            "is too large" if isinstance(error, MemoryError) else "or a chain of calls is nested too deeply"
+        )
+        raise SimulationError(f"A value {problem} for the simulator.", _failing_location(error)) from None

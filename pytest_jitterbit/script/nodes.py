@@ -1,0 +1,162 @@
+"""The syntax tree. Every node has the line and column, from 1, of the token that stands for it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(slots=True)
+class Node:
+    line: int
+    column: int
+
+    def children(self) -> tuple["Node", ...]:
+        return ()
+
+
+@dataclass(slots=True)
+class String(Node):
+    value: str
+
+
+@dataclass(slots=True)
+class Constant(Node):
+    """A number, `true` or `false`."""
+
+    value: bool | int | float
+
+
+@dataclass(slots=True)
+class Name(Node):
+    """A local variable, an argument such as `_1`, or a field of a flat source."""
+
+    name: str
+
+
+@dataclass(slots=True)
+class Global(Node):
+    """`name` is as written, without the `$`."""
+
+    name: str
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(slots=True)
+class Path(Node):
+    """A source path, with its brackets if it has them."""
+
+    path: str
+
+
+@dataclass(slots=True)
+class Array(Node):
+    items: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.items
+
+
+@dataclass(slots=True)
+class Call(Node):
+    """`name` is as written."""
+
+    name: str
+    arguments: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.arguments
+
+
+@dataclass(slots=True)
+class Index(Node):
+    """`base[key][key]...`"""
+
+    base: Node
+    keys: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.base, *self.keys)
+
+
+@dataclass(slots=True)
+class Unary(Node):
+    """`-` or `!`."""
+
+    operator: str
+    operand: Node
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.operand,)
+
+
+@dataclass(slots=True)
+class Link(Node):
+    """One binary operator of a chain, and its right operand."""
+
+    operator: str
+    operand: Node
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.operand,)
+
+
+@dataclass(slots=True)
+class Chain(Node):
+    """Binary operators of one precedence, applied left to right. It is flat so that length isn't depth."""
+
+    first: Node
+    links: tuple[Link, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.first, *self.links)
+
+
+@dataclass(slots=True)
+class Assignment(Node):
+    """`=`, `+=` or `-=`. The target is a `Name`, a `Global`, or an `Index` of either."""
+
+    operator: str
+    target: Node
+    value: Node
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.target, self.value)
+
+
+@dataclass(slots=True)
+class Increment(Node):
+    """`++` or `--`."""
+
+    operator: str
+    target: Node
+    prefix: bool
+
+    def children(self) -> tuple[Node, ...]:
+        return (self.target,)
+
+
+@dataclass(slots=True)
+class Block(Node):
+    """Statements joined by `;`. Its value is that of the last."""
+
+    statements: tuple[Node, ...]
+
+    def children(self) -> tuple[Node, ...]:
+        return self.statements
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node, parents first, in the order of the source."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        pending.extend(reversed(node.children()))
+
+
+def variable_of(node: Node) -> Name | Global | None:
+    """The variable that writing to this node would change, if it can be written to."""
+    base = node.base if isinstance(node, Index) else node
+    return base if isinstance(base, Name | Global) else None

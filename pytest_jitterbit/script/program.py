@@ -1,0 +1,95 @@
+"""Compiled scripts."""
+
+import ast
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Protocol
+
+from ..errors import UnsupportedError
+from . import nodes
+from .compiler import Compiler, Probe
+from .emitter import function
+from .host import Host
+from .lexer import has_tags
+from .locations import SOURCE, locate
+from .parser import TOO_DEEP, parse_source
+from .source import Source, is_javascript
+from .values import Value
+
+_PLAIN = "def run(host, args=(), sources=(), hits=None): pass"
+_TRACED = "def run(host, args=(), sources=(), hits=None): hit = ({0} if hits is None else hits).add; pass"
+
+
+class Run(Protocol):
+    def __call__(
+        self,
+        host: Host,
+        args: Sequence[Value] = (),
+        sources: Sequence[Callable[[], Value]] = (),
+        hits: set[int] | None = None,
+    ) -> Value:
+        """`sources[i]()` gives the value of `paths[i]`. `hits` collects the indexes of the probes reached."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Program:
+    name: str
+    # The compiled function itself: a mapping is called for every row, so no method stands in between.
+    run: Run = field(repr=False)
+    paths: tuple[str, ...]
+    only_path: str | None
+    probes: tuple[Probe, ...] = field(repr=False)
+
+
+@lru_cache(maxsize=4096)
+def compile_script(
+    source: str,
+    name: str,
+    *,
+    fields: frozenset[str] = frozenset(),
+    mocked: frozenset[str] = frozenset(),
+    traced: bool = False,
+    plain_text: bool = False,
+) -> Program:
+    """Compile a script, or raise a located `ScriptError`.
+
+    `fields` are the bare names that are source paths. Calls of the functions in `mocked`, named in lower
+    case, go to the host. Text without `<trans>` is code, unless `plain_text` makes it yield itself.
+    """
+    if is_javascript(source):
+        raise UnsupportedError(
+            f"The script {name!r} is JavaScript, which isn't simulated. Give it a stand-in:\n"
+            f'    jitterbit.mock("{name}", return_value=...)'
+        )
+    text = Source(source, name)
+    if plain_text and not has_tags(source):
+        tree = nodes.Block(1, 1, (nodes.String(1, 1, source),))
+    else:
+        tree = parse_source(text, plain_text)
+    compiler = Compiler(text, tree, fields, mocked, traced)
+    try:
+        run = _build(compiler, tree, text, _TRACED if traced else _PLAIN)
+    except RecursionError:
+        raise text.error(TOO_DEEP, compiler.emit.at["lineno"], compiler.emit.at["col_offset"] + 1) from None
+    paths = tuple(compiler.scope.paths)
+    is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
+    return Program(name, run, paths, paths[0] if is_lone and paths else None, tuple(compiler.probes))
+
+
+def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> Run:
+    emit = compiler.emit
+    with emit.into([]) as body:
+        result = emit.shared(compiler.value(tree))
+        body.append(ast.Return(result.expr, **emit.at))
+    with emit.into([]) as handler:
+        emit.evaluate(emit.call(locate, emit.name("error")))
+        handler.append(ast.Raise(**emit.at))
+    compiler.scope.prologue()
+    emit.try_(body, Exception, handler)
+    module = ast.Module([function(template, emit.statements)], [])
+    emit.namespace[SOURCE] = source
+    shown = "".join(filter(str.isprintable, source.name))
+    exec(compile(module, f"<jitterbit script {shown}>", "exec", dont_inherit=True), emit.namespace)
+    run: Run = emit.namespace["run"]
+    return run

@@ -1,0 +1,164 @@
+"""The table of built-in functions. A function's annotations say how its arguments are converted."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple, NewType, TypeVar
+
+from ..errors import UnsupportedError
+
+# A parameter of this type receives the key of a global, given as `$name` or as text.
+VariableName = NewType("VariableName", str)
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Support(StrEnum):
+    RUNS = "runs"
+    NEEDS_MOCK = "needs a mock"
+    NOT_YET = "not yet"
+
+
+class Parameter(NamedTuple):
+    """`type` names the conversion, and `nullable` exempts null from it."""
+
+    type: str = "Value"
+    nullable: bool = False
+    optional: bool = False
+    repeats: bool = False
+
+
+@dataclass(frozen=True)
+class Builtin:
+    name: str
+    signature: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    # None for a special form, which the compiler writes out itself and which can't be mocked.
+    function: Callable[..., Any] | None
+    returns: str = "Value"
+    takes_host: bool = False
+    reads_only: bool = False
+    assumed: str = ""
+    support: Support = Support.RUNS
+
+    @property
+    def special(self) -> bool:
+        return self.function is None
+
+    def parameter(self, index: int) -> Parameter:
+        return self.parameters[min(index, len(self.parameters) - 1)]
+
+    def accepts(self, count: int) -> bool:
+        required = sum(not (parameter.optional or parameter.repeats) for parameter in self.parameters)
+        repeats = bool(self.parameters) and self.parameters[-1].repeats
+        return count >= required and (repeats or count <= len(self.parameters))
+
+
+FUNCTIONS: dict[str, Builtin] = {}
+
+
+def builtin(name: str, *, assumed: str = "", reads_only: bool = False) -> Callable[[_Function], _Function]:
+    """Register a typed function. The first paragraph of its docstring goes on the function page.
+
+    A collection is made copy-on-write before it is passed to a function that might keep it. `reads_only`
+    spares that for one that changes nothing, and returns no part of its arguments but a single element.
+    """
+
+    def register(function: _Function) -> _Function:
+        signature = inspect.signature(function)
+        declared = list(signature.parameters.values())
+        takes_host = bool(declared) and declared[0].name == "host"
+        declared = declared[takes_host:]
+        returns = _annotation_text(signature.return_annotation)
+        is_plain = not takes_host and returns in ("str", "int", "float", "bool", "bytes")
+        FUNCTIONS[name.lower()] = Builtin(
+            name,
+            f"{name}({', '.join(map(_shown, declared))})",
+            " ".join((function.__doc__ or "").split("\n\n")[0].split()),
+            tuple(map(_parameter, declared)),
+            function,
+            returns,
+            takes_host,
+            reads_only or is_plain,
+            assumed,
+        )
+        return function
+
+    return register
+
+
+def special_form(name: str, signature: str, summary: str, assumed: str = "") -> None:
+    _declare(name, signature, summary, None, assumed, Support.RUNS)
+
+
+def needs_mock(name: str, signature: str, summary: str) -> None:
+    """Declare a function that only a mock can answer. In `signature`, `x?` is optional and `x...` repeats."""
+    _declare(name, signature, summary, _refusal(name, "can't run offline"), "", Support.NEEDS_MOCK)
+
+
+def not_yet(name: str, signature: str, summary: str) -> None:
+    """Declare a function that could run offline, but that the simulator lacks."""
+    _declare(name, signature, summary, _refusal(name, "isn't simulated"), "", Support.NOT_YET)
+
+
+def unsupported(name: str, reason: str) -> UnsupportedError:
+    """The error for a call that has no known answer. `reason` continues a sentence that starts with `name`."""
+    return UnsupportedError(
+        f'{name} {reason}. Give it a stand-in:\n    jitterbit.mock("{name}", return_value=...)'
+    )
+
+
+def _refusal(name: str, reason: str) -> Callable[..., None]:
+    def refuse(*_: object) -> None:
+        raise unsupported(name, reason)
+
+    return refuse
+
+
+def _declare(
+    name: str,
+    signature: str,
+    summary: str,
+    function: Callable[..., Any] | None,
+    assumed: str,
+    support: Support,
+) -> None:
+    listed = signature.removeprefix(name).removeprefix("(").removesuffix(")")
+    parameters = tuple(
+        Parameter(optional="=" in text or text.endswith("?"), repeats=text.endswith("..."))
+        for text in listed.split(", ")
+        if text
+    )
+    FUNCTIONS[name.lower()] = Builtin(
+        name, f"{name}({listed})", summary, parameters, function, assumed=assumed, support=support
+    )
+
+
+def _annotation_text(annotation: object) -> str:
+    """An annotation as it would be written, whether it is an object or already a string."""
+    text = annotation.__name__ if isinstance(annotation, type) else str(annotation)
+    return re.sub(r"Optional\[(.*)\]", r"\1 | None", re.sub(r"\w+\.", "", text))
+
+
+def _parameter(declared: inspect.Parameter) -> Parameter:
+    text = _annotation_text(declared.annotation)
+    return Parameter(
+        text.removesuffix(" | None"),
+        nullable=text.endswith(" | None"),
+        optional=declared.default is not declared.empty,
+        repeats=declared.kind is declared.VAR_POSITIONAL,
+    )
+
+
+def _shown(declared: inspect.Parameter) -> str:
+    name, default = declared.name.strip("_"), declared.default
+    if declared.kind is declared.VAR_POSITIONAL:
+        return f"{name}..."
+    if default is declared.empty:
+        return name
+    if isinstance(default, str):
+        return f"{name}={default!r}" if '"' in default else f'{name}="{default}"'
+    return f"{name}={str(default).lower()}" if isinstance(default, int | float) else f"{name}?"

@@ -1,0 +1,86 @@
+"""Small steps that compiled code calls, where they are neither operators nor built-in functions."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+from ..errors import OperationError, ScriptError
+from .dates import to_date
+from .host import Host
+from .limits import check_text_length
+from .locations import locate
+from .operators import add
+from .values import Date, Value, share, to_int, to_string
+from .variables import Variables, variable_key
+
+MAX_ITERATIONS_KEY = "jitterbit.scripting.while.max_iterations"
+_DEFAULT_MAX_ITERATIONS = 50_000
+
+# What a local holds before it is assigned, and what `caught` gives in place of a value.
+NOTHING = object()
+
+
+def uninitialized(name: str) -> NoReturn:
+    raise OperationError(f"Local variable '{name}' hasn't been initialized.")
+
+
+def no_source(path: str) -> NoReturn:
+    raise ScriptError(
+        f"{path} is a source path, which only a transformation's mapping can read. "
+        "The name of a local can't hold $ . # ? or :, and that of a global starts with $."
+    )
+
+
+def argument(arguments: Sequence[Value], index: int) -> Value:
+    return share(arguments[index]) if index < len(arguments) else None
+
+
+def passes(variables: Variables) -> range:
+    """The passes that a `While` may make."""
+    limit = to_int(variables[MAX_ITERATIONS_KEY])
+    return range(limit if limit > 0 else _DEFAULT_MAX_ITERATIONS)
+
+
+def out_of_passes(made: range) -> NoReturn:
+    raise OperationError(
+        f"The While loop reached the maximum of {len(made)} iterations. To allow more, set ${MAX_ITERATIONS_KEY}."
+    )
+
+
+def caught(host: Host, error: OperationError) -> object:
+    locate(error)
+    host.caught(error)
+    return NOTHING
+
+
+def call_mock(host: Host, name: str, arguments: list[Value]) -> Value:
+    return host.call_mock(name, arguments)
+
+
+def is_empty(value: Value) -> bool:
+    return value is None or value == "" or value == b""
+
+
+def extend(box: list[str], piece: Value) -> Value:
+    """The text in the box, plus a piece.
+
+    CPython grows a string in place when nothing else refers to it, which makes repeated appends linear.
+    The box lets the caller give up its own reference.
+    """
+    text = box.pop()
+    if type(piece) is not str:
+        return add(text, piece)  # type: ignore[no-any-return]
+    check_text_length(len(text) + len(piece))
+    text += piece
+    return text
+
+
+def date_argument(value: Value, host: Host) -> Date:
+    return to_date(value, host.zone)
+
+
+def name_argument(value: Value) -> str:
+    return variable_key(to_string(value))
+
+
+def unless_null(convert: Callable[..., Any], value: Value, *context: object) -> Any:
+    return None if value is None else convert(value, *context)

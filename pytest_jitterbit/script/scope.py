@@ -1,0 +1,114 @@
+"""Compiles the reading and writing of variables and source paths."""
+
+import ast
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from . import nodes, runtime
+from .emitter import Code, Emitter
+
+_ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
+
+
+class Scope:
+    def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
+        self._emit = emitter
+        self._fields = fields
+        self._fields_by_key = {field.lower(): field for field in sorted(fields)}
+        self._written = _written_names(tree) if fields else set()
+        self._written_keys = {name.lower() for name in self._written}
+        self._locals: dict[str, str] = {}
+        self._arguments: dict[str, int] = {}
+        # The locals that are sure to have a value at this point, oldest first.
+        self._assigned: dict[str, None] = {}
+        self._uses_globals = False
+        self.paths: dict[str, int] = {}
+
+    def prologue(self) -> None:
+        """Emit what must come before the script's own code, once that has been compiled."""
+        emit = self._emit
+        if self._uses_globals:
+            emit.assign(
+                "variables", Code(ast.Attribute(emit.name("host").expr, "variables", ast.Load(), **emit.at))
+            )
+        if emit.variables:
+            emit.statements.append(emit.assignment(emit.variables, emit.reference(runtime.NOTHING)))
+        for local, index in self._arguments.items():
+            emit.assign(local, self.argument(index))
+
+    @contextmanager
+    def branch(self) -> Iterator[list[ast.stmt]]:
+        """Collects statements that may not run, or not to their end."""
+        known = len(self._assigned)
+        with self._emit.into([]) as statements:
+            yield statements
+        while len(self._assigned) > known:
+            self._assigned.popitem()
+
+    def globals(self) -> Code:
+        self._uses_globals = True
+        return self._emit.name("variables")
+
+    def argument(self, index: int) -> Code:
+        return self._emit.call(runtime.argument, self._emit.name("args"), self._emit.constant(index))
+
+    def source(self, path: str) -> Code:
+        emit = self._emit
+        index = self.paths.setdefault(path, len(self.paths))
+        refusal = emit.call(runtime.no_source, emit.constant(path))
+        return emit.choose(emit.name("sources"), emit.call(emit.item("sources", index)), refusal)
+
+    def read(self, variable: nodes.Name | nodes.Global, unset_is_null: bool = False) -> Code:
+        emit = self._emit
+        if isinstance(variable, nodes.Global):
+            self._uses_globals = True
+            return emit.item("variables", variable.key)
+        name, key = variable.name, variable.name.lower()
+        field = name if name in self._fields else self._fields_by_key.get(key)
+        if field and (key not in self._written_keys or (field == name and name not in self._written)):
+            return self.source(field)
+        local = self._local(key)
+        if local in self._assigned or local in self._arguments:
+            return emit.name(local)
+        if field:
+            initial = self.source(field)
+        else:
+            initial = (
+                emit.constant(None)
+                if unset_is_null
+                else emit.call(runtime.uninitialized, emit.constant(name))
+            )
+        return emit.choose(emit.is_(emit.name(local), runtime.NOTHING), initial, emit.name(local))
+
+    def write(self, variable: nodes.Name | nodes.Global, code: Code) -> Code:
+        """Returns code that reads the value back."""
+        if isinstance(variable, nodes.Global):
+            self._emit.assign_item("variables", variable.key, code)
+            return self.read(variable)._replace(kind=code.kind)
+        local = self._local(variable.name.lower())
+        self._assigned[local] = None
+        return self._emit.assign(local, code)
+
+    def _local(self, key: str) -> str:
+        if key not in self._locals:
+            self._locals[key] = self._emit.variable()
+            if number := _ARGUMENT.fullmatch(key):
+                self._arguments[self._locals[key]] = int(number[1]) - 1
+        return self._locals[key]
+
+
+def _written_names(tree: nodes.Node) -> set[str]:
+    """The locals that a script may write to, as they are spelt there."""
+    targets: list[nodes.Node] = []
+    for node in nodes.walk(tree):
+        if isinstance(node, nodes.Assignment | nodes.Increment):
+            targets.append(node.target)
+        elif isinstance(node, nodes.Call) and node.name.lower() == "argumentlist":
+            targets.extend(node.arguments)
+        elif isinstance(node, nodes.Call) and node.name.lower() in _CHANGE_FIRST_ARGUMENT:
+            targets.extend(node.arguments[:1])
+    return {variable.name for variable in map(nodes.variable_of, targets) if isinstance(variable, nodes.Name)}
+
+
+_CHANGE_FIRST_ARGUMENT = ("addtodict", "removekey", "mapcache", "sortarray", "set")

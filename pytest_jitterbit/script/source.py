@@ -1,0 +1,26 @@
+"""A script's text, and the places in it."""
+
+import re
+
+from ..errors import Location, ScriptError
+
+_JAVASCRIPT = re.compile(r"\ufeff?\s*<javascript>", re.IGNORECASE)
+
+
+def is_javascript(source: str) -> bool:
+    return _JAVASCRIPT.match(source) is not None
+
+
+class Source:
+    """The text, without the differences that editors make: a byte-order mark and the kind of line end."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.name = name
+        self._lines = self.text.split("\n")
+
+    def location(self, line: int, column: int) -> Location:
+        return Location(self.name, line, column, self._lines[line - 1])
+
+    def error(self, message: str, line: int, column: int) -> ScriptError:
+        return ScriptError(message, self.location(line, column))

@@ -1,0 +1,42 @@
+"""The global variables of a chain."""
+
+from collections.abc import Iterable, Mapping
+
+from ..errors import UnsupportedError
+from .values import Value, share
+
+
+def variable_key(name: str) -> str:
+    """The key of the global with this name, written with or without its `$`."""
+    return name.removeprefix("$").lower()
+
+
+class Variables(dict[str, Value]):
+    """Globals by lower-case name, without the `$`. One that is unset reads as null.
+
+    `unavailable` holds the message to raise for each variable that has a value which we can't know.
+    """
+
+    __slots__ = ("unavailable",)
+
+    def __init__(
+        self,
+        values: Mapping[str, Value] | Iterable[tuple[str, Value]] = (),
+        unavailable: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(values)
+        self.unavailable = unavailable or {}
+
+    def __missing__(self, key: str) -> None:
+        if key in self.unavailable:
+            raise UnsupportedError(self.unavailable[key])
+
+    def __repr__(self) -> str:
+        # Values may be secrets, and pytest prints this in tracebacks.
+        return f"<Variables: {len(self)} set>"
+
+    def snapshot(self) -> "Variables":
+        """A copy that later changes on either side don't reach."""
+        for value in self.values():
+            share(value)
+        return Variables(self, self.unavailable)
