@@ -1,15 +1,17 @@
 """Builds a transformation from a description written by hand, which needs no schema."""
 
 from collections.abc import Mapping
-from typing import Literal, get_args
+from typing import Literal
 
 from ..errors import unknown
 from .components import Script
 from .transformation import Delimited, Field, Json, Message, Structure, Transformation, ValueType, Xml
 
+_TYPES = ("string", "integer", "double", "boolean")
+
 
 class Csv:
-    """Delimited text with these fields. `types` maps a field to "integer", "double", "boolean" or "date"."""
+    """Delimited text with these fields. `types` maps a field to "integer", "double" or "boolean"."""
 
     def __init__(
         self,
@@ -20,15 +22,15 @@ class Csv:
         always_qualify: bool = False,
     ) -> None:
         types = types or {}
-        if not fields or len(set(fields)) < len(fields) or not all(isinstance(name, str) for name in fields):
+        if not fields or len({name for name in fields if isinstance(name, str)}) < len(fields):
             raise ValueError('Csv needs the name of each field, once: Csv("sku", "quantity").')
         if len(delimiter) != 1 or len(qualifier) > 1 or delimiter == qualifier:
             raise ValueError("Csv needs a delimiter of one character, and a different qualifier or none.")
         for name, value_type in types.items():
             if name not in fields:
                 raise unknown("field", name, fields)
-            if value_type not in get_args(ValueType):
-                raise unknown("type", str(value_type), get_args(ValueType))
+            if value_type not in _TYPES:
+                raise unknown("type", str(value_type), _TYPES)
         typed = tuple(Field(name, types.get(name, "string")) for name in fields)
         self.structure = Delimited(typed, delimiter, qualifier, always_qualify)
 

@@ -1,0 +1,142 @@
+"""Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from typing import Any, NamedTuple
+
+from ..errors import OperationError, UnsupportedError
+from ..model.activities import Activity, DatabaseQuery
+from ..model.components import Component
+from ..script.variables import variable_key
+from ..services.access import OUTSIDE, Mode
+from .document import Document, Record
+from .execution import Execution
+from .placeholders import fill
+
+
+class Result(NamedTuple):
+    """`columns` is empty when a mock answered with sequences."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Any]]
+    affected: int = 0
+
+
+def read_source(host: Execution, activity: DatabaseQuery) -> list[Document]:
+    """Without `sql` nothing is read yet: the transformation gets to the database through the origin."""
+    records = Database(host, activity).select(activity.sql) if activity.sql else []
+    return [Document(records, origin=activity)]
+
+
+class Database:
+    """One operation's use of the database behind an endpoint or one of its activities."""
+
+    def __init__(self, host: Execution, component: Component) -> None:
+        endpoint = component.endpoint if isinstance(component, Activity) else component
+        self._host = host
+        self.name = endpoint.name
+        self._mock = host.mock_for(component)
+        self._connection: Any = host.org.connections.get(self.name)
+        # In the scratch of the operation that has a transaction open.
+        self._open = ("transaction", id(self._connection))
+        if self._mock is None and self._connection is None:
+            raise UnsupportedError(
+                f"The database {self.name!r} has no connection. Give it one, or answer its SQL yourself:\n"
+                f'    jitterbit.connect("{self.name}", sqlite3.connect(":memory:"))\n'
+                f'    jitterbit.mock("{component.tag}", return_value=[{{"column": "value"}}])'
+            )
+
+    def filled(self, sql: str) -> str:
+        """Brackets also quote names in SQL, so those that name no variable stay."""
+        variables = self._host.variables
+
+        def keep(name: str, default: str | None) -> str | None:
+            key = variable_key(name)
+            known = default is not None or key in variables or key in variables.unavailable
+            return None if known else f"[{name}]"
+
+        return fill(sql, variables, keep)
+
+    def select(self, sql: str) -> list[Record]:
+        columns, rows, _ = self.execute(self.filled(sql))
+        if rows and not columns:
+            raise UnsupportedError(
+                f"{self.name!r} is a source, so its mock must name the columns: return dicts."
+            )
+        return [dict(zip(columns, row, strict=True)) for row in rows]
+
+    def execute(self, sql: str, limit: int | None = None, in_transaction: bool = False) -> Result:
+        host = self._host
+        host.gate.access(OUTSIDE, Mode.WRITE, "used", f"the database {self.name!r}")
+        if self._mock:
+            return _from_mock(self._mock, sql, limit)
+        owner = next((each for each in (host, *host.chain.stack) if self._open in each.scratch), None)
+        if owner is None:
+            self._begin(in_transaction)
+        result = None
+        try:
+            with closing(self._connection.cursor()) as cursor, self._driver_errors(sql):
+                result = _fetch(cursor, sql, limit)
+        finally:
+            if owner is None and not in_transaction:
+                self._end(commit=result is not None)
+        if owner and owner is not host and not result.columns:
+            raise UnsupportedError(
+                f"{owner.run.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
+                "another operation's changes out of it. Mock the database, or this operation."
+            )
+        return result
+
+    def end_transaction(self, commit: bool) -> None:
+        if self._open in self._host.scratch:
+            self._host.gate.access(OUTSIDE, Mode.WRITE, "ended", f"a transaction on {self.name!r}")
+            del self._host.scratch[self._open]
+            self._end(commit)
+
+    def _begin(self, lasting: bool) -> None:
+        # What the test inserted and didn't commit must outlast a rollback.
+        self._connection.commit()
+        if lasting:
+            self._host.scratch[self._open] = True
+            self._host.finish_hooks.append(self.end_transaction)
+
+    def _end(self, commit: bool) -> None:
+        with self._driver_errors("COMMIT" if commit else "ROLLBACK"):
+            if commit:
+                self._connection.commit()
+            else:
+                self._connection.rollback()
+
+    @contextmanager
+    def _driver_errors(self, sql: str) -> Iterator[None]:
+        try:
+            yield
+        except getattr(self._connection, "Error", Exception) as error:
+            raise OperationError(f"The database {self.name!r} refused {sql!r:.500}: {error}") from None
+
+
+def _fetch(cursor: Any, sql: str, limit: int | None) -> Result:
+    cursor.execute(sql)
+    if cursor.description is None:
+        return Result((), (), max(cursor.rowcount, 0))
+    columns = [column[0] for column in cursor.description]
+    rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
+    if rows and isinstance(rows[0], Mapping):
+        rows = [list(row.values()) for row in rows]
+    return Result(columns, rows, max(cursor.rowcount, 0))
+
+
+def _from_mock(mock: Callable[[str], Any], sql: str, limit: int | None) -> Result:
+    answer = mock(sql)
+    if answer is None or isinstance(answer, int):
+        return Result((), (), answer or 0)
+    if isinstance(answer, list | tuple):
+        if all(isinstance(row, Mapping) for row in answer):
+            columns = list({name: None for row in answer for name in row})
+            return Result(columns, [[row.get(name) for name in columns] for row in answer[:limit]])
+        if all(isinstance(row, list | tuple) for row in answer):
+            return Result((), answer[:limit])
+    raise UnsupportedError(
+        "A database's mock must return a list of rows, all dicts or all sequences, or the number of rows "
+        f"changed. It returned {answer!r:.80}."
+    )

@@ -1,0 +1,113 @@
+"""The functions that ask about the transformation in progress, or steer it."""
+
+from typing import TYPE_CHECKING
+
+from ...errors import OperationError, ScriptError, suggestion
+from ...script.registry import builtin, unsupported
+from ...script.values import Value, to_bool, type_name
+from ..execution import Execution
+
+if TYPE_CHECKING:
+    from ..transform.progress import Progress
+
+# Keys in `Execution.scratch`.
+PROGRESS = "transformation"
+CHUNK_DATA = "chunk data"
+
+
+def in_progress(host: Execution, function: str) -> "Progress":
+    progress: Progress | None = host.scratch.get(PROGRESS)
+    if progress is None:
+        raise unsupported(function, "was called outside a transformation")
+    return progress
+
+
+@builtin("SourceInstanceCount", assumed="It starts again in each parent instance and in each chunk.")
+def source_instance_count(host: Execution) -> int:
+    """The number of the current source instance, from 1."""
+    return in_progress(host, "SourceInstanceCount").loop.position
+
+
+@builtin("TargetInstanceCount")
+def target_instance_count(host: Execution) -> int:
+    """The number of the target instance being built, from 1; one less in a condition."""
+    return in_progress(host, "TargetInstanceCount").loop.written
+
+
+@builtin("RecordCount")
+def record_count(host: Execution) -> int:
+    """The same as `TargetInstanceCount`."""
+    return in_progress(host, "RecordCount").loop.written
+
+
+@builtin("AutoNumber")
+def auto_number(host: Execution) -> int:
+    """The same as `TargetInstanceCount`."""
+    return in_progress(host, "AutoNumber").loop.written
+
+
+@builtin("CountSourceRecords")
+def count_source_records(host: Execution) -> int:
+    """How many source instances the current loop has; 1 outside a loop."""
+    return in_progress(host, "CountSourceRecords").loop.total()
+
+
+@builtin("GetInstance")
+def get_instance(host: Execution) -> Value:
+    """The current item of those given to `SetInstances`."""
+    return in_progress(host, "GetInstance").loop.item
+
+
+@builtin("SetInstances", assumed="The items serve the node's next loop only.")
+def set_instances(host: Execution, node: str, items: Value) -> None:
+    """Makes a repeating target node yield one instance for each item."""
+    _steering(host, "SetInstances", node).items[node] = _array(items, "SetInstances")
+
+
+@builtin("SortInstances", assumed="The sort is stable. Null comes first, then numbers, then text.")
+def sort_instances(host: Execution, node: str, keys: Value, *more: Value) -> None:
+    """Orders a repeating target node by arrays of keys, each perhaps followed by whether it ascends."""
+    order = [(_array(keys, "SortInstances"), True)]
+    for argument in more:
+        if isinstance(argument, list):
+            order.append((argument, True))
+        else:
+            order[-1] = (order[-1][0], to_bool(argument))
+    _steering(host, "SortInstances", node).orders[node] = order
+
+
+def _steering(host: Execution, function: str, node: str) -> "Progress":
+    progress = in_progress(host, function)
+    if node not in progress.loop_names:
+        raise ScriptError(
+            f"{function}: the target has no repeating node {node!r} with a mapping."
+            + suggestion(node, progress.loop_names)
+        )
+    return progress
+
+
+def _array(value: Value, function: str) -> list[Value]:
+    if value is not None and not isinstance(value, list):
+        raise OperationError(f"{function} needs an array, not a {type_name(value)}.")
+    return value or []
+
+
+@builtin("Unmap", assumed="In delimited text the field gets its default.")
+def unmap(host: Execution) -> None:
+    """Leaves the current target field out, as if it had no mapping."""
+    if progress := host.scratch.get(PROGRESS):
+        progress.unmapped = True
+
+
+@builtin("SetChunkDataElement")
+def set_chunk_data_element(host: Execution, name: str, value: Value) -> Value:
+    """Stores a value for the rest of the current chunk, and returns it."""
+    host.scratch.setdefault(CHUNK_DATA, {})[name.lower()] = value
+    return value
+
+
+@builtin("GetChunkDataElement")
+def get_chunk_data_element(host: Execution, name: str) -> Value:
+    """A value stored in the current chunk, or null."""
+    stored: dict[str, Value] = host.scratch.get(CHUNK_DATA, {})
+    return stored.get(name.lower())

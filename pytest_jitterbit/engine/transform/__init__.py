@@ -1,0 +1,5 @@
+"""Transformations: a reader makes a tree, the mapper builds the target from it, and a writer saves that."""
+
+from .run import run_transformation
+
+__all__ = ["run_transformation"]

@@ -1,0 +1,163 @@
+"""One transformation step, from the source's documents to the target's."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial, reduce
+from itertools import chain
+from typing import Any
+
+from ...errors import UnsupportedError
+from ...model.activities import Activity, DatabaseQuery, FileActivity, TextOptions, VariableActivity
+from ...model.components import Chunking, Unsupported
+from ...model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
+from ...script import compile_script
+from ...script.values import to_bool, to_string
+from ..databases import Database
+from ..document import Document
+from ..execution import Execution
+from ..functions.instances import CHUNK_DATA, PROGRESS
+from . import writers
+from .chunks import merge, on_threads, split
+from .mapper import ASKS_FOR_FIELD, Mapper
+from .paths import record_path
+from .readers import Reader
+from .source import Data, Source
+from .tables import from_records, read_tables
+from .target import target_tree
+
+_BLANKS = " \t\r\n"
+_XML_GAPS = {"null": None, "empty": ""}
+
+
+def run_transformation(
+    host: Execution,
+    transformation: Transformation,
+    documents: list[Document],
+    target: Activity | None,
+    chunking: Chunking | None,
+) -> list[Document]:
+    run = _Run(host, transformation, target, chunking)
+    if transformation.source is None:
+        return run.transform(Data({}), "")
+    outputs = []
+    for document in documents:
+        about = {"jitterbit.source.filename": document.name, "jitterbit.source.locator": document.locator}
+        host.variables.update(about)
+        try:
+            for data in run.read(document):
+                outputs += run.transform(data, document.name)
+        finally:
+            for key in about:
+                host.variables.pop(key, None)
+    return outputs
+
+
+class _Run:
+    def __init__(
+        self,
+        host: Execution,
+        transformation: Transformation,
+        target: Activity | None,
+        chunking: Chunking | None,
+    ) -> None:
+        self._host = host
+        self._transformation = transformation
+        self._activity = target
+        self._options = target.text if target else TextOptions()
+        self._chunking = chunking if chunking and chunking.size > 0 else None
+        self._blanks = "" if to_bool(self._setting("source.preserve_char_whitespace")) else _BLANKS
+        if isinstance(transformation.source, Unsupported):
+            raise self._refusal(transformation.source.reason)
+        if isinstance(transformation.target, Unsupported):
+            raise self._refusal(transformation.target.reason)
+        if isinstance(transformation.target, Tables):
+            raise self._refusal("database targets aren't simulated")
+        self._structure = transformation.target
+        self._root = target_tree(transformation, self._structure)
+
+    def _setting(self, name: str) -> Any:
+        return self._host.variables[f"jitterbit.{name}"]
+
+    def _refusal(self, reason: str) -> UnsupportedError:
+        name = self._transformation.full_name
+        return UnsupportedError(
+            f"The transformation {name!r} can't be run because {reason}. Give it a stand-in:\n"
+            f'    jitterbit.mock({name!r}, kind="transformation", return_value=...)'
+        )
+
+    def read(self, document: Document) -> list[Data]:
+        structure, origin = self._transformation.source, document.origin
+        if isinstance(origin, DatabaseQuery) and not origin.sql:
+            if not isinstance(structure, Tables):
+                raise self._refusal(f"neither it nor {origin.name!r} says what to select")
+            return [read_tables(structure, Database(self._host, origin).select)]
+        if isinstance(structure, Tables):
+            return [from_records(structure, document)]
+        assert isinstance(structure, Delimited | Xml | Json | Message)
+        scripts = [] if isinstance(structure, Delimited) else self._transformation.scripts
+        paths = [path for script in scripts for path in compile_script(script.source, script.full_name).paths]
+        wants_nodes = any(path.startswith("[") for path in paths)
+        return Reader(
+            document,
+            [*self._transformation.loops.values(), *paths],
+            to_string(self._setting("source.text.character_encoding")),
+            trim=bool(self._blanks),
+            keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
+        ).read(structure)
+
+    def transform(self, data: Data, name: str) -> list[Document]:
+        source = Source(data)
+        mapper = Mapper(self._host, self._root, source, self._blanks)
+        self._host.scratch[PROGRESS] = mapper.progress
+        try:
+            batches = (
+                self._in_chunks(self._chunking, source, mapper) if self._chunking else [mapper.instances()]
+            )
+            documents = [document for batch in batches for document in self._write(batch)]
+        finally:
+            del self._host.scratch[PROGRESS]
+        for document in documents:
+            document.name = name
+        return documents
+
+    def _in_chunks(self, chunking: Chunking, source: Source, mapper: Mapper) -> list[Iterable[Any]]:
+        """The instances for each output: a file gets all the chunks, and a service a request for each."""
+        if chunking.source_node.strip("-") not in ("", "flat"):
+            node = source.loop_node(chunking.source_node)
+        else:
+            node = next((driver for driver in mapper.loops if driver.step.repeats), source.root)
+        tree = source.data.tree
+        chunks = list(split(tree, node.lineage, chunking.size)) if node.lineage else []
+
+        def run(chunk: Any) -> list[Any]:
+            source.restart(chunk)
+            self._host.scratch.pop(CHUNK_DATA, None)
+            return list(mapper.instances())
+
+        parts: list[Any] = on_threads(self._host, chunks or [tree], chunking.threads, run)
+        to_file = self._activity is None or isinstance(self._activity, FileActivity | VariableActivity)
+        if isinstance(self._structure, Message) or not to_file:
+            return parts
+        instances = list(chain.from_iterable(parts))
+        if self._root.step.repeats or mapper.loops[0].step.repeats or not instances:
+            return [instances]
+        return [[reduce(partial(merge, self._root), instances)]]
+
+    def _write(self, instances: Iterable[Any]) -> Iterator[Document]:
+        structure, root = self._structure, self._root
+        if isinstance(structure, Delimited):
+            yield writers.delimited_document(structure, instances, self._options)
+            return
+        for entry in [list(instances)] if root.step.repeats else instances:
+            if isinstance(structure, Message):
+                yield Document(writers.records(root, entry, record_path(structure)[1:]))
+            elif isinstance(structure, Json):
+                yield writers.json_document(root, entry)
+            else:
+                encoding = self._options.encoding or to_string(
+                    self._setting("target.text.character_encoding")
+                )
+                yield writers.xml_document(root, entry, encoding, self._omitted_from_xml())
+
+    def _omitted_from_xml(self) -> list[str | None]:
+        flags = {value: self._setting(f"target.xml.include_{word}_xml") for word, value in _XML_GAPS.items()}
+        return [value for value, flag in flags.items() if flag is not None and not to_bool(flag)]

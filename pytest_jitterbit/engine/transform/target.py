@@ -1,0 +1,146 @@
+"""The nodes of a target that a transformation fills."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ...model.components import Script
+from ...model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
+from .paths import CHOICE, ROW, TEXT, Step, holder, is_derived_type, parse, record_path, schema_child, spelled
+
+# What a field holds after `Unmap`, and a node whose condition was false.
+UNMAPPED: Any = object()
+
+
+@dataclass(eq=False)
+class TargetNode:
+    """An instance is the mapping's value if there are no `children`, and else a list with one entry for each.
+
+    The entry of a repeating child is a list of its instances.
+    """
+
+    step: Step
+    schema: SchemaNode | None = None
+    virtual: bool = False
+    children: dict[Step, "TargetNode"] = field(default_factory=dict)
+    mapping: Script | None = None
+    condition: Script | None = None
+    prescript: Script | None = None
+    loop: str | None = None
+    default: Any = UNMAPPED
+
+    @cached_property
+    def name(self) -> str:
+        return self.schema.name if self.schema and not self.virtual else self.step.name
+
+    @cached_property
+    def type(self) -> ValueType | None:
+        return self.schema.type if self.schema else None
+
+    @cached_property
+    def tag(self) -> str:
+        return (
+            f"{{{self.schema.namespace}}}{self.name}" if self.schema and self.schema.namespace else self.name
+        )
+
+    @cached_property
+    def is_attribute(self) -> bool:
+        return self.schema.attribute if self.schema else not self.step.mark
+
+    @cached_property
+    def is_array(self) -> bool:
+        if self.schema:
+            return self.schema.array
+        return all(step.repeats and step.name in ("item", "array") for step in self.children)
+
+    def descendants(self) -> Iterator["TargetNode"]:
+        for child in self.children.values():
+            yield child
+            yield from child.descendants()
+
+    def inner_loops(self) -> Iterator["TargetNode"]:
+        """The nearest repeating nodes below this one."""
+        for child in self.children.values():
+            yield from [child] if child.step.repeats else child.inner_loops()
+
+    def own_scripts(self) -> Iterator[Script]:
+        """The scripts that run once for each instance."""
+        yield from filter(None, (self.condition, self.mapping))
+        for child in self.children.values():
+            if not child.step.repeats:
+                yield from child.own_scripts()
+
+
+def target_tree(transformation: Transformation, structure: Delimited | Xml | Json | Message) -> TargetNode:
+    """The root of the target, or the row of a flat one."""
+    if isinstance(structure, Delimited):
+        return _row(transformation, structure)
+    flat = isinstance(structure, Message) and not record_path(structure)
+    top = TargetNode(ROW, holder(structure.root))
+    for path, script in transformation.mappings.items():
+        _reach(top, path).mapping = script
+    root = top if flat else next(iter(top.children.values()), TargetNode(Step("", "$")))
+    for path, script in transformation.conditions.items():
+        (_reach(top, path) if path else root).condition = script
+    for path, script in transformation.prescripts.items():
+        (_reach(top, path) if path else root).prescript = script
+    for path, source in transformation.loops.items():
+        # A loop with no mapping below it writes nothing.
+        if node := (find(top, parse(path)) if path else root):
+            node.loop = source
+    for node in [top, *top.descendants()]:
+        _arrange(node)
+    return top if flat else next(iter(top.children.values()), root)
+
+
+def find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
+    if not steps:
+        return node
+    child = node.children.get(steps[0])
+    return child and find(child, steps[1:])
+
+
+def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
+    row = TargetNode(
+        ROW,
+        condition=transformation.conditions.get(""),
+        prescript=transformation.prescripts.get(""),
+        loop=transformation.loops.get(""),
+    )
+    # A stale mapping, for a field that has since been removed, is never looked up.
+    scripts = {spelled(name): script for name, script in transformation.mappings.items()}
+    for number, each in enumerate(layout.fields):
+        step = Step(each.name, "", str(number))
+        script = transformation.mappings.get(each.name) or scripts.get(spelled(each.name))
+        row.children[step] = TargetNode(
+            step, SchemaNode(each.name, type=each.type), mapping=script, default=each.default
+        )
+    return row
+
+
+def _reach(node: TargetNode, path: str) -> TargetNode:
+    steps = parse(path)
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        if step not in node.children:
+            if schema := schema_child(node.schema, step):
+                node.children[step] = TargetNode(step, schema, schema.virtual)
+            elif is_derived_type(node.schema, step, following) or (step.name == CHOICE and following):
+                node.children[step] = TargetNode(step, node.schema, virtual=True)
+            else:
+                node.children[step] = TargetNode(step)
+        node = node.children[step]
+    return node
+
+
+def _arrange(node: TargetNode) -> None:
+    """Put the children in the schema's order, after the node's own text."""
+    if node.schema:
+        order: dict[object, int] = {child: number for number, child in enumerate(node.schema.children)}
+        ranked = sorted(node.children.values(), key=lambda child: order.get(child.schema, len(order)))
+        node.children = {child.step: child for child in ranked}
+    if node.mapping and (node.children or node.virtual):
+        text = TargetNode(
+            Step(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
+        )
+        node.children, node.mapping = {text.step: text, **node.children}, None

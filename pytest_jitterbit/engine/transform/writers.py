@@ -1,0 +1,110 @@
+"""Writes what a transformation built as text, JSON, XML or a connector's records."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from lxml import etree
+
+from ...errors import OperationError
+from ...model.activities import TextOptions
+from ...model.transformation import Delimited
+from ...script.values import to_string
+from ..document import Document, Record
+from .delimited import write_rows
+from .markup import Element
+from .paths import ROW, TEXT, Step
+from .scalars import as_plain, as_text, typed
+from .target import UNMAPPED, TargetNode
+
+
+def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
+    line_end = options.line_end or "\n"
+    header = [[field.name for field in layout.fields]] if options.write_headers else []
+    text = write_rows(layout, _texts(layout, rows), line_end)
+    return Document(text, header=write_rows(layout, header, line_end))
+
+
+def _texts(layout: Delimited, rows: Iterable[list[Any]]) -> Iterator[list[str]]:
+    kinds = [(number, field.type) for number, field in enumerate(layout.fields) if field.type != "string"]
+    for row in rows:
+        for number, kind in kinds:
+            row[number] = typed(row[number], kind)
+        yield [value if type(value) is str else to_string(value) for value in row]
+
+
+def _instances(node: TargetNode, entry: Any) -> Sequence[Any]:
+    return () if entry is UNMAPPED else entry if node.step.repeats else (entry,)
+
+
+def json_document(root: TargetNode, instance: Any) -> Document:
+    try:
+        return Document(json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False))
+    except ValueError as error:
+        raise OperationError(f"The target can't be written as JSON: {error}") from None
+
+
+def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
+    """The instances at the end of `path`, which starts below `node`."""
+    instances = _instances(node, entry)
+    if not path:
+        return [_plain(node, each, False) for each in instances]
+    return [
+        record
+        for each in (instances if node.children else ())
+        for child, inner in zip(node.children.values(), each, strict=True)
+        if child.step.name == path[0].name
+        for record in records(child, inner, path[1:])
+    ]
+
+
+def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:
+    """With `arrays`, a JSON array's node stands for the list of its items."""
+    if not node.children:
+        return {} if node.step == ROW else as_plain(instance, node.type)
+    if arrays and node.is_array:
+        pairs = zip(node.children.values(), instance, strict=True)
+        return [_plain(child, each, arrays) for child, entry in pairs for each in _instances(child, entry)]
+    record: Record = {}
+    _fill(record, node, instance, arrays)
+    return record[TEXT] if len(record) == 1 and TEXT in record else record
+
+
+def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -> None:
+    for child, entry in zip(node.children.values(), instance, strict=True):
+        if entry is UNMAPPED:
+            continue
+        if child.virtual:
+            for each in _instances(child, entry):
+                _fill(record, child, each, arrays)
+        elif child.step.repeats:
+            record.setdefault(child.name, []).extend([_plain(child, each, arrays) for each in entry])
+        else:
+            record[child.name] = _plain(child, entry, arrays)
+
+
+def xml_document(root: TargetNode, instance: Any, encoding: str, omitted: Sequence[str | None]) -> Document:
+    """An element whose value is among `omitted` is left out."""
+
+    def fill(element: Element, node: TargetNode, instance: Any) -> None:
+        if not node.children:
+            element.text = as_text(instance, node.type) or None
+            return
+        for child, entry in zip(node.children.values(), instance, strict=True):
+            for each in _instances(child, entry):
+                if child.virtual or child.name == TEXT:
+                    fill(element, child, each)
+                elif child.is_attribute:
+                    if each is not None:
+                        element.set(child.tag, as_text(each, child.type))
+                elif child.children or each not in omitted:
+                    fill(etree.SubElement(element, child.tag), child, each)
+
+    try:
+        namespace = root.schema.namespace if root.schema else ""
+        element = etree.Element(root.tag, nsmap={"ns": namespace} if namespace else None)
+        fill(element, root, instance)
+    except ValueError as error:
+        raise OperationError(f"The target can't be written as XML: {error}") from None
+    declaration = f'<?xml version="1.0" encoding="{encoding or "UTF-8"}"?>\n'
+    return Document(declaration + etree.tostring(element, encoding="unicode"))

@@ -1,0 +1,72 @@
+import json
+
+import pytest
+
+from pytest_jitterbit import Chunking, Csv, Status
+
+FIVE = "1\n2\n3\n4\n5\n"
+
+
+@pytest.fixture
+def chunked(jitterbit):
+    def run(chunking, mappings, target="csv", source=None, data=FIVE, to=None, **variables):
+        project = jitterbit.project
+        step = project.transformation("T", source=source or Csv("n"), target=target, mappings=mappings)
+        read, write = project.variable_endpoint("in").read(), project.variable_endpoint("out").write()
+        project.operation("Op", read, step, to or write, chunking=chunking)
+        return jitterbit.run("Op", {"in": data, "count": 0, **variables})
+
+    return run
+
+
+@pytest.mark.jitterbit_hazard("chunk-variables", expected=False)
+def test_one_thread_keeps_every_change(chunked):
+    run = chunked(Chunking(2), {"n": "n", "count": "++$count", "place": "SourceInstanceCount()"})
+    assert run.variables["out"] == "1,1,1\n2,2,2\n3,3,1\n4,4,2\n5,5,1\n"
+    assert run.variables["count"] == 5
+
+
+@pytest.mark.jitterbit_hazard("chunk-variables")
+def test_only_the_first_threads_changes_survive(chunked):
+    run = chunked(Chunking(2, threads=2), {"n": "$seen[Length($seen)] = n", "count": "++$count"}, seen=[])
+    assert run.variables["out"] == "1,1\n2,2\n3,1\n4,2\n5,3\n"
+    assert (run.variables["count"], run.variables["seen"]) == (3, ["1", "2", "5"])
+    assert "Changes to $count, $seen were lost" in run.hazards[0].message
+
+
+@pytest.mark.jitterbit_hazard("chunk-variables", expected=False)
+def test_threads_that_change_nothing_lose_nothing(chunked):
+    assert chunked(Chunking(1, threads=3), {"n": "n + $count"}).variables["out"] == "10\n20\n30\n40\n50\n"
+
+
+def test_a_tree_is_split_and_put_together_again(chunked):
+    mappings = {"json$first$": "json$rows$item#1.", "json$rows$item.": "json$rows$item. * 2"}
+    run = chunked(Chunking(2), mappings, "json", "json", '{"rows": [1, 2, 3]}')
+    assert json.loads(run.variables["out"]) == {"first": 1, "rows": [2, 4, 6]}
+
+
+def test_a_connector_is_called_once_for_each_chunk(jitterbit, chunked):
+    call = jitterbit.project.connector("CRM").call("Upsert")
+    upsert = jitterbit.mock(call)
+    chunked(Chunking(3), {"id": "Int(n)"}, "records", to=call)
+    assert [[record["id"] for record in each.args[0]] for each in upsert.call_args_list] == [
+        [1, 2, 3],
+        [4, 5],
+    ]
+
+
+FAILS_ON_3 = {"n": 'If(n == "3", RaiseError("bad"), n)'}
+
+
+def test_a_failing_chunk_is_fatal(chunked):
+    assert chunked(Chunking(2), FAILS_ON_3).status == Status.ERROR
+
+
+def test_a_failing_chunk_can_be_a_warning(chunked):
+    run = chunked(Chunking(2), FAILS_ON_3, **{"jitterbit.operation.chunking.warn_on_error": True})
+    assert (run.status, run.variables["out"]) == (Status.SUCCESS_WITH_WARNING, "1\n2\n5\n")
+
+
+def test_chunk_data_lasts_for_one_chunk(chunked):
+    run = chunked(Chunking(2), {"n": 'SetChunkDataElement("all", GetChunkDataElement("all") + n)'})
+    assert run.variables["out"] == "1\n12\n3\n34\n5\n"

@@ -1,0 +1,226 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from pytest_jitterbit import Invoke, ScriptError, Status, UnsupportedError
+from pytest_jitterbit.model.components import Script
+from pytest_jitterbit.model.transformation import Delimited, Field, Relation, Table, Tables, Transformation
+
+DB = '"<TAG>endpoint:database/Shop</TAG>"'
+TRANSACTION = "$jitterbit.scripting.db.auto_commit = false; $jitterbit.scripting.db.transaction = true;"
+INSERT = f"""DBExecute({DB}, "INSERT INTO customer VALUES (3, 'Cy')");"""
+
+
+@pytest.fixture
+def shop(jitterbit):
+    return jitterbit.project.database("Shop")
+
+
+@pytest.fixture
+def connection(jitterbit, shop):
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.executescript("""
+            ATTACH ':memory:' AS PUB;
+            CREATE TABLE PUB.customer (id INTEGER PRIMARY KEY, name TEXT);
+            CREATE TABLE PUB."order" ("Order-no" INTEGER, customer TEXT);
+            CREATE TABLE PUB.line ("Order-no" INTEGER, sku TEXT);
+            INSERT INTO "order" VALUES (10, '1'), (11, '2'), (12, NULL);
+            INSERT INTO line VALUES (10, 'B'), (10, 'A'), (12, 'C');
+        """)
+        # Left uncommitted, as a test's own set-up often is.
+        connection.execute("INSERT INTO customer VALUES (1, 'Ann'), (2, NULL)")
+        jitterbit.connect("Shop", connection)
+        yield connection
+
+
+def customers(connection):
+    return connection.execute("SELECT COUNT(*) FROM customer").fetchone()[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ('DBExecute(DB, "SELECT * FROM customer")', [["1", "Ann"], ["2", None]]),
+        ('DBExecute(DB, "SELECT * FROM customer")[0]["NAME"]', "Ann"),
+        ('DBExecute(DB, "SELECT * FROM customer WHERE 0")', []),
+        ('{DBExecute(DB, "SELECT * FROM customer", "id", $name), $id, $name}', [1, "1", "Ann"]),
+        ('DBExecute(DB, "SELECT * FROM customer WHERE 0", "id")', 0),
+        ('DBExecute(DB, "DELETE FROM line"); $jitterbit.scripting.db.rows_affected', 3),
+        ('DBLookup(DB, "SELECT name FROM customer")', "Ann"),
+        ('DBLookup(DB, "SELECT name FROM customer WHERE 0")', None),
+        ('$wanted = 1; DBLookup(DB, "SELECT [name] FROM customer WHERE id = [wanted]")', "Ann"),
+        ("""DBLookupAll(DB, "SELECT 2.0, 0.5, x'00ff'")""", [["2", "0.5", "00ff"]]),
+        ('$jitterbit.scripting.db.max_rows = 2; Length(DBLookupAll(DB, "SELECT * FROM line"))', 2),
+        (
+            'q = "SELECT COUNT(*) FROM line"; CacheLookup(DB, q); '
+            'DBExecute(DB, "DELETE FROM line"); CacheLookup(DB, q)',
+            "3",
+        ),
+        ('Eval(DBLookup(DB, "SELECT nothing"), "caught")', "caught"),
+        ("{SetDBInsert(), SetDBUpdate()}", [None, None]),
+    ],
+)
+def test_functions(jitterbit, connection, script, expected):
+    assert jitterbit.evaluate(script.replace("(DB,", f"({DB},")) == expected
+
+
+@pytest.mark.parametrize(("limit", "rows"), [(None, 10_000), (-1, 10_001)])
+def test_the_row_limit(jitterbit, connection, limit, rows):
+    sql = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 10001) SELECT i FROM n"
+    script = f'Length(DBExecute({DB}, "{sql}"))'
+    assert jitterbit.evaluate(script, {"jitterbit.scripting.db.max_rows": limit}) == rows
+
+
+@pytest.mark.parametrize(
+    ("script", "kept"),
+    [
+        (INSERT + 'RaiseError("later")', 3),
+        (TRANSACTION + INSERT, 3),
+        (TRANSACTION + INSERT + 'RaiseError("later")', 2),
+        (TRANSACTION + INSERT + f"DBRollbackTransaction({DB})", 2),
+        (TRANSACTION + INSERT + f'DBCloseConnection({DB}); RaiseError("later")', 3),
+        (TRANSACTION + INSERT + INSERT, 2),
+    ],
+    ids=["auto", "committed", "failed", "rolled back", "closed", "refused"],
+)
+def test_transactions(jitterbit, connection, script, kept):
+    jitterbit.project.operation("Op", script)
+    jitterbit.run("Op")
+    assert (customers(connection), connection.in_transaction) == (kept, False)
+
+
+def test_a_transaction_needs_auto_commit_off(jitterbit, connection):
+    with pytest.raises(ScriptError, match="auto_commit to be false"):
+        jitterbit.evaluate("$jitterbit.scripting.db.transaction = true;" + INSERT)
+
+
+def test_a_child_cannot_write_inside_its_callers_transaction(jitterbit, connection):
+    jitterbit.project.operation("Child", f'DBExecute({DB}, "DELETE FROM line")')
+    jitterbit.project.operation("Op", TRANSACTION + INSERT, Invoke("Child"))
+    with pytest.raises(UnsupportedError, match="'Op' has a transaction open"):
+        jitterbit.run("Op")
+
+
+def test_db_load(jitterbit, connection):
+    source = jitterbit.project.ftp("Files").read("new.csv")
+    jitterbit.remote("Files").write("new.csv", "id,name\r\n3,O'Neil [x{y}]\r\n4,\r\n\r\n")
+    jitterbit.evaluate(f'DBLoad("{source.tag}", {DB}, 2, "customer", "id,name", "", 1)')
+    assert connection.execute("SELECT * FROM customer WHERE id > 2").fetchall() == [
+        (3, "O'Neil [x{y}]"),
+        (4, None),
+    ]
+    with pytest.raises(UnsupportedError, match="only in mode 2"):
+        jitterbit.evaluate(f'DBWrite("{source.tag}", {DB}, 1, "customer", "id,name", "id")')
+
+
+def test_no_connection_asks_for_one(jitterbit, shop):
+    with pytest.raises(UnsupportedError, match=r'(?s)jitterbit.connect\("Shop", .*jitterbit.mock\("<TAG>'):
+        jitterbit.evaluate(f'Eval(DBLookup({DB}, "SELECT 1"), 0)')
+
+
+def test_only_a_database_takes_sql(jitterbit):
+    with pytest.raises(ScriptError, match="'Files' isn't a database"):
+        jitterbit.evaluate(f'DBLookup("{jitterbit.project.ftp("Files").tag}", "SELECT 1")')
+
+
+@pytest.mark.parametrize("rows", [[{"a": 1, "b": "x"}], [(1, "x")]])
+def test_a_mock_receives_the_sql(jitterbit, shop, rows):
+    mock = jitterbit.mock("Shop", rows)
+    assert jitterbit.evaluate(f'DBExecute({DB}, "SELECT a, b")') == [["1", "x"]]
+    mock.assert_called_once_with("SELECT a, b")
+
+
+def test_a_mock_must_return_rows(jitterbit, shop):
+    jitterbit.mock("Shop", ["Ann"])
+    with pytest.raises(UnsupportedError, match="must return a list of rows"):
+        jitterbit.evaluate(f'DBLookup({DB}, "SELECT name")')
+
+
+def export(jitterbit, query, step):
+    jitterbit.project.operation("Op", query, step, jitterbit.project.variable_endpoint("out").write())
+    return jitterbit.run("Op", {"least": 10})
+
+
+def test_a_query_as_a_source(jitterbit, shop, connection):
+    step = jitterbit.project.transformation(
+        "T", source="records", target="csv", mappings={"n": "Order?no + 1"}
+    )
+    run = export(jitterbit, shop.query("SELECT * FROM line WHERE [Order-no] > [least]"), step)
+    assert run.variables["out"] == "13\n"
+
+
+def test_a_driver_error_fails_the_operation(jitterbit, shop, connection):
+    step = jitterbit.project.transformation("T", source="records", target="csv", mappings={"n": "1"})
+    run = export(jitterbit, shop.query("SELECT * FROM lines"), step)
+    assert run.status == Status.ERROR
+    assert "no such table: lines" in run.error
+
+
+ORDER = Table('"PUB"."order"', "PUB:order")
+LINE = Table('"PUB"."line"', "PUB:line", filters=(("sku", "<> 'X'"),), order_by=(("sku", True),))
+CUSTOMER = Table('"PUB"."customer"', "PUB:customer")
+JOINED = {"n": "PUB:order.order?NO", "sku": "PUB:order.PUB:line.sku", "name": "PUB:order.PUB:customer$name"}
+
+
+def joined(outer):
+    return Tables(
+        (LINE, ORDER, CUSTOMER),
+        (
+            Relation("PUB:order", "PUB:line", (("order-no", "Order-no"),), outer),
+            Relation("PUB:order", "PUB:customer", (("customer", "id"),), outer, one_to_one=True),
+        ),
+    )
+
+
+def from_tables(tables, mappings, loop="PUB:order.PUB:line."):
+    scripts = {name: Script(name, text) for name, text in mappings.items()}
+    target = Delimited(tuple(map(Field, mappings)))
+    return Transformation("T", source=tables, target=target, mappings=scripts, loops={"": loop})
+
+
+@pytest.mark.parametrize(
+    ("outer", "expected"), [(False, "10,A,Ann\n10,B,Ann\n"), (True, "10,A,Ann\n10,B,Ann\n11,,\n12,C,\n")]
+)
+def test_joined_tables(jitterbit, shop, connection, outer, expected):
+    assert export(jitterbit, shop.query(""), from_tables(joined(outer), JOINED)).variables["out"] == expected
+
+
+def test_a_mock_is_asked_for_each_table(jitterbit, shop):
+    mock = jitterbit.mock("Shop", [{"Order-no": 1, "customer": 1, "id": 1, "sku": "A", "name": "Ann"}])
+    assert (
+        export(jitterbit, shop.query(""), from_tables(joined(False), JOINED)).variables["out"] == "1,A,Ann\n"
+    )
+    assert [call.args[0] for call in mock.call_args_list] == [
+        'SELECT * FROM "PUB"."order"',
+        """SELECT * FROM "PUB"."line" WHERE ("PUB"."line"."sku" <> 'X') ORDER BY "PUB"."line"."sku\"""",
+        'SELECT * FROM "PUB"."customer"',
+    ]
+
+
+def test_one_table_is_flat(jitterbit, shop, connection):
+    step = from_tables(Tables((LINE,)), {"sku": "sku"}, "PUB:line")
+    assert export(jitterbit, shop.query(""), step).variables["out"] == "A\nB\nC\n"
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "message"),
+    [
+        (from_tables(joined(True), {"a": "PUB:order.total"}), ScriptError, "has no PUB:order.total"),
+        (from_tables(Tables((LINE,)), {"a": "skus"}, ""), ScriptError, "no field 'skus'. Did you mean 'sku'"),
+        (from_tables(Tables((LINE, ORDER)), JOINED), UnsupportedError, "aren't joined into one tree"),
+        (
+            from_tables(Tables((LINE, ORDER), (Relation("PUB:order", "PUB:line", (("no", "no"),)),)), {}),
+            ScriptError,
+            "no column 'no' to join on",
+        ),
+    ],
+)
+def test_tables_that_do_not_fit_are_refused(jitterbit, shop, connection, step, error, message):
+    with pytest.raises(error, match=message):
+        export(jitterbit, shop.query(""), step)
+
+
+def test_joined_rows_can_be_given_as_records(jitterbit):
+    order = {"Order-no": 1, "PUB:line": [{"sku": "A"}, {"sku": "B"}], "PUB:customer": {"name": "Ann"}}
+    assert jitterbit.transform(from_tables(joined(False), JOINED), [order]) == "1,A,Ann\n1,B,Ann\n"
