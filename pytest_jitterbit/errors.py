@@ -50,7 +50,9 @@ class RaisedError(OperationError):
     """A call to `RaiseError`."""
 
     def __init__(self, reason: str) -> None:
-        super().__init__(f"Fatal Error\n{reason}\nThis error was raised by a call to the RaiseError function.")
+        super().__init__(
+            f"Fatal Error\n{reason}\nThis error was raised by a call to the RaiseError function."
+        )
         self.reason = reason
 
 
@@ -78,12 +80,20 @@ class SimulationError(JitterbitError):
     """The run can't go on or can't be read: it never ends, no agent can take it, or it is still going."""
 
 
+class ExplorationError(JitterbitError):
+    """A test can't be explored or replayed: it isn't deterministic, or the token is stale or malformed."""
+
+
 class ExportError(JitterbitError):
     """A file isn't a readable Jitterbit export."""
 
 
 class UnknownNameError(JitterbitError, KeyError):
     """A name matches nothing, or more than one thing."""
+
+
+class HazardWarning(UserWarning):
+    """A hazard that no marker expects."""
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

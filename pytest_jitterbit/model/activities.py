@@ -56,7 +56,8 @@ class Activity(Component):
 
     @property
     def tag(self) -> str:
-        return f"<TAG>activity:{self.endpoint.adapter}/{self.endpoint.name}/{self.function}/{self.full_name}</TAG>"
+        path = "/".join((self.endpoint.adapter, self.endpoint.name, self.function, self.full_name))
+        return f"<TAG>activity:{path}</TAG>"
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -114,7 +114,9 @@ class VariableEndpoint(EndpointBuilder):
 
 
 class HttpEndpoint(EndpointBuilder):
-    def __init__(self, catalog: Catalog, endpoint: Endpoint, base_url: str, headers: Mapping[str, str]) -> None:
+    def __init__(
+        self, catalog: Catalog, endpoint: Endpoint, base_url: str, headers: Mapping[str, str]
+    ) -> None:
         super().__init__(catalog, endpoint)
         self._base_url = base_url
         self._headers = dict(headers)

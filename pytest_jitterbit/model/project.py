@@ -27,7 +27,9 @@ _C = TypeVar("_C", bound=Component)
 ScriptSource = str | PathLike[str] | Callable[..., Any]
 
 # Words with nothing that a statement needs: a component's name or tag, or a file's path.
-_ONLY_A_NAME = re.compile(r"(?!(?i:true|false)$|_\d+$|/[/*])(?:<TAG>.*</TAG>|(?=.*[^\W\d])[\w./\\:~ -]+(?<!--))")
+_ONLY_A_NAME = re.compile(
+    r"(?!(?i:true|false)$|_\d+$|/[/*])(?:<TAG>.*</TAG>|(?=.*[^\W\d])[\w./\\:~ -]+(?<!--))"
+)
 
 
 class Named(dict[str, _C]):
@@ -75,6 +77,22 @@ class Project:
     @property
     def scripts(self) -> Mapping[str, Component]:
         return Named("script", [each for each in self.components if each.kind == "script"])
+
+    def all_scripts(self) -> list[Script]:
+        """Every piece of Jitterbit Script: named scripts, steps written in place, and mappings."""
+        parts: list[object] = []
+        for each in self.components:
+            parts += each.steps if isinstance(each, Operation) else [each]
+        parts += [script for each in parts if isinstance(each, Transformation) for script in each.scripts]
+        return list(dict.fromkeys(each for each in parts if isinstance(each, Script)))
+
+    def action_target(self, action: Action) -> Component:
+        if not isinstance(action, str):
+            return action
+        emails = (
+            [] if self.components.matches(action, "operation") else self.components.matches(action, "email")
+        )
+        return self.components.find(action, "email" if emails else "operation")
 
     def add(self, component: _C) -> _C:
         """Add a component under a name that is still free."""
@@ -170,7 +188,9 @@ class Project:
         variable = variable.removeprefix("$")
         return VariableEndpoint(self.components, self.add(Endpoint(name or variable, "variable")), variable)
 
-    def http(self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None) -> HttpEndpoint:
+    def http(
+        self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None
+    ) -> HttpEndpoint:
         return HttpEndpoint(self.components, self.add(Endpoint(name, "http")), base_url, headers or {})
 
     def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
@@ -201,14 +221,14 @@ def _script(name: str, source: ScriptSource) -> Component:
             )
         return Script(name, source)
     if isinstance(source, PathLike):
-        return Script(name, _read(source), fspath(source))
+        return Script(name, read_script(source), fspath(source))
     if callable(source):
         return PythonScript(name, source)
     hint = " Use one of its activities, such as .read()." if isinstance(source, EndpointBuilder) else ""
     raise TypeError(f"{name}: a {type(source).__name__} can't be a step or a script.{hint}")
 
 
-def _read(path: PathLike[str]) -> str:
+def read_script(path: PathLike[str]) -> str:
     try:
         with open(path, encoding="utf-8-sig") as file:
             return file.read()

@@ -1,1 +1,40 @@
-"""The pytest plugin: the only code that imports pytest."""
+"""The pytest plugin: the only code that imports pytest.
+
+It is loaded for every pytest run, so the simulator is imported only when a test or an option needs it.
+"""
+
+from .fixtures import (
+    agent_group,
+    chain_runner,
+    cloud_cache,
+    cloud_datastore,
+    frozen_clock,
+    jitterbit,
+    jitterbit_project,
+    jitterbit_settings,
+)
+from .hooks import pytest_runtest_call, pytest_runtest_makereport, pytest_runtest_setup
+from .options import (
+    pytest_addoption,
+    pytest_collection_modifyitems,
+    pytest_configure,
+    pytest_terminal_summary,
+)
+
+__all__ = [
+    "agent_group",
+    "chain_runner",
+    "cloud_cache",
+    "cloud_datastore",
+    "frozen_clock",
+    "jitterbit",
+    "jitterbit_project",
+    "jitterbit_settings",
+    "pytest_addoption",
+    "pytest_collection_modifyitems",
+    "pytest_configure",
+    "pytest_runtest_call",
+    "pytest_runtest_makereport",
+    "pytest_runtest_setup",
+    "pytest_terminal_summary",
+]

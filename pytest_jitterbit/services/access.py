@@ -28,7 +28,10 @@ EVERYTHING = "everything"
 
 
 class Gate:
-    """Services used on their own pass straight through. The scheduler is the gate of a running organization."""
+    """Services used on their own pass straight through.
+
+    The scheduler is the gate of a running organization.
+    """
 
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
         """Call this before a use of shared state. Other operations may run before it returns."""

@@ -1,0 +1,195 @@
+"""A chain: an operation, its synchronous callees and its action targets, all on one agent."""
+
+from collections.abc import Callable
+from functools import cached_property
+from random import Random
+from typing import TYPE_CHECKING, Literal
+
+from ..errors import JitterbitError, SimulationError, UnsupportedError
+from ..model.activities import Email, FileWrite
+from ..model.components import Component, Operation, Unsupported
+from ..script.variables import Variables
+from ..services.access import Mode
+from ..services.agents import Agent
+from ..services.cache import Key
+from ..services.disk import Disk
+from .document import Document
+from .execution import Canceled, Execution
+from .mail import send_notification
+from .organization import Deployment
+from .results import Link, OperationRun, Status
+from .scheduler import Task
+from .steps import run_steps
+from .trace import ActionFired
+
+if TYPE_CHECKING:
+    from .runner import Runner
+
+
+class Family:
+    """A chain and its asynchronous descendants."""
+
+    def __init__(self, test_mode: bool = False) -> None:
+        self.test_mode = test_mode
+        self.unfinished = 0
+        self.repeats = 0
+        self.abandoned = False
+        self.runs: list[OperationRun] = []
+        self.at_end: list[Callable[[], None]] = []
+        # Which target wrote each file, to notice two that an encrypted folder may have kept apart.
+        self.targets: dict[tuple[Disk, str], FileWrite] = {}
+
+    @property
+    def done(self) -> bool:
+        return self.unfinished == 0
+
+
+class Chain(Task):
+    def __init__(
+        self,
+        runner: "Runner",
+        id: str,
+        deployment: Deployment,
+        family: Family,
+        operation: Operation,
+        variables: Variables,
+        caller: OperationRun | None = None,
+        link: Link = "start",
+    ) -> None:
+        super().__init__(id)
+        self.runner = runner
+        self.org = runner.org
+        self.deployment = deployment
+        self.family = family
+        self.variables = variables
+        self.agent: Agent | None = None
+        self.ended = False
+        self.stack: list[Execution] = []
+        self.shortened: dict[Key, str] = {}
+        # The operations that led here by asynchronous calls.
+        self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.operation) if caller else ()
+        self._numbers = self._children = 0
+        self.first = OperationRun(operation, self, caller, link)
+        # The input of a transformation that is being tested on its own.
+        self.given: list[Document] | None = None
+        self.first_execution: Execution | None = None
+
+    @property
+    def label(self) -> str:
+        return (self.stack[-1].run if self.stack else self.first).name
+
+    @cached_property
+    def random(self) -> Random:
+        """Each chain draws from its own stream, so that its values don't depend on the order of others."""
+        return Random(f"{self.org.settings.seed} {self.id}")
+
+    def next_number(self) -> int:
+        self._numbers += 1
+        return self._numbers
+
+    def next_child_id(self) -> str:
+        self._children += 1
+        return f"{self.id}.{self._children}"
+
+    def run(self) -> None:
+        try:
+            self.first_execution = last = self.run_with_actions(self.first)
+            for message in self.shortened.values():
+                last.hazard("cache-expiry", message)
+        except BaseException:
+            self.family.abandoned = True
+            raise
+        self.ended = True
+        self.org.scheduler.touch(("chain", self.id), Mode.ADD)
+        self.runner.finish(self)
+
+    def resumed(self) -> None:
+        if self.python_depth:
+            self.org.python.prepare()
+        for execution in self.stack:
+            execution.check_canceled()
+
+    def run_child(self, operation: Operation, caller: OperationRun) -> OperationRun:
+        """Run an operation and all that its actions lead to."""
+        if any(execution.run.operation is operation for execution in self.stack):
+            self.count_repeat(caller, operation)
+        run = OperationRun(operation, self, caller, "call")
+        self.run_with_actions(run)
+        return run
+
+    def count_repeat(self, cause: OperationRun, operation: Operation) -> None:
+        """An operation has led back to itself. Loops do that on purpose, but not without end."""
+        self.family.repeats += 1
+        limit = self.org.settings.max_repeats
+        if self.family.repeats > limit:
+            cycle = [cause]
+            while cycle[-1].operation is not operation and cycle[-1].parent:
+                cycle.append(cycle[-1].parent)
+            names = " -> ".join([*(run.name for run in reversed(cycle)), operation.name])
+            raise SimulationError(
+                f"The cycle {names} has repeated {limit:,} times and seems never to end. "
+                "If it does end, raise the setting max_repeats."
+            )
+
+    def run_with_actions(self, run: OperationRun) -> Execution:
+        first = execution = self._execute(run, None)
+        seen = {run.operation}
+        while operation := self._fire_actions(execution):
+            if operation in seen:
+                self.count_repeat(execution.run, operation)
+            seen.add(operation)
+            assert execution.run.fired is not None
+            execution = self._execute(
+                OperationRun(operation, self, execution.run, execution.run.fired), execution
+            )
+        return first
+
+    def _execute(self, run: OperationRun, previous: Execution | None) -> Execution:
+        execution = Execution(self, run, previous)
+        self.runner.queue.add(run)
+        self.stack.append(execution)
+        try:
+            execution.begin()
+            run_steps(execution)
+        except Canceled as canceled:
+            execution.end_canceled(canceled.reason)
+            if canceled.execution is not execution:
+                raise
+        except JitterbitError as error:
+            execution.end_failed(error)
+        else:
+            execution.end()
+        finally:
+            self.stack.pop()
+            self.runner.queue.remove(run)
+        return execution
+
+    def _fire_actions(self, execution: Execution) -> Operation | None:
+        """Send the e-mail that the outcome calls for, and return the operation to run next."""
+        run = execution.run
+        if execution.actions_canceled or run.status is Status.CANCELED:
+            return None
+        for unknown in run.operation.unknown_actions:
+            raise _cannot_run(unknown, run)
+        condition: Literal["on success", "on fail"] = "on success" if run.status.succeeded else "on fail"
+        following = None
+        for action in run.operation.on_success if run.status.succeeded else run.operation.on_fail:
+            target = self.deployment.project.action_target(action)
+            run.fired = condition
+            self.org.trace.events.append(ActionFired(run, condition, target))
+            if isinstance(target, Operation):
+                if following is not None:
+                    raise ValueError(
+                        f"{run.name!r} runs two operations {condition}, but the platform allows one."
+                    )
+                following = target
+            elif not isinstance(target, Email):
+                raise _cannot_run(target, run)
+            elif problem := send_notification(execution, target):
+                run.log.append(problem)
+        return following
+
+
+def _cannot_run(action: Component, run: OperationRun) -> UnsupportedError:
+    reason = action.reason if isinstance(action, Unsupported) else "it is neither an operation nor an e-mail"
+    return UnsupportedError(f"The action {action.name!r} of {run.name!r} can't be run because {reason}.")

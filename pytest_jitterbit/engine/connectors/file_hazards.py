@@ -1,0 +1,121 @@
+"""What can silently go wrong with a file."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ...services.access import Mode
+from ...services.agents import Agent
+from ...services.disk import Disk, Stamp
+from ..execution import Execution
+from ..results import OperationRun
+from ..trace import FileUsed
+
+if TYPE_CHECKING:
+    from .files import Search
+
+
+def _stamps(disk: Disk, wanted: "Search") -> Iterator[tuple[str, Stamp]]:
+    stamps = disk.stamps.get(wanted.folder, {})
+    if not wanted.exact:
+        return ((name, stamp) for name, stamp in list(stamps.items()) if wanted.matches(name))
+    return iter([(wanted.exact, stamps[wanted.exact])] if wanted.exact in stamps else [])
+
+
+def maybe_clean_early(execution: Execution, wanted: "Search") -> None:
+    if execution.org.chooser.explores and wanted.disk is execution.run.agent.temporary:
+        for name, stamp in _stamps(wanted.disk, wanted):
+            path = wanted.path(name)
+            leftover = stamp.writer and not stamp.removed and _has_ended(execution, stamp.writer)
+            if leftover and stamp.writer.chain.family.done and execution.gate.fault("cleanup", repr(path)):
+                wanted.disk.clean_up(path, stamp, "cleanup removed it early")
+
+
+def _has_ended(execution: Execution, run: OperationRun) -> bool:
+    execution.gate.touch(("chain", run.chain.id), Mode.READ)
+    return run.chain.ended
+
+
+def check_read(execution: Execution, wanted: "Search", found: list[str]) -> None:
+    org, here = execution.org, execution.run.agent
+    org.trace.exercised.add("unflushed-read")
+    for (disk, path), writer in org.unflushed.items():
+        folder, _, name = path.rpartition("/")
+        if disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
+            execution.hazard(
+                "unflushed-read",
+                f"{path!r} was read while data for it was still in a WriteFile buffer of {writer!r}. "
+                "Call FlushFile before reading.",
+            )
+    writer_of_missed = None
+    if wanted.disk in (here.temporary, here.local):
+        org.trace.exercised.update(("agent-affinity", "expired-file"))
+        writer_of_missed = _check_agents(execution, wanted, set(found))
+    if not found:
+        missed = FileUsed(execution.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)
+        org.trace.events.append(missed)
+
+
+def _check_agents(execution: Execution, wanted: "Search", found: set[str]) -> OperationRun | None:
+    """Report the first file of each kind of trouble, and return the writer of one that is involved."""
+    agents, chain = execution.org.agents.members, execution.chain
+    unbound = expired = None
+    for agent in agents:
+        disk = agent.temporary if wanted.disk.area == "temporary" else agent.local
+        for name, stamp in _stamps(disk, wanted):
+            own = wanted.disk.stamp(wanted.path(name)) if name in found else None
+            if own and own.replaced and (own.writer is None or own.writer.chain is chain):
+                continue
+            # A wildcard that finds today's files doesn't miss those that were cleaned up long ago.
+            if stamp.removed and found:
+                continue
+            writer = stamp.earlier if stamp.writer and stamp.writer.chain is chain else stamp.writer
+            if stamp.removed:
+                expired = expired or (name, stamp)
+            if writer or (stamp.writer is None and not stamp.removed and name not in found):
+                unbound = unbound or (name, writer, agent)
+    if expired:
+        name, stamp = expired
+        author = repr(stamp.writer.name) if stamp.writer else "The test"
+        execution.hazard(
+            "expired-file",
+            f"{author} wrote {wanted.path(name)!r}, but {stamp.removed}. Keep data that must outlast "
+            "a chain in the cloud cache or Cloud Datastore.",
+        )
+    if unbound and len(agents) > 1:
+        name, writer, agent = unbound
+        _report_unbound(execution, wanted.path(name), writer, agent, name in found)
+    return unbound[1] if unbound else None
+
+
+def _report_unbound(
+    execution: Execution, path: str, writer: OperationRun | None, agent: Agent, found: bool
+) -> None:
+    reader = execution.run
+    outcome = "didn't find it"
+    if found:
+        outcome = "found it only by chance" if agent is reader.agent else "found a different copy"
+    execution.hazard(
+        "agent-affinity",
+        f"{repr(writer.name) if writer else 'The test'} wrote {path!r} on {agent.label}. {reader.name!r}, in "
+        f"another chain, looked on {reader.agent.label} and {outcome}. Each agent has its own disk, and only "
+        "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
+        "the cloud cache. If your group has a single agent, set agents=1.",
+    )
+
+
+def check_overwrite(execution: Execution, path: str, template: str, before: Stamp) -> None:
+    writer: OperationRun | None = before.writer
+    if writer is None:
+        return
+    if writer.chain is not execution.chain and not _has_ended(execution, writer):
+        execution.hazard(
+            "overwrite",
+            f"{execution.run.name!r} replaced {path!r} while the chain of {writer.name!r}, which wrote it, "
+            "was still running. Give each chain its own file name, with [unique] or a variable.",
+        )
+    elif "[time]" in template.lower() and not before.was_read:
+        execution.hazard(
+            "overwrite",
+            f"{path!r} from {writer.name!r} was replaced unread, because [time] gave the same name twice. "
+            "Add [unique] to the name or, if real runs are seconds apart, set operation_seconds.",
+        )

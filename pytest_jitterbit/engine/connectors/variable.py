@@ -1,0 +1,59 @@
+"""Variable endpoints, and the sizes at which they slow down or cut data."""
+
+from ...model.activities import VariableActivity
+from ...script.values import to_string
+from ..document import Document
+from ..execution import Execution
+from ..results import variable_key
+from ..text import cut_text
+from ..trace import VariableCarried
+
+ASYNCHRONOUS_LIMIT = 7 * 1024
+SLOW_SIZE = 4 * 2**20
+LIMIT = 50 * 2**20
+
+
+def read(execution: Execution, activity: VariableActivity) -> Document:
+    name = execution.fill(activity.variable)
+    value = execution.variables[variable_key(name)]
+    content = _carry(execution, name, value if isinstance(value, bytes) else to_string(value))
+    return Document(content, origin=activity)
+
+
+def write(execution: Execution, activity: VariableActivity, documents: list[Document]) -> None:
+    name = execution.fill(activity.variable)
+    text = to_string(execution.variables[variable_key(name)]) if activity.append else ""
+    for document in documents:
+        whole = document.text(execution.encoding("source"))
+        text += whole.removeprefix(document.header) if text else whole
+    execution.variables[variable_key(name)] = _carry(execution, name, text)
+
+
+def _carry(execution: Execution, name: str, content: str | bytes) -> str | bytes:
+    asynchronous = bool(execution.chain.lineage)
+    limit = ASYNCHRONOUS_LIMIT if asynchronous else LIMIT
+    size = kept = _size(content)
+    if size > limit:
+        content = content[:limit] if isinstance(content, bytes) else cut_text(content, limit)
+        kept = _size(content)
+        rule = "In an asynchronous operation it carries 7 KB" if asynchronous else "It carries 50 MB"
+        fix = "Call the operation synchronously, or pass" if asynchronous else "Pass"
+        place = "the cloud cache or a shared file server" if asynchronous else "temporary storage"
+        message = f"The Variable endpoint cut ${name} from {size:,} to {kept:,} bytes. {rule} at most."
+        execution.hazard("truncation", f"{message} {fix} the data through {place}.", variable_key(name))
+    if kept > SLOW_SIZE:
+        execution.hazard(
+            "slow-variable",
+            f"The Variable endpoint carried {kept:,} bytes in ${name}, and slows down above 4 MB. "
+            "Use temporary storage for data of this size.",
+        )
+    trace = execution.org.trace
+    trace.exercised.update(("truncation", "slow-variable"))
+    trace.events.append(VariableCarried(execution.run, variable_key(name), size, kept))
+    return content
+
+
+def _size(content: str | bytes) -> int:
+    return len(
+        content if isinstance(content, bytes) or content.isascii() else content.encode(errors="replace")
+    )

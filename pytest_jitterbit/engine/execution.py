@@ -1,0 +1,331 @@
+"""One operation as it runs. It is the host of that operation's scripts."""
+
+from collections.abc import Callable, Sequence
+from datetime import tzinfo
+from functools import cached_property, lru_cache, partial
+from math import isfinite
+from random import Random
+from typing import TYPE_CHECKING, Any
+from uuid import NAMESPACE_URL, uuid5
+
+from ..errors import (
+    CacheError,
+    JitterbitError,
+    OperationError,
+    ScriptError,
+    UnknownNameError,
+    UnsupportedError,
+)
+from ..model.components import Component, Operation, PythonScript, Script
+from ..script import Program, compile_script, current_location, is_javascript
+from ..script.values import Date, Value, from_python, to_int, to_python, to_string
+from ..services.cache import Cache
+from ..services.clock import HOUR, MILLISECOND, SECOND
+from ..services.datastore import Datastore
+from .context import Context
+from .document import Document
+from .nesting import nested
+from .placeholders import fill
+from .python import Unwind
+from .results import OperationRun, Status
+from .text import cut_text
+from .trace import Hazard, ScriptTraced
+
+if TYPE_CHECKING:
+    from .buffers import Buffer
+    from .chain import Chain
+
+LOG_LIMIT = 50 * 1024
+CLOUD_RUNTIME = 6 * HOUR
+_PREFIX = "jitterbit.operation."
+# These describe the running operation, so a caller gets its own back. The error variables carry over.
+_OWN = tuple(_PREFIX + name for name in ("name", "guid", "info", "warning"))
+
+
+class Canceled(Unwind):
+    def __init__(self, execution: "Execution", reason: str) -> None:
+        self.execution = execution
+        self.reason = reason
+
+
+class Execution:
+    def __init__(self, chain: "Chain", run: OperationRun, previous: "Execution | None") -> None:
+        self.chain = chain
+        self.org = chain.org
+        self.gate = chain.org.scheduler
+        self.run = run
+        self.variables = chain.variables
+        self.last_error = ""
+        # The data from the last source or transformation, and failing that the value of the last script.
+        self.documents: list[Document] | None = chain.given if run is chain.first else None
+        self.value: Value = None
+        self.written: list[Document] = []
+        self.inherited = previous.written if previous else chain.stack[-1].written if chain.stack else []
+        self.buffers: dict[tuple[Component, str], Buffer] = {}
+        self.finish_hooks: list[Callable[[bool], None]] = []
+        self.scratch: dict[Any, Any] = {}
+        self.failure: JitterbitError | None = None
+        self.actions_canceled = False
+        self.nesting: int = chain.stack[-1].nesting if chain.stack else 0
+        self._previous = previous.run if previous else None
+        self._child_failed = self._warned = self._informed = False
+        self._deadline = 0
+
+    def __repr__(self) -> str:
+        return f"<Execution of {self.run.name!r}>"
+
+    # Start and end
+
+    def begin(self) -> None:
+        run, org, variables = self.run, self.org, self.variables
+        run.started_micros = org.clock.micros
+        org.trace.events.append(run)
+        self.chain.family.runs.append(run)
+        longest = round(org.settings.max_operation_runtime_seconds * SECOND)
+        longest = min(longest, CLOUD_RUNTIME) if org.settings.cloud else longest
+        self._deadline = run.started_micros + min(round(run.operation.timeout_seconds * SECOND), longest)
+        variables.update(zip(_OWN, (run.name, operation_guid(run.operation), "", ""), strict=True))
+        variables[_PREFIX + "project_name"] = self.chain.deployment.project.name
+        if previous := self._previous:
+            variables[_PREFIX + "previous.error"] = previous.error or ""
+            if previous.status.succeeded:
+                variables[_PREFIX + "previous.success"] = "\n".join(previous.log)
+        self.check_canceled()
+        run.status = Status.RUNNING
+        if org.settings.operation_seconds:
+            self.sleep(org.settings.operation_seconds)
+
+    def end(self) -> None:
+        if self._child_failed:
+            self._close(Status.SUCCESS_WITH_CHILD_ERROR)
+        elif self._warned:
+            self._close(Status.SUCCESS_WITH_WARNING)
+        else:
+            self._close(Status.SUCCESS_WITH_INFO if self._informed else Status.SUCCESS)
+
+    def end_failed(self, error: JitterbitError) -> None:
+        """A platform failure is the operation's result. Any other error goes on to the test."""
+        self.learn_secrets()
+        self.org.secrets.scrub(error)
+        if not isinstance(error, OperationError):
+            if not hasattr(error, "__notes__"):
+                error.add_note(f"  while running {self.run.name!r} on {self.run.agent.label}")
+            raise error
+        self.failure, self.run.error, self.run.error_location = error, error.message, error.location
+        self.variables[_PREFIX + "error"] = self.variables[_PREFIX + "last_error"] = error.message
+        self.last_error = error.message
+        self._record(error.message)
+        self._close(Status.ERROR)
+
+    def end_canceled(self, reason: str) -> None:
+        self.run.error = reason
+        self.run.log.append(reason)
+        self._close(Status.CANCELED)
+
+    def _close(self, status: Status) -> None:
+        self.run.status = status
+        self.run.ended_micros = self.org.clock.micros
+        self.run.final_variables = self.variables.snapshot()
+
+    def check_canceled(self) -> None:
+        if self.run.status is Status.CANCEL_REQUESTED:
+            raise Canceled(self, self.run.error or "The operation was canceled.")
+        if self.org.clock.micros >= self._deadline:
+            seconds = (self._deadline - self.run.started_micros) / SECOND
+            raise Canceled(self, f"The operation timed out after {seconds:,g} seconds, and was canceled.")
+
+    def sleep(self, seconds: float) -> None:
+        if not isfinite(seconds):
+            raise OperationError(f"An operation can't wait {seconds} seconds.")
+        wake = self.org.clock.micros + round(max(seconds, 0) * SECOND)
+        self.gate.sleep_until(min([wake, *(each._deadline for each in self.chain.stack)]))
+
+    # Messages
+
+    def log(self, message: str) -> None:
+        self._informed = True
+        if to_int(self.variables[_PREFIX + "log_level"] or 1) < 2:
+            self._record(message, "info")
+
+    def warn(self, message: str) -> None:
+        self._warned = True
+        if to_int(self.variables[_PREFIX + "log_level"] or 1) < 3:
+            self._record(message, "warning")
+
+    def _record(self, message: str, level: str = "") -> None:
+        self.learn_secrets()
+        message = self.org.secrets.hide(message)
+        self.org.trace.exercised.add("log-truncation")
+        kept = cut_text(message, LOG_LIMIT)
+        if len(kept) < len(message):
+            self.hazard(
+                "log-truncation", "A log message was cut at 50 KB. Write long text to a file instead."
+            )
+        self.run.log.append(kept)
+        if level:
+            # Taking the text out lets Python grow it in place.
+            text = to_string(self.variables.pop(_PREFIX + level, ""))
+            text += f"\n{kept}" if text else kept
+            self.variables[_PREFIX + level] = text
+
+    def learn_secrets(self) -> None:
+        for name in self.org.secrets.names:
+            self.org.secrets.add(to_string(self.variables.get(name)))
+
+    def hazard(self, kind: str, message: str, subject: str = "") -> None:
+        self.learn_secrets()
+        if location := current_location():
+            message += f" ({location.script}, line {location.line})"
+        hazard = Hazard(kind, self.run.name, self.org.secrets.hide(message), self.run, subject)
+        # A loop would otherwise repeat it thousands of times.
+        if hazard not in self.scratch:
+            self.scratch[hazard] = None
+            self.org.trace.events.append(hazard)
+
+    def script_aborted(self, error: OperationError) -> None:
+        where = f" at {error.location.script}, line {error.location.line}" if error.location else ""
+        self.warn(error.message)
+        self.hazard(
+            "script-aborted",
+            f"A script stopped{where}, and its operation went on with only a warning: {error.message} "
+            "To fail the operation, wrap the call in Eval(..., RaiseError(GetLastError())).",
+        )
+
+    # The host of scripts
+
+    @property
+    def zone(self) -> tzinfo:
+        return self.org.clock.zone
+
+    @property
+    def random(self) -> Random:
+        return self.chain.random
+
+    def now(self) -> Date:
+        return Date(self.org.clock.micros // MILLISECOND, self.zone)
+
+    def distinct_now(self) -> Date:
+        return self.org.distinct_now()
+
+    def caught(self, error: OperationError) -> None:
+        self.last_error = self.variables[_PREFIX + "last_error"] = error.message
+
+    def call_mock(self, function: str, arguments: Sequence[Value]) -> Value:
+        mock = self.mock_for(function)
+        assert mock is not None
+        return from_python(mock(*map(to_python, arguments)), self.zone)
+
+    def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
+        stand_in = self.org.mocks.get(target, self.run.operation)
+        return partial(stand_in.call, self) if stand_in else None
+
+    def find(self, reference: str, kind: str = "") -> Component:
+        """What a script refers to. A wrong reference is a broken script, which `Eval` mustn't hide."""
+        try:
+            return self.chain.deployment.project.components.find(reference, kind)
+        except UnknownNameError as error:
+            raise ScriptError(error.message) from None
+
+    def fill(self, text: str) -> str:
+        return fill(text, self.variables)
+
+    def compile(
+        self, script: Script, fields: frozenset[str] = frozenset()
+    ) -> tuple[Program, set[int] | None]:
+        """The program, and the set that takes what it reaches, if scripts are being followed."""
+        trace, mocks = self.org.trace, self.org.mocks
+        if is_javascript(script.source):
+            raise UnsupportedError(
+                f"The script {script.name!r} is JavaScript, which isn't run. Stand in for it:\n"
+                f"  jitterbit.mock({script.tag!r}, return_value=..., sets={{...}})"
+            )
+        if mocks.unconfirmed:
+            mocks.confirm(script.source)
+        mocked = mocks.functions(self.run.operation)
+        program = compile_script(
+            script.source, script.full_name, fields=fields, mocked=mocked, traced=trace.follows_scripts
+        )
+        if not trace.follows_scripts:
+            return program, None
+        if (script, program) not in self.org.traced:
+            hits = self.org.traced[script, program] = set[int]()
+            trace.events.append(ScriptTraced(script, program, hits))
+        return program, self.org.traced[script, program]
+
+    def run_script(self, script: Component, arguments: Sequence[Value] = ()) -> Value:
+        if mock := self.mock_for(script):
+            return from_python(mock(*map(to_python, arguments)), self.zone)
+        if isinstance(script, PythonScript):
+            return from_python(self.run_python(script, arguments), self.zone)
+        assert isinstance(script, Script)
+        program, hits = self.compile(script)
+        return program.run(self, arguments, (), hits)
+
+    def run_python(self, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
+        given = map(to_python, arguments)
+        return self.org.python.call(
+            f"the Python step {script.name!r}", script.function, Context(self), *given
+        )
+
+    # Data and services
+
+    def text(self) -> str | None:
+        if self.documents is None:
+            return None if self.value is None else to_string(self.value)
+        return "".join(document.text(self.encoding("source")) for document in self.documents)
+
+    def encoding(self, role: str) -> str:
+        return to_string(self.variables[f"jitterbit.{role}.text.character_encoding"])
+
+    def replace_data(self, content: str | bytes) -> None:
+        """A single source file keeps its name, for `[file]` and `[ext]`."""
+        name = self.documents[0].name if self.documents and len(self.documents) == 1 else ""
+        self.documents = [Document(content, name)]
+
+    @property
+    def cache(self) -> Cache:
+        if self.chain.family.test_mode:
+            raise CacheError("The cloud cache works only in a running operation, not in test mode.")
+        self.org.trace.exercised.add("cache-expiry")
+        return self._cache
+
+    @cached_property
+    def _cache(self) -> Cache:
+        place, report = self.chain.deployment, partial(self.hazard, "cache-expiry")
+        return Cache(self.org.cache, place.environment, place.project.name, report, self.chain.shortened)
+
+    @property
+    def datastore(self) -> Datastore:
+        return self.org.datastore.environment(self.chain.deployment.environment)
+
+    # Calling other operations
+
+    def call(self, operation: Operation, asynchronous: bool) -> bool:
+        """`RunOperation`: a failure is reported through the result and the last error."""
+        if asynchronous:
+            refusal = self.chain.runner.start_child(self, operation)
+            if refusal:
+                self.last_error = refusal
+                self.warn(refusal)
+            return not refusal
+        own = [(key, self.variables[key]) for key in _OWN]
+        outer, self.chain.variables = self.chain.variables, self.variables
+        try:
+            with nested(self, operation.name):
+                child = self.chain.run_child(operation, self.run)
+        finally:
+            self.chain.variables = outer
+        self.variables.update(own)
+        if not child.status.succeeded:
+            self._child_failed = True
+            self.last_error = child.error or ""
+        return child.status.succeeded
+
+
+def operation_guid(operation: Operation) -> str:
+    return operation.id.removeprefix("op.") or guid_of(operation.full_name)
+
+
+@lru_cache(maxsize=1024)
+def guid_of(name: str) -> str:
+    return str(uuid5(NAMESPACE_URL, name))

@@ -1,0 +1,40 @@
+"""Functions that say where a script is running."""
+
+from collections.abc import Callable
+from zlib import crc32
+
+from ...script.registry import builtin
+from ..execution import Execution
+
+AGENT_VERSION = "11.45.0.0"
+
+
+def _describe(thing: str, what: str, name: Callable[[Execution], str]) -> None:
+    """Register the pair Get<thing>Name and Get<thing>ID."""
+
+    def get_name(host: Execution) -> str:
+        return name(host)
+
+    def get_id(host: Execution) -> int:
+        return crc32(name(host).encode()) % 1_000_000 + 1
+
+    get_name.__doc__, get_id.__doc__ = f"The name of {what}.", f"The ID of {what}."
+    builtin(f"Get{thing}Name")(get_name)
+    builtin(f"Get{thing}ID", assumed="A number derived from the name.")(get_id)
+
+
+_describe("Agent", "the agent", lambda host: host.run.agent.name)
+_describe(
+    "AgentGroup",
+    "the agent group",
+    lambda host: f"{'Cloud' if host.org.settings.cloud else 'Private'} Agents",
+)
+_describe("AgentVersion", f"the agent's version, {AGENT_VERSION}", lambda host: AGENT_VERSION)
+_describe("Environment", "the environment", lambda host: host.chain.deployment.environment)
+_describe("Organization", "the organization", lambda host: host.org.settings.organization)
+
+
+@builtin("GetServerName", assumed="The same as the agent's name.")
+def get_server_name(host: Execution) -> str:
+    """The name of the agent's machine."""
+    return host.run.agent.name

@@ -1,0 +1,114 @@
+"""Functions that run, wait for and cancel scripts and operations."""
+
+from typing import cast
+
+from ...errors import OperationError
+from ...model.components import Operation
+from ...script.registry import builtin
+from ...script.values import Date, Value, share, to_string
+from ...script.zones import zone
+from ...services.clock import MILLISECOND, SECOND
+from ..execution import Execution, guid_of, operation_guid
+from ..nesting import nested
+from ..results import OperationRun, Status
+
+
+def _operation(host: Execution, reference: str) -> Operation:
+    return cast(Operation, host.find(reference, "operation"))
+
+
+def _instance_guid(run: OperationRun) -> str:
+    return guid_of(f"{run.chain.id} {run.number}")
+
+
+@builtin("RunOperation", assumed="A synchronous call shares the globals; an asynchronous one returns true.")
+def run_operation(host: Execution, operation: str, synchronous: bool = True) -> bool:
+    """Runs or queues an operation. A failure gives false and sets the last error."""
+    return host.call(_operation(host, operation), not synchronous)
+
+
+@builtin("ReRunOperation")
+def rerun_operation(host: Execution, synchronous: bool = True) -> bool:
+    """Runs the current operation again, as `RunOperation` would."""
+    return host.call(host.run.operation, not synchronous)
+
+
+@builtin("RunScript", assumed="Arguments keep their type. A scalar result becomes a string.")
+def run_script(host: Execution, script: str, *arguments: Value) -> Value:
+    """Runs a script with `_1`, `_2`, ... set."""
+    callee = host.find(script, "script")
+    with nested(host, callee.name):
+        result = host.run_script(callee, [share(argument) for argument in arguments])
+    return result if result is None or isinstance(result, list | dict) else to_string(result)
+
+
+@builtin("Sleep")
+def sleep(host: Execution, seconds: float) -> None:
+    """Lets simulated time pass, and other chains run."""
+    host.sleep(seconds)
+
+
+@builtin(
+    "WaitForOperation", assumed="The calling run doesn't wait for itself. It polls at most once a second."
+)
+def wait_for_operation(host: Execution, operation: str, timeout: float = 3600, poll: float = 10) -> None:
+    """Waits for the runs of an operation that are already queued. A timeout is an error."""
+    queue, clock, wanted = host.chain.runner.queue, host.org.clock, _operation(host, operation)
+    awaited = [run for run in queue.look(wanted) if run is not host.run]
+    deadline = clock.micros + timeout * SECOND
+    while awaited:
+        if clock.micros >= deadline:
+            raise OperationError(
+                f"WaitForOperation timed out after {timeout:,g} seconds: {wanted.name!r} is still "
+                f"{awaited[0].status}. If it is waiting for {host.run.name!r} or for its slot, that "
+                "is a deadlock."
+            )
+        host.sleep(min(max(poll, 1), (deadline - clock.micros) / SECOND))
+        awaited = [run for run in queue.look(wanted) if run in awaited]
+
+
+@builtin("CancelOperation", assumed="An instance that has ended, or is unknown, is ignored.")
+def cancel_operation(host: Execution, instance: str) -> None:
+    """Cancels one queued or running instance, given the GUID from `GetOperationQueue`."""
+    runner = host.chain.runner
+    for run in runner.queue.look():
+        if _instance_guid(run) == instance:
+            runner.dispatcher.cancel(run, f"The operation was canceled by {host.run.name!r}.")
+
+
+@builtin("CancelOperationChain", assumed="A message that isn't empty is logged as a warning.")
+def cancel_operation_chain(host: Execution, message: str = "") -> None:
+    """Keeps the current operation's actions from firing. Its own steps go on."""
+    host.actions_canceled = True
+    if message:
+        host.warn(message)
+
+
+@builtin("GetOperationQueue", assumed="The whole group's runs are listed.")
+def get_operation_queue(host: Execution, operation: str = "") -> list[Value]:
+    """Rows of operation GUID, is executing, time queued, seconds in status, instance GUID and name."""
+    runs = host.chain.runner.queue.look(_operation(host, operation) if operation else None)
+    return [
+        [
+            operation_guid(run.operation),
+            run.status is Status.RUNNING,
+            Date(run.queued_micros // MILLISECOND, host.zone),
+            (host.org.clock.micros - run.started_micros) // SECOND,
+            _instance_guid(run),
+            run.name,
+        ]
+        for run in runs
+    ]
+
+
+@builtin(
+    "GetLastOperationRunStartTime", assumed="Only earlier runs on this agent count. With none, it is null."
+)
+def get_last_operation_run_start_time(host: Execution, operation: str) -> Value:
+    """When the operation last started, in UTC."""
+    wanted = _operation(host, operation)
+    host.chain.runner.queue.look(wanted)
+    for run in (event for event in reversed(host.org.trace.events) if isinstance(event, OperationRun)):
+        if run.operation is wanted and run is not host.run and run.agent is host.run.agent:
+            return Date(run.started_micros // SECOND * 1000, zone("UTC"))
+    return None

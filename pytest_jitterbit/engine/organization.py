@@ -1,0 +1,127 @@
+"""The state that all runs share."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, cast
+
+from ..errors import OperationError
+from ..model.activities import DatastoreActivity
+from ..model.components import Encrypted, Operation, Script
+from ..model.project import Project
+from ..script import Program
+from ..script.values import Date, from_python
+from ..script.variables import Variables
+from ..script.zones import zone
+from ..services.access import Mode
+from ..services.agents import AgentGroup
+from ..services.cache import CacheStore
+from ..services.clock import MILLISECOND, Clock
+from ..services.datastore import Datastore
+from ..services.disk import Disk, Remote
+from ..settings import Settings
+from .chooser import Chooser
+from .mocks import Mocks
+from .placeholders import fill
+from .python import PythonBorder
+from .results import variable_key
+from .scheduler import Scheduler
+from .secrets import Secrets
+from .trace import Trace
+
+
+@dataclass(frozen=True)
+class Deployment:
+    """`project` is this organization's copy of `original`."""
+
+    project: Project
+    original: Project
+    environment: str
+
+    def operation(self, operation: str | Operation) -> Operation:
+        if isinstance(operation, Operation):
+            return operation
+        if not isinstance(operation, str):
+            raise TypeError(f"Expected an operation or its name, not {operation!r}.")
+        return cast(Operation, self.project.components.find(operation, "operation"))
+
+
+@dataclass(frozen=True)
+class SentEmail:
+    to: str
+    subject: str
+    body: str
+    sender: str = ""
+    cc: str = ""
+    bcc: str = ""
+    reply_to: str = ""
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    _secrets: Secrets = field(default_factory=Secrets, compare=False)
+
+    def __repr__(self) -> str:
+        return self._secrets.hide(f"<E-mail to {self.to!r}, subject {self.subject!r}, body {self.body!r}>")
+
+
+class Organization:
+    def __init__(self, settings: Settings, chooser: Chooser, trace: Trace) -> None:
+        self.settings = settings
+        self.chooser = chooser
+        self.trace = trace
+        try:
+            self.clock = Clock(settings.now, zone(settings.timezone))
+        except OperationError as error:
+            raise ValueError(f"The setting timezone is wrong. {error}") from None
+        self.scheduler = Scheduler(self.clock, chooser)
+        self.python = PythonBorder(self.clock, self.scheduler)
+        self.agents = AgentGroup(settings, self.clock, self.scheduler)
+        self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
+        self.mocks = Mocks()
+        self.secrets = Secrets()
+        self.deployments: list[Deployment] = []
+        self.outbox: list[SentEmail] = []
+        self.connections: dict[str, Any] = {}
+        # Files with data still in a WriteFile buffer, and the operation that holds it.
+        self.unflushed: dict[tuple[Disk, str], str] = {}
+        self.traced: dict[tuple[Script, Program], set[int]] = {}
+        self._remotes: dict[str, Remote] = {}
+        self._last_distinct_ms = -(2**63)
+
+    @cached_property
+    def datastore(self) -> Datastore:
+        settings = self.settings
+        datastore = Datastore(self.clock, self.scheduler, settings.environment, settings.datastore_tier)
+        datastore.referenced = self._fields_in_use
+        return datastore
+
+    def _fields_in_use(self, storage: str) -> set[str]:
+        here = [each.project for each in self.deployments if each.environment == self.settings.environment]
+        steps = (
+            step for project in here for operation in project.operations.values() for step in operation.steps
+        )
+        used = (step for step in steps if isinstance(step, DatastoreActivity) and step.storage == storage)
+        return {name for activity in used for name in activity.filters}
+
+    def remote(self, server: str | Encrypted, variables: Variables) -> Remote:
+        """Servers whose names are encrypted can't be told apart, so they are taken to be one."""
+        name = "the encrypted server" if isinstance(server, Encrypted) else fill(server, variables)
+        if name not in self._remotes:
+            self._remotes[name] = Remote(name, self.clock, self.scheduler)
+        return self._remotes[name]
+
+    def distinct_now(self) -> Date:
+        self.scheduler.touch("distinct time", Mode.WRITE)
+        self._last_distinct_ms = max(self._last_distinct_ms + 1, self.clock.micros // MILLISECOND)
+        return Date(self._last_distinct_ms, self.clock.zone)
+
+    def starting_variables(self, project: Project, given: Mapping[str, object]) -> Variables:
+        values, unavailable = {}, {}
+        for name, value in (*project.variables.items(), *given.items()):
+            if isinstance(value, Encrypted):
+                unavailable[variable_key(name)] = (
+                    f"The export doesn't give the value of the project variable {name!r}. Supply one:\n"
+                    f'  load_project(..., variables={{"{name}": "..."}})'
+                )
+            else:
+                values[variable_key(name)] = from_python(value, self.clock.zone)
+        self.secrets.names.update(map(variable_key, project.hidden))
+        return Variables(values, unavailable)

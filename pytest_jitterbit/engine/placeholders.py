@@ -1,0 +1,78 @@
+"""`[variable]`, `[variable{default}]` and the filename keywords."""
+
+import re
+from collections.abc import Callable
+from posixpath import splitext
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from ..script.values import to_string
+from ..script.variables import Variables
+from ..services.clock import MILLISECOND
+from .results import variable_key
+
+if TYPE_CHECKING:
+    from .execution import Execution
+
+# A name holds a letter, so that "[1]" and "[::1]" stay as they are.
+PLACEHOLDER = re.compile(r"\[((?=[^\[\]{}]*[^\W\d])[\w.%:~@#?$-]+)(?:\{([^{}]*)\})?\]")
+KEYWORDS = ("date", "time", "unique", "sequence", "file", "ext")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def fill(
+    text: str, variables: Variables, special: Callable[[str, str | None], str | None] | None = None
+) -> str:
+    """`special` sees each placeholder's name and default first, and may answer for it."""
+
+    def replace(match: re.Match[str]) -> str:
+        name, default = match.groups()
+        answer = special(name, default) if special else None
+        return (to_string(variables[variable_key(name)]) or default or "") if answer is None else answer
+
+    return PLACEHOLDER.sub(replace, text) if "[" in text else text
+
+
+def fill_but_keywords(text: str, variables: Variables) -> str:
+    return fill(text, variables, lambda name, _: f"[{name}]" if name.lower() in KEYWORDS else None)
+
+
+def fill_path(execution: "Execution", text: str, source: str = "", sequence: int = 1) -> str:
+    """Fill in a path or file name. `source` is the name of the file being handled."""
+
+    def special(name: str, default: str | None) -> str | None:
+        keyword = name.lower()
+        if keyword in ("file", "ext") and not source:
+            execution.hazard(
+                "unset-placeholder", f"[{name}] in {text!r} is empty: it needs a file as the source."
+            )
+        if keyword in KEYWORDS:
+            return _keyword(execution, keyword, source, sequence)
+        if default is None and not to_string(execution.variables[variable_key(name)]):
+            execution.hazard(
+                "unset-placeholder",
+                f"[{name}] in {text!r} has no value, so it became empty. "
+                f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
+            )
+        return None
+
+    execution.org.trace.exercised.add("unset-placeholder")
+    return fill(text, execution.variables, special)
+
+
+def _keyword(execution: "Execution", keyword: str, source: str, sequence: int) -> str:
+    clock = execution.org.clock
+    match keyword:
+        case "date":
+            return f"{clock.now:%Y}-{_MONTHS[clock.now.month - 1]}-{clock.now:%d}"
+        case "time":
+            return f"{clock.now:%H%M%S}"
+        case "sequence":
+            return str(sequence)
+        case "file":
+            return splitext(source)[0]
+        case "ext":
+            return splitext(source)[1][1:]
+    if execution.org.settings.unique_keyword == "timestamp":
+        return f"{clock.to_datetime(execution.distinct_now().ms * MILLISECOND):%Y%m%d%H%M%S%f}"[:17]
+    return str(UUID(int=execution.random.getrandbits(128), version=4))

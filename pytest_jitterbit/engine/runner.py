@@ -1,0 +1,235 @@
+"""Starts chains, and drives them."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from itertools import count
+
+from ..errors import SimulationError, UnknownNameError, UnsupportedError, unknown
+from ..model.components import Operation, Unsupported
+from ..model.project import Project
+from ..script.values import to_int
+from ..script.zones import zone
+from ..services.agents import Agent
+from ..services.clock import SECOND
+from .chain import Chain, Family
+from .dispatcher import Dispatcher
+from .execution import Execution
+from .organization import Deployment, Organization
+from .queue import OperationQueue
+from .results import Link, Run
+
+AgentChoice = Agent | str | int | None
+GivenVariables = Mapping[str, object] | None
+
+
+class Runner:
+    """The `chain_runner` fixture."""
+
+    def __init__(self, org: Organization) -> None:
+        self.org = org
+        self.queue = OperationQueue(org.scheduler)
+        self.dispatcher = Dispatcher(org)
+        self.runs: list[Run] = []
+        self.undriven: list[Chain] = []
+        self._live: dict[Chain, None] = {}
+        self._root_ids = count(1)
+        self._scheduled: dict[tuple[Deployment, Operation], object] = {}
+        self._closed = False
+        org.clock.travel = self._travel
+
+    def __repr__(self) -> str:
+        return f"<Runner with {len(self._live)} unfinished chains>"
+
+    def run(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: Project | str | None = None,
+    ) -> Run:
+        """Run a chain with all its asynchronous descendants.
+
+        A failed operation is a result, not an exception.
+        """
+        deployment = self.deployment(project)
+        return Run(self.complete(self.launch(deployment, deployment.operation(operation), variables, agent)))
+
+    def start(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: Project | str | None = None,
+    ) -> Run:
+        """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
+        deployment = self.deployment(project)
+        return Run(self.launch(deployment, deployment.operation(operation), variables, agent))
+
+    def settle(self) -> None:
+        """Drive everything that is queued or under way to its end."""
+        families = list({chain.family: None for chain in self._live})
+
+        def done() -> bool:
+            while families and families[-1].done:
+                families.pop()
+            return not families
+
+        self._drive_until(done)
+
+    def deployment(self, project: Project | str | None) -> Deployment:
+        deployments = self.org.deployments
+        if project is None:
+            return deployments[0]
+        found = [each for each in deployments if project in (each.project, each.original, each.project.name)]
+        if len(found) > 1:
+            raise UnknownNameError(f"{project!r} is deployed twice. Use the project that deploy() returned.")
+        if not found:
+            name = project if isinstance(project, str) else project.name
+            raise unknown("deployed project", name, [each.project.name for each in deployments])
+        return found[0]
+
+    def launch(
+        self,
+        deployment: Deployment,
+        operation: Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        link: Link = "start",
+        test_mode: bool = False,
+    ) -> Chain:
+        self._refuse_inside_step()
+        pinned = None if agent is None else self._pin(agent)
+        values = self.org.starting_variables(deployment.project, variables or {})
+        id = str(next(self._root_ids))
+        chain = Chain(self, id, deployment, Family(test_mode), operation, values, link=link)
+        self.runs.append(Run(chain))
+        if link == "start":
+            self.undriven.append(chain)
+        self._submit(chain, pinned)
+        return chain
+
+    def complete(self, chain: Chain) -> Chain:
+        self._drive_until(lambda: chain.family.done)
+        return chain
+
+    def start_child(self, caller: Execution, operation: Operation) -> str:
+        """Queue an asynchronous call, or say why not."""
+        parent, settings = caller.chain, self.org.settings
+        limit = settings.max_async_operation_chain_length
+        override = caller.variables["jitterbit.operation.max_async_chain_length"]
+        if override is not None and settings.max_async_operation_chain_length_override_allowed:
+            limit = to_int(override)
+        if len(parent.lineage) >= limit:
+            return (
+                f"{operation.name!r} wasn't started: a chain of asynchronous calls may be {limit} long "
+                "(MaxAsyncOperationChainLength)."
+            )
+        if operation is caller.run.operation or operation in parent.lineage:
+            parent.count_repeat(caller.run, operation)
+        id, variables = parent.next_child_id(), caller.variables.snapshot()
+        self._submit(
+            Chain(self, id, parent.deployment, parent.family, operation, variables, caller.run, "async call")
+        )
+        return ""
+
+    def finish(self, chain: Chain) -> None:
+        del self._live[chain]
+        self.dispatcher.release(chain)
+        chain.family.unfinished -= 1
+        if chain.family.done:
+            for action in chain.family.at_end:
+                action()
+
+    def enable_schedule(self, deployment: Deployment, operation: Operation) -> None:
+        schedule, clock = operation.schedule, self.org.clock
+        if schedule is None:
+            raise ValueError(f"{operation.name!r} has no schedule.")
+        if isinstance(schedule, Unsupported):
+            raise UnsupportedError(
+                f"The schedule of {operation.name!r} can't be run because {schedule.reason}."
+            )
+        times = schedule.times_after(clock.now, zone(schedule.timezone) if schedule.timezone else clock.zone)
+        token = self._scheduled[deployment, operation] = object()
+
+        def arm(last: Chain | None) -> None:
+            if due := next(times, None):
+                clock.call_at(clock.to_micros(due), partial(fire, last))
+
+        def fire(last: Chain | None) -> None:
+            if self._scheduled.get((deployment, operation)) is token:
+                still_going = last is not None and last in self._live
+                arm(last if still_going else self.launch(deployment, operation, link="schedule"))
+
+        arm(None)
+
+    def disable_schedule(self, deployment: Deployment, operation: Operation) -> None:
+        self._scheduled.pop((deployment, operation), None)
+
+    def close(self) -> None:
+        """Unwind whatever is still asleep."""
+        self._closed = True
+        for chain in self._live:
+            chain.family.abandoned = True
+        try:
+            self._drop_abandoned()
+        finally:
+            self.org.python.release()
+
+    def _submit(self, chain: Chain, pinned: Agent | None = None) -> None:
+        self._live[chain] = None
+        chain.family.unfinished += 1
+        self.queue.add(chain.first)
+        self.dispatcher.submit(chain, pinned)
+
+    def _pin(self, choice: Agent | str | int) -> Agent:
+        agent = choice if isinstance(choice, Agent) else self.org.agents[choice]
+        if agent not in self.org.agents.members or not agent.running:
+            raise SimulationError(f"{agent.label} can't take the run: it is stopped, or not in this group.")
+        return agent
+
+    def _refuse_inside_step(self) -> None:
+        if self._closed:
+            raise SimulationError("This Harmony is closed. Each test and each `with` block needs its own.")
+        if self.org.scheduler.current is not None:
+            with self.org.python.unswallowable():
+                raise SimulationError("A step can't start or drive runs. Use its context's run_operation().")
+
+    def _travel(self, micros: int) -> None:
+        if isinstance(chain := self.org.scheduler.current, Chain):
+            chain.stack[-1].sleep((micros - self.org.clock.micros) / SECOND)
+        else:
+            with self._driving():
+                self.org.scheduler.run_to(micros)
+
+    def _drive_until(self, done: Callable[[], bool]) -> None:
+        with self._driving():
+            self.org.scheduler.run_until(done, self._why_stuck)
+
+    def _why_stuck(self) -> str:
+        names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self.dispatcher.unplaced))
+        return f"{names} can never run, because every agent is stopped. Start one with agent.start()."
+
+    @contextmanager
+    def _driving(self) -> Iterator[None]:
+        self._refuse_inside_step()
+        self.org.python.mirror.check()
+        self.undriven.clear()
+        try:
+            yield
+        except BaseException:
+            self._drop_abandoned()
+            raise
+        finally:
+            self.org.python.release()
+
+    def _drop_abandoned(self) -> None:
+        for chain in [chain for chain in self._live if chain.family.abandoned]:
+            if chain.python_depth:
+                self.org.python.prepare()
+            self.org.scheduler.discard(chain)
+            self.queue.remove(chain.first)
+            if chain in self._live:
+                self.finish(chain)

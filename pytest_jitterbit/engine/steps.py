@@ -1,0 +1,149 @@
+"""Runs an operation's steps in order."""
+
+import json
+
+from ..errors import FileFunctionError, OperationError, RaisedError
+from ..model.activities import Activity, Email, PreviousTarget
+from ..model.components import Invoke, PythonScript, Script, Step
+from ..model.transformation import Transformation
+from ..script.values import to_string
+from . import buffers
+from .document import Document
+from .execution import Canceled, Execution
+from .mail import send_notification
+from .transfer import as_argument, as_documents, deliver, fetch
+
+
+def run_steps(execution: Execution) -> None:
+    try:
+        _run_steps(execution)
+    except (OperationError, Canceled):
+        _finish(execution, succeeded=False)
+        raise
+    finally:
+        buffers.discard_all(execution)
+    _finish(execution, succeeded=True)
+
+
+def _finish(execution: Execution, succeeded: bool) -> None:
+    for hook in execution.finish_hooks:
+        hook(succeeded)
+
+
+def _run_steps(execution: Execution) -> None:
+    run = execution.run
+    if mock := execution.mock_for(run.operation):
+        run.mocked = True
+        if (output := mock()) not in (None, True):
+            execution.written = as_documents(output, run.operation)
+        run.finished = True
+        return
+    steps = run.operation.steps
+    for index, step in enumerate(steps):
+        try:
+            _run_step(execution, step, index)
+            if execution.buffers:
+                _flush(execution)
+        except FileFunctionError as error:
+            if run.link == "evaluate":
+                raise
+            buffers.discard_all(execution)
+            execution.script_aborted(error)
+        if execution.documents == [] and _is_source(step):
+            always = (
+                run.operation.run_success_without_files or execution.org.settings.always_run_success_operation
+            )
+            execution.actions_canceled |= not always
+            return
+    run.finished = True
+
+
+def _flush(execution: Execution) -> None:
+    try:
+        buffers.flush_all(execution)
+    except OperationError as error:
+        raise FileFunctionError(error.message) from None
+
+
+def _is_source(step: Step) -> bool:
+    return isinstance(step, PreviousTarget) or (isinstance(step, Activity) and step.role == "source")
+
+
+def _run_step(execution: Execution, step: Step, index: int) -> None:
+    if isinstance(step, Script):
+        execution.value = execution.run_script(step)
+    elif isinstance(step, PythonScript):
+        _run_python(execution, step)
+    elif isinstance(step, Invoke):
+        _invoke(execution, step)
+    elif isinstance(step, Transformation):
+        _transform(execution, step, index)
+    elif isinstance(step, Email):
+        _mail(execution, step)
+    elif isinstance(step, PreviousTarget) and not execution.mock_for(step):
+        execution.documents = list(execution.inherited)
+        if not execution.documents:
+            execution.log(
+                "No matching source files. No operation before this one in the chain wrote a target."
+            )
+    elif _is_source(step) or not (isinstance(step, Activity) or execution.documents):
+        execution.documents = fetch(execution, step)
+    else:
+        execution.documents = deliver(execution, step, _data(execution))
+
+
+def _data(execution: Execution) -> list[Document]:
+    """With no source or transformation before it, a target gets the value of the last script."""
+    if execution.documents is not None:
+        return execution.documents
+    value = execution.value
+    return [Document(value if isinstance(value, bytes) else to_string(value))]
+
+
+def _run_python(execution: Execution, step: PythonScript) -> None:
+    mock = execution.mock_for(step)
+    result = mock() if mock else execution.run_python(step)
+    if hasattr(result, "__await__") or hasattr(result, "send"):
+        result.close()
+        raise TypeError(
+            f"{step.name} is a coroutine or a generator, so its body never ran. Use a plain function."
+        )
+    if isinstance(result, dict | list):
+        result = json.dumps(result, default=str)
+    if isinstance(result, str | bytes):
+        if execution.documents is None:
+            execution.value = result
+        else:
+            execution.replace_data(result)
+
+
+def _invoke(execution: Execution, step: Invoke) -> None:
+    operation = execution.chain.deployment.operation(step.operation)
+    if not execution.call(operation, step.asynchronous):
+        execution.actions_canceled |= step.cancel_chain
+        if step.raise_error:
+            raise RaisedError(execution.last_error)
+
+
+def _transform(execution: Execution, step: Transformation, index: int) -> None:
+    operation = execution.run.operation
+    documents = execution.documents
+    if documents is None:
+        documents = [] if step.source is None or execution.value is None else _data(execution)
+    if mock := execution.mock_for(step):
+        results = [mock(as_argument(execution, document)) for document in documents] or [mock()]
+        execution.documents = [each for result in results for each in as_documents(result or "", step)]
+        return
+    from .transform import run_transformation
+
+    if operation.chunking:
+        execution.org.trace.exercised.add("chunk-variables")
+    target = next((each for each in operation.steps[index:] if isinstance(each, Activity)), None)
+    execution.documents = run_transformation(execution, step, documents, target, operation.chunking)
+
+
+def _mail(execution: Execution, step: Email) -> None:
+    execution.written = documents = _data(execution)
+    named = {each.name or f"data-{number}.txt": each.data() for number, each in enumerate(documents, 1)}
+    if problem := send_notification(execution, step, {name: data for name, data in named.items() if data}):
+        raise OperationError(problem)

@@ -1,0 +1,1 @@
+"""Searches the schedules that the platform allows: placements, orders and faults."""

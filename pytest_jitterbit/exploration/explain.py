@@ -1,0 +1,72 @@
+"""Tells how a schedule differs from the default, in the user's words."""
+
+from ..services.access import Access
+from .recorder import Choice, Recorder, Step, conflict
+
+_MOST_PLACEMENTS = 6
+_FAULTS = {
+    "cache": "The {description} failed in {label}",
+    "http": "The {description} failed in {label}",
+    "agent": "{description} was lost, with its disk, before {label} started",
+    "cleanup": "Cleanup removed {description} before {label} read it",
+}
+
+
+def explain(run: Recorder) -> list[str]:
+    """One sentence for each departure."""
+    sentences = []
+    for choice in run.choices:
+        if choice.taken and choice.key[0] == "agent":
+            sentences.append(_placement(run, choice.key[1]))
+        elif choice.taken and choice.key[0] == "order":
+            sentences.append(_order(run, choice))
+        elif choice.taken:
+            sentences.append(
+                _FAULTS[choice.key[0]].format(description=choice.description, label=choice.label)
+            )
+    return sentences
+
+
+def _name(run: Recorder, task: str, operation: str) -> str:
+    """Chains that start with the same operation are told apart by number."""
+    twins = [id for id, (label, _) in run.placements.items() if label == run.placements[task][0]]
+    return f"{operation} (run {twins.index(task) + 1})" if len(twins) > 1 else operation
+
+
+def _placement(run: Recorder, task: str) -> str:
+    tasks = list(run.placements)
+    position = tasks.index(task)
+    nearest = sorted(tasks, key=lambda other: abs(tasks.index(other) - position))[:_MOST_PLACEMENTS]
+    places = [(_name(run, each, run.placements[each][0]), run.placements[each][1]) for each in nearest]
+    return ", ".join([" ran on ".join(places[0]), *(" on ".join(place) for place in places[1:])])
+
+
+def _order(run: Recorder, choice: Choice) -> str:
+    """The first access that overtook one of the chain that was passed over."""
+    passed, chosen = choice.options[0], choice.options[choice.taken]
+    rest = [step for step in run.steps[choice.step :] if step.epoch == run.steps[choice.step].epoch]
+    resumed = next((index for index, step in enumerate(rest) if step.task == passed), len(rest))
+    delayed = [step for step in rest[resumed:] if step.task == passed or step.task.startswith(f"{passed}.")]
+    pairs = [
+        (first, second)
+        for early in rest[:resumed]
+        for late in delayed
+        if (first := _spoken(early))
+        and (second := _spoken(late))
+        and conflict(early.footprint, late.footprint)
+    ]
+    if not pairs:
+        return f"{_name(run, chosen, run.labels[chosen])} went ahead of {_name(run, passed, choice.label)}"
+    # That one Python step ran before another says less than what they did to a file or a cache entry.
+    (task, label, access), (other_task, other_label, other) = min(
+        pairs, key=lambda pair: pair[0][2].subject != pair[1][2].subject or pair[0][2].verb == "ran"
+    )
+    subject = "it" if other.subject == access.subject else other.subject
+    return (
+        f"{_name(run, task, label)} {access.verb} {access.subject} "
+        f"before {_name(run, other_task, other_label)} {other.verb} {subject}"
+    )
+
+
+def _spoken(step: Step) -> tuple[str, str, Access] | None:
+    return next(((step.task, label, access) for label, access in step.accesses if access.verb), None)

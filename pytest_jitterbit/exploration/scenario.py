@@ -1,0 +1,69 @@
+"""`explore`: the function form of the marker."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..errors import ExplorationError
+from ..harmony import Harmony
+from ..settings import check_settings
+from .recorder import Recorder
+from .search import Exploration, Options, describe_failure, search
+from .token import Replay, Token, scenario_digest
+
+
+@dataclass
+class Request:
+    """The token from the command line, and whether a scenario has taken it up."""
+
+    token: Token | None = None
+    used: bool = False
+
+
+requested = Request()
+
+
+def explore(
+    scenario: Callable[[Harmony], object],
+    *,
+    max_runs: int = 200,
+    faults: Sequence[str] = (),
+    max_faults: int = 1,
+    replay: str = "",
+    **settings: Any,
+) -> Exploration:
+    """Call `scenario(jitterbit)` under each schedule. Return a report, or raise the smallest failure."""
+    check_settings(settings)
+    options = Options(max_runs, faults, max_faults)
+    name = getattr(scenario, "__name__", "scenario")
+    errors: list[BaseException] = []
+
+    def attempt(chooser: Recorder) -> bool:
+        try:
+            with Harmony(chooser=chooser, **settings) as jitterbit:
+                scenario(jitterbit)
+        except BaseException as error:
+            # pytest.fail and pytest.raises signal with an exception outside the Exception family.
+            if not isinstance(error, Exception) and type(error).__name__ != "Failed":
+                raise
+            errors[:] = [error]
+            return True
+        if not chooser.steps:
+            raise ExplorationError(f"{name} ran no operation, so there is nothing to explore.")
+        return False
+
+    token = Token.parse(replay) if replay else None
+    if token is None and requested.token and requested.token.scenario == scenario_digest(name):
+        token, requested.used = requested.token, True
+    if token:
+        replayed = Replay(options.fault_plan, token)
+        report = Exploration(1, False, replayed if attempt(replayed) else None)
+        replayed.check()
+    else:
+        report = search(attempt, options, settings.get("seed", 0))
+    if report.failure is None:
+        return report
+    node_id = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0]
+    errors[0].add_note(describe_failure(report.failure, Token.of(report.failure, node_id, name)))
+    raise errors[0]

@@ -1,0 +1,110 @@
+"""Runs a test under one schedule after another, until it fails or there are no more."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from ..errors import ExplorationError, unknown
+from .explain import explain
+from .recorder import Departures, Faults, Key, Planned, Recorder
+from .sampler import Sampler
+from .shrink import shrink
+from .token import Token
+from .tree import Tree
+
+FAULT_KINDS = ("cache", "http", "agent", "cleanup")
+
+# Runs the test with a chooser, and says whether it failed.
+Attempt = Callable[[Recorder], bool]
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of the marker. `max_faults` is for one schedule, and `seed` steers the sampling."""
+
+    max_runs: int = 200
+    faults: Sequence[str] = ()
+    max_faults: int = 1
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.faults, str):
+            object.__setattr__(self, "faults", (self.faults,))
+        for kind in self.faults:
+            if kind not in FAULT_KINDS:
+                raise unknown("fault", kind, FAULT_KINDS)
+        if not all(type(number) is int and number > 0 for number in (self.max_runs, self.max_faults)):
+            raise ValueError("max_runs and max_faults are whole numbers, 1 or more.")
+
+    @property
+    def fault_plan(self) -> Faults:
+        return Faults(self.faults, self.max_faults)
+
+
+@dataclass(frozen=True)
+class Exploration:
+    """How a search went. `exhaustive` says that every schedule with an outcome of its own was tried."""
+
+    runs: int
+    exhaustive: bool
+    failure: Recorder | None = None
+
+    def __str__(self) -> str:
+        tried = f"{self.runs} schedule{'s' * (self.runs != 1)}"
+        return (
+            f"{tried}, exhaustive" if self.exhaustive else f"{tried}, not exhaustive: others remain untried"
+        )
+
+
+def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
+    faults, random = options.fault_plan, Random(seed if options.seed is None else options.seed)
+    tree = Tree(faults, random)
+    fault_points: dict[Key, None] = {}
+    turns = 0
+    run: Recorder
+    for number in range(1, options.max_runs + 1):
+        # Once the tree can't be finished, most runs are better spent further from the default.
+        if number + len(tree) - 1 > options.max_runs and number % 3:
+            run = Sampler(faults, random, turns, list(tree.contested), list(fault_points))
+            failed = attempt(run)
+        else:
+            run = branch = tree.next_branch()
+            failed = attempt(branch)
+            if not branch.repeated_itself:
+                raise not_deterministic("it met different choices when given the same answers")
+            if not failed:
+                tree.grow(branch)
+        if failed:
+            return Exploration(number, False, _smallest(run, attempt, faults, default_passed=number > 1))
+        if not tree:
+            return Exploration(number, True)
+        turns = max(turns, len(run.steps))
+        fault_points |= {choice.key: None for choice in run.choices if choice.key[0] in FAULT_KINDS}
+    return Exploration(options.max_runs, False)
+
+
+def _smallest(failing: Recorder, attempt: Attempt, faults: Faults, default_passed: bool) -> Recorder:
+    def trial(plan: Departures) -> tuple[Recorder, bool]:
+        run = Planned(faults, plan)
+        return run, attempt(run)
+
+    # The last attempt is always of the schedule returned, so its error is the one that the caller holds.
+    smallest, failed = trial(shrink(failing, trial).departures)
+    if not failed or (default_passed and not smallest.departures):
+        raise not_deterministic("it both passed and failed under one schedule")
+    return smallest
+
+
+def not_deterministic(evidence: str) -> ExplorationError:
+    return ExplorationError(
+        f"The test isn't deterministic, so it can't be explored: {evidence}. Look for state that "
+        "outlives a run "
+        "(a global, a wider-scoped fixture), for real time, and for unseeded random values."
+    )
+
+
+def describe_failure(run: Recorder, token: Token) -> str:
+    if not (sentences := explain(run)):
+        return "It fails under the default schedule."
+    listed = "".join(f"\n  - {sentence}" for sentence in sentences)
+    return f"It fails when:{listed}\nReplay it with --jitterbit-replay={token}"

@@ -1,0 +1,120 @@
+"""The systematic search: every schedule that can have an outcome of its own, simplest first.
+
+This is dynamic partial-order reduction with source sets and sleep sets (Abdulla, Aronis, Jonsson and
+Sagonas, 2014). Another order is tried only where a run shows a race, and a chain "sleeps" while letting it go
+would only repeat a schedule that has been tried.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from random import Random
+
+from ..engine.scheduler import Task
+from .races import find_races
+from .recorder import Choice, Faults, Footprint, Key, Recorder, conflict
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A choice, as reached by one particular series of earlier choices."""
+
+    key: Key
+    options: tuple[str, ...]
+    origin: "tuple[Node, int] | None"
+    departures: int
+    asleep: frozenset[str]
+    planned: set[int] = field(default_factory=set)
+    # What each chain that was given this turn did with it, in the order in which they were tried.
+    tried: dict[str, Footprint] = field(default_factory=dict)
+
+
+class Branch(Recorder):
+    """Follows a known path to an untried option, and from there takes the first option that is awake."""
+
+    def __init__(self, faults: Faults, path: list[tuple[Node, int]]) -> None:
+        super().__init__(faults)
+        self.path = path
+        self.diverged = False
+        self._known = len(path)
+        self._asleep: dict[str, Footprint] = {}
+        self._redundant = False
+
+    @property
+    def repeated_itself(self) -> bool:
+        return not self.diverged and len(self.choices) >= self._known
+
+    def pick(self, ready: Sequence[Task]) -> int:
+        if self._asleep:
+            done = self.steps[-1].footprint
+            self._asleep = {task: would for task, would in self._asleep.items() if not conflict(would, done)}
+            self._redundant |= all(task.id in self._asleep for task in ready)
+        return super().pick(ready)
+
+    def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
+        position = len(self.choices)
+        if position < self._known:
+            node, taken = self.path[position]
+            if self.diverged or (node.key, node.options) != (choice.key, choice.options):
+                self.diverged = True
+                return 0
+            for task, footprint in node.tried.items():
+                if task == node.options[taken]:
+                    break
+                self._asleep[task] = footprint
+            return taken
+        if self._redundant:
+            return 0
+        asleep = frozenset(self._asleep if ready else ())
+        taken = next(index for index, option in enumerate(choice.options) if option not in asleep)
+        origin = self.path[-1] if self.path else None
+        departures = origin[0].departures + bool(origin[1]) if origin else 0
+        self.path.append((Node(choice.key, choice.options, origin, departures, asleep, {taken}), taken))
+        return taken
+
+
+class Tree:
+    def __init__(self, faults: Faults, random: Random) -> None:
+        self._faults = faults
+        self._random = random
+        self._untried: list[tuple[int, float, tuple[Node, int] | None]] = [(0, 0.0, None)]
+        # The resources of each race that was seen, for sampling to aim at.
+        self.contested: dict[frozenset[object], None] = {}
+
+    def __len__(self) -> int:
+        """How many more runs it takes at the least."""
+        return len(self._untried)
+
+    def next_branch(self) -> Branch:
+        path, link = [], heappop(self._untried)[2]
+        while link:
+            path.append(link)
+            link = link[0].origin
+        return Branch(self._faults, path[::-1])
+
+    def grow(self, branch: Branch) -> None:
+        """Plan the alternatives that a finished run calls for."""
+        for (node, _), choice in zip(branch.path, branch.choices, strict=False):
+            if choice.key[0] == "order":
+                step = branch.steps[choice.step]
+                node.tried[step.task] = node.tried.get(step.task, frozenset()) | step.footprint
+            else:
+                for index in branch.distinct(choice):
+                    self._plan(node, index)
+        for earlier, later, openers in find_races(branch.steps):
+            accesses = (access for step in (earlier, later) for _, access in step.accesses)
+            self.contested[frozenset(access.resource for access in accesses if access.verb)] = None
+            if earlier.choice is not None and earlier.choice < len(branch.path):
+                self._reverse(branch.path[earlier.choice][0], openers)
+
+    def _reverse(self, node: Node, openers: list[str]) -> None:
+        indexes = [node.options.index(task) for task in openers if task in node.options]
+        if node.planned.isdisjoint(indexes) and node.asleep.isdisjoint(openers):
+            for index in indexes[-1:] or range(len(node.options)):
+                if node.options[index] not in node.asleep:
+                    self._plan(node, index)
+
+    def _plan(self, node: Node, index: int) -> None:
+        if index not in node.planned:
+            node.planned.add(index)
+            heappush(self._untried, (node.departures + bool(index), self._random.random(), (node, index)))

@@ -1,0 +1,254 @@
+"""`Harmony`: one simulated organization."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from functools import cached_property
+from os import PathLike, fspath
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+from .engine import functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from .engine.chooser import Chooser
+from .engine.document import Document
+from .engine.execution import Execution
+from .engine.functions.files import TEST_MODE_LIMIT
+from .engine.mocks import StandIn
+from .engine.organization import Deployment, Organization, SentEmail
+from .engine.results import Run
+from .engine.runner import AgentChoice, GivenVariables, Runner
+from .engine.text import cut_text
+from .engine.trace import Hazard, Trace
+from .engine.transfer import as_documents
+from .errors import ScriptError, SimulationError, UnknownNameError, unknown
+from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
+from .model.components import Component, Encrypted, Operation, Script
+from .model.project import Project, read_script
+from .script.values import to_python
+from .services.cache import Cache
+from .services.datastore import Datastore
+from .services.disk import Remote
+from .settings import Settings, check_settings
+
+if TYPE_CHECKING:
+    from unittest.mock import Mock
+
+    from responses import RequestsMock
+
+ProjectSource = Project | str | PathLike[str]
+
+
+class Harmony:
+    """The `jitterbit` fixture. Without pytest, use it as `with Harmony(**settings) as jitterbit:`."""
+
+    def __init__(
+        self, *, chooser: Chooser | None = None, trace: Trace | None = None, **settings: Any
+    ) -> None:
+        check_settings(settings)
+        self.settings = Settings(**settings)
+        self.trace = trace or Trace()
+        self._org = Organization(self.settings, chooser or Chooser(), self.trace)
+        self.runner = Runner(self._org)
+        self.clock = self._org.clock
+        self.agents = self._org.agents
+        self.outbox: list[SentEmail] = self._org.outbox
+        self.project = self.deploy(self.settings.project or Project())
+        self.run = self.runner.run
+        self.start = self.runner.start
+        self.settle = self.runner.settle
+
+    def __repr__(self) -> str:
+        return f"<Harmony running {self.project.name!r}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: object, traceback: TracebackType | None
+    ) -> None:
+        try:
+            if kind is None:
+                self.check_finished()
+        finally:
+            self.close()
+
+    def check_finished(self) -> None:
+        """Fail if something was set up that can't have had any effect."""
+        self._org.python.mirror.check()
+        if self.runner.undriven:
+            names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self.runner.undriven))
+            raise SimulationError(f"{names} was started but never driven. Call jitterbit.settle().")
+        for name in self._org.mocks.unconfirmed.values():
+            raise UnknownNameError(
+                f"mock({name!r}) named no component, and no function that a script called."
+            )
+
+    def close(self) -> None:
+        self.runner.close()
+
+    def frozen(self, freezer: Any = None) -> AbstractContextManager[None]:
+        """Show the simulated time to all code in a `with` block, through a new freeze or the one given."""
+        mirror = self._org.python.mirror
+        return mirror.showing() if freezer is None else mirror.driving(freezer)
+
+    @cached_property
+    def cache(self) -> Cache:
+        def report(message: str) -> None:
+            self.trace.events.append(Hazard("cache-expiry", "", message))
+
+        return Cache(self._org.cache, self.settings.environment, self.project.name, report)
+
+    @property
+    def datastore(self) -> Datastore:
+        return self._org.datastore
+
+    @property
+    def http(self) -> "RequestsMock":
+        """The routes that answer HTTP activities, and Python steps that use `requests`."""
+        return self._org.python.network.routes
+
+    @property
+    def hazards(self) -> list[Hazard]:
+        return self.trace.hazards
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every run so far, scheduled ones included."""
+        return list(self.runner.runs)
+
+    @property
+    def projects(self) -> list[Project]:
+        """The project under test, and those deployed beside it."""
+        return [each.project for each in self._org.deployments]
+
+    def deploy(self, project: ProjectSource, environment: str = "") -> Project:
+        """Add a project or an export, and return this organization's copy of it."""
+        if isinstance(project, str | PathLike):
+            from .exports import load_project
+
+            project = load_project(project)
+        if not isinstance(project, Project):
+            raise TypeError(f"Expected a Project or the path of an export, not {project!r}.")
+        deployment = Deployment(project.copy(), project, environment or self.settings.environment)
+        for other in self._org.deployments:
+            if (other.project.name, other.environment) == (project.name, deployment.environment):
+                raise ValueError(f"A project named {project.name!r} is already in {other.environment!r}.")
+        self._org.deployments.append(deployment)
+        return deployment.project
+
+    def evaluate(
+        self,
+        source: str | PathLike[str] | Script,
+        variables: GivenVariables = None,
+        *,
+        agent: AgentChoice = None,
+        test_mode: bool = False,
+        project: Project | str | None = None,
+    ) -> Any:
+        """Run a script as a one-step operation, and return its value. Any failure raises `ScriptError`."""
+        if isinstance(source, PathLike):
+            source = Script(fspath(source), read_script(source), fspath(source))
+        script = Script("script", source) if isinstance(source, str) else source
+        if test_mode and cut_text(script.source, TEST_MODE_LIMIT) != script.source:
+            raise ScriptError("In test mode, a script may be 50 KB (51,200 bytes) at most.")
+        value = self._run_alone(script, variables, agent, project, test_mode).value
+        return cut_text(value, TEST_MODE_LIMIT) if test_mode and isinstance(value, str) else to_python(value)
+
+    def transform(self, name: str | Component, data: object = None, variables: GivenVariables = None) -> str:
+        """Run one transformation on text, bytes, a file or records, and return its output as text."""
+        step = self.project.components.find(name, "transformation") if isinstance(name, str) else name
+        if isinstance(data, PathLike):
+            with open(data, "rb") as file:
+                data = file.read()
+        documents = None if data is None else as_documents(data, step)
+        return self._run_alone(step, variables, documents=documents).text() or ""
+
+    def _run_alone(
+        self,
+        step: Component,
+        variables: GivenVariables,
+        agent: AgentChoice = None,
+        project: Project | str | None = None,
+        test_mode: bool = False,
+        documents: list[Document] | None = None,
+    ) -> Execution:
+        operation, deployment = Operation(step.name, (step,)), self.runner.deployment(project)
+        chain = self.runner.launch(deployment, operation, variables, agent, "evaluate", test_mode)
+        chain.given = documents
+        execution = self.runner.complete(chain).first_execution
+        assert execution is not None
+        if not execution.run.status.succeeded:
+            raise ScriptError(execution.run.error or "", execution.run.error_location)
+        return execution
+
+    def mock(
+        self,
+        name: str | Component,
+        return_value: object = None,
+        side_effect: object = None,
+        *,
+        duration: float = 0,
+        sets: Mapping[str, object] | None = None,
+        kind: str = "",
+        operation: str | Operation | None = None,
+    ) -> "Mock":
+        """Replace an operation, script, transformation, activity, e-mail or function.
+
+        :param side_effect: as for `Mock`. An `OperationError` is a platform failure.
+        :param duration: the simulated seconds that each call takes.
+        :param sets: globals that each successful call assigns.
+        :param kind: narrows an ambiguous name: "operation", "script", "source", "function" and so on.
+        :param operation: the only operation in which the mock applies.
+        """
+        from unittest.mock import Mock
+
+        label = name if isinstance(name, str) else name.name
+        mock = Mock(name=label, return_value=return_value, side_effect=side_effect)
+        only_in = None if operation is None else self.runner.deployment(None).operation(operation)
+        self._org.mocks.add(name, StandIn(label, mock, duration, sets or {}, only_in), kind, self.projects)
+        return mock
+
+    def connect(self, name: str, connection: Any) -> None:
+        """Bind a database endpoint, or a Design Studio database source, to a DB-API connection."""
+        if not hasattr(connection, "cursor"):
+            raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
+        databases = [
+            (each, each.endpoint if isinstance(each, Activity) else each)
+            for each in self._components()
+            if isinstance(each, DatabaseQuery) or (isinstance(each, Endpoint) and each.adapter == "database")
+        ]
+        found = [endpoint for each, endpoint in databases if name in (each.name, each.tag, endpoint.name)]
+        if not found:
+            raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
+        self._org.connections.update({endpoint.name: connection for endpoint in found})
+
+    def remote(self, name: str) -> Remote:
+        """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
+        servers: dict[object, str | Encrypted] = {}
+        for each in self._components():
+            if isinstance(each, FileActivity) and each.endpoint.adapter in ("ftp", "fileshare"):
+                servers |= dict.fromkeys((each.name, each.tag, each.endpoint.name, each.server), each.server)
+            elif isinstance(each, Endpoint) and each.adapter in ("ftp", "fileshare"):
+                servers.setdefault(each.name, each.name)
+        if name not in servers:
+            raise unknown("FTP server or file share", name, [key for key in servers if isinstance(key, str)])
+        return self._org.remote(servers[name], self._org.starting_variables(self.project, {}))
+
+    def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
+        """From now on, these operations (or all that have a schedule) run as the clock passes their times."""
+        deployment = self.runner.deployment(project)
+        for operation in self._scheduled(deployment, operations):
+            self.runner.enable_schedule(deployment, operation)
+
+    def disable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
+        deployment = self.runner.deployment(project)
+        for operation in self._scheduled(deployment, operations):
+            self.runner.disable_schedule(deployment, operation)
+
+    def _scheduled(self, deployment: Deployment, named: tuple[str | Operation, ...]) -> list[Operation]:
+        every = [each for each in deployment.project.operations.values() if each.schedule]
+        if not (named or every):
+            raise ValueError(f"No operation of {deployment.project.name!r} has a schedule.")
+        return [deployment.operation(each) for each in named] or every
+
+    def _components(self) -> list[Component]:
+        return [each for project in self.projects for each in project.components]

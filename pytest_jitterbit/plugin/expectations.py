@@ -1,0 +1,206 @@
+"""What each asserting marker means. The constructors' signatures are the markers' own."""
+
+import re
+from collections import defaultdict
+from dataclasses import KW_ONLY, dataclass
+
+from ..engine.results import OperationRun, Status, variable_key
+from ..engine.trace import HAZARD_KINDS, Hazard, VariableCarried
+from ..errors import JitterbitError, suggestion, unknown
+from ..harmony import Harmony
+from ..model.components import Operation
+
+
+class Expectation:
+    def problem(self, harmony: Harmony) -> str | None:
+        """Why it doesn't hold, if it doesn't."""
+        raise NotImplementedError
+
+    def expects(self, hazard: Hazard) -> bool:
+        return False
+
+
+def _check_flags(**flags: object) -> None:
+    for name, flag in flags.items():
+        if not isinstance(flag, bool):
+            raise TypeError(f"{name} is True or False, not {flag!r}.")
+
+
+def _runs_of(harmony: Harmony, name: str | Operation) -> list[OperationRun]:
+    found: list[object] = [name]
+    if isinstance(name, str):
+        found = [
+            each for project in harmony.projects for each in project.components.matches(name, "operation")
+        ]
+        found = found or [harmony.project.components.find(name, "operation")]
+    ran = harmony.trace.of(OperationRun)
+    if runs := [run for run in ran if run.operation in found]:
+        return runs
+    names = list(dict.fromkeys(run.name for run in ran))
+    raise JitterbitError(f"{name!r} never ran, so there is nothing to judge. What ran: {names or 'nothing'}.")
+
+
+@dataclass
+class HazardArose(Expectation):
+    kind: str
+    _: KW_ONLY
+    expected: bool = True
+
+    def __post_init__(self) -> None:
+        _check_flags(expected=self.expected)
+        if self.kind not in HAZARD_KINDS:
+            raise unknown("kind of hazard", str(self.kind), HAZARD_KINDS)
+
+    def problem(self, harmony: Harmony) -> str | None:
+        arisen = [hazard for hazard in harmony.hazards if hazard.kind == self.kind]
+        if self.expected:
+            others = sorted({hazard.kind for hazard in harmony.hazards})
+            return None if arisen else f"No {self.kind} hazard arose. Those that did: {others or 'none'}."
+        if arisen:
+            return f"This hazard arose: {arisen[0]}"
+        if self.kind not in harmony.trace.exercised:
+            return f"There is nothing to judge: it means something only once {HAZARD_KINDS[self.kind]}."
+        return None
+
+    def expects(self, hazard: Hazard) -> bool:
+        return self.expected and hazard.kind == self.kind
+
+
+@dataclass
+class Truncation(Expectation):
+    variable: str | None = None
+    _: KW_ONLY
+    kept: int | None = None
+    expected: bool = True
+
+    def __post_init__(self) -> None:
+        _check_flags(expected=self.expected)
+        if not isinstance(self.variable, str | None):
+            raise TypeError(f"variable is the name of a variable, not {self.variable!r}.")
+        if self.kept is not None and not self.expected:
+            raise ValueError("kept is the size after a cut, so it can't go with expected=False.")
+
+    def _covers(self, variable: str) -> bool:
+        return self.variable is None or variable == variable_key(self.variable)
+
+    def problem(self, harmony: Harmony) -> str | None:
+        everything = harmony.trace.of(VariableCarried)
+        carried = [each for each in everything if self._covers(each.variable)]
+        if not carried:
+            hint = suggestion(self.variable or "", [each.variable for each in everything])
+            what = f"${self.variable.removeprefix('$')}" if self.variable else "any data"
+            return f"There is nothing to judge: no Variable endpoint carried {what}.{hint}"
+        cuts = [each for each in carried if each.kept < each.size]
+        if not cuts:
+            largest = max(carried, key=lambda each: each.size)
+            how = "an asynchronous" if largest.run.chain.lineage else "a synchronous"
+            return (
+                (
+                    f"Nothing was cut. The most carried was {largest.size:,} bytes of "
+                    f"${largest.variable}, in "
+                    f"{largest.run.name!r}, {how} operation. The limit is 7,168 bytes if "
+                    "asynchronous, else 50 MB."
+                )
+                if self.expected
+                else None
+            )
+        for cut in cuts:
+            if not self.expected or self.kept not in (None, cut.kept):
+                return f"${cut.variable} was cut from {cut.size:,} to {cut.kept:,} bytes in {cut.run.name!r}."
+        return None
+
+    def expects(self, hazard: Hazard) -> bool:
+        return self.expected and hazard.kind == "truncation" and self._covers(hazard.subject)
+
+
+class Affinity(Expectation):
+    def __init__(self, *operations: str | Operation, expected: bool = True) -> None:
+        _check_flags(expected=expected)
+        if not all(isinstance(each, str | Operation) for each in operations):
+            raise TypeError("Give the names of operations as separate arguments.")
+        self.operations = operations
+        self.expected = expected
+
+    def problem(self, harmony: Harmony) -> str | None:
+        if not self.operations:
+            return HazardArose("agent-affinity", expected=not self.expected).problem(harmony)
+        runs = {name: _runs_of(harmony, name) for name in self.operations}
+        chains = defaultdict(set)
+        for name, each in runs.items():
+            for run in each:
+                chains[run.chain].add(name)
+        if len(runs) == 1 and len(runs[self.operations[0]]) == 1:
+            return "There is nothing to judge: one run is always on one agent. Name a second operation."
+        # Running a whole chain twice is no reason to doubt that its operations stay together.
+        together = all(len(names) == len(runs) for names in chains.values()) and (
+            len(runs) > 1 or len(chains) == 1
+        )
+        if self.expected and not (together or len(harmony.agents) == 1):
+            places = dict.fromkeys(
+                f"{run.name!r} on {run.agent.label}" for each in runs.values() for run in each
+            )
+            return (
+                f"They ran in separate chains ({', '.join(places)}), and only one chain is sure to "
+                "stay on one "
+                "agent. Link them with an action or a synchronous call."
+            )
+        if not self.expected and (together or len(harmony.agents) == 1):
+            reason = "they ran in one synchronous chain" if together else "the group has only one agent"
+            return f"They are guaranteed one agent, because {reason}."
+        return None
+
+    def expects(self, hazard: Hazard) -> bool:
+        if self.expected or hazard.kind != "agent-affinity":
+            return False
+        names = {each if isinstance(each, str) else each.name for each in self.operations}
+        run = hazard.run
+        while names and run and not names & {run.name, run.operation.full_name, run.operation.tag}:
+            run = run.parent if run.parent and run.parent.chain is run.chain else None
+        return run is not None
+
+
+@dataclass
+class Outcome(Expectation):
+    operation: str | Operation
+    status: str | None = None
+    _: KW_ONLY
+    error: str | re.Pattern[str] | None = None
+    finished: bool | None = None
+    on_success: bool | None = None
+    on_fail: bool | None = None
+
+    def __post_init__(self) -> None:
+        flags = {"finished": self.finished, "on_success": self.on_success, "on_fail": self.on_fail}
+        given = {name: flag for name, flag in flags.items() if flag is not None}
+        _check_flags(**given)
+        if self.status is not None and self.status not in list(Status):
+            raise unknown("status", str(self.status), map(str, Status))
+        try:
+            re.compile(self.error or "")
+        except re.error as error:
+            raise ValueError(f"error is a regular expression, and this one is broken: {error}.") from None
+
+    def problem(self, harmony: Harmony) -> str | None:
+        runs = _runs_of(harmony, self.operation)
+        for number, run in enumerate(runs, 1):
+            if mismatches := self._mismatches(run):
+                which = f" (run {number} of {len(runs)})" if len(runs) > 1 else ""
+                return f"{run.name!r}{which}: {'; '.join(mismatches)}."
+        return None
+
+    def _mismatches(self, run: OperationRun) -> list[str]:
+        if not run.status.ended and self.status != run.status:
+            return [f"it is still {run.status}, so call jitterbit.settle()"]
+        found = []
+        if self.status is not None and run.status != self.status:
+            found.append(f"its status is {run.status!r}, not {str(self.status)!r}")
+        if self.error is not None and (run.error is None or not re.search(self.error, run.error)):
+            found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
+        for wanted, actual, yes, no in (
+            (self.finished, run.finished, "its last step ran", "its last step didn't run"),
+            (self.on_success, run.fired == "on success", "On Success fired", "On Success didn't fire"),
+            (self.on_fail, run.fired == "on fail", "On Fail fired", "On Fail didn't fire"),
+        ):
+            if wanted not in (None, actual):
+                found.append(yes if actual else no)
+        return found

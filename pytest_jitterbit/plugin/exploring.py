@@ -1,0 +1,171 @@
+"""Reruns a test under other schedules, and reports it once."""
+
+from collections.abc import Generator
+from functools import partial
+from typing import Literal
+
+import pytest
+
+from ..errors import ExplorationError
+from ..exploration.recorder import Recorder
+from ..exploration.scenario import requested
+from ..exploration.search import Options, describe_failure, not_deterministic, search
+from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
+from .fixtures import marked_settings
+from .hooks import add_section
+from .internals import reset_test, tear_down_for
+from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
+from .verdict import read_marker
+
+Phase = Literal["setup", "call", "teardown"]
+
+
+class Explorer:
+    """The search runs unseen.
+
+    A pass is reported from its last run. A failure is replayed by pytest itself.
+    """
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._everything = config.getoption("jitterbit_explore")
+        self._token = None
+        if text := config.getoption("jitterbit_replay"):
+            try:
+                self._token = requested.token = Token.parse(text)
+            except ExplorationError as error:
+                raise pytest.UsageError(str(error)) from None
+            config.add_cleanup(partial(setattr, requested, "token", None))
+        self._replay: Replay | None = None
+        self._refusal: ExplorationError | None = None
+        self._reports: list[pytest.TestReport] = []
+        self._failed_in: Phase | None = None
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        if self._token:
+            wanted = [item for item in items if test_digest(item.nodeid) == self._token.test]
+            if not wanted:
+                raise pytest.UsageError(
+                    f"The replay token {self._token} is stale: it is for a test that wasn't collected. "
+                    "Was the test renamed, or left out of this run?"
+                )
+            config.hook.pytest_deselected(items=[item for item in items if item not in wanted])
+            items[:] = wanted
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
+        self._replay = self._refusal = self._failed_in = None
+        mark = item.get_closest_marker("jitterbit_explore")
+        wanted = (
+            mark or self._token or (self._everything and "jitterbit" in getattr(item, "fixturenames", ()))
+        )
+        if not wanted or item.config.getoption("setuponly", False):
+            return None
+        try:
+            options = read_marker(mark) if mark else Options()
+        except pytest.fail.Exception:
+            return None  # The ordinary run reports the wrong argument.
+        token, requested.used = self._token, False
+        if token is None:
+            token = self._search(item, nextitem, options)
+            if token is None and self._refusal is None:
+                return True
+            reset_test(item)
+        if token and token.scenario == scenario_digest(""):
+            item.stash[CHOOSER] = self._replay = Replay(options.fault_plan, token)
+        return None
+
+    def _search(self, item: pytest.Item, nextitem: pytest.Item | None, options: Options) -> Token | None:
+        """Report a pass, or return the token of the smallest failure."""
+        seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
+        properties, seconds = list(item.user_properties), 0.0
+        item.stash[WARNED] = set()
+
+        def attempt(chooser: Recorder) -> bool:
+            nonlocal seconds
+            self._run_unseen(item, chooser)
+            item.user_properties[:] = properties
+            seconds += sum(report.duration for report in self._reports if report.when == "call")
+            return self._failed_in is not None
+
+        try:
+            result = search(attempt, options, seed if isinstance(seed, int) else 0)
+        except ExplorationError as error:
+            self._refusal = error
+            return None
+        finally:
+            del item.stash[WARNED], item.stash[CHOOSER]
+        if result.failure:
+            return Token.of(result.failure, item.nodeid)
+        self._report_pass(item, nextitem, str(result), seconds)
+        return None
+
+    def _run_unseen(self, item: pytest.Item, chooser: Recorder) -> None:
+        reset_test(item)
+        item.stash[CHOOSER], self._reports, self._failed_in = chooser, [], None
+        if self._run_phase(item, "setup"):
+            self._run_phase(item, "call")
+        # With its own parent as what comes next, only the function-scoped fixtures are torn down.
+        self._run_phase(item, "teardown", nextitem=item.parent)
+
+    def _run_phase(self, item: pytest.Item, when: Phase, **arguments: object) -> bool:
+        hook = partial(getattr(item.ihook, f"pytest_runtest_{when}"), item=item, **arguments)
+        call = pytest.CallInfo.from_call(hook, when, reraise=(pytest.exit.Exception, KeyboardInterrupt))
+        report = item.ihook.pytest_runtest_makereport(item=item, call=call)
+        self._reports.append(report)
+        if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            self._failed_in = self._failed_in or when
+        return bool(report.passed)
+
+    def _report_pass(
+        self, item: pytest.Item, nextitem: pytest.Item | None, summary: str, seconds: float
+    ) -> None:
+        reports, self._reports = self._reports, []
+        call = pytest.CallInfo.from_call(partial(tear_down_for, item, nextitem), "teardown")
+        if call.excinfo:
+            reports[-1] = item.ihook.pytest_runtest_makereport(item=item, call=call)
+        item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+        for report in reports:
+            report.user_properties.append((EXPLORED, summary))
+            report.duration = seconds if report.when == "call" else report.duration
+            item.ihook.pytest_runtest_logreport(report=report)
+        item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+        reset_test(item, for_good=True)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        try:
+            if self._refusal:
+                raise self._refusal
+            try:
+                yield
+            finally:
+                self._check_replay()
+        except ExplorationError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        if self._replay and self._failed_in == "call":
+            pytest.fail(str(not_deterministic("it both passed and failed under one schedule")), pytrace=False)
+        chooser = item.stash.get(CHOOSER, None)
+        ran = HARMONY in item.stash and isinstance(chooser, Recorder) and chooser.steps
+        if not ran and item.get_closest_marker("jitterbit_explore"):
+            pytest.fail(
+                "@pytest.mark.jitterbit_explore has nothing to judge: no operation ran.", pytrace=False
+            )
+
+    def _check_replay(self) -> None:
+        if self._token and self._replay:
+            self._replay.check()
+        elif self._token and not requested.used:
+            raise stale(self._token)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if self._replay and report.failed and self._replay.is_faithful:
+            add_section(report, "Jitterbit exploration", describe_failure(self._replay, self._replay.token))
+        if self._replay and report.when == "teardown":
+            del item.stash[CHOOSER]
+        return report

@@ -1,0 +1,100 @@
+"""What happens around each test: markers are checked before it and judged after its body."""
+
+from collections.abc import Generator
+from importlib import import_module
+from types import ModuleType, TracebackType
+
+import pytest
+
+from ..errors import JitterbitError
+from .stash import HARMONY
+
+# A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
+_IMPORTED_ON_DEMAND = (
+    "freezegun",
+    "regex",
+    "pytest_jitterbit.harmony",
+    "pytest_jitterbit.engine.connectors.http",
+    "pytest_jitterbit.engine.transform",
+    "pytest_jitterbit.exports",
+    "pytest_jitterbit.plugin.verdict",
+    "pytest_jitterbit.reports.tree",
+    "pytest_jitterbit.services.http",
+)
+_FAKE_FILESYSTEMS = frozenset(("fs", "fs_class", "fs_module", "fs_session"))
+
+
+def _marks(item: pytest.Item) -> list[pytest.Mark]:
+    return [mark for mark in item.iter_markers() if mark.name.startswith("jitterbit")]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    fixtures = getattr(item, "fixturenames", ())
+    if "jitterbit" in fixtures and not _FAKE_FILESYSTEMS.isdisjoint(fixtures):
+        for module in _IMPORTED_ON_DEMAND:
+            import_module(module)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    marks = _marks(item)
+    expectations = _verdict().read_markers(marks) if marks else []
+    yield
+    if marks or HARMONY in item.stash:
+        _verdict().judge(item, expectations)
+
+
+def _verdict() -> ModuleType:
+    return import_module(".verdict", __package__)
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    harmony = item.stash.get(HARMONY, None)
+    error = call.excinfo.value if call.excinfo else None
+    if (
+        error
+        and (harmony or isinstance(error, JitterbitError))
+        and not item.config.getoption("fulltrace", False)
+    ):
+        call.excinfo = pytest.ExceptionInfo.from_exception(_without_our_frames(error))
+    report = yield
+    if harmony and report.failed and harmony.trace.events:
+        from ..reports.tree import render_tree
+
+        add_section(report, "Jitterbit chains", render_tree(harmony.trace))
+    return report
+
+
+def add_section(report: pytest.TestReport, title: str, text: str) -> None:
+    """As part of the failure itself, it also reaches JUnit files and survives --show-capture=no."""
+    if add := getattr(report.longrepr, "addsection", None):
+        add(title, text)
+    else:
+        report.sections.append((title, text))
+
+
+def _without_our_frames(error: BaseException) -> BaseException:
+    """They tell the user nothing, and their arguments may hold secrets. A crash of our own keeps them."""
+    entries = []
+    entry = error.__traceback__
+    while entry:
+        entries.append(entry)
+        entry = entry.tb_next
+    if entries and (isinstance(error, JitterbitError) or not _is_ours(entries[-1])):
+        kept = None
+        for entry in reversed(entries):
+            if not _is_ours(entry):
+                kept = TracebackType(kept, entry.tb_frame, entry.tb_lasti, entry.tb_lineno)
+        error.__traceback__ = kept or error.__traceback__
+    return error
+
+
+def _is_ours(entry: TracebackType) -> bool:
+    module = entry.tb_frame.f_globals.get("__name__", "")
+    is_script = entry.tb_frame.f_code.co_filename.startswith("<jitterbit")
+    return is_script or module.partition(".")[0] == "pytest_jitterbit"

@@ -1,0 +1,119 @@
+"""Command-line options, ini keys and the registration of markers."""
+
+from typing import Any
+
+import pytest
+
+from ..errors import suggestion
+from ..settings import DEFAULTS, check_settings
+from .internals import unknown_ini_keys
+from .stash import EXPLORED, INI_SETTINGS
+
+MARKERS = {
+    "jitterbit": "(**settings): settings for the test's simulated organization.",
+    "jitterbit_truncation": "(variable=None, *, kept=None, expected=True): a Variable endpoint cut its data.",
+    "jitterbit_affinity": "(*operations, expected=True): the platform guarantees them one agent.",
+    "jitterbit_outcome": (
+        "(operation, status=None, *, error=None, finished=None, on_success=None, on_fail=None): "
+        "how every run of the operation ended."
+    ),
+    "jitterbit_hazard": "(kind, *, expected=True): such a hazard arose.",
+    "jitterbit_explore": (
+        "(max_runs=200, faults=(), max_faults=1, seed=None): it passes under every placement, order "
+        "and fault tried."
+    ),
+}
+_BOOLEANS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("jitterbit", "Jitterbit integrations").addoption
+    add("--jitterbit-strict", action="store_true", help="Fail a test on any hazard that no marker expects.")
+    add(
+        "--jitterbit-explore", action="store_true", help="Rerun every test under other placements and orders."
+    )
+    add("--jitterbit-replay", metavar="TOKEN", help="Run the one schedule that an exploration printed.")
+    add("--jitterbit-cov", action="store_true", help="Show which operations, actions and script lines ran.")
+    add(
+        "--jitterbit-cov-fail-under",
+        metavar="N",
+        type=float,
+        help="Fail if that coverage is below N percent.",
+    )
+    add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
+    add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
+    add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
+    for name, default in DEFAULTS.items():
+        parser.addini(
+            f"jitterbit_{name}", f"The Jitterbit setting {name} (default: {default}).", default=None
+        )
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    for name, description in MARKERS.items():
+        config.addinivalue_line("markers", name + description)
+    try:
+        config.stash[INI_SETTINGS] = _ini_settings(config)
+    except (TypeError, ValueError) as error:
+        raise pytest.UsageError(f"In the pytest configuration: {error}") from None
+    if config.getoption("jitterbit_explore") or config.getoption("jitterbit_replay"):
+        _start_exploring(config)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if any(item.get_closest_marker("jitterbit_explore") for item in items):
+        _start_exploring(config)
+
+
+def _start_exploring(config: pytest.Config) -> None:
+    from .exploring import Explorer
+
+    if not config.pluginmanager.has_plugin("jitterbit-explorer"):
+        config.pluginmanager.register(Explorer(config), "jitterbit-explorer")
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """Under xdist only the workers explore, so this reads the reports."""
+    passed = terminalreporter.stats.get("passed", [])
+    explored = [
+        (each.nodeid, value) for each in passed for name, value in each.user_properties if name == EXPLORED
+    ]
+    if explored:
+        terminalreporter.section("Jitterbit exploration")
+        partial = [(test, summary) for test, summary in explored if "not exhaustive" in summary]
+        for test, summary in explored if len(explored) <= 10 or terminalreporter.verbosity > 0 else partial:
+            terminalreporter.line(f"{test}: {summary}")
+        terminalreporter.line(f"{len(explored) - len(partial)} of {len(explored)} searches finished.")
+
+
+def _ini_settings(config: pytest.Config) -> dict[str, Any]:
+    given = {name: config.getini(f"jitterbit_{name}") for name in DEFAULTS}
+    settings = {name: _convert(name, str(text)) for name, text in given.items() if text not in (None, "")}
+    # pytest only warns of a key that it doesn't know, and a misspelt setting would change nothing.
+    misspelt = [key for key in sorted(unknown_ini_keys(config)) if key.startswith("jitterbit_")]
+    for key in misspelt:
+        if hint := suggestion(key.removeprefix("jitterbit_"), DEFAULTS):
+            raise ValueError(f"There is no setting {key}.{hint}")
+    check_settings(settings)
+    return settings
+
+
+def _convert(name: str, text: str) -> object:
+    """Text that doesn't convert stays as it is, for `check_settings` to refuse."""
+    wanted = type(DEFAULTS[name])
+    if wanted is bool:
+        return _BOOLEANS.get(text.lower(), text)
+    try:
+        return wanted(text) if wanted in (int, float) else text
+    except ValueError:
+        return text

@@ -1,0 +1,21 @@
+"""What the parts of the plugin leave for each other."""
+
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from ..engine.chooser import Chooser
+    from ..harmony import Harmony
+
+# The name of the property that says how far a test was explored.
+EXPLORED = "jitterbit_explore"
+
+# On the config.
+INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
+FOLLOW_SCRIPTS = pytest.StashKey[bool]()
+
+# On a test, and only while it runs.
+HARMONY: "pytest.StashKey[Harmony]" = pytest.StashKey()
+CHOOSER: "pytest.StashKey[Chooser]" = pytest.StashKey()
+WARNED = pytest.StashKey[set[tuple[str, str]]]()

@@ -1,0 +1,70 @@
+"""The chains of a test, as a short tree for its failure report."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ..engine.results import OperationRun
+from ..engine.trace import Hazard, Trace
+
+_MOST_RUNS = 40
+_MOST_LOG_LINES = 6
+_DEEPEST_INDENT = 10
+_WIDTH = 200
+
+
+def render_tree(trace: Trace) -> str:
+    runs = trace.of(OperationRun)
+    hazards: defaultdict[OperationRun | None, list[Hazard]] = defaultdict(list)
+    for hazard in trace.hazards:
+        hazards[hazard.run].append(hazard)
+    shown = _worth_showing(runs, hazards)
+    lines, skipped = [], 0
+    for run, depth in _depth_first(runs):
+        if run not in shown:
+            skipped += 1
+            continue
+        indent = "  " * min(depth, _DEEPEST_INDENT)
+        lines += [f"{indent}... {skipped:,} more"] if skipped else []
+        lines += [indent + line for line in _describe(run, hazards[run])]
+        skipped = 0
+    return "\n".join([*lines, *(f"! {hazard}" for hazard in hazards[None])])
+
+
+def _worth_showing(
+    runs: list[OperationRun], hazards: dict[OperationRun | None, list[Hazard]]
+) -> set[OperationRun]:
+    """The first, the last, and the first of those that had trouble."""
+    if len(runs) <= _MOST_RUNS:
+        return set(runs)
+    troubled = [run for run in runs if run in hazards or not run.status.succeeded]
+    quarter = _MOST_RUNS // 4
+    return {*runs[:quarter], *troubled[: 2 * quarter], *runs[-quarter:]}
+
+
+def _depth_first(runs: list[OperationRun]) -> Iterator[tuple[OperationRun, int]]:
+    children: defaultdict[OperationRun | None, list[OperationRun]] = defaultdict(list)
+    for run in runs:
+        children[run.parent].append(run)
+    pending = [(run, 0) for run in reversed(children[None])]
+    while pending:
+        run, depth = pending.pop()
+        yield run, depth
+        pending += [(child, depth + 1) for child in reversed(children[run])]
+
+
+def _describe(run: OperationRun, hazards: list[Hazard]) -> Iterator[str]:
+    link = f"{run.link}: " if run.parent or run.link == "schedule" else ""
+    seconds = (run.ended_micros - run.started_micros) / 1e6
+    took = f" for {seconds:,g} s" if seconds > 0 else ""
+    mocked = ", mocked" if run.mocked else ""
+    when = f"at {run.started:%Y-%m-%d %H:%M:%S}{took}"
+    yield f"{link}{run.name} [{run.status}{mocked}] on {run.agent.label} {when}"
+    if (hidden := len(run.log) - _MOST_LOG_LINES) > 0:
+        yield f"  | ... {hidden:,} earlier messages"
+    for message in run.log[-_MOST_LOG_LINES:]:
+        text = " ".join(message[: 4 * _WIDTH].split())
+        yield f"  | {text[:_WIDTH]}{'...' * (len(text) > _WIDTH)}"
+    if run.error_location:
+        yield f"  | in {run.error_location}"
+        yield from (f"  |{line}" for line in run.error_location.excerpt().splitlines())
+    yield from (f"  ! {hazard.kind}: {hazard.message}" for hazard in hazards[:_MOST_LOG_LINES])

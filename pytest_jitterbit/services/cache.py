@@ -1,0 +1,132 @@
+"""The cloud cache."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import CacheError, suggestion
+from ..script.values import Value, from_python, share, to_python, to_string
+from .access import Gate, Mode
+from .clock import MINUTE, SECOND, Clock
+
+DEFAULT_EXPIRY = 1_800
+MAX_EXPIRY = 2_592_000
+MAX_BYTES = 2**20
+_SCOPES = ("project", "env")
+_RATE = "cache rate"
+
+Key = tuple[str, str | None, str]
+
+
+class CacheStore:
+    """The organization's entries, and the allowance of calls that all its projects share."""
+
+    def __init__(self, clock: Clock, gate: Gate, calls_per_minute: int) -> None:
+        self.clock = clock
+        self.gate = gate
+        self._entries: dict[Key, tuple[Value, int]] = {}
+        self._calls: deque[int] = deque(maxlen=calls_per_minute)
+
+    def admit(self, key: Key, mode: Mode, verb: str) -> None:
+        self.gate.access(key, mode, verb, f"the cache entry {key[2]!r}")
+        if self.gate.fault("cache", f"cache call for {key[2]!r}"):
+            raise CacheError("The cloud cache could not be reached.")
+        calls, now = self._calls, self.clock.micros
+        if len(calls) == calls.maxlen and calls[0] + MINUTE > now:
+            self.gate.touch(_RATE, Mode.READ)
+            raise CacheError(
+                f"The cloud cache rate limit was exceeded: it takes {calls.maxlen} calls a minute, "
+                "reads and writes together, from the whole organization."
+            )
+        self.gate.touch(_RATE, Mode.ADD)
+        calls.append(now)
+
+    def get(self, key: Key) -> tuple[Value, int] | None:
+        """A live entry's value and the instant at which it expires."""
+        entry = self._entries.get(key)
+        return entry if entry and entry[1] > self.clock.micros else None
+
+    def put(self, key: Key, value: Value, expires: int) -> None:
+        self._entries[key] = (value, expires)
+
+
+@dataclass(repr=False)
+class Cache:
+    """The cache as one project sees it.
+
+    `report` is told of an expiry that was capped. `shortened` collects the entries that a bare read has cut
+    short and that nothing has renewed since.
+    """
+
+    store: CacheStore
+    environment: str
+    project: str
+    report: Callable[[str], None]
+    shortened: dict[Key, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Cache of {self.project!r} in {self.environment!r}>"
+
+    def write(
+        self, name: str, value: object, expires_in: float = DEFAULT_EXPIRY, scope: str = "project"
+    ) -> None:
+        """`WriteCache`."""
+        self.write_value(name, from_python(value, self.store.clock.zone), expires_in, scope)
+
+    def read(self, name: str, expires_in: float | None = None, scope: str = "project") -> Any:
+        """`ReadCache`. It resets the expiry, to 1,800 seconds unless given; -1 keeps it. A miss is None."""
+        return to_python(self.read_value(name, expires_in, scope))
+
+    def peek(self, name: str, scope: str = "project") -> Any:
+        """The value, or None, with no effect on its expiry or on the allowance of calls."""
+        key = self._key(name, scope)
+        self.store.gate.access(key, Mode.READ, "read", f"the cache entry {name!r}")
+        entry = self.store.get(key)
+        return to_python(entry[0]) if entry else None
+
+    def write_value(self, name: str, value: Value, expires_in: float, scope: str) -> None:
+        key = self._key(name, scope)
+        self.store.admit(key, Mode.WRITE, "wrote")
+        size = len(value if isinstance(value, bytes) else to_string(value).encode(errors="replace"))
+        if size > MAX_BYTES:
+            raise CacheError(
+                f"The value for {name!r} is {size:,} bytes, over the cloud cache's limit of 1 MB."
+            )
+        self.store.put(key, share(value), self._expiry(name, expires_in))
+        self.shortened.pop(key, None)
+
+    def read_value(self, name: str, expires_in: float | None, scope: str) -> Value:
+        key = self._key(name, scope)
+        self.store.admit(key, Mode.READ, "read")
+        if (entry := self.store.get(key)) is None:
+            return None
+        value, expired = entry
+        if expires_in is not None and expires_in < 0:
+            return value
+        expires = self._expiry(name, DEFAULT_EXPIRY if expires_in is None else expires_in)
+        if expires != expired:
+            self.store.gate.touch(key, Mode.WRITE)
+        self.store.put(key, value, expires)
+        if expires_in is not None:
+            self.shortened.pop(key, None)
+        elif expires < expired:
+            left = (expired - self.store.clock.micros) // SECOND
+            self.shortened[key] = (
+                f"ReadCache({name!r}) cut the entry's life from {left:,} to {DEFAULT_EXPIRY:,} seconds, "
+                "because a read resets the expiry. Pass -1 as its second argument to keep it."
+            )
+        return value
+
+    def _key(self, name: str, scope: str) -> Key:
+        if scope.lower() not in _SCOPES:
+            raise CacheError(f"There is no cache scope {scope!r}.{suggestion(scope, _SCOPES)}")
+        return self.environment, self.project if scope.lower() == "project" else None, name
+
+    def _expiry(self, name: str, seconds: float) -> int:
+        if seconds > MAX_EXPIRY:
+            self.report(
+                f"The cache entry {name!r} was to last {seconds:,.0f} seconds, and was capped at 30 days. "
+                "Keep data that must last longer in a Cloud Datastore key storage."
+            )
+        return self.store.clock.micros + round(min(seconds, MAX_EXPIRY) * SECOND)

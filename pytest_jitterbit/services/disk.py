@@ -1,0 +1,239 @@
+"""A folder tree on a standalone pyfakefs filesystem, with a record of who wrote each file."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NoReturn, Self, cast
+
+from pyfakefs.fake_file import FakeDirectory, FakeFile
+from pyfakefs.fake_filesystem import FakeFilesystem
+
+from ..errors import OperationError, UnsupportedError, suggestion
+from .access import Gate, Mode
+from .clock import SECOND, Clock
+
+
+class Hollow(bytes):
+    """The contents of a file that has a size but takes no memory."""
+
+    size: int
+
+    def __new__(cls, size: int) -> Self:
+        hollow = super().__new__(cls)
+        hollow.size = size
+        return hollow
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __repr__(self) -> str:
+        return f"<{self.size:,} bytes with no contents>"
+
+    def decode(self, encoding: str = "", errors: str = "") -> NoReturn:
+        raise UnsupportedError(
+            "A file given only a size can be listed, copied and appended to, but not read."
+        )
+
+
+def join_bytes(pieces: list[bytes]) -> bytes:
+    if any(isinstance(piece, Hollow) for piece in pieces):
+        return Hollow(sum(map(len, pieces)))
+    return b"".join(pieces)
+
+
+def clean_path(*parts: str) -> str:
+    """Join the parts into a path below the root, with forward slashes and no dots."""
+    names: list[str] = []
+    for name in "/".join(parts).replace("\\", "/").split("/"):
+        if name == "..":
+            if not names:
+                raise OperationError(f"The path {'/'.join(filter(None, parts))!r} leads out of its storage.")
+            names.pop()
+        elif name not in ("", "."):
+            names.append(name)
+    return "/".join(names)
+
+
+def new_filesystem() -> FakeFilesystem:
+    filesystem = FakeFilesystem(path_separator="/")
+    filesystem.is_case_sensitive = True
+    return filesystem
+
+
+@dataclass(slots=True, eq=False)
+class Stamp:
+    """A file's last write.
+
+    `writer` is the run of an operation, or None for a file that the test put there.
+    """
+
+    writer: Any = None
+    # The last writer of another chain whose data an append kept.
+    earlier: Any = None
+    # Whether the writer's chain started the file afresh, rather than adding to whatever was there.
+    replaced: bool = True
+    was_read: bool = False
+    # Why it is gone, once cleanup has removed it.
+    removed: str = ""
+
+
+class Disk:
+    """Paths are those of `clean_path`. `area` is the same for disks that play the same part on each agent."""
+
+    def __init__(
+        self, area: str, filesystem: Callable[[], FakeFilesystem], root: str, clock: Clock, gate: Gate
+    ) -> None:
+        self.area = area
+        self.root = root
+        self.stamps: dict[str, dict[str, Stamp]] = {}
+        self._filesystem = filesystem
+        self._clock = clock
+        self._gate = gate
+
+    @cached_property
+    def _root(self) -> FakeDirectory:
+        return cast(
+            FakeDirectory, self._descend(self._filesystem().root_dir, clean_path(self.root), create=True)
+        )
+
+    def _descend(self, start: FakeDirectory, path: str, create: bool) -> Any:
+        folder = start
+        for name in filter(None, path.split("/")):
+            entry = folder.entries.get(name)
+            if entry is None and create:
+                folder.add_entry(entry := FakeDirectory(name, filesystem=self._filesystem()))
+            if not isinstance(entry, FakeDirectory):
+                if create:
+                    raise OperationError(f"The folder {path!r} can't be made, because {name!r} is a file.")
+                return None
+            folder = entry
+        return folder
+
+    def _entries(self, folder: str) -> Mapping[str, FakeFile]:
+        found = self._descend(self._root, folder, create=False)
+        return found.entries if found else {}
+
+    def announce(self, path: str, mode: Mode, verb: str) -> None:
+        self._gate.access((self.area, path), mode, verb, f"the file {path!r}")
+
+    def announce_listing(self, folder: str) -> None:
+        self._gate.access((self.area, folder, "/"), Mode.READ, "looked in", f"the folder {folder or '/'!r}")
+
+    def _changed(self, path: str) -> None:
+        self._gate.touch((self.area, path), Mode.WRITE)
+        while path:
+            path = path.rpartition("/")[0]
+            self._gate.touch((self.area, path, "/"), Mode.ADD)
+
+    def has_folder(self, folder: str) -> bool:
+        return self._descend(self._root, folder, create=False) is not None
+
+    def names(self, folder: str, *, folders: bool = False) -> list[str]:
+        entries = self._entries(folder).items()
+        return sorted(name for name, entry in entries if isinstance(entry, FakeDirectory) == folders)
+
+    def walk(self, folder: str = "") -> Iterator[str]:
+        prefix = f"{folder}/" if folder else ""
+        yield from (prefix + name for name in self.names(folder))
+        for name in self.names(folder, folders=True):
+            yield from self.walk(prefix + name)
+
+    def get(self, path: str) -> bytes | None:
+        folder, _, name = path.rpartition("/")
+        file = self._entries(folder).get(name)
+        if file is None or isinstance(file, FakeDirectory):
+            return None
+        return Hollow(file.size) if file.is_large_file() else file.byte_contents
+
+    def stamp(self, path: str) -> Stamp | None:
+        folder, _, name = path.rpartition("/")
+        return self.stamps.get(folder, {}).get(name)
+
+    def put(self, path: str, data: bytes, stamp: Stamp) -> None:
+        folder, _, name = path.rpartition("/")
+        parent = self._descend(self._root, folder, create=True)
+        if not name or isinstance(file := parent.entries.get(name), FakeDirectory):
+            raise OperationError(f"{path!r} can't be written, because it is a folder.")
+        if file is None:
+            parent.add_entry(file := FakeFile(name, contents="", filesystem=self._filesystem()))
+        if isinstance(data, Hollow):
+            file.set_large_file_size(len(data))
+        else:
+            file.set_initial_contents(data)
+        file.st_mtime = self._clock.micros / SECOND
+        self.stamps.setdefault(folder, {})[name] = stamp
+        self._changed(path)
+
+    def remove(self, path: str) -> None:
+        folder, _, name = path.rpartition("/")
+        if name in self._entries(folder):
+            self._descend(self._root, folder, create=False).remove_entry(name)
+        self.stamps.get(folder, {}).pop(name, None)
+        self._changed(path)
+
+    def clean_up(self, path: str, stamp: Stamp, reason: str) -> None:
+        """Remove the file unless it has been written again, and keep its stamp to explain a later miss."""
+        if self.stamp(path) is stamp and not stamp.removed:
+            self.remove(path)
+            stamp.removed = reason
+            folder, _, name = path.rpartition("/")
+            self.stamps[folder][name] = stamp
+
+    def plant(self, path: str, data: str | bytes, size: int | None) -> tuple[str, Stamp]:
+        """Write a file for the test."""
+        if not isinstance(data, str | bytes):
+            raise TypeError(f"A file holds str or bytes, not a {type(data).__name__}.")
+        path, stamp = clean_path(path), Stamp()
+        self.announce(path, Mode.WRITE, "wrote")
+        contents = data.encode() if isinstance(data, str) else data
+        self.put(path, contents if size is None else Hollow(size), stamp)
+        return path, stamp
+
+
+class Files(Mapping[str, bytes]):
+    """A live, read-only view of a disk. Paths start with `prefix`, and those under `skip` aren't listed."""
+
+    def __init__(self, disk: Disk, prefix: str = "", skip: str = "\0") -> None:
+        self._disk = disk
+        self._prefix = prefix
+        self._skip = skip
+
+    def __getitem__(self, path: str) -> bytes:
+        data = self.get(path)
+        if data is None:
+            raise KeyError(f"There is no file {path!r}.{suggestion(path, self)}")
+        return cast(bytes, data)
+
+    def get(self, path: str, default: Any = None) -> Any:
+        self._disk.announce(clean_path(path), Mode.READ, "read")
+        data = self._disk.get(clean_path(path))
+        return default if data is None else data
+
+    def __contains__(self, path: object) -> bool:
+        return self.get(str(path)) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        self._disk.announce_listing("")
+        return (self._prefix + path for path in self._disk.walk() if not path.startswith(self._skip))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"<files {list(self)}>"
+
+
+class Remote:
+    """An FTP server or a file share: one disk that every agent sees."""
+
+    def __init__(self, name: str, clock: Clock, gate: Gate) -> None:
+        self.name = name
+        self.fs = new_filesystem()
+        self.disk = Disk(f"remote {name}", lambda: self.fs, "/", clock, gate)
+        self.files = Files(self.disk)
+
+    def __repr__(self) -> str:
+        return f"<Remote {self.name!r}>"
+
+    def write(self, path: str, data: str | bytes = b"", *, size: int | None = None) -> None:
+        self.disk.plant(path, data, size)

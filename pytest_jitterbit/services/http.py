@@ -1,0 +1,74 @@
+"""Answers every call made through `requests` from registered routes, and never from the network."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+import requests
+from requests.adapters import HTTPAdapter
+from responses import CallbackResponse, RequestsMock
+
+from ..errors import UnsupportedError
+from .access import OUTSIDE, Gate, Mode
+
+# responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
+_MISS = "Connection refused by Responses"
+
+
+class Network:
+    """`on_miss` hears of each unregistered request, since the code that made it may swallow the error."""
+
+    def __init__(self, gate: Gate, on_miss: Callable[[UnsupportedError], None]) -> None:
+        self.routes = RequestsMock(assert_all_requests_are_fired=False, real_adapter_send=self._refuse)
+        self._gate = gate
+        self._on_miss = on_miss
+
+    @property
+    def has_callbacks(self) -> bool:
+        return any(isinstance(route, CallbackResponse) for route in self.routes.registered())
+
+    @contextmanager
+    def intercepting(self) -> Iterator[None]:
+        senders: list[Callable[..., requests.Response]] = [self.routes.unbound_on_send()]
+        # The user's own responses mock may be active. Ours would hide its routes, so it is asked second.
+        if getattr(HTTPAdapter.send, "__module__", "") == "responses":
+            senders.append(HTTPAdapter.send)
+
+        def send(adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> Any:
+            described = f"{request.method} {_without_query(request)}"
+            self._gate.access(OUTSIDE, Mode.WRITE, "sent", described)
+            if self._gate.fault("http", f"connection for {described}"):
+                raise requests.ConnectionError("The connection failed.")
+            for sender in senders:
+                try:
+                    return sender(adapter, request, *args, **kwargs)
+                except requests.ConnectionError as error:
+                    if not str(error).startswith(_MISS):
+                        raise
+            return self._refuse(adapter, request)
+
+        with patch.object(HTTPAdapter, "send", send):
+            yield
+
+    def _refuse(
+        self, adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any
+    ) -> Any:
+        url, routes = _without_query(request), self.routes.registered()
+        known = "".join(f"\n  {route.method} {route.url}" for route in routes)
+        error = UnsupportedError(
+            f"No route answers {request.method} {url}, and requests never reach the network. Add:\n"
+            f"  jitterbit.http.add({request.method!r}, {url!r}, json={{}})"
+            + (
+                f"\nThese are registered, and their query or other matchers must fit too:{known}"
+                if known
+                else ""
+            )
+        )
+        self._on_miss(error)
+        raise error
+
+
+def _without_query(request: requests.PreparedRequest) -> str:
+    """Queries often hold keys and tokens."""
+    return str(request.url).partition("?")[0]

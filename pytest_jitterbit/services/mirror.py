@@ -1,0 +1,57 @@
+"""Shows the simulated time to Python code, through freezegun."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+from ..errors import SimulationError
+from .clock import Clock
+
+
+class Mirror:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._freeze: Any = None
+        self._shown = 0
+
+    @property
+    def active(self) -> bool:
+        return self._freeze is not None
+
+    @contextmanager
+    def showing(self) -> Iterator[None]:
+        from freezegun import freeze_time
+
+        # Ignoring pytest's timer keeps --durations true. Ignoring more of pytest would thaw the test itself.
+        freeze = freeze_time(self._utc(self._clock.micros), ignore=["_pytest.timing"], real_asyncio=True)
+        with freeze as frozen, self.driving(frozen):
+            yield
+
+    @contextmanager
+    def driving(self, freeze: Any) -> Iterator[None]:
+        """Move a freeze that is already in force, because a second one would hide it."""
+        self._freeze = freeze
+        self._show()
+        try:
+            yield
+        finally:
+            self._freeze = None
+
+    def sync(self) -> None:
+        if self._freeze is not None and self._shown != self._clock.micros:
+            self._show()
+
+    def check(self) -> None:
+        if self._freeze is not None and datetime.now(UTC) != self._utc(self._shown):
+            raise SimulationError(
+                "Another freeze has changed the time, but nothing expires unless the simulated clock moves. "
+                "Use frozen_clock.advance() or frozen_clock.move_to() instead."
+            )
+
+    def _show(self) -> None:
+        self._shown = self._clock.micros
+        self._freeze.move_to(self._utc(self._shown))
+
+    def _utc(self, micros: int) -> datetime:
+        return self._clock.to_datetime(micros).astimezone(UTC)
