@@ -1,0 +1,180 @@
+"""Loaded projects, run: the constructs that real projects rely on."""
+
+import json
+import sqlite3
+from contextlib import ExitStack, closing
+
+import pytest
+from export_builder import CIPHERTEXT, items, long_text, step
+
+from pytest_jitterbit import Harmony, Status
+from pytest_jitterbit.errors import UnsupportedError
+
+QUERY = "root$transaction.response$body$queryResponse$result$records."
+
+
+@pytest.fixture
+def deploy(export):
+    with ExitStack() as stack:
+        yield lambda **options: stack.enter_context(Harmony(project=export.load(**options)))
+
+
+def test_scripts_reach_components_by_their_stored_references(export, deploy):
+    place = {"locator": CIPHERTEXT, "file_name": "[name].txt"}
+    source, target = export.source("Count", **place), export.target("Count", **place)
+    write = export.script("Write", f'WriteFile("t.{target}", _1); FlushFile("t.{target}");')
+    mail = export.entity("EmailMessage", "Done", send_to="a@example.com", subject="Read [count]")
+    child = export.operation("Child", export.script("Read", f'$count = ReadFile("s.{source}");'))
+    text = f'$name = "n"; RunScript("sc.{write}", "7"); RunOperation("op.{child}"); // RunScript("sc.gone")'
+    export.operation("Parent", export.script("Start", text), success_message_id=mail)
+    jitterbit = deploy()
+
+    assert jitterbit.run("Parent").names == ["Parent", "Child"]
+    assert [sent.subject for sent in jitterbit.outbox] == ["Read 7"]
+
+
+def test_an_encrypted_variable_asks_for_its_value(export, deploy):
+    export.entity("ProjectVariable", "Region", value=CIPHERTEXT)
+    export.operation("Load", export.script("Work", "$seen = $region;"))
+    with pytest.raises(UnsupportedError, match='variables={"Region"'):
+        deploy().run("Load")
+
+    assert deploy(variables={"Region": "EU"}).run("Load").variables["seen"] == "EU"
+
+
+def test_a_missing_step_asks_for_a_mock(export, deploy):
+    export.operation("Load", step("SCRIPT", "gone"))
+    with pytest.raises(UnsupportedError, match="doesn't hold its script.*\n.*mock.'Load, step 1'"):
+        deploy().run("Load")
+    jitterbit = deploy()
+    jitterbit.mock("Load, step 1")
+
+    assert jitterbit.run("Load").status == Status.SUCCESS
+
+
+def test_a_download_feeds_a_dictionary_through_a_condition(export, deploy):
+    rows = export.document("code", "name", delimiter="\t", text_qualifier="")
+    rules = {"[]": "[]", "//PRESCRIPT/": "$names = Dict();", "/PRECONDITION/": "$names[code] = name; false"}
+    rules |= {"code": "code", "stale": "RaiseError('stale')"}
+    place = {"locator": CIPHERTEXT, "file_name": "states.txt"}
+    fill = export.transformation("Fill", rules, source=rows, target=rows)
+    index = export.operation("Index", export.source("Copy", "LocalFile", **place), fill)
+    download = (
+        export.source("Remote", "FTP", path="/in", **place),
+        export.target("Copy", "LocalFile", **place),
+    )
+    export.operation("Download", *download, success_operation_id=index)
+    jitterbit = deploy()
+    jitterbit.remote("Remote").write("in/states.txt", "A\tAlpha\r\nB\tBeta\r\n")
+
+    assert jitterbit.run("Download").variables["names"] == {"A": "Alpha", "B": "Beta"}
+
+
+def test_joined_tables_become_rows(export, deploy):
+    order, line = '"S"."order"', '"S"."order-line"'
+    erp = export.source("ERP", "Database")
+    body = (
+        f'<InputStructure sourceId="{erp}">{items({"includeSchemaName": 1})}'
+        + long_text("DbTables", f"{order},{line},")
+        + f"<Relations><Relation parentTable='{order}' parentField='No' childTable='{line}' childField='No'/>"
+        + f"</Relations><Filters><Entry table='{line}' column='Open-qty' condition='&gt;0'/></Filters>"
+        + "</InputStructure>"
+    )
+    rules = {
+        "[]": "[S:order.S:order?line.]",
+        "buyer": "S:order.Buyer",
+        "open": "S:order.S:order?line.Open?qty",
+    }
+    rows = export.transformation(
+        "Rows", rules, target=export.document("buyer", "open"), source_type_id=3, body=body
+    )
+    export.operation("Extract", erp, rows, export.target("Out", file_name="out.csv", writeHeaders=1))
+    jitterbit = deploy()
+
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.executescript(f"""
+            ATTACH ':memory:' AS S;
+            CREATE TABLE {order} ("No", Buyer);
+            CREATE TABLE {line} ("No", "Open-qty");
+            INSERT INTO {order} VALUES (1, 'north'), (2, 'south');
+            INSERT INTO {line} VALUES (1, 5), (1, 0), (2, 7), (1, 6);
+        """)
+        jitterbit.connect("ERP", database)
+        header, *written = jitterbit.run("Extract").agent.files["out.csv"].decode().splitlines()
+
+    assert (header, sorted(written)) == ("buyer,open", ["north,5", "north,6", "south,7"])
+
+
+def test_salesforce_records_pass_through_xml_to_netsuite(export, deploy):
+    export.schema(
+        "a.xsd",
+        """<xs:complexType name="Id"><xs:simpleContent><xs:extension base="xs:string">
+          <xs:attribute name="system"/></xs:extension></xs:simpleContent></xs:complexType>
+        <xs:complexType name="Ref"><xs:simpleContent><xs:extension base="Id"/></xs:simpleContent>
+          </xs:complexType>
+        <xs:complexType name="Person"><xs:sequence><xs:element name="ID" type="Id"/></xs:sequence>
+          <xs:attribute name="externalId"/></xs:complexType>
+        <xs:complexType name="Record"><xs:sequence><xs:element name="Contact" type="Person"/></xs:sequence>
+          </xs:complexType>
+        <xs:complexType name="List"><xs:sequence>
+          <xs:element name="record" type="Record" maxOccurs="unbounded"/>
+          </xs:sequence></xs:complexType>
+        <xs:element name="people" type="List"/><xs:element name="upsertList" type="List"/>
+        <xs:element name="reply" type="List"/>""",
+    )
+
+    def side(name, code, root):
+        return {f"{name}_type_id": code, f"{name}_xml": "a.xsd", f"{name}dtd_root": root}
+
+    call = export.entity("WebServiceCall", "Shared", salesforce_wizard_object=1)
+    query = export.entity("SalesforceQuery", "Contacts", long_text("query_string", "SELECT Id [where{}]"))
+    upsert = export.entity("NetSuiteUpsert", "Upsert")
+    key = "people$record.Contact$ID$Id$"
+    to_xml = export.transformation(
+        "To XML",
+        {"[people$record.]": f"[{QUERY}]", key: f"{QUERY}Contact$Id$", f"{key}system": '"crm"'},
+        source_type_id=14,
+        body=f'<InputStructure wsCallId="{call}"/>',
+        **side("target", 4, "people"),
+    )
+    request = export.transformation(
+        "Request",
+        {
+            "[upsertList$record.]": "[people$record.]",
+            "upsertList$record.Contact$externalId": f"{key}system + {key}",
+        },
+        body=f'<OutputStructure callId="{upsert}"/>',
+        **side("source", 4, "people") | side("target", 101, "upsertList"),
+    )
+    response = export.transformation(
+        "Response",
+        {"[]": "[jbroot$]", "n": "$saved = Count(jbroot$jbresponse$reply$record#.Contact$externalId)"},
+        target=export.document("n"),
+        body=f'<InputStructure callId="{upsert}"/>',
+        **side("source", 102, "reply"),
+    )
+    send = export.operation("Send", export.source("People", file_name="p.xml"), request, upsert, response)
+    fetch = call, to_xml, export.target("People", file_name="p.xml")
+    export.operation("Fetch", *fetch, salesforce_wizard_guid=query, success_operation_id=send)
+    jitterbit = deploy()
+    salesforce = jitterbit.mock("Contacts", [{"Id": "1"}, {"Id": "2"}])
+    netsuite = jitterbit.mock("Upsert", side_effect=lambda records: records)
+
+    run = jitterbit.run("Fetch")
+
+    salesforce.assert_called_once_with("SELECT Id ")
+    netsuite.assert_called_once_with([{"externalId": "crm1"}, {"externalId": "crm2"}])
+    assert run.variables["saved"] == 2
+
+
+def test_the_previous_target_is_posted_and_the_response_kept(export, deploy):
+    reply = export.target("Reply", "GlobalData", locator="reply")
+    post = export.target("Post", "HTTP", httpurl=CIPHERTEXT, http_verb=2, target_target_id=reply)
+    send = export.operation("Send", step("SOURCE", "d1b5723a-3aaa-4205-846d-dcca925e901e"), post)
+    make = export.transformation("Make", {"json$id$": '"a"'}, target_type_id=17)
+    export.operation("Make", make, export.target("Out", file_name="a.json"), success_operation_id=send)
+    jitterbit = deploy(overrides={"Post": {"url": "https://example.com/in"}})
+    route = jitterbit.http.post("https://example.com/in", body="accepted")
+
+    assert jitterbit.run("Make").variables["reply"] == "accepted"
+    assert json.loads(route.calls[0].request.body) == {"id": "a"}
