@@ -80,7 +80,8 @@ class VariablesView(MutableMapping[str, Any]):
 class OperationRun:
     """One run of one operation.
 
-    `finished` says that its last step ran, and `fired` lists its actions that did.
+    `began` says that its first step started, which a mocked operation's never does. `finished` says that its
+    last step ran, and `fired` lists its actions that did.
     """
 
     def __init__(
@@ -95,7 +96,7 @@ class OperationRun:
         self.error: str | None = None
         self.error_location: Location | None = None
         self.log: list[str] = []
-        self.finished = False
+        self.began = self.finished = False
         self.mocked = False
         self.fired: Literal["on success", "on fail"] | None = None
         self.queued_micros = self.started_micros = self.ended_micros = chain.org.clock.micros

@@ -1,6 +1,6 @@
 """Keeps hidden variables and authorization headers out of everything that is shown."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
 from ..errors import JitterbitError
@@ -15,6 +15,9 @@ class Secrets:
         self.names: set[str] = set()
         self._values: set[str] = set()
         self._spellings: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def add(self, value: str) -> None:
         if len(value) >= _SHORTEST and value not in self._values:

@@ -38,6 +38,7 @@ def _run_steps(execution: Execution) -> None:
             execution.written = as_documents(output, run.operation)
         run.finished = True
         return
+    run.began = True
     steps = run.operation.steps
     for index, step in enumerate(steps):
         try:
