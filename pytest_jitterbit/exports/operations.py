@@ -10,22 +10,24 @@ from ..model.schedule import Schedule
 from .settings import Identity, Settings
 
 
-def missing_step(operation: str, number: int, what: str, *, dangling: bool = True) -> Unsupported:
-    return Unsupported(f"{operation}, step {number}", f"the export doesn't hold its {what}", dangling)
+def missing_step(name: str, what: str, *, dangling: bool = True) -> Unsupported:
+    return Unsupported(name, f"the export doesn't hold its {what}", dangling)
 
 
 def missing_action(operation: str, condition: str, what: str) -> Unsupported:
+    reason = f"the export doesn't hold its {what}. {_override_hint(operation)}"
     # E-mails can be left out of an export on purpose.
-    reason = f"the export doesn't hold its {what}"
     return Unsupported(f"{operation}, {condition} {what}", reason, dangling=what == "operation")
 
 
 def unknown_action(operation: str, label: str) -> Unsupported:
-    return Unsupported(
-        f"{operation}, action {label}",
-        "it isn't known when this action fires. State the operation's actions with "
-        f'overrides={{"{operation}": {{"on_success": ..., "on_fail": ...}}}}',
-    )
+    reason = f"it isn't known when this action fires. {_override_hint(operation)}"
+    return Unsupported(f"{operation}, action {label}", reason)
+
+
+def _override_hint(operation: str) -> str:
+    actions = '{"on_success": [...], "on_fail": [...]}'
+    return f"""State the operation's actions with overrides={{"{operation}": {actions}}}"""
 
 
 def action_keys(options: Settings) -> list[str]:

@@ -71,6 +71,12 @@ def test_what_is_missing_stands_where_it_is_used(export):
     assert project.components.find("Load, step 2") is load.steps[1]
 
 
+def test_an_email_that_cannot_be_sent_stands_in_for_its_action(export):
+    alert = export.entity("EmailMessage", "Alert", send_to=CIPHERTEXT)
+    export.operation("Load", export.script("Work", "1"), failure_message_id=alert)
+    assert export.find("Load").on_fail[0].reason == "its setting send_to is encrypted"
+
+
 def test_the_source_from_the_previous_operation(export):
     export.operation("Next", step("SOURCE", "d1b5723a-3aaa-4205-846d-dcca925e901e"))
     assert isinstance(export.find("Next").steps[0], PreviousTarget)
@@ -84,7 +90,7 @@ def test_unknown_entities_conditions_and_actions_are_not_guessed(export):
 
     assert [(type(each), each.name) for each in load.steps] == [
         (Unsupported, "Post"),
-        (Unsupported, "Branch"),
+        (Unsupported, "Load, step 2"),
     ]
     assert [each.name for each in load.unknown_actions] == ["Load, action soap_fault_operation_id"]
 

@@ -178,3 +178,37 @@ def test_the_previous_target_is_posted_and_the_response_kept(export, deploy):
 
     assert jitterbit.run("Make").variables["reply"] == "accepted"
     assert json.loads(route.calls[0].request.body) == {"id": "a"}
+
+
+def test_an_email_that_was_left_out_is_dropped_by_an_override(export, deploy):
+    export.operation("Load", export.script("Work", "1"), success_message_id="left out")
+    with pytest.raises(UnsupportedError, match='overrides={"Load": {"on_success"'):
+        deploy().run("Load")
+
+    assert deploy(overrides={"Load": {"on_success": []}}).run("Load").status == Status.SUCCESS
+
+
+def test_nested_json_arrays_feed_a_salesforce_update_that_has_no_schema(export, deploy):
+    def array(name, child):
+        return (
+            f'<xs:element name="{name}" maxOccurs="{"unbounded" if name == "array" else 1}"><xs:complexType>'
+            f'<xs:sequence>{child}</xs:sequence><xs:attribute name="array" fixed="true"/>'
+            "</xs:complexType></xs:element>"
+        )
+
+    cell = '<xs:element name="item" type="xs:string" maxOccurs="unbounded"/>'
+    export.schema("a.xsd", array("json", array("array", cell)))
+    call = export.entity("WebServiceCall", "Shared", salesforce_wizard_object=1)
+    record = "root$transaction.body$update$sObjects."
+    rules = {f"[{record}]": "[json$array.]", f"{record}Lead$Id$": "FindByPos(2, json$array.item#.)"}
+    schema = {"source_type_id": 17, "source_xml": "a.xsd", "sourcedtd_root": "json"}
+    body = f'<OutputStructure wsCallId="{call}"/>'
+    request = export.transformation("Request", rules, target_type_id=12, body=body, **schema)
+    steps = export.source("Rows", "GlobalData", locator="rows"), request, call
+    export.operation("Update", *steps, salesforce_wizard_guid=export.entity("SalesforceUpdate", "Leads"))
+    jitterbit = deploy()
+    leads = jitterbit.mock("Leads")
+
+    jitterbit.run("Update", {"rows": '[["a", "1"], ["b", "2"]]'})
+
+    leads.assert_called_once_with([{"Id": "1"}, {"Id": "2"}])

@@ -143,7 +143,7 @@ def test_steps_that_cannot_be_run(load):
         operation("Load", *steps, scheduleId="nightly"),
         component(1500, "Tool"),
         component(400, "Part", scriptBody="1", partial=True),
-        component(400, "Old", body="1"),
+        component(400, "Old", scriptBody=["1"]),
         component(200, "Odd", steps=3),
     )
 

@@ -28,9 +28,9 @@ def read_operation(entity: Entity, entities: Entities, components: Mapping[str, 
     return build_operation(
         entity.identity,
         options,
-        list(_steps(entity, options, components)),
-        on_success=list(_actions(entity, options, "success", entities)),
-        on_fail=list(_actions(entity, options, "failure", entities)),
+        list(_steps(entity, options, entities, components)),
+        on_success=list(_actions(entity, options, "success", entities, components)),
+        on_fail=list(_actions(entity, options, "failure", entities, components)),
         unknown_actions=[unknown_action(entity.name, label) for label in unknown],
         schedule=read_schedule(entity.name, entities.of_type("Schedule", schedule_id))
         if schedule_id
@@ -38,7 +38,9 @@ def read_operation(entity: Entity, entities: Entities, components: Mapping[str, 
     )
 
 
-def _steps(entity: Entity, options: Settings, components: Mapping[str, Component]) -> Iterator[Component]:
+def _steps(
+    entity: Entity, options: Settings, entities: Entities, components: Mapping[str, Component]
+) -> Iterator[Component]:
     for number, step in enumerate(entity.element.iterfind("Pipeline/Activities/*"), 1):
         content = step.get("contentId", "")
         # Salesforce operations share one generic call. The wizard's entity is what the user named.
@@ -47,19 +49,27 @@ def _steps(entity: Entity, options: Settings, components: Mapping[str, Component
         if content == _QUERY_REQUEST or (not content and step.tag in ("SOURCE", "TARGET")):
             continue
         role = step.get("role", step.tag).lower()
-        if content in components:
+        name = f"{entity.name}, step {number}"
+        if content in entities and entities[content].settings().text("script_condition") not in ("", "0"):
+            yield Unsupported(name, "the branches of a condition are in an unknown form")
+        elif content in components:
             yield components[content]
         elif content == _PREVIOUS_TARGET:
-            yield PreviousTarget(f"{entity.name}, step {number}")
+            yield PreviousTarget(name)
         elif content in _UNKNOWN_BUILT_INS or step.get("readOnly") == "true":
-            reason = f"its {role} is built into Design Studio, and what it does isn't known"
-            yield Unsupported(f"{entity.name}, step {number}", reason)
+            yield Unsupported(name, f"its {role} is built into Design Studio, and what it does isn't known")
         else:
-            yield missing_step(entity.name, number, role, dangling=bool(content))
+            yield missing_step(name, role, dangling=bool(content))
 
 
-def _actions(entity: Entity, options: Settings, condition: str, entities: Entities) -> Iterator[Action]:
+def _actions(
+    entity: Entity, options: Settings, condition: str, entities: Entities, components: Mapping[str, Component]
+) -> Iterator[Action]:
     for key, entity_type, what in _ACTIONS:
         if target_id := options.text(f"{condition}_{key}_id"):
-            target = entities.of_type(entity_type, target_id)
-            yield target.reference if target else missing_action(entity.name, condition, what)
+            if not (target := entities.of_type(entity_type, target_id)):
+                yield missing_action(entity.name, condition, what)
+            elif isinstance(unsupported := components.get(target_id), Unsupported):
+                yield unsupported
+            else:
+                yield target.reference

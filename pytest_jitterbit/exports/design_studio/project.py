@@ -47,7 +47,7 @@ def _components(files: Files, entities: Entities) -> dict[str, Component]:
             continue
         component: Component
         if entity.type == "Script":
-            component = _script(entity)
+            component = Script(**entity.identity, source=long_text(entity.element, "script"))
         elif entity.type == "EmailMessage":
             component = _email(entity)
         elif entity.type in ("Source", "Target"):
@@ -63,12 +63,6 @@ def _components(files: Files, entities: Entities) -> dict[str, Component]:
         if isinstance(request, HttpRequest):
             components[entity_id] = _with_response_target(request, entities[entity_id], components)
     return components
-
-
-def _script(entity: Entity) -> Component:
-    if entity.settings().text("script_condition") not in ("", "0"):
-        return Unsupported(**entity.identity, reason="the branches of a condition are in an unknown form")
-    return Script(**entity.identity, source=long_text(entity.element, "script"))
 
 
 def _email(entity: Entity) -> Component:

@@ -7,14 +7,14 @@ from typing import Any
 from ...model.activities import Activity, ConnectorActivity, Endpoint, Role
 from ...model.components import Component
 from ..storage import FILE_ACTIVITIES, file_options, refuse_compression, text_options
-from .stored import Stored, identity, settings_of
+from .stored import Stored, identity, settings_of, text
 
 _ROLES: dict[str, Role] = {"source": "source", "target": "target", "neutral": "call"}
 
 
 def read_activity(stored: Stored, components: Mapping[str, Component]) -> Activity:
     answers = dict(_answers(stored.get("properties") or ()))
-    settings, role, adapter = settings_of(answers), _ROLES[stored["polarity"]], stored["adapterId"]
+    settings, role, adapter = settings_of(answers), _ROLES[stored["polarity"]], text(stored["adapterId"])
     endpoint = components.get((stored.get("endpoint") or {}).get("id", ""))
     if stored.get("plugins"):
         settings.refuse("plugins aren't simulated")
@@ -30,7 +30,7 @@ def read_activity(stored: Stored, components: Mapping[str, Component]) -> Activi
         **identity(stored),
         **options,
         endpoint=endpoint if isinstance(endpoint, Endpoint) else Endpoint(stored["name"], adapter),
-        function=stored["functionName"],
+        function=text(stored["functionName"]),
         role=role,
         unsupported=settings.problem,
     )
@@ -50,7 +50,7 @@ def _answers(form: Iterable[Stored]) -> Iterator[tuple[str, Any]]:
 
 def _soql(answers: Stored) -> str:
     query = answers.get("query-string")
-    soql: str = query.get("soql", "") if isinstance(query, dict) else ""
+    soql = text(query.get("soql", "")) if isinstance(query, dict) else ""
     where = str(answers.get("where-clause") or "").strip()
     if not soql or where.upper() in ("", "WHERE") or where in soql or re.search(r"(?i)\sWHERE\s", soql):
         return soql

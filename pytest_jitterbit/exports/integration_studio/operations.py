@@ -21,17 +21,15 @@ def read_operation(
 
     steps: list[Component] = []
     for number, step in enumerate(stored["steps"], 1):
-        code = step["type"]
+        code, place = step["type"], f"{name}, step {number}"
         if holds(step["id"], code) and (
             code in _STEPS or isinstance(components.get(step["id"]), Unsupported)
         ):
             steps.append(components[step["id"]])
         elif code in _STEPS:
-            steps.append(missing_step(name, number, _STEPS[code]))
+            steps.append(missing_step(place, _STEPS[code]))
         else:
-            steps.append(
-                Unsupported(f"{name}, step {number}", f"its type code, {code}, isn't known in a step")
-            )
+            steps.append(Unsupported(place, f"its type code, {code}, isn't known in a step"))
 
     on_fail: list[Action] = []
     unknown = action_keys(options)

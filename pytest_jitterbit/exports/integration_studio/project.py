@@ -13,7 +13,7 @@ from ..settings import revealed
 from . import stored as codes
 from .activities import read_activity
 from .operations import read_operation
-from .stored import Stored, identity, settings_of
+from .stored import Stored, identity, settings_of, text
 from .transformations import read_transformation
 
 _NOT_COMPONENTS = (codes.SCHEMA, codes.PROJECT_VARIABLE, codes.GLOBAL_VARIABLE)
@@ -32,9 +32,9 @@ def read_project(path: Path, data: bytes) -> Project:
     by_id = {each["id"]: each for each in listed}
     components: dict[str, Component] = {}
     readers: dict[int, Callable[[Stored], Component]] = {
-        codes.SCRIPT: lambda stored: Script(**identity(stored), source=_text(stored["scriptBody"])),
+        codes.SCRIPT: lambda stored: Script(**identity(stored), source=text(stored["scriptBody"])),
         codes.EMAIL: _email,
-        codes.ENDPOINT: lambda stored: Endpoint(**identity(stored), adapter=_text(stored["adapterId"])),
+        codes.ENDPOINT: lambda stored: Endpoint(**identity(stored), adapter=text(stored["adapterId"])),
         codes.ACTIVITY: lambda stored: read_activity(stored, components),
         codes.TRANSFORMATION: lambda stored: read_transformation(stored, by_id),
         codes.OPERATION: lambda stored: read_operation(stored, by_id, components),
@@ -85,12 +85,6 @@ def _component(stored: Stored, read: Callable[[Stored], Component] | None) -> Co
     if stored["type"] == codes.OPERATION:
         return Operation(**identity(stored), steps=(Unsupported(f"{stored['name']}, steps", reason),))
     return Unsupported(**identity(stored), reason=reason)
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"expected text, not {type(value).__name__}")
-    return value
 
 
 def _value(variable: Stored) -> str | Encrypted:

@@ -17,3 +17,9 @@ def identity(stored: Stored) -> Identity:
 
 def settings_of(values: Stored) -> Settings:
     return Settings((key, revealed(value)) for key, value in values.items())
+
+
+def text(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"expected text, not {type(value).__name__}")
+    return value

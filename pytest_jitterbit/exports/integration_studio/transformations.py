@@ -7,7 +7,7 @@ from ...model.transformation import Delimited, Field, Message, SchemaNode, Struc
 from ..mappings import CONDITION, build_transformation
 from ..messages import message
 from ..structures import delimited, segment, value_type, with_children, within
-from .stored import SCHEMA, Stored, identity, settings_of
+from .stored import SCHEMA, Stored, identity, settings_of, text
 
 _NODE_CHANGES = ("duplicateNodesInfo", "srcExtendedNodesInfo", "tgtExtendedNodesInfo")
 
@@ -24,7 +24,9 @@ def read_transformation(stored: Stored, by_id: Mapping[str, Stored]) -> Transfor
     if flat_target:
         loops[""] = segment(source.root) if isinstance(source, Xml | Message) and source.root else ""
     for loop in stored.get("loopMappingRules") or ():
-        loops["" if flat_target else loop["tgtLoopPath"]] = "" if flat_source else loop["srcLoopPath"]
+        loops["" if flat_target else text(loop["tgtLoopPath"])] = (
+            "" if flat_source else text(loop["srcLoopPath"])
+        )
 
     rules = []
     for rule in stored["mappingRules"]:
@@ -45,7 +47,8 @@ def _structure(name: str, side: Stored, by_id: Mapping[str, Stored]) -> Structur
         return Unsupported(name, "only delimited text with one kind of record is simulated")
     if settings.flag("customschemaisflat"):
         fields = [
-            Field(each["N"], value_type(each.get("T") or ""), each.get("DV") or "") for each in root["C"]
+            Field(text(each["N"]), value_type(each.get("T") or ""), each.get("DV") or "")
+            for each in root["C"]
         ]
         return delimited(name, settings, settings.text("delimiter"), fields)
     adapter = origin.get("adapterId")
@@ -67,7 +70,7 @@ def _document(side: Stored, origin: Stored, by_id: Mapping[str, Stored]) -> Stor
 
 def _node(stored: Stored) -> SchemaNode:
     node = SchemaNode(
-        stored["N"],
+        text(stored["N"]),
         repeats=stored.get("MX", 1) not in (0, 1, "1"),
         attribute=bool(stored.get("ATR")),
         virtual=bool((stored.get("O") or {}).get("xmlChoice")),
