@@ -31,7 +31,12 @@ _IN_SETS = {r"\e": r"\x1b", r"\l": "a-z", r"\u": "A-Z", r"\h": r" \t", r"\v": r"
 _OUTSIDE_SETS = {
     **{escape: f"[{members}]" for escape, members in _IN_SETS.items()},
     **{escape.upper(): f"[^{members}]" for escape, members in _IN_SETS.items() if escape != r"\e"},
-    **{r"\<": r"\m", r"\>": r"\M", r"\`": r"\A", r"\'": r"\Z", r"\z": r"\Z", r"\Z": r"(?=\n*\Z)"},
+    r"\<": r"\m",
+    r"\>": r"\M",
+    r"\`": r"\A",
+    r"\'": r"\Z",
+    r"\z": r"\Z",
+    r"\Z": r"(?=\n*\Z)",
 }
 
 

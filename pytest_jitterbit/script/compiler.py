@@ -10,6 +10,7 @@ from .emitter import Code, Emitter, Kind, Operand
 from .nodes import Node
 from .registry import FUNCTIONS, Builtin, Parameter
 from .scope import Scope
+from .shortcuts import with_shortcut
 from .source import Source
 from .values import to_bool, to_float, to_int, to_string
 
@@ -17,6 +18,7 @@ from .values import to_bool, to_float, to_int, to_string
 Form = Callable[["Compiler", nodes.Call, bool], Code]
 FORMS: dict[str, Form] = {}
 
+_SCALARS = {Kind.TEXT, Kind.INT, Kind.BOOL}
 _KINDS = {"str": Kind.TEXT, "int": Kind.INT, "bool": Kind.BOOL, "float": Kind.SHARED}
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
     "str": to_string,
@@ -146,11 +148,16 @@ class Compiler:
             earlier = emit.due(emit.shallow(left))
             left, right = emit.in_order([earlier, emit.due(self.value(link.operand))])
             emit.move_to(link)
-            if link.operator in operators.COMPARISONS:
-                left = emit.call(operators.COMPARISONS[link.operator], left, right, kind=Kind.COMPARISON)
-            else:
-                left = emit.call(operators.ARITHMETIC[link.operator], left, right, kind=Kind.SHARED)
+            left = self._operate(link.operator, left, right, operators.BINARY[link.operator])
         return left
+
+    def _operate(self, sign: str, left: Code, right: Code, general: Callable[..., Any]) -> Code:
+        kind = Kind.COMPARISON if sign in operators.COMPARISONS else Kind.SHARED
+        if sign == "+" and Kind.TEXT in (left.kind, right.kind) and {left.kind, right.kind} <= _SCALARS:
+            kind = Kind.TEXT
+        if self.loops:
+            return with_shortcut(self.emit, sign, left, right, general, kind)
+        return self.emit.call(general, left, right, kind=kind)
 
     def _logical(self, first: Code, links: Iterable[nodes.Link]) -> Code:
         emit = self.emit
@@ -223,7 +230,9 @@ class Compiler:
         """
         emit = self.emit
         repeats = self.loops or isinstance(place.variable, nodes.Global)
-        is_counting = all(isinstance(link.operand, nodes.Constant) for link in links)
+        is_counting = all(
+            isinstance(link.operand, nodes.Constant) and link.operand.value == 1 for link in links
+        )
         if not repeats or is_counting or any(link.operator != "+" for link in links):
             total = self._apply(first, links)
             emit.move_to(node)
@@ -257,7 +266,7 @@ class Compiler:
         if used and not node.prefix:
             old = emit.hold(old)
         step = emit.constant(1 if node.operator == "++" else -1)
-        new = self.write(place, emit.call(operators.increment, old, step, kind=Kind.SHARED))
+        new = self.write(place, self._operate("+", old, step, operators.increment))
         return old if used and not node.prefix else new
 
     def _call(self, node: nodes.Call, used: bool) -> Code:

@@ -36,6 +36,11 @@ class Code(NamedTuple):
     kind: Kind = Kind.ANY
     depth: int = 0
 
+    @property
+    def is_read(self) -> bool:
+        """Whether it only reads a constant or a variable, so that it may be repeated or dropped."""
+        return isinstance(self.expr, ast.Name | ast.Constant | ast.Subscript)
+
 
 class Operand(NamedTuple):
     """An expression, and the point in the function at which it is due."""
@@ -141,7 +146,7 @@ class Emitter:
 
     def evaluate(self, code: Code) -> None:
         """Evaluate for the side effects alone."""
-        if not isinstance(code.expr, ast.Name | ast.Constant | ast.Subscript):
+        if not code.is_read:
             self.statements.append(ast.Expr(code.expr, **self.at))
 
     def hold(self, code: Code) -> Code:

@@ -222,7 +222,7 @@ def _map_cache(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
 
 @_form("Set", "name_or_array, value, index...")
 def _set(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
-    """Writes a global by name, or an element by its indexes, and returns the value. An index of -1 appends."""
+    """Writes a global by name, or an element by its indexes, and returns the value. Index -1 appends."""
     emit = compiler.emit
     place = _target(compiler, call.arguments[0])
     value, *indexes = (emit.hold(emit.shared(code)) for code in compiler.values(call.arguments[1:]))

@@ -1,23 +1,40 @@
 """Our own limits. The platform's are unknown, so passing one stops the test and `Eval` can't catch it."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ..errors import SimulationError
 
 MAX_SOURCE_LENGTH = 2_000_000
-MAX_NESTING = 120
+MAX_NESTING = 250
 MAX_TEXT_LENGTH = 2**28
 MAX_ARRAY_LENGTH = 10_000_000
 REGEX_SECONDS = 2.0
+
+_FRAMES_PER_LEVEL = 32
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """Lets the parser and the compiler reach `MAX_NESTING`, however deep the caller's stack is."""
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit + MAX_NESTING * _FRAMES_PER_LEVEL)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def check_text_length(length: int) -> None:
     if length > MAX_TEXT_LENGTH:
         raise SimulationError(
-            f"The script makes a string of {length:,} characters. The simulator's limit is {MAX_TEXT_LENGTH:,}."
+            f"A string of {length:,} characters is past the simulator's limit of {MAX_TEXT_LENGTH:,}."
         )
 
 
 def check_array_length(length: int) -> None:
     if length > MAX_ARRAY_LENGTH:
         raise SimulationError(
-            f"The script makes an array of {length:,} elements. The simulator's limit is {MAX_ARRAY_LENGTH:,}."
+            f"An array of {length:,} elements is past the simulator's limit of {MAX_ARRAY_LENGTH:,}."
         )

@@ -17,11 +17,11 @@ from .values import Date, Value, fit_long, to_bool, to_number, to_string, type_n
 Binary = Callable[[Value, Value], Value]
 
 EXACT_LIMIT = 10**15
-_NUMBERS = frozenset((int, float))
+NUMBERS = frozenset((int, float))
 
 
 def _is_number(value: Value) -> TypeGuard[int | float]:
-    return type(value) in _NUMBERS
+    return type(value) in NUMBERS
 
 
 def _illegal(name: str, left: Value, sign: str, right: Value) -> OperationError:
@@ -54,7 +54,7 @@ def add(left: Any, right: Any) -> Any:
         if len(left) + len(right) > MAX_TEXT_LENGTH:
             check_text_length(len(left) + len(right))
         return left + right
-    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+    if type(left) in NUMBERS and type(right) in NUMBERS:
         total = left + right
         return total if -EXACT_LIMIT < total < EXACT_LIMIT else float(total)
     if isinstance(left, list) or isinstance(right, list):
@@ -74,7 +74,7 @@ def add(left: Any, right: Any) -> Any:
 
 
 def subtract(left: Any, right: Any) -> Any:
-    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+    if type(left) in NUMBERS and type(right) in NUMBERS:
         difference = left - right
         return difference if -EXACT_LIMIT < difference < EXACT_LIMIT else float(difference)
     if right is None and (left is None or _is_number(left) or isinstance(left, Date | bytes)):
@@ -89,7 +89,7 @@ def subtract(left: Any, right: Any) -> Any:
 
 
 def multiply(left: Any, right: Any) -> Any:
-    if type(left) in _NUMBERS and type(right) in _NUMBERS:
+    if type(left) in NUMBERS and type(right) in NUMBERS:
         product = left * right
         return product if -EXACT_LIMIT < product < EXACT_LIMIT else float(product)
     if (left is None and _is_number(right)) or (right is None and _is_number(left)):
@@ -98,7 +98,7 @@ def multiply(left: Any, right: Any) -> Any:
 
 
 def divide(left: Any, right: Any) -> Any:
-    if type(right) in _NUMBERS and (type(left) in _NUMBERS or left is None):
+    if type(right) in NUMBERS and (type(left) in NUMBERS or left is None):
         if not right:
             raise OperationError("Illegal operation: division by 0.")
         return 0 if left is None else left / right
@@ -160,7 +160,7 @@ def _comparison(test: Callable[[Any, Any], bool], sign: str) -> Binary:
     ordering = sign not in ("==", "!=")
 
     def compare(left: Value, right: Value) -> Value:
-        if (type(left) in _NUMBERS and type(right) in _NUMBERS) or (type(left) is str and type(right) is str):
+        if (type(left) in NUMBERS and type(right) in NUMBERS) or (type(left) is str and type(right) is str):
             return test(left, right)
         if not isinstance(left, list) and not isinstance(right, list):
             if left is None or right is None:
@@ -183,7 +183,7 @@ COMPARISONS: dict[str, Binary] = {
     "<=": _comparison(operator.le, "<="),
     ">=": _comparison(operator.ge, ">="),
 }
-ARITHMETIC: dict[str, Binary] = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power}
+BINARY: dict[str, Binary] = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power, **COMPARISONS}
 
 
 def _unary_error(sign: str, value: Value) -> Exception:

@@ -3,7 +3,7 @@
 from ..errors import ScriptError
 from . import nodes
 from .lexer import Token, string_value, tokenize
-from .limits import MAX_NESTING, MAX_SOURCE_LENGTH
+from .limits import MAX_NESTING, MAX_SOURCE_LENGTH, room_to_recurse
 from .nodes import Node
 from .source import Source
 from .values import to_number
@@ -14,26 +14,21 @@ _SYNONYMS = {"|": "||", "&": "&&"}
 _AFTER_BLOCK = frozenset((",", ")", "}", "close", "end"))
 _BOOLS = {"true": True, "false": False}
 
-TOO_DEEP = f"The script is nested too deeply. The simulator's limit is {MAX_NESTING} levels."
-
 
 def parse(source: str, name: str = "script") -> nodes.Block:
-    """The tree of a script, with or without its `<trans>` tags. Bad syntax raises a located `ScriptError`."""
+    """The tree of a script, with or without its tags. Bad syntax raises a located `ScriptError`."""
     return parse_source(Source(source, name))
 
 
 def parse_source(source: Source, plain_text: bool = False) -> nodes.Block:
     if len(source.text) > MAX_SOURCE_LENGTH:
         raise source.error(
-            f"The script has {len(source.text):,} characters. The simulator's limit is {MAX_SOURCE_LENGTH:,}.",
+            f"The script is longer than the simulator's limit of {MAX_SOURCE_LENGTH:,} characters.",
             line=1,
             column=1,
         )
-    parser = _Parser(source, tokenize(source, plain_text))
-    try:
-        return parser.script()
-    except RecursionError:
-        raise parser.error(TOO_DEEP) from None
+    with room_to_recurse():
+        return _Parser(source, tokenize(source, plain_text)).script()
 
 
 class _Parser:
@@ -43,7 +38,7 @@ class _Parser:
         self._token = next(self._rest)
         self._depth = 0
 
-    def error(self, message: str, token: Token | None = None) -> ScriptError:
+    def _error(self, message: str, token: Token | None = None) -> ScriptError:
         token = token or self._token
         return self._source.error(message, token.line, token.column)
 
@@ -55,11 +50,11 @@ class _Parser:
     def _unexpected(self, wanted: str) -> ScriptError:
         token = self._token
         found = "the end of the script" if token.kind in ("end", "close") else f"{token.text!r:.60}"
-        return self.error(f"Expected {wanted}, but found {found}.")
+        return self._error(f"Expected {wanted}, but found {found}.")
 
     def _close(self, opening: Token, kind: str, wanted: str) -> None:
         if self._token.kind in ("end", "close") and kind != self._token.kind:
-            raise self.error(f"This {opening.text!r} has no closing {kind!r}.", opening)
+            raise self._error(f"This {opening.text!r} has no closing {kind!r}.", opening)
         if self._token.kind != kind:
             raise self._unexpected(wanted)
         self._advance()
@@ -83,9 +78,9 @@ class _Parser:
         code = None if self._token.kind in ("end", "close") else self._block()
         if self._token.kind != end:
             if self._token.kind == "end":
-                raise self.error("Missing closing tag </trans>.")
+                raise self._error("Missing closing tag </trans>.")
             if self._token.kind == "close":
-                raise self.error("This </trans> has no opening <trans>.")
+                raise self._error("This </trans> has no opening <trans>.")
             raise self._unexpected("an operator or ';'")
         self._advance()
         return () if code is None else code.statements if isinstance(code, nodes.Block) else (code,)
@@ -115,7 +110,7 @@ class _Parser:
             return left
         operator = self._advance()
         if nodes.variable_of(left) is None:
-            raise self.error(
+            raise self._error(
                 f"The left hand side of the assignment operator '{operator.kind}' must be a local or global "
                 "data element, such as x=... or $x=...",
                 operator,
@@ -128,7 +123,7 @@ class _Parser:
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise self.error(TOO_DEEP)
+            raise self._error(f"The script is nested past the simulator's limit of {MAX_NESTING} levels.")
 
     def _operand(self) -> Node:
         self._descend()
@@ -158,9 +153,9 @@ class _Parser:
     def _increment(self, operator: Token, target: Node, prefix: bool) -> Node:
         kind, _, line, column = operator
         if nodes.variable_of(target) is None:
-            raise self.error(f"Invalid argument to operator {kind}: it must be a variable.", operator)
+            raise self._error(f"Invalid argument to operator {kind}: it must be a variable.", operator)
         if isinstance(target, nodes.Index) and not prefix:
-            raise self.error(f"The platform has no {kind} after an element. Put it before.", operator)
+            raise self._error(f"The platform has no {kind} after an element. Put it before.", operator)
         return nodes.Increment(line, column, kind, target, prefix)
 
     def _indexed(self, base: Node) -> Node:

@@ -12,8 +12,9 @@ from .compiler import Compiler, Probe
 from .emitter import function
 from .host import Host
 from .lexer import has_tags
+from .limits import room_to_recurse
 from .locations import SOURCE, locate
-from .parser import TOO_DEEP, parse_source
+from .parser import parse_source
 from .source import Source, is_javascript
 from .values import Value
 
@@ -68,10 +69,8 @@ def compile_script(
     else:
         tree = parse_source(text, plain_text)
     compiler = Compiler(text, tree, fields, mocked, traced)
-    try:
+    with room_to_recurse():
         run = _build(compiler, tree, text, _TRACED if traced else _PLAIN)
-    except RecursionError:
-        raise text.error(TOO_DEEP, compiler.emit.at["lineno"], compiler.emit.at["col_offset"] + 1) from None
     paths = tuple(compiler.scope.paths)
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
     return Program(name, run, paths, paths[0] if is_lone and paths else None, tuple(compiler.probes))

@@ -105,7 +105,7 @@ def not_yet(name: str, signature: str, summary: str) -> None:
 
 
 def unsupported(name: str, reason: str) -> UnsupportedError:
-    """The error for a call that has no known answer. `reason` continues a sentence that starts with `name`."""
+    """The error for a call that has no known answer. `reason` continues the sentence after `name`."""
     return UnsupportedError(
         f'{name} {reason}. Give it a stand-in:\n    jitterbit.mock("{name}", return_value=...)'
     )

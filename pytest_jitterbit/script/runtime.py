@@ -1,5 +1,6 @@
 """Small steps that compiled code calls, where they are neither operators nor built-in functions."""
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
@@ -12,8 +13,9 @@ from .operators import add
 from .values import Date, Value, share, to_int, to_string
 from .variables import Variables, variable_key
 
-MAX_ITERATIONS_KEY = "jitterbit.scripting.while.max_iterations"
+_MAX_ITERATIONS_KEY = "jitterbit.scripting.while.max_iterations"
 _DEFAULT_MAX_ITERATIONS = 50_000
+_LONG_TEXT = 32_768
 
 # What a local holds before it is assigned, and what `caught` gives in place of a value.
 NOTHING = object()
@@ -36,13 +38,14 @@ def argument(arguments: Sequence[Value], index: int) -> Value:
 
 def passes(variables: Variables) -> range:
     """The passes that a `While` may make."""
-    limit = to_int(variables[MAX_ITERATIONS_KEY])
+    limit = to_int(variables[_MAX_ITERATIONS_KEY])
     return range(limit if limit > 0 else _DEFAULT_MAX_ITERATIONS)
 
 
 def out_of_passes(made: range) -> NoReturn:
     raise OperationError(
-        f"The While loop reached the maximum of {len(made)} iterations. To allow more, set ${MAX_ITERATIONS_KEY}."
+        f"The While loop reached the maximum of {len(made)} iterations. "
+        f"To allow more, set ${_MAX_ITERATIONS_KEY}."
     )
 
 
@@ -70,7 +73,12 @@ def extend(box: list[str], piece: Value) -> Value:
     if type(piece) is not str:
         return add(text, piece)  # type: ignore[no-any-return]
     check_text_length(len(text) + len(piece))
+    tracer = sys.gettrace() if len(text) > _LONG_TEXT and sys.version_info < (3, 12) else None
+    if tracer:  # Python 3.11 copies the string while a tracer, such as coverage.py's, is on.
+        sys.settrace(None)
     text += piece
+    if tracer:
+        sys.settrace(tracer)
     return text
 
 

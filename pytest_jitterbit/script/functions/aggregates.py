@@ -53,7 +53,8 @@ def _total(items: list[Any]) -> Value:
 
 def _extreme(beats: Callable[[Value, Value], Value], values: Value) -> Value:
     def best(items: list[Any]) -> Value:
-        return reduce(lambda old, new: new if beats(new, old) is True else old, _present(items) or [None])
+        candidates: list[Value] = _present(items) or [None]
+        return reduce(lambda old, new: new if beats(new, old) is True else old, candidates)
 
     return _innermost(best, values)
 
@@ -94,7 +95,7 @@ def exist(value: Value, values: Value) -> bool:
     return in_list(value, *_instances(values)) > 0
 
 
-@builtin("FindByPos", assumed="Out of range it gives null.", reads_only=True)
+@builtin("FindByPos", assumed="Out of range gives null, and a table gives a row.", reads_only=True)
 def find_by_position(position: int, values: Value) -> Value:
     """The value at a position, from 1. A negative one counts from the end."""
     items: list[Value] = _instances(values)

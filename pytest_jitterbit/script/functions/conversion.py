@@ -59,7 +59,7 @@ def as_string(value: str) -> str:
 
 @builtin(
     "Date",
-    assumed="Two-digit years are 1970 to 2069. A zone suffix is obeyed. Unreadable or empty text is an error.",
+    assumed="Two-digit years are 1970 to 2069. A zone suffix is obeyed. Unreadable text is an error.",
 )
 def as_date(value: Date | None) -> Date | None:
     """The date in a text, or at a number of seconds since 1970. Null stays null."""
@@ -126,7 +126,7 @@ def uuid_to_binary(uuid: str) -> bytes:
 
 @builtin("HexToString", reads_only=True)
 def hex_to_string(host: Host, digits: str) -> str:
-    """A character for each pair of hex digits, or UTF-8 if the `hex.enable_unicode_support` variable is set."""
+    """A character for each pair of hex digits, or UTF-8 text if `hex.enable_unicode_support` is set."""
     return hex_to_binary(digits).decode(
         "utf-8" if to_bool(host.variables[_UNICODE_HEX]) else "latin-1", "replace"
     )
@@ -134,7 +134,7 @@ def hex_to_string(host: Host, digits: str) -> str:
 
 @builtin("StringToHex", reads_only=True)
 def string_to_hex(host: Host, text: str) -> str:
-    """The text's UTF-8 bytes as hex digits. With `hex.enable_unicode_support`, only ASCII has a known result."""
+    """The text's UTF-8 bytes as hex digits. With `hex.enable_unicode_support`, non-ASCII needs a mock."""
     if not text.isascii() and to_bool(host.variables[_UNICODE_HEX]):
         raise unsupported("StringToHex", f"has no known result beyond ASCII while ${_UNICODE_HEX} is set")
     return _hex(to_bytes(text))

@@ -13,8 +13,14 @@ from ..zones import zone
 _PLAIN_FORMAT = "yyyy-mm-dd HH:MM:SS"
 _MONTHS_IN = {"yyyy": 12, "year": 12, "mm": 1, "month": 1}
 _MILLISECONDS_IN = {
-    **{"hh": 3_600_000, "hour": 3_600_000, "mi": 60_000, "minute": 60_000},
-    **{"ss": 1000, "second": 1000, "ms": 1, "millisecond": 1},
+    "hh": 3_600_000,
+    "hour": 3_600_000,
+    "mi": 60_000,
+    "minute": 60_000,
+    "ss": 1000,
+    "second": 1000,
+    "ms": 1,
+    "millisecond": 1,
 }
 _DAYS_IN = {"dd": 1, "day": 1, "week": 7}
 _FLAGS = "The flags must be false: what they do is unknown."

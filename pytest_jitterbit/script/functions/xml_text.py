@@ -47,8 +47,8 @@ def _element(value: Value) -> Any:
         root = etree.fromstring(to_bytes(value).lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise OperationError(f"The text isn't well-formed XML: {error}") from None
-    if root.getroottree().docinfo.doctype and b"<!ENTITY" in etree.tostring(root.getroottree()):
-        raise UnsupportedError("The XML declares entities, which the simulator doesn't expand.")
+    if next(root.iter(etree.Entity), None) is not None:
+        raise UnsupportedError("The XML uses an entity of its own, which the simulator doesn't expand.")
     return root
 
 

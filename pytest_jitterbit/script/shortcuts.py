@@ -1,0 +1,53 @@
+"""Inline code for operators on numbers. It takes longer to compile than a call, so only loops get it."""
+
+import ast
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import Any
+
+from .emitter import Code, Emitter, Kind
+from .operators import EXACT_LIMIT, NUMBERS
+
+_ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
+_COMPARISONS = {
+    "==": ast.Eq(),
+    "!=": ast.NotEq(),
+    "<": ast.Lt(),
+    ">": ast.Gt(),
+    "<=": ast.LtE(),
+    ">=": ast.GtE(),
+}
+
+
+def with_shortcut(
+    emit: Emitter, sign: str, left: Code, right: Code, general: Callable[..., Any], kind: Kind
+) -> Code:
+    """`general(left, right)`, which is skipped when Python's own operator gives the same."""
+    if (sign not in _ARITHMETIC and sign not in _COMPARISONS) or not (_suits(left) and _suits(right)):
+        return emit.call(general, left, right, kind=kind)
+    if not right.is_read:
+        left, right = emit.hold(left), emit.hold(right)
+    elif not left.is_read:
+        left = emit.hold(left)
+    conditions = [
+        emit.compare(emit.call(type, operand), ast.In(), emit.reference(NUMBERS))
+        for operand in (left, right)
+        if operand.kind is not Kind.INT
+    ]
+    if sign in _COMPARISONS:
+        direct = emit.compare(left, _COMPARISONS[sign], right)
+    else:
+        direct = emit.name(name := emit.temporary())
+        computed = ast.BinOp(left.expr, _ARITHMETIC[sign], right.expr, **emit.at)
+        kept = ast.NamedExpr(ast.Name(name, ast.Store(), **emit.at), computed, **emit.at)
+        low, high = emit.constant(-EXACT_LIMIT).expr, emit.constant(EXACT_LIMIT).expr
+        conditions.append(Code(ast.Compare(low, [ast.Lt(), ast.Lt()], [kept, high], **emit.at)))
+    if not conditions:
+        return direct
+    test = reduce(partial(emit.both, ast.And()), conditions)
+    return emit.choose(test, direct, emit.call(general, left, right))._replace(kind=kind)
+
+
+def _suits(code: Code) -> bool:
+    # Holding on to an element would stop a string in it from being extended in place.
+    return code.kind in (Kind.INT, Kind.SHARED) or (code.kind is Kind.ANY and code.is_read)
