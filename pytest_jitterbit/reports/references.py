@@ -1,0 +1,169 @@
+"""What scripts and operations refer to, as far as that can be told without running them."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeVar
+
+from ..errors import ScriptError, UnknownNameError
+from ..model.activities import HttpRequest
+from ..model.components import Component, Invoke, Operation, Script, Unsupported
+from ..model.project import Project
+from ..model.transformation import Transformation
+from ..script import is_javascript, nodes, parse, walk
+
+_T = TypeVar("_T", bound=Hashable)
+
+# What each leading argument of a function refers to: a kind of component, "" for any, or None for nothing.
+_KINDS: dict[str, tuple[str | None, ...]] = {
+    name.lower(): kinds
+    for kinds, names in {
+        ("operation",): "RunOperation WaitForOperation GetOperationQueue GetLastOperationRunStartTime",
+        ("script",): "RunScript",
+        ("email",): "SendEmailMessage",
+        ("source",): "ReadFile Base64EncodeFile FileList DirList DeleteFile DeleteFiles",
+        ("target",): "WriteFile FlushFile FlushAllFiles",
+        ("source", "target"): "ArchiveFile",
+        ("source", ""): "DBLoad DBWrite",
+        ("", None, "target"): "SfLookupAllToFile",
+        ("",): "DBExecute DBLookup DBLookupAll CacheLookup DBCloseConnection DBRollbackTransaction "
+        "CallStoredProcedure SalesforceLogin SetSalesforceSession LoginToSalesforceAndGetTimeStamp SfLookup "
+        "SfLookupAll SfCacheLookup NetSuiteLogin NetSuiteGetSelectValue NetSuiteGetServerTime",
+    }.items()
+    for name in names.split()
+}
+_TAG_OR_ID = re.compile(r"<TAG>[^<>]+</TAG>|[a-z]+\.[0-9a-f]{8}-[0-9a-f-]{27}")
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """A tag or an id in a script. `target` is None unless it stands for exactly one component.
+
+    `call` is None for one that isn't itself the argument: it is kept in a variable, say, for a later call.
+    """
+
+    script: Script
+    literal: nodes.String
+    call: nodes.Call | None
+    kind: str
+    target: Component | None
+
+    @property
+    def line(self) -> int:
+        return self.literal.line
+
+    @property
+    def function(self) -> str:
+        """In lower case, or "" with no call."""
+        return self.call.name.lower() if self.call else ""
+
+    @property
+    def synchronous(self) -> bool:
+        """False only for a `RunOperation` that is certainly asynchronous."""
+        match self.call:
+            case nodes.Call(arguments=(_, nodes.Constant(value=flag))) if self.function == "runoperation":
+                return bool(flag)
+        return True
+
+
+class Link(NamedTuple):
+    """One operation may start another. A "mention" is a reference that no call has as its own argument."""
+
+    target: Operation
+    how: Literal["on success", "on fail", "Invoke", "RunOperation", "mention"]
+    synchronous: bool = True
+
+
+def references(project: Project) -> Iterator[Reference]:
+    for script in project.all_scripts():
+        yield from references_in(project, script)
+
+
+def references_in(project: Project, script: Script) -> Iterator[Reference]:
+    for literal, call, kind in _literals(script.source):
+        yield Reference(script, literal, call, kind, _resolve(project, literal.value, kind))
+
+
+def reached(project: Project, operation: Operation) -> list[Component]:
+    """Its steps and their mappings, and all that those refer to, through any `RunScript`. No operations."""
+
+    def parts(component: Component) -> Iterable[Component | None]:
+        if isinstance(component, Script):
+            return (reference.target for reference in references_in(project, component))
+        if isinstance(component, HttpRequest):
+            return [component.response_target]
+        return component.scripts if isinstance(component, Transformation) else ()
+
+    return closure(
+        (step for step in operation.steps if isinstance(step, Component)),
+        lambda component: (part for part in parts(component) if part and not isinstance(part, Operation)),
+    )
+
+
+def links(project: Project, operation: Operation) -> list[Link]:
+    """The operations that it may start: by its steps, by the scripts that it reaches, and by its actions."""
+    found = []
+    for step in operation.steps:
+        if isinstance(step, Invoke) and isinstance(
+            target := resolve_action(project, step.operation), Operation
+        ):
+            found.append(Link(target, "Invoke", not step.asynchronous))
+    for script in reached(project, operation):
+        for each in references_in(project, script) if isinstance(script, Script) else ():
+            if isinstance(each.target, Operation) and each.function in ("runoperation", ""):
+                found.append(Link(each.target, "RunOperation" if each.call else "mention", each.synchronous))
+    for action in (*operation.on_success, *operation.on_fail):
+        if isinstance(target := resolve_action(project, action), Operation):
+            found += [Link(target, "on success")] * (action in operation.on_success)
+            found += [Link(target, "on fail")] * (action in operation.on_fail)
+    return list(dict.fromkeys(found))
+
+
+def resolve_action(project: Project, action: Component | str) -> Component | None:
+    try:
+        return project.action_target(action)
+    except UnknownNameError:
+        return None
+
+
+def closure(start: Iterable[_T], following: Callable[[_T], Iterable[_T]]) -> list[_T]:
+    """The starting items and all that they lead to, once each, nearest first."""
+    found = list(dict.fromkeys(start))
+    seen = set(found)
+    for item in found:
+        for each in following(item):
+            if each not in seen:
+                seen.add(each)
+                found.append(each)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def syntax_tree(source: str) -> nodes.Block | None:
+    """None for JavaScript and for bad syntax."""
+    try:
+        return None if is_javascript(source) else parse(source)
+    except ScriptError:
+        return None
+
+
+@lru_cache(maxsize=4096)
+def _literals(source: str) -> list[tuple[nodes.String, nodes.Call | None, str]]:
+    tree = syntax_tree(source)
+    found: dict[int, tuple[nodes.String, nodes.Call | None, str]] = {}
+    for node in walk(tree) if tree else ():
+        if isinstance(node, nodes.Call):
+            for argument, kind in zip(node.arguments, _KINDS.get(node.name.lower(), ()), strict=False):
+                if isinstance(argument, nodes.String) and argument.value and kind is not None:
+                    found[id(argument)] = (argument, node, kind)
+        elif isinstance(node, nodes.String) and _TAG_OR_ID.fullmatch(node.value):
+            found.setdefault(id(node), (node, None, ""))
+    return list(found.values())
+
+
+def _resolve(project: Project, text: str, kind: str) -> Component | None:
+    # A component that can't be simulated has lost its kind.
+    matches = project.components.matches
+    found = matches(text, kind) or [each for each in matches(text) if isinstance(each, Unsupported)]
+    return found[0] if len(found) == 1 else None
