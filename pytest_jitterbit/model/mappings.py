@@ -50,6 +50,11 @@ def build_transformation(
 ) -> Transformation:
     if source == "csv":
         raise ValueError(f'{name}: a CSV source needs its fields, as in source=Csv("sku", "quantity").')
+    for path in loops.values():
+        if path and not path.endswith((".", "$")):
+            raise ValueError(
+                f"{name}: a loop's source is a node, such as {path + '.'!r}, or '' for flat rows."
+            )
     written = _structure(Csv(*mappings) if target == "csv" else target)
     nodes = [*loops, *conditions, *prescripts]
     if isinstance(written, Delimited):

@@ -55,6 +55,21 @@ def test_a_connector_is_called_once_for_each_chunk(jitterbit, chunked):
     ]
 
 
+@pytest.mark.jitterbit_hazard("chunk-variables")
+def test_a_response_is_handled_on_the_thread_of_its_request(jitterbit):
+    project = jitterbit.project
+    request = project.transformation("Request", source=Csv("n"), target="records", mappings={"n": "n"})
+    response = project.transformation(
+        "Response", source="records", target="csv", mappings={"n": "$done += n"}
+    )
+    call = project.connector("CRM").call("Upsert")
+    jitterbit.mock(call, side_effect=lambda records: records)
+    read, write = project.variable_endpoint("in").read(), project.variable_endpoint("out").write()
+    project.operation("Op", read, request, call, response, write, chunking=Chunking(2, threads=2))
+    run = jitterbit.run("Op", {"in": FIVE})
+    assert (run.variables["done"], run.variables["out"]) == ("125", "1\n12\n3\n34\n125\n")
+
+
 FAILS_ON_3 = {"n": 'If(n == "3", RaiseError("bad"), n)'}
 
 

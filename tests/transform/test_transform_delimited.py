@@ -127,6 +127,14 @@ def test_types(jitterbit):
     assert jitterbit.transform("T", "4 boxes,4") == "5,41,4 boxes,3\n"
 
 
+def test_a_number_that_is_not_one_is_a_warning(through_files):
+    run, output = through_files(
+        b'A,"1,200"\nB,n/a\nC,\n', source=Csv("sku", "note", types={"note": "double"})
+    )
+    assert (run.status, output) == (Status.SUCCESS_WITH_WARNING, b"A,1\nB,0\nC,\n")
+    assert run.log == ["The source's note isn't a number: '1,200' was read as 1.0."]
+
+
 def test_punctuation_in_a_field_name_is_a_question_mark(jitterbit):
     jitterbit.project.transformation("T", source=Csv("Item no"), target="csv", mappings={"a b": "Item?no"})
     assert jitterbit.transform("T", "7") == "7\n"
@@ -155,6 +163,7 @@ def test_records_stand_in_for_the_file(jitterbit):
             "target field named 'note'. Did you mean 'notes'",
         ),
         ({"conditions": {"sku": "true"}}, UnknownNameError, "no target node named 'sku'"),
+        ({"loops": {"": "lines"}}, ValueError, "such as 'lines.'"),
         ({"target": "json"}, ValueError, "must start at the one root"),
         ({"target": "xml", "mappings": {"a$b$": "1", "c$d$": "2"}}, ValueError, "must start at the one root"),
         (

@@ -100,6 +100,24 @@ def test_a_request_is_records_without_envelope_or_choice(run):
     ]
 
 
+REFERENCE = node("ref", node("1", node("RecordRef", node("id")), node("CustomRef", node("id")), virtual=True))
+
+
+@pytest.mark.parametrize(
+    "root", [node("list", node("result.", REFERENCE)), None], ids=["schema", "no schema"]
+)
+@pytest.mark.parametrize("reference", [{"id": "7"}, {"RecordRef": {"id": "7"}}])
+def test_a_record_may_leave_out_the_name_of_a_type(run, root, reference):
+    mappings = {"id": "list$result.ref$1$RecordRef$id$"}
+    assert run([{"ref": reference}], Message(root, "list$result."), flat("id"), mappings) == "7\n"
+
+
+def test_a_key_at_the_wrong_level_is_refused(run):
+    source = Message(node("list", node("result.", node("status", node("ok")))), "list$result.")
+    with pytest.raises(ScriptError, match="'ok', which belongs inside 'status'"):
+        run([{"ok": True}], source, flat("ok"), {"ok": "list$result.status$ok$"})
+
+
 PEOPLE = node(
     "people",
     node(

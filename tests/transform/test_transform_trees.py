@@ -194,7 +194,7 @@ def test_a_json_node_as_xml(transform):
 @pytest.mark.parametrize(
     ("data", "source", "path", "message"),
     [
-        (ORDERS, "json", LINE + "skuu$", "The data has 'sku', which nothing reads"),
+        (ORDERS, "json", LINE + "skuu$", "The data has 'sku': one of the two seems misspelt"),
         (ORDERS, "json", "json$Shop$", "The data has 'shop'"),
         (ORDERS, "json", "root$shop$", "has no root.* 'json'"),
         (ORDERS, "json", "json$orders$id$", r"json\$orders\$ repeats"),
@@ -211,6 +211,43 @@ def test_a_json_node_as_xml(transform):
 def test_a_path_that_is_evidently_wrong_is_refused(transform, data, source, path, message):
     with pytest.raises(ScriptError, match=message):
         transform(data, source, "csv", {"x": path})
+
+
+def test_a_misspelt_loop_is_refused(transform):
+    with pytest.raises(ScriptError, match="The data has 'orders'"):
+        transform(ORDERS, "json", "csv", {"id": ORDER + "id$"}, loops={"": "json$ordrs$item."})
+
+
+def test_a_similar_name_that_is_read_too_is_no_misspelling(transform):
+    mappings = {"a": "json$mailingStreet$", "b": "json$mailingState$"}
+    assert transform({"mailingStreet": "x"}, "json", "csv", mappings) == "x,\n"
+
+
+def test_nested_records(transform):
+    records = [{"Id": 1, "lines": [{"sku": "A"}, {"sku": "B"}]}, {"Id": 2}]
+    mappings = {"id": "Id", "items.code$": "lines.sku$", "row": "GetSourceInstanceMap([lines.])"}
+    assert transform(records, "records", "records", mappings, loops={"": ""}) == [
+        {"id": 1, "items": [{"code": "A"}, {"code": "B"}], "row": {"sku": "A"}},
+        {"id": 2, "items": [], "row": {}},
+    ]
+
+
+def test_no_records_give_no_instances(transform):
+    mappings = {"json$rows$item.id$": "id = Id; id", "json$fixed$item.": "n = 1; n"}
+    assert transform([], "records", "json", mappings) == {"rows": [], "fixed": [1]}
+
+
+@pytest.mark.parametrize(
+    ("target", "script", "message"),
+    [
+        ("json", "Sqrt(-1)", "can't be written as JSON"),
+        ("xml", 'HexToString("01")', "can't be written as XML"),
+        ("xml", 'GetXMLString("text")', "needs a node"),
+    ],
+)
+def test_a_value_that_does_not_fit_fails(transform, target, script, message):
+    with pytest.raises(ScriptError, match=message):
+        transform(None, None, target, {"json$a$": script})
 
 
 def test_an_absent_field_is_null(transform):

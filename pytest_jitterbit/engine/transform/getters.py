@@ -1,7 +1,6 @@
 """Gives a script the values of the source paths that it reads."""
 
 from collections.abc import Callable, Sequence
-from datetime import tzinfo
 from itertools import islice
 from typing import Any
 
@@ -9,11 +8,12 @@ from lxml import etree
 
 from ...errors import ScriptError
 from ...script.functions.xml_text import XmlNode
-from ...script.values import Value, from_python
+from ...script.values import Value, from_python, is_numeric
+from ..execution import Execution
 from .markup import to_element, wire_text
 from .paths import TEXT, parse
 from .scalars import typed
-from .source import UNBOUND, Source, SourceNode
+from .source import UNBOUND, Siblings, Source, SourceNode
 
 Getter = Callable[[], Any]
 
@@ -21,10 +21,11 @@ Getter = Callable[[], Any]
 class Getters:
     """`blanks` are the characters to trim from each end of a source's strings."""
 
-    def __init__(self, source: Source, blanks: str, zone: tzinfo) -> None:
+    def __init__(self, host: Execution, source: Source, blanks: str) -> None:
+        self._host = host
         self._source = source
         self._blanks = blanks
-        self._zone = zone
+        self._warned: set[SourceNode] = set()
 
     def of(self, path: str) -> Getter:
         node = self._source.node(path)
@@ -44,10 +45,13 @@ class Getters:
         parent, key, blanks = node.parent, node.key, self._blanks
 
         def get() -> Value:
-            record = parent.current
-            if type(record) is dict and type(text := record.get(key)) is str:
-                return text.strip(blanks)
-            return self.value(node, node.instance())
+            try:
+                held = parent.current[key]
+            except (KeyError, TypeError):
+                held = UNBOUND
+            if type(held) is str:
+                return held.strip(blanks)
+            return self.value(node, node.instance() if held is UNBOUND or type(held) is Siblings else held)
 
         return get
 
@@ -61,8 +65,17 @@ class Getters:
         kind = node.schema.type if node.schema else None
         if kind == "string" and isinstance(instance, int | float):
             instance = wire_text(instance)
-        value = instance.strip(self._blanks) if type(instance) is str else from_python(instance, self._zone)
-        return typed(value, kind)
+        value = (
+            instance.strip(self._blanks) if type(instance) is str else from_python(instance, self._host.zone)
+        )
+        converted = typed(value, kind)
+        is_number = kind in ("integer", "double") and converted is not None
+        if is_number and isinstance(value, str) and not is_numeric(value) and node not in self._warned:
+            self._warned.add(node)
+            self._host.warn(
+                f"The source's {node.path} isn't a number: {value!r:.80} was read as {converted!r}."
+            )
+        return converted
 
     def xml(self, node: SourceNode, instance: Any) -> XmlNode | None:
         if instance is None and not list(node.within(node.parent.instance())):

@@ -27,7 +27,7 @@ class Mapper:
     def __init__(self, host: Execution, target: TargetNode, source: Source, blanks: str) -> None:
         self._host = host
         self._source = source
-        self._getters = Getters(source, blanks, host.zone)
+        self._getters = Getters(host, source, blanks)
         self._programs = cache(partial(host.compile, fields=source.fields))
         nodes = [target, *target.descendants()]
         self.progress = Progress([node.name for node in nodes if node.step.repeats])

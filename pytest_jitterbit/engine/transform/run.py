@@ -1,6 +1,7 @@
 """One transformation step, from the source's documents to the target's."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
 from typing import Any
@@ -9,8 +10,9 @@ from ...errors import UnsupportedError
 from ...model.activities import Activity, DatabaseQuery, FileActivity, TextOptions, VariableActivity
 from ...model.components import Chunking, Unsupported
 from ...model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
-from ...script import compile_script
-from ...script.values import to_bool, to_string
+from ...script import compile_script, parse, walk
+from ...script.nodes import Assignment, Name
+from ...script.values import to_bool
 from ..databases import Database
 from ..document import Document
 from ..execution import Execution
@@ -25,6 +27,7 @@ from .tables import from_records, read_tables
 from .target import target_tree
 
 _BLANKS = " \t\r\n"
+_SENT_IN_CHUNKS = "sent in chunks"
 _XML_GAPS = {"null": None, "empty": ""}
 
 
@@ -35,20 +38,15 @@ def run_transformation(
     target: Activity | None,
     chunking: Chunking | None,
 ) -> list[Document]:
+    chunking = chunking if chunking and chunking.size > 0 else None
+    if chunking and host.scratch.pop(_SENT_IN_CHUNKS, False):
+        # Each response is handled by the thread that made its request.
+        run = _Run(host, transformation, target, None)
+        return [*chain.from_iterable(on_threads(host, documents, chunking.threads, run.handle))]
     run = _Run(host, transformation, target, chunking)
     if transformation.source is None:
-        return run.transform(Data({}), "")
-    outputs = []
-    for document in documents:
-        about = {"jitterbit.source.filename": document.name, "jitterbit.source.locator": document.locator}
-        host.variables.update(about)
-        try:
-            for data in run.read(document):
-                outputs += run.transform(data, document.name)
-        finally:
-            for key in about:
-                host.variables.pop(key, None)
-    return outputs
+        return run.transform(Data({}))
+    return [*chain.from_iterable(map(run.handle, documents))]
 
 
 class _Run:
@@ -63,7 +61,7 @@ class _Run:
         self._transformation = transformation
         self._activity = target
         self._options = target.text if target else TextOptions()
-        self._chunking = chunking if chunking and chunking.size > 0 else None
+        self._chunking = chunking
         self._blanks = "" if to_bool(self._setting("source.preserve_char_whitespace")) else _BLANKS
         if isinstance(transformation.source, Unsupported):
             raise self._refusal(transformation.source.reason)
@@ -84,7 +82,18 @@ class _Run:
             f'    jitterbit.mock({name!r}, kind="transformation", return_value=...)'
         )
 
-    def read(self, document: Document) -> list[Data]:
+    def handle(self, document: Document) -> list[Document]:
+        variables = self._host.variables
+        about = {"jitterbit.source.filename": document.name, "jitterbit.source.locator": document.locator}
+        variables.update(about)
+        try:
+            outputs = [output for data in self._read(document) for output in self.transform(data)]
+        finally:
+            for key in about:
+                variables.pop(key, None)
+        return [replace(output, name=document.name) for output in outputs]
+
+    def _read(self, document: Document) -> list[Data]:
         structure, origin = self._transformation.source, document.origin
         if isinstance(origin, DatabaseQuery) and not origin.sql:
             if not isinstance(structure, Tables):
@@ -99,25 +108,23 @@ class _Run:
         return Reader(
             document,
             [*self._transformation.loops.values(), *paths],
-            to_string(self._setting("source.text.character_encoding")),
+            self._host.encoding("source"),
             trim=bool(self._blanks),
             keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
         ).read(structure)
 
-    def transform(self, data: Data, name: str) -> list[Document]:
+    def transform(self, data: Data) -> list[Document]:
+        if data.names == ():
+            data.names = _unassigned_names(self._transformation)
         source = Source(data)
         mapper = Mapper(self._host, self._root, source, self._blanks)
         self._host.scratch[PROGRESS] = mapper.progress
         try:
-            batches = (
-                self._in_chunks(self._chunking, source, mapper) if self._chunking else [mapper.instances()]
-            )
-            documents = [document for batch in batches for document in self._write(batch)]
+            chunking = self._chunking
+            batches = self._in_chunks(chunking, source, mapper) if chunking else [mapper.instances()]
+            return [document for batch in batches for document in self._write(batch)]
         finally:
             del self._host.scratch[PROGRESS]
-        for document in documents:
-            document.name = name
-        return documents
 
     def _in_chunks(self, chunking: Chunking, source: Source, mapper: Mapper) -> list[Iterable[Any]]:
         """The instances for each output: a file gets all the chunks, and a service a request for each."""
@@ -136,6 +143,7 @@ class _Run:
         parts: list[Any] = on_threads(self._host, chunks or [tree], chunking.threads, run)
         to_file = self._activity is None or isinstance(self._activity, FileActivity | VariableActivity)
         if isinstance(self._structure, Message) or not to_file:
+            self._host.scratch[_SENT_IN_CHUNKS] = True
             return parts
         instances = list(chain.from_iterable(parts))
         if self._root.step.repeats or mapper.loops[0].step.repeats or not instances:
@@ -153,11 +161,20 @@ class _Run:
             elif isinstance(structure, Json):
                 yield writers.json_document(root, entry)
             else:
-                encoding = self._options.encoding or to_string(
-                    self._setting("target.text.character_encoding")
-                )
+                encoding = self._options.encoding or self._host.encoding("target")
                 yield writers.xml_document(root, entry, encoding, self._omitted_from_xml())
 
     def _omitted_from_xml(self) -> list[str | None]:
         flags = {value: self._setting(f"target.xml.include_{word}_xml") for word, value in _XML_GAPS.items()}
         return [value for value, flag in flags.items() if flag is not None and not to_bool(flag)]
+
+
+def _unassigned_names(transformation: Transformation) -> tuple[str, ...]:
+    """With no records to name a flat source's fields, any name that isn't a local is taken for one."""
+    names: set[str] = set()
+    for script in transformation.scripts:
+        tree = list(walk(parse(script.source, script.full_name)))
+        targets = [node.target for node in tree if isinstance(node, Assignment)]
+        assigned = {node.name for node in targets if isinstance(node, Name)}
+        names |= {node.name for node in tree if isinstance(node, Name)} - assigned
+    return tuple(name for name in names if not name.lstrip("_").isdigit())

@@ -20,11 +20,8 @@ class Siblings(list[Any]):
     """XML elements that share a name. Unlike a JSON array, they aren't a node of their own."""
 
 
-class Stream:
+class Stream(Iterable[Any]):
     """Instances that are made again on each pass, so that a large file is never held as records."""
-
-    def __iter__(self) -> Iterator[Any]:
-        raise NotImplementedError
 
 
 @dataclass
@@ -197,13 +194,18 @@ class Source:
             if (key := _key_in(outer, node, self.data.complete)) is not None:
                 node.key, node.found = key, True
                 return node
-        undeclared = node.schema is None
-        if optional or (
-            undeclared and (step.name == CHOICE or is_derived_type(parent.schema, step, following))
-        ):
+        if optional or (following and _is_type_choice(parent, step)):
             node.virtual = node.found = True
-            node.schema = node.schema or (None if optional else parent.schema)
+        elif node.schema is None and (step.name == CHOICE or is_derived_type(parent.schema, step, following)):
+            node.virtual = node.found = True
+            node.schema = parent.schema
         return node
+
+
+def _is_type_choice(parent: SourceNode, step: Step) -> bool:
+    """A connector's schema shows an abstract type as nothing but a choice between its derived types."""
+    owner = parent.parent.schema
+    return parent.step.name == CHOICE and step.mark == "$" and (owner is None or len(owner.children) == 1)
 
 
 def _key_in(outer: Any, node: SourceNode, any_case: bool) -> str | None:

@@ -47,17 +47,26 @@ def _fault(source: Source, node: SourceNode) -> str:
         return f" {name!r} is an attribute, whose path ends without a $."
     if source.data.complete or parent is source.root or (declared and node.schema is None):
         return suggestion(name, names + declared) or " Check the path and the data."
-    accounted_for = {*declared, *(spelled(child.key) for child in parent.children.values())}
-    for other in names:
-        if other not in accounted_for and _alike(name.lower(), other.lower()):
+    read = {spelled(child.key) for child in parent.children.values()}
+    inner = {each.step.name for each in node.descendants()} if declared else set()
+    for other in (each for each in names if each not in declared):
+        if other in inner:
+            return f" The data has {other!r}, which belongs inside {name!r}."
+        if _alike(name.lower(), other.lower(), strictly=other in read):
             return (
-                f" The data has {other!r}, which nothing reads: one of the two seems misspelt. "
+                f" The data has {other!r}: one of the two seems misspelt. "
                 f"If both are right, give {name!r} an empty value in one record."
             )
     return ""
 
 
-def _alike(one: str, other: str) -> bool:
+def _alike(one: str, other: str, strictly: bool) -> bool:
+    """`strictly` allows only a letter too many or out of place, for a name that has a use of its own."""
     if one != other and one.strip(digits) == other.strip(digits):
         return False
-    return sorted(one) == sorted(other) or SequenceMatcher(None, one, other).ratio() >= _ALIKE
+    if sorted(one) == sorted(other):
+        return True
+    if strictly:
+        short, long = sorted((one, other), key=len)
+        return any(long[:gap] + long[gap + 1 :] == short for gap in range(len(long)))
+    return SequenceMatcher(None, one, other).ratio() >= _ALIKE

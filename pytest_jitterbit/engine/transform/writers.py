@@ -30,7 +30,11 @@ def _texts(layout: Delimited, rows: Iterable[list[Any]]) -> Iterator[list[str]]:
     for row in rows:
         for number, kind in kinds:
             row[number] = typed(row[number], kind)
-        yield [value if type(value) is str else to_string(value) for value in row]
+        try:
+            "".join(row)  # By far the quickest way to see that every value is text already.
+        except TypeError:
+            row = [value if type(value) is str else to_string(value) for value in row]
+        yield row
 
 
 def _instances(node: TargetNode, entry: Any) -> Sequence[Any]:
