@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 Match: TypeAlias = "regex.Match[str]"
 _Part = Callable[[Match], str]
 
-# The library writes a counted repeat out in full, so counts that multiply could exhaust the memory.
+# The library's time limit doesn't cover its preparations: it writes a counted repeat out in full, and takes
+# up to cubic time over a run of plain text.
+_MAX_LITERAL = 1000
 _MAX_REPEATS = 200_000
 _COUNTED_REPEAT = re.compile(r"(\)?)\{(\d{1,18})")
 
@@ -44,6 +46,21 @@ _OUTSIDE_SETS = {
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     import regex
 
+    _check_size(pattern)
+    try:
+        return regex.compile(_PATTERN_PIECE.sub(_translate, pattern), regex.A | regex.S | regex.M | regex.V0)
+    except (RecursionError, MemoryError):
+        raise
+    except Exception as error:  # For some malformed patterns the library raises KeyError and the like.
+        raise OperationError(f"The regular expression {pattern!r:.80} is invalid: {error}.") from None
+
+
+def _check_size(pattern: str) -> None:
+    if any(len(run) > _MAX_LITERAL for run in re.split(r"[|()\[\]*+?]", pattern)):
+        raise SimulationError(
+            f"The pattern {pattern!r:.80} has a run of text past the simulator's limit of {_MAX_LITERAL:,} "
+            "characters."
+        )
     repeats = [(bracket, max(int(count), 1)) for bracket, count in _COUNTED_REPEAT.findall(pattern)]
     innermost = max((count for bracket, count in repeats if not bracket), default=1)
     if innermost * prod(count for bracket, count in repeats if bracket) > _MAX_REPEATS:
@@ -51,12 +68,6 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
             f"The counts in the pattern {pattern!r:.80} come to more than the simulator's limit of "
             f"{_MAX_REPEATS:,} repeats."
         )
-    try:
-        return regex.compile(_PATTERN_PIECE.sub(_translate, pattern), regex.A | regex.S | regex.M | regex.V0)
-    except (RecursionError, MemoryError):
-        raise
-    except Exception as error:  # For some malformed patterns the library raises KeyError and the like.
-        raise OperationError(f"The regular expression {pattern!r:.80} is invalid: {error}.") from None
 
 
 def _translate(piece: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from numbers import Number
 from typing import Any, TypeAlias
 
-from ..errors import OperationError
+from ..errors import OperationError, SimulationError
 from .limits import check_text_length
 
 LONG_LIMIT = 2**63
@@ -250,10 +250,17 @@ def _from_python(obj: object, zone: tzinfo) -> Value:
 
 def to_python(value: Value) -> Any:
     """A deep copy made of plain Python types. A date becomes an aware `datetime`."""
+    try:
+        return _to_python(value)
+    except RecursionError:
+        raise SimulationError("A value is nested too deeply for the simulator.") from None
+
+
+def _to_python(value: Value) -> Any:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, list):
-        return [to_python(item) for item in value]
+        return [_to_python(item) for item in value]
     if isinstance(value, dict):
-        return {key: to_python(value[key]) for key in sorted(value)}
+        return {key: _to_python(value[key]) for key in sorted(value)}
     return value.to_datetime() if isinstance(value, Date) else value

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...errors import OperationError
 from .. import containers
+from ..limits import check_array_length
 from ..registry import builtin, unsupported
 from ..values import Value, to_bool, to_float, to_int, to_string, type_name
 
@@ -83,6 +84,7 @@ def _reduced(array: list[Any]) -> list[Value]:
         raise unsupported("ReduceDimension", "loses data in unknown ways when an array's depth is uneven")
     if any(map(_holds_arrays, array)):
         return list(map(_reduced, array))
+    check_array_length(sum(map(len, array)))
     return [item for row in array for item in row]
 
 

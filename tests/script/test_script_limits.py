@@ -1,0 +1,127 @@
+import sys
+import tracemalloc
+
+import pytest
+
+from pytest_jitterbit.errors import OperationError, ScriptError, SimulationError
+from pytest_jitterbit.script import compile_script, limits
+from pytest_jitterbit.script.functions import patterns
+
+
+def nested(opening, innermost, closing, depth):
+    return "".join(opening.format(level) for level in range(depth)) + innermost + closing * depth
+
+
+LARGE = {
+    "5,000 lines": ("n = 0;\n" + "n++;\n" * 5000 + "n", 5000),
+    "2,000 terms": ('a = "x"; ' + " + ".join(["a"] * 2000), "x" * 2000),
+    "2,000 conditions": ("a = 1; " + " && ".join(["a", "(a = 2)"] * 1000), True),
+    "1,000 branches": ("a = 999; Case(" + ", ".join(f"a == {n}, {-n}" for n in range(1000)) + ")", -999),
+    "If": ("a = 0; " + nested("If(a < 0, 0, a++; 1 + ", "a", ")", 100), 200),
+    "While": ("n = 0; " + nested("i{0} = 0; While(i{0}++ < 1, ", "$g = ++n", ")", 30) + "; n + $g", 2),
+    "Eval": (nested("Eval(", "1 / 0", ", RaiseError(1))", 29).join(["Eval(", ", 7)"]), "7"),
+    "Case": (nested("Case(false, 0, true, ", "_1", ")", 100), None),
+    "every precedence": (nested("If(0 || 1 && 0 < 1 + 1 * 1 ^ ", "1", ", 1)", limits.MAX_NESTING - 1), 1),
+}
+
+
+@pytest.mark.parametrize("traced", [False, True])
+@pytest.mark.parametrize("name", LARGE)
+def test_a_large_script_works(host, name, traced):
+    source, expected = LARGE[name]
+    limit = sys.getrecursionlimit()
+    assert compile_script(source, name, traced=traced).run(host, hits=set()) == expected
+    assert sys.getrecursionlimit() == limit
+
+
+def test_a_failure_deep_in_nested_loops_is_located(run):
+    with pytest.raises(OperationError) as raised:
+        run(nested("While(true,\n", "1 / 0", ")", 30))
+    assert raised.value.location[1:3] == (31, 3)
+
+
+@pytest.mark.parametrize("opening", ["(", "{", "!", "- ", "a = ", "a[", "Trim("])
+def test_deeper_nesting_is_refused(opening):
+    with pytest.raises(ScriptError, match="limit of 250 levels"):
+        compile_script(opening * 2000, "test")
+
+
+def test_a_longer_script_is_refused():
+    with pytest.raises(ScriptError, match="limit of 2,000,000 characters"):
+        compile_script("1;" * 1_000_001, "test")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'LPad("", 999999999999)',
+        "Round(1, 999999999999)",
+        'Format("%999999999d", 1)',
+        "RandomString(999999999999)",
+        "a[999999999999] = 1",
+        'a = LPad("", 100000); Replace(a, " ", a)',
+        'RegExMatch("a", "((a{1000}){1000}){1000}")',
+        'RegExMatch("a", LPad("", 5000))',
+        "i = 0; a = {}; While(i++ < 5000, a = {a}); String(a)",
+    ],
+)
+def test_a_giant_value_stops_the_test_even_inside_eval(run, source):
+    with pytest.raises(SimulationError, match="simulator") as raised:
+        run(f"Eval({source}, 0)")
+    assert raised.value.location.script == "test"
+
+
+@pytest.mark.parametrize("step", ["s += s", "s = SumString({s, s})", 's = RegExReplace(s, ".+", "$&$&")'])
+def test_a_string_that_keeps_doubling_is_stopped(run, monkeypatch, step):
+    monkeypatch.setattr(limits, "MAX_TEXT_LENGTH", 1000)
+    with pytest.raises(SimulationError, match="limit of 1,000"):
+        run(f's = "x"; While(true, {step})')
+
+
+def test_a_result_that_is_too_deep_is_refused(run):
+    with pytest.raises(SimulationError, match="nested too deeply"):
+        run("i = 0; a = {}; While(i++ < 5000, a = {a}); a")
+
+
+def test_a_runaway_pattern_is_stopped(run, monkeypatch):
+    monkeypatch.setattr(patterns, "REGEX_SECONDS", 0.01)
+    with pytest.raises(SimulationError, match="Nested repeats"):
+        run('RegExMatch(RPadChar("", "a", 60) + "!", "(a|aa)+")')
+
+
+@pytest.mark.parametrize("traced_by_python", [False, True])
+@pytest.mark.parametrize("text", ["s", "$s", '$d["k"]'])
+@pytest.mark.parametrize("step", ["{0} += _1", "{0} = {0} + _1 + Length({0}) * 0 + Left(GUID(), 0)"])
+def test_appending_to_a_string_doesnt_copy_it(host, text, step, traced_by_python):
+    source = f'{text} = ""; i = 0; While(i++ < 500, {step.format(text)}); Length({text})'
+    program, tracer = compile_script(source, "test"), sys.gettrace()
+    program.run(host, ["x"])
+    tracemalloc.start()
+    sys.settrace(tracer or (lambda *_: None) if traced_by_python else tracer)
+    try:
+        length = program.run(host, ["x" * 2000])
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        sys.settrace(tracer)
+        tracemalloc.stop()
+    # A copy would need room for the string twice.
+    assert 1_000_000 <= length < peak < 1.5 * length
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "$c[Length($c)] = i",
+        "Set($c, i, -1); Get($c, 0); FindByPos(1, $c)",
+        'Set("c", i, -1)',
+        "If(!HasKey($c, i), AddToDict($c, i, i))",
+        "MapCache($c, i, i)",
+        '$c["k" + i]["n"] = i',
+    ],
+)
+def test_appending_to_a_collection_doesnt_copy_it(host, step):
+    seen = []
+    host.mocks["look"] = lambda: seen.append(host.variables["c"])
+    host.run(f"i = 0; While(i++ < 50, {step}; Look())")
+    assert len(seen[-1]) == 50
+    assert all(collection is seen[-1] for collection in seen[1:])
