@@ -1,7 +1,7 @@
 """Starts chains, and drives them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import count
 
@@ -226,10 +226,18 @@ class Runner:
             self.org.python.release()
 
     def _drop_abandoned(self) -> None:
-        for chain in [chain for chain in self._live if chain.family.abandoned]:
-            if chain.python_depth:
-                self.org.python.prepare()
+        # One step's failing cleanup must not leave the others suspended.
+        with ExitStack() as drops:
+            for chain in self._live:
+                if chain.family.abandoned:
+                    drops.callback(self._drop, chain)
+
+    def _drop(self, chain: Chain) -> None:
+        if chain.python_depth:
+            self.org.python.prepare()
+        try:
             self.org.scheduler.discard(chain)
+        finally:
             self.queue.remove(chain.first)
             if chain in self._live:
                 self.finish(chain)

@@ -144,14 +144,14 @@ class Explorer:
                 self._check_replay()
         except ExplorationError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
-        if self._replay and self._failed_in == "call":
-            pytest.fail(str(not_deterministic("it both passed and failed under one schedule")), pytrace=False)
         chooser = item.stash.get(CHOOSER, None)
         ran = HARMONY in item.stash and isinstance(chooser, Recorder) and chooser.steps
         if not ran and item.get_closest_marker("jitterbit_explore"):
             pytest.fail(
                 "@pytest.mark.jitterbit_explore has nothing to judge: no operation ran.", pytrace=False
             )
+        if self._replay and self._failed_in == "call":
+            pytest.fail(str(not_deterministic("it both passed and failed under one schedule")), pytrace=False)
 
     def _check_replay(self) -> None:
         if self._token and self._replay:

@@ -32,8 +32,12 @@ def _marks(item: pytest.Item) -> list[pytest.Mark]:
 def pytest_runtest_setup(item: pytest.Item) -> None:
     fixtures = getattr(item, "fixturenames", ())
     if "jitterbit" in fixtures and not _FAKE_FILESYSTEMS.isdisjoint(fixtures):
-        for module in _IMPORTED_ON_DEMAND:
-            import_module(module)
+        import_everything()
+
+
+def import_everything() -> None:
+    for module in _IMPORTED_ON_DEMAND:
+        import_module(module)
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)

@@ -1,0 +1,106 @@
+"""The reduced search against brute force, on generated scenarios."""
+
+from hypothesis import HealthCheck, assume, example, given, settings
+from hypothesis import strategies as st
+
+from pytest_jitterbit import Harmony, explore
+from pytest_jitterbit.exploration.recorder import Faults, Planned
+
+READ = '"<TAG>activity:tempstorage/T/tempstorage_read/Read</TAG>"'
+WRITE = '"<TAG>activity:tempstorage/T/tempstorage_write/Write</TAG>"'
+APPEND = '"<TAG>activity:tempstorage/T/tempstorage_write/Append</TAG>"'
+STATEMENTS = [
+    '$seen += "," + ReadCache("a", -1)',
+    '$seen += "," + ReadCache("b")',
+    'WriteCache("a", $me)',
+    'WriteCache("b", $me + $seen, 60)',
+    'If(IsNull(ReadCache("a")), WriteCache("b", $me))',
+    f'WriteFile({WRITE}, $me, "x"); FlushAllFiles()',
+    f'WriteFile({APPEND}, $me, "y"); FlushAllFiles()',
+    f'$seen += "," + Eval(ReadFile({READ}, "x"), "none")',
+    f'$seen += "," + String(FileList({READ}))',
+    f'$seen += "," + DeleteFiles({READ})',
+    'RunOperation("Child", false)',
+    'If(ReadCache("a", -1) == "A", RunOperation("Child", false))',
+    'WaitForOperation("Child"); $seen += "," + Long(Now())',
+    "$seen += Length(GetOperationQueue())",
+    "Sleep(1)",
+    "$seen += GetAgentName()",
+    "$seen += Now_()",
+    'SendSystemEmail("ops@example.com", $me, "")',
+    'RunScript("Python")',
+]
+statement = st.sampled_from(STATEMENTS)
+scenarios = st.fixed_dictionaries(
+    {
+        "chains": st.lists(st.lists(statement, min_size=1, max_size=3), min_size=2, max_size=3),
+        "child": st.sampled_from(STATEMENTS[:10]),
+        "agents": st.integers(1, 3),
+        "concurrent_operations": st.sampled_from([1, 8, 8]),
+        "cache_calls_per_minute": st.sampled_from([2, 100, 100]),
+        "cloud": st.booleans(),
+        "faults": st.sampled_from([(), (), ("cache",), ("cleanup",)]),
+    }
+)
+
+
+def outcome(jitterbit, chains, child):
+    """Everything that the run can show, with agents known only by what they hold."""
+    project, calls = jitterbit.project, []
+    storage = project.temporary_storage("T")
+    storage.read("*"), storage.write("x"), storage.write("y", append=True, name="Append")
+    project.script("Python", lambda context: calls.append(context.variables["me"]))
+    project.operation("Child", f'$me += "c"; {child}')
+    for name, statements in zip("ABC", chains, strict=False):
+        project.operation(name, f'$me = "{name}"; ' + "; ".join(statements))
+    runs = [jitterbit.start(name) for name in "ABC"[: len(chains)]]
+    jitterbit.settle()
+    return repr(
+        [
+            [
+                sorted((each.name, each.status, str(each.variables.get("seen"))) for each in run)
+                for run in runs
+            ],
+            sorted(sorted(agent.files.items()) for agent in jitterbit.agents.members),
+            [jitterbit.cache.peek(name) for name in "ab"],
+            [mail.subject for mail in jitterbit.outbox],
+            calls,
+        ]
+    )
+
+
+def brute_force(scenario, faults, most, **setting):
+    plans, runs = [{}], 0
+    while plans:
+        if (runs := runs + 1) > most:
+            return None
+        chooser = Planned(Faults(faults), plan := plans.pop())
+        with Harmony(chooser=chooser, **setting) as jitterbit:
+            scenario(jitterbit)
+        last = max((index for index, choice in enumerate(chooser.choices) if choice.taken), default=-1)
+        for choice in chooser.choices[last + 1 :]:
+            plans += [{**plan, choice.key: option} for option in choice.options[1:]]
+    return runs
+
+
+def compare(chains, child, faults, most=150, **setting):
+    everything, reduced = set(), set()
+    runs = brute_force(
+        lambda jitterbit: everything.add(outcome(jitterbit, chains, child)), faults, most, **setting
+    )
+    assume(runs)
+    report = explore(
+        lambda jitterbit: reduced.add(outcome(jitterbit, chains, child)),
+        max_runs=runs,
+        faults=faults,
+        **setting,
+    )
+    assert report.exhaustive
+    assert reduced == everything
+
+
+@settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(scenarios)
+@example({"chains": [STATEMENTS[1:3], STATEMENTS[3:5]], "child": "1", "faults": ()})
+def test_reduced_search_reaches_exactly_the_outcomes_of_brute_force(scenario):
+    compare(**scenario)
