@@ -23,6 +23,7 @@ MARKERS = {
         "and fault tried."
     ),
 }
+_REPORTS = ("cov", "cov_fail_under", "cov_xml", "report")
 _BOOLEANS = {
     "true": True,
     "yes": True,
@@ -42,7 +43,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--jitterbit-explore", action="store_true", help="Rerun every test under other placements and orders."
     )
     add("--jitterbit-replay", metavar="TOKEN", help="Run the one schedule that an exploration printed.")
-    add("--jitterbit-cov", action="store_true", help="Show which operations, actions and script lines ran.")
+    add(
+        "--jitterbit-cov",
+        action="store_true",
+        default=None,
+        help="Show which operations, actions and script lines ran.",
+    )
     add(
         "--jitterbit-cov-fail-under",
         metavar="N",
@@ -67,6 +73,10 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"In the pytest configuration: {error}") from None
     if config.getoption("jitterbit_explore") or config.getoption("jitterbit_replay"):
         _start_exploring(config)
+    if any(config.getoption(f"jitterbit_{name}") is not None for name in _REPORTS):
+        from .publishing import start_reporting
+
+        start_reporting(config)
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,0 +1,64 @@
+"""Gathers coverage and timelines as tests run, and brings them together from xdist's workers."""
+
+import pickle
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from ..harmony import Harmony
+from ..model.project import Project
+from ..reports.coverage.collector import Collector
+from ..reports.page.journal import Journal
+from .stash import FOLLOW_SCRIPTS, HARMONY
+
+_FROM_WORKER = "jitterbit_reports"
+
+
+class Gatherer:
+    """Nothing goes on a test's reports, where other plugins would pass it on."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        config.stash[FOLLOW_SCRIPTS] = True
+        self.coverage = Collector()
+        self.journal = Journal() if config.getoption("jitterbit_report") else None
+        self.lost_a_worker = False
+        self._harmony: Harmony | None = None
+
+    def add_project(self, project: Project) -> None:
+        is_new = self.coverage.add_project(project)
+        if self.journal:
+            self.journal.add_project(project, is_new)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """This sees every schedule of an explored test, and waits for what its fixtures run as they end."""
+        self._harmony = item.stash.get(HARMONY, None if call.when == "setup" else self._harmony)
+        if self._harmony and call.when == "teardown":
+            for project in self._harmony.projects:
+                self.add_project(project)
+            self.coverage.add_trace(self._harmony.trace, self._harmony.projects)
+        return (yield)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        """This sees only the schedule that was reported."""
+        harmony, self._harmony = self._harmony, None
+        if harmony and self.journal:
+            self.journal.add_test(nodeid, harmony)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if (output := getattr(session.config, "workeroutput", None)) is not None:
+            # xdist carries only built-in values, and no text that UTF-8 can't hold.
+            output[_FROM_WORKER] = pickle.dumps((self.coverage.parts, self.journal))
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        if not (sent := getattr(node, "workeroutput", {}).get(_FROM_WORKER)):
+            self.lost_a_worker = True
+            return
+        parts, journal = pickle.loads(sent)
+        self.coverage.merge(parts)
+        if self.journal:
+            self.journal.merge(journal)

@@ -1,0 +1,1 @@
+"""What the tests reached of the projects that they deployed."""

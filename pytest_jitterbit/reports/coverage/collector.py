@@ -1,0 +1,63 @@
+"""Adds up what the traces of many tests reached."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from weakref import WeakKeyDictionary
+
+from ...engine.results import OperationRun
+from ...engine.trace import ActionFired, ScriptTraced, Trace
+from ...model.components import Component
+from ...model.project import Project
+from ..references import resolve_action
+from .parts import Key, OperationPart, Part, ScriptPart, actions_of, parts_of
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.parts: dict[Key, Part] = {}
+        # By project name. Tests that share an export share its components, so each is looked at once.
+        self._known: defaultdict[str, WeakKeyDictionary[Component, Part | None]] = defaultdict(
+            WeakKeyDictionary
+        )
+
+    def add_project(self, project: Project) -> bool:
+        """Count its components, and say whether any part was new."""
+        known, before = self._known[project.name], len(self.parts)
+        for component in project.components:
+            if component not in known:
+                known[component] = None
+                for each, key, part in parts_of(component, project):
+                    known[each] = self.parts.setdefault(key, part)
+        return len(self.parts) > before
+
+    def add_trace(self, trace: Trace, projects: Sequence[Project]) -> None:
+        """What is in no project, such as a snippet given to `evaluate`, is passed over."""
+        for event in trace.events:
+            if isinstance(event, OperationRun) and event.began:
+                self._reach(event, [0])
+            elif isinstance(event, ActionFired):
+                self._reach(event.run, _positions(event))
+            elif isinstance(event, ScriptTraced):
+                for project in projects:
+                    if isinstance(part := self._known[project.name].get(event.script), ScriptPart):
+                        part.probes = event.program.probes
+                        part.reached.update(map(part.probes.__getitem__, event.hits))
+
+    def merge(self, parts: Mapping[Key, Part]) -> None:
+        """Take in another process's parts."""
+        for key, part in parts.items():
+            self.parts.setdefault(key, part).merge(part)  # type: ignore[arg-type]  # One key, one kind.
+
+    def _reach(self, run: OperationRun, positions: list[int]) -> None:
+        part = self._known[run.chain.deployment.project.name].get(run.operation)
+        if isinstance(part, OperationPart):
+            part.reached.update(positions)
+
+
+def _positions(event: ActionFired) -> list[int]:
+    project = event.run.chain.deployment.project
+    return [
+        position
+        for position, (when, action) in enumerate(actions_of(event.run.operation), 1)
+        if when.lower() == event.condition and resolve_action(project, action) is event.target
+    ]

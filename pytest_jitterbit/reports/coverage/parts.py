@@ -1,0 +1,176 @@
+"""What coverage counts: the parts of a project, and the points in each."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from hashlib import sha256
+from typing import Literal, NamedTuple
+
+from ...errors import JitterbitError
+from ...model.components import Action, Component, Invoke, Operation, PythonScript, Script, Step
+from ...model.project import Project
+from ...model.transformation import Transformation
+from ...script import Probe, compile_script, is_javascript
+from ...script.source import Source
+from ..references import resolve_action
+
+_CALLED = re.compile(r"\w+(?=\s*\()")
+
+
+class Measure(StrEnum):
+    OPERATIONS = "operations"
+    ACTIONS = "actions"
+    LINES = "lines"
+    BRANCHES = "branches"
+    MAPPINGS = "mappings"
+
+
+class Point(NamedTuple):
+    """One thing that ran or didn't. An operation is its own line 1, and each action a further line."""
+
+    line: int
+    measure: Measure
+    label: str = ""
+
+
+class Key(NamedTuple):
+    """The same in every test and process, although each may build its own project.
+
+    `mapping` names one script of a transformation.
+    """
+
+    project: str
+    kind: Literal["operation", "script", "transformation"]
+    name: str
+    mapping: str
+    content: str
+
+
+@dataclass
+class OperationPart:
+    """`actions` are labels. What is `reached` is 0 for the operation, and an action's position from 1."""
+
+    actions: list[str]
+    reached: set[int] = field(default_factory=set)
+
+    @property
+    def ran(self) -> bool:
+        return 0 in self.reached
+
+    def merge(self, other: "OperationPart") -> None:
+        self.reached |= other.reached
+
+    @cached_property
+    def points(self) -> dict[Point, bool]:
+        labels = [(Measure.OPERATIONS, ""), *((Measure.ACTIONS, label) for label in self.actions)]
+        return {Point(index + 1, *each): index in self.reached for index, each in enumerate(labels)}
+
+
+@dataclass
+class ScriptPart:
+    """`probes` come from the first run. A script that never ran is compiled only when its points are read."""
+
+    source: str
+    file: str
+    is_mapping: bool
+    probes: tuple[Probe, ...] | None = None
+    reached: set[Probe] = field(default_factory=set)
+
+    def merge(self, other: "ScriptPart") -> None:
+        self.probes = self.probes or other.probes
+        self.reached |= other.reached
+
+    @property
+    def problem(self) -> str:
+        if self._compiled is not None:
+            return ""
+        return "is JavaScript" if is_javascript(self.source) else "can't be compiled"
+
+    @cached_property
+    def points(self) -> dict[Point, bool]:
+        probes = self._compiled
+        if probes is None:
+            lines = enumerate(lines_of(self.source), 1)
+            probes = tuple(Probe(number, "") for number, text in lines if text.strip())
+        points: dict[Point, bool] = {}
+        for probe in sorted(probes, key=lambda probe: probe.line):
+            if probe.branch:
+                point = Point(probe.line, Measure.BRANCHES, probe.branch)
+            else:
+                # A mapping is its own first line, so that one of a single line doesn't count twice.
+                is_first = self.is_mapping and probe.line == probes[0].line
+                point = Point(probe.line, Measure.MAPPINGS if is_first else Measure.LINES)
+            points[point] = points.get(point, False) or probe in self.reached
+        return points
+
+    @cached_property
+    def _compiled(self) -> tuple[Probe, ...] | None:
+        if self.probes is not None:
+            return self.probes
+        # A test could mock any function, also one that we don't know. Mocks don't move the probes.
+        called = frozenset(_CALLED.findall(self.source.lower()))
+        try:
+            return compile_script(self.source, "script", mocked=called, traced=True).probes
+        except JitterbitError:
+            return None
+
+
+Part = OperationPart | ScriptPart
+
+
+def parts_of(component: Component, project: Project) -> Iterable[tuple[Component, Key, Part]]:
+    """A component's own part, and those of the scripts that it holds."""
+    if isinstance(component, Script):
+        key = Key(project.name, "script", component.full_name, "", _digest(component.id, component.source))
+        yield component, key, ScriptPart(component.source, component.file, is_mapping=False)
+    elif isinstance(component, Transformation):
+        for script in component.scripts:
+            name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
+            content = _digest(component.id, script.source)
+            key = Key(project.name, "transformation", component.full_name, name or script.name, content)
+            yield script, key, ScriptPart(script.source, script.file, is_mapping=True)
+    elif isinstance(component, Operation):
+        actions = [f"{when} -> {_name_of(action, project)}" for when, action in actions_of(component)]
+        content = _digest(component.id, *actions, *map(_step_content, component.steps))
+        yield (
+            component,
+            Key(project.name, "operation", component.full_name, "", content),
+            OperationPart(actions),
+        )
+        for step in component.steps:
+            if isinstance(step, Script | Transformation):
+                yield from parts_of(step, project)
+
+
+def lines_of(source: str) -> list[str]:
+    return Source(source, "").text.split("\n")
+
+
+def actions_of(operation: Operation) -> list[tuple[str, Action]]:
+    return [
+        *(("On Success", action) for action in operation.on_success),
+        *(("On Fail", action) for action in operation.on_fail),
+        *(("Unknown condition", action) for action in operation.unknown_actions),
+    ]
+
+
+def _name_of(action: Action, project: Project) -> str:
+    target = resolve_action(project, action)
+    return target.full_name if target else str(action)
+
+
+def _step_content(step: Step) -> object:
+    """An activity's settings are left out, because `overrides` change them from test to test."""
+    if isinstance(step, Invoke):
+        return step
+    if isinstance(step, Transformation):
+        return step.tag, [script.source for script in step.scripts]
+    if isinstance(step, PythonScript):
+        return step.tag, getattr(step.function, "__qualname__", "")
+    return step.tag, step.source if isinstance(step, Script) else ""
+
+
+def _digest(*content: object) -> str:
+    return sha256(ascii(content).encode()).hexdigest()[:16]

@@ -1,0 +1,94 @@
+"""The figures: for each component, for each measure and in all."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from .parts import Key, Measure, Part
+
+
+class Tally(NamedTuple):
+    covered: int
+    total: int
+
+    def __str__(self) -> str:
+        return f"{self.covered}/{self.total}"
+
+    @property
+    def percent(self) -> str:
+        """Rounded down, so that what is shown has been reached."""
+        if not self.total:
+            return "-"
+        whole, tenths = divmod(1000 * self.covered // self.total, 10)
+        return f"{whole}.{tenths}%"
+
+
+def tally(outcomes: Iterable[bool]) -> Tally:
+    listed = list(outcomes)
+    return Tally(sum(listed), len(listed))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An operation, a script or a transformation.
+
+    `title` is the name, with a version if several have it. `parts` has a transformation's mappings by name.
+    """
+
+    project: str
+    kind: str
+    name: str
+    title: str
+    parts: Mapping[str, Part]
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally(ran for part in self.parts.values() for ran in part.points.values())
+
+
+class Summary:
+    def __init__(self, parts: Mapping[Key, Part]) -> None:
+        counted = sorted(key for key, part in parts.items() if part.points)
+        self.entries: list[Entry] = []
+        for (project, kind, name), group in groupby(counted, lambda key: (key.project, key.kind, key.name)):
+            keys = list(group)
+            if kind == "transformation":
+                names = _told_apart([key.mapping for key in keys])
+                mappings = {each: parts[key] for each, key in zip(names, keys, strict=True)}
+                self.entries.append(Entry(project, kind, name, name, mappings))
+            else:
+                for each, key in zip(_told_apart([name] * len(keys)), keys, strict=True):
+                    self.entries.append(Entry(project, kind, name, each, {"": parts[key]}))
+        points = [each for key in counted for each in parts[key].points.items()]
+        self.measures = {
+            measure: tally(ran for point, ran in points if point.measure is measure) for measure in Measure
+        }
+        self.total = tally(ran for _, ran in points)
+
+    @property
+    def projects(self) -> dict[str, list[Entry]]:
+        return {name: list(entries) for name, entries in groupby(self.entries, lambda entry: entry.project)}
+
+    def shortfall(self, required: float) -> str:
+        """Why the gate stays shut, if it does."""
+        covered, total = self.total
+        if not total:
+            return "Nothing was measured: no test deployed an operation, a script or a mapping."
+        # The float nearest to 33.3 isn't the number that was asked for.
+        if 100 * covered < Fraction(str(required)) * total:
+            return f"Coverage is {self.total.percent} ({self.total}), below the required {required:.15g}%."
+        return ""
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """Different tests may give one name to different components."""
+    counts, seen = Counter(names), Counter[str]()
+    distinct = []
+    for name in names:
+        seen[name] += 1
+        distinct.append(f"{name} (version {seen[name]})" if counts[name] > 1 else name)
+    return distinct

@@ -1,0 +1,1 @@
+"""The run report: one HTML page of timelines, chains and covered lines."""

@@ -1,0 +1,54 @@
+"""Which operation leads to which: as a project is written, and as its tests ran."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...engine.results import OperationRun
+from ...engine.trace import ActionFired, Trace
+from ...model.activities import Email
+from ...model.components import Component, Operation
+from ...model.project import Project
+from ..coverage.parts import actions_of
+from ..references import links, resolve_action
+
+_CALLS = ("call", "async call")
+
+
+class Edge(NamedTuple):
+    """`link` is as on an operation's run. The target is an operation or an e-mail, as `kind` says."""
+
+    project: str
+    source: str
+    link: str
+    target: str
+    kind: str
+
+
+def edges_written(project: Project) -> dict[Edge, str]:
+    """Each with its label."""
+    edges = {}
+    for operation in project.operations.values():
+        for target, how, synchronous in links(project, operation):
+            if how in ("Invoke", "RunOperation"):
+                edge = _edge(project, operation, _CALLS[not synchronous], target)
+                edges[edge] = how if synchronous else f"{how}, async"
+            elif how == "mention":
+                edges.setdefault(_edge(project, operation, "call", target), "named in a script")
+        for when, action in actions_of(operation):
+            if isinstance(found := resolve_action(project, action), Operation | Email):
+                edges[_edge(project, operation, when.lower(), found)] = when
+    return edges
+
+
+def edges_taken(trace: Trace) -> Iterator[Edge]:
+    for event in trace.events:
+        if isinstance(event, ActionFired):
+            yield _edge(
+                event.run.chain.deployment.project, event.run.operation, event.condition, event.target
+            )
+        elif isinstance(event, OperationRun) and event.parent and event.link in _CALLS:
+            yield _edge(event.chain.deployment.project, event.parent.operation, event.link, event.operation)
+
+
+def _edge(project: Project, source: Operation, link: str, target: Component) -> Edge:
+    return Edge(project.name, source.full_name, link, target.full_name, target.kind)

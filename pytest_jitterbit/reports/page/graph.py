@@ -1,0 +1,65 @@
+"""A project's chains, drawn as trees.
+
+An operation is opened up once and only named elsewhere, so a shared error handler doesn't tangle the picture.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from .edges import Edge
+
+# A longer chain goes on in a tree of its own, so that it fits the page.
+_COLUMNS = 4
+
+
+@dataclass
+class Node:
+    """`edge` leads to it. `elsewhere` says that what follows it is drawn in another place."""
+
+    name: str
+    edge: Edge | None = None
+    label: str = ""
+    taken: bool = False
+    elsewhere: bool = False
+    children: list["Node"] = field(default_factory=list)
+
+
+def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edge]) -> list[Node]:
+    """An edge that only a run revealed, such as a call from a Python step, is drawn too."""
+    names = dict.fromkeys(operations)
+    leaving: defaultdict[str, dict[Edge, str]] = defaultdict(dict)
+    for edge, label in (*written.items(), *((edge, edge.link) for edge in sorted(taken - written.keys()))):
+        if edge.source in names:
+            leaving[edge.source][edge] = label
+    targets = {edge.target for edges in leaving.values() for edge in edges if edge.kind == "operation"}
+    placed: set[str] = set()
+    roots = []
+
+    def grow(name: str) -> list[str]:
+        """Add a tree, and return the operations at which it was cut off."""
+        roots.append(Node(name))
+        pending, cut = deque([(roots[-1], 1)]), []
+        while pending:
+            node, column = pending.popleft()
+            for edge, label in leaving[node.name].items():
+                child = Node(edge.target, edge, label, edge in taken)
+                node.children.append(child)
+                if edge.kind != "operation":
+                    continue
+                is_first = child.name not in placed
+                placed.add(child.name)
+                if is_first and column + 1 < _COLUMNS:
+                    pending.append((child, column + 1))
+                elif leaving[child.name]:
+                    child.elsewhere = True
+                    cut += [child.name] * is_first
+        return cut
+
+    # Operations that nothing leads to come first. What is left after them starts in a cycle.
+    for name in sorted(names, key=lambda name: (name in targets, not leaving[name])):
+        starts = [] if name in placed else [name]
+        placed.add(name)
+        while starts:
+            starts += reversed(grow(starts.pop()))
+    return roots

@@ -1,0 +1,162 @@
+"""One test's trace as rows in lanes. Simulated time mostly stands still, so the rows go by order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ...engine.results import OperationRun, Status
+from ...engine.secrets import Secrets
+from ...engine.trace import ActionFired, Event, FileUsed, Hazard, ScriptTraced, Trace, VariableCarried
+from ...model.components import Operation
+from ...services.clock import SECOND
+
+Tone = Literal["good", "warn", "bad", "plain"]
+
+_MOST_ROWS = 120
+_MOST_LOG_LINES = 20
+_LONGEST_TEXT = 600
+_MOST_IDLE_LANES = 4
+_DEEPEST_INDENT = 5
+_LINKS = {"call": "called by", "async call": "started asynchronously by"}
+_TONES: dict[Status, Tone] = {
+    Status.SUCCESS: "good",
+    Status.SUCCESS_WITH_INFO: "good",
+    Status.ERROR: "bad",
+    Status.CANCELED: "bad",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`origin` is the lane from which a call or a file came."""
+
+    kind: Literal["run", "note", "hazard", "gap"]
+    title: str
+    badge: str = ""
+    tone: Tone = "plain"
+    remark: str = ""
+    log: tuple[str, ...] = ()
+    time: str = ""
+    lane: int = 0
+    origin: int = 0
+    depth: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    """It holds text alone, so that the test's organization can be freed."""
+
+    lanes: list[str]
+    rows: list[Row]
+    operations: list[str]
+    hazards: list[str]
+
+
+def timeline_of(trace: Trace, agents: Sequence[str], secrets: Secrets) -> Timeline:
+    runs = trace.of(OperationRun)
+    busy = {run.agent.label for run in runs}
+    lanes = [label for label in agents if label in busy or len(agents) <= _MOST_IDLE_LANES] or [agents[0]]
+    return Timeline(
+        lanes,
+        list(_Drawing(lanes, secrets).rows([event for event in trace.events if _is_shown(event)])),
+        list(dict.fromkeys(run.name for run in runs)),
+        list(dict.fromkeys(hazard.kind for hazard in trace.hazards)),
+    )
+
+
+def _is_shown(event: Event) -> bool:
+    """An action that runs an operation shows on that operation."""
+    if isinstance(event, ActionFired):
+        return not isinstance(event.target, Operation)
+    return not isinstance(event, ScriptTraced)
+
+
+def _worth_showing(events: list[Event]) -> list[int]:
+    """The first, the last, and the first of those that mean trouble."""
+    places = list(range(len(events)))
+    if len(events) <= _MOST_ROWS:
+        return places
+    troubled = [
+        place
+        for place, event in enumerate(events)
+        if isinstance(event, Hazard) or (isinstance(event, OperationRun) and not event.status.succeeded)
+    ]
+    third = _MOST_ROWS // 3
+    return sorted({*places[:third], *troubled[:third], *places[-third:]})
+
+
+class _Drawing:
+    def __init__(self, lanes: list[str], secrets: Secrets) -> None:
+        self._lanes = lanes
+        self._secrets = secrets
+        self._last_time = ""
+
+    def rows(self, events: list[Event]) -> Iterator[Row]:
+        expected = 0
+        for place in _worth_showing(events):
+            if place > expected:
+                yield Row("gap", f"{place - expected:,} more events")
+            yield self._row(events[place])
+            expected = place + 1
+
+    def _row(self, event: Event) -> Row:
+        match event:
+            case OperationRun():
+                return self._placed(self._run(event), event, event.parent)
+            case FileUsed(run, action, path, place, writer):
+                remark = f"by {run.name}" + (f" on {place}" if place != run.agent.label else "")
+                remark += f", written by {writer.name} on {writer.agent.label}" if writer else ""
+                row = Row("note", self._text(path), action, "warn" if action == "missed" else "plain")
+                return self._placed(replace(row, remark=self._text(remark)), run, writer)
+            case VariableCarried(run, variable, size, kept):
+                remark = (
+                    f"{size:,} bytes" + (f", cut to {kept:,}," if kept < size else "") + f" in {run.name}"
+                )
+                return self._placed(Row("note", f"${variable}", "carried", remark=remark), run)
+            case ActionFired(run, condition, target):
+                row = Row("note", target.name, target.kind, remark=f"{condition} of {run.name}")
+                return self._placed(row, run)
+        assert isinstance(event, Hazard)
+        row = Row("hazard", self._text(event.message), event.kind, "warn")
+        return self._placed(row, event.run) if event.run else row
+
+    def _run(self, run: OperationRun) -> Row:
+        remarks = []
+        if run.parent:
+            remarks.append(f"{_LINKS.get(run.link, f'{run.link} of')} {run.parent.name}")
+        elif run.link != "start":
+            remarks.append("on its schedule" if run.link == "schedule" else "run on its own")
+        if run.mocked:
+            remarks.append("mocked")
+        if run.ended_micros > run.started_micros:
+            remarks.append(f"took {(run.ended_micros - run.started_micros) / SECOND:,g} s")
+        log = [self._text(message) for message in run.log[-_MOST_LOG_LINES:]]
+        if len(run.log) > len(log):
+            log.insert(0, f"… {len(run.log) - len(log):,} earlier messages")
+        if run.error_location:
+            log.append(f"in {run.error_location}")
+        now = f"{run.started:%Y-%m-%d %H:%M:%S}"
+        time, self._last_time = "" if now == self._last_time else now, now
+        status = run.status.value if run.status.ended else "Never ended"
+        return Row(
+            "run", run.name, status, _TONES.get(run.status, "warn"), ", ".join(remarks), tuple(log), time
+        )
+
+    def _placed(self, row: Row, run: OperationRun, source: OperationRun | None = None) -> Row:
+        lane, origin = (self._lanes.index(each.agent.label) for each in (run, source or run))
+        return replace(row, lane=lane, origin=origin, depth=_depth(run))
+
+    def _text(self, text: str) -> str:
+        """Masked before it is cut, or the start of a secret could be left."""
+        text = self._secrets.hide(text)
+        left_out = len(text) - _LONGEST_TEXT
+        return f"{text[:_LONGEST_TEXT]}… {left_out:,} more characters" if left_out > 0 else text
+
+
+def _depth(run: OperationRun) -> int:
+    """How many synchronous callers wait for it."""
+    depth = 0
+    while run.parent and run.parent.chain is run.chain and depth < _DEEPEST_INDENT:
+        depth += run.link == "call"
+        run = run.parent
+    return depth
