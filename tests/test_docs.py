@@ -1,0 +1,71 @@
+"""The manual can't drift: its recipes are the example files, its code runs and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from pytest_jitterbit.plugin.hooks import import_everything
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = sorted(ROOT.glob("examples/**/test_*.py"))
+FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+RECIPE = re.compile(r"\]\(\.\./(examples/\S+)\)\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def python_blocks():
+    for page in PAGES:
+        text = read(page)
+        for block in FENCED.finditer(text):
+            if block[1] == "python":
+                line = text.count("\n", 0, block.start()) + 1
+                yield pytest.param(block[2], id=f"{page.name}:{line}")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", FENCED.sub("", read(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, link):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or target.suffix != ".md" or anchor in anchors(target))
+
+
+def test_the_recipes_page_shows_every_recipe_as_it_is():
+    recipes = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/ci/*.*")]
+
+    shown = dict(RECIPE.findall(read(ROOT / "docs/recipes.md")))
+
+    assert shown == {path.relative_to(ROOT).as_posix(): read(path) for path in recipes}
+
+
+@pytest.mark.parametrize("block", list(python_blocks()))
+def test_a_python_block_runs(block, pytester):
+    import_everything()  # An inner run unloads the modules that it imports.
+    # A block taken from an example may need the fixtures and the export that lie beside it.
+    example = next((path for path in EXAMPLES if block in read(path)), None)
+    module = pytester.makepyfile(test_block=read(example) if example else block)
+    for neighbour in example.parent.iterdir() if example else ():
+        if neighbour.suffix != ".py" and neighbour.name != "__pycache__":
+            (pytester.path / neighbour.name).symlink_to(neighbour)
+
+    result = pytester.runpytest_inprocess(module, "--strict-markers", "--jitterbit-strict")
+
+    holds_tests = re.search(r"^\s*def test_", block, re.MULTILINE) or example
+    assert result.ret == (pytest.ExitCode.OK if holds_tests else pytest.ExitCode.NO_TESTS_COLLECTED)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_relative_links_resolve(page):
+    prose = re.sub(r"`[^`\n]*`", "", FENCED.sub("", read(page)))
+
+    links = re.findall(r"\]\((?![a-z]+:)([^)\s]+)\)", prose)
+
+    assert [link for link in links if not leads_somewhere(page, link)] == []
