@@ -58,6 +58,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
+    ignore = "Findings of that check to silence: a rule, a component, or rule:component."
+    add("--jitterbit-check-ignore", metavar="NAME", action="append", default=[], help=ignore)
+    parser.addini("jitterbit_check_ignore", ignore, type="linelist")
     for name, default in DEFAULTS.items():
         parser.addini(
             f"jitterbit_{name}", f"The Jitterbit setting {name} (default: {default}).", default=None
@@ -77,6 +80,10 @@ def pytest_configure(config: pytest.Config) -> None:
         from .publishing import start_reporting
 
         start_reporting(config)
+    if config.getoption("jitterbit_check"):
+        from .checking import Checker
+
+        config.pluginmanager.register(Checker(config), "jitterbit-checker")
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,0 +1,139 @@
+"""`--jitterbit-check`: collects each component of an export as a test."""
+
+from collections import Counter
+from collections.abc import Iterator
+from os.path import normpath
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..errors import ExportError, UnknownNameError
+from ..exports import load_project
+from ..model.components import Component
+from ..model.project import Project
+from ..reports.check import RULES, Finding, Silencing, Survey, check, starter_tests
+from ..settings import DEFAULTS
+from .stash import INI_SETTINGS
+
+# The name of the property that carries a warning to JUnit files.
+WARNING = "jitterbit_check"
+
+
+class Export:
+    """One export and what was found in it. Every xdist process works this out for itself."""
+
+    def __init__(self, given: str, path: Path, config: pytest.Config) -> None:
+        self.given = given
+        self.path = path
+        inside = path != config.rootpath and path.is_relative_to(config.rootpath)
+        self.nodeid = (path.relative_to(config.rootpath) if inside else path).as_posix()
+        self.problem = ""
+        try:
+            project = load_project(path)
+        except ExportError as error:
+            project, self.problem = Project(), error.message
+        self.survey = Survey(project)
+        self.findings = check(self.survey, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
+        self.silenced = 0
+        self.names: dict[Component, str] = {}
+        seen = Counter[str]()
+        for component in self.survey.components:
+            name = f"{getattr(component, 'role', component.kind)}[{component.full_name}]"
+            seen[name] += 1
+            self.names[component] = name if seen[name] == 1 else f"{name}{seen[name]}"
+
+    def silence(self, silencing: Silencing) -> None:
+        kept = [each for each in self.findings if not silencing.covers(each)]
+        self.findings, self.silenced = kept, len(self.findings) - len(kept)
+
+
+class CheckItem(pytest.Item):
+    def __init__(self, *, failures: list[str], **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._failures = failures
+
+    def runtest(self) -> None:
+        if self._failures:
+            pytest.fail("\n\n".join(self._failures), pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
+class ExportCollector(pytest.Collector):
+    def __init__(self, *, export: Export, **arguments: Any) -> None:
+        super().__init__(name=export.nodeid, nodeid=export.nodeid, path=export.path, **arguments)
+        self._export = export
+
+    def collect(self) -> Iterator[CheckItem]:
+        export, strict = self._export, self.config.getoption("jitterbit_strict")
+        yield CheckItem.from_parent(self, name="export", failures=[export.problem] if export.problem else [])
+        for component, name in export.names.items():
+            found = [each for each in export.findings if each.component is component]
+            failures = [_failure(each) for each in found if each.fails or strict]
+            item = CheckItem.from_parent(self, name=name, failures=failures)
+            item.user_properties += [(WARNING, f"{each.rule}: {each}") for each in found if not each.fails]
+            yield item
+
+
+def _failure(finding: Finding) -> str:
+    excerpt = f"\n{finding.location.excerpt()}" if finding.location else ""
+    return f"{finding}{excerpt}\n{finding.rule}: {RULES[finding.rule]}"
+
+
+class Checker:
+    def __init__(self, config: pytest.Config) -> None:
+        folder = config.invocation_params.dir
+        paths = {Path(normpath(folder / given)): given for given in config.getoption("jitterbit_check")}
+        self._exports = [Export(given, path, config) for path, given in paths.items()]
+        self._reported: set[str] = set()
+        entries = [*config.getini("jitterbit_check_ignore"), *config.getoption("jitterbit_check_ignore")]
+        silencing = Silencing([export.survey.project for export in self._exports])
+        for entry in entries:
+            try:
+                silencing.add(entry.strip())
+            except UnknownNameError as error:
+                # It may name a part of an export that can't be read, and then that is the failure to show.
+                if not any(export.problem for export in self._exports):
+                    raise pytest.UsageError(f"In the findings to ignore: {error}") from None
+        for export in self._exports:
+            export.silence(silencing)
+
+    # First, so that -k, --deselect and --last-failed see these items.
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        for export in self._exports:
+            items += session.genitems(ExportCollector.from_parent(session, export=export))
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._reported.add(report.nodeid)
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for export in self._exports:
+            ran = {
+                each for each, name in export.names.items() if f"{export.nodeid}::{name}" in self._reported
+            }
+            if ran:
+                _summarize(export, ran, terminalreporter)
+
+
+def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
+    found = [each for each in export.findings if each.component in ran]
+    warnings = [each for each in found if not each.fails]
+    terminal.section(f"Jitterbit check of {export.given}")
+    for rule, reason in RULES.items():
+        if listed := [each for each in warnings if each.rule == rule]:
+            terminal.line(f"{rule}: {reason}", yellow=True)
+            for finding in listed:
+                terminal.line(f"  {finding}")
+            terminal.line("")
+    terminal.line(
+        f"{len(found) - len(warnings)} broken, {len(warnings)} suspect, {export.silenced} silenced."
+    )
+    if warnings:
+        terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
+    if roots := [each for each in export.survey.roots() if each in ran]:
+        terminal.section("What each root operation needs: paste into a test file, and fill in", sep="-")
+        for line in starter_tests(export.survey, export.given, roots):
+            terminal.line(line)

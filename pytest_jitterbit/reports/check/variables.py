@@ -1,0 +1,107 @@
+"""Which globals a project sets, and which its settings need."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from difflib import get_close_matches
+
+from ...engine.placeholders import KEYWORDS, PLACEHOLDER
+from ...model.activities import Activity, Email, FileActivity, FileRead, VariableActivity
+from ...model.components import Component, Script
+from ...script import nodes
+from ...script.registry import FUNCTIONS
+from ...script.variables import variable_key
+from ..references import syntax_tree
+from .files import given_settings
+from .findings import Finding
+from .survey import Survey, location_of, nodes_of
+
+_NOT_SETTINGS = {field.name for field in fields(Activity)}
+_SET_BY_THE_PLATFORM = ("jitterbit.", "salesforce.")
+_WORD = re.compile(r"[\w.]+")
+
+
+def settings_of(component: Component) -> Iterator[tuple[str, str]]:
+    """The names and texts of the settings that may hold placeholders."""
+    for field in fields(component) if isinstance(component, Activity | Email) else ():
+        value = getattr(component, field.name)
+        for text in value.values() if isinstance(value, Mapping) else [value]:
+            if isinstance(text, str) and field.name not in _NOT_SETTINGS:
+                yield field.name, text
+
+
+def unset_placeholders(survey: Survey) -> Iterator[Finding]:
+    known = _Known(survey)
+    for component in survey.components:
+        for setting, text in settings_of(component) if component in survey.used else ():
+            for message in known.complaints(component, setting, text):
+                yield Finding("unset-placeholder", component, message)
+    for script, owner in survey.owners.items():
+        for each in survey.references[script] if owner in survey.used else ():
+            for setting, text in given_settings(each).items() if each.target else ():
+                for message in known.complaints(each.target, setting, text):
+                    yield Finding("unset-placeholder", owner, message, location_of(each.literal, script))
+
+
+class _Known:
+    """The globals that something may set, by key, as they are spelt there."""
+
+    def __init__(self, survey: Survey) -> None:
+        self._prefixes = list(_SET_BY_THE_PLATFORM)
+        self._mentioned: set[str] = set()
+        names = list(survey.project.variables)
+        for each in survey.components:
+            if isinstance(each, VariableActivity) and each.role == "target":
+                names.append(each.variable)
+        for script in survey.owners:
+            names += self._set_by(script)
+        self._names = {variable_key(name): name for name in names}
+
+    def _set_by(self, script: Script) -> Iterator[str]:
+        if syntax_tree(script.source) is None:
+            self._mentioned.update(_WORD.findall(script.source.lower()))
+        for node in nodes_of(script):
+            for target in _written(node):
+                if isinstance(variable := nodes.variable_of(target), nodes.Global):
+                    yield variable.name
+                elif isinstance(target, nodes.String):
+                    yield target.value
+                elif isinstance(target, nodes.Chain) and isinstance(target.first, nodes.String):
+                    self._prefixes.append(variable_key(target.first.value))
+            # A name in a string may be on its way to Set.
+            if isinstance(node, nodes.String):
+                self._mentioned.add(variable_key(node.value))
+
+    def complaints(self, component: Component | None, setting: str, text: str) -> Iterator[str]:
+        # There, brackets quote a name or list characters.
+        is_pattern = (
+            isinstance(component, FileRead) and component.regular_expression and setting == "filename"
+        )
+        if setting == "sql" or is_pattern:
+            return
+        keywords = KEYWORDS if isinstance(component, FileActivity) else ()
+        for name in dict.fromkeys(match[1] for match in PLACEHOLDER.finditer(text) if match[2] is None):
+            key = variable_key(name)
+            if key in (*keywords, *self._names, *self._mentioned) or key.startswith(tuple(self._prefixes)):
+                continue
+            nearest = get_close_matches(key, self._names, n=1, cutoff=0.8)
+            # In prose, a word in brackets is as likely to be a label, such as [URGENT].
+            if nearest or setting not in ("subject", "body"):
+                hint = f" Did you mean [{self._names[nearest[0]]}]?" if nearest else ""
+                yield f"Nothing sets [{name}], which is in the {setting}.{hint}"
+
+
+def _written(node: nodes.Node) -> list[nodes.Node]:
+    """The variables, or the names of variables, that this node writes to."""
+    if isinstance(node, nodes.Assignment | nodes.Increment):
+        return [node.target]
+    if not isinstance(node, nodes.Call):
+        return []
+    name = node.name.lower()
+    function = FUNCTIONS.get(name)
+    if function is None or name in ("argumentlist", "callstoredprocedure"):
+        return list(node.arguments)
+    if name == "set":
+        return list(node.arguments[:1])
+    arguments = enumerate(node.arguments) if function.parameters else ()
+    return [each for index, each in arguments if function.parameter(index).type == "VariableName"]
