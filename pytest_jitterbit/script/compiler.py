@@ -65,7 +65,7 @@ class Compiler:
         if not self._traced:
             return
         emit = self.emit
-        report = emit.call(emit.name("hit"), emit.constant(len(self.probes)))
+        report = emit.call(emit.attribute("hits", "add"), emit.constant(len(self.probes)))
         self.probes.append(Probe(node.line, branch))
         if self.loops:
             # The flag starts as a true value and takes the report's None, so later passes only test it.

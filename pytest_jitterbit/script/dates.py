@@ -55,7 +55,7 @@ _CODE = re.compile(
 
 NAMED_FORMATS = {
     "GeneralDate": "mm/dd/yyyy hh:MM:SS AP",
-    "LongDate": "Month dd, yyyy",
+    "LongDate": "Month d, yyyy",
     "MediumDate": "dd-Mon-yy",
     "ShortDate": "m/d/yy",
     "LongTime": "hh:MM:SS AP",

@@ -105,6 +105,9 @@ class Emitter:
     def item(self, container: str, key: str | int) -> Code:
         return Code(ast.Subscript(self.name(container).expr, self.constant(key).expr, _LOAD, **self.at))
 
+    def attribute(self, owner: str, name: str) -> Code:
+        return Code(ast.Attribute(self.name(owner).expr, name, _LOAD, **self.at))
+
     def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
         expr = ast.IfExp(test.expr, then.expr, otherwise.expr, **self.at)
         return self.combine(expr, common_kind(then, otherwise), test, then, otherwise)

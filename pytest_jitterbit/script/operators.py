@@ -130,17 +130,18 @@ def _comparable(left: Value, right: Value, ordering: bool) -> tuple[Any, Any] | 
     if isinstance(left, dict) and isinstance(right, dict):
         same = left.keys() == right.keys() and all(_same_entry(left[key], right[key]) for key in left)
         return 0, 0 if same else math.nan
-    if isinstance(left, bytes) or isinstance(right, bytes):
-        return (left, right) if type(left) is type(right) and not ordering else None
     if isinstance(left, str) and isinstance(right, str):
         return left, right
-    if isinstance(left, bool) or isinstance(right, bool):
-        if isinstance(left, Date) or isinstance(right, Date) or (ordering and type(left) is type(right)):
+    types = {type_name(left), type_name(right)}
+    if ordering:
+        if "binary" in types or types == {"bool"}:
             return None
-        if not ordering:
-            return to_bool(left), to_bool(right)
-    elif not ordering and (isinstance(left, dict) or isinstance(right, dict)):
+    elif "bool" in types:
+        return to_bool(left), to_bool(right)
+    elif "dictionary" in types:
         return 0, 1
+    elif "binary" in types:
+        return (left, right) if len(types) == 1 else None
     return _magnitude(left, right), _magnitude(right, left)
 
 

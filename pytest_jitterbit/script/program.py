@@ -19,7 +19,7 @@ from .source import Source, is_javascript
 from .values import Value
 
 _PLAIN = "def run(host, args=(), sources=(), hits=None): pass"
-_TRACED = "def run(host, args=(), sources=(), hits=None): hit = ({0} if hits is None else hits).add; pass"
+_TRACED = _PLAIN.replace("pass", "hits = {0} if hits is None else hits; pass")
 
 
 class Run(Protocol):

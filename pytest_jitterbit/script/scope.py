@@ -9,6 +9,7 @@ from . import nodes, runtime
 from .emitter import Code, Emitter
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
+_CHANGE_FIRST_ARGUMENT = ("addtodict", "removekey", "mapcache", "sortarray", "set")
 
 
 class Scope:
@@ -29,9 +30,7 @@ class Scope:
         """Emit what must come before the script's own code, once that has been compiled."""
         emit = self._emit
         if self._uses_globals:
-            emit.assign(
-                "variables", Code(ast.Attribute(emit.name("host").expr, "variables", ast.Load(), **emit.at))
-            )
+            emit.assign("variables", emit.attribute("host", "variables"))
         if emit.variables:
             emit.statements.append(emit.assignment(emit.variables, emit.reference(runtime.NOTHING)))
         for local, index in self._arguments.items():
@@ -109,6 +108,3 @@ def _written_names(tree: nodes.Node) -> set[str]:
         elif isinstance(node, nodes.Call) and node.name.lower() in _CHANGE_FIRST_ARGUMENT:
             targets.extend(node.arguments[:1])
     return {variable.name for variable in map(nodes.variable_of, targets) if isinstance(variable, nodes.Name)}
-
-
-_CHANGE_FIRST_ARGUMENT = ("addtodict", "removekey", "mapcache", "sortarray", "set")

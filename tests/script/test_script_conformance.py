@@ -1,4 +1,4 @@
-"""The cases are model-written, from the vendor's pages and another interpreter's notes. None ran on Harmony."""
+"""Model-written cases, from the vendor's pages and another interpreter's notes. None ran on Harmony."""
 
 import json
 from pathlib import Path

@@ -34,6 +34,7 @@ from pytest_jitterbit.script.variables import Variables
         ('{Date("2020-01-02") > "2020-01-01", Date(5) == 5, Date(5) == "5"}', [True, True, True]),
         ('{0 == "abc", true == "T", true > "true", Dict() == false, Dict() == 0}', [True] * 4 + [False]),
         ('a["k"] = "1"; b["k"] = 1; {a == b, a < b, a == Dict()}', [True, False, False]),
+        ('b = HexToBinary("01"); {b == b, b != HexToBinary("02"), b == true}', [True, True, False]),
         ("String(Date(10) - 0.5)", "1970-01-01 00:00:09.500"),
         ("{Eval(1 + 1, 0), Eval(1 / 0, true), Eval(Null(), 0), Eval({1}, 0)}", ["2", "1", None, [1]]),
         ("Eval(a = 1; a = a / 0, a)", "1"),

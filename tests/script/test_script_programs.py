@@ -20,6 +20,7 @@ FIELDS = frozenset({"Sku", "sku", "Qty"})
         ("qty = 7; {qty, Qty, QTY}", ("Qty",), [7, 2, 7]),
         ("If(false, qty = 7); qty", ("Qty",), 2),
         ("AddToDict(Qty, 1, 1); Qty", ("Qty",), {"1": 1}),
+        ("ArgumentList(Qty); {!Qty, Qty}", (), [True, None]),
         ("other = 1; other", (), 1),
     ],
 )

@@ -22,26 +22,16 @@ def _each(convert: Callable[[Value], Value], value: Value) -> Value:
 
 
 @builtin("Int", assumed="It holds 64 bits, and a larger number is an error.")
+@builtin("Long", assumed="It is the same as `Int`.")
 def as_int(value: Value) -> Value:
     """The number cut toward zero. Null stays null, and an array is converted element by element."""
     return _each(to_int, value)
 
 
-@builtin("Long", assumed="Null stays null.")
-def as_long(value: Value) -> Value:
-    """The same as `Int`."""
-    return _each(to_int, value)
-
-
 @builtin("Double")
+@builtin("Float", assumed="It keeps a double's precision.")
 def as_double(value: Value) -> Value:
     """The value as a real number. Null stays null, and an array is converted element by element."""
-    return _each(to_float, value)
-
-
-@builtin("Float", assumed="It keeps a double's precision.")
-def as_float(value: Value) -> Value:
-    """The same as `Double`."""
     return _each(to_float, value)
 
 

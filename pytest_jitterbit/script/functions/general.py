@@ -24,7 +24,9 @@ def is_null(value: Value) -> bool:
     return value is None
 
 
-@builtin("IsInteger", assumed="A string must be a number throughout. Null and other types are not integers.")
+@builtin(
+    "IsInteger", assumed="A string must be a number throughout. Null, dates and collections aren't integers."
+)
 def is_integer(value: Value) -> bool:
     """Whether the value is an integer, or converts to one without loss."""
     if isinstance(value, str) and is_numeric(value):
@@ -38,17 +40,21 @@ def length(value: Value) -> int:
     return len(value if isinstance(value, str | list | dict | bytes) else to_string(value))
 
 
-@builtin("Equal")
+@builtin("Equal", assumed="Two nulls are equal here, unlike under `==`.")
 def are_equal(left: Value, right: Value) -> bool:
     """Whether two values are equal, comparing arrays element by element."""
     if isinstance(left, list) and isinstance(right, list):
         return len(left) == len(right) and all(map(are_equal, left, right))
-    return not isinstance(left, list) and not isinstance(right, list) and equal(left, right) is True
+    if isinstance(left, list) or isinstance(right, list):
+        return False
+    return (left is None and right is None) or equal(left, right) is True
 
 
-@builtin("InList", assumed="Items are compared as `Equal` does.")
+@builtin("InList", assumed="Items are compared as `Equal` does, but null is never found.")
 def in_list(value: Value, *item: Value) -> int:
     """The position, from 1, of the first item equal to the value, or 0."""
+    if value is None:
+        return 0
     return next((number for number, other in enumerate(item, 1) if are_equal(value, other)), 0)
 
 

@@ -17,9 +17,6 @@ class XmlNode(str):
     name: str = ""
     element: Any = None
 
-    def __deepcopy__(self, memo: object) -> "XmlNode":
-        return self
-
 
 def _node(found: Any) -> Value:
     from lxml import etree
