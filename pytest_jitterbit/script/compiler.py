@@ -216,14 +216,16 @@ class Compiler:
         if node.operator != "=":
             self.emit.move_to(node.target)
             links = (nodes.Link(node.line, node.column, node.operator[0], value),)
-            return self._accumulate(node, place, self.read(place), links)
+            return self._accumulate(node, place, self.read(place), links, used)
         if isinstance(value, nodes.Chain) and value.links[0].operator == "+" and _same_variable(node, value):
-            return self._accumulate(node, place, self.value(value.first), value.links)
+            return self._accumulate(node, place, self.value(value.first), value.links, used)
         code = self.value(value)
         self.emit.move_to(node)
         return self.write(place, code)
 
-    def _accumulate(self, node: Node, place: Place, first: Code, links: Sequence[nodes.Link]) -> Code:
+    def _accumulate(
+        self, node: Node, place: Place, first: Code, links: Sequence[nodes.Link], used: bool
+    ) -> Code:
         """`place = first + ...`, where `first` is probably what the place holds.
 
         Where this may be repeated, a string is set aside while the rest is added up, and then extended.
@@ -233,7 +235,8 @@ class Compiler:
         is_counting = all(
             isinstance(link.operand, nodes.Constant) and link.operand.value == 1 for link in links
         )
-        if not repeats or is_counting or any(link.operator != "+" for link in links):
+        # The result is read back, and a write to an array's element may have been ignored.
+        if not repeats or is_counting or (used and place.keys) or any(link.operator != "+" for link in links):
             total = self._apply(first, links)
             emit.move_to(node)
             return self.write(place, total)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Node:
     line: int
     column: int
@@ -13,26 +13,26 @@ class Node:
         return ()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class String(Node):
     value: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Constant(Node):
     """A number, `true` or `false`."""
 
     value: bool | int | float
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Name(Node):
     """A local variable, an argument such as `_1`, or a field of a flat source."""
 
     name: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Global(Node):
     """`name` is as written, without the `$`."""
 
@@ -43,14 +43,14 @@ class Global(Node):
         return self.name.lower()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Path(Node):
     """A source path, with its brackets if it has them."""
 
     path: str
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Array(Node):
     items: tuple[Node, ...]
 
@@ -58,7 +58,7 @@ class Array(Node):
         return self.items
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Call(Node):
     """`name` is as written."""
 
@@ -69,7 +69,7 @@ class Call(Node):
         return self.arguments
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Index(Node):
     """`base[key][key]...`"""
 
@@ -80,7 +80,7 @@ class Index(Node):
         return (self.base, *self.keys)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Unary(Node):
     """`-` or `!`."""
 
@@ -91,7 +91,7 @@ class Unary(Node):
         return (self.operand,)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Link(Node):
     """One binary operator of a chain, and its right operand."""
 
@@ -102,7 +102,7 @@ class Link(Node):
         return (self.operand,)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Chain(Node):
     """Binary operators of one precedence, applied left to right. It is flat so that length isn't depth."""
 
@@ -113,7 +113,7 @@ class Chain(Node):
         return (self.first, *self.links)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Assignment(Node):
     """`=`, `+=` or `-=`. The target is a `Name`, a `Global`, or an `Index` of either."""
 
@@ -125,7 +125,7 @@ class Assignment(Node):
         return (self.target, self.value)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Increment(Node):
     """`++` or `--`."""
 
@@ -137,7 +137,7 @@ class Increment(Node):
         return (self.target,)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Block(Node):
     """Statements joined by `;`. Its value is that of the last."""
 

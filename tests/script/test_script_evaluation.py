@@ -16,6 +16,7 @@ from pytest_jitterbit.script.variables import Variables
         ("i = 0; a = {}; a[i++] = i; a", [1]),
         ("a = {1}; {a, a[0] = 2, a}", [[1], 2, [2]]),
         ("a = {1}; ++a[0]; a[0] += 5; a[0] -= 1; a", [6]),
+        ('$a = {}; {$a["k"] += "x", $a}', ["x", []]),
         ("a = Null(); IsNull(a)", True),
         ('$d["k"][1] = 1; $d', {"k": [None, 1]}),
         (
