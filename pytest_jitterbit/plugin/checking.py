@@ -12,7 +12,7 @@ from ..errors import ExportError, UnknownNameError
 from ..exports import load_project
 from ..model.components import Component
 from ..model.project import Project
-from ..reports.check import RULES, Finding, Silencing, Survey, check, starter_tests
+from ..reports.check import RULES, Finding, Silencing, Survey, check, noun, starter_tests
 from ..settings import DEFAULTS
 from .stash import INI_SETTINGS
 
@@ -39,7 +39,7 @@ class Export:
         self.names: dict[Component, str] = {}
         seen = Counter[str]()
         for component in self.survey.components:
-            name = f"{getattr(component, 'role', component.kind)}[{component.full_name}]"
+            name = f"{noun(component)}[{component.full_name}]"
             seen[name] += 1
             self.names[component] = name if seen[name] == 1 else f"{name}{seen[name]}"
 
@@ -49,13 +49,13 @@ class Export:
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, failures: list[str], **arguments: Any) -> None:
+    def __init__(self, *, failure: str, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self._failures = failures
+        self._failure = failure
 
     def runtest(self) -> None:
-        if self._failures:
-            pytest.fail("\n\n".join(self._failures), pytrace=False)
+        if self._failure:
+            pytest.fail(self._failure, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
@@ -68,18 +68,18 @@ class ExportCollector(pytest.Collector):
 
     def collect(self) -> Iterator[CheckItem]:
         export, strict = self._export, self.config.getoption("jitterbit_strict")
-        yield CheckItem.from_parent(self, name="export", failures=[export.problem] if export.problem else [])
+        yield CheckItem.from_parent(self, name="export", failure=export.problem)
         for component, name in export.names.items():
             found = [each for each in export.findings if each.component is component]
-            failures = [_failure(each) for each in found if each.fails or strict]
-            item = CheckItem.from_parent(self, name=name, failures=failures)
+            failure = _failure([each for each in found if each.fails or strict])
+            item = CheckItem.from_parent(self, name=name, failure=failure)
             item.user_properties += [(WARNING, f"{each.rule}: {each}") for each in found if not each.fails]
             yield item
 
 
-def _failure(finding: Finding) -> str:
-    excerpt = f"\n{finding.location.excerpt()}" if finding.location else ""
-    return f"{finding}{excerpt}\n{finding.rule}: {RULES[finding.rule]}"
+def _failure(findings: list[Finding]) -> str:
+    lines = [f"{each}\n{each.location.excerpt()}" if each.location else str(each) for each in findings]
+    return "\n".join([*lines, *dict.fromkeys(f"{each.rule}: {RULES[each.rule]}" for each in findings)])
 
 
 class Checker:
@@ -134,6 +134,6 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
     if warnings:
         terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
     if roots := [each for each in export.survey.roots() if each in ran]:
-        terminal.section("What each root operation needs: paste into a test file, and fill in", sep="-")
+        terminal.section("What each root operation needs", sep="-")
         for line in starter_tests(export.survey, export.given, roots):
             terminal.line(line)

@@ -2,7 +2,7 @@
 
 from ...engine import functions as _functions  # noqa: F401  (registers the platform's built-ins)
 from .dangling import missing_references
-from .findings import RULES, Finding
+from .findings import RULES, Finding, noun
 from .handovers import asynchronous_variables, files_of_other_chains
 from .needs import starter_tests
 from .scripts import compiler_complaints
@@ -11,7 +11,7 @@ from .survey import Survey
 from .unchecked import unchecked_operations
 from .variables import unset_placeholders
 
-__all__ = ["RULES", "Finding", "Silencing", "Survey", "check", "starter_tests"]
+__all__ = ["RULES", "Finding", "Silencing", "Survey", "check", "noun", "starter_tests"]
 
 
 def check(survey: Survey, agents: int) -> list[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ...engine.placeholders import PLACEHOLDER
-from ...model.activities import FileActivity, FileRead, FileWrite
+from ...model.activities import FileActivity, FileRead, FileWrite, HttpRequest
 from ...model.components import Encrypted, Operation, Script
 from ...script import nodes
 from ..references import Reference
@@ -27,10 +27,10 @@ _COMPUTED = "[computed{}]"
 
 def files_used(survey: Survey, operation: Operation) -> Iterator[FileActivity]:
     parts = survey.parts[operation]
-    direct = (*operation.steps, *(getattr(part, "response_target", None) for part in parts))
+    direct = (*operation.steps, *(part.response_target for part in parts if isinstance(part, HttpRequest)))
     yield from (each for each in direct if isinstance(each, FileActivity))
     for script in parts:
-        for reference in survey.references.get(script, ()) if isinstance(script, Script) else ():
+        for reference in survey.references[script] if isinstance(script, Script) else ():
             # With no call, the reference is kept in a variable, and may be used for anything.
             if isinstance(reference.target, FileActivity) and reference.function in ("", *_REPLACED):
                 yield replace(reference.target, **given_settings(reference))  # type: ignore[arg-type]

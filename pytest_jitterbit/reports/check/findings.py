@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ...errors import Location
+from ...model.activities import Activity
 from ...model.components import Component
 
 # Each rule, with the reason for it and the usual fix.
@@ -49,5 +50,10 @@ class Finding:
         return f"{place}: {self.message}"
 
 
+def noun(component: Component) -> str:
+    """A source and a target often share a name."""
+    return component.role if isinstance(component, Activity) and component.role != "call" else component.kind
+
+
 def label(component: Component) -> str:
-    return f"{getattr(component, 'role', component.kind)} {component.full_name!r}"
+    return f"{noun(component)} {component.full_name!r}"

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from ...engine.placeholders import PLACEHOLDER
 from ...engine.transfer import check_supported
@@ -23,7 +22,7 @@ from ...script import is_javascript, nodes
 from ...script.registry import FUNCTIONS, Support
 from ...script.variables import variable_key
 from ..references import resolve_action
-from .files import files_used
+from .files import files_used, may_read_from
 from .scripts import compile_error
 from .survey import Survey, calls_of, nodes_of
 from .variables import settings_of
@@ -34,11 +33,16 @@ _NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")
 
 def starter_tests(survey: Survey, export: str, roots: Sequence[Operation]) -> list[str]:
     """Lines of Python. `export` is the path to load."""
-    lines = ["import pytest", "", "from pytest_jitterbit import load_project"]
+    lines = [
+        "# Paste into a test file, fill in the values, and assert on each run.",
+        "import pytest",
+        "",
+        "from pytest_jitterbit import load_project",
+    ]
     names: list[str] = []
     for root in roots:
         needs = _Needs(survey, root)
-        name = "test_" + ("_".join(re.findall(r"[a-z0-9]+", root.name.lower())) or "operation")
+        name = f"test_{_identifier(root)}"
         names.append(name)
         lines += ["", "", *_marker(export, needs)]
         lines.append(f"def {name}{f'__{len(names)}' * (names.count(name) > 1)}(jitterbit):")
@@ -57,6 +61,10 @@ def _marker(export: str, needs: "_Needs") -> list[str]:
     return [start, f"    {_literal(export)},", *arguments, "))"]
 
 
+def _identifier(component: Component) -> str:
+    return "_".join(re.findall(r"[a-z0-9]+", component.name.lower())) or component.kind
+
+
 def _literal(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
@@ -67,6 +75,7 @@ class _Needs:
         self._root = root
         self._operations = survey.family(root)
         self._parts = survey.parts_of(self._operations)
+        self._files = [each for operation in self._operations for each in files_used(survey, operation)]
         self._scripts = [part for part in self._parts if isinstance(part, Script)]
 
     def variables(self) -> Iterator[str]:
@@ -91,8 +100,9 @@ class _Needs:
                 yield f"{self._name(operation)}: {_literal(actions)},  # Add the actions that can't be read."
         for target in self._clashing_targets():
             hidden = [each for each in (target.path, target.server) if isinstance(each, Encrypted)]
-            if places := {each.setting: "" for each in hidden}:
-                yield f"{self._name(target)}: {_literal(places)},  # Another target has the same file name."
+            if places := {each.setting: _identifier(target) for each in hidden}:
+                name = self._name(target, "target")
+                yield f"{name}: {_literal(places)},  # Its sources must say the same."
 
     def _stated_actions(self, operation: Operation) -> dict[str, list[str]]:
         stated = {}
@@ -106,15 +116,24 @@ class _Needs:
     def _clashing_targets(self) -> list[FileWrite]:
         """A run stops if two targets write one file name and the export encrypts where."""
         places: dict[tuple[str, str], set[str]] = {}
-        for each in (each for operation in self._operations for each in files_used(self._survey, operation)):
-            places.setdefault((each.endpoint.adapter, each.filename), set()).add(each.id)
-        targets = [part for part in self._parts if isinstance(part, FileWrite)]
-        clashing = [
-            pair
-            for pair in combinations(targets, 2)
-            if any({each.id for each in pair} <= ids for ids in places.values())
+        for each in self._files:
+            if isinstance(each, FileWrite):
+                places.setdefault((each.endpoint.adapter, each.filename), set()).add(each.id)
+        clashing = {each for ids in places.values() if len(ids) > 1 for each in ids}
+        return [part for part in self._parts if isinstance(part, FileWrite) and part.id in clashing]
+
+    def _inputs(self) -> list[FileRead]:
+        """The sources whose files come from outside these operations."""
+        targets = [each for each in self._files if isinstance(each, FileWrite)]
+        return [
+            source
+            for source in self._parts
+            if isinstance(source, FileRead)
+            and not any(
+                each.endpoint.adapter == source.endpoint.adapter and may_read_from(source, each)
+                for each in targets
+            )
         ]
-        return list(dict.fromkeys(each for pair in clashing for each in pair))
 
     def statements(self) -> Iterator[str]:
         mocked = [part for part in self._parts if self._needs_mock(part)]
@@ -123,11 +142,11 @@ class _Needs:
             yield f"jitterbit.mock({self._name(part)}, return_value={_literal([] if gives_records else '')})"
         for function in self._functions(mocked):
             yield f'jitterbit.mock({_literal(function)}, kind="function", return_value="")'
-        for part in self._parts:
-            if isinstance(part, FileRead) and part.endpoint.adapter != "tempstorage" and part not in mocked:
-                yield f"# Files may be read by {self._name(part)} ({part.endpoint.adapter})."
-        yield f"run = jitterbit.run({self._name(self._root, 'operation')})"
-        yield "assert run.status.succeeded, run.error"
+        for source in self._inputs():
+            if source not in mocked:
+                name = self._name(source, "source")
+                yield f"# Put the files for {name} in place ({source.endpoint.adapter})."
+        yield f"jitterbit.run({self._name(self._root, 'operation')})"
 
     def _needs_mock(self, part: Component) -> bool:
         if isinstance(part, Script):
@@ -171,7 +190,12 @@ class _Needs:
         """The shortest reference that stands for nothing else, as Python."""
         matches = self._survey.project.components.matches
         choices = (component.name, component.full_name, component.tag)
+        # An override for a target also goes to the source of that name, and refuses two.
         unique = (
-            each for each in choices if matches(each, kind) == [component] and each.lower() not in FUNCTIONS
+            each
+            for each in choices
+            if matches(each, kind) == [component]
+            and not matches(each, "source")[1:]
+            and each.lower() not in FUNCTIONS
         )
         return _literal(next(unique, component.id))

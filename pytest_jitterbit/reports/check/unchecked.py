@@ -43,7 +43,7 @@ def _unchecked(survey: Survey, script: Script, is_used: bool) -> Iterator[tuple[
 def _visit(tree: nodes.Node, is_used: bool) -> Iterator[tuple[nodes.Node, bool, bool]]:
     """Each node in order, whether its value is used, and whether it is inside `Eval`.
 
-    The fallback of `Eval` is left out: a failed operation doesn't lead there, so it can't notice one.
+    The fallback of `Eval` and the text of `RaiseError` are left out: a failed operation leads to neither.
     """
     pending = [(tree, is_used, False)]
     while pending:
@@ -61,6 +61,8 @@ def _visit(tree: nodes.Node, is_used: bool) -> Iterator[tuple[nodes.Node, bool, 
                     uses = [used or index % 2 == 0 for index in range(len(children))]
                 case "while":
                     uses = [True, False]
+                case "raiseerror":
+                    uses = []
                 case "eval":
                     uses, in_eval = [used], True
         pending += reversed([(child, use, in_eval) for child, use in zip(children, uses, strict=False)])
