@@ -1,0 +1,200 @@
+from xml.etree import ElementTree
+
+import pytest
+from check_support import CIPHERTEXT, NOTHING, Export, step, studio_export
+
+from pytest_jitterbit.plugin.hooks import import_everything
+
+CHECK = "--jitterbit-check=Orders.jpk"
+
+
+@pytest.fixture
+def export(pytester):
+    return Export(pytester.path)
+
+
+@pytest.fixture
+def run(pytester):
+    import_everything()
+    return lambda *options: pytester.runpytest_inprocess("-p", "no:cacheprovider", "-W", "error", *options)
+
+
+@pytest.fixture
+def flawed(export):
+    """Six items: the export, two operations, a broken script, a suspect one, and a target."""
+    export.entity("ProjectVariable", "token", value="hunter2")
+    export.running("Broken", 'Left("a")')
+    export.operation("Suspect", export.script("Odd", "Frob()"), export.target("Out", file_name="hunter2[x]"))
+    export.pack()
+
+
+def test_a_folder_with_no_tests_gets_failures_and_warnings(run, flawed):
+    result = run(CHECK)
+
+    result.assert_outcomes(passed=5, failed=1)
+    result.stdout.fnmatch_lines(
+        [
+            "collected 6 items",
+            "script 'Broken', line 2: Left can't take 1 argument. *",
+            '    Left("a")',
+            "    ^",
+            "argument-count: *",
+            "*= Jitterbit check of Orders.jpk =*",
+            "unknown-function: *",
+            "  script 'Odd', line 2: There is no function named 'Frob'.*",
+            "unset-placeholder: *",
+            "1 broken, 2 suspect, 0 silenced.",
+            "*- What each root operation needs -*",
+            "FAILED Orders.jpk::script?Broken?*",
+        ]
+    )
+    assert "hunter2" not in result.stdout.str()
+
+
+def test_it_runs_beside_ordinary_tests_and_can_be_selected(run, flawed, pytester):
+    pytester.makepyfile("def test_plain(jitterbit): assert jitterbit.evaluate('1 + 1') == 2")
+    run(CHECK, CHECK, "--jitterbit-explore").assert_outcomes(passed=6, failed=1)
+
+    result = run(CHECK, "-k", "Odd")
+
+    result.assert_outcomes(passed=1, deselected=6)
+    result.stdout.fnmatch_lines(["0 broken, 1 suspect, 0 silenced."])
+
+
+def test_xdist_and_junit_get_the_same_findings(pytester, flawed):
+    pytest.importorskip("xdist")
+    result = pytester.runpytest_subprocess(CHECK, "-n", "2", "--junitxml=out.xml")
+
+    result.assert_outcomes(passed=5, failed=1)
+    result.stdout.fnmatch_lines(["1 broken, 2 suspect, 0 silenced.", "def test_suspect(jitterbit):"])
+    cases = {case.get("name"): case for case in ElementTree.parse(pytester.path / "out.xml").iter("testcase")}
+    assert "Left can't take 1 argument" in cases["script[Broken]"].find("failure").text
+    assert cases["script[Odd]"].find("properties/property").get("value").startswith("unknown-function: ")
+
+
+def test_strict_makes_warnings_fail(run, flawed):
+    run(CHECK, "--jitterbit-strict").assert_outcomes(passed=3, failed=3)
+
+
+def test_components_of_one_name_get_items_of_their_own(run, export):
+    export.running("Load", "1")
+    export.running("Load", "(")
+    export.pack()
+    run(CHECK, "-v").stdout.fnmatch_lines(["*::script?Load? PASSED*", "*::script?Load?2 FAILED*"])
+
+
+@pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 cut short", b'{"project": 1}'])
+def test_an_unreadable_export_is_one_plain_failure(run, flawed, pytester, content):
+    if content is not None:
+        (pytester.path / "bad.json").write_bytes(content)
+
+    result = run("--jitterbit-check=bad.json", CHECK, "--jitterbit-check-ignore=A script of bad.json")
+
+    result.assert_outcomes(passed=5, failed=2)
+    result.stdout.fnmatch_lines(["*_ export _*", "*bad.json*", "*_ script?Broken? _*"], consecutive=True)
+
+
+@pytest.mark.parametrize(
+    ("entry", "counts"),
+    [
+        ("unknown-function", "1 broken, 1 suspect, 1 silenced."),
+        ("Broken", "0 broken, 2 suspect, 1 silenced."),
+        ("script:Broken", "0 broken, 2 suspect, 1 silenced."),
+        ("unset-placeholder: Out", "1 broken, 1 suspect, 1 silenced."),
+        ("syntax:Out", "1 broken, 2 suspect, 0 silenced."),
+    ],
+)
+def test_findings_are_silenced_by_rule_or_component(run, flawed, entry, counts):
+    run(CHECK, f"--jitterbit-check-ignore={entry}").stdout.fnmatch_lines([counts])
+
+
+def test_the_ini_file_silences_too_and_gives_the_number_of_agents(run, export, pytester):
+    export.operation("Reader", export.source("In", file_name="a"))
+    export.operation("Writer", export.script("Odd", "Frob(); Left()"), export.target("Out", file_name="a"))
+    export.pack()
+    pytester.makeini("[pytest]\njitterbit_check_ignore =\n  argument-count\n")
+    run(CHECK).stdout.fnmatch_lines(["0 broken, 2 suspect, 1 silenced."])
+
+    result = run(CHECK, "-o", "jitterbit_agents=1", "--jitterbit-check-ignore=unknown-function")
+
+    assert result.ret == pytest.ExitCode.OK
+    result.stdout.fnmatch_lines(["0 broken, 0 suspect, 2 silenced."])
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ("sintax", "no rule or component named 'sintax'. Did you mean 'syntax'?"),
+        ("Brokn", "no rule or component named 'Brokn'. Did you mean 'Broken'?"),
+        ("sintax:Broken", "no rule named 'sintax'. Did you mean 'syntax'?"),
+        ("syntax:Brokn", "no component named 'Brokn'. Did you mean 'Broken'?"),
+    ],
+)
+def test_an_unknown_entry_is_refused_with_the_nearest_name(run, flawed, entry, message):
+    result = run(CHECK, f"--jitterbit-check-ignore={entry}")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert message in result.stderr.str()
+
+
+def paste(run, pytester, option, expected):
+    """Run the printed tests, with an assertion that each run got through the expected operations."""
+    lines = run(option, "-q", "-rN").outlines
+    text = "\n".join(lines[lines.index("import pytest") : -1])
+    checked = text.replace("    jitterbit.run(", "    run = jitterbit.run(")
+    checked += f"\n    assert run.names == {expected}"
+    checked += "\n    assert all(each.status.succeeded for each in run.operations)"
+    pytester.makepyfile(test_pasted=checked)
+    return text, run("test_pasted.py")
+
+
+def test_the_lines_to_paste_get_a_design_studio_chain_to_its_end(run, export, pytester):
+    for name in ("region", "folder", "owner", "by_name", "unused"):
+        export.entity("ProjectVariable", name, value=CIPHERTEXT)
+    database = export.source("Stock", "Database")
+    mail = export.entity("EmailMessage", "Done", send_to="[owner]")
+    files = [export.target(name, file_name="[folder].csv", locator=CIPHERTEXT) for name in ("Raw", "Clean")]
+    post = export.target("Length", "HTTP", http_method="POST", http_verb=2, httpurl=CIPHERTEXT)
+    javascript = '<konga.string name="script">&lt;javascript>1&lt;/javascript></konga.string>'
+    last = export.operation(
+        'Send "it"',
+        export.entity("Script", "Send", javascript),
+        export.entity("SalesforceQuery", "Contacts"),
+        export.transformation("Odd", {}, target_type_id=77),
+        post,
+        export.script("Gone", f'RunScript("sc.{NOTHING}")'),
+        step("TARGET", NOTHING),
+        success_message_id=mail,
+        failure_operation_id=NOTHING,
+    )
+    script = f"""$region + Get("by_name") + Frob() + GetHostByIP("a");
+        DBLookup("s.{database}", "SELECT 1"); SendEmailMessage("m.{NOTHING}");
+        WriteFile("t.{files[0]}", "a"); WriteFile("t.{files[1]}", "b"); RunOperation("op.{last}", false)"""
+    export.running("Send", script)
+    export.pack()
+
+    text, result = paste(run, pytester, CHECK, ["Send", 'Send "it"'])
+
+    result.assert_outcomes(passed=1)
+    assert '"unused"' not in text
+
+
+def test_the_lines_to_paste_get_an_integration_studio_operation_to_its_end(run, pytester):
+    read = {"type": 500, "id": "a", "name": "Read", "adapterId": "ftp", "functionName": "ftp_read"}
+    database = {"type": 600, "id": "d", "name": "Stock", "adapterId": "database"}
+    secret = {"type": 1000, "id": "v", "name": "key", "defaultValue": CIPHERTEXT, "hidevalue": True}
+    tag = "<TAG>activity:ftp/Read/ftp_read/Read</TAG>"
+    script = f'FileList("{tag}"); ReadFile("{tag}"); DBLookup("<TAG>endpoint:database/Stock</TAG>", $key)'
+    components = (read | {"polarity": "source"}, database, secret)
+    studio_export(pytester.path, f"<trans>{script}</trans>", *components, outcomes=[{"outcomeType": 1}])
+
+    _, result = paste(run, pytester, "--jitterbit-check=orders.json", ["Main"])
+
+    result.assert_outcomes(passed=1)
+
+
+def test_a_cycle_that_nothing_starts_has_a_root_and_input_files_are_named(run, export):
+    again = export.script("Again", 'ok = RunOperation("<TAG>Operations/Poll</TAG>")')
+    export.operation("Poll", export.source("Inbox", "FTP", file_name="*.csv"), again)
+    export.pack()
+    expected = ["def test_poll(jitterbit):", '    # Put the files for "Inbox" in place (ftp).']
+    run(CHECK).stdout.fnmatch_lines(expected, consecutive=True)
