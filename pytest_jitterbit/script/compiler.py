@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from ..errors import ScriptError, suggestion
 from . import containers, nodes, operators, runtime
@@ -78,9 +78,11 @@ class Compiler:
         """Like `value`, for a node that coverage counts."""
         if not isinstance(node, nodes.Block):
             self.probe(node)
-        code = self.value(node, used)
-        if used:
-            return code
+        return self.value(node) if used else self.discard(node)
+
+    def discard(self, node: Node) -> Code:
+        """Run a node for its effects alone. Returns null."""
+        code = self.value(node, used=False)
         self.emit.evaluate(code)
         return self.emit.constant(None)
 
@@ -211,13 +213,15 @@ class Compiler:
         return emit.item(outcome, 1)
 
     def _assignment(self, node: nodes.Assignment, used: bool) -> Code:
+        if call := _moved_into_branches(node):
+            return self.value(call, used)
         place = self.place(node.target)
         value = node.value
         if node.operator != "=":
             self.emit.move_to(node.target)
             links = (nodes.Link(node.line, node.column, node.operator[0], value),)
             return self._accumulate(node, place, self.read(place), links, used)
-        if isinstance(value, nodes.Chain) and value.links[0].operator == "+" and _same_variable(node, value):
+        if _appends(value, node.target):
             return self._accumulate(node, place, self.value(value.first), value.links, used)
         code = self.value(value)
         self.emit.move_to(node)
@@ -336,9 +340,26 @@ class Compiler:
         return emit.call(convert, code, *context, kind=Kind.SHARED)
 
 
-def _same_variable(assignment: nodes.Assignment, value: nodes.Chain) -> bool:
-    target, first = nodes.variable_of(assignment.target), nodes.variable_of(value.first)
-    return target is not None and first is not None and target.name.lower() == first.name.lower()
+def _appends(value: Node, target: Node) -> TypeGuard[nodes.Chain]:
+    """Whether the value is a sum that starts with the target's variable."""
+    if not isinstance(value, nodes.Chain) or value.links[0].operator != "+":
+        return False
+    written, read = nodes.variable_of(target), nodes.variable_of(value.first)
+    return written is not None and read is not None and written.name.lower() == read.name.lower()
+
+
+def _moved_into_branches(assignment: nodes.Assignment) -> nodes.Call | None:
+    """`s = If(c, x, s + y)` as `If(c, s = x, s = s + y)`, in which the append can be seen."""
+    target, call = assignment.target, assignment.value
+    if assignment.operator != "=" or isinstance(target, nodes.Index):
+        return None
+    if not isinstance(call, nodes.Call) or call.name.lower() != "if" or len(call.arguments) != 3:
+        return None
+    condition, *branches = call.arguments
+    if not any(_appends(branch, target) for branch in branches):
+        return None
+    assignments = (nodes.Assignment(branch.line, branch.column, "=", target, branch) for branch in branches)
+    return nodes.Call(call.line, call.column, call.name, (condition, *assignments))
 
 
 _COMPILERS: dict[type[Node], Callable[[Compiler, Any, bool], Code]] = {

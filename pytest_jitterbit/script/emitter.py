@@ -38,7 +38,7 @@ class Code(NamedTuple):
 
     @property
     def is_read(self) -> bool:
-        """Whether it only reads a constant or a variable, so that it may be repeated or dropped."""
+        """Whether it only reads a constant or a variable, so that it may be repeated."""
         return isinstance(self.expr, ast.Name | ast.Constant | ast.Subscript)
 
 
@@ -149,7 +149,8 @@ class Emitter:
 
     def evaluate(self, code: Code) -> None:
         """Evaluate for the side effects alone."""
-        if not code.is_read:
+        # Reading a global can fail, if its value is unavailable.
+        if not isinstance(code.expr, ast.Name | ast.Constant):
             self.statements.append(ast.Expr(code.expr, **self.at))
 
     def hold(self, code: Code) -> Code:

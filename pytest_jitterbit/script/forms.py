@@ -97,13 +97,13 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     return emit.constant(None)
 
 
-def _attempt(compiler: Compiler, node: nodes.Node) -> Code:
-    """The node's value, or `NOTHING` if it fails."""
+def _attempt(compiler: Compiler, node: nodes.Node, used: bool) -> Code:
+    """The node's value (null if that isn't used), or `NOTHING` if it fails."""
     emit = compiler.emit
     result = emit.temporary()
     with emit.room_for_block(result):
         with compiler.scope.branch() as body:
-            emit.assign(result, compiler.value(node))
+            emit.assign(result, compiler.value(node) if used else compiler.discard(node))
         failure = emit.call(runtime.caught, emit.name("host"), emit.name("error"))
         emit.try_(body, OperationError, [emit.assignment([result], failure)])
     return emit.name(result)
@@ -119,7 +119,7 @@ def _unless(compiler: Compiler, test: Code, value: Code, fallback: nodes.Node, u
 def _eval(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The expression as a string, or `fallback` if it fails."""
     emit = compiler.emit
-    value = _attempt(compiler, call.arguments[0])
+    value = _attempt(compiler, call.arguments[0], used)
     result = _unless(compiler, emit.is_(value, runtime.NOTHING), value, call.arguments[1], used)
     emit.move_to(call)
     return emit.call(to_result, result) if used else result
@@ -128,7 +128,8 @@ def _eval(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
 @_form("IsValid", "expression")
 def _is_valid(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Whether the expression can be evaluated without an error."""
-    return compiler.emit.not_(compiler.emit.is_(_attempt(compiler, call.arguments[0]), runtime.NOTHING))
+    outcome = _attempt(compiler, call.arguments[0], used=False)
+    return compiler.emit.not_(compiler.emit.is_(outcome, runtime.NOTHING))
 
 
 @_form("IfNull", "value, default")

@@ -133,6 +133,8 @@ def test_an_unavailable_variable_stops_the_test_until_it_is_set(host):
     with pytest.raises(UnsupportedError, match="It is encrypted") as raised:
         host.run("Eval(1 + $Secret, 0)")
     assert raised.value.location.column == 10
+    with pytest.raises(UnsupportedError):
+        host.run("IsValid($secret)")
     assert host.run("$secret = 1; $secret") == 1
 
 

@@ -1,5 +1,6 @@
 import sys
 import tracemalloc
+from itertools import product
 
 import pytest
 
@@ -89,9 +90,13 @@ def test_a_runaway_pattern_is_stopped(run, monkeypatch):
         run('RegExMatch(RPadChar("", "a", 60) + "!", "(a|aa)+")')
 
 
+APPENDS = ["{0} += _1", "{0} = {0} + _1 + Length({0}) * 0 + Left(GUID(), 0)", "Eval({0} += _1, 0)"]
+
+
 @pytest.mark.parametrize("traced_by_python", [False, True])
-@pytest.mark.parametrize("text", ["s", "$s", '$d["k"]'])
-@pytest.mark.parametrize("step", ["{0} += _1", "{0} = {0} + _1 + Length({0}) * 0 + Left(GUID(), 0)"])
+@pytest.mark.parametrize(
+    ("text", "step"), [*product(["s", "$s", '$d["k"]'], APPENDS), ("$s", "{0} = If(i == 1, _1, {0} + _1)")]
+)
 def test_appending_to_a_string_doesnt_copy_it(host, text, step, traced_by_python):
     source = f'{text} = ""; i = 0; While(i++ < 500, {step.format(text)}); Length({text})'
     program, tracer = compile_script(source, "test"), sys.gettrace()
