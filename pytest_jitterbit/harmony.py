@@ -22,6 +22,7 @@ from .engine.transfer import as_documents
 from .errors import ScriptError, SimulationError, UnknownNameError, unknown
 from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
 from .model.components import Component, Encrypted, Operation, Script
+from .model.endpoints import EndpointBuilder
 from .model.project import Project, read_script
 from .script.values import to_python
 from .services.cache import Cache
@@ -132,7 +133,7 @@ class Harmony:
         for other in self._org.deployments:
             if (other.project.name, other.environment) == (project.name, deployment.environment):
                 raise ValueError(f"A project named {project.name!r} is already in {other.environment!r}.")
-        self._org.deployments.append(deployment)
+        self._org.deploy(deployment)
         return deployment.project
 
     def evaluate(
@@ -182,7 +183,7 @@ class Harmony:
 
     def mock(
         self,
-        name: str | Component,
+        name: str | Component | EndpointBuilder,
         return_value: object = None,
         side_effect: object = None,
         *,
@@ -201,6 +202,9 @@ class Harmony:
         """
         from unittest.mock import Mock
 
+        name = name.tag if isinstance(name, EndpointBuilder) else name
+        if not isinstance(name, str | Component):
+            raise TypeError(f"mock() takes a component or its name, not {name!r}.")
         label = name if isinstance(name, str) else name.name
         mock = Mock(name=label, return_value=return_value, side_effect=side_effect)
         only_in = None if operation is None else self.runner.deployment(None).operation(operation)

@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Literal
 
-from ..errors import JitterbitError, SimulationError, UnsupportedError
+from ..errors import JitterbitError, OperationError, SimulationError, UnsupportedError
 from ..model.activities import Email, FileWrite
 from ..model.components import Component, Operation, Unsupported
 from ..script.variables import Variables
@@ -65,7 +65,7 @@ class Chain(Task):
         self.agent: Agent | None = None
         self.ended = False
         self.stack: list[Execution] = []
-        self.shortened: dict[Key, str] = {}
+        self.shortened: dict[Key, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
         self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.operation) if caller else ()
         self._numbers = self._children = 0
@@ -93,9 +93,9 @@ class Chain(Task):
 
     def run(self) -> None:
         try:
-            self.first_execution = last = self.run_with_actions(self.first)
-            for message in self.shortened.values():
-                last.hazard("cache-expiry", message)
+            self.first_execution = self.run_with_actions(self.first)
+            for report in self.shortened.values():
+                report()
         except BaseException:
             self.family.abandoned = True
             raise
@@ -106,6 +106,9 @@ class Chain(Task):
     def resumed(self) -> None:
         if self.python_depth:
             self.org.python.prepare()
+        self.check_canceled()
+
+    def check_canceled(self) -> None:
         for execution in self.stack:
             execution.check_canceled()
 
@@ -150,6 +153,7 @@ class Chain(Task):
         self.stack.append(execution)
         try:
             execution.begin()
+            self.deployment.project.check_links(run.operation)
             run_steps(execution)
         except Canceled as canceled:
             execution.end_canceled(canceled.reason)
@@ -170,7 +174,7 @@ class Chain(Task):
         if execution.actions_canceled or run.status is Status.CANCELED:
             return None
         for unknown in run.operation.unknown_actions:
-            raise _cannot_run(unknown, run)
+            _run_mocked_action(execution, unknown)
         condition: Literal["on success", "on fail"] = "on success" if run.status.succeeded else "on fail"
         following = None
         for action in run.operation.on_success if run.status.succeeded else run.operation.on_fail:
@@ -178,18 +182,23 @@ class Chain(Task):
             run.fired = condition
             self.org.trace.events.append(ActionFired(run, condition, target))
             if isinstance(target, Operation):
-                if following is not None:
-                    raise ValueError(
-                        f"{run.name!r} runs two operations {condition}, but the platform allows one."
-                    )
                 following = target
             elif not isinstance(target, Email):
-                raise _cannot_run(target, run)
+                _run_mocked_action(execution, target)
             elif problem := send_notification(execution, target):
                 run.log.append(problem)
         return following
 
 
-def _cannot_run(action: Component, run: OperationRun) -> UnsupportedError:
-    reason = action.reason if isinstance(action, Unsupported) else "it is neither an operation nor an e-mail"
-    return UnsupportedError(f"The action {action.name!r} of {run.name!r} can't be run because {reason}.")
+def _run_mocked_action(execution: Execution, action: Component) -> None:
+    """An action of an export that can't be run, unless a mock stands in for it."""
+    assert isinstance(action, Unsupported)
+    run = execution.run
+    if (mock := execution.mock_for(action)) is None:
+        raise UnsupportedError(
+            f"The action {action.name!r} of {run.name!r} can't be run because {action.reason}."
+        )
+    try:
+        mock()
+    except OperationError as error:
+        run.log.append(error.message)

@@ -90,6 +90,7 @@ class Execution:
             variables[_PREFIX + "previous.error"] = previous.error or ""
             if previous.status.succeeded:
                 variables[_PREFIX + "previous.success"] = "\n".join(previous.log)
+        self.learn_secrets()
         self.check_canceled()
         run.status = Status.RUNNING
         if org.settings.operation_seconds:
@@ -216,7 +217,9 @@ class Execution:
         return from_python(mock(*map(to_python, arguments)), self.zone)
 
     def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
-        stand_in = self.org.mocks.get(target, self.run.operation)
+        # A mocked operation is "in" the one that calls it or whose action it is.
+        user = (self.run.parent or self.run) if target is self.run.operation else self.run
+        stand_in = self.org.mocks.get(target, user.operation)
         return partial(stand_in.call, self) if stand_in else None
 
     def find(self, reference: str, kind: str = "") -> Component:
@@ -263,9 +266,11 @@ class Execution:
 
     def run_python(self, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
         given = map(to_python, arguments)
-        return self.org.python.call(
-            f"the Python step {script.name!r}", script.function, Context(self), *given
-        )
+        name = f"the Python step {script.name!r}"
+        result = self.org.python.call(name, script.function, Context(self), *given)
+        # A bare `except` in the step mustn't turn a timeout into a success.
+        self.chain.check_canceled()
+        return result
 
     # Data and services
 

@@ -70,6 +70,8 @@ class Mocks:
 
     def add(self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[Project]) -> None:
         target = _resolve(name, kind, stand_in.only_in, projects) if isinstance(name, str) else name
+        if isinstance(target, Component) and not any(_holds(project, target) for project in projects):
+            raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
         if isinstance(target, Operation) and stand_in.mock.return_value is False:
             raise ValueError('To make a mocked operation fail, give it side_effect=OperationError("...").')
         if isinstance(target, str) and target not in FUNCTIONS and not kind:
@@ -97,6 +99,13 @@ class Mocks:
     def confirm(self, source: str) -> None:
         for name in [name for name in self.unconfirmed if _calls(source, name)]:
             del self.unconfirmed[name]
+
+
+def _holds(project: Project, component: Component) -> bool:
+    return component in project.components or any(
+        component in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
+        for each in project.operations.values()
+    )
 
 
 def _calls(source: str, function: str) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 from ..errors import OperationError
@@ -11,7 +11,7 @@ from ..model.components import Encrypted, Operation, Script
 from ..model.project import Project
 from ..script import Program
 from ..script.values import Date, from_python
-from ..script.variables import Variables
+from ..script.variables import Variables, variable_key
 from ..script.zones import zone
 from ..services.access import Mode
 from ..services.agents import AgentGroup
@@ -24,7 +24,6 @@ from .chooser import Chooser
 from .mocks import Mocks
 from .placeholders import fill
 from .python import PythonBorder
-from .results import variable_key
 from .scheduler import Scheduler
 from .secrets import Secrets
 from .trace import Trace
@@ -90,11 +89,16 @@ class Organization:
     def datastore(self) -> Datastore:
         settings = self.settings
         datastore = Datastore(self.clock, self.scheduler, settings.environment, settings.datastore_tier)
-        datastore.referenced = self._fields_in_use
+        datastore.referenced = partial(self._fields_in_use, settings.environment)
         return datastore
 
-    def _fields_in_use(self, storage: str) -> set[str]:
-        here = [each.project for each in self.deployments if each.environment == self.settings.environment]
+    def deploy(self, deployment: Deployment) -> None:
+        self.deployments.append(deployment)
+        if (environment := deployment.environment) != self.settings.environment:
+            self.datastore.environment(environment).referenced = partial(self._fields_in_use, environment)
+
+    def _fields_in_use(self, environment: str, storage: str) -> set[str]:
+        here = [each.project for each in self.deployments if each.environment == environment]
         steps = (
             step for project in here for operation in project.operations.values() for step in operation.steps
         )

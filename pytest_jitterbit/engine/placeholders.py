@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from ..script.values import to_string
-from ..script.variables import Variables
+from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
-from .results import variable_key
 
 if TYPE_CHECKING:
     from .execution import Execution

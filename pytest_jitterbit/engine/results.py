@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
 from ..model.components import Operation
 from ..script.values import from_python, to_python
-from ..script.variables import Variables
+from ..script.variables import Variables, variable_key
 from ..services.agents import Agent
 
 if TYPE_CHECKING:
@@ -41,10 +41,6 @@ class Status(StrEnum):
     @property
     def ended(self) -> bool:
         return self.succeeded or self in (Status.ERROR, Status.CANCELED)
-
-
-def variable_key(name: str) -> str:
-    return name.removeprefix("$").lower()
 
 
 class VariablesView(MutableMapping[str, Any]):

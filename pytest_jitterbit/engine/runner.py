@@ -112,7 +112,7 @@ class Runner:
         return chain
 
     def complete(self, chain: Chain) -> Chain:
-        self._drive_until(lambda: chain.family.done)
+        self._drive_until(lambda: chain.family.done, chain.family)
         return chain
 
     def start_child(self, caller: Execution, operation: Operation) -> str:
@@ -204,8 +204,8 @@ class Runner:
             with self._driving():
                 self.org.scheduler.run_to(micros)
 
-    def _drive_until(self, done: Callable[[], bool]) -> None:
-        with self._driving():
+    def _drive_until(self, done: Callable[[], bool], awaited: Family | None = None) -> None:
+        with self._driving(awaited):
             self.org.scheduler.run_until(done, self._why_stuck)
 
     def _why_stuck(self) -> str:
@@ -213,13 +213,17 @@ class Runner:
         return f"{names} can never run, because every agent is stopped. Start one with agent.start()."
 
     @contextmanager
-    def _driving(self) -> Iterator[None]:
+    def _driving(self, awaited: Family | None = None) -> Iterator[None]:
+        """After an error nobody holds the result of `awaited`, so it mustn't run on during a later call."""
         self._refuse_inside_step()
         self.org.python.mirror.check()
-        self.undriven.clear()
+        queued, self.undriven = self.undriven, []
         try:
             yield
+            self.undriven = [chain for chain in queued if chain.coroutine is None]
         except BaseException:
+            if awaited:
+                awaited.abandoned = True
             self._drop_abandoned()
             raise
         finally:

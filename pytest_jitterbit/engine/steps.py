@@ -7,6 +7,7 @@ from ..model.activities import Activity, Email, PreviousTarget
 from ..model.components import Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.values import to_string
+from ..services.disk import require_contents
 from . import buffers
 from .document import Document
 from .execution import Canceled, Execution
@@ -49,6 +50,7 @@ def _run_steps(execution: Execution) -> None:
             if run.link == "evaluate":
                 raise
             buffers.discard_all(execution)
+            execution.value = None
             execution.script_aborted(error)
         if execution.documents == [] and _is_source(step):
             always = (
@@ -90,7 +92,10 @@ def _run_step(execution: Execution, step: Step, index: int) -> None:
     elif _is_source(step) or not (isinstance(step, Activity) or execution.documents):
         execution.documents = fetch(execution, step)
     else:
-        execution.documents = deliver(execution, step, _data(execution))
+        data = _data(execution)
+        # Only a response is new data. Otherwise a later script's value can still feed a later target.
+        if (response := deliver(execution, step, data)) is not data:
+            execution.documents = response
 
 
 def _data(execution: Execution) -> list[Document]:
@@ -146,5 +151,6 @@ def _transform(execution: Execution, step: Transformation, index: int) -> None:
 def _mail(execution: Execution, step: Email) -> None:
     execution.written = documents = _data(execution)
     named = {each.name or f"data-{number}.txt": each.data() for number, each in enumerate(documents, 1)}
-    if problem := send_notification(execution, step, {name: data for name, data in named.items() if data}):
+    attachments = {name: require_contents(data) for name, data in named.items() if data}
+    if problem := send_notification(execution, step, attachments):
         raise OperationError(problem)

@@ -15,6 +15,7 @@ from ..model.activities import (
     VariableActivity,
 )
 from ..model.components import Component, Unsupported
+from ..services.disk import require_contents
 from .connectors import files, variable
 from .datastore_steps import run_datastore_activity
 from .document import Document
@@ -105,7 +106,8 @@ def _deliver(execution: Execution, target: Activity, documents: list[Document]) 
             return documents
         case HttpRequest():
             encoding = target.text.encoding or execution.encoding("target")
-            return [_request(execution, target, document.data(encoding)) for document in documents]
+            bodies = [require_contents(document.data(encoding)) for document in documents]
+            return [_request(execution, target, body) for body in bodies]
         case DatastoreActivity():
             return [_use_datastore(execution, target, document.text()) for document in documents]
     raise OperationError(f"{target.name!r} isn't a target.")

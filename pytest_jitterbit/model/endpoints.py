@@ -63,14 +63,31 @@ class FileEndpoint(EndpointBuilder):
         encoding: str = "",
         ignore_first: int = 0,
         ignore_last: int = 0,
+        trigger_file: str = "",
+        success_folder: str = "",
+        error_folder: str = "",
         name: str | None = None,
     ) -> FileRead:
-        """Read every file that matches, then perhaps delete or rename it."""
+        """Read every file that matches, then perhaps delete or rename it.
+
+        Nothing is read until `trigger_file` is there. The two folders get copies, in Local Storage.
+        """
         if delete and rename:
             raise ValueError("A Read activity can delete its files or rename them, not both.")
         text = TextOptions(encoding, ignore_first, ignore_last)
-        place = self._place(filename, path)
-        return self._add(FileRead, "Read", "source", name, delete=delete, rename=rename, text=text, **place)
+        return self._add(
+            FileRead,
+            "Read",
+            "source",
+            name,
+            delete=delete,
+            rename=rename,
+            text=text,
+            trigger_file=trigger_file,
+            success_folder=success_folder,
+            error_folder=error_folder,
+            **self._place(filename, path),
+        )
 
     def write(
         self,

@@ -94,6 +94,17 @@ class Project:
         )
         return self.components.find(action, "email" if emails else "operation")
 
+    def check_links(self, operation: Operation) -> None:
+        """Refuse a misspelt or impossible link even if this run won't follow it."""
+        for step in operation.steps:
+            if isinstance(step, Invoke) and isinstance(step.operation, str):
+                self.components.find(step.operation, "operation")
+        for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
+            if sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
+                raise ValueError(
+                    f"{operation.name!r} runs two operations on {condition}, but the platform allows one."
+                )
+
     def add(self, component: _C) -> _C:
         """Add a component under a name that is still free."""
         if self.components.under(component.tag[5:-6]):
@@ -122,6 +133,10 @@ class Project:
         """Add an operation. An action is an operation or an e-mail, its name, or a list with one of each."""
         if not steps:
             raise ValueError(f"Operation is empty. Give {name!r} at least one step.")
+        if not timeout_seconds > 0:
+            raise ValueError(f"The timeout_seconds of {name!r} must be positive, not {timeout_seconds!r}.")
+        if not isinstance(schedule, Schedule | None):
+            raise TypeError(f"The schedule of {name!r} must be a Schedule, not {schedule!r}.")
         built = tuple(self._step(f"{name}, step {number}", step) for number, step in enumerate(steps, 1))
         operation = Operation(
             name,
@@ -136,6 +151,8 @@ class Project:
         return self.add(operation)
 
     def _step(self, name: str, step: Step | ScriptSource) -> Step:
+        if isinstance(step, Operation):
+            raise TypeError(f"{name}: an operation can't be a step. Use Invoke({step.name!r}).")
         if isinstance(step, Activity):
             self.components.add(step)
         return step if isinstance(step, Component | Invoke) else _script(name, step)
@@ -209,7 +226,11 @@ class Project:
 
 
 def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:
-    return (given,) if isinstance(given, str | Component) else tuple(given or ())
+    actions = () if given is None else tuple(given) if isinstance(given, list | tuple) else (given,)
+    checked = tuple(action for action in actions if isinstance(action, str | Operation | Email))
+    if checked != actions:
+        raise TypeError(f"An action is an operation or an e-mail, or the name of one, not {given!r}.")
+    return checked
 
 
 def _script(name: str, source: ScriptSource) -> Component:

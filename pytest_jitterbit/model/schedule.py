@@ -3,7 +3,7 @@
 from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from itertools import count
 
 from ..errors import unknown
@@ -34,6 +34,8 @@ class Schedule:
     timezone: str = ""
 
     def __post_init__(self) -> None:
+        if isinstance(self.weekdays, str):
+            object.__setattr__(self, "weekdays", (self.weekdays,))
         for day in self.weekdays:
             if day not in WEEKDAYS:
                 raise unknown("weekday", day, WEEKDAYS)
@@ -41,8 +43,13 @@ class Schedule:
             raise ValueError("A schedule needs interval >= 1, every_minutes >= 0 and day_of_month up to 31.")
         if self.week_of_month and not (self.weekdays and self.week_of_month in (-1, 1, 2, 3, 4)):
             raise ValueError("week_of_month is 1 to 4, or -1 for the last, and needs weekdays.")
-        if self.every_minutes and time.fromisoformat(self.until) < time.fromisoformat(self.at):
+        if self.day_of_month and self.weekdays:
+            raise ValueError("A schedule takes day_of_month or weekdays, not both.")
+        if time.fromisoformat(self.until) < time.fromisoformat(self.at) and self.every_minutes:
             raise ValueError(f"A schedule can't run from {self.at} until {self.until}, which is earlier.")
+        dates = [date.fromisoformat(each) for each in (self.start_date, self.end_date) if each]
+        if dates != sorted(dates):
+            raise ValueError(f"A schedule can't end on {self.end_date}, before it starts.")
 
     def times_after(self, moment: datetime, zone: tzinfo) -> Iterator[datetime]:
         """Every due time later than `moment`, in order."""
@@ -71,8 +78,9 @@ class Schedule:
         return in_week and months % self.interval == 0
 
     def _times_on(self, day: date, zone: tzinfo) -> Iterator[datetime]:
-        due = datetime.combine(day, time.fromisoformat(self.at), zone)
-        end = datetime.combine(day, time.fromisoformat(self.until), zone)
+        # In UTC, so that a change to or from summer time neither repeats nor drops a run.
+        due = datetime.combine(day, time.fromisoformat(self.at), zone).astimezone(UTC)
+        end = datetime.combine(day, time.fromisoformat(self.until), zone).astimezone(UTC)
         yield due
         while self.every_minutes and (due := due + timedelta(minutes=self.every_minutes)) <= end:
             yield due

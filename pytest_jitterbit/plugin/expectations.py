@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import KW_ONLY, dataclass
 
-from ..engine.results import OperationRun, Status, variable_key
+from ..engine.results import OperationRun, Status
 from ..engine.trace import HAZARD_KINDS, Hazard, VariableCarried
 from ..errors import JitterbitError, suggestion, unknown
 from ..harmony import Harmony
 from ..model.components import Operation
+from ..script.variables import variable_key
 
 
 class Expectation:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from ..errors import CacheError, suggestion
@@ -55,15 +56,15 @@ class CacheStore:
 class Cache:
     """The cache as one project sees it.
 
-    `report` is told of an expiry that was capped. `shortened` collects the entries that a bare read has cut
-    short and that nothing has renewed since.
+    `report` is told of an expiry that was capped. `shortened` holds a report, still to be made, for each
+    entry that a bare read has cut short and that nothing has renewed since.
     """
 
     store: CacheStore
     environment: str
     project: str
     report: Callable[[str], None]
-    shortened: dict[Key, str] = field(default_factory=dict)
+    shortened: dict[Key, Callable[[], None]] = field(default_factory=dict)
 
     def __repr__(self) -> str:
         return f"<Cache of {self.project!r} in {self.environment!r}>"
@@ -112,9 +113,10 @@ class Cache:
             self.shortened.pop(key, None)
         elif expires < expired:
             left = (expired - self.store.clock.micros) // SECOND
-            self.shortened[key] = (
+            self.shortened[key] = partial(
+                self.report,
                 f"ReadCache({name!r}) cut the entry's life from {left:,} to {DEFAULT_EXPIRY:,} seconds, "
-                "because a read resets the expiry. Pass -1 as its second argument to keep it."
+                "because a read resets the expiry. Pass -1 as its second argument to keep it.",
             )
         return value
 

@@ -12,6 +12,8 @@ from ..errors import OperationError, UnsupportedError, suggestion
 from .access import Gate, Mode
 from .clock import SECOND, Clock
 
+_NO_CONTENTS = "A file given only a size can be listed, copied and appended to, but not read."
+
 
 class Hollow(bytes):
     """The contents of a file that has a size but takes no memory."""
@@ -30,9 +32,14 @@ class Hollow(bytes):
         return f"<{self.size:,} bytes with no contents>"
 
     def decode(self, encoding: str = "", errors: str = "") -> NoReturn:
-        raise UnsupportedError(
-            "A file given only a size can be listed, copied and appended to, but not read."
-        )
+        raise UnsupportedError(_NO_CONTENTS)
+
+
+def require_contents(data: bytes) -> bytes:
+    """For code that would take a hollow file to be an empty one."""
+    if isinstance(data, Hollow):
+        raise UnsupportedError(_NO_CONTENTS)
+    return data
 
 
 def join_bytes(pieces: list[bytes]) -> bytes:

@@ -1,5 +1,6 @@
 """Answers every call made through `requests` from registered routes, and never from the network."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -36,7 +37,7 @@ class Network:
             senders.append(HTTPAdapter.send)
 
         def send(adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> Any:
-            described = f"{request.method} {_without_query(request)}"
+            described = f"{request.method} {shown_url(str(request.url))}"
             self._gate.access(OUTSIDE, Mode.WRITE, "sent", described)
             if self._gate.fault("http", f"connection for {described}"):
                 raise requests.ConnectionError("The connection failed.")
@@ -54,7 +55,7 @@ class Network:
     def _refuse(
         self, adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> Any:
-        url, routes = _without_query(request), self.routes.registered()
+        url, routes = shown_url(str(request.url)), self.routes.registered()
         known = "".join(f"\n  {route.method} {route.url}" for route in routes)
         error = UnsupportedError(
             f"No route answers {request.method} {url}, and requests never reach the network. Add:\n"
@@ -69,6 +70,6 @@ class Network:
         raise error
 
 
-def _without_query(request: requests.PreparedRequest) -> str:
-    """Queries often hold keys and tokens."""
-    return str(request.url).partition("?")[0]
+def shown_url(url: str) -> str:
+    """Without its password, or its query, which often holds keys and tokens."""
+    return re.sub(r"(?<=//)[^/]*@", "", url.partition("?")[0])

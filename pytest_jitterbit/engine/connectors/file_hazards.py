@@ -63,7 +63,7 @@ def _check_agents(execution: Execution, wanted: "Search", found: set[str]) -> Op
         disk = agent.temporary if wanted.disk.area == "temporary" else agent.local
         for name, stamp in _stamps(disk, wanted):
             own = wanted.disk.stamp(wanted.path(name)) if name in found else None
-            if own and own.replaced and (own.writer is None or own.writer.chain is chain):
+            if own and own.replaced and own.writer and own.writer.chain is chain:
                 continue
             # A wildcard that finds today's files doesn't miss those that were cleaned up long ago.
             if stamp.removed and found:

@@ -51,13 +51,17 @@ class Search:
         return [name for name in self.disk.names(self.folder) if self.matches(name)]
 
 
+def _require_local_files(execution: Execution) -> None:
+    if execution.org.settings.cloud or not execution.org.settings.enable_local_file_location:
+        raise OperationError(_LOCAL_FILES_DISABLED)
+
+
 def _disk(execution: Execution, activity: FileActivity) -> tuple[Disk, str]:
-    agent, settings = execution.run.agent, execution.org.settings
+    agent = execution.run.agent
     if activity.endpoint.adapter == "tempstorage":
         return agent.temporary, agent.label
     if activity.endpoint.adapter == "localstorage":
-        if settings.cloud or not settings.enable_local_file_location:
-            raise OperationError(_LOCAL_FILES_DISABLED)
+        _require_local_files(execution)
         return agent.local, agent.label
     remote = execution.org.remote(activity.server, execution.variables)
     return remote.disk, remote.name
@@ -99,11 +103,11 @@ def search(execution: Execution, activity: FileRead, path: str = "", filter: str
     return Search(disk, place, clean_path(folder), filter, filter if is_exact else "", matches)
 
 
-def find(execution: Execution, wanted: Search, first_only: bool = False) -> list[str]:
+def find(execution: Execution, wanted: Search) -> list[str]:
     """The names that match, with any hazards of looking for them."""
     wanted.announce()
     file_hazards.maybe_clean_early(execution, wanted)
-    names = wanted.names()[: 1 if first_only else None]
+    names = wanted.names()
     file_hazards.check_read(execution, wanted, names)
     return names
 
@@ -126,6 +130,8 @@ def describe_miss(wanted: Search) -> str:
 
 def read(execution: Execution, activity: FileRead) -> list[Document]:
     """A source step. Its files are deleted or moved when the operation ends."""
+    if activity.trigger_file or activity.success_folder or activity.error_folder:
+        _require_local_files(execution)
     if activity.trigger_file:
         trigger = search(execution, activity, filter=activity.trigger_file)
         if not (triggers := find(execution, trigger)):
@@ -157,8 +163,10 @@ def _after_reading(
 ) -> None:
     keep_in = activity.success_folder if succeeded else activity.error_folder
     for sequence, name in enumerate(names, 1):
-        if keep_in and (data := wanted.disk.get(wanted.path(name))) is not None:
-            _keep_copy(execution, activity, keep_in, name, data)
+        if keep_in:
+            wanted.disk.announce(wanted.path(name), Mode.READ, "copied")
+            if (data := wanted.disk.get(wanted.path(name))) is not None:
+                _keep_copy(execution, keep_in, name, data)
         if succeeded and activity.rename:
             renamed = clean_path(wanted.folder, fill_path(execution, activity.rename, name, sequence))
             wanted.disk.announce(wanted.path(name), Mode.WRITE, "renamed")
@@ -169,12 +177,8 @@ def _after_reading(
         delete(wanted, names)
 
 
-def _keep_copy(
-    execution: Execution, activity: FileRead, folder: str | Encrypted, name: str, data: bytes
-) -> None:
+def _keep_copy(execution: Execution, folder: str | Encrypted, name: str, data: bytes) -> None:
     """Success and error folders are on the agent."""
-    if execution.org.settings.cloud or not execution.org.settings.enable_local_file_location:
-        raise OperationError(_LOCAL_FILES_DISABLED)
     path = clean_path(
         folder.setting if isinstance(folder, Encrypted) else _folder(execution, folder, name), name
     )
@@ -270,12 +274,11 @@ def _refuse_hidden_clash(execution: Execution, target: Destination) -> None:
                 if isinstance(setting, Encrypted):
                     raise UnsupportedError(
                         f"{first.name!r} and {target.activity.name!r} both write {target.path!r}, but "
-                        "the export "
-                        "encrypts where, so these may be different files. Say where each one is:\n"
+                        "the export encrypts where, so these may be different files. Say where each one is:\n"
                         f"  load_project(..., overrides={{{_override(first, setting)}, "
                         f"{_override(target.activity, setting)}}})"
                     )
 
 
 def _override(activity: FileWrite, setting: Encrypted) -> str:
-    return f'"{activity.name}": {{"{setting.setting or "path"}": "..."}}'
+    return f'"{activity.full_name}": {{"{setting.setting or "path"}": "..."}}'

@@ -9,36 +9,36 @@ from ...errors import OperationError, UnsupportedError
 from ...model.activities import HttpRequest
 from ...model.components import Encrypted
 from ...script.values import to_int
-from ...services.disk import Hollow
+from ...services.http import shown_url
 from ..document import Document
 from ..execution import Execution
 
 _SECRET_HEADER = re.compile(r"authorization|cookie|api-?key|token|secret|password", re.IGNORECASE)
 _UNLIMITED_REDIRECTS = 100
+# Not every OSError: a callback that can't open its fixture file is a fault of the test.
+_CONNECTION_ERRORS = (requests.RequestException, ConnectionError, TimeoutError, UnicodeEncodeError)
 
 
 def request(execution: Execution, activity: HttpRequest, body: bytes | None) -> Document:
     if isinstance(activity.url, Encrypted):
         raise UnsupportedError(
             f"The URL of {activity.name!r} is encrypted in the export. Supply one:\n"
-            f'  load_project(..., overrides={{"{activity.name}": {{"url": "https://..."}}}})'
+            f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
         )
-    if isinstance(body, Hollow):
-        body.decode()
     variables = execution.variables
     prefix = f"jitterbit.{'source' if activity.role == 'source' else 'target'}.http."
     for stale in [key for key in variables if key.startswith(prefix + "response")]:
         del variables[stale]
     variables[prefix + "status_code"] = -1
     url = execution.fill(activity.url)
-    described = f"{activity.method} {url.partition('?')[0]}"
+    described = f"{activity.method} {shown_url(url)}"
     try:
         response = _send(execution, activity, url, body, to_int(variables[prefix + "max_redirs"] or 0))
     except requests.exceptions.InvalidHeader:
         raise OperationError(
             f"{described} wasn't sent: a header holds a line break or starts with a space."
         ) from None
-    except (requests.RequestException, OSError, UnicodeError) as error:
+    except _CONNECTION_ERRORS as error:
         raise OperationError(f"{described} failed: {error}") from None
     finally:
         execution.org.python.raise_swallowed()

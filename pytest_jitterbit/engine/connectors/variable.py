@@ -1,10 +1,14 @@
 """Variable endpoints, and the sizes at which they slow down or cut data."""
 
+from contextlib import suppress
+
+from ...errors import OperationError
 from ...model.activities import VariableActivity
 from ...script.values import to_string
+from ...script.variables import variable_key
+from ...services.disk import require_contents
 from ..document import Document
 from ..execution import Execution
-from ..results import variable_key
 from ..text import cut_text
 from ..trace import VariableCarried
 
@@ -15,18 +19,28 @@ LIMIT = 50 * 2**20
 
 def read(execution: Execution, activity: VariableActivity) -> Document:
     name = execution.fill(activity.variable)
-    value = execution.variables[variable_key(name)]
-    content = _carry(execution, name, value if isinstance(value, bytes) else to_string(value))
-    return Document(content, origin=activity)
+    return Document(_carry(execution, name, _held(execution, name)), origin=activity)
 
 
 def write(execution: Execution, activity: VariableActivity, documents: list[Document]) -> None:
     name = execution.fill(activity.variable)
-    text = to_string(execution.variables[variable_key(name)]) if activity.append else ""
+    content = _held(execution, name) if activity.append else ""
     for document in documents:
-        whole = document.text(execution.encoding("source"))
-        text += whole.removeprefix(document.header) if text else whole
-    execution.variables[variable_key(name)] = _carry(execution, name, text)
+        content = _extended(content, document, execution.encoding("source"))
+    execution.variables[variable_key(name)] = _carry(execution, name, content)
+
+
+def _held(execution: Execution, name: str) -> str | bytes:
+    value = execution.variables[variable_key(name)]
+    return value if isinstance(value, bytes) else to_string(value)
+
+
+def _extended(content: str | bytes, document: Document, encoding: str) -> str | bytes:
+    """Data that isn't text, such as a PDF, makes the variable binary."""
+    if isinstance(content, str):
+        with suppress(OperationError):
+            return content + document.text(encoding).removeprefix(document.header if content else "")
+    return Document(content).data() + require_contents(document.data())
 
 
 def _carry(execution: Execution, name: str, content: str | bytes) -> str | bytes:

@@ -8,6 +8,8 @@ from ...model.activities import FileRead, FileWrite
 from ...script.functions.crypto import encode_base64
 from ...script.registry import builtin
 from ...script.values import Value, to_string
+from ...services.access import Mode
+from ...services.disk import require_contents
 from .. import buffers
 from ..connectors import files
 from ..document import Document
@@ -31,7 +33,7 @@ def _first(host: Execution, source: str, filter: str) -> Document:
     if isinstance(activity, FileRead) and not host.mock_for(activity):
         check_supported(activity)
         wanted = files.search(host, activity, filter=filter)
-        if not (names := files.find(host, wanted, first_only=True)):
+        if not (names := files.find(host, wanted)):
             raise OperationError(files.describe_miss(wanted))
         document = files.load(host, activity, wanted, names[0])
     elif documents := fetch(host, activity):
@@ -63,7 +65,7 @@ def read_file(host: Execution, source: str, filter: str = "") -> str:
 @builtin("Base64EncodeFile")
 def base64_encode_file(host: Execution, source: str, filter: str = "") -> str:
     """The first matching file, in Base64."""
-    return encode_base64(host, _first(host, source, filter).data())
+    return encode_base64(host, require_contents(_first(host, source, filter).data()))
 
 
 @builtin("WriteFile", assumed="The activity's append setting decides between appending and overwriting.")
@@ -98,6 +100,7 @@ def archive_file(host: Execution, source: str, target: str, delete_source: bool 
         if isinstance(activity, FileWrite) and not host.mock_for(activity):
             check_supported(activity)
             copy = files.destination(host, activity, source=document.name)
+            copy.disk.announce(copy.path, Mode.READ, "looked for")
             if not activity.append and copy.disk.get(copy.path) is not None:
                 raise OperationError(f"{copy.path!r} exists already, and isn't overwritten.")
             files.save(host, copy, [document], activity.text.encoding)

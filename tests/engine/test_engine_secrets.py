@@ -1,0 +1,58 @@
+"""Hidden variables and credentials are used, and never shown."""
+
+import pytest
+import requests
+
+from pytest_jitterbit import Project, ScriptError, UnsupportedError
+from pytest_jitterbit.model.components import Encrypted
+
+SECRET = "s3cret/'word"
+pytestmark = pytest.mark.jitterbit(project=Project(variables={"Key": SECRET}, hidden=["Key"]))
+
+
+def test_a_hidden_variable_is_masked_wherever_it_is_shown(org, project, temp, run_steps):
+    mail = project.email("Mail", "ops@example.com", body="[key]")
+    script = "$copy = $key; $key = 'changed'; WriteToOperationLog($copy); RaiseError($copy);"
+
+    run = run_steps('"x"', temp.write("[key][unset]"), script, on_fail=mail)
+
+    shown = [run, run.log, run.error, run.variables, run.operations, org.hazards, org.outbox, project, org]
+    assert "s3cret" not in repr(shown)
+    assert (run.log[0], run.variables["copy"]) == ("********", SECRET)
+
+
+def test_a_hidden_variable_overwritten_at_once_is_still_masked(run_steps):
+    assert run_steps("old = $key; $key = ''; WriteToOperationLog(old);").log == ["********"]
+
+
+def test_an_error_for_the_test_is_masked(org):
+    with pytest.raises(ScriptError) as raised:
+        org.evaluate("RunScript($key)")
+
+    assert "s3cret" not in str(raised.value)
+
+
+def test_an_authorization_header_is_sent_but_not_logged(org, project, run_steps):
+    route = org.http.get("https://api.test")
+    get = project.http("API", "https://api.test", headers={"Authorization": "Bearer [token]"}).get()
+
+    run = run_steps(get, 'WriteToOperationLog("with " + $token);', variables={"token": "abc123"})
+
+    assert route.calls[0].request.headers["Authorization"] == "Bearer abc123"
+    assert run.log == ["with ********"]
+
+
+@pytest.mark.parametrize("reply", [{"status": 500}, {"body": requests.ConnectionError("reset")}])
+def test_a_failed_request_shows_no_password_or_query(org, project, run_steps, reply):
+    url = "https://me:hunter2@api.test/orders?key=abc123"
+    org.http.get(url, **reply)
+
+    assert run_steps(project.http("API", url).get()).error.startswith("GET https://api.test/orders failed")
+
+
+def test_an_encrypted_variable_must_be_supplied(org, project):
+    project.variables["Password"] = Encrypted()
+
+    assert org.evaluate("$password", {"password": "given"}) == "given"
+    with pytest.raises(UnsupportedError, match='variables={"Password": "..."}'):
+        org.evaluate('Eval($password, "hidden")')
