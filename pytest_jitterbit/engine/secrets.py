@@ -1,5 +1,6 @@
 """Keeps hidden variables and authorization headers out of everything that is shown."""
 
+from bisect import insort
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, quote_plus
 
@@ -23,8 +24,8 @@ class Secrets:
         if len(value) >= _SHORTEST and value not in self._values:
             self._values.add(value)
             escaped = value.encode(errors="replace")
-            spellings = {value, repr(value)[1:-1], quote(escaped), quote_plus(escaped), *self._spellings}
-            self._spellings = sorted(spellings, key=lambda text: (-len(text), text))
+            for spelling in {value, repr(value)[1:-1], quote(escaped), quote_plus(escaped)}:
+                insort(self._spellings, spelling, key=lambda text: (-len(text), text))
 
     def hide(self, text: str) -> str:
         for spelling in self._spellings:

@@ -125,8 +125,8 @@ class Mapper:
         host, progress = self._host, self.progress
         program, hits = self._programs(script)
         sources = [self._getters.of(path) for path in program.paths]
-        if program.only_path and hits is None:
-            return sources[0]
+        if program.only_path:
+            return sources[0] if hits is None else _reporting(sources[0], hits)
         if ASKS_FOR_FIELD.search(script.source):
             sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
         run = program.run
@@ -155,6 +155,17 @@ class Mapper:
             return get()
 
         return note
+
+
+def _reporting(get: Getter, hits: set[int]) -> Builder:
+    """A mapping that is only a path has one probe, and needn't be run as a script to report it."""
+
+    def read() -> Any:
+        if not hits:
+            hits.add(0)
+        return get()
+
+    return read
 
 
 def _count(driver: SourceNode, anchor: SourceNode) -> int:
