@@ -39,9 +39,9 @@ class Export:
         self.names: dict[Component, str] = {}
         seen = Counter[str]()
         for component in self.survey.components:
-            name = f"{noun(component)}[{component.full_name}]"
+            name = f"{noun(component)} {component.full_name}"
             seen[name] += 1
-            self.names[component] = name if seen[name] == 1 else f"{name}{seen[name]}"
+            self.names[component] = name if seen[name] == 1 else f"{name} ({seen[name]})"
 
     def silence(self, silencing: Silencing) -> None:
         kept = [each for each in self.findings if not silencing.covers(each)]

@@ -45,7 +45,7 @@ def test_a_folder_with_no_tests_gets_failures_and_warnings(run, flawed):
             "unset-placeholder: *",
             "1 broken, 2 suspect, 0 silenced.",
             "*- What each root operation needs -*",
-            "FAILED Orders.jpk::script?Broken?*",
+            "FAILED Orders.jpk::script Broken*",
         ]
     )
     assert "hunter2" not in result.stdout.str()
@@ -68,8 +68,13 @@ def test_xdist_and_junit_get_the_same_findings(pytester, flawed):
     result.assert_outcomes(passed=5, failed=1)
     result.stdout.fnmatch_lines(["1 broken, 2 suspect, 0 silenced.", "def test_suspect(jitterbit):"])
     cases = {case.get("name"): case for case in ElementTree.parse(pytester.path / "out.xml").iter("testcase")}
-    assert "Left can't take 1 argument" in cases["script[Broken]"].find("failure").text
-    assert cases["script[Odd]"].find("properties/property").get("value").startswith("unknown-function: ")
+    assert "Left can't take 1 argument" in cases["script Broken"].find("failure").text
+    assert cases["script Odd"].find("properties/property").get("value").startswith("unknown-function: ")
+
+
+def test_only_the_last_failure_can_be_run_again(run, flawed, pytester):
+    pytester.runpytest_inprocess(CHECK)
+    pytester.runpytest_inprocess(CHECK, "--last-failed").assert_outcomes(failed=1, deselected=5)
 
 
 def test_strict_makes_warnings_fail(run, flawed):
@@ -80,7 +85,7 @@ def test_components_of_one_name_get_items_of_their_own(run, export):
     export.running("Load", "1")
     export.running("Load", "(")
     export.pack()
-    run(CHECK, "-v").stdout.fnmatch_lines(["*::script?Load? PASSED*", "*::script?Load?2 FAILED*"])
+    run(CHECK, "-v").stdout.fnmatch_lines(["*::script Load PASSED*", "*::script Load (2) FAILED*"])
 
 
 @pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 cut short", b'{"project": 1}'])
@@ -91,7 +96,7 @@ def test_an_unreadable_export_is_one_plain_failure(run, flawed, pytester, conten
     result = run("--jitterbit-check=bad.json", CHECK, "--jitterbit-check-ignore=A script of bad.json")
 
     result.assert_outcomes(passed=5, failed=2)
-    result.stdout.fnmatch_lines(["*_ export _*", "*bad.json*", "*_ script?Broken? _*"], consecutive=True)
+    result.stdout.fnmatch_lines(["*_ export _*", "*bad.json*", "*_ script Broken _*"], consecutive=True)
 
 
 @pytest.mark.parametrize(
@@ -176,6 +181,7 @@ def test_the_lines_to_paste_get_a_design_studio_chain_to_its_end(run, export, py
 
     result.assert_outcomes(passed=1)
     assert '"unused"' not in text
+    assert """mock("Gone", return_value="")  # It can't be run as it is.""" in text
 
 
 def test_the_lines_to_paste_get_an_integration_studio_operation_to_its_end(run, pytester):

@@ -201,6 +201,16 @@ def test_one_chain_or_another_file_is_no_finding(export, case):
     assert export.findings() == []
 
 
+def test_an_encrypted_folder_may_be_the_writers(export):
+    hand_over(export, "false", locator=CIPHERTEXT)
+    assert rules(export.findings()) == ["warn agent-affinity"]
+
+
+def test_an_id_with_a_prefix_that_we_do_not_know_only_warns(export):
+    export.running("Load", f'NetSuiteLogin("zz.{export.entity("NetSuiteEndpoint", "Books")}")')
+    assert rules(export.findings()) == ["warn missing-reference"]
+
+
 def test_siblings_of_one_caller_and_action_targets_share_a_chain(export):
     source, target = export.source("In", file_name="a"), export.target("Out", file_name="a")
     reader = export.running("Reader", f'ReadFile("s.{source}")')

@@ -139,7 +139,9 @@ class _Needs:
         mocked = [part for part in self._parts if self._needs_mock(part)]
         for part in mocked:
             gives_records = isinstance(part, ConnectorActivity | DatabaseQuery | Endpoint)
-            yield f"jitterbit.mock({self._name(part)}, return_value={_literal([] if gives_records else '')})"
+            answer = _literal([] if gives_records else "")
+            note = "" if isinstance(part, Activity | Endpoint) else "  # It can't be run as it is."
+            yield f"jitterbit.mock({self._name(part)}, return_value={answer}){note}"
         for function in self._functions(mocked):
             yield f'jitterbit.mock({_literal(function)}, kind="function", return_value="")'
         for source in self._inputs():
