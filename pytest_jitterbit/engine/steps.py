@@ -2,7 +2,7 @@
 
 import json
 
-from ..errors import FileFunctionError, OperationError, RaisedError
+from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
 from ..model.activities import Activity, Email, PreviousTarget
 from ..model.components import Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
@@ -140,6 +140,11 @@ def _transform(execution: Execution, step: Transformation, index: int) -> None:
         results = [mock(as_argument(execution, document)) for document in documents] or [mock()]
         execution.documents = [each for result in results for each in as_documents(result or "", step)]
         return
+    if step.source is not None and not documents and execution.documents is None:
+        raise UnsupportedError(
+            f"The transformation {step.name!r} has a source schema, but was given no data. "
+            "Put a source before it, or pass the data to jitterbit.transform()."
+        )
     from .transform import run_transformation
 
     if operation.chunking:

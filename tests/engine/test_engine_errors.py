@@ -132,6 +132,14 @@ def test_a_condition_runs_one_operation_even_if_it_is_not_met(project, run_steps
         run_steps("1;", on_fail=[project.operation(name, "1;") for name in "AB"])
 
 
+def test_a_transformation_with_a_source_schema_needs_data(org, project, run_steps):
+    step = project.transformation("T", source="json", target="json", mappings={"json$a$": "1"})
+
+    for attempt in (lambda: org.transform("T"), lambda: run_steps(step)):
+        with pytest.raises(UnsupportedError, match="'T' has a source schema, but was given no data"):
+            attempt()
+
+
 def test_a_step_whose_body_would_not_run_is_refused(run_steps):
     async def step(context):
         raise AssertionError
