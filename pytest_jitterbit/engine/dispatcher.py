@@ -61,7 +61,7 @@ class Dispatcher:
             chain = waiting.popleft()
             slots[chain] = None
             self._org.scheduler.make_ready(chain)
-        if waiting:
+        if len(slots) == self._org.settings.concurrent_operations:
             self._org.scheduler.touch(EVERYTHING, Mode.WRITE)
 
     def _running_after(self, agent: Agent | None) -> list[Agent]:

@@ -34,14 +34,18 @@ class CacheStore:
         if self.gate.fault("cache", f"cache call for {key[2]!r}"):
             raise CacheError("The cloud cache could not be reached.")
         calls, now = self._calls, self.clock.micros
-        if len(calls) == calls.maxlen and calls[0] + MINUTE > now:
+        if self._is_used_up():
             self.gate.touch(_RATE, Mode.READ)
             raise CacheError(
                 f"The cloud cache rate limit was exceeded: it takes {calls.maxlen} calls a minute, "
                 "reads and writes together, from the whole organization."
             )
-        self.gate.touch(_RATE, Mode.ADD)
         calls.append(now)
+        # Calls can go in any order until one takes the last of the allowance.
+        self.gate.touch(_RATE, Mode.WRITE if self._is_used_up() else Mode.ADD)
+
+    def _is_used_up(self) -> bool:
+        return len(self._calls) == self._calls.maxlen and self._calls[0] + MINUTE > self.clock.micros
 
     def get(self, key: Key) -> tuple[Value, int] | None:
         """A live entry's value and the instant at which it expires."""

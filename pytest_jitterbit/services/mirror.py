@@ -8,6 +8,15 @@ from typing import Any
 from ..errors import SimulationError
 from .clock import Clock
 
+# freezegun skips these when it scans for things to patch, and gives real time to code within five frames of
+# them. So only packages that never call the user's code directly can be listed. Skipping ours makes a freeze
+# faster, and skipping pytest's timer keeps --durations true.
+_IGNORED = [
+    "_pytest.timing",
+    *(f"pytest_jitterbit.{name}" for name in ("exports", "model", "reports", "script")),
+    "pytest_jitterbit.services.datastore",
+]
+
 
 class Mirror:
     def __init__(self, clock: Clock) -> None:
@@ -23,8 +32,7 @@ class Mirror:
     def showing(self) -> Iterator[None]:
         from freezegun import freeze_time
 
-        # Ignoring pytest's timer keeps --durations true. Ignoring more of pytest would thaw the test itself.
-        freeze = freeze_time(self._utc(self._clock.micros), ignore=["_pytest.timing"], real_asyncio=True)
+        freeze = freeze_time(self._utc(self._clock.micros), ignore=_IGNORED, real_asyncio=True)
         with freeze as frozen, self.driving(frozen):
             yield
 

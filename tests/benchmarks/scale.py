@@ -7,12 +7,14 @@ from time import process_time
 
 from pytest_jitterbit import Harmony, Schedule, explore
 
+NO_LOOP_LIMIT = {"jitterbit.scripting.while.max_iterations": 10**6}
+
 
 def operations_called_in_a_loop(jitterbit, count):
     jitterbit.project.operation("Child", "$total += 1")
-    loop = f'$jitterbit.scripting.while.max_iterations = {count + 1}; While($total != {count}, RunOperation("Child"))'
+    loop = f'While($total != {count}, RunOperation("Child"))'
     jitterbit.project.operation("Main", loop)
-    assert len(jitterbit.run("Main").operations) == count + 1
+    assert len(jitterbit.run("Main", NO_LOOP_LIMIT).operations) == count + 1
 
 
 def operations_run_one_by_one(jitterbit, count):
@@ -22,9 +24,9 @@ def operations_run_one_by_one(jitterbit, count):
 
 def operations_called_asynchronously(jitterbit, count):
     jitterbit.project.operation("Child", "Sleep(1)")
-    loop = f'$jitterbit.scripting.while.max_iterations = {count + 1}; While(++$n <= {count}, RunOperation("Child", false))'
+    loop = f'While(++$n <= {count}, RunOperation("Child", false))'
     jitterbit.project.operation("Main", "$n = 0", loop)
-    assert len(jitterbit.run("Main").operations) == count + 1
+    assert len(jitterbit.run("Main", NO_LOOP_LIMIT).operations) == count + 1
 
 
 def datastore_items(jitterbit, count):
@@ -40,9 +42,8 @@ def datastore_items(jitterbit, count):
 def temporary_files(jitterbit, count):
     staging = jitterbit.project.temporary_storage()
     loop = f'While(++$n <= {count}, WriteFile("{staging.write("[n].csv").tag}", $n); FlushAllFiles())'
-    limit = f"$jitterbit.scripting.while.max_iterations = {count + 1}; $n = 0;"
-    jitterbit.project.operation("Files", limit + loop, staging.read("*.csv"))
-    run = jitterbit.run("Files")
+    jitterbit.project.operation("Files", "$n = 0", loop, staging.read("*.csv"))
+    run = jitterbit.run("Files", NO_LOOP_LIMIT)
     assert len(run.variables["jitterbit.source.filenames"]) == count
     jitterbit.clock.advance(days=1)
     assert not run.agent.files

@@ -43,9 +43,11 @@ from pytest_jitterbit import Invoke
 def test_it(jitterbit, {fixture}n):
     project = jitterbit.project
     staging = project.temporary_storage("Staging")
-    project.operation("Fetch", '$rows = "id," + $n; WriteCache("last", $n)', Invoke("Stage"), on_success="Load")
+    fetch = '$rows = "id," + $n; WriteCache("last", $n)'
+    project.operation("Fetch", fetch, Invoke("Stage"), on_success="Load")
     project.operation("Stage", "ToUpper($rows)", staging.write("rows.csv"))
-    project.operation("Load", {step}f'$got = ReadFile("{{staging.read("rows.csv").tag}}") + ReadCache("last")')
+    rows = staging.read("rows.csv")
+    project.operation("Load", {step}f'$got = ReadFile("{{rows.tag}}") + ReadCache("last")')
     assert jitterbit.run("Fetch", {{"n": n}}).variables["got"] == f"ID,{{n}}{{n}}"
 """
 SCRIPTS = CHAIN.replace("{fixture}", "").replace("{step}", "")

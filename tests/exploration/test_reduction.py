@@ -102,5 +102,14 @@ def compare(chains, child, faults, most=150, **setting):
 @settings(max_examples=40, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(scenarios)
 @example({"chains": [STATEMENTS[1:3], STATEMENTS[3:5]], "child": "1", "faults": ()})
+@example(
+    {
+        "chains": [[STATEMENTS[11]], [STATEMENTS[13]], [STATEMENTS[11]] * 2],
+        "child": "1",
+        "faults": (),
+        "agents": 1,
+        "cache_calls_per_minute": 2,
+    }
+)
 def test_reduced_search_reaches_exactly_the_outcomes_of_brute_force(scenario):
     compare(**scenario)
