@@ -5,12 +5,14 @@ from itertools import groupby
 from .parts import Measure, Part, Point, ScriptPart
 from .summary import Entry
 
+EVERYTHING = "all of it"
+
 
 def missed(entry: Entry) -> list[str]:
     if entry.kind == "transformation" and not entry.tally.covered:
-        return ["all of it"]
+        return [EVERYTHING]
     return [
-        text if not name else name if text == "all of it" else f"{name}: {text}"
+        text if not name else name if text == EVERYTHING else f"{name}: {text}"
         for name, part in entry.parts.items()
         for text in _missed_in(part)
     ]
@@ -18,9 +20,9 @@ def missed(entry: Entry) -> list[str]:
 
 def _missed_in(part: Part) -> list[str]:
     if isinstance(part, ScriptPart) and part.problem:
-        return [f"all of it (it {part.problem})"]
+        return [f"{EVERYTHING} (it {part.problem})"]
     if not any(part.points.values()):
-        return ["all of it"]
+        return [EVERYTHING]
     lines = {point.line: ran for point, ran in part.points.items() if point.measure is Measure.LINES}
     # A line that never ran stands for its branches too.
     others = [point for point, ran in part.points.items() if not ran and lines.get(point.line, True)]

@@ -4,18 +4,21 @@ from collections.abc import Iterator
 from textwrap import wrap
 
 from ..printable import one_line
-from .missed import missed
+from .missed import EVERYTHING, missed
 from .summary import Entry, Summary, Tally
 
 _MOST_MISSED = 8
-_WIDEST_NAME = 60
+_NARROWEST_COLUMN = 30
 
 
 def render_table(summary: Summary, width: int, verbose: bool = False) -> Iterator[str]:
     """Unless `verbose`, components that are fully covered are left out, and long lists are cut."""
     for project, entries in summary.projects.items():
         shown = [entry for entry in entries if verbose or entry.tally.covered < entry.tally.total]
-        rows = [(one_line(project), "Covered", "Never ran"), *(_row(entry, verbose) for entry in shown)]
+        rows = [
+            ("Covered", f"In {one_line(project)}", "Never ran"),
+            *(_row(entry, verbose) for entry in shown),
+        ]
         if shown:
             yield from _aligned(rows, width)
             yield ""
@@ -28,22 +31,22 @@ def _row(entry: Entry, verbose: bool) -> tuple[str, str, str]:
     texts = missed(entry)
     if not verbose and len(texts) > _MOST_MISSED:
         texts[_MOST_MISSED:] = [f"and {len(texts) - _MOST_MISSED} more"]
-    return f"  {entry.kind} {one_line(entry.title)}", str(entry.tally), one_line(", ".join(texts))
+    return str(entry.tally), f"{entry.kind} {one_line(entry.title)}", one_line(", ".join(texts))
 
 
 def _aligned(rows: list[tuple[str, str, str]], width: int) -> Iterator[str]:
-    names = min(max(len(name) for name, _, _ in rows), _WIDEST_NAME)
-    figures = max(len(figure) for _, figure, _ in rows)
-    indent = names + figures + 4
-    for name, figure, text in rows:
-        if len(name) > names:
-            yield name
-            name = ""
-        first, *rest = wrap(
-            text, max(width - indent, 30), break_long_words=False, break_on_hyphens=False
-        ) or [""]
-        yield f"{name:<{names}}  {figure:>{figures}}  {first}".rstrip()
-        yield from (" " * indent + line for line in rest)
+    """If the names leave too little room, what never ran goes below each."""
+    figures, names = (max(len(row[column]) for row in rows) for column in (0, 1))
+    is_beside = figures + names + 4 <= width - _NARROWEST_COLUMN
+    indent = " " * (figures + (names + 4 if is_beside else 6))
+    for figure, name, text in rows:
+        start = f"{figure:>{figures}}  {name}"
+        lines = wrap(
+            text, max(width - len(indent), _NARROWEST_COLUMN), break_long_words=False, break_on_hyphens=False
+        )
+        yield start.ljust(len(indent)) + lines.pop(0) if is_beside and lines else start
+        if text != EVERYTHING:  # The figure says so already, and a line of its own would double the table.
+            yield from (indent + line for line in lines)
 
 
 def _total(name: str, tally: Tally) -> str:

@@ -46,8 +46,12 @@ def edges_taken(trace: Trace) -> Iterator[Edge]:
             yield _edge(
                 event.run.chain.deployment.project, event.run.operation, event.condition, event.target
             )
-        elif isinstance(event, OperationRun) and event.parent and event.link in _CALLS:
-            yield _edge(event.chain.deployment.project, event.parent.operation, event.link, event.operation)
+        elif isinstance(event, OperationRun) and event.link in _CALLS:
+            assert event.parent
+            if event.parent.link != "evaluate":
+                yield _edge(
+                    event.chain.deployment.project, event.parent.operation, event.link, event.operation
+                )
 
 
 def _edge(project: Project, source: Operation, link: str, target: Component) -> Edge:

@@ -12,6 +12,7 @@ from ...script.values import to_string
 from ...script.variables import variable_key
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_STRING_ON_ONE_LINE = _STRING.replace("[^", r"[^\n")
 _TELLING_NAME = r"authorization|password|secret|token|api[-_.]?key"
 _HEADER_VALUE = re.compile(r"""((?:["']|Authorization: *)(?:Bearer|Basic) +)[\w.~+/=-]{8,}(?=["'\\])""")
 
@@ -46,12 +47,18 @@ class Mask:
 
     def __init__(self, values: Iterable[str], hidden_names: Iterable[str]) -> None:
         self._secrets = as_secrets(values)
-        names = "|".join([_TELLING_NAME, *map(re.escape, hidden_names)])
-        gives = r"""(?:["']\s*[,:]|(?:["']\])?\s*[=!]?=)"""
-        self._given = re.compile(
-            rf"((?:{names}){gives}\s*)((?:{_STRING})(?:\s*\+\s*(?:{_STRING}))*)", re.I | re.S
+        name = "|".join([_TELLING_NAME, *map(re.escape, hidden_names)])
+        assigned = rf"""(?:{name})\s*[=!]?=|["'][\w$.-]*?(?:{name})["']\s*(?:[,:]|\]\s*=)"""
+        # Other strings are passed over whole, or the quote that ends "?token=" would seem to open a literal.
+        self._scanner = re.compile(
+            rf"((?:{assigned})\s*)((?:{_STRING})(?:\s*\+\s*(?:{_STRING}))*)|{_STRING_ON_ONE_LINE}",
+            re.IGNORECASE,
         )
 
     def __call__(self, code: str) -> str:
-        code = self._given.sub(lambda found: f'{found[1]}"{MASK}"' + "\n" * found[2].count("\n"), code)
+        code = self._scanner.sub(_without_literal, code)
         return self._secrets.hide(_HEADER_VALUE.sub(rf"\1{MASK}", code))
+
+
+def _without_literal(found: re.Match[str]) -> str:
+    return f'{found[1]}"{MASK}"' + "\n" * found[2].count("\n") if found[1] else found[0]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 # The worst of a test's phases stands for it.
-OUTCOMES = ("failed", "xfailed", "skipped", "passed")
+_OUTCOMES = ("failed", "xfailed", "skipped", "passed")
 
 
 class Outcomes:
@@ -13,7 +13,7 @@ class Outcomes:
 
     def add(self, test: str, outcome: str, failure: str) -> None:
         """An outcome that another plugin made up, such as "rerun", isn't the last word."""
-        if outcome in OUTCOMES:
-            self.by_test[test] = min(outcome, self.by_test.get(test, outcome), key=OUTCOMES.index)
+        if outcome in _OUTCOMES:
+            self.by_test[test] = min(outcome, self.by_test.get(test, outcome), key=_OUTCOMES.index)
         if failure:
             self.failures[test].append(failure)

@@ -1,5 +1,6 @@
 """Fills in the page's templates."""
 
+import re
 from base64 import b64encode
 from collections import Counter, defaultdict
 from functools import partial
@@ -17,10 +18,12 @@ from .graph import Node, trees
 from .journal import Journal
 from .listing import listing
 from .masking import Mask
-from .outcomes import OUTCOMES, Outcomes
+from .outcomes import Outcomes
 from .timeline import Timeline
 
 _LONGEST_FAILURE = 20_000
+# The section of a failure that says in text what the timeline shows.
+_CHAINS_SECTION = re.compile(r"\n-+ Jitterbit chains -+(?:\n(?!-+ ).*)*")
 
 
 class _Test(NamedTuple):
@@ -71,18 +74,14 @@ def _tests(outcomes: Outcomes, journal: Journal, mask: Mask) -> list[_Test]:
     tests = []
     for name, outcome in outcomes.by_test.items():
         if outcome == "failed" or name in journal.timelines:
-            failure = mask("\n\n".join(outcomes.failures.get(name, ())))
+            failure = mask(
+                "\n\n".join(_CHAINS_SECTION.sub("", text) for text in outcomes.failures.get(name, ()))
+            )
             failure = "…" * (len(failure) > _LONGEST_FAILURE) + failure[-_LONGEST_FAILURE:]
-            tests.append(_Test(name, outcome, failure, journal.timelines.get(name)))
-    return sorted(
-        tests,
-        key=lambda test: (
-            test.outcome != "failed",
-            not test.hazards,
-            OUTCOMES.index(test.outcome),
-            test.name,
-        ),
-    )
+            function, bracket, parameters = name.partition("[")
+            shown = function + bracket + mask(parameters)
+            tests.append(_Test(shown, outcome, failure, journal.timelines.get(name)))
+    return sorted(tests, key=lambda test: (test.outcome != "failed", not test.hazards))
 
 
 def _chains(project: str, entries: list[Entry], journal: Journal) -> _Chains:

@@ -17,7 +17,7 @@ _MOST_LOG_LINES = 20
 _LONGEST_TEXT = 600
 _MOST_IDLE_LANES = 4
 _DEEPEST_INDENT = 5
-_LINKS = {"call": "called by", "async call": "started asynchronously by"}
+_LINKS = {"call": "called by", "async call": "queued by"}
 _TONES: dict[Status, Tone] = {
     Status.SUCCESS: "good",
     Status.SUCCESS_WITH_INFO: "good",
