@@ -83,7 +83,8 @@ class Compiler:
     def discard(self, node: Node) -> Code:
         """Run a node for its effects alone. Returns null."""
         code = self.value(node, used=False)
-        self.emit.evaluate(code)
+        if not isinstance(node, nodes.Assignment | nodes.Increment):  # Those only read back what they wrote.
+            self.emit.evaluate(code)
         return self.emit.constant(None)
 
     def value(self, node: Node, used: bool = True) -> Code:
