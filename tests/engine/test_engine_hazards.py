@@ -69,6 +69,14 @@ def test_a_chain_that_reads_its_own_file_depends_only_on_rows_left_by_others(
     assert ("agent-affinity" in kinds()) == expected
 
 
+def test_a_file_that_the_chain_renamed_is_its_own(org, project, temp, kinds):
+    project.operation("Use", temp.read("b"))
+    project.operation("Rename", '"x"', temp.write("a"), temp.read("a", rename="b"), on_success="Use")
+
+    assert [org.run("Rename")["Use"].status for _ in range(2)] == ["Success"] * 2
+    assert kinds() == []
+
+
 def test_no_affinity_for_files_that_the_test_put_on_every_agent(org, temp, run_steps, kinds):
     org.agents.write("a.csv")
     org.agents.write("b.csv")

@@ -146,3 +146,25 @@ def test_an_endpoint_slows_at_4_mb_and_cuts_at_50(project, run_steps, kinds, siz
     run = run_steps("$data", project.variable_endpoint("out").write(), variables={"data": "x" * size})
 
     assert (len(run.variables["out"]), kinds()) == (min(size, 50 * MB), expected)
+
+
+@pytest.mark.parametrize(
+    ("asynchronous", "advice"),
+    [
+        (True, "Call the operation synchronously, or pass the data through the cloud cache"),
+        (False, "Pass the data through temporary storage"),
+    ],
+)
+def test_a_cut_comes_with_advice_that_fits(org, project, run_steps, asynchronous, advice):
+    project.operation("Child", project.variable_endpoint("data").read())
+
+    run_steps(Invoke("Child", asynchronous=asynchronous), variables={"data": "x" * (50 * MB + 1)})
+
+    assert advice in org.hazards[0].message
+
+
+@pytest.mark.jitterbit_truncation("data", expected=False)
+@pytest.mark.jitterbit_hazard("truncation", expected=False)
+@pytest.mark.jitterbit_hazard("slow-variable", expected=False)
+def test_carrying_data_gives_the_markers_something_to_judge(jitterbit):
+    jitterbit.run(jitterbit.project.operation("A", jitterbit.project.variable_endpoint("data").read()))

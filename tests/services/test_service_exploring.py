@@ -73,6 +73,27 @@ def test_a_step_that_plants_a_file_can_be_overtaken():
     assert outcomes(scenario) == {0, 1, 2}
 
 
+def test_a_listing_comes_before_or_after_a_deletion_and_the_failure_says_where():
+    def scenario(jitterbit):
+        jitterbit.project.temporary_storage().read("*")
+        jitterbit.agents.write("a")
+        assert race(jitterbit, 'DeleteFile("Read", "a");', '$seen = FileList("Read");')[1] == []
+
+    with pytest.raises(
+        AssertionError, match="Op 1 looked in the folder '/' before Op 0 deleted the file 'a'"
+    ):
+        explore(scenario, agents=1)
+
+
+def test_a_read_comes_before_or_after_a_rename_onto_its_file():
+    def scenario(jitterbit):
+        rename = jitterbit.project.ftp("FTP").read("a", rename="b")
+        jitterbit.remote("FTP").write("a")
+        return race(jitterbit, rename, '$seen = Length(FileList("Read", "", "b"));')[1]
+
+    assert outcomes(scenario) == {0, 1}
+
+
 def test_archiving_races_with_the_removal_of_its_target():
     def scenario(jitterbit):
         temp = jitterbit.project.temporary_storage()
