@@ -17,6 +17,7 @@ from .engine.organization import Deployment, Organization, SentEmail
 from .engine.results import Run
 from .engine.runner import AgentChoice, GivenVariables, Runner
 from .engine.text import cut_text
+from .engine.timetable import Timetable
 from .engine.trace import Hazard, Trace
 from .engine.transfer import as_documents
 from .errors import ScriptError, SimulationError, UnknownNameError, unknown
@@ -27,7 +28,7 @@ from .model.project import Project, read_script
 from .script.values import to_python
 from .services.cache import Cache
 from .services.datastore import Datastore
-from .services.disk import Remote
+from .services.files import Remote
 from .settings import Settings, check_settings
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ class Harmony:
         self.trace = trace or Trace()
         self._org = Organization(self.settings, chooser or Chooser(), self.trace)
         self.runner = Runner(self._org)
+        self._timetable = Timetable(self.runner)
         self.clock = self._org.clock
         self.agents = self._org.agents
         self.outbox: list[SentEmail] = self._org.outbox
@@ -241,12 +243,12 @@ class Harmony:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""
         deployment = self.runner.deployment(project)
         for operation in self._scheduled(deployment, operations):
-            self.runner.enable_schedule(deployment, operation)
+            self._timetable.enable(deployment, operation)
 
     def disable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         deployment = self.runner.deployment(project)
         for operation in self._scheduled(deployment, operations):
-            self.runner.disable_schedule(deployment, operation)
+            self._timetable.disable(deployment, operation)
 
     def _scheduled(self, deployment: Deployment, named: tuple[str | Operation, ...]) -> list[Operation]:
         every = [each for each in deployment.project.operations.values() if each.schedule]

@@ -1,23 +1,21 @@
 """What a Python step is given."""
 
 import json
-from typing import TYPE_CHECKING
 
 from ..model.components import Operation
 from ..services.agents import Agent
 from ..services.cache import Cache
 from ..services.datastore import Datastore
+from .calls import call_operation
 from .document import Document
+from .execution import Execution
 from .results import VariablesView
-
-if TYPE_CHECKING:
-    from .execution import Execution
 
 
 class Context:
     """Raise `OperationError` to fail the operation. Any other exception reaches the test."""
 
-    def __init__(self, execution: "Execution") -> None:
+    def __init__(self, execution: Execution) -> None:
         self._execution = execution
 
     def __repr__(self) -> str:
@@ -68,4 +66,4 @@ class Context:
         """`RunOperation`: whether it succeeded or, if asynchronous, was queued."""
         execution = self._execution
         with execution.org.python.unswallowable():
-            return execution.call(execution.chain.deployment.operation(operation), asynchronous)
+            return call_operation(execution, execution.chain.deployment.operation(operation), asynchronous)

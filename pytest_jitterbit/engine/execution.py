@@ -16,30 +16,26 @@ from ..errors import (
     UnknownNameError,
     UnsupportedError,
 )
-from ..model.components import Component, Operation, PythonScript, Script
-from ..script import Program, compile_script, current_location, is_javascript
-from ..script.values import Date, Value, from_python, to_int, to_python, to_string
+from ..model.components import Component, Operation, Script
+from ..script import Program, compile_script, is_javascript
+from ..script.values import Date, Value, from_python, to_python, to_string
 from ..services.cache import Cache
 from ..services.clock import HOUR, MILLISECOND, SECOND
 from ..services.datastore import Datastore
-from .context import Context
 from .document import Document
-from .nesting import nested
+from .logbook import PREFIX, Logbook
 from .placeholders import fill
 from .python import Unwind
 from .results import OperationRun, Status
-from .text import cut_text
-from .trace import Hazard, ScriptTraced
+from .trace import ScriptTraced
 
 if TYPE_CHECKING:
     from .buffers import Buffer
     from .chain import Chain
 
-LOG_LIMIT = 50 * 1024
 CLOUD_RUNTIME = 6 * HOUR
-_PREFIX = "jitterbit.operation."
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
-_OWN = tuple(_PREFIX + name for name in ("name", "guid", "info", "warning"))
+OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
 
 
 class Canceled(Unwind):
@@ -48,13 +44,11 @@ class Canceled(Unwind):
         self.reason = reason
 
 
-class Execution:
+class Execution(Logbook):
     def __init__(self, chain: "Chain", run: OperationRun, previous: "Execution | None") -> None:
+        super().__init__(run, chain.variables)
         self.chain = chain
-        self.org = chain.org
         self.gate = chain.org.scheduler
-        self.run = run
-        self.variables = chain.variables
         self.last_error = ""
         # The data from the last source or transformation, and failing that the value of the last script.
         self.documents: list[Document] | None = chain.given if run is chain.first else None
@@ -64,11 +58,9 @@ class Execution:
         self.buffers: dict[tuple[Component, str], Buffer] = {}
         self.finish_hooks: list[Callable[[bool], None]] = []
         self.scratch: dict[Any, Any] = {}
-        self.failure: JitterbitError | None = None
         self.actions_canceled = False
         self.nesting: int = chain.stack[-1].nesting if chain.stack else 0
         self._previous = previous.run if previous else None
-        self._child_failed = self._warned = self._informed = False
         self._deadline = 0
 
     def __repr__(self) -> str:
@@ -84,12 +76,12 @@ class Execution:
         longest = round(org.settings.max_operation_runtime_seconds * SECOND)
         longest = min(longest, CLOUD_RUNTIME) if org.settings.cloud else longest
         self._deadline = run.started_micros + min(round(run.operation.timeout_seconds * SECOND), longest)
-        variables.update(zip(_OWN, (run.name, operation_guid(run.operation), "", ""), strict=True))
-        variables[_PREFIX + "project_name"] = self.chain.deployment.project.name
+        variables.update(zip(OWN_VARIABLES, (run.name, operation_guid(run.operation), "", ""), strict=True))
+        variables[PREFIX + "project_name"] = self.chain.deployment.project.name
         if previous := self._previous:
-            variables[_PREFIX + "previous.error"] = previous.error or ""
+            variables[PREFIX + "previous.error"] = previous.error or ""
             if previous.status.succeeded:
-                variables[_PREFIX + "previous.success"] = "\n".join(previous.log)
+                variables[PREFIX + "previous.success"] = "\n".join(previous.log)
         self.learn_secrets()
         self.check_canceled()
         run.status = Status.RUNNING
@@ -97,12 +89,7 @@ class Execution:
             self.sleep(org.settings.operation_seconds)
 
     def end(self) -> None:
-        if self._child_failed:
-            self._close(Status.SUCCESS_WITH_CHILD_ERROR)
-        elif self._warned:
-            self._close(Status.SUCCESS_WITH_WARNING)
-        else:
-            self._close(Status.SUCCESS_WITH_INFO if self._informed else Status.SUCCESS)
+        self._close(self.success)
 
     def end_failed(self, error: JitterbitError) -> None:
         """A platform failure is the operation's result. Any other error goes on to the test."""
@@ -112,8 +99,8 @@ class Execution:
             if not hasattr(error, "__notes__"):
                 error.add_note(f"  while running {self.run.name!r} on {self.run.agent.label}")
             raise error
-        self.failure, self.run.error, self.run.error_location = error, error.message, error.location
-        self.variables[_PREFIX + "error"] = self.variables[_PREFIX + "last_error"] = error.message
+        self.run.error, self.run.error_location = error.message, error.location
+        self.variables[PREFIX + "error"] = self.variables[PREFIX + "last_error"] = error.message
         self.last_error = error.message
         self._record(error.message)
         self._close(Status.ERROR)
@@ -141,57 +128,6 @@ class Execution:
         wake = self.org.clock.micros + round(max(seconds, 0) * SECOND)
         self.gate.sleep_until(min([wake, *(each._deadline for each in self.chain.stack)]))
 
-    # Messages
-
-    def log(self, message: str) -> None:
-        self._informed = True
-        if to_int(self.variables[_PREFIX + "log_level"] or 1) < 2:
-            self._record(message, "info")
-
-    def warn(self, message: str) -> None:
-        self._warned = True
-        if to_int(self.variables[_PREFIX + "log_level"] or 1) < 3:
-            self._record(message, "warning")
-
-    def _record(self, message: str, level: str = "") -> None:
-        self.learn_secrets()
-        message = self.org.secrets.hide(message)
-        self.org.trace.exercised.add("log-truncation")
-        kept = cut_text(message, LOG_LIMIT)
-        if len(kept) < len(message):
-            self.hazard(
-                "log-truncation", "A log message was cut at 50 KB. Write long text to a file instead."
-            )
-        self.run.log.append(kept)
-        if level:
-            # Taking the text out lets Python grow it in place.
-            text = to_string(self.variables.pop(_PREFIX + level, ""))
-            text += f"\n{kept}" if text else kept
-            self.variables[_PREFIX + level] = text
-
-    def learn_secrets(self) -> None:
-        for name in self.org.secrets.names:
-            self.org.secrets.add(to_string(self.variables.get(name)))
-
-    def hazard(self, kind: str, message: str, subject: str = "") -> None:
-        self.learn_secrets()
-        if location := current_location():
-            message += f" ({location.script}, line {location.line})"
-        hazard = Hazard(kind, self.run.name, self.org.secrets.hide(message), self.run, subject)
-        # A loop would otherwise repeat it thousands of times.
-        if hazard not in self.scratch:
-            self.scratch[hazard] = None
-            self.org.trace.events.append(hazard)
-
-    def script_aborted(self, error: OperationError) -> None:
-        where = f" at {error.location.script}, line {error.location.line}" if error.location else ""
-        self.warn(error.message)
-        self.hazard(
-            "script-aborted",
-            f"A script stopped{where}, and its operation went on with only a warning: {error.message} "
-            "To fail the operation, wrap the call in Eval(..., RaiseError(GetLastError())).",
-        )
-
     # The host of scripts
 
     @property
@@ -209,7 +145,7 @@ class Execution:
         return self.org.distinct_now()
 
     def caught(self, error: OperationError) -> None:
-        self.last_error = self.variables[_PREFIX + "last_error"] = error.message
+        self.last_error = self.variables[PREFIX + "last_error"] = error.message
 
     def call_mock(self, function: str, arguments: Sequence[Value]) -> Value:
         mock = self.mock_for(function)
@@ -255,23 +191,6 @@ class Execution:
             trace.events.append(ScriptTraced(script, program, hits))
         return program, self.org.traced[script, program]
 
-    def run_script(self, script: Component, arguments: Sequence[Value] = ()) -> Value:
-        if mock := self.mock_for(script):
-            return from_python(mock(*map(to_python, arguments)), self.zone)
-        if isinstance(script, PythonScript):
-            return from_python(self.run_python(script, arguments), self.zone)
-        assert isinstance(script, Script)
-        program, hits = self.compile(script)
-        return program.run(self, arguments, (), hits)
-
-    def run_python(self, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
-        given = map(to_python, arguments)
-        name = f"the Python step {script.name!r}"
-        result = self.org.python.call(name, script.function, Context(self), *given)
-        # A bare `except` in the step mustn't turn a timeout into a success.
-        self.chain.check_canceled()
-        return result
-
     # Data and services
 
     def text(self) -> str | None:
@@ -302,29 +221,6 @@ class Execution:
     @property
     def datastore(self) -> Datastore:
         return self.org.datastore.environment(self.chain.deployment.environment)
-
-    # Calling other operations
-
-    def call(self, operation: Operation, asynchronous: bool) -> bool:
-        """`RunOperation`: a failure is reported through the result and the last error."""
-        if asynchronous:
-            refusal = self.chain.runner.start_child(self, operation)
-            if refusal:
-                self.last_error = refusal
-                self.warn(refusal)
-            return not refusal
-        own = [(key, self.variables[key]) for key in _OWN]
-        outer, self.chain.variables = self.chain.variables, self.variables
-        try:
-            with nested(self, operation.name):
-                child = self.chain.run_child(operation, self.run)
-        finally:
-            self.chain.variables = outer
-        self.variables.update(own)
-        if not child.status.succeeded:
-            self._child_failed = True
-            self.last_error = child.error or ""
-        return child.status.succeeded
 
 
 def operation_guid(operation: Operation) -> str:

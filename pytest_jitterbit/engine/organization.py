@@ -18,7 +18,8 @@ from ..services.agents import AgentGroup
 from ..services.cache import CacheStore
 from ..services.clock import MILLISECOND, Clock
 from ..services.datastore import Datastore
-from ..services.disk import Disk, Remote
+from ..services.disk import Disk
+from ..services.files import Remote
 from ..settings import Settings
 from .chooser import Chooser
 from .mocks import Mocks

@@ -1,8 +1,9 @@
 """The border between the engine and the user's Python: steps, side effects and HTTP callbacks."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from ..errors import OperationError
@@ -26,7 +27,8 @@ class PythonBorder:
         self.mirror = Mirror(clock)
         self.patches = ExitStack()
         self._scheduler = scheduler
-        self._intercepting = False
+        self._clock = clock
+        self._intercepting = self._sleep_is_simulated = False
         self._swallowed: BaseException | None = None
 
     @cached_property
@@ -42,12 +44,23 @@ class PythonBorder:
 
     def prepare(self) -> None:
         self.intercept()
+        if not self._sleep_is_simulated:
+            self.patches.callback(setattr, time, "sleep", time.sleep)
+            time.sleep = partial(self._sleep, time.sleep)
+            self._sleep_is_simulated = True
         if not self.mirror.active:
             self.patches.enter_context(self.mirror.showing())
         self.mirror.sync()
 
+    def _sleep(self, real_sleep: Callable[[float], None], seconds: float) -> None:
+        if self._scheduler.current is None:
+            real_sleep(seconds)
+        else:
+            self._clock.advance(seconds=seconds)
+
     def release(self) -> None:
-        self._intercepting, self._swallowed = False, None
+        self._intercepting = self._sleep_is_simulated = False
+        self._swallowed = None
         self.patches.close()
         self.mirror.sync()
 
@@ -59,7 +72,7 @@ class PythonBorder:
         task.python_depth += 1
         try:
             result = function(*arguments)
-        except Exception:
+        except (Exception, Unwind):
             self.raise_swallowed()
             raise
         finally:

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from functools import partial
 from itertools import count
 
-from ..errors import SimulationError, UnknownNameError, UnsupportedError, unknown
-from ..model.components import Operation, Unsupported
+from ..errors import SimulationError, UnknownNameError, unknown
+from ..model.components import Operation
 from ..model.project import Project
 from ..script.values import to_int
-from ..script.zones import zone
 from ..services.agents import Agent
 from ..services.clock import SECOND
 from .chain import Chain, Family
@@ -34,7 +32,6 @@ class Runner:
         self.undriven: list[Chain] = []
         self._live: dict[Chain, None] = {}
         self._root_ids = count(1)
-        self._scheduled: dict[tuple[Deployment, Operation], object] = {}
         self._closed = False
         org.clock.travel = self._travel
 
@@ -142,31 +139,6 @@ class Runner:
         if chain.family.done:
             for action in chain.family.at_end:
                 action()
-
-    def enable_schedule(self, deployment: Deployment, operation: Operation) -> None:
-        schedule, clock = operation.schedule, self.org.clock
-        if schedule is None:
-            raise ValueError(f"{operation.name!r} has no schedule.")
-        if isinstance(schedule, Unsupported):
-            raise UnsupportedError(
-                f"The schedule of {operation.name!r} can't be run because {schedule.reason}."
-            )
-        times = schedule.times_after(clock.now, zone(schedule.timezone) if schedule.timezone else clock.zone)
-        token = self._scheduled[deployment, operation] = object()
-
-        def arm(last: Chain | None) -> None:
-            if due := next(times, None):
-                clock.call_at(clock.to_micros(due), partial(fire, last))
-
-        def fire(last: Chain | None) -> None:
-            if self._scheduled.get((deployment, operation)) is token:
-                still_going = last is not None and last in self._live
-                arm(last if still_going else self.launch(deployment, operation, link="schedule"))
-
-        arm(None)
-
-    def disable_schedule(self, deployment: Deployment, operation: Operation) -> None:
-        self._scheduled.pop((deployment, operation), None)
 
     def close(self) -> None:
         """Unwind whatever is still asleep."""

@@ -7,11 +7,13 @@ from ..model.activities import Activity, Email, PreviousTarget
 from ..model.components import Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.values import to_string
-from ..services.disk import require_contents
+from ..services.contents import require_contents
 from . import buffers
+from .calls import call_operation
 from .document import Document
 from .execution import Canceled, Execution
 from .mail import send_notification
+from .scripts import run_python, run_script
 from .transfer import as_argument, as_documents, deliver, fetch
 
 
@@ -74,7 +76,7 @@ def _is_source(step: Step) -> bool:
 
 def _run_step(execution: Execution, step: Step, index: int) -> None:
     if isinstance(step, Script):
-        execution.value = execution.run_script(step)
+        execution.value = run_script(execution, step)
     elif isinstance(step, PythonScript):
         _run_python(execution, step)
     elif isinstance(step, Invoke):
@@ -108,7 +110,7 @@ def _data(execution: Execution) -> list[Document]:
 
 def _run_python(execution: Execution, step: PythonScript) -> None:
     mock = execution.mock_for(step)
-    result = mock() if mock else execution.run_python(step)
+    result = mock() if mock else run_python(execution, step)
     if hasattr(result, "__await__") or hasattr(result, "send"):
         result.close()
         raise TypeError(
@@ -125,7 +127,7 @@ def _run_python(execution: Execution, step: PythonScript) -> None:
 
 def _invoke(execution: Execution, step: Invoke) -> None:
     operation = execution.chain.deployment.operation(step.operation)
-    if not execution.call(operation, step.asynchronous):
+    if not call_operation(execution, operation, step.asynchronous):
         execution.actions_canceled |= step.cancel_chain
         if step.raise_error:
             raise RaisedError(execution.last_error)

@@ -15,7 +15,7 @@ from ..model.activities import (
     VariableActivity,
 )
 from ..model.components import Component, Unsupported
-from ..services.disk import require_contents
+from ..services.contents import require_contents
 from .connectors import files, variable
 from .datastore_steps import run_datastore_activity
 from .document import Document

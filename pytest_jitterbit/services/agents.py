@@ -11,7 +11,8 @@ from ..errors import unknown
 from ..settings import Settings
 from .access import Gate
 from .clock import HOUR, Clock
-from .disk import Disk, Files, Stamp, new_filesystem
+from .disk import Disk, Stamp, new_filesystem
+from .files import Files
 
 TEMPORARY_ROOT = "/tmp/jitterbit/TemporaryStorage"
 

@@ -3,49 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NoReturn, Self, cast
+from typing import Any, cast
 
 from pyfakefs.fake_file import FakeDirectory, FakeFile
 from pyfakefs.fake_filesystem import FakeFilesystem
 
-from ..errors import OperationError, UnsupportedError, suggestion
+from ..errors import OperationError
 from .access import Gate, Mode
 from .clock import SECOND, Clock
-
-_NO_CONTENTS = "A file given only a size can be listed, copied and appended to, but not read."
-
-
-class Hollow(bytes):
-    """The contents of a file that has a size but takes no memory."""
-
-    size: int
-
-    def __new__(cls, size: int) -> Self:
-        hollow = super().__new__(cls)
-        hollow.size = size
-        return hollow
-
-    def __len__(self) -> int:
-        return self.size
-
-    def __repr__(self) -> str:
-        return f"<{self.size:,} bytes with no contents>"
-
-    def decode(self, encoding: str = "", errors: str = "") -> NoReturn:
-        raise UnsupportedError(_NO_CONTENTS)
-
-
-def require_contents(data: bytes) -> bytes:
-    """For code that would take a hollow file to be an empty one."""
-    if isinstance(data, Hollow):
-        raise UnsupportedError(_NO_CONTENTS)
-    return data
-
-
-def join_bytes(pieces: list[bytes]) -> bytes:
-    if any(isinstance(piece, Hollow) for piece in pieces):
-        return Hollow(sum(map(len, pieces)))
-    return b"".join(pieces)
+from .contents import Hollow
 
 
 def clean_path(*parts: str) -> str:
@@ -195,52 +161,3 @@ class Disk:
         contents = data.encode() if isinstance(data, str) else data
         self.put(path, contents if size is None else Hollow(size), stamp)
         return path, stamp
-
-
-class Files(Mapping[str, bytes]):
-    """A live, read-only view of a disk. Paths start with `prefix`, and those under `skip` aren't listed."""
-
-    def __init__(self, disk: Disk, prefix: str = "", skip: str = "\0") -> None:
-        self._disk = disk
-        self._prefix = prefix
-        self._skip = skip
-
-    def __getitem__(self, path: str) -> bytes:
-        data = self.get(path)
-        if data is None:
-            raise KeyError(f"There is no file {path!r}.{suggestion(path, self)}")
-        return cast(bytes, data)
-
-    def get(self, path: str, default: Any = None) -> Any:
-        self._disk.announce(clean_path(path), Mode.READ, "read")
-        data = self._disk.get(clean_path(path))
-        return default if data is None else data
-
-    def __contains__(self, path: object) -> bool:
-        return self.get(str(path)) is not None
-
-    def __iter__(self) -> Iterator[str]:
-        self._disk.announce_listing("")
-        return (self._prefix + path for path in self._disk.walk() if not path.startswith(self._skip))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-    def __repr__(self) -> str:
-        return f"<files {list(self)}>"
-
-
-class Remote:
-    """An FTP server or a file share: one disk that every agent sees."""
-
-    def __init__(self, name: str, clock: Clock, gate: Gate) -> None:
-        self.name = name
-        self.fs = new_filesystem()
-        self.disk = Disk(f"remote {name}", lambda: self.fs, "/", clock, gate)
-        self.files = Files(self.disk)
-
-    def __repr__(self) -> str:
-        return f"<Remote {self.name!r}>"
-
-    def write(self, path: str, data: str | bytes = b"", *, size: int | None = None) -> None:
-        self.disk.plant(path, data, size)

@@ -230,3 +230,22 @@ def test_nothing_is_kept_of_a_finished_test(run_tests):
         assert [each() for each in organizations] == [None] * 3
     """
     run_tests(source).assert_outcomes(passed=4)
+
+
+def test_a_sleep_in_a_python_step_is_simulated(jitterbit):
+    real_sleep = time.sleep
+    run = jitterbit.run(jitterbit.project.operation("A", lambda context: time.sleep(3600)))
+    assert (run["A"].ended - run["A"].started).seconds == 3600
+    assert time.sleep is real_sleep
+
+
+def test_a_swallowed_error_outlives_a_timeout(jitterbit):
+    def retry_for_ever(context):
+        while True:
+            try:
+                requests.get("https://api.example/unregistered")
+            except Exception:
+                time.sleep(600)
+
+    with pytest.raises(UnsupportedError, match="No route answers"):
+        jitterbit.run(jitterbit.project.operation("A", retry_for_ever))

@@ -6,7 +6,7 @@ from ...errors import OperationError
 from ...model.activities import VariableActivity
 from ...script.values import to_string
 from ...script.variables import variable_key
-from ...services.disk import require_contents
+from ...services.contents import require_contents
 from ..document import Document
 from ..execution import Execution
 from ..text import cut_text

@@ -9,7 +9,7 @@ from ...script.functions.crypto import encode_base64
 from ...script.registry import builtin
 from ...script.values import Value, to_string
 from ...services.access import Mode
-from ...services.disk import require_contents
+from ...services.contents import require_contents
 from .. import buffers
 from ..connectors import files
 from ..document import Document

@@ -8,8 +8,9 @@ from ...script.registry import builtin
 from ...script.values import Date, Value, share, to_string
 from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
+from .. import scripts
+from ..calls import call_operation, nested
 from ..execution import Execution, guid_of, operation_guid
-from ..nesting import nested
 from ..results import OperationRun, Status
 
 
@@ -24,13 +25,13 @@ def _instance_guid(run: OperationRun) -> str:
 @builtin("RunOperation", assumed="A synchronous call shares the globals; an asynchronous one returns true.")
 def run_operation(host: Execution, operation: str, synchronous: bool = True) -> bool:
     """Runs or queues an operation. A failure gives false and sets the last error."""
-    return host.call(_operation(host, operation), not synchronous)
+    return call_operation(host, _operation(host, operation), not synchronous)
 
 
 @builtin("ReRunOperation")
 def rerun_operation(host: Execution, synchronous: bool = True) -> bool:
     """Runs the current operation again, as `RunOperation` would."""
-    return host.call(host.run.operation, not synchronous)
+    return call_operation(host, host.run.operation, not synchronous)
 
 
 @builtin("RunScript", assumed="Arguments keep their type. A scalar result becomes a string.")
@@ -38,7 +39,7 @@ def run_script(host: Execution, script: str, *arguments: Value) -> Value:
     """Runs a script with `_1`, `_2`, ... set."""
     callee = host.find(script, "script")
     with nested(host, callee.name):
-        result = host.run_script(callee, [share(argument) for argument in arguments])
+        result = scripts.run_script(host, callee, [share(argument) for argument in arguments])
     return result if result is None or isinstance(result, list | dict) else to_string(result)
 
 

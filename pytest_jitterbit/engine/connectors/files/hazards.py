@@ -1,27 +1,24 @@
 """What can silently go wrong with a file."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from ...services.access import Mode
-from ...services.agents import Agent
-from ...services.disk import Disk, Stamp
-from ..execution import Execution
-from ..results import OperationRun
-from ..trace import FileUsed
-
-if TYPE_CHECKING:
-    from .files import Search
+from ....services.access import Mode
+from ....services.agents import Agent
+from ....services.disk import Disk, Stamp
+from ...execution import Execution
+from ...results import OperationRun
+from ...trace import FileUsed
+from .searching import Search
 
 
-def _stamps(disk: Disk, wanted: "Search") -> Iterator[tuple[str, Stamp]]:
+def _stamps(disk: Disk, wanted: Search) -> Iterator[tuple[str, Stamp]]:
     stamps = disk.stamps.get(wanted.folder, {})
     if not wanted.exact:
         return ((name, stamp) for name, stamp in list(stamps.items()) if wanted.matches(name))
     return iter([(wanted.exact, stamps[wanted.exact])] if wanted.exact in stamps else [])
 
 
-def maybe_clean_early(execution: Execution, wanted: "Search") -> None:
+def maybe_clean_early(execution: Execution, wanted: Search) -> None:
     if execution.org.chooser.explores and wanted.disk is execution.run.agent.temporary:
         for name, stamp in _stamps(wanted.disk, wanted):
             path = wanted.path(name)
@@ -35,7 +32,7 @@ def _has_ended(execution: Execution, run: OperationRun) -> bool:
     return run.chain.ended
 
 
-def check_read(execution: Execution, wanted: "Search", found: list[str]) -> None:
+def check_read(execution: Execution, wanted: Search, found: list[str]) -> None:
     org, here = execution.org, execution.run.agent
     org.trace.exercised.add("unflushed-read")
     for (disk, path), writer in org.unflushed.items():
@@ -55,7 +52,7 @@ def check_read(execution: Execution, wanted: "Search", found: list[str]) -> None
         org.trace.events.append(missed)
 
 
-def _check_agents(execution: Execution, wanted: "Search", found: set[str]) -> OperationRun | None:
+def _check_agents(execution: Execution, wanted: Search, found: set[str]) -> OperationRun | None:
     """Report the first file of each kind of trouble, and return the writer of one that is involved."""
     agents, chain = execution.org.agents.members, execution.chain
     unbound = expired = None

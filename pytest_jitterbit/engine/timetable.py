@@ -1,0 +1,42 @@
+"""Starts scheduled operations as the clock passes their times."""
+
+from functools import partial
+
+from ..errors import UnsupportedError
+from ..model.components import Operation, Unsupported
+from ..script.zones import zone
+from .chain import Chain
+from .organization import Deployment
+from .runner import Runner
+
+
+class Timetable:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        # Timers can't be cancelled, so each checks that its token is still the current one.
+        self._enabled: dict[tuple[Deployment, Operation], object] = {}
+
+    def enable(self, deployment: Deployment, operation: Operation) -> None:
+        schedule, clock = operation.schedule, self._runner.org.clock
+        if schedule is None:
+            raise ValueError(f"{operation.name!r} has no schedule.")
+        if isinstance(schedule, Unsupported):
+            raise UnsupportedError(
+                f"The schedule of {operation.name!r} can't be run because {schedule.reason}."
+            )
+        times = schedule.times_after(clock.now, zone(schedule.timezone) if schedule.timezone else clock.zone)
+        token = self._enabled[deployment, operation] = object()
+
+        def arm(last: Chain | None) -> None:
+            if due := next(times, None):
+                clock.call_at(clock.to_micros(due), partial(fire, last))
+
+        def fire(last: Chain | None) -> None:
+            if self._enabled.get((deployment, operation)) is token:
+                still_going = last is not None and not (last.ended or last.family.abandoned)
+                arm(last if still_going else self._runner.launch(deployment, operation, link="schedule"))
+
+        arm(None)
+
+    def disable(self, deployment: Deployment, operation: Operation) -> None:
+        self._enabled.pop((deployment, operation), None)

@@ -1,0 +1,58 @@
+"""Disks as a test sees them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, cast
+
+from ..errors import suggestion
+from .access import Gate, Mode
+from .clock import Clock
+from .disk import Disk, clean_path, new_filesystem
+
+
+class Files(Mapping[str, bytes]):
+    """A live, read-only view of a disk. Paths start with `prefix`, and those under `skip` aren't listed."""
+
+    def __init__(self, disk: Disk, prefix: str = "", skip: str = "\0") -> None:
+        self._disk = disk
+        self._prefix = prefix
+        self._skip = skip
+
+    def __getitem__(self, path: str) -> bytes:
+        data = self.get(path)
+        if data is None:
+            raise KeyError(f"There is no file {path!r}.{suggestion(path, self)}")
+        return cast(bytes, data)
+
+    def get(self, path: str, default: Any = None) -> Any:
+        self._disk.announce(clean_path(path), Mode.READ, "read")
+        data = self._disk.get(clean_path(path))
+        return default if data is None else data
+
+    def __contains__(self, path: object) -> bool:
+        return self.get(str(path)) is not None
+
+    def __iter__(self) -> Iterator[str]:
+        self._disk.announce_listing("")
+        return (self._prefix + path for path in self._disk.walk() if not path.startswith(self._skip))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __repr__(self) -> str:
+        return f"<files {list(self)}>"
+
+
+class Remote:
+    """An FTP server or a file share: one disk that every agent sees."""
+
+    def __init__(self, name: str, clock: Clock, gate: Gate) -> None:
+        self.name = name
+        self.fs = new_filesystem()
+        self.disk = Disk(f"remote {name}", lambda: self.fs, "/", clock, gate)
+        self.files = Files(self.disk)
+
+    def __repr__(self) -> str:
+        return f"<Remote {self.name!r}>"
+
+    def write(self, path: str, data: str | bytes = b"", *, size: int | None = None) -> None:
+        self.disk.plant(path, data, size)
