@@ -23,7 +23,10 @@ We know of {total} functions in Jitterbit Script: {runs} run, {mocked} need a mo
 simulated. Calling one of the last two kinds raises `UnsupportedError` until the test gives it a stand-in:
 
 ```python
-jitterbit.mock("SfLookup", return_value="0015g00000Abc")
+def test_the_account_is_found(jitterbit):
+    jitterbit.mock("SfLookup", return_value="0015g00000Abc")
+
+    assert jitterbit.evaluate('SfLookup("Org", "SELECT Id FROM Account")') == "0015g00000Abc"
 ```
 
 In a signature, `x=1` and `x?` are optional and `x...` repeats. Names ignore case. Nothing was checked on a

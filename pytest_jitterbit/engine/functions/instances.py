@@ -49,7 +49,7 @@ def auto_number(host: Execution) -> int:
 @builtin("CountSourceRecords")
 def count_source_records(host: Execution) -> int:
     """How many source instances the current loop has; 1 outside a loop."""
-    return in_progress(host, "CountSourceRecords").loop.total()
+    return in_progress(host, "CountSourceRecords").loop.total() if PROGRESS in host.scratch else 1
 
 
 @builtin("GetInstance")

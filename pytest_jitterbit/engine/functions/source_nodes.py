@@ -8,7 +8,7 @@ from ...script.functions.xml_text import XmlNode
 from ...script.registry import builtin
 from ...script.values import NamedArray, Value
 from ..execution import Execution
-from .instances import in_progress
+from .instances import PROGRESS, in_progress
 
 NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 
@@ -104,6 +104,6 @@ def is_nil(host: Execution, path: Value) -> bool:
 
 @builtin("GetInputString")
 def get_input_string(host: Execution, field: Value) -> str:
-    """A source field's text before trimming and conversion."""
-    element = _field(host, "GetInputString")
+    """A source field's text before trimming and conversion; empty for anything else."""
+    element = _field(host, "GetInputString") if PROGRESS in host.scratch else None
     return "" if element is None else element.text or ""
