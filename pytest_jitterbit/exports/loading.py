@@ -1,15 +1,19 @@
 """`load_project`: reads an export once, and hands each caller a project of its own."""
 
+import re
 from collections.abc import Hashable, Mapping
+from difflib import get_close_matches
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from ..errors import ExportError
+from ..errors import ExportError, UnknownNameError
 from ..model.project import Project
 from . import design_studio, integration_studio
 from .files import Archive, Folder, read_file
 from .overrides import Overrides, overridden
+
+_NEAR_MISS = 0.8
 
 
 def load_project(
@@ -23,6 +27,8 @@ def load_project(
     activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
     """
     location = Path(path).absolute()
+    if location.name in ("manifest.jip", "project.xml") and location.is_file():
+        location = location.parent
     try:
         exported = _parse(location, _state(location))
     except OSError as error:
@@ -32,10 +38,24 @@ def load_project(
     spellings = {name.lower(): name for name in project.variables}
     for given, value in (variables or {}).items():
         name = given.removeprefix("$")
+        if name.lower() not in spellings:
+            _check_new_variable(exported, name)
         project.variables[spellings.setdefault(name.lower(), name)] = value
     if overrides:
         project.components = overridden(exported.components, overrides)
     return project
+
+
+def _check_new_variable(project: Project, name: str) -> None:
+    """A slip would leave the real variable as it was exported, and the test none the wiser."""
+    known = {each.lower(): each for each in project.variables}
+    nearest = get_close_matches(name.lower(), known, n=1, cutoff=_NEAR_MISS)
+    used = re.compile(rf"\${re.escape(name)}(?![\w.])", re.IGNORECASE)
+    if nearest and not any(used.search(script.source) for script in project.all_scripts()):
+        raise UnknownNameError(
+            f"There is no project variable named {name!r}. Did you mean {known[nearest[0]]!r}? "
+            f"To add a new one, set project.variables[{name!r}] after loading."
+        )
 
 
 def _state(path: Path) -> Hashable:

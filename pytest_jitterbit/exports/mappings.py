@@ -10,7 +10,13 @@ from .settings import Identity
 CONDITION = "/PRECONDITION/"
 
 _MARKED = re.compile(r"(.*?)/?(/[A-Z_]+/)")
+_WRAPPER = re.compile("<trans>|<javascript>", re.IGNORECASE)
 _EMPTY = re.compile(r"\s*(<trans>\s*</trans>\s*)?")
+
+
+def stored_script(text: str) -> str:
+    """On the platform, text with no tags isn't code: it yields itself. An empty block before it says so."""
+    return text if _WRAPPER.search(text) or not text.strip() else f"<trans></trans>{text}"
 
 
 def build_transformation(
@@ -26,9 +32,10 @@ def build_transformation(
     conditions: dict[str, Script] = {}
     prescripts: dict[str, Script] = {}
     kinds = {CONDITION: ("condition", conditions), "/PRESCRIPT/": ("pre-script", prescripts)}
-    for place, text in rules:
-        if _EMPTY.fullmatch(text):
+    for place, stored in rules:
+        if _EMPTY.fullmatch(stored):
             continue
+        text = stored_script(stored)
         if not (marked := _MARKED.fullmatch(place)):
             mappings[place] = Script(f"{name}: {place}", text)
         elif marked[2] in kinds:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 
-from ..model.transformation import Message, SchemaNode
+from ..model.transformation import QUERY_RESULT, Message, SchemaNode
 from .structures import segment, with_children
 
 # These exchange batches, in which each record is wrapped in a node named after its object.
@@ -14,9 +14,13 @@ _BATCH_ADAPTERS = ("salesforce", "netsuite")
 _ENVELOPES = {"root": ("transaction", "response", "request", "body"), "jbroot": ("jbresponse",)}
 # Schemas can be recursive, so a search through one must stop somewhere.
 _SEARCH_LIMIT = 100
+# A custom object's name may start in lower case, as in npe01__Payment__c.
+_OBJECT = r"(?:[A-Z]\w*|\w+__[a-z]+)"
 _FIRST_REPEATING = re.compile(
-    r"(?<![\w$.])((?:root\$transaction\.|(?!root\$)\w+\$)[\w$]+\.)([A-Z]\w*\$(?=\w))?"
+    rf"(?<![\w$.])((?:root\$transaction\.|(?!root\$)\w+\$)[\w$]+\.)({_OBJECT}\$(?=\w))?"
 )
+# The parts of a SOAP message that hold no records.
+_BESIDE_RECORDS = re.compile(r"root\$transaction\.(request\$|(response\$)?header\$)|jbroot\$jbrequest\$")
 
 # The nodes from a root down to one of its descendants.
 Route = list[SchemaNode]
@@ -39,9 +43,11 @@ def message(root: SchemaNode, adapter: str) -> Message:
 
 def message_without_schema(texts: Iterable[str], adapter: str) -> Message:
     """Goes by the paths that the mappings spell out."""
-    paths = _FIRST_REPEATING.findall(re.sub(r"#\d*", "", "\n".join(texts)))
+    text = re.sub(r"#\d*", "", "\n".join(texts))
+    found = _FIRST_REPEATING.findall(text)
+    paths = [(path, name) for path, name in found if not _BESIDE_RECORDS.match(path)]
     if not paths:
-        return Message()
+        return Message(records=QUERY_RESULT + "records." if QUERY_RESULT in text else "")
     records = min((path for path, _ in paths), key=lambda path: path.count("$"))
     objects = {name for path, name in paths if path == records and name}
     return Message(
@@ -65,7 +71,7 @@ def _without_object(route: Route) -> SchemaNode:
     if below:
         old, new = below[0], _without_object(below)
     else:
-        objects = [each for each in root.children if each.name[:1].isupper() and each.children]
+        objects = [each for each in root.children if re.fullmatch(_OBJECT, each.name) and each.children]
         if len(objects) != 1 or objects[0].repeats:
             return root
         old, new = objects[0], replace(objects[0], virtual=True)

@@ -30,7 +30,8 @@ def delimited(name: str, settings: Settings, delimiter: str, fields: Iterable[Fi
     if "use_end_of_line" in settings and not settings.flag("use_end_of_line"):
         settings.refuse("only records that end with the line are simulated")
     always = settings.choice("qualifier_mode", {"when_needed": False, "always": True})
-    return settings.checked(name, Delimited(tuple(fields), delimiter, qualifier, always))
+    escapes = settings.flag("escape_sequences")
+    return settings.checked(name, Delimited(tuple(fields), delimiter, qualifier, always, escapes))
 
 
 def with_children(node: SchemaNode, children: Sequence[SchemaNode]) -> SchemaNode:

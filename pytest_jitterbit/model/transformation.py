@@ -6,11 +6,13 @@ Paths are in Jitterbit's notation (`orders$order.sku$`). The one node of a flat 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 from .components import Component, Script, Unsupported
 
 ValueType = Literal["string", "integer", "double", "boolean", "date"]
+# The node of a Salesforce query's response that holds `records`, `size` and `done`.
+QUERY_RESULT = "root$transaction.response$body$queryResponse$result$"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -40,6 +42,7 @@ class Field:
     name: str
     type: ValueType = "string"
     default: str = ""
+    required: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,18 @@ class Delimited:
     delimiter: str = ","
     qualifier: str = '"'
     always_qualify: bool = False
+    escape_sequences: bool = False
 
 
 @dataclass(frozen=True)
 class Xml:
-    """With no `root`, the schema isn't in the export, and the paths in the mappings stand for it."""
+    """With no `root`, the schema isn't in the export, and the paths in the mappings stand for it.
+
+    `validate` takes an lxml element, and gives the first way in which it breaks the schema, or "".
+    """
 
     root: SchemaNode | None = None
+    validate: Callable[[Any], str] | None = None
 
 
 @dataclass(frozen=True)

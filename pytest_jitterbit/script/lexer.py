@@ -60,7 +60,7 @@ def _starts_outside_code(text: str) -> bool:
     return before is not None and has_tags(text[before.end() :])
 
 
-def tokenize(source: Source, plain_text: bool = False) -> list[Token]:
+def tokenize(source: Source) -> list[Token]:
     """The tokens, ending with one of kind `end`. What stands outside the tags is of kind `text`."""
     text = source.text
     tokens: list[Token] = []
@@ -81,7 +81,7 @@ def tokenize(source: Source, plain_text: bool = False) -> list[Token]:
             add("text", start, end)
         return end
 
-    position = skip_text(0) if plain_text or _starts_outside_code(text) else 0
+    position = skip_text(0) if _starts_outside_code(text) else 0
     while True:
         match = _TOKEN.match(text, position)
         assert match is not None and match.lastgroup is not None

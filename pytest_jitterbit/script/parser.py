@@ -20,7 +20,7 @@ def parse(source: str, name: str = "script") -> nodes.Block:
     return parse_source(Source(source, name))
 
 
-def parse_source(source: Source, plain_text: bool = False) -> nodes.Block:
+def parse_source(source: Source) -> nodes.Block:
     if len(source.text) > MAX_SOURCE_LENGTH:
         raise source.error(
             f"The script is longer than the simulator's limit of {MAX_SOURCE_LENGTH:,} characters.",
@@ -28,7 +28,7 @@ def parse_source(source: Source, plain_text: bool = False) -> nodes.Block:
             column=1,
         )
     with room_to_recurse():
-        return _Parser(source, tokenize(source, plain_text)).script()
+        return _Parser(source, tokenize(source)).script()
 
 
 class _Parser:

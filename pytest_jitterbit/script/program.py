@@ -11,7 +11,6 @@ from . import nodes
 from .compiler import Compiler, Probe
 from .emitter import function
 from .host import Host
-from .lexer import has_tags
 from .limits import room_to_recurse
 from .locations import SOURCE, locate
 from .parser import parse_source
@@ -51,12 +50,11 @@ def compile_script(
     fields: frozenset[str] = frozenset(),
     mocked: frozenset[str] = frozenset(),
     traced: bool = False,
-    plain_text: bool = False,
 ) -> Program:
     """Compile a script, or raise a located `ScriptError`.
 
     `fields` are the bare names that are source paths. Calls of the functions in `mocked`, named in lower
-    case, go to the host. Text without `<trans>` is code, unless `plain_text` makes it yield itself.
+    case, go to the host. Text without `<trans>` is code.
     """
     if is_javascript(source):
         raise UnsupportedError(
@@ -64,10 +62,7 @@ def compile_script(
             f'    jitterbit.mock("{name}", return_value=...)'
         )
     text = Source(source, name)
-    if plain_text and not has_tags(source):
-        tree = nodes.Block(1, 1, (nodes.String(1, 1, source),))
-    else:
-        tree = parse_source(text, plain_text)
+    tree = parse_source(text)
     compiler = Compiler(text, tree, fields, mocked, traced)
     with room_to_recurse():
         run = _build(compiler, tree, text, _TRACED if traced else _PLAIN)

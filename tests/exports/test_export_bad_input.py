@@ -133,10 +133,10 @@ def test_compression_that_cannot_be_bounded_is_refused(export):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_saved_on_windows(export, tmp_path, encoding):
-    export.files["Data/Script/a.xml"] = SCRIPT.format("1;\r\n2").encode(encoding)
-    component = {"id": "a", "type": 400, "name": "Café", "scriptBody": "1;\n2"}
+    export.files["Data/Script/a.xml"] = SCRIPT.format("&lt;trans>1;\r\n2&lt;/trans>").encode(encoding)
+    component = {"id": "a", "type": 400, "name": "Café", "scriptBody": "<trans>1;\n2</trans>"}
     text = json.dumps({"project": {"components": [component]}}, ensure_ascii=False, indent=1)
     (tmp_path / "a.json").write_text(text, encoding, newline="\r\n")
 
     for project in (export.load(), load_project(tmp_path / "a.json")):
-        assert project.scripts["Café"].source == "1;\n2"
+        assert project.scripts["Café"].source == "<trans>1;\n2</trans>"

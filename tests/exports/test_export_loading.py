@@ -118,3 +118,16 @@ def test_a_wrong_override_fails_at_once(export, overrides, error, message):
     export.operation("Load", export.source("Inbox"))
     with pytest.raises(error, match=message):
         export.load(overrides=overrides)
+
+
+def test_a_near_miss_of_a_variable_s_name_is_refused(export):
+    export.entity("ProjectVariable", "email_enabled")
+    export.script("Send", "$email_enabled2")
+
+    with pytest.raises(UnknownNameError, match="'email_enabeld'. Did you mean 'email_enabled'"):
+        export.load(variables={"email_enabeld": True})
+    assert export.load(variables={"email_enabled2": 1}).variables["email_enabled2"] == 1
+
+
+def test_a_folder_s_index_stands_for_the_folder(export):
+    assert load_project(export.save() / "project.xml").name == "Orders"

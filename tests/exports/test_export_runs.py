@@ -8,7 +8,7 @@ import pytest
 from export_builder import CIPHERTEXT, items, long_text, step
 
 from pytest_jitterbit import Harmony, Status
-from pytest_jitterbit.errors import UnsupportedError
+from pytest_jitterbit.errors import ScriptError, UnsupportedError
 
 QUERY = "root$transaction.response$body$queryResponse$result$records."
 
@@ -212,3 +212,116 @@ def test_nested_json_arrays_feed_a_salesforce_update_that_has_no_schema(export, 
     jitterbit.run("Update", {"rows": '[["a", "1"], ["b", "2"]]'})
 
     leads.assert_called_once_with([{"Id": "1"}, {"Id": "2"}])
+
+
+def test_text_without_tags_yields_itself(export, deploy):
+    out = export.target("Out", "GlobalData", locator="out", append_file=1)
+    script = export.entity("Script", "Text", long_text("script", "it's at http://a;"))
+    constant = export.transformation("Constant", {"a": "X"}, target=export.document("a"))
+    entry = f"Data/Transformation/{constant}.xml"
+    export.files[entry] = export.files[entry].replace("&lt;trans&gt;\nX\n&lt;/trans&gt;", "1 + 1")
+    export.operation("Write", script, out, constant, out)
+
+    assert deploy().run("Write").variables["out"] == "it's at http://a;1 + 1\n"
+
+
+@pytest.fixture
+def queried(export, deploy):
+    """Runs a query whose response has no stored tree, and gives the rows that these rules make of it."""
+
+    def run(rules, records):
+        call = export.entity("WebServiceCall", "Shared", operation="query")
+        rows = export.document(*(name for name in rules if name != "[]"))
+        response = export.transformation("Rows", rules, target=rows, source_type_id=14)
+        out = export.target("Out", "GlobalData", locator="out")
+        wizard = export.entity("SalesforceQuery", "Find")
+        export.operation("Query", call, response, out, salesforce_wizard_guid=wizard)
+        jitterbit = deploy()
+        jitterbit.mock("Find", records)
+        return jitterbit.run("Query").variables["out"]
+
+    return run
+
+
+@pytest.mark.parametrize("name", ["Contact", "npe01__Payment__c"])
+def test_the_operation_shows_that_a_response_is_from_salesforce(queried, name):
+    assert queried({"[]": f"[{QUERY}]", "id": f"{QUERY}{name}$Id$"}, [{"Id": "a"}, {"Id": "b"}]) == "a\nb\n"
+
+
+@pytest.mark.parametrize("wrapped", [[{"Lead": {"Id": "a"}}], {"done": True, "records": [{"Id": "a"}]}])
+def test_records_in_their_envelope_do_not_read_as_null(queried, wrapped):
+    with pytest.raises(ScriptError, match="one level too many"):
+        queried({"[]": f"[{QUERY}]", "id": f"{QUERY}Lead$Id$"}, wrapped)
+
+
+def test_a_query_s_response_has_its_size(queried):
+    result = QUERY.removesuffix("records.")
+    assert queried({"size": f"{result}size$", "done": f"Bool({result}done$)"}, [{"Id": "a"}] * 3) == "3,1\n"
+
+
+def test_a_soap_header_is_not_taken_for_the_records(queried):
+    rules = {"[]": f"[{QUERY}]", "id": f"{QUERY}Lead$Id$"}
+    rules["used"] = "root$transaction.response$header$LimitInfoHeader$limitInfo.current$"
+    assert queried(rules, [{"Id": "a"}]) == "a,\n"
+
+
+def test_the_request_beside_a_response_does_not_read_as_null(queried):
+    with pytest.raises(UnsupportedError, match="is in the request"):
+        queried({"soql": "root$transaction.request$body$query$queryString$"}, [{"Id": "a"}])
+
+
+def order_schema(export):
+    export.schema("line.xsd", '<xs:element name="units" type="xs:int"/>')
+    export.schema(
+        "my order.xsd",
+        """<xs:include schemaLocation="https://example.com/line.xsd"/><xs:element name="order">
+        <xs:complexType><xs:sequence><xs:element ref="units"/></xs:sequence></xs:complexType></xs:element>""",
+    )
+
+
+def test_a_stale_mapping_of_a_tree_does_not_run(export, deploy):
+    order_schema(export)
+    rules = {"order$units$": "2", "order$gone$": "1 / 0", "order$old./PRECONDITION/": "1 / 0"}
+    export.transformation("Make", rules, target_type_id=4, target_xml="my order.xsd", targetdtd_root="order")
+
+    assert deploy().transform("Make", "").endswith("<order><units>2</units></order>")
+
+
+@pytest.mark.parametrize(
+    ("flag", "units", "fails"), [("true", "2.5", True), ("true", "2", False), ("false", "2.5", False)]
+)
+def test_source_xml_is_validated_when_the_transformation_asks(export, deploy, flag, units, fails):
+    order_schema(export)
+    source = {"source_type_id": 4, "source_xml": "my order.xsd", "sourcedtd_root": "order"}
+    read = export.transformation(
+        "Read", {"n": "order$units$"}, target=export.document("n"), DoSourceXmlValidation=flag, **source
+    )
+    export.operation("Load", export.source("In", "GlobalData", locator="in"), read)
+
+    run = deploy().run("Load", {"in": f"<order><units>{units}</units></order>"})
+
+    assert run.status == (Status.ERROR if fails else Status.SUCCESS)
+    assert not fails or "against its schema: Element 'units': '2.5' is not a valid value" in run.error
+
+
+@pytest.mark.parametrize(
+    ("data", "refusal"),
+    [
+        ("a,1\n,2\n", "line 2: the required field 'sku' is empty"),
+        ("a,1\nb,\n", "row 2: the required field 'sku' is empty"),
+        ("a,1\nb,x\\ty\n", r"line 2 holds \\t"),
+    ],
+)
+def test_data_that_a_text_format_s_unknown_rules_would_touch_is_refused(export, deploy, data, refusal):
+    rows = export.document('<Field name="sku" required="1"/>', "note", escape_sequences=1)
+    export.transformation("Copy", {"sku": "note"}, source=rows, target=rows)
+    jitterbit = deploy()
+
+    assert jitterbit.transform("Copy", "a,C:\\data\n") == "C:\\data,\n"
+    with pytest.raises(UnsupportedError, match=refusal):
+        jitterbit.transform("Copy", data)
+
+
+def test_text_among_the_headers_is_not_sent(export):
+    export.target("Post", "HTTP", http_verb=2, http_request_headers='X-Id: [id]\n\n{"a": 1}')
+    assert export.find("Post").headers == {"X-Id": "[id]"}

@@ -225,3 +225,10 @@ def test_a_flat_target_without_a_loop_is_fed_from_the_root_of_a_response(load):
 )
 def test_schemas_in_an_unknown_form(load, target, keys, reason):
     assert reason in load(transformation(None, target, **keys)).components.find("Map").target.reason
+
+
+@pytest.mark.parametrize(("origin", "dangling"), [("read", False), ("gone", True)])
+def test_a_schema_dangles_only_if_its_activity_is_missing_too(load, origin, dangling):
+    source = {"name": "Rows", "origin": {"id": origin, "direction": "output"}}
+    project = load(activity("Read", "tempstorage", "source"), transformation(source, {"document": FLAT}))
+    assert project.components.find("Map").source.dangling == dangling

@@ -44,11 +44,6 @@ def test_reading(run, source, expected):
     assert run(source) == expected
 
 
-def test_plain_text_yields_itself(host):
-    assert compile_script("1 + 1", "test", plain_text=True).run(host) == "1 + 1"
-    assert compile_script("// <trans>1</trans>", "test", plain_text=True).run(host) == "// 1"
-
-
 @pytest.mark.parametrize(
     ("source", "message", "line", "column"),
     [

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_jitterbit import Csv, ScriptError, Status, UnknownNameError
+from pytest_jitterbit import Csv, ScriptError, Status, UnknownNameError, UnsupportedError
 
 ORDERS = Csv("sku", "note")
 COPY = {"sku": "sku", "note": "note"}
@@ -49,13 +49,22 @@ def test_a_file_as_people_save_it_gives_the_same_records(through_files, saved):
         (b"A,1\nB;2\n", "in.csv, line 2: expected 2 fields separated by ',', and found 1"),
         (b"A,1,extra\n", "line 1: expected 2 fields separated by ',', and found 3"),
         (b'A,"open\nB,2\n', "line 2: unexpected end of data"),
-        (b"A,caf\xe9\n", "in.csv can't be read as utf-8"),
     ],
 )
 def test_a_malformed_file_fails_the_operation(through_files, saved, error):
     run, output = through_files(saved)
     assert (run.status, output) == (Status.ERROR, None)
     assert error in run.error
+
+
+def test_text_that_is_not_utf_8_asks_for_its_encoding(through_files):
+    with pytest.raises(UnsupportedError, match=r"in.csv can't be read as utf-8.*encoding=\"latin-1\""):
+        through_files(b"A,caf\xe9\n")
+
+
+def test_text_that_is_not_in_its_stated_encoding_fails_the_operation(through_files):
+    run, _ = through_files(b"A,caf\xe9\n", {"encoding": "utf-8"})
+    assert "in.csv can't be read as utf-8" in run.error
 
 
 def test_ignored_lines_and_headers(through_files):

@@ -193,3 +193,12 @@ def test_a_structure_that_is_not_simulated_asks_for_a_mock(run):
 def test_a_function_that_needs_a_transformation_asks_for_a_mock(jitterbit):
     with pytest.raises(UnsupportedError, match="RecordCount was called outside a transformation"):
         jitterbit.evaluate("RecordCount()")
+
+
+def test_the_functions_with_an_answer_outside_a_transformation_give_it(jitterbit):
+    assert jitterbit.evaluate('{CountSourceRecords(), GetInputString("a")}') == [1, ""]
+
+
+def test_a_record_that_skips_a_level_is_refused_without_a_schema(transform):
+    with pytest.raises(ScriptError, match="'Name', which belongs inside 'Account'"):
+        transform([{"Name": "Acme"}], "records", "csv", {"name": "Account$Name$"})

@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ...errors import OperationError, UnsupportedError
 from ...model.activities import TextOptions
-from ...model.transformation import Delimited
+from ...model.transformation import Delimited, Field
 from .source import Stream
 
 
@@ -23,13 +24,25 @@ class Rows(Stream):
         self._layout = layout
         self._name = name or "The source"
         self._trim = trim
+        if layout.escape_sequences and "\\" in text:
+            self._refuse_escapes()
         # The module's limit of 128 KB to a field isn't the platform's.
         csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+
+    def _refuse_escapes(self) -> None:
+        escape = re.compile(rf"\\[nrt\\{re.escape(self._layout.delimiter + self._layout.qualifier)}]")
+        for number, line in enumerate(self._lines, self._skipped + 1):
+            if found := escape.search(line):
+                raise UnsupportedError(
+                    f"{self._name}, line {number} holds {found[0]}, and its text format has escape sequences "
+                    "on. It isn't known how the platform reads them. Take it out of the data, or give the "
+                    "source a mock that returns a list of dicts."
+                )
 
     def __iter__(self) -> Iterator[dict[str, str]]:
         layout = self._layout
         names = [field.name for field in layout.fields]
-        defaults = [field for field in layout.fields if field.default]
+        filled = [field for field in layout.fields if field.default or field.required]
         reader = csv.reader(
             self._lines,
             delimiter=_delimiter(layout),
@@ -43,11 +56,20 @@ class Rows(Stream):
                 if len(row) != len(names) and not _is_record(row, layout):
                     continue
                 record = dict(zip(names, row))  # noqa: B905  (the keyword slows this line by a fifth)
-                for field in defaults:
+                for field in filled:
                     record[field.name] = record.get(field.name) or field.default
+                    if not record[field.name]:
+                        raise empty_field(field, f"{self._name}, line {self._skipped + reader.line_num}")
                 yield record
         except csv.Error as error:
             raise OperationError(f"{self._name}, line {self._skipped + reader.line_num}: {error}") from None
+
+
+def empty_field(field: Field, place: str) -> UnsupportedError:
+    return UnsupportedError(
+        f"{place}: the required field {field.name!r} is empty. It isn't known whether the platform then "
+        "fails, warns or skips the row. Give it a value, or use jitterbit.mock() on the transformation."
+    )
 
 
 def _is_record(row: list[str], layout: Delimited) -> bool:

@@ -1,19 +1,23 @@
 """Reads a document as the structure that a transformation expects."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from ...errors import OperationError, UnsupportedError
 from ...model.activities import TextOptions
-from ...model.transformation import Delimited, Json, Message, SchemaNode, Xml
+from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
 from ..document import Document, Record
 from ..functions.source_nodes import local_name
 from .delimited import Rows
 from .markup import Element, from_element, parse_xml
 from .paths import CHOICE, Step, holder, parse, record_path, schema_child
 from .source import Data
+
+_REQUEST = re.compile(r"\[?(root\$transaction#?\d*\.request|jbroot\$jbrequest)\$")
 
 
 @dataclass
@@ -38,6 +42,8 @@ class Reader:
             trees = [{"json": self._json()}]
         else:
             root = self._xml()
+            if structure.validate and (violation := structure.validate(root)):
+                raise OperationError(f"{self._name} fails validation against its schema: {violation}")
             trees = [{local_name(root.tag): from_element(root, self.keep_elements)}]
         as_json = isinstance(structure, Json) and not isinstance(content, list)
         return [Data(tree, holder(structure.root), json=as_json) for tree in trees]
@@ -46,6 +52,20 @@ class Reader:
     def _name(self) -> str:
         return self.document.name or "The source"
 
+    def _text(self) -> str:
+        origin = self.document.origin
+        try:
+            return self.document.text(self.encoding)
+        except OperationError as error:
+            if self.encoding or (origin and origin.text.encoding):
+                raise
+            # UTF-8 is only our default, so the platform may well read this file.
+            raise UnsupportedError(
+                f"{error.message}. No encoding is set, so it isn't known how the platform reads it. Save it "
+                'as UTF-8, or name its encoding: read(..., encoding="latin-1"), or for an export '
+                f'overrides={{"{origin.name if origin else "Source"}": {{"encoding": "latin-1"}}}}.'
+            ) from None
+
     def _delimited(self, layout: Delimited) -> Data:
         fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]
         schema = holder(SchemaNode("", repeats=True, expand=lambda: fields))
@@ -53,12 +73,12 @@ class Reader:
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
         options = self.document.origin.text if self.document.origin else TextOptions()
-        rows = Rows(layout, self.document.text(self.encoding), options, self._name, self.trim)
+        rows = Rows(layout, self._text(), options, self._name, self.trim)
         return Data({"": rows}, schema, names)
 
     def _json(self) -> Any:
         try:
-            return json.loads(self.document.text(self.encoding).removeprefix("\ufeff"))
+            return json.loads(self._text().removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             raise OperationError(f"{self._name} isn't valid JSON: {error}") from None
 
@@ -71,13 +91,24 @@ class Reader:
     def _message(self, message: Message) -> Data:
         schema = holder(message.root)
         content: Any = self.document.content
+        if request := next(filter(_REQUEST.match, self.paths), None):
+            raise UnsupportedError(
+                f"{request} is in the request that the platform hands back beside a response, which isn't "
+                "simulated. Use jitterbit.mock() on the transformation."
+            )
         if not isinstance(content, list):
             if self.document.data().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
                 return Data(self._response(message, schema), schema, records=message.records)
             content = self._json()
         records = _checked(content if isinstance(content, list) else [content])
         steps = record_path(message)
-        return Data(_enveloped(steps, schema, records), schema) if steps else flat(records)
+        if not steps:
+            return flat(records)
+        if message.records.startswith(QUERY_RESULT):
+            above = parse(QUERY_RESULT)
+            result = _enveloped(steps[len(above) :], reduce(schema_child, above, schema), records)
+            steps, records = above, [result | {"size": len(records), "done": True}]
+        return Data(_enveloped(steps, schema, records), schema)
 
     def _response(self, message: Message, schema: SchemaNode | None) -> Any:
         """A raw response, put where the paths expect an element of its name."""

@@ -48,10 +48,14 @@ def _fault(source: Source, node: SourceNode) -> str:
     if source.data.complete or parent is source.root or (declared and node.schema is None):
         return suggestion(name, names + declared) or " Check the path and the data."
     read = {spelled(child.key) for child in parent.children.values()}
-    inner = {each.step.name for each in node.descendants()} if declared else set()
+    all_absent = not any(child.found for child in parent.children.values())
+    inner = {each.step.name for each in node.descendants()} if declared or all_absent else set()
+    outer = {each.step.name for each in parent.lineage} if all_absent else set()
     for other in (each for each in names if each not in declared):
         if other in inner:
             return f" The data has {other!r}, which belongs inside {name!r}."
+        if other in outer:
+            return f" The data has {other!r} there, which is one level too many. Give only what is inside it."
         if _alike(name.lower(), other.lower(), strictly=other in read):
             return (
                 f" The data has {other!r}: one of the two seems misspelt. "

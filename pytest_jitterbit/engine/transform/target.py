@@ -1,6 +1,6 @@
 """The nodes of a target that a transformation fills."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -78,12 +78,18 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
         return _row(transformation, structure)
     flat = isinstance(structure, Message) and not record_path(structure)
     top = TargetNode(ROW, holder(structure.root))
-    for path, script in transformation.mappings.items():
+
+    def live(scripts: Mapping[str, Script]) -> list[tuple[str, Script]]:
+        # A connector's stored tree can lack fields that exist, such as those of related objects.
+        known = None if isinstance(structure, Message) else top.schema
+        return [(path, script) for path, script in scripts.items() if not _is_stale(known, parse(path))]
+
+    for path, script in live(transformation.mappings):
         _reach(top, path).mapping = script
     root = top if flat else next(iter(top.children.values()), TargetNode(Step("", "$")))
-    for path, script in transformation.conditions.items():
+    for path, script in live(transformation.conditions):
         (_reach(top, path) if path else root).condition = script
-    for path, script in transformation.prescripts.items():
+    for path, script in live(transformation.prescripts):
         (_reach(top, path) if path else root).prescript = script
     for path, source in transformation.loops.items():
         # A loop with no mapping below it writes nothing.
@@ -92,6 +98,17 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
     for node in [top, *top.descendants()]:
         _arrange(node)
     return top if flat else next(iter(top.children.values()), root)
+
+
+def _is_stale(schema: SchemaNode | None, steps: tuple[Step, ...]) -> bool:
+    """Whether a path leads to a node that has since been removed from the schema."""
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        if not (schema and schema.children):
+            return False
+        if not (child := schema_child(schema, step)):
+            return not (step.name == CHOICE or is_derived_type(schema, step, following))
+        schema = child
+    return False
 
 
 def find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:

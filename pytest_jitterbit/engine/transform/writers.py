@@ -11,7 +11,7 @@ from ...model.activities import TextOptions
 from ...model.transformation import Delimited
 from ...script.values import to_string
 from ..document import Document, Record
-from .delimited import write_rows
+from .delimited import empty_field, write_rows
 from .markup import Element
 from .paths import ROW, TEXT, Step
 from .scalars import as_plain, as_text, typed
@@ -21,7 +21,10 @@ from .target import UNMAPPED, TargetNode
 def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
     line_end = options.line_end or "\n"
     header = [[field.name for field in layout.fields]] if options.write_headers else []
-    text = write_rows(layout, _texts(layout, rows), line_end)
+    texts = _texts(layout, rows)
+    if any(field.required for field in layout.fields):
+        texts = _complete(layout, texts)
+    text = write_rows(layout, texts, line_end)
     return Document(text, header=write_rows(layout, header, line_end))
 
 
@@ -34,6 +37,14 @@ def _texts(layout: Delimited, rows: Iterable[list[Any]]) -> Iterator[list[str]]:
             "".join(row)  # By far the quickest way to see that every value is text already.
         except TypeError:
             row = [value if type(value) is str else to_string(value) for value in row]
+        yield row
+
+
+def _complete(layout: Delimited, rows: Iterable[list[str]]) -> Iterator[list[str]]:
+    for number, row in enumerate(rows, 1):
+        for field, text in zip(layout.fields, row, strict=True):
+            if field.required and not text:
+                raise empty_field(field, f"The target, row {number}")
         yield row
 
 

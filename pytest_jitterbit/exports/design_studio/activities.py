@@ -17,7 +17,7 @@ from ..storage import FILE_ACTIVITIES, file_options, refuse_compression, text_op
 from .entities import Entity
 
 _ADAPTERS = {"TemporaryStorage": "tempstorage", "LocalFile": "localstorage", "GlobalData": "variable"}
-_HEADER = re.compile(r"(?m)^[ \t]*([^\s:]+)[ \t]*:(.*)$")
+_HEADER = re.compile(r"(?m)^[ \t]*([\w.\[\]-]+)[ \t]*:(.*)$")
 
 
 def read_activity(entity: Entity) -> Activity:

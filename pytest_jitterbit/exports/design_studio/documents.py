@@ -17,6 +17,7 @@ def read_document(entity: Entity) -> Structure:
             settings.refuse(f"its field {name} has the unknown type {type_name}")
         if field.get("format") or field.get("fixWidth") == "true":
             settings.refuse(f"the format or width of its field {name} isn't simulated")
-        fields.append(Field(name, value_type(type_name), field.get("default", "")))
+        required = field.get("required") in ("1", "true")
+        fields.append(Field(name, value_type(type_name), field.get("default", ""), required))
     delimiter = entity.element.find("Delimiter")
     return delimited(entity.name, settings, "" if delimiter is None else delimiter.get("value", ""), fields)

@@ -6,6 +6,7 @@ from ...model.activities import Email, HttpRequest
 from ...model.components import Component, Script, Unsupported
 from ...model.project import Project
 from ..files import Files
+from ..mappings import stored_script
 from ..operations import add_operation
 from .activities import read_activity
 from .connectors import adapter_of, is_endpoint, read_call, read_endpoint
@@ -47,7 +48,7 @@ def _components(files: Files, entities: Entities) -> dict[str, Component]:
             continue
         component: Component
         if entity.type == "Script":
-            component = Script(**entity.identity, source=long_text(entity.element, "script"))
+            component = Script(**entity.identity, source=stored_script(long_text(entity.element, "script")))
         elif entity.type == "EmailMessage":
             component = _email(entity)
         elif entity.type in ("Source", "Target"):

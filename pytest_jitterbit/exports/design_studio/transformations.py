@@ -35,6 +35,12 @@ class TransformationReader:
         self._files = files
         self._entities = entities
         self._schemas = SchemaFiles(files)
+        self._salesforce_steps = {
+            step.get("contentId")
+            for entity in entities.values()
+            if entity.type == "Operation" and entity.settings().text("salesforce_wizard_guid")
+            for step in entity.element.iterfind("Pipeline/Activities/*")
+        }
 
     def read(self, entity: Entity) -> Transformation:
         loops: dict[str, str] = {}
@@ -71,7 +77,10 @@ class TransformationReader:
         try:
             if code in (_XML, _JSON):
                 root = self._from_schema(entity, side) or self._from_cache(entity, side)
-                return Xml(root) if code == _XML else Json(root and _as_json(root))
+                if code == _JSON:
+                    return Json(root and _as_json(root))
+                validates = side == "source" and settings.flag("dosourcexmlvalidation")
+                return Xml(root, self._schemas.validator(settings.text("source_xml")) if validates else None)
             if code in _MESSAGES:
                 return self._message(entity, side, stored, paths)
         except IncompleteSchemaError as error:
@@ -84,7 +93,7 @@ class TransformationReader:
         if root is None and (root := self._from_schema(entity, side)) and side == "source":
             root = within("jbroot$jbresponse$", root)
         call = self._entities.get(stored.get("callId") or stored.get("wsCallId", ""))
-        adapter = adapter_of(call) if call else ""
+        adapter = "salesforce" if entity.id in self._salesforce_steps else adapter_of(call) if call else ""
         return message(root, adapter) if root else message_without_schema(paths, adapter)
 
     def _from_schema(self, entity: Entity, side: Side) -> SchemaNode | None:

@@ -2,10 +2,13 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
+from urllib.parse import unquote
+
+from lxml import etree
 
 from ...errors import UnsupportedError
 from ...model.transformation import SchemaNode, ValueType
@@ -32,10 +35,21 @@ class IncompleteSchemaError(UnsupportedError):
         self.reason = reason
 
 
+class _Resolver(etree.Resolver):
+    """Answers for every location, so that libxml2 never looks for a file itself."""
+
+    def __init__(self, text: Callable[[str], bytes]) -> None:
+        self._text = text
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:  # type: ignore[override]
+        return self.resolve_string(self._text(url), context, base_url=url)
+
+
 class SchemaFiles:
     def __init__(self, files: Files) -> None:
         self._files = files
         self._parse = cache(files.xml)
+        self._compiled = cache(self._compile)
         self._by_filename = {
             posixpath.basename(entry): entry for entry in sorted(files.entries) if entry.startswith("files/")
         }
@@ -60,6 +74,26 @@ class SchemaFiles:
                 if linked := self._entry(posixpath.dirname(entry), link.get("schemaLocation", "")):
                     pending.append((linked, namespace if _tag(link) == "include" else ""))
         return schema.root(element)
+
+    def validator(self, filename: str) -> Callable[[Element], str] | None:
+        entry = self._entry("files", filename)
+        return partial(self._violation, entry) if entry and entry.lower().endswith(".xsd") else None
+
+    def _violation(self, entry: str, document: Element) -> str:
+        schema = self._compiled(entry)
+        return "" if schema.validate(document) else str(schema.error_log).partition("\n")[0].split(": ", 1)[1]
+
+    def _compile(self, entry: str) -> etree.XMLSchema:
+        parser = etree.XMLParser(resolve_entities=False, no_network=True)
+        parser.resolvers.add(_Resolver(self._text))
+        try:
+            return etree.XMLSchema(etree.fromstring(self._text(entry), parser, base_url=entry))
+        except etree.XMLSchemaParseError as error:
+            raise IncompleteSchemaError(f"its source can't be validated against {entry} ({error})") from None
+
+    def _text(self, location: str) -> bytes:
+        entry = self._entry(".", unquote(location))
+        return etree.tostring(self._parse(entry)) if entry else f'<schema xmlns="{_XSD}"/>'.encode()
 
     def _entry(self, folder: str, location: str) -> str | None:
         """Uploading flattens folders and URLs, so the file's name alone is the second choice."""

@@ -8,6 +8,7 @@ from ...errors import ExportError
 from ...model.activities import Email, Endpoint
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import Project
+from ..mappings import stored_script
 from ..operations import add_operation
 from ..settings import revealed
 from . import stored as codes
@@ -32,7 +33,7 @@ def read_project(path: Path, data: bytes) -> Project:
     by_id = {each["id"]: each for each in listed}
     components: dict[str, Component] = {}
     readers: dict[int, Callable[[Stored], Component]] = {
-        codes.SCRIPT: lambda stored: Script(**identity(stored), source=text(stored["scriptBody"])),
+        codes.SCRIPT: lambda stored: Script(**identity(stored), source=stored_script(stored["scriptBody"])),
         codes.EMAIL: _email,
         codes.ENDPOINT: lambda stored: Endpoint(**identity(stored), adapter=text(stored["adapterId"])),
         codes.ACTIVITY: lambda stored: read_activity(stored, components),

@@ -41,13 +41,14 @@ def _structure(name: str, side: Stored, by_id: Mapping[str, Stored]) -> Structur
     origin = side.get("origin") or {}
     document = side.get("document") or _document(side, origin, by_id)
     if not document:
-        return Unsupported(name, f"the export doesn't hold its schema {side.get('name')!r}", dangling=True)
+        reason = f"the export doesn't hold its schema {side.get('name')!r}"
+        return Unsupported(name, reason, dangling=origin.get("id") not in by_id)
     settings, root = settings_of(document.get("O") or {}), document["root"]
     if settings.flag("isfixedschema", "customschemaisflatcomplex"):
         return Unsupported(name, "only delimited text with one kind of record is simulated")
     if settings.flag("customschemaisflat"):
         fields = [
-            Field(text(each["N"]), value_type(each.get("T") or ""), each.get("DV") or "")
+            Field(text(each["N"]), value_type(each.get("T") or ""), each.get("DV") or "", each.get("MN") == 1)
             for each in root["C"]
         ]
         return delimited(name, settings, settings.text("delimiter"), fields)
