@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .errors import JitterbitError as JitterbitError
     from .errors import OperationError as OperationError
     from .errors import ScriptError as ScriptError
+    from .errors import ScriptFailedError as ScriptFailedError
     from .errors import SimulationError as SimulationError
     from .errors import UnknownNameError as UnknownNameError
     from .errors import UnsupportedError as UnsupportedError
@@ -51,7 +52,7 @@ _MODULES = {
     ".engine.trace": "Hazard",
     ".errors": (
         "CacheError DatastoreError ExplorationError ExportError HazardWarning JitterbitError "
-        "OperationError ScriptError SimulationError UnknownNameError UnsupportedError"
+        "OperationError ScriptError ScriptFailedError SimulationError UnknownNameError UnsupportedError"
     ),
     ".exploration.scenario": "explore",
     ".exploration.search": "Exploration",

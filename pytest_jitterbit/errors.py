@@ -72,6 +72,10 @@ class ScriptError(JitterbitError):
     """A broken script: bad syntax, an unknown function or tag, or a wrong number of arguments."""
 
 
+class ScriptFailedError(ScriptError, OperationError):
+    """A script given to `evaluate` was sound, but failed as it ran. A typo can't raise this one."""
+
+
 class UnsupportedError(JitterbitError):
     """The run reached something that can't be simulated. The message says what would stand in for it."""
 
@@ -94,6 +98,13 @@ class UnknownNameError(JitterbitError, KeyError):
 
 class HazardWarning(UserWarning):
     """A hazard that no marker expects."""
+
+
+def check_flags(**flags: object) -> None:
+    """Text such as "false" would count as true."""
+    for name, flag in flags.items():
+        if not isinstance(flag, bool):
+            raise TypeError(f"{name} is True or False, not {flag!r}.")
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

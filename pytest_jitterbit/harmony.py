@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from datetime import timedelta
 from functools import cached_property
 from os import PathLike, fspath
 from types import TracebackType
@@ -20,13 +21,14 @@ from .engine.text import cut_text
 from .engine.timetable import Timetable
 from .engine.trace import Hazard, Trace
 from .engine.transfer import as_documents
-from .errors import ScriptError, SimulationError, UnknownNameError, unknown
+from .errors import ScriptError, ScriptFailedError, SimulationError, unknown
 from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
 from .model.components import Component, Encrypted, Operation, Script
 from .model.endpoints import EndpointBuilder
 from .model.project import Project, read_script
 from .script.values import to_python
 from .services.cache import Cache
+from .services.clock import to_seconds
 from .services.datastore import Datastore
 from .services.files import Remote
 from .settings import Settings, check_settings
@@ -54,7 +56,8 @@ class Harmony:
         self.clock = self._org.clock
         self.agents = self._org.agents
         self.outbox: list[SentEmail] = self._org.outbox
-        self.project = self.deploy(self.settings.project or Project())
+        self.secrets = self._org.secrets
+        self.deploy(self.settings.project or Project())
         self.run = self.runner.run
         self.start = self.runner.start
         self.settle = self.runner.settle
@@ -80,10 +83,7 @@ class Harmony:
         if self.runner.undriven:
             names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self.runner.undriven))
             raise SimulationError(f"{names} was started but never driven. Call jitterbit.settle().")
-        for name in self._org.mocks.unconfirmed.values():
-            raise UnknownNameError(
-                f"mock({name!r}) named no component, and no function that a script called."
-            )
+        self._org.mocks.check_applied(self.projects)
 
     def close(self) -> None:
         self.runner.close()
@@ -117,6 +117,11 @@ class Harmony:
     def runs(self) -> list[Run]:
         """Every run so far, scheduled ones included."""
         return list(self.runner.runs)
+
+    @property
+    def project(self) -> Project:
+        """The project under test. To change it, use the `project` setting."""
+        return self._org.deployments[0].project
 
     @property
     def projects(self) -> list[Project]:
@@ -180,7 +185,7 @@ class Harmony:
         execution = self.runner.complete(chain).first_execution
         assert execution is not None
         if not execution.run.status.succeeded:
-            raise ScriptError(execution.run.error or "", execution.run.error_location)
+            raise ScriptFailedError(execution.run.error or "", execution.run.error_location)
         return execution
 
     def mock(
@@ -189,10 +194,11 @@ class Harmony:
         return_value: object = None,
         side_effect: object = None,
         *,
-        duration: float = 0,
+        duration: float | timedelta = 0,
         sets: Mapping[str, object] | None = None,
         kind: str = "",
         operation: str | Operation | None = None,
+        project: Project | str | None = None,
     ) -> "Mock":
         """Replace an operation, script, transformation, activity, e-mail or function.
 
@@ -201,6 +207,7 @@ class Harmony:
         :param sets: globals that each successful call assigns.
         :param kind: narrows an ambiguous name: "operation", "script", "source", "function" and so on.
         :param operation: the only operation in which the mock applies.
+        :param project: the deployed project in which to look for the names.
         """
         from unittest.mock import Mock
 
@@ -209,14 +216,17 @@ class Harmony:
             raise TypeError(f"mock() takes a component or its name, not {name!r}.")
         label = name if isinstance(name, str) else name.name
         mock = Mock(name=label, return_value=return_value, side_effect=side_effect)
-        only_in = None if operation is None else self.runner.deployment(None).operation(operation)
-        self._org.mocks.add(name, StandIn(label, mock, duration, sets or {}, only_in), kind, self.projects)
+        deployment = self.runner.deployment(project)
+        only_in = None if operation is None else deployment.operation(operation)
+        stand_in = StandIn(label, mock, to_seconds(duration), sets or {}, only_in)
+        self._org.mocks.add(name, stand_in, kind, [deployment.project] if project else self.projects)
         return mock
 
-    def connect(self, name: str, connection: Any) -> None:
+    def connect(self, name: str | EndpointBuilder, connection: Any) -> None:
         """Bind a database endpoint, or a Design Studio database source, to a DB-API connection."""
         if not hasattr(connection, "cursor"):
             raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
+        name = name if isinstance(name, str) else name.name
         databases = [
             (each, each.endpoint if isinstance(each, Activity) else each)
             for each in self._components()
@@ -227,8 +237,9 @@ class Harmony:
             raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
         self._org.connections.update({endpoint.name: connection for endpoint in found})
 
-    def remote(self, name: str) -> Remote:
+    def remote(self, name: str | EndpointBuilder) -> Remote:
         """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
+        name = name if isinstance(name, str) else name.name
         servers: dict[object, str | Encrypted] = {}
         for each in self._components():
             if isinstance(each, FileActivity) and each.endpoint.adapter in ("ftp", "fileshare"):

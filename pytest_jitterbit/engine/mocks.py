@@ -1,39 +1,26 @@
 """Stand-ins for components and functions."""
 
-import re
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
-from difflib import get_close_matches
 from typing import TYPE_CHECKING, Any
 
-from ..errors import OperationError, UnknownNameError, suggestion, unknown
-from ..model.activities import Activity, Endpoint
-from ..model.catalog import ambiguous, is_kind
-from ..model.components import Component, Operation, Script
+from ..errors import OperationError, UnknownNameError, suggestion
+from ..model.activities import Activity
+from ..model.components import Component, Operation
 from ..model.project import Project
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
-from .results import VariablesView
+from .mock_targets import all_scripts, calls, holds, looks_misspelt, resolve, uses
+from .results import Status, VariablesView
 
 if TYPE_CHECKING:
     from unittest.mock import Mock
 
     from .execution import Execution
 
-KINDS = (
-    "operation",
-    "script",
-    "transformation",
-    "activity",
-    "source",
-    "target",
-    "email",
-    "endpoint",
-    "function",
-)
-# These decide which of their arguments run, so nothing can stand in for them.
-_CONTROL_FLOW = ("if", "case", "while", "eval", "isvalid", "ifempty", "ifnull", "mapcache")
+_FAILURES = (False, Status.ERROR, Status.CANCELED)
+_INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
 
 
 @dataclass(eq=False, repr=False)
@@ -43,13 +30,21 @@ class StandIn:
     duration: float
     sets: Mapping[str, object]
     only_in: Operation | None
+    # An operation that used the real thing, because the mock is limited to another.
+    bypassed_in: Operation | None = None
+
+    def __post_init__(self) -> None:
+        value = self.mock.return_value
+        if isinstance(value, BaseException) or (isinstance(value, type) and issubclass(value, BaseException)):
+            raise ValueError(f"A mock would return {value!r}, not raise it. Pass it as side_effect=.")
 
     def call(self, execution: "Execution", *arguments: object) -> Any:
         if self.duration:
             execution.sleep(self.duration)
         effect = self.mock.side_effect
         try:
-            if callable(effect) and not isinstance(effect, type):
+            # Any other iterator, such as a generator, runs the user's code.
+            if not isinstance(effect, _INERT_EFFECTS):
                 result = execution.org.python.call(f"the mock of {self.name!r}", self.mock, *arguments)
             else:
                 execution.gate.access(OUTSIDE, Mode.WRITE, "ran", f"the mock of {self.name!r}")
@@ -69,12 +64,16 @@ class Mocks:
         self.unconfirmed: dict[str, str] = {}
 
     def add(self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[Project]) -> None:
-        target = _resolve(name, kind, stand_in.only_in, projects) if isinstance(name, str) else name
-        if isinstance(target, Component) and not any(_holds(project, target) for project in projects):
+        target = resolve(name, kind, stand_in.only_in, projects) if isinstance(name, str) else name
+        if isinstance(target, Component) and not any(holds(project, target) for project in projects):
             raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
-        if isinstance(target, Operation) and stand_in.mock.return_value is False:
+        if isinstance(target, Operation) and stand_in.mock.return_value in _FAILURES:
             raise ValueError('To make a mocked operation fail, give it side_effect=OperationError("...").')
-        if isinstance(target, str) and target not in FUNCTIONS and not kind:
+        if (
+            isinstance(target, str)
+            and target not in FUNCTIONS
+            and (not kind or looks_misspelt(target, FUNCTIONS))
+        ):
             self.unconfirmed[target] = stand_in.name
         self._stand_ins.setdefault(target, []).insert(0, stand_in)
         self._functions.clear()
@@ -84,6 +83,8 @@ class Mocks:
             return None
         found = self._stand_ins.get(target, ())
         applying = [each for each in found if each.only_in in (None, operation)]
+        for each in () if applying or isinstance(target, str) else found:
+            each.bypassed_in = operation
         if not applying and isinstance(target, Activity):
             return self.get(target.endpoint, operation)
         return min(applying, key=lambda each: each.only_in is None, default=None)
@@ -97,63 +98,23 @@ class Mocks:
         return self._functions[operation]
 
     def confirm(self, source: str) -> None:
-        for name in [name for name in self.unconfirmed if _calls(source, name)]:
+        for name in [name for name in self.unconfirmed if calls(source, name)]:
             del self.unconfirmed[name]
 
-
-def _holds(project: Project, component: Component) -> bool:
-    return component in project.components or any(
-        component in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
-        for each in project.operations.values()
-    )
-
-
-def _calls(source: str, function: str) -> bool:
-    return re.search(rf"(?<![\w$.]){re.escape(function)}\s*\(", source, re.IGNORECASE) is not None
-
-
-def _resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[Project]) -> Component | str:
-    if kind and kind not in KINDS:
-        raise unknown("kind", kind, KINDS)
-    found = list(dict.fromkeys(each for project in projects for each in _candidates(project, name, kind)))
-    if only_in is not None:
-        found = [each for each in found if each in only_in.steps] or found
-    if not kind:
-        found = [each for each in found if not isinstance(each, Endpoint)] or found
-    if len(found) > 1:
-        raise ambiguous(name, found, "Add kind= or operation=, or use one of these:")
-    if found and not kind and name in (function.name for function in FUNCTIONS.values()):
-        kinds = f"kind={found[0].kind!r} or kind='function'"
-        raise UnknownNameError(f"{name!r} is ambiguous: it is {found[0].tag} and a function. Add {kinds}.")
-    if found:
-        return found[0]
-    if name.lower() in _CONTROL_FLOW:
-        raise ValueError(f"{name} is control flow, and can't be mocked.")
-    components = [each for project in projects for each in project.components if is_kind(each, kind)]
-    known = [each.tag if name.startswith("<") else each.name for each in components]
-    if kind in ("", "function") and name.isidentifier():
-        known += [function.name for function in FUNCTIONS.values()]
-        called = (_calls(each.source, name) for each in _scripts(projects))
-        if kind or name.lower() in FUNCTIONS or any(called) or not _looks_misspelt(name, known):
-            return name.lower()
-    hint = (
-        " For a function that we don't know, add kind='function'." if not kind and name.isidentifier() else ""
-    )
-    raise UnknownNameError(
-        f"There is no {kind or 'component'} named {name!r}.{suggestion(name, known)}{hint}"
-    )
-
-
-def _looks_misspelt(name: str, known: Sequence[str]) -> bool:
-    return bool(get_close_matches(name.lower(), [each.lower() for each in known], cutoff=0.75))
-
-
-def _candidates(project: Project, name: str, kind: str) -> list[Component]:
-    """Components of the project, and the steps that only an operation holds."""
-    steps = (step for operation in project.operations.values() for step in operation.steps)
-    loose = (step for step in steps if isinstance(step, Component) and step.name == name)
-    return project.components.matches(name, kind) or [step for step in loose if is_kind(step, kind)]
-
-
-def _scripts(projects: Sequence[Project]) -> list[Script]:
-    return [script for project in projects for script in project.all_scripts()]
+    def check_applied(self, projects: Sequence[Project]) -> None:
+        """Fail for a mock that can't have stood in for anything, since `assert_not_called` would pass."""
+        for script in all_scripts(projects) if self.unconfirmed else ():
+            self.confirm(script.source)
+        for name in self.unconfirmed.values():
+            hint = suggestion(name, (function.name for function in FUNCTIONS.values()))
+            raise UnknownNameError(
+                f"mock({name!r}) named no component, and no function that a script calls.{hint}"
+            )
+        for target, stand_ins in self._stand_ins.items():
+            for each in stand_ins:
+                if each.bypassed_in and each.only_in and not (each.mock.called or uses(each.only_in, target)):
+                    raise UnknownNameError(
+                        f"The mock of {each.name!r} is limited to {each.only_in.name!r}, which didn't "
+                        "use it. "
+                        f"{each.bypassed_in.name!r} did, and got the real one."
+                    )

@@ -71,12 +71,12 @@ class Organization:
             self.clock = Clock(settings.now, zone(settings.timezone))
         except OperationError as error:
             raise ValueError(f"The setting timezone is wrong. {error}") from None
-        self.scheduler = Scheduler(self.clock, chooser)
+        self.secrets = Secrets()
+        self.scheduler = Scheduler(self.clock, chooser, self.secrets.hide)
         self.python = PythonBorder(self.clock, self.scheduler)
         self.agents = AgentGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         self.mocks = Mocks()
-        self.secrets = Secrets()
         self.deployments: list[Deployment] = []
         self.outbox: list[SentEmail] = []
         self.connections: dict[str, Any] = {}

@@ -1,6 +1,6 @@
 """What a test reads after a run."""
 
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal
@@ -69,6 +69,11 @@ class VariablesView(MutableMapping[str, Any]):
     def __len__(self) -> int:
         return sum(1 for _ in self)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Mapping) and dict(self) == {
+            variable_key(name): other[name] for name in other
+        }
+
     def __repr__(self) -> str:
         return self._org.secrets.show(self)
 
@@ -115,7 +120,7 @@ class OperationRun:
 
     @property
     def hazards(self) -> list["Hazard"]:
-        return [hazard for hazard in self.chain.org.trace.hazards if hazard.run is self]
+        return self.chain.org.trace.hazards_of(lambda run: run is self)
 
     @property
     def started(self) -> datetime:
@@ -187,7 +192,7 @@ class Run:
     @property
     def hazards(self) -> list["Hazard"]:
         family = self._ended().family
-        return [each for each in self._root.org.trace.hazards if each.run and each.run.chain.family is family]
+        return self._root.org.trace.hazards_of(lambda run: run.chain.family is family)
 
     @property
     def status(self) -> Status:

@@ -98,6 +98,8 @@ class Runner:
         test_mode: bool = False,
     ) -> Chain:
         self._refuse_inside_step()
+        if not isinstance(variables, Mapping | None):
+            raise TypeError(f"variables is a dict, not {variables!r}. An agent is given as agent=.")
         pinned = None if agent is None else self._pin(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
         id = str(next(self._root_ids))

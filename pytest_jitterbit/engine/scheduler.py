@@ -36,7 +36,8 @@ class Task:
 
 
 class Scheduler(Gate):
-    def __init__(self, clock: Clock, chooser: Chooser) -> None:
+    def __init__(self, clock: Clock, chooser: Chooser, hide: Callable[[str], str]) -> None:
+        self._hide = hide
         self._clock = clock
         self._chooser = chooser
         self._explores = chooser.explores
@@ -124,7 +125,7 @@ class Scheduler(Gate):
 
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
         if self._explores and (task := self.current):
-            access = Access(resource, mode, verb, subject)
+            access = Access(resource, mode, verb, self._hide(subject))
             if task.acted and self._ready:
                 task.pending = access
                 self._ready.appendleft(task)
@@ -139,4 +140,4 @@ class Scheduler(Gate):
 
     def fault(self, kind: str, description: str) -> bool:
         task = self.current if self._explores else None
-        return task is not None and self._chooser.fault(task, kind, description)
+        return task is not None and self._chooser.fault(task, kind, self._hide(description))

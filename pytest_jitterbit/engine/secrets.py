@@ -9,6 +9,7 @@ from ..errors import JitterbitError
 MASK = "********"
 # Masking a shorter value would garble unrelated text, and the pattern of masks would give it away.
 _SHORTEST = 3
+_KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
 
 
 class Secrets:
@@ -24,7 +25,8 @@ class Secrets:
         if len(value) >= _SHORTEST and value not in self._values:
             self._values.add(value)
             escaped = value.encode(errors="replace")
-            for spelling in {value, repr(value)[1:-1], quote(escaped), quote_plus(escaped)}:
+            in_urls = (quote(escaped), quote_plus(escaped), quote(escaped, _KEPT_IN_URLS), value.lower())
+            for spelling in {value, repr(value)[1:-1], *in_urls}:
                 insort(self._spellings, spelling, key=lambda text: (-len(text), text))
 
     def hide(self, text: str) -> str:

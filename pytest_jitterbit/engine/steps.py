@@ -4,7 +4,7 @@ import json
 
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
 from ..model.activities import Activity, Email, PreviousTarget
-from ..model.components import Invoke, PythonScript, Script, Step
+from ..model.components import Component, Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.values import to_string
 from ..services.contents import require_contents
@@ -116,6 +116,13 @@ def _run_python(execution: Execution, step: PythonScript) -> None:
         raise TypeError(
             f"{step.name} is a coroutine or a generator, so its body never ran. Use a plain function."
         )
+    if isinstance(result, BaseException | Component | Invoke):
+        raise TypeError(
+            f"{step.name} returned {result!r}, which does nothing. Raise an error, and call "
+            "context.run_operation() to run an operation."
+        )
+    if type(result) in (int, float) and execution.documents is None:
+        execution.value = result
     if isinstance(result, dict | list):
         result = json.dumps(result, default=str)
     if isinstance(result, str | bytes):

@@ -1,8 +1,10 @@
 """The record of everything that happened. Markers, hazards, coverage and reports all read it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+from ..errors import unknown
 from ..model.components import Component, Script
 from ..script import Program
 from .results import OperationRun
@@ -35,6 +37,15 @@ class Hazard:
 
     def __str__(self) -> str:
         return f"{self.kind}{f' in {self.operation!r}' if self.operation else ''}: {self.message}"
+
+
+class Hazards(list[Hazard]):
+    """`in` also takes a kind, so that `"truncation" not in run.hazards` can fail."""
+
+    def __contains__(self, wanted: object) -> bool:
+        if isinstance(wanted, str) and wanted not in HAZARD_KINDS:
+            raise unknown("kind of hazard", wanted, HAZARD_KINDS)
+        return any(wanted in (hazard, hazard.kind) for hazard in self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,5 +99,8 @@ class Trace:
         return [event for event in self.events if type(event) is kind]
 
     @property
-    def hazards(self) -> list[Hazard]:
-        return self.of(Hazard)
+    def hazards(self) -> Hazards:
+        return Hazards(self.of(Hazard))
+
+    def hazards_of(self, wanted: Callable[[OperationRun], bool]) -> Hazards:
+        return Hazards(hazard for hazard in self.hazards if hazard.run and wanted(hazard.run))

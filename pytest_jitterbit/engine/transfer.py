@@ -1,6 +1,6 @@
 """Sends each activity to its connector, or to its mock."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ..errors import OperationError, UnsupportedError
@@ -58,13 +58,29 @@ def as_argument(execution: Execution, document: Document) -> Any:
     return content if isinstance(content, list) else document.text(execution.encoding("source"))
 
 
+def _mock_for(execution: Execution, activity: Component) -> Callable[..., Any] | None:
+    """A mocked HTTP activity still sets its status code, and its connection can still be made to fail."""
+    mock = execution.mock_for(activity)
+    if mock is None or not isinstance(activity, HttpRequest):
+        return mock
+
+    def request(*arguments: object) -> Any:
+        execution.variables[activity.variable_prefix + "status_code"] = -1
+        if execution.gate.fault("http", f"connection of {activity.name!r}"):
+            raise OperationError(f"{activity.name!r} failed: The connection failed.")
+        execution.variables[activity.variable_prefix + "status_code"] = 200
+        return mock(*arguments)
+
+    return request
+
+
 def fetch(execution: Execution, source: Component) -> list[Document]:
     """Run a source. No documents means that no file matched."""
     if isinstance(source, DatabaseQuery) and (not source.unsupported or execution.mock_for(source)):
         from .databases import read_source
 
         return read_source(execution, source)
-    if mock := execution.mock_for(source):
+    if mock := _mock_for(execution, source):
         query = source.query if isinstance(source, ConnectorActivity) else ""
         result = mock(execution.fill(query)) if query else mock()
         return [] if result is None and isinstance(source, FileRead) else as_documents(result, source)
@@ -83,7 +99,7 @@ def fetch(execution: Execution, source: Component) -> list[Document]:
 def deliver(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
     """Run a target or a call, and return the data for the next step: the response, or else the same data."""
     execution.written = documents
-    if mock := execution.mock_for(target):
+    if mock := _mock_for(execution, target):
         results = [mock(as_argument(execution, document)) for document in documents]
         responds = not isinstance(target, FileWrite | VariableActivity)
         responses = (

@@ -48,12 +48,13 @@ class Exploration:
     runs: int
     exhaustive: bool
     failure: Recorder | None = None
+    # The kinds of fault that were asked for, but that nothing in the test gave a chance to happen.
+    unmet: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         tried = f"{self.runs} schedule{'s' * (self.runs != 1)}"
-        return (
-            f"{tried}, exhaustive" if self.exhaustive else f"{tried}, not exhaustive: others remain untried"
-        )
+        reach = "exhaustive" if self.exhaustive else "not exhaustive: others remain untried"
+        return "; ".join([f"{tried}, {reach}", *(f"no {kind} fault could occur" for kind in self.unmet)])
 
 
 def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
@@ -76,11 +77,12 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
                 tree.grow(branch)
         if failed:
             return Exploration(number, False, _smallest(run, attempt, faults, default_passed=number > 1))
-        if not tree:
-            return Exploration(number, True)
         turns = max(turns, len(run.steps))
         fault_points |= {choice.key: None for choice in run.choices if choice.key[0] in FAULT_KINDS}
-    return Exploration(options.max_runs, False)
+        if not tree:
+            break
+    met = {kind for kind, _, _ in fault_points}
+    return Exploration(number, not tree, None, tuple(kind for kind in options.faults if kind not in met))
 
 
 def _smallest(failing: Recorder, attempt: Attempt, faults: Faults, default_passed: bool) -> Recorder:

@@ -108,6 +108,10 @@ class HttpRequest(Activity):
     ignore_errors: bool = False
     response_target: Component | None = None
 
+    @property
+    def variable_prefix(self) -> str:
+        return f"jitterbit.{'source' if self.role == 'source' else 'target'}.http."
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DatastoreActivity(Activity):

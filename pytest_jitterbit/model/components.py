@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
+from ..errors import check_flags
 from .schedule import Schedule
 
 
@@ -80,6 +81,9 @@ class Invoke:
     cancel_chain: bool = False
 
     def __post_init__(self) -> None:
+        check_flags(
+            asynchronous=self.asynchronous, raise_error=self.raise_error, cancel_chain=self.cancel_chain
+        )
         if self.asynchronous and (self.raise_error or self.cancel_chain):
             raise ValueError(
                 "raise_error and cancel_chain need a synchronous call: "

@@ -1,11 +1,13 @@
 """The builders that `Project` hands out, one per type of endpoint. Each method adds an activity."""
 
+import codecs
 from collections.abc import Mapping
 from functools import partialmethod
 from itertools import count
 from posixpath import join
 from typing import Any, TypeVar
 
+from ..errors import check_flags
 from .activities import (
     Activity,
     ConnectorActivity,
@@ -22,26 +24,30 @@ from .activities import (
 from .catalog import Catalog
 
 _A = TypeVar("_A", bound=Activity)
+_FLAGS = ("append", "delete", "ignore_errors", "skip_empty")
 
 
 class EndpointBuilder:
     def __init__(self, catalog: Catalog, endpoint: Endpoint) -> None:
         self._catalog = catalog
         self._endpoint = endpoint
-        self._names: dict[str, None] = {}
         self._numbers: dict[str, count[int]] = {}
         self.name = endpoint.name
         self.tag = endpoint.tag
 
+    def _is_taken(self, name: str) -> bool:
+        namesakes = self._catalog.under(f"/{self.name}/{name}")
+        return any(isinstance(each, Activity) and each.endpoint is self._endpoint for each in namesakes)
+
     def _add(self, kind: type[_A], verb: str, role: Role, name: str | None, **settings: Any) -> _A:
-        if name in self._names:
+        if name is not None and self._is_taken(name):
             raise ValueError(f"The endpoint {self.name!r} already has an activity named {name!r}.")
-        while name is None or name in self._names:
+        while name is None or self._is_taken(name):
             number = next(self._numbers.setdefault(verb, count(1)))
             name = verb if number == 1 else f"{verb} {number}"
+        check_flags(**{flag: settings[flag] for flag in _FLAGS if flag in settings})
         settings.setdefault("function", f"{self._endpoint.adapter}_{verb.lower()}")
         activity = kind(name, endpoint=self._endpoint, role=role, **settings)
-        self._names[name] = None
         self._catalog.add(activity)
         return activity
 
@@ -86,7 +92,7 @@ class FileEndpoint(EndpointBuilder):
             trigger_file=trigger_file,
             success_folder=success_folder,
             error_folder=error_folder,
-            **self._place(filename, path),
+            **self._place(filename, path, encoding),
         )
 
     def write(
@@ -103,12 +109,18 @@ class FileEndpoint(EndpointBuilder):
     ) -> FileWrite:
         """Write the operation's data, over any file of that name unless `append` is set."""
         text = TextOptions(encoding, write_headers=write_headers, line_end=line_end)
-        place = self._place(filename, path)
+        place = self._place(filename, path, encoding)
         return self._add(
             FileWrite, "Write", "target", name, append=append, skip_empty=skip_empty, text=text, **place
         )
 
-    def _place(self, filename: str, path: str) -> dict[str, str]:
+    def _place(self, filename: str, path: str, encoding: str) -> dict[str, str]:
+        if not isinstance(filename, str):
+            raise TypeError(
+                f"A file name is text, and several filters go in one, with commas: not {filename!r}."
+            )
+        # An unknown encoding is a mistake in the test, which mustn't pass for a failure of the operation.
+        codecs.lookup(encoding or "utf-8")
         return {"filename": filename, "path": join(self._root, path), "server": self.name}
 
 

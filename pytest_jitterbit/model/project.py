@@ -3,6 +3,8 @@
 import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
+from copy import deepcopy
+from difflib import get_close_matches
 from os import PathLike, fspath
 from typing import Any, TypeVar
 
@@ -27,9 +29,7 @@ _C = TypeVar("_C", bound=Component)
 ScriptSource = str | PathLike[str] | Callable[..., Any]
 
 # Words with nothing that a statement needs: a component's name or tag, or a file's path.
-_ONLY_A_NAME = re.compile(
-    r"(?!(?i:true|false)$|_\d+$|/[/*])(?:<TAG>.*</TAG>|(?=.*[^\W\d])[\w./\\:~ -]+(?<!--))"
-)
+_ONLY_A_NAME = re.compile(r"(?!(?i:true|false)$|/[/*])(?:<TAG>.*</TAG>|(?=.*[^\W\d_])[\w./\\:~ -]+(?<!--))")
 
 
 class Named(dict[str, _C]):
@@ -57,16 +57,25 @@ class Project:
     ) -> None:
         self.name = name
         self.variables: MutableMapping[str, object] = dict(variables or {})
-        self.hidden = tuple(hidden)
+        self.hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         self.components = Catalog()
+        known = [name.lower() for name in self.variables]
+        for each in self.hidden:
+            # A global that a script sets can be hidden too, so only a near miss is refused.
+            if each.lower() not in known and get_close_matches(each.lower(), known, cutoff=0.85):
+                raise unknown("project variable", each, self.variables)
 
     def __repr__(self) -> str:
         return f"<Project {self.name!r}>"
 
     def copy(self) -> "Project":
         """A project that starts with all of this one. What is added to it stays there."""
-        other = Project(self.name, hidden=self.hidden)
-        other.variables = ChainMap({}, self.variables)
+        other = Project(self.name)
+        other.hidden = self.hidden
+        changeable: dict[str, object] = {
+            name: value for name, value in self.variables.items() if isinstance(value, list | dict)
+        }
+        other.variables = ChainMap(deepcopy(changeable) if changeable else {}, self.variables)
         other.components = Catalog(self.components)
         return other
 
@@ -189,35 +198,41 @@ class Project:
         """The source "Use Source from Previous Operation"."""
         return PreviousTarget()
 
+    def _endpoint(self, name: str, adapter: str) -> Endpoint:
+        """Asking again gives the same endpoint, so that a test can add activities to a shared project's."""
+        new = Endpoint(name, adapter)
+        known = [each for each in self.components.under(new.tag[5:-6]) if isinstance(each, Endpoint)]
+        return known[0] if known else self.add(new)
+
     def temporary_storage(self, name: str = "Temporary Storage") -> FileEndpoint:
-        return FileEndpoint(self.components, self.add(Endpoint(name, "tempstorage")))
+        return FileEndpoint(self.components, self._endpoint(name, "tempstorage"))
 
     def local_storage(self, name: str = "Local Storage", path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self.add(Endpoint(name, "localstorage")), path)
+        return FileEndpoint(self.components, self._endpoint(name, "localstorage"), path)
 
     def ftp(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self.add(Endpoint(name, "ftp")), path)
+        return FileEndpoint(self.components, self._endpoint(name, "ftp"), path)
 
     def file_share(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self.add(Endpoint(name, "fileshare")), path)
+        return FileEndpoint(self.components, self._endpoint(name, "fileshare"), path)
 
     def variable_endpoint(self, variable: str, *, name: str = "") -> VariableEndpoint:
         variable = variable.removeprefix("$")
-        return VariableEndpoint(self.components, self.add(Endpoint(name or variable, "variable")), variable)
+        return VariableEndpoint(self.components, self._endpoint(name or variable, "variable"), variable)
 
     def http(
         self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None
     ) -> HttpEndpoint:
-        return HttpEndpoint(self.components, self.add(Endpoint(name, "http")), base_url, headers or {})
+        return HttpEndpoint(self.components, self._endpoint(name, "http"), base_url, headers or {})
 
     def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
-        return DatastoreEndpoint(self.components, self.add(Endpoint(name, "clouddatastore")))
+        return DatastoreEndpoint(self.components, self._endpoint(name, "clouddatastore"))
 
     def database(self, name: str) -> DatabaseEndpoint:
-        return DatabaseEndpoint(self.components, self.add(Endpoint(name, "database")))
+        return DatabaseEndpoint(self.components, self._endpoint(name, "database"))
 
     def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
-        return ConnectorEndpoint(self.components, self.add(Endpoint(name, adapter)))
+        return ConnectorEndpoint(self.components, self._endpoint(name, adapter))
 
     def email(
         self, name: str, to: str = "", subject: str = "", body: str = "", *, sender: str = "", cc: str = ""
@@ -235,7 +250,7 @@ def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:
 
 def _script(name: str, source: ScriptSource) -> Component:
     if isinstance(source, str):
-        if len(source) < 300 and _ONLY_A_NAME.fullmatch(source) and " - " not in source:
+        if len(source) < 300 and _ONLY_A_NAME.fullmatch(source):
             raise ValueError(
                 f"{name}: {source!r} is a name or a path, not Jitterbit Script. Use Invoke({source!r}) "
                 f"for an operation, project.scripts[{source!r}] for a script, or Path({source!r}) for a file."
@@ -243,6 +258,9 @@ def _script(name: str, source: ScriptSource) -> Component:
         return Script(name, source)
     if isinstance(source, PathLike):
         return Script(name, read_script(source), fspath(source))
+    owner = getattr(getattr(source, "func", source), "__self__", None)
+    if isinstance(source, type) or isinstance(owner, EndpointBuilder | Project):
+        raise TypeError(f"{name}: this makes a step, but isn't one. Call it, with parentheses.")
     if callable(source):
         return PythonScript(name, source)
     hint = " Use one of its activities, such as .read()." if isinstance(source, EndpointBuilder) else ""

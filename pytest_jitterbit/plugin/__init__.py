@@ -3,6 +3,11 @@
 It is loaded for every pytest run, so the simulator is imported only when a test or an option needs it.
 """
 
+# ruff: noqa: E402
+from .internals import stop_assertion_rewriting
+
+stop_assertion_rewriting()
+
 from .fixtures import (
     agent_group,
     chain_runner,
@@ -11,7 +16,6 @@ from .fixtures import (
     frozen_clock,
     jitterbit,
     jitterbit_project,
-    jitterbit_settings,
 )
 from .hooks import pytest_runtest_call, pytest_runtest_makereport, pytest_runtest_setup
 from .options import (
@@ -29,7 +33,6 @@ __all__ = [
     "frozen_clock",
     "jitterbit",
     "jitterbit_project",
-    "jitterbit_settings",
     "pytest_addoption",
     "pytest_collection_modifyitems",
     "pytest_configure",

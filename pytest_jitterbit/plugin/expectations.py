@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass
 
 from ..engine.results import OperationRun, Status
 from ..engine.trace import HAZARD_KINDS, Hazard, VariableCarried
-from ..errors import JitterbitError, suggestion, unknown
+from ..errors import JitterbitError, check_flags, suggestion, unknown
 from ..harmony import Harmony
 from ..model.components import Operation
 from ..script.variables import variable_key
@@ -19,12 +19,6 @@ class Expectation:
 
     def expects(self, hazard: Hazard) -> bool:
         return False
-
-
-def _check_flags(**flags: object) -> None:
-    for name, flag in flags.items():
-        if not isinstance(flag, bool):
-            raise TypeError(f"{name} is True or False, not {flag!r}.")
 
 
 def _runs_of(harmony: Harmony, name: str | Operation) -> list[OperationRun]:
@@ -48,7 +42,7 @@ class HazardArose(Expectation):
     expected: bool = True
 
     def __post_init__(self) -> None:
-        _check_flags(expected=self.expected)
+        check_flags(expected=self.expected)
         if self.kind not in HAZARD_KINDS:
             raise unknown("kind of hazard", str(self.kind), HAZARD_KINDS)
 
@@ -75,7 +69,7 @@ class Truncation(Expectation):
     expected: bool = True
 
     def __post_init__(self) -> None:
-        _check_flags(expected=self.expected)
+        check_flags(expected=self.expected)
         if not isinstance(self.variable, str | None):
             raise TypeError(f"variable is the name of a variable, not {self.variable!r}.")
         if self.kept is not None and not self.expected:
@@ -85,7 +79,7 @@ class Truncation(Expectation):
         return self.variable is None or variable == variable_key(self.variable)
 
     def problem(self, harmony: Harmony) -> str | None:
-        everything = harmony.trace.of(VariableCarried)
+        everything = [each for each in harmony.trace.of(VariableCarried) if each.size]
         carried = [each for each in everything if self._covers(each.variable)]
         if not carried:
             hint = suggestion(self.variable or "", [each.variable for each in everything])
@@ -116,7 +110,7 @@ class Truncation(Expectation):
 
 class Affinity(Expectation):
     def __init__(self, *operations: str | Operation, expected: bool = True) -> None:
-        _check_flags(expected=expected)
+        check_flags(expected=expected)
         if not all(isinstance(each, str | Operation) for each in operations):
             raise TypeError("Give the names of operations as separate arguments.")
         self.operations = operations
@@ -173,7 +167,7 @@ class Outcome(Expectation):
     def __post_init__(self) -> None:
         flags = {"finished": self.finished, "on_success": self.on_success, "on_fail": self.on_fail}
         given = {name: flag for name, flag in flags.items() if flag is not None}
-        _check_flags(**given)
+        check_flags(**given)
         if self.status is not None and self.status not in list(Status):
             raise unknown("status", str(self.status), map(str, Status))
         try:

@@ -2,7 +2,8 @@
 
 from collections.abc import Generator
 from functools import partial
-from typing import Literal
+from inspect import signature
+from typing import Any, Literal
 
 import pytest
 
@@ -11,13 +12,24 @@ from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
 from ..exploration.search import Options, describe_failure, not_deterministic, search
 from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
-from .fixtures import marked_settings
+from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
 from .internals import reset_test, tear_down_for
 from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
 from .verdict import read_marker
 
 Phase = Literal["setup", "call", "teardown"]
+
+
+def _combined(marks: list[pytest.Mark]) -> Options:
+    """Stacked markers add up their faults. For the other arguments, the nearest that gives one wins."""
+    arguments: dict[str, Any] = {}
+    faults: list[str] = []
+    for mark in marks:
+        faults += read_marker(mark).faults
+        arguments |= signature(Options).bind(*mark.args, **mark.kwargs).arguments
+    arguments["faults"] = faults
+    return Options(**arguments)
 
 
 class Explorer:
@@ -55,14 +67,14 @@ class Explorer:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         self._replay = self._refusal = self._failed_in = None
-        mark = item.get_closest_marker("jitterbit_explore")
+        marks = farthest_first(item, "jitterbit_explore")
         wanted = (
-            mark or self._token or (self._everything and "jitterbit" in getattr(item, "fixturenames", ()))
+            marks or self._token or (self._everything and "jitterbit" in getattr(item, "fixturenames", ()))
         )
         if not wanted or item.config.getoption("setuponly", False):
             return None
         try:
-            options = read_marker(mark) if mark else Options()
+            options = _combined(marks)
         except pytest.fail.Exception:
             return None  # The ordinary run reports the wrong argument.
         token, requested.used = self._token, False

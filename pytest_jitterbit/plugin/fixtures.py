@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .stash import CHOOSER, FOLLOW_SCRIPTS, HARMONY, INI_SETTINGS
+from .stash import CHOOSER, CONFIGS, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS
 
 if TYPE_CHECKING:
     from ..engine.runner import Runner
@@ -20,13 +20,14 @@ if TYPE_CHECKING:
     from ..services.datastore import Datastore
 
 
-def marked_settings(node: pytest.Item) -> dict[str, Any]:
-    """The nearest marker wins."""
-    return {
-        name: value
-        for mark in reversed(list(node.iter_markers("jitterbit")))
-        for name, value in mark.kwargs.items()
-    }
+def farthest_first(item: pytest.Item, name: str) -> list[pytest.Mark]:
+    """pytest lists a parameter's markers after its function's, though they are nearer."""
+    own = item.callspec.marks if hasattr(item, "callspec") else ()
+    return sorted(list(item.iter_markers(name))[::-1], key=own.__contains__)
+
+
+def marked_settings(item: pytest.Item) -> dict[str, Any]:
+    return {name: value for mark in farthest_first(item, "jitterbit") for name, value in mark.kwargs.items()}
 
 
 def resolve_project(project: Any, config: pytest.Config) -> Project:
@@ -38,26 +39,20 @@ def resolve_project(project: Any, config: pytest.Config) -> Project:
     return load_project((config.inipath.parent if config.inipath else config.rootpath) / project)
 
 
-@pytest.fixture(scope="session")
-def jitterbit_settings() -> Mapping[str, Any]:
-    """Settings that outrank the ini file and yield to markers. Override it, at any scope."""
-    return {}
-
-
 @pytest.fixture
-def jitterbit_project(request: pytest.FixtureRequest, jitterbit_settings: Mapping[str, Any]) -> Project:
-    """The project under test. Override it, at any scope, or give the `project` setting."""
+def jitterbit_project() -> Project:
+    """The project under test. Override it, at any scope, or name an export in the ini file."""
     from ..model.project import Project
 
-    settings = {**request.config.stash[INI_SETTINGS], **jitterbit_settings, **marked_settings(request.node)}
-    project = settings.get("project")
-    return Project() if project is None else resolve_project(project, request.config).copy()
+    config = CONFIGS[-1]
+    if INI_PROJECT not in config.stash:
+        path = config.stash[INI_SETTINGS].get("project")
+        config.stash[INI_PROJECT] = Project() if path is None else resolve_project(path, config)
+    return config.stash[INI_PROJECT].copy()
 
 
 @pytest.fixture
-def jitterbit(
-    request: pytest.FixtureRequest, jitterbit_project: Project, jitterbit_settings: Mapping[str, Any]
-) -> Iterator[Harmony]:
+def jitterbit(request: pytest.FixtureRequest, jitterbit_project: Project) -> Iterator[Harmony]:
     """A fresh simulated organization."""
     from ..engine.trace import Trace
     from ..harmony import Harmony
@@ -69,7 +64,6 @@ def jitterbit(
         )
     settings = {
         **config.stash[INI_SETTINGS],
-        **jitterbit_settings,
         "project": jitterbit_project,
         **marked_settings(request.node),
     }

@@ -1,6 +1,7 @@
 """What happens around each test: markers are checked before it and judged after its body."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from functools import cache
 from importlib import import_module
 from types import ModuleType, TracebackType
 
@@ -44,12 +45,13 @@ def import_everything() -> None:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     marks = _marks(item)
-    expectations = _verdict().read_markers(marks) if marks else []
+    expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
     if marks or HARMONY in item.stash:
         _verdict().judge(item, expectations)
 
 
+@cache
 def _verdict() -> ModuleType:
     return import_module(".verdict", __package__)
 
@@ -71,7 +73,17 @@ def pytest_runtest_makereport(
         from ..reports.tree import render_tree
 
         add_section(report, "Jitterbit chains", render_tree(harmony.trace))
+    if harmony and report.failed and any(harmony.secrets):
+        _mask(report, harmony.secrets.hide)
     return report
+
+
+def _mask(report: pytest.TestReport, hide: Callable[[str], str]) -> None:
+    """pytest's own account of a failure shows values too, such as the arguments of a mock."""
+    text = report.longreprtext
+    if (masked := hide(text)) != text:
+        report.longrepr = masked
+    report.sections[:] = [(title, hide(content)) for title, content in report.sections]
 
 
 def add_section(report: pytest.TestReport, title: str, text: str) -> None:

@@ -1,8 +1,15 @@
-"""Every use of pytest's private names. pytest has no public way to run a test again."""
+"""Every use of pytest's private names, for what it has no public way to do."""
 
+import sys
 from typing import Any
 
 import pytest
+
+
+def stop_assertion_rewriting() -> None:
+    """pytest recompiles every module of a plugin, which takes half a second wherever it can't cache them."""
+    for finder in sys.meta_path:
+        getattr(finder, "_must_rewrite", set()).discard("pytest_jitterbit")
 
 
 def reset_test(item: pytest.Item, for_good: bool = False) -> None:

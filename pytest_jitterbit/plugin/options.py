@@ -7,7 +7,7 @@ import pytest
 from ..errors import suggestion
 from ..settings import DEFAULTS, check_settings
 from .internals import unknown_ini_keys
-from .stash import EXPLORED, INI_SETTINGS
+from .stash import CONFIGS, EXPLORED, INI_SETTINGS
 
 MARKERS = {
     "jitterbit": "(**settings): settings for the test's simulated organization.",
@@ -68,6 +68,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    CONFIGS.append(config)
+    config.add_cleanup(lambda: CONFIGS.remove(config))
     for name, description in MARKERS.items():
         config.addinivalue_line("markers", name + description)
     try:
@@ -119,8 +121,8 @@ def _ini_settings(config: pytest.Config) -> dict[str, Any]:
     # pytest only warns of a key that it doesn't know, and a misspelt setting would change nothing.
     misspelt = [key for key in sorted(unknown_ini_keys(config)) if key.startswith("jitterbit_")]
     for key in misspelt:
-        if hint := suggestion(key.removeprefix("jitterbit_"), DEFAULTS):
-            raise ValueError(f"There is no setting {key}.{hint}")
+        hint = suggestion(key.removeprefix("jitterbit_"), DEFAULTS) or " Options go in addopts."
+        raise ValueError(f"There is no setting {key}.{hint}")
     check_settings(settings)
     return settings
 

@@ -22,6 +22,9 @@ def start_reporting(config: pytest.Config) -> None:
         raise pytest.UsageError(
             f"--jitterbit-cov-fail-under takes a percentage from 0 to 100, not {required:g}."
         )
+    for option in ("--jitterbit-report", "--jitterbit-cov-xml"):
+        if (path := config.getoption(option) or "").endswith(".py"):
+            raise pytest.UsageError(f"{option} would overwrite {path}. Give it a file of its own to write.")
     if config.getoption("collectonly"):
         return
     gatherer = Gatherer(config)

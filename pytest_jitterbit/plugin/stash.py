@@ -7,11 +7,16 @@ import pytest
 if TYPE_CHECKING:
     from ..engine.chooser import Chooser
     from ..harmony import Harmony
+    from ..model.project import Project
 
 # The name of the property that says how far a test was explored.
 EXPLORED = "jitterbit_explore"
 
+# The innermost is last. Asking for the `request` fixture to reach it would add a twentieth to each test.
+CONFIGS: list[pytest.Config] = []
+
 # On the config.
+INI_PROJECT: "pytest.StashKey[Project]" = pytest.StashKey()
 INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
 FOLLOW_SCRIPTS = pytest.StashKey[bool]()
 

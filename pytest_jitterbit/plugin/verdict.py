@@ -1,5 +1,6 @@
 """Judges a test whose body has passed: its markers, its unfinished work and its hazards."""
 
+import re
 import warnings
 from collections.abc import Callable, Sequence
 from inspect import signature
@@ -40,19 +41,18 @@ def read_marker(mark: pytest.Mark) -> Any:
     pytest.fail(f"{_written(mark)} is wrong. {problem}", pytrace=False)
 
 
-def read_markers(marks: Sequence[pytest.Mark]) -> list[tuple[pytest.Mark, Expectation]]:
+def read_markers(
+    marks: Sequence[pytest.Mark], config: pytest.Config
+) -> list[tuple[pytest.Mark, Expectation]]:
     __tracebackhide__ = True
-    ours = [mark for mark in marks if mark.name in MARKERS or _is_near_miss(mark.name)]
+    ours = [mark for mark in marks if mark.name in MARKERS or not _is_registered(mark.name, config)]
     read = [(mark, read_marker(mark)) for mark in ours]
     return [(mark, each) for mark, each in read if isinstance(each, Expectation)]
 
 
-def _is_near_miss(name: str) -> bool:
-    """A misspelt marker would assert nothing. A user's own `jitterbit_slow` is left alone."""
-    from difflib import get_close_matches
-
-    endings = [marker.removeprefix("jitterbit") for marker in MARKERS]
-    return bool(get_close_matches(name.removeprefix("jitterbit"), endings, cutoff=0.7))
+def _is_registered(name: str, config: pytest.Config) -> bool:
+    """A misspelt marker would assert nothing, but users may register a `jitterbit_slow` of their own."""
+    return any(re.match(rf"{name}\b", line) for line in config.getini("markers"))
 
 
 def _written(mark: pytest.Mark) -> str:

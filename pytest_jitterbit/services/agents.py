@@ -102,6 +102,8 @@ class AgentGroup(Sequence[Agent]):
     def __getitem__(self, key: slice) -> Sequence[Agent]: ...
     def __getitem__(self, key: int | str | slice) -> Agent | Sequence[Agent]:
         self.told_apart = True
+        if isinstance(key, int) and not -len(self) <= key < len(self):
+            raise IndexError(f"There is no agent {key}: the group has {len(self)}, counted from 0.")
         if not isinstance(key, str):
             return self.members[key]
         by_name = {agent.label: agent for agent in self.members}

@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from ..errors import CacheError, suggestion
 from ..script.values import Value, from_python, share, to_python, to_string
 from .access import Gate, Mode
-from .clock import MINUTE, SECOND, Clock
+from .clock import MINUTE, SECOND, Clock, to_seconds
 
 DEFAULT_EXPIRY = 1_800
 MAX_EXPIRY = 2_592_000
@@ -74,14 +75,14 @@ class Cache:
         return f"<Cache of {self.project!r} in {self.environment!r}>"
 
     def write(
-        self, name: str, value: object, expires_in: float = DEFAULT_EXPIRY, scope: str = "project"
+        self, name: str, value: object, expires_in: float | timedelta = DEFAULT_EXPIRY, scope: str = "project"
     ) -> None:
         """`WriteCache`."""
-        self.write_value(name, from_python(value, self.store.clock.zone), expires_in, scope)
+        self.write_value(name, from_python(value, self.store.clock.zone), to_seconds(expires_in), scope)
 
-    def read(self, name: str, expires_in: float | None = None, scope: str = "project") -> Any:
+    def read(self, name: str, expires_in: float | timedelta | None = None, scope: str = "project") -> Any:
         """`ReadCache`. It resets the expiry, to 1,800 seconds unless given; -1 keeps it. A miss is None."""
-        return to_python(self.read_value(name, expires_in, scope))
+        return to_python(self.read_value(name, None if expires_in is None else to_seconds(expires_in), scope))
 
     def peek(self, name: str, scope: str = "project") -> Any:
         """The value, or None, with no effect on its expiry or on the allowance of calls."""

@@ -15,6 +15,12 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
+def to_seconds(length: float | timedelta) -> float:
+    if not isinstance(length, int | float | timedelta):
+        raise TypeError(f"Expected a number of seconds or a timedelta, not {length!r}.")
+    return length.total_seconds() if isinstance(length, timedelta) else length
+
+
 class Clock:
     """Stands still until it is moved, and never goes back."""
 

@@ -167,4 +167,5 @@ def test_a_cut_comes_with_advice_that_fits(org, project, run_steps, asynchronous
 @pytest.mark.jitterbit_hazard("truncation", expected=False)
 @pytest.mark.jitterbit_hazard("slow-variable", expected=False)
 def test_carrying_data_gives_the_markers_something_to_judge(jitterbit):
-    jitterbit.run(jitterbit.project.operation("A", jitterbit.project.variable_endpoint("data").read()))
+    project = jitterbit.project
+    jitterbit.run(project.operation("A", project.variable_endpoint("data").read()), {"data": "x"})

@@ -46,17 +46,18 @@ def test_the_nearest_marker_wins_then_a_fixture_then_the_ini_file(run_tests, pyt
 
     class TestFixture:
         @pytest.fixture
-        def jitterbit_settings(self):
-            return {"agents": 4}
+        def jitterbit_project(self):
+            return Project("Fixture")
 
-        def test_fixture(self, agent_group):
-            assert len(agent_group) == 4
+        def test_fixture(self, jitterbit):
+            assert jitterbit.project.name == "Fixture"
 
-        @pytest.mark.jitterbit(agents=5, environment="QA")
+        @pytest.mark.jitterbit(agents=5, environment="QA", project=Project("Marked"))
         class TestMarked:
             @pytest.mark.jitterbit(agents=6)
             def test_nearest(self, jitterbit):
                 assert (len(jitterbit.agents), jitterbit.evaluate("GetEnvironmentName()")) == (6, "QA")
+                assert jitterbit.project.name == "Marked"
     """
     run_tests(source).assert_outcomes(passed=3)
 

@@ -1,5 +1,7 @@
 """Every marker passing, and failing with a message that says why."""
 
+from pathlib import Path
+
 import pytest
 
 PROJECT = """
@@ -16,6 +18,12 @@ def jitterbit_project():
     check = 'If($size > 0, RaiseError("out of stock"))'
     project.operation("Break", check, "1", on_fail="Idle", on_success="Idle")
     project.operation("Idle", "1")
+    project.operation("Twice", Invoke("Idle"), Invoke("Idle"))
+    project.operation("Call", Invoke("Load"))
+    project.operation("Fork", Invoke("Load", asynchronous=True))
+    copy = project.variable_endpoint("copy").write()
+    project.operation("Copy", fill, copy)
+    project.operation("Spill", Invoke("Copy", asynchronous=True))
     return project
 """
 
@@ -45,6 +53,10 @@ def judged(run_tests):
         ("_affinity('Archive', 'Load', expected=False)", "Both Load"),
         ("_affinity('Idle', expected=False)", "Idle Idle"),
         ("(agents=1) & _affinity('Archive', 'Load')", "Sync Load"),
+        ("_affinity('Idle')", "Twice"),
+        ("_affinity('Sync', 'Archive')", "Sync Sync"),
+        ("_affinity('Sync', 'Call', expected=False)", "Sync Call"),
+        ("_affinity('Sync', '<TAG>operation:Load</TAG>', expected=False)", "Sync Load"),
         ("_affinity", "Both"),
         ("_affinity(expected=False)", "Sync Load"),
         (
@@ -76,7 +88,7 @@ def test_it_holds_and_accounts_for_its_hazards(judged, markers, operations):
             "$payload was cut from 8,000 to 7,168 bytes in 'Archive'",
         ),
         ("_truncation(expected=False)", "Async", "was cut from 8,000"),
-        ("_truncation('paylod', expected=False)", "Sync", "nothing to judge*Did you mean 'payload'"),
+        ("_truncation('paylod', expected=False)", "Sync", "carried $paylod. Did you mean 'payload'"),
         ("_truncation(expected=False)", "Idle", "nothing to judge: no Variable endpoint carried any data"),
         (
             "_affinity('Async', 'Archive')",
@@ -113,6 +125,7 @@ def test_it_holds_and_accounts_for_its_hazards(judged, markers, operations):
         ),
         ("_outcome('Break', on_fail=False)", "", "'Break' never ran*What ran: nothing"),
         ("_hazard('overwrite')", "Async", "No overwrite hazard arose. Those that did: ?'truncation'?"),
+        ("_hazard('overwrite')", "Idle", "Those that did: none."),
         ("_hazard('truncation', expected=False)", "Async", "This hazard arose: truncation in 'Archive'"),
         ("_hazard('cache-expiry', expected=False)", "Sync", "nothing to judge*used the cloud cache"),
         ("_outcome('Idle') & _hazard('overwrite')", "Idle", "jitterbit_hazard('overwrite') doesn't hold"),
@@ -137,6 +150,7 @@ def test_it_fails_the_test_itself_and_says_why(judged, markers, operations, mess
     result = judged(markers, operations)
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines([f"*{message}*"])
+    result.stdout.no_fnmatch_line("E   *")
 
 
 @pytest.mark.parametrize(
@@ -147,6 +161,10 @@ def test_it_fails_the_test_itself_and_says_why(judged, markers, operations, mess
         ("_hazard('agent-affinity')", "Async Load", "truncation"),
         ("_affinity('Sync', 'Idle', expected=False)", "Sync Idle Load", "agent-affinity"),
         ("_affinity('Async', 'Archive', expected=False)", "Async", "truncation"),
+        ("_affinity('Sync', 'Fork', expected=False)", "Sync Fork", "agent-affinity in 'Load'"),
+        ("_affinity('Call', 'Load')", "Sync Call", "agent-affinity in 'Load'"),
+        ("_outcome('Archive')", "Async", "truncation"),
+        ("_truncation('payload')", "Async Spill", "truncation in 'Copy'"),
     ],
 )
 def test_a_hazard_that_no_marker_expects_warns_or_under_strict_fails(judged, markers, operations, kind):
@@ -176,6 +194,7 @@ def test_with_no_fixture(): pass
     result = run_tests(PROJECT + source, "-rfp")
     result.assert_outcomes(passed=1, failed=3)
     result.stdout.fnmatch_lines(["*uses none of our fixtures*", "PASSED*test_size?9000?"])
+    result.stdout.no_fnmatch_line("E   *")
 
 
 def test_an_operation_that_is_still_running_satisfies_nothing(run_tests):
@@ -190,6 +209,7 @@ def test_it(jitterbit):
 
 
 def test_a_misspelt_marker_fails_even_without_strict_markers(pytester):
+    pytester.makeini("[pytest]\nmarkers = jitterbit_slow: their own")
     pytester.makepyfile(
         """
         import pytest
@@ -202,3 +222,67 @@ def test_a_misspelt_marker_fails_even_without_strict_markers(pytester):
     result = pytester.runpytest("-W", "ignore")
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*Did you mean 'jitterbit_truncation'*"])
+    result.stdout.no_fnmatch_line("E   *")
+
+
+def test_a_marker_takes_an_operation_itself_or_one_of_another_project(run_tests):
+    source = """
+project = Project("Other")
+staging = project.temporary_storage("Staging")
+stage = project.operation("Stage", '"x"', staging.write("a.csv"))
+load = project.operation("Load", staging.read("a.csv"))
+
+@pytest.mark.jitterbit_affinity(stage, load, expected=False)
+@pytest.mark.jitterbit_outcome("Stage", "Success")
+def test_it(jitterbit):
+    other = jitterbit.deploy(project)
+    jitterbit.run("Stage", project=other)
+    jitterbit.run("Load", project=other)
+"""
+    run_tests(source, "--jitterbit-strict").assert_outcomes(passed=1)
+
+
+def test_unfinished_work_fails_unless_it_was_driven_and_is_expected(run_tests):
+    source = """
+@pytest.fixture(autouse=True)
+def started(jitterbit):
+    jitterbit.project.operation("Slow", "Sleep(60)")
+    jitterbit.start("Slow")
+
+def test_never_driven(): pass
+
+@pytest.mark.jitterbit_outcome("Slow", "Running")
+def test_driven(jitterbit):
+    jitterbit.clock.advance(seconds=1)
+"""
+    result = run_tests(source)
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*'Slow' was started but never driven*"])
+
+
+@pytest.mark.parametrize(
+    "marker", ["_hazard('truncation', expected=False)", "_truncation('payload', expected=False)"]
+)
+def test_a_marker_that_denies_a_hazard_does_not_expect_it(judged, marker):
+    result = judged(marker, "Async", "--jitterbit-strict")
+    result.stdout.fnmatch_lines(["*doesn't hold*", "Unexpected hazard*"])
+
+
+def test_like_hazards_are_one_warning_at_the_test_however_many_schedules_are_tried(run_tests):
+    source = """
+@pytest.mark.jitterbit_explore
+@pytest.mark.parametrize("times", [1, 2])
+def test_it(jitterbit, times):
+    for _ in range(times):
+        jitterbit.run("Async", {"size": 8000})
+"""
+    result = run_tests(PROJECT + source, "-W", "always")
+    once, twice = (call.warning_message for call in result.reprec.getcalls("pytest_warning_recorded"))
+    assert "more like it" not in str(once.message)
+    assert str(twice.message).endswith(" There were 1 more like it.")
+    assert Path(once.filename).read_text().splitlines()[once.lineno - 1] == "@pytest.mark.jitterbit_explore"
+
+
+def test_a_misspelt_setting_is_named_as_a_setting(run_tests):
+    result = run_tests("@pytest.mark.jitterbit(agnts=3)\ndef test_it(): pass")
+    result.stdout.fnmatch_lines(["*is wrong*Did you mean 'agents'*"])

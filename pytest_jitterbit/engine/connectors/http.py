@@ -26,7 +26,7 @@ def request(execution: Execution, activity: HttpRequest, body: bytes | None) -> 
             f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
         )
     variables = execution.variables
-    prefix = f"jitterbit.{'source' if activity.role == 'source' else 'target'}.http."
+    prefix = activity.variable_prefix
     for stale in [key for key in variables if key.startswith(prefix + "response")]:
         del variables[stale]
     variables[prefix + "status_code"] = -1

@@ -34,7 +34,9 @@ def _has_ended(execution: Execution, run: OperationRun) -> bool:
 
 def check_read(execution: Execution, wanted: Search, found: list[str]) -> None:
     org, here = execution.org, execution.run.agent
-    org.trace.exercised.add("unflushed-read")
+    # A read that found nothing, because nothing was ever written, shows no hazard to be absent.
+    exercised = org.trace.exercised if found else set()
+    exercised.add("unflushed-read")
     for (disk, path), writer in org.unflushed.items():
         folder, _, name = path.rpartition("/")
         if disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
@@ -45,7 +47,7 @@ def check_read(execution: Execution, wanted: Search, found: list[str]) -> None:
             )
     writer_of_missed = None
     if wanted.disk in (here.temporary, here.local):
-        org.trace.exercised.update(("agent-affinity", "expired-file"))
+        exercised.update(("agent-affinity", "expired-file"))
         writer_of_missed = _check_agents(execution, wanted, set(found))
     if not found:
         missed = FileUsed(execution.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)

@@ -1,0 +1,99 @@
+"""Works out what the name given to `mock` means."""
+
+import re
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+from ..errors import UnknownNameError, suggestion, unknown
+from ..model.activities import Endpoint
+from ..model.catalog import ambiguous, is_kind
+from ..model.components import Component, Operation, Script
+from ..model.project import Project
+from ..model.transformation import Transformation
+from ..script.registry import FUNCTIONS
+
+KINDS = (
+    "operation",
+    "script",
+    "transformation",
+    "activity",
+    "source",
+    "target",
+    "email",
+    "endpoint",
+    "function",
+)
+# These decide which of their arguments run, so nothing can stand in for them.
+_CONTROL_FLOW = ("if", "case", "while", "eval", "isvalid", "ifempty", "ifnull", "mapcache")
+
+
+def uses(operation: Operation, target: Component | str) -> bool:
+    """Whether the operation names it, as far as can be seen without running it."""
+    name = target if isinstance(target, str) else target.name
+    links = (*operation.steps, *operation.on_success, *operation.on_fail)
+    return any(
+        link in (target, name)
+        or getattr(link, "endpoint", None) is target
+        or getattr(link, "operation", None) in (target, name)
+        or name in getattr(link, "source", "")
+        for link in links
+        if not isinstance(link, Transformation)
+    )
+
+
+def holds(project: Project, component: Component) -> bool:
+    return component in project.components or any(
+        component in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
+        for each in project.operations.values()
+    )
+
+
+def calls(source: str, function: str) -> bool:
+    return re.search(rf"(?<![\w$.]){re.escape(function)}\s*\(", source, re.IGNORECASE) is not None
+
+
+def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[Project]) -> Component | str:
+    if kind and kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    found = list(dict.fromkeys(each for project in projects for each in _candidates(project, name, kind)))
+    if only_in is not None:
+        found = [each for each in found if each in only_in.steps] or found
+    if not kind:
+        found = [each for each in found if not isinstance(each, Endpoint)] or found
+    if len(found) > 1:
+        raise ambiguous(name, found, "Add kind= or operation=, or use one of these:")
+    if found and not kind and name in (function.name for function in FUNCTIONS.values()):
+        kinds = f"kind={found[0].kind!r} or kind='function'"
+        raise UnknownNameError(f"{name!r} is ambiguous: it is {found[0].tag} and a function. Add {kinds}.")
+    if found:
+        return found[0]
+    if name.lower() in _CONTROL_FLOW:
+        raise ValueError(f"{name} is control flow, and can't be mocked.")
+    components = [each for project in projects for each in project.components if is_kind(each, kind)]
+    known = [each.tag if name.startswith("<") else each.name for each in components]
+    if kind in ("", "function") and name.isidentifier():
+        known += [function.name for function in FUNCTIONS.values()]
+        called = (calls(each.source, name) for each in all_scripts(projects))
+        if kind or name.lower() in FUNCTIONS or any(called) or not looks_misspelt(name, known):
+            return name.lower()
+    hint = (
+        " For a function that we don't know, add kind='function'." if not kind and name.isidentifier() else ""
+    )
+    raise UnknownNameError(
+        f"There is no {kind or 'component'} named {name!r}.{suggestion(name, known)}{hint}"
+    )
+
+
+def looks_misspelt(name: str, known: Iterable[str]) -> bool:
+    return bool(get_close_matches(name.lower(), [each.lower() for each in known], cutoff=0.75))
+
+
+def _candidates(project: Project, name: str, kind: str) -> list[Component]:
+    """Components of the project, and the steps that only an operation holds."""
+    steps = (step for operation in project.operations.values() for step in operation.steps)
+    loose = (step for step in steps if isinstance(step, Component) and step.name == name)
+    return project.components.matches(name, kind) or [step for step in loose if is_kind(step, kind)]
+
+
+def all_scripts(projects: Sequence[Project]) -> list[Script]:
+    return [script for project in projects for script in project.all_scripts()]
