@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 def farthest_first(item: pytest.Item, name: str) -> list[pytest.Mark]:
     """pytest lists a parameter's markers after its function's, though they are nearer."""
     own = item.callspec.marks if hasattr(item, "callspec") else ()
-    return sorted(list(item.iter_markers(name))[::-1], key=own.__contains__)
+    nearest_first = sorted(item.iter_markers(name), key=lambda mark: mark not in own)
+    return nearest_first[::-1]
 
 
 def marked_settings(item: pytest.Item) -> dict[str, Any]:

@@ -29,23 +29,31 @@ def with_shortcut(
         left, right = emit.hold(left), emit.hold(right)
     elif not left.is_read:
         left = emit.hold(left)
+    checked = left
+    # Reading a global is slow. Beside an integer it is hardly a growing string, so it is safe to hold.
+    if isinstance(left.expr, ast.Subscript) and right.kind is Kind.INT and left.kind is not Kind.INT:
+        checked, left = _keep(emit, left.expr)
     conditions = [
         emit.compare(emit.call(type, operand), ast.In(), emit.reference(NUMBERS))
-        for operand in (left, right)
+        for operand in (checked, right)
         if operand.kind is not Kind.INT
     ]
     if sign in _COMPARISONS:
         direct = emit.compare(left, _COMPARISONS[sign], right)
     else:
-        direct = emit.name(name := emit.temporary())
-        computed = ast.BinOp(left.expr, _ARITHMETIC[sign], right.expr, **emit.at)
-        kept = ast.NamedExpr(ast.Name(name, ast.Store(), **emit.at), computed, **emit.at)
+        kept, direct = _keep(emit, ast.BinOp(left.expr, _ARITHMETIC[sign], right.expr, **emit.at))
         low, high = emit.constant(-EXACT_LIMIT).expr, emit.constant(EXACT_LIMIT).expr
-        conditions.append(Code(ast.Compare(low, [ast.Lt(), ast.Lt()], [kept, high], **emit.at)))
+        conditions.append(Code(ast.Compare(low, [ast.Lt(), ast.Lt()], [kept.expr, high], **emit.at)))
     if not conditions:
         return direct
     test = reduce(partial(emit.both, ast.And()), conditions)
     return emit.choose(test, direct, emit.call(general, left, right))._replace(kind=kind)
+
+
+def _keep(emit: Emitter, expr: ast.expr) -> tuple[Code, Code]:
+    """Code that evaluates an expression and keeps the result, and code that reads that back."""
+    name = emit.temporary()
+    return Code(ast.NamedExpr(ast.Name(name, ast.Store(), **emit.at), expr, **emit.at)), emit.name(name)
 
 
 def _suits(code: Code) -> bool:

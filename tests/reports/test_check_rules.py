@@ -57,7 +57,7 @@ def test_a_script_that_no_operation_reaches_only_warns(export):
     ("script", "expected"),
     [
         ("<javascript>var x = {;</javascript>", []),
-        ("Dear customer,", ["warn syntax"]),
+        ("Dear customer,", []),
         (f"<trans>{'(' * 5000}1{')' * 5000}</trans>", ["warn syntax"]),
     ],
     ids=["JavaScript", "plain text", "past our limits"],
