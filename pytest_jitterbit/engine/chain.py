@@ -101,6 +101,7 @@ class Chain(Task):
             raise
         self.ended = True
         self.org.scheduler.touch(("chain", self.id), Mode.ADD)
+        self.org.scheduler.touch(("family", self.id.partition(".")[0]), Mode.ADD)
         self.runner.finish(self)
 
     def resumed(self) -> None:

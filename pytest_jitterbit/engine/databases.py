@@ -13,6 +13,8 @@ from .document import Document, Record
 from .execution import Execution
 from .placeholders import fill
 
+_SHOWN_SQL = 200
+
 
 class Result(NamedTuple):
     """`columns` is empty when a mock answered with sequences."""
@@ -67,7 +69,7 @@ class Database:
 
     def execute(self, sql: str, limit: int | None = None, in_transaction: bool = False) -> Result:
         host = self._host
-        host.gate.access(OUTSIDE, Mode.WRITE, "used", f"the database {self.name!r}")
+        host.gate.access(OUTSIDE, Mode.WRITE, "ran", f"{sql[:_SHOWN_SQL]!r} on {self.name!r}")
         if self._mock:
             return _from_mock(self._mock, sql, limit)
         owner = next((each for each in (host, *host.chain.stack) if self._open in each.scratch), None)

@@ -16,7 +16,7 @@ def explain(run: Recorder) -> list[str]:
     """One sentence for each departure."""
     sentences = []
     for choice in run.choices:
-        if choice.taken and choice.key[0] == "agent":
+        if choice.taken and choice.key[0] == "place":
             sentences.append(_placement(run, choice.key[1]))
         elif choice.taken and choice.key[0] == "order":
             sentences.append(_order(run, choice))
@@ -42,13 +42,13 @@ def _placement(run: Recorder, task: str) -> str:
 
 
 def _order(run: Recorder, choice: Choice) -> str:
-    """The first access that overtook one of the chain that was passed over."""
+    """An access that overtook one of the chain that was passed over."""
     passed, chosen = choice.options[0], choice.options[choice.taken]
     rest = [step for step in run.steps[choice.step :] if step.epoch == run.steps[choice.step].epoch]
     resumed = next((index for index, step in enumerate(rest) if step.task == passed), len(rest))
     delayed = [step for step in rest[resumed:] if step.task == passed or step.task.startswith(f"{passed}.")]
     pairs = [
-        (first, second)
+        (first, second, late is not delayed[0])
         for early in rest[:resumed]
         for late in delayed
         if (first := _spoken(early))
@@ -57,15 +57,22 @@ def _order(run: Recorder, choice: Choice) -> str:
     ]
     if not pairs:
         return f"{_name(run, chosen, run.labels[chosen])} went ahead of {_name(run, passed, choice.label)}"
-    # That one Python step ran before another says less than what they did to a file or a cache entry.
-    (task, label, access), (other_task, other_label, other) = min(
-        pairs, key=lambda pair: pair[0][2].subject != pair[1][2].subject or pair[0][2].verb == "ran"
+    (task, label, access), (other_task, other_label, other), _ = min(
+        pairs, key=lambda pair: _obscurity(pair[0][2], pair[1][2], pair[2])
     )
     subject = "it" if other.subject == access.subject else other.subject
     return (
         f"{_name(run, task, label)} {access.verb} {access.subject} "
         f"before {_name(run, other_task, other_label)} {other.verb} {subject}"
     )
+
+
+def _obscurity(first: Access, second: Access, is_later: bool) -> tuple[bool, ...]:
+    """A read against a write tells the most, and then the very access that was held up.
+
+    That one Python step ran before another tells less than what they did to a file or a cache entry.
+    """
+    return first.mode is second.mode, first.verb == "ran", is_later, first.subject != second.subject
 
 
 def _spoken(step: Step) -> tuple[str, str, Access] | None:

@@ -13,10 +13,9 @@ from .recorder import Step
 
 
 class Race(NamedTuple):
-    """To get `later` before `earlier`, one of `openers` must take the turn that `earlier` had."""
+    """To reverse it, one of `openers` must take the turn that the `earlier` of its two steps had."""
 
     earlier: Step
-    later: Step
     openers: list[str]
 
 
@@ -53,7 +52,7 @@ def _races_in_epoch(steps: list[Step], start: int) -> Iterator[Race]:
         for use in footprint:
             users[use] |= 1 << index
         for earlier in racing:
-            yield Race(steps[earlier], step, _openers(steps, history, earlier, index))
+            yield Race(steps[earlier], _openers(steps, history, earlier, index))
 
 
 def _openers(steps: list[Step], history: list[int], earlier: int, later: int) -> list[str]:

@@ -29,6 +29,10 @@ class Choice:
     taken: int = 0
     description: str = ""
 
+    @property
+    def is_fault(self) -> bool:
+        return self.key[0] not in ("order", "place")
+
 
 @dataclass(slots=True)
 class Step:
@@ -104,7 +108,7 @@ class Recorder(Chooser):
             labels = tuple(agent.label for agent in options)
             alike = tuple(index for index, label in enumerate(labels) if label not in used)[1:]
             taken = self._choose(
-                Choice(self._key("agent", task.id), labels, task.label, len(self.steps), alike)
+                Choice(self._key("place", task.id), labels, task.label, len(self.steps), alike)
             )
         self.placements[task.id] = task.label, options[taken].label
         return options[taken]

@@ -1,8 +1,8 @@
 """Seeded, priority-based sampling, for spaces too large to search.
 
-Each chain gets a random priority, and the highest goes first. Half the runs demote the running chain at one
-or two random turns, as PCT does (Burckhardt and others, 2010). The others hold chains back just before a
-resource that is known to be contested, so that they meet there however much else they do.
+Each chain gets a random priority, and the highest goes first. Some runs demote the running chain at one
+or two random turns, as PCT does (Burckhardt and others, 2010). The others hold chains back just before some
+accesses that are known to be contested, so that they meet there however much else they do.
 """
 
 from collections import defaultdict
@@ -10,36 +10,69 @@ from collections.abc import Sequence
 from random import Random
 
 from ..engine.scheduler import Task
+from ..services.access import Mode
 from .recorder import Choice, Faults, Key, Recorder
 
 
+class Experience:
+    """What earlier runs have shown. Dicts stand for sets, so that a seed means the same in every process."""
+
+    def __init__(self) -> None:
+        self.turns = 0
+        self.fault_points: dict[Key, None] = {}
+        # For each resource that chains compete for, the subjects of the accesses that led to it.
+        self.contested: dict[object, dict[str, None]] = {}
+        # Those of them that one chain reads, which is where an order has the most effect.
+        self.read: dict[str, None] = {}
+
+    def learn(self, run: Recorder) -> None:
+        self.turns = max(self.turns, len(run.steps))
+        self.fault_points |= {choice.key: None for choice in run.choices if choice.is_fault}
+        uses: defaultdict[tuple[int, object], list[tuple[str, Mode, str]]] = defaultdict(list)
+        for step in run.steps:
+            subject = next((access.subject for _, access in step.accesses if access.verb), "")
+            for _, access in step.accesses:
+                uses[step.epoch, access.resource].append((step.task, access.mode, subject))
+        for (_, resource), users in uses.items():
+            tasks, modes, subjects = zip(*users, strict=True)
+            if len(set(tasks)) > 1 and (Mode.WRITE in modes or len(set(modes)) > 1):
+                self.contested.setdefault(resource, {}).update(dict.fromkeys(subjects))
+                self.read |= dict.fromkeys(subjects if Mode.READ in modes else ())
+
+    def focus(self, random: Random) -> set[str]:
+        """The subjects at which the next run holds chains back. It may be none."""
+        groups = list(self.contested.values())
+        draw = random.random()
+        if not groups or draw < 0.3:
+            return set()
+        if draw < 0.55:
+            return set(random.choice(groups))
+        if draw < 0.8 and self.read:
+            return set(self.read)
+        return {subject for group in groups for subject in group if random.random() < 0.5}
+
+
 class Sampler(Recorder):
-    def __init__(
-        self,
-        faults: Faults,
-        random: Random,
-        turns: int,
-        contested: Sequence[frozenset[object]],
-        fault_points: Sequence[Key],
-    ) -> None:
+    def __init__(self, faults: Faults, random: Random, experience: Experience) -> None:
         super().__init__(faults)
         self._random = random
         self._priority: defaultdict[str, float] = defaultdict(random.random)
-        aims = bool(contested) and random.random() < 0.5
-        self._focus = random.choice(contested) if aims else frozenset()
-        self._demotions = (
-            set() if aims else {random.randrange(turns + 1) for _ in range(random.randint(0, 2))}
-        )
-        self._failing = set(
-            random.sample(fault_points, min(len(fault_points), random.randint(0, faults.most)))
-        )
-        # Some faults need chains apart and some need them together, which pure chance seldom gives many.
+        self._focus = experience.focus(random)
+        demotions = 0 if self._focus else random.randint(0, 2)
+        self._demotions = {random.randrange(experience.turns + 1) for _ in range(demotions)}
+        points = list(experience.fault_points)
+        self._failing = set(random.sample(points, min(len(points), random.randint(0, faults.most))))
+        # Some bugs need many chains on one agent, which pure chance seldom gives.
         self._one_agent = random.random() < 0.3
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
         if ready:
             return self._next(ready)
-        if choice.key[0] != "agent":
+        if choice.is_fault:
+            # The call after one that failed is often its retry.
+            kind, task, number = choice.key
+            if (kind, task, number - 1) in self._failing and self._random.random() < 0.7:
+                self._failing.add(choice.key)
             return int(choice.key in self._failing)
         if self._one_agent:
             return choice.options.index(min(choice.options))
@@ -48,10 +81,8 @@ class Sampler(Recorder):
     def _next(self, ready: Sequence[Task]) -> int:
         if len(self.steps) in self._demotions and self.steps:
             self._priority[self.steps[-1].task] = -len(self.steps)
-        indexes = range(len(ready))
-        free = [
-            i for i, task in enumerate(ready) if not (task.pending and task.pending.resource in self._focus)
-        ]
-        if not free:
-            return self._random.choice(indexes)
+        held = [task.pending is not None and task.pending.subject in self._focus for task in ready]
+        if all(held):
+            return self._random.randrange(len(ready))
+        free = (index for index, is_held in enumerate(held) if not is_held)
         return max(free, key=lambda index: self._priority[ready[index].id])

@@ -37,6 +37,8 @@ def explore(
     check_settings(settings)
     options = Options(max_runs, faults, max_faults)
     name = getattr(scenario, "__name__", "scenario")
+    if name == "<lambda>":
+        name += f" on line {scenario.__code__.co_firstlineno}"
     errors: list[BaseException] = []
 
     def attempt(chooser: Recorder) -> bool:

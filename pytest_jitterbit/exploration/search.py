@@ -6,8 +6,8 @@ from random import Random
 
 from ..errors import ExplorationError, unknown
 from .explain import explain
-from .recorder import Departures, Faults, Key, Planned, Recorder
-from .sampler import Sampler
+from .recorder import Departures, Faults, Planned, Recorder
+from .sampler import Experience, Sampler
 from .shrink import shrink
 from .token import Token
 from .tree import Tree
@@ -35,6 +35,8 @@ class Options:
                 raise unknown("fault", kind, FAULT_KINDS)
         if not all(type(number) is int and number > 0 for number in (self.max_runs, self.max_faults)):
             raise ValueError("max_runs and max_faults are whole numbers, 1 or more.")
+        if not isinstance(self.seed, int | None):
+            raise TypeError(f"seed is a whole number, not {self.seed!r}.")
 
     @property
     def fault_plan(self) -> Faults:
@@ -60,13 +62,12 @@ class Exploration:
 def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
     faults, random = options.fault_plan, Random(seed if options.seed is None else options.seed)
     tree = Tree(faults, random)
-    fault_points: dict[Key, None] = {}
-    turns = 0
+    experience = Experience()
     run: Recorder
     for number in range(1, options.max_runs + 1):
         # Once the tree can't be finished, most runs are better spent further from the default.
         if number + len(tree) - 1 > options.max_runs and number % 3:
-            run = Sampler(faults, random, turns, list(tree.contested), list(fault_points))
+            run = Sampler(faults, random, experience)
             failed = attempt(run)
         else:
             run = branch = tree.next_branch()
@@ -77,11 +78,12 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
                 tree.grow(branch)
         if failed:
             return Exploration(number, False, _smallest(run, attempt, faults, default_passed=number > 1))
-        turns = max(turns, len(run.steps))
-        fault_points |= {choice.key: None for choice in run.choices if choice.key[0] in FAULT_KINDS}
+        # Only the sampler and the account of faults need this, so a small search is spared it.
+        if options.faults or number + len(tree) > options.max_runs:
+            experience.learn(run)
         if not tree:
             break
-    met = {kind for kind, _, _ in fault_points}
+    met = {kind for kind, _, _ in experience.fault_points}
     return Exploration(number, not tree, None, tuple(kind for kind in options.faults if kind not in met))
 
 

@@ -1,7 +1,8 @@
 """Reduces a failing schedule to the fewest departures from the default."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations, pairwise
 
 from .recorder import Departures, Recorder
 
@@ -12,26 +13,68 @@ Trial = Callable[[Departures], tuple[Recorder, bool]]
 
 
 def shrink(failing: Recorder, trial: Trial) -> Recorder:
-    failing = _drop_departures(failing, trial)
-    return _find_shorter(len(failing.departures), trial) or failing
+    failing = _improve(failing, trial)
+    shorter = _find_shorter(len(failing.departures), trial)
+    return _improve(shorter, trial) if shorter else failing
 
 
-def _drop_departures(failing: Recorder, trial: Trial) -> Recorder:
-    """Drop runs of departures, long ones first, for as long as the test still fails."""
-    size, start = max(1, len(failing.departures) // 2), 0
-    for _ in range(_BUDGET):
-        departures = list(failing.departures.items())
-        if start >= len(departures):
-            if size == 1:
-                break
-            size, start = size // 2, 0
-            continue
-        run, failed = trial(dict(departures[:start] + departures[start + size :]))
-        if failed and len(run.departures) < len(departures):
-            failing, start = run, 0
-        else:
-            start += size
+def _cost(run: Recorder) -> tuple[int, int]:
+    """Of two schedules as short, the one that switches later shows better where the trouble is."""
+    return len(run.departures), -sum(number for kind, _, number in run.departures if kind == "order")
+
+
+def _improve(failing: Recorder, trial: Trial) -> Recorder:
+    tried: set[object] = set()
+    plans = _variations(failing)
+    while len(tried) < _BUDGET and (plan := next(plans, None)) is not None:
+        if (identity := frozenset(plan.items())) not in tried:
+            tried.add(identity)
+            run, failed = trial(plan)
+            if failed and _cost(run) < _cost(failing):
+                failing, plans = run, _variations(run)
     return failing
+
+
+def _variations(run: Recorder) -> Iterator[Departures]:
+    """Schedules like this one that may be simpler, the boldest first."""
+    plan = dict(run.departures)
+    keys = list(plan)
+    for task in run.placements:
+        yield _without_chain(run, task)
+    size = len(keys)
+    while size:
+        for start in range(0, len(keys), size):
+            yield {key: plan[key] for key in keys[:start] + keys[start + size :]}
+        size //= 2
+    switches = [key for key in keys if key[0] == "order"]
+    for first, second in pairwise(switches):
+        yield {key: plan[second if key == first else key] for key in keys if key != second}
+    for agent in dict.fromkeys(agent for _, agent in run.placements.values()):
+        for other in next((choice.options for choice in run.choices if choice.key[0] == "place"), ()):
+            swap = {agent: other, other: agent}
+            places = {("place", task, 1): swap.get(at, at) for task, (_, at) in run.placements.items()}
+            yield plan | places
+    for pair in combinations(keys, 2) if len(keys) <= 8 else ():
+        yield {key: plan[key] for key in keys if key not in pair}
+    for kind, task, number in switches:
+        for later in (4, 1):
+            yield {
+                (kind, task, number + later) if key == (kind, task, number) else key: plan[key]
+                for key in keys
+            }
+
+
+def _without_chain(run: Recorder, task: str) -> Departures:
+    """The same turns in the same order, but with this chain left until it has to go."""
+    plan = {key: option for key, option in run.departures.items() if key[0] != "order" and key[1] != task}
+    turns: dict[str, int] = {}
+    previous = ""
+    for step in run.steps:
+        if step.task != task and not step.task.startswith(f"{task}."):
+            turns[previous] = turns.get(previous, 0) + 1
+            plan["order", previous, turns[previous]] = step.task
+            previous = step.task
+    return plan
 
 
 def _find_shorter(length: int, trial: Trial) -> Recorder | None:
@@ -46,7 +89,5 @@ def _find_shorter(length: int, trial: Trial) -> Recorder | None:
         if len(plan) + 1 < length and len(queue) < _BUDGET:
             last = max((index for index, choice in enumerate(run.choices) if choice.taken), default=-1)
             for choice in run.choices[last + 1 :]:
-                queue.extend(
-                    {**plan, choice.key: choice.options[index]} for index in run.distinct(choice)[1:]
-                )
+                queue.extend({**plan, choice.key: choice.options[each]} for each in run.distinct(choice)[1:])
     return None

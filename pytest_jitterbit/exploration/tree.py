@@ -78,8 +78,6 @@ class Tree:
         self._faults = faults
         self._random = random
         self._untried: list[tuple[int, float, tuple[Node, int] | None]] = [(0, 0.0, None)]
-        # The resources of each race that was seen, for sampling to aim at.
-        self.contested: dict[frozenset[object], None] = {}
 
     def __len__(self) -> int:
         """How many more runs it takes at the least."""
@@ -101,9 +99,7 @@ class Tree:
             else:
                 for index in branch.distinct(choice):
                     self._plan(node, index)
-        for earlier, later, openers in find_races(branch.steps):
-            accesses = (access for step in (earlier, later) for _, access in step.accesses)
-            self.contested[frozenset(access.resource for access in accesses if access.verb)] = None
+        for earlier, openers in find_races(branch.steps):
             if earlier.choice is not None and earlier.choice < len(branch.path):
                 self._reverse(branch.path[earlier.choice][0], openers)
 

@@ -33,6 +33,8 @@ class Export:
             project = load_project(path)
         except ExportError as error:
             project, self.problem = Project(), error.message
+        if not (self.problem or project.operations or project.scripts):
+            self.problem = f"{given} holds no operation and no script, so there is nothing to check."
         self.survey = Survey(project)
         self.findings = check(self.survey, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
         self.silenced = 0

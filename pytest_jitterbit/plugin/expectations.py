@@ -149,7 +149,12 @@ class Affinity(Expectation):
             return False
         names = {each if isinstance(each, str) else each.name for each in self.operations}
         run = hazard.run
-        while names and run and not names & {run.name, run.operation.full_name, run.operation.tag}:
+        while (
+            names
+            and run
+            and not names
+            & {run.name, run.name.rpartition("/")[2], run.operation.full_name, run.operation.tag}
+        ):
             run = run.parent if run.parent and run.parent.chain is run.chain else None
         return run is not None
 

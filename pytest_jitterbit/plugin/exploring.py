@@ -18,6 +18,7 @@ from .internals import reset_test, tear_down_for
 from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
 from .verdict import read_marker
 
+_TITLE = "Jitterbit exploration"
 Phase = Literal["setup", "call", "teardown"]
 
 
@@ -30,6 +31,10 @@ def _combined(marks: list[pytest.Mark]) -> Options:
         arguments |= signature(Options).bind(*mark.args, **mark.kwargs).arguments
     arguments["faults"] = faults
     return Options(**arguments)
+
+
+class _TimedOut(Exception):
+    """pytest-timeout has one timer for a whole search, so nothing may run once it has gone off."""
 
 
 class Explorer:
@@ -51,6 +56,7 @@ class Explorer:
         self._refusal: ExplorationError | None = None
         self._reports: list[pytest.TestReport] = []
         self._failed_in: Phase | None = None
+        self._timed_out = False
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -91,17 +97,26 @@ class Explorer:
         """Report a pass, or return the token of the smallest failure."""
         seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
         properties, seconds = list(item.user_properties), 0.0
-        item.stash[WARNED] = set()
+        item.stash[WARNED], self._timed_out = set(), False
 
         def attempt(chooser: Recorder) -> bool:
             nonlocal seconds
             self._run_unseen(item, chooser)
             item.user_properties[:] = properties
             seconds += sum(report.duration for report in self._reports if report.when == "call")
+            if self._timed_out:
+                token = Token.of(chooser, item.nodeid)
+                raise _TimedOut(
+                    f"The timeout covers the whole search. It ended it at --jitterbit-replay={token}"
+                )
             return self._failed_in is not None
 
         try:
             result = search(attempt, options, seed if isinstance(seed, int) else 0)
+        except _TimedOut as timeout:
+            add_section(next(each for each in self._reports if not each.passed), _TITLE, str(timeout))
+            self._report_last(item, nextitem, "timed out, not exhaustive", seconds)
+            return None
         except ExplorationError as error:
             self._refusal = error
             return None
@@ -109,7 +124,7 @@ class Explorer:
             del item.stash[WARNED], item.stash[CHOOSER]
         if result.failure:
             return Token.of(result.failure, item.nodeid)
-        self._report_pass(item, nextitem, str(result), seconds)
+        self._report_last(item, nextitem, str(result), seconds)
         return None
 
     def _run_unseen(self, item: pytest.Item, chooser: Recorder) -> None:
@@ -125,11 +140,14 @@ class Explorer:
         call = pytest.CallInfo.from_call(hook, when, reraise=(pytest.exit.Exception, KeyboardInterrupt))
         report = item.ihook.pytest_runtest_makereport(item=item, call=call)
         self._reports.append(report)
-        if call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+        if call.excinfo and not call.excinfo.errisinstance((pytest.skip.Exception, pytest.xfail.Exception)):
+            self._timed_out |= call.excinfo.typename == "Failed" and str(call.excinfo.value).startswith(
+                "Timeout"
+            )
             self._failed_in = self._failed_in or when
         return bool(report.passed)
 
-    def _report_pass(
+    def _report_last(
         self, item: pytest.Item, nextitem: pytest.Item | None, summary: str, seconds: float
     ) -> None:
         reports, self._reports = self._reports, []
@@ -177,7 +195,7 @@ class Explorer:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if self._replay and report.failed and self._replay.is_faithful:
-            add_section(report, "Jitterbit exploration", describe_failure(self._replay, self._replay.token))
+            add_section(report, _TITLE, describe_failure(self._replay, self._replay.token))
         if self._replay and report.when == "teardown":
             del item.stash[CHOOSER]
         return report

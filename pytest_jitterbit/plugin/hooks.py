@@ -1,7 +1,6 @@
 """What happens around each test: markers are checked before it and judged after its body."""
 
 from collections.abc import Callable, Generator
-from functools import cache
 from importlib import import_module
 from types import ModuleType, TracebackType
 
@@ -47,11 +46,13 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     marks = _marks(item)
     expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
-    if marks or HARMONY in item.stash:
+    # The body may have applied more.
+    if added := [mark for mark in _marks(item) if mark not in marks]:
+        expectations += _verdict().read_markers(added, item.config)
+    if expectations or HARMONY in item.stash:
         _verdict().judge(item, expectations)
 
 
-@cache
 def _verdict() -> ModuleType:
     return import_module(".verdict", __package__)
 

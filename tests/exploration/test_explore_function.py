@@ -120,6 +120,38 @@ def test_a_placement_is_told_in_the_users_words():
     assert "Load ran on agent-1, Stage on agent-1" in failure_of(scenario)
 
 
+def test_a_lost_agent_is_told_as_one():
+    def scenario(jitterbit):
+        staging = jitterbit.project.temporary_storage()
+        jitterbit.run(jitterbit.project.operation("Stage", '"x"', staging.write("a")))
+        assert jitterbit.run(jitterbit.project.operation("Load", staging.read("a"))).status == "Success"
+
+    assert "agent-1 was lost, with its disk, before Load started" in failure_of(
+        scenario, agents=1, faults=["agent"]
+    )
+
+
+def test_cleanup_can_come_as_soon_as_the_writers_last_descendant_ends():
+    def scenario(jitterbit):
+        project, staging = jitterbit.project, jitterbit.project.temporary_storage()
+        project.operation("Notify", "1")
+        jitterbit.start(project.operation("Load", staging.read("a")))
+        jitterbit.run(project.operation("Stage", Invoke("Notify", asynchronous=True), staging.write("a")))
+        assert "expired-file" not in jitterbit.hazards
+
+    assert "Cleanup removed 'a' before Load read it" in failure_of(scenario, agents=1, faults=["cleanup"])
+
+
+def test_a_harmless_contested_access_takes_no_blame():
+    beat = 'WriteCache("heartbeat", 1); ' * 3
+
+    def scenario(jitterbit):
+        started(*[f'{beat} n = ReadCache("n"); {beat} WriteCache("n", n + 1)'] * 2)(jitterbit)
+        assert jitterbit.cache.peek("n") == 2
+
+    assert "B read the cache entry 'n' before A wrote it" in failure_of(scenario)
+
+
 def test_faults_come_only_on_request_and_only_so_many():
     def scenario(jitterbit):
         jitterbit.project.operation("A", 'Eval(WriteCache("k", 1), WriteCache("k", 1))')

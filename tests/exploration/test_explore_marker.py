@@ -190,6 +190,30 @@ def test_outcomes(run_tests, source, outcomes, line):
     result.stdout.fnmatch_lines([line])
 
 
+def test_a_timeout_ends_the_search_and_names_its_schedule(run_tests):
+    source = """
+@pytest.mark.timeout(2)
+@pytest.mark.jitterbit_explore
+def test_it(jitterbit):
+    count = race(jitterbit)
+    while count == 1:
+        pass
+"""
+    result = run_tests(RACE + source, subprocess=True)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*Timeout*", "The timeout covers the whole search*--jitterbit-replay=*"])
+
+
+def test_an_xfail_under_one_schedule_hides_no_failure_under_another(run_tests):
+    source = """
+@pytest.mark.jitterbit_explore
+def test_it(jitterbit):
+    assert race(jitterbit) == 2
+    pytest.xfail("known")
+"""
+    run_tests(RACE + source).assert_outcomes(failed=1)
+
+
 def test_a_hazard_is_warned_of_once(run_tests):
     source = """
 @pytest.mark.jitterbit_explore

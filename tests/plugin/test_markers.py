@@ -208,6 +208,11 @@ def test_it(jitterbit):
     run_tests(source).stdout.fnmatch_lines(["*it is still Running*", "*1 failed*"])
 
 
+def test_a_marker_applied_in_the_body_is_judged(run_tests):
+    source = "def test_it(request, jitterbit): request.applymarker(pytest.mark.jitterbit_outcome('Idle'))"
+    run_tests(PROJECT + source).stdout.fnmatch_lines(["*'Idle' never ran*", "*1 failed*"])
+
+
 def test_a_misspelt_marker_fails_even_without_strict_markers(pytester):
     pytester.makeini("[pytest]\nmarkers = jitterbit_slow: their own")
     pytester.makepyfile(

@@ -22,9 +22,14 @@ def maybe_clean_early(execution: Execution, wanted: Search) -> None:
     if execution.org.chooser.explores and wanted.disk is execution.run.agent.temporary:
         for name, stamp in _stamps(wanted.disk, wanted):
             path = wanted.path(name)
-            leftover = stamp.writer and not stamp.removed and _has_ended(execution, stamp.writer)
-            if leftover and stamp.writer.chain.family.done and execution.gate.fault("cleanup", repr(path)):
+            leftover = stamp.writer and not stamp.removed and _family_has_ended(execution, stamp.writer)
+            if leftover and execution.gate.fault("cleanup", repr(path)):
                 wanted.disk.clean_up(path, stamp, "cleanup removed it early")
+
+
+def _family_has_ended(execution: Execution, run: OperationRun) -> bool:
+    execution.gate.touch(("family", run.chain.id.partition(".")[0]), Mode.READ)
+    return run.chain.family.done
 
 
 def _has_ended(execution: Execution, run: OperationRun) -> bool:
