@@ -4,6 +4,13 @@ import pytest
 
 
 @pytest.fixture
+def pytester(pytester, monkeypatch):
+    """Inner tests count on their order, even when this suite is shuffled."""
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:randomly")
+    return pytester
+
+
+@pytest.fixture
 def run_tests(pytester):
     """Run a test module in an inner pytest."""
     # An inner run unloads the modules that it imports, and C extensions don't survive being imported twice.

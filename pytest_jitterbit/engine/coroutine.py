@@ -41,9 +41,15 @@ class Coroutine:
         _switch(self._greenlet.throw)
 
     def _main(self) -> None:
-        if self._tracer is not None:
-            sys.settrace(self._tracer)
-        self._function()
+        if self._tracer is None:
+            self._function()
+            return
+        sys.settrace(self._tracer)
+        try:
+            self._function()
+        finally:
+            # From Python 3.12, the caller's frames are instrumented again only if tracing was off.
+            sys.settrace(None)
 
 
 def _switch(switch: Callable[[], object]) -> None:

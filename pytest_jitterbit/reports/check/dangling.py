@@ -25,8 +25,8 @@ def missing_references(survey: Survey) -> Iterator[Finding]:
                 yield Finding(_RULE, component, message, fails=True)
     for references in survey.references.values():
         for each in references:
-            if not each.target and (finding := _unresolved(survey, each)):
-                yield finding if each.call else finding.doubted("It may never be used in a call.")
+            if each.call and not each.target and (finding := _unresolved(survey, each)):
+                yield finding
 
 
 def _held_by(component: Component) -> Iterator[tuple[str, object]]:
