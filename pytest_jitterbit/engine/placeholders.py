@@ -38,6 +38,9 @@ def fill_but_keywords(text: str, variables: Variables) -> str:
 
 def fill_path(execution: "Execution", text: str, source: str = "", sequence: int = 1) -> str:
     """Fill in a path or file name. `source` is the name of the file being handled."""
+    execution.org.trace.exercised.add("unset-placeholder")
+    if "[" not in text:
+        return text
 
     def special(name: str, default: str | None) -> str | None:
         keyword = name.lower()
@@ -55,7 +58,6 @@ def fill_path(execution: "Execution", text: str, source: str = "", sequence: int
             )
         return None
 
-    execution.org.trace.exercised.add("unset-placeholder")
     return fill(text, execution.variables, special)
 
 

@@ -14,8 +14,9 @@ class OperationQueue:
         return run in self._runs
 
     def add(self, run: OperationRun) -> None:
-        self._runs[run] = None
-        self._changed(run)
+        if run not in self._runs:
+            self._runs[run] = None
+            self._changed(run)
 
     def remove(self, run: OperationRun) -> None:
         self._runs.pop(run, None)

@@ -8,6 +8,7 @@ from ..engine.chooser import Chooser
 from ..engine.scheduler import Task
 from ..services.access import EVERYTHING, Access, Mode
 from ..services.agents import Agent, AgentGroup
+from .options import Faults
 
 # A choice's kind, the chain that it concerns, and a count within that chain. Unlike a position in the run,
 # this still names the same choice when other choices are changed.
@@ -56,12 +57,6 @@ def conflict(first: Footprint, second: Footprint) -> bool:
         for one, mode in first
         for other, other_mode in second
     )
-
-
-@dataclass(frozen=True)
-class Faults:
-    kinds: Sequence[str] = ()
-    most: int = 1
 
 
 class Recorder(Chooser):

@@ -11,7 +11,8 @@ from random import Random
 
 from ..engine.scheduler import Task
 from ..services.access import Mode
-from .recorder import Choice, Faults, Key, Recorder
+from .options import Faults
+from .recorder import Choice, Key, Recorder
 
 
 class Experience:

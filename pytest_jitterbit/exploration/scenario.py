@@ -8,8 +8,9 @@ from typing import Any
 from ..errors import ExplorationError
 from ..harmony import Harmony
 from ..settings import check_settings
+from .options import Options
 from .recorder import Recorder
-from .search import Exploration, Options, describe_failure, search
+from .search import Exploration, describe_failure, search
 from .token import Replay, Token, scenario_digest
 
 

@@ -1,46 +1,20 @@
 """Runs a test under one schedule after another, until it fails or there are no more."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from ..errors import ExplorationError, unknown
+from ..errors import ExplorationError
 from .explain import explain
-from .recorder import Departures, Faults, Planned, Recorder
+from .options import Faults, Options
+from .recorder import Departures, Planned, Recorder
 from .sampler import Experience, Sampler
 from .shrink import shrink
 from .token import Token
 from .tree import Tree
 
-FAULT_KINDS = ("cache", "http", "agent", "cleanup")
-
 # Runs the test with a chooser, and says whether it failed.
 Attempt = Callable[[Recorder], bool]
-
-
-@dataclass(frozen=True)
-class Options:
-    """The arguments of the marker. `max_faults` is for one schedule, and `seed` steers the sampling."""
-
-    max_runs: int = 200
-    faults: Sequence[str] = ()
-    max_faults: int = 1
-    seed: int | None = None
-
-    def __post_init__(self) -> None:
-        if isinstance(self.faults, str):
-            object.__setattr__(self, "faults", (self.faults,))
-        for kind in self.faults:
-            if kind not in FAULT_KINDS:
-                raise unknown("fault", kind, FAULT_KINDS)
-        if not all(type(number) is int and number > 0 for number in (self.max_runs, self.max_faults)):
-            raise ValueError("max_runs and max_faults are whole numbers, 1 or more.")
-        if not isinstance(self.seed, int | None):
-            raise TypeError(f"seed is a whole number, not {self.seed!r}.")
-
-    @property
-    def fault_plan(self) -> Faults:
-        return Faults(self.faults, self.max_faults)
 
 
 @dataclass(frozen=True)

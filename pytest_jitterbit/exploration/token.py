@@ -7,7 +7,8 @@ from zlib import crc32
 
 from ..engine.scheduler import Task
 from ..errors import ExplorationError
-from .recorder import Choice, Faults, Recorder
+from .options import Faults
+from .recorder import Choice, Recorder
 
 _FORM = re.compile(r"([0-9a-f]{5})([0-9a-f]{2})([0-9a-f]{4})((?:-\d{1,9}\.\d{1,9})*)")
 

@@ -11,8 +11,9 @@ from heapq import heappop, heappush
 from random import Random
 
 from ..engine.scheduler import Task
+from .options import Faults
 from .races import find_races
-from .recorder import Choice, Faults, Footprint, Key, Recorder, conflict
+from .recorder import Choice, Footprint, Key, Recorder, conflict
 
 
 @dataclass(slots=True, eq=False)

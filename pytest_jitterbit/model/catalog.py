@@ -22,7 +22,7 @@ _DESIGN_STUDIO_PATH = re.compile(rf"(?:(?:Projects/)?[^/]+/)??({'|'.join(_KINDS)
 
 def is_kind(component: Component, kind: str) -> bool:
     """`kind` is a component's kind, an activity's role, or "" for any."""
-    if isinstance(component, Activity) and kind in ("source", "target"):
+    if kind in ("source", "target") and isinstance(component, Activity):
         return component.role in (kind, "call")
     return kind in ("", component.kind)
 
@@ -76,7 +76,8 @@ class Catalog:
 
     def matches(self, reference: str, kind: str = "") -> list[Component]:
         for key, implied in _readings(reference):
-            if found := [each for each in self.under(key) if is_kind(each, kind) and is_kind(each, implied)]:
+            named = self.under(key)
+            if found := named and [each for each in named if is_kind(each, kind) and is_kind(each, implied)]:
                 return found
         return []
 

@@ -8,9 +8,10 @@ from typing import Any, Literal
 import pytest
 
 from ..errors import ExplorationError
+from ..exploration.options import Options
 from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
-from ..exploration.search import Options, describe_failure, not_deterministic, search
+from ..exploration.search import describe_failure, not_deterministic, search
 from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .stash import CHOOSER, CONFIGS, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS
+from .stash import CHOOSER, CONFIGS, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS, RUNNING
 
 if TYPE_CHECKING:
     from ..engine.runner import Runner
@@ -53,12 +53,13 @@ def jitterbit_project() -> Project:
 
 
 @pytest.fixture
-def jitterbit(request: pytest.FixtureRequest, jitterbit_project: Project) -> Iterator[Harmony]:
+def jitterbit(jitterbit_project: Project) -> Iterator[Harmony]:
     """A fresh simulated organization."""
     from ..engine.trace import Trace
     from ..harmony import Harmony
 
-    config, stash = request.config, request.node.stash
+    config = CONFIGS[-1]
+    item = config.stash[RUNNING]
     if jitterbit_project is None:
         raise TypeError(
             "The jitterbit_project fixture gave None. It must return a Project or an export's path."
@@ -66,13 +67,13 @@ def jitterbit(request: pytest.FixtureRequest, jitterbit_project: Project) -> Ite
     settings = {
         **config.stash[INI_SETTINGS],
         "project": jitterbit_project,
-        **marked_settings(request.node),
+        **marked_settings(item),
     }
     settings["project"] = resolve_project(settings["project"], config)
     trace = Trace(config.stash.get(FOLLOW_SCRIPTS, False))
-    harmony = stash[HARMONY] = Harmony(chooser=stash.get(CHOOSER, None), trace=trace, **settings)
+    harmony = item.stash[HARMONY] = Harmony(chooser=item.stash.get(CHOOSER, None), trace=trace, **settings)
     yield harmony
-    del stash[HARMONY]
+    del item.stash[HARMONY]
     harmony.close()
 
 

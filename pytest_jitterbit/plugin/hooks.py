@@ -7,7 +7,7 @@ from types import ModuleType, TracebackType
 import pytest
 
 from ..errors import JitterbitError
-from .stash import HARMONY
+from .stash import HARMONY, RUNNING
 
 # A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
 _IMPORTED_ON_DEMAND = (
@@ -30,6 +30,7 @@ def _marks(item: pytest.Item) -> list[pytest.Mark]:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
+    item.config.stash[RUNNING] = item
     fixtures = getattr(item, "fixturenames", ())
     if "jitterbit" in fixtures and not _FAKE_FILESYSTEMS.isdisjoint(fixtures):
         import_everything()
@@ -47,14 +48,18 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
     # The body may have applied more.
-    if added := [mark for mark in _marks(item) if mark not in marks]:
+    if added := [
+        mark for mark in item.own_markers if mark.name.startswith("jitterbit") and mark not in marks
+    ]:
         expectations += _verdict().read_markers(added, item.config)
     if expectations or HARMONY in item.stash:
         _verdict().judge(item, expectations)
 
 
 def _verdict() -> ModuleType:
-    return import_module(".verdict", __package__)
+    from . import verdict
+
+    return verdict
 
 
 @pytest.hookimpl(wrapper=True, trylast=True)

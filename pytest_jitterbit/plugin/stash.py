@@ -12,10 +12,12 @@ if TYPE_CHECKING:
 # The name of the property that says how far a test was explored.
 EXPLORED = "jitterbit_explore"
 
-# The innermost is last. Asking for the `request` fixture to reach it would add a twentieth to each test.
+# The innermost is last. Fixtures reach it, and the running test, from here, because each use of the `request`
+# fixture adds a twentieth to the cost of a test.
 CONFIGS: list[pytest.Config] = []
 
 # On the config.
+RUNNING = pytest.StashKey[pytest.Item]()
 INI_PROJECT: "pytest.StashKey[Project]" = pytest.StashKey()
 INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
 FOLLOW_SCRIPTS = pytest.StashKey[bool]()

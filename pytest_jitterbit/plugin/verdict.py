@@ -10,7 +10,7 @@ import pytest
 
 from ..engine.trace import Hazard
 from ..errors import HazardWarning, JitterbitError, suggestion
-from ..exploration.search import Options
+from ..exploration.options import Options
 from ..settings import check_settings
 from .expectations import Affinity, Expectation, HazardArose, Outcome, Truncation
 from .options import MARKERS

@@ -23,7 +23,7 @@ class Agent:
         # The engine's own name for it, which unlike `name` doesn't tell agents apart.
         self.label = label
         self.running = True
-        self.temporary = Disk("temporary", lambda: self.fs, TEMPORARY_ROOT, group.clock, group.gate)
+        self.temporary = Disk("temporary", lambda: self._filesystem, TEMPORARY_ROOT, group.clock, group.gate)
         self.local = Disk("local", lambda: self.fs, "/", group.clock, group.gate)
 
     def __repr__(self) -> str:
@@ -37,6 +37,11 @@ class Agent:
     @cached_property
     def fs(self) -> FakeFilesystem:
         """Its pyfakefs filesystem. Nothing is patched to use it."""
+        self.temporary.mount()
+        return self._filesystem
+
+    @cached_property
+    def _filesystem(self) -> FakeFilesystem:
         return new_filesystem()
 
     @property

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from posixpath import basename, dirname
+from typing import Any
 
 from pyfakefs.fake_file import FakeDirectory, FakeFile
 from pyfakefs.fake_filesystem import FakeFilesystem
@@ -65,9 +66,19 @@ class Disk:
 
     @cached_property
     def _root(self) -> FakeDirectory:
-        return cast(
-            FakeDirectory, self._descend(self._filesystem().root_dir, clean_path(self.root), create=True)
-        )
+        top = self._filesystem().root_dir
+        if self.root == "/":
+            return top
+        folder = FakeDirectory(basename(self.root), filesystem=self._filesystem())
+        folder.st_dev = top.st_dev
+        return folder
+
+    def mount(self) -> None:
+        """Put the root in its place on the filesystem.
+
+        The folders above it are slow to make, and seldom seen.
+        """
+        self._descend(self._filesystem().root_dir, dirname(self.root), create=True).add_entry(self._root)
 
     def _descend(self, start: FakeDirectory, path: str, create: bool) -> Any:
         folder = start
@@ -128,7 +139,7 @@ class Disk:
         if not name or isinstance(file := parent.entries.get(name), FakeDirectory):
             raise OperationError(f"{path!r} can't be written, because it is a folder.")
         if file is None:
-            parent.add_entry(file := FakeFile(name, contents="", filesystem=self._filesystem()))
+            parent.add_entry(file := FakeFile(name, filesystem=self._filesystem()))
         if isinstance(data, Hollow):
             file.set_large_file_size(len(data))
         else:

@@ -9,12 +9,14 @@ from ..errors import SimulationError
 from .clock import Clock
 
 # freezegun skips these when it scans for things to patch, and gives real time to code within five frames of
-# them. So only packages that never call the user's code directly can be listed. Skipping ours makes a freeze
+# them. So only packages that never call the user's code directly can be listed. Skipping them makes a freeze
 # faster, and skipping pytest's timer keeps --durations true.
 _IGNORED = [
     "_pytest.timing",
     *(f"pytest_jitterbit.{name}" for name in ("exports", "model", "reports", "script")),
     "pytest_jitterbit.services.datastore",
+    *(f"_pytest.{name}" for name in ("_code", "_io", "_py.", "assertion", "config", "mark")),
+    *(f"{name}." for name in ("charset_normalizer", "encodings", "idna", "packaging", "pygments", "yaml")),
 ]
 
 

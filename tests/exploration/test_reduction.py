@@ -4,7 +4,8 @@ from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from pytest_jitterbit import Harmony, explore
-from pytest_jitterbit.exploration.recorder import Faults, Planned
+from pytest_jitterbit.exploration.options import Faults
+from pytest_jitterbit.exploration.recorder import Planned
 
 READ = '"<TAG>activity:tempstorage/T/tempstorage_read/Read</TAG>"'
 WRITE = '"<TAG>activity:tempstorage/T/tempstorage_write/Write</TAG>"'

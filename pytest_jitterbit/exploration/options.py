@@ -1,0 +1,39 @@
+"""What a user can ask of a search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import unknown
+
+FAULT_KINDS = ("cache", "http", "agent", "cleanup")
+
+
+@dataclass(frozen=True)
+class Faults:
+    kinds: Sequence[str] = ()
+    most: int = 1
+
+
+@dataclass(frozen=True)
+class Options:
+    """The arguments of the marker. `max_faults` is for one schedule, and `seed` steers the sampling."""
+
+    max_runs: int = 200
+    faults: Sequence[str] = ()
+    max_faults: int = 1
+    seed: int | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.faults, str):
+            object.__setattr__(self, "faults", (self.faults,))
+        for kind in self.faults:
+            if kind not in FAULT_KINDS:
+                raise unknown("fault", kind, FAULT_KINDS)
+        if not all(type(number) is int and number > 0 for number in (self.max_runs, self.max_faults)):
+            raise ValueError("max_runs and max_faults are whole numbers, 1 or more.")
+        if not isinstance(self.seed, int | None):
+            raise TypeError(f"seed is a whole number, not {self.seed!r}.")
+
+    @property
+    def fault_plan(self) -> Faults:
+        return Faults(self.faults, self.max_faults)
