@@ -61,7 +61,7 @@ class Chain(Task):
         self.org = runner.org
         self.deployment = deployment
         self.family = family
-        self.variables = variables
+        self.variables = self.last_kept = variables
         self.agent: Agent | None = None
         self.ended = False
         self.stack: list[Execution] = []

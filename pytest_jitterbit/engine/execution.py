@@ -1,6 +1,6 @@
 """One operation as it runs. It is the host of that operation's scripts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from datetime import tzinfo
 from functools import cached_property, lru_cache, partial
 from math import isfinite
@@ -19,6 +19,7 @@ from ..errors import (
 from ..model.components import Component, Operation, Script
 from ..script import Program, compile_script, is_javascript
 from ..script.values import Date, Value, from_python, to_python, to_string
+from ..script.variables import Variables
 from ..services.cache import Cache
 from ..services.clock import HOUR, MILLISECOND, SECOND
 from ..services.datastore import Datastore
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from .buffers import Buffer
     from .chain import Chain
 
+_MANY = 1000
 CLOUD_RUNTIME = 6 * HOUR
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
 OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
@@ -113,7 +115,19 @@ class Execution(Logbook):
     def _close(self, status: Status) -> None:
         self.run.status = status
         self.run.ended_micros = self.org.clock.micros
-        self.run.final_variables = self.variables.snapshot()
+        self.run.final_variables = self.chain.last_kept = self._worth_keeping().snapshot()
+
+    def _worth_keeping(self) -> Variables:
+        """A copy of a growing value for each of very many calls would take quadratic time and memory."""
+        if self.run.number <= _MANY:
+            return self.variables
+        large = {
+            name: f"${name} is large, so it wasn't kept for each of so many runs. Read it from run.variables."
+            for name, value in self.variables.items()
+            if isinstance(value, Sized) and len(value) > _MANY and value is not self.chain.last_kept.get(name)
+        }
+        kept = {name: value for name, value in self.variables.items() if name not in large}
+        return Variables(kept, {**self.variables.unavailable, **large})
 
     def check_canceled(self) -> None:
         if self.run.status is Status.CANCEL_REQUESTED:

@@ -11,7 +11,7 @@ NO_LOOP_LIMIT = {"jitterbit.scripting.while.max_iterations": 10**6}
 
 
 def operations_called_in_a_loop(jitterbit, count):
-    jitterbit.project.operation("Child", "$total += 1")
+    jitterbit.project.operation("Child", '$total += 1; $ids[Length($ids)] = $total; $text += "row"')
     loop = f'While($total != {count}, RunOperation("Child"))'
     jitterbit.project.operation("Main", loop)
     assert len(jitterbit.run("Main", NO_LOOP_LIMIT).operations) == count + 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit import Invoke, Status
+from pytest_jitterbit import Invoke, Status, UnsupportedError
 
 CHILD = '"<TAG>operation:Child</TAG>"'
 FAIL = 'RaiseError("broken");'
@@ -191,3 +191,17 @@ def test_the_last_start_time_is_known_only_to_its_agent(org, project):
     times = [org.evaluate(f"String(GetLastOperationRunStartTime({CHILD}))", agent=n) for n in (0, 1)]
 
     assert times == ["2025-06-01 12:00:00", ""]
+
+
+def test_very_many_calls_do_not_each_keep_a_growing_value(project, run_steps):
+    project.operation("Child", "$n++; $ids[Length($ids)] = $n")
+
+    run = run_steps('$n = 0; $table = RPad("", 2000); While($n < 1500, RunOperation("Child"))')
+
+    assert run.operations[3].variables["ids"] == [1, 2, 3]
+    assert (
+        len(run.variables["ids"]) == len(run["Op 1"].variables["ids"]) == run["Child"].variables["n"] == 1500
+    )
+    assert len(run["Child"].variables["table"]) == 2000
+    with pytest.raises(UnsupportedError, match="Read it from run.variables"):
+        run["Child"].variables.get("ids")
