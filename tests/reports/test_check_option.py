@@ -99,6 +99,15 @@ def test_an_unreadable_export_is_one_plain_failure(run, flawed, pytester, conten
     result.stdout.fnmatch_lines(["*_ export _*", "*bad.json*", "*_ script Broken _*"], consecutive=True)
 
 
+def test_an_empty_export_fails(run, pytester):
+    (pytester.path / "empty.json").write_text('{"project": {"name": "Empty", "components": []}}')
+
+    result = run("--jitterbit-check=empty.json")
+
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*there is nothing to check*"])
+
+
 @pytest.mark.parametrize(
     ("entry", "counts"),
     [
