@@ -52,6 +52,16 @@ def test_a_missing_step_asks_for_a_mock(export, deploy):
     assert jitterbit.run("Load").status == Status.SUCCESS
 
 
+def test_an_operation_without_its_file_stops_only_a_run_that_reaches_it(export, deploy):
+    lost = export.operation("Lost")
+    del export.files[f"Data/Operation/{lost}.xml"]
+    export.operation("Load", export.script("Start", f'If($call, RunOperation("op.{lost}"))'))
+
+    assert deploy().run("Load").status == Status.SUCCESS
+    with pytest.raises(UnsupportedError, match="which project.xml lists"):
+        deploy().run("Load", {"call": True})
+
+
 def test_a_download_feeds_a_dictionary_through_a_condition(export, deploy):
     rows = export.document("code", "name", delimiter="\t", text_qualifier="")
     rules = {"[]": "[]", "//PRESCRIPT/": "$names = Dict();", "/PRECONDITION/": "$names[code] = name; false"}

@@ -59,8 +59,9 @@ def test_a_script_that_no_operation_reaches_only_warns(export):
         ("<javascript>var x = {;</javascript>", []),
         ("Dear customer,", []),
         (f"<trans>{'(' * 5000}1{')' * 5000}</trans>", ["warn syntax"]),
+        (f"<trans>{' ' * 2_000_000}1</trans>", ["warn syntax"]),
     ],
-    ids=["JavaScript", "plain text", "past our limits"],
+    ids=["JavaScript", "plain text", "too deep for us", "too long for us"],
 )
 def test_what_the_platform_may_accept_does_not_fail(tmp_path, script, expected):
     assert rules(findings_in(load_project(studio_export(tmp_path, script)))) == expected
@@ -72,6 +73,15 @@ def test_steps_and_actions_that_refer_to_nothing_fail(export):
     assert export.findings() == [
         f"{start} Step 1 refers to nothing: the export doesn't hold its script.",
         f"{start} On Success refers to nothing: the export doesn't hold its operation.",
+    ]
+
+
+def test_an_operation_that_is_listed_but_has_no_file_fails(export):
+    export.operation("Deleted", deleted=True)
+    del export.files[f"Data/Operation/{export.operation('Load', folder='Orders')}.xml"]
+    assert export.findings() == [
+        "FAIL missing-reference: operation 'Orders/Load': Step 1 refers to nothing: "
+        "the export doesn't hold its operation's file, which project.xml lists."
     ]
 
 

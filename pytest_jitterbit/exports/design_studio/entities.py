@@ -44,7 +44,11 @@ class Entity:
 
 
 class Entities(dict[str, Entity]):
-    """By id."""
+    """By id. `lost_operations` are those that the index lists, and that have no file."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lost_operations: list[Identity] = []
 
     def of_type(self, entity_type: str, entity_id: str) -> Entity | None:
         entity = self.get(entity_id)
@@ -62,13 +66,22 @@ def read_entities(files: Files, index: Element) -> Entities:
         )
         for listed in index.iter("Entity")
     }
+    unread = {
+        listed.get("entityId", ""): listed.get("name")
+        for listed in index.iterfind(".//EntityType[@name='Operation']//Entity")
+    }
     entities = Entities()
     for entry in sorted(filter(_ENTITY_FILE.fullmatch, files.entries)):
         element = files.xml(entry)
         header = element.find("Header")
         if header is None or not (entity_type := element.get("type")) or not (entity_id := header.get("ID")):
             raise files.error(entry, "isn't an entity: it needs a type, and a Header with an ID.")
+        unread.pop(entity_id, None)
         if header.get("Deleted") != "true":
             name = header.get("Name") or entity_id
             entities[entity_id] = Entity(entity_type, entity_id, name, folders.get(entity_id, ""), element)
+    entities.lost_operations += [
+        Identity(name=label or lost_id, folder=folders.get(lost_id, ""), id=_PREFIXES["Operation"] + lost_id)
+        for lost_id, label in unread.items()
+    ]
     return entities

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from ...model.activities import Email, HttpRequest
-from ...model.components import Component, Script, Unsupported
+from ...model.components import Component, Operation, Script, Unsupported
 from ...model.project import Project
 from ..files import Files
 from ..mappings import stored_script
-from ..operations import add_operation
+from ..operations import add_operation, missing_step
 from .activities import read_activity
 from .connectors import adapter_of, is_endpoint, read_call, read_endpoint
 from .entities import Entities, Entity, long_text, read_entities
@@ -35,6 +35,9 @@ def read_project(files: Files) -> Project:
     for entity in entities.values():
         if entity.type == "Operation":
             add_operation(project, read_operation(entity, entities, components))
+    for identity in entities.lost_operations:
+        steps = missing_step(f"{identity['name']}, steps", "operation's file, which project.xml lists")
+        add_operation(project, Operation(**identity, steps=(steps,)))
     return project
 
 
