@@ -50,10 +50,6 @@ class Reference:
     target: Component | None
 
     @property
-    def line(self) -> int:
-        return self.literal.line
-
-    @property
     def function(self) -> str:
         """In lower case, or "" with no call."""
         return self.call.name.lower() if self.call else ""
@@ -73,11 +69,6 @@ class Link(NamedTuple):
     target: Operation
     how: Literal["on success", "on fail", "Invoke", "RunOperation", "mention"]
     synchronous: bool = True
-
-
-def references(project: Project) -> Iterator[Reference]:
-    for script in project.all_scripts():
-        yield from references_in(project, script)
 
 
 def references_in(project: Project, script: Script) -> Iterator[Reference]:
@@ -115,8 +106,10 @@ def links(project: Project, operation: Operation) -> list[Link]:
                 found.append(Link(each.target, "RunOperation" if each.call else "mention", each.synchronous))
     for action in (*operation.on_success, *operation.on_fail):
         if isinstance(target := resolve_action(project, action), Operation):
-            found += [Link(target, "on success")] * (action in operation.on_success)
-            found += [Link(target, "on fail")] * (action in operation.on_fail)
+            if action in operation.on_success:
+                found.append(Link(target, "on success"))
+            if action in operation.on_fail:
+                found.append(Link(target, "on fail"))
     return list(dict.fromkeys(found))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..engine.results import OperationRun
 from ..engine.trace import Hazard, Trace
+from ..services.clock import SECOND
 
 _MOST_RUNS = 40
 _MOST_LOG_LINES = 6
@@ -54,7 +55,7 @@ def _depth_first(runs: list[OperationRun]) -> Iterator[tuple[OperationRun, int]]
 
 def _describe(run: OperationRun, hazards: list[Hazard]) -> Iterator[str]:
     link = f"{run.link}: " if run.parent or run.link == "schedule" else ""
-    seconds = (run.ended_micros - run.started_micros) / 1e6
+    seconds = (run.ended_micros - run.started_micros) / SECOND
     took = f" for {seconds:,g} s" if seconds > 0 else ""
     mocked = ", mocked" if run.mocked else ""
     when = f"at {run.started:%Y-%m-%d %H:%M:%S}{took}"
@@ -63,7 +64,7 @@ def _describe(run: OperationRun, hazards: list[Hazard]) -> Iterator[str]:
         yield f"  | ... {hidden:,} earlier messages"
     for message in run.log[-_MOST_LOG_LINES:]:
         text = " ".join(message[: 4 * _WIDTH].split())
-        yield f"  | {text[:_WIDTH]}{'...' * (len(text) > _WIDTH)}"
+        yield f"  | {text[:_WIDTH]}{'...' if len(text) > _WIDTH else ''}"
     if run.error_location:
         yield f"  | in {run.error_location}"
         yield from (f"  |{line}" for line in run.error_location.excerpt().splitlines())

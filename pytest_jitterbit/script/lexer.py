@@ -50,14 +50,14 @@ def string_value(literal: str) -> str:
     return _ESCAPE.sub(lambda match: _ESCAPES.get(match[1], match[0]), text) if "\\" in text else text
 
 
-def has_tags(text: str) -> bool:
+def _has_tags(text: str) -> bool:
     return _OPENING_TAG.search(text) is not None
 
 
 def _starts_outside_code(text: str) -> bool:
     """Whether there is a `<trans>` that isn't just mentioned in a string or comment of untagged code."""
-    before = _UP_TO_OPENING_TAG.match(text) if has_tags(text) else None
-    return before is not None and has_tags(text[before.end() :])
+    before = _UP_TO_OPENING_TAG.match(text) if _has_tags(text) else None
+    return before is not None and _has_tags(text[before.end() :])
 
 
 def tokenize(source: Source) -> list[Token]:

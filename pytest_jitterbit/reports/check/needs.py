@@ -45,7 +45,8 @@ def starter_tests(survey: Survey, export: str, roots: Sequence[Operation]) -> li
         name = f"test_{_identifier(root)}"
         names.append(name)
         lines += ["", "", *_marker(export, needs)]
-        lines.append(f"def {name}{f'__{len(names)}' * (names.count(name) > 1)}(jitterbit):")
+        suffix = f"__{len(names)}" if names.count(name) > 1 else ""
+        lines.append(f"def {name}{suffix}(jitterbit):")
         lines += [f"    {line}" for line in needs.statements()]
     return lines
 
@@ -197,7 +198,7 @@ class _Needs:
             each
             for each in choices
             if matches(each, kind) == [component]
-            and not matches(each, "source")[1:]
+            and len(matches(each, "source")) < 2
             and each.lower() not in FUNCTIONS
         )
         return _literal(next(unique, component.id))

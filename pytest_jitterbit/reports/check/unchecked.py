@@ -22,7 +22,8 @@ def unchecked_operations(survey: Survey) -> Iterator[Finding]:
             call, _ = calls[0]
             message = "Nothing looks at the result of RunOperation"
             message += f", here or in {len(calls) - 1} more of its calls." if calls[1:] else "."
-            message += " Eval doesn't catch a failed operation." * any(in_eval for _, in_eval in calls)
+            if any(in_eval for _, in_eval in calls):
+                message += " Eval doesn't catch a failed operation."
             yield Finding("unchecked-operation", owner, message, location_of(call, script))
 
 

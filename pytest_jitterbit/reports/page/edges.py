@@ -11,8 +11,6 @@ from ...model.project import Project
 from ..coverage.parts import actions_of
 from ..references import links, resolve_action
 
-_CALLS = ("call", "async call")
-
 
 class Edge(NamedTuple):
     """`link` is as on an operation's run. The target is an operation or an e-mail, as `kind` says."""
@@ -30,7 +28,7 @@ def edges_written(project: Project) -> dict[Edge, str]:
     for operation in project.operations.values():
         for target, how, synchronous in links(project, operation):
             if how in ("Invoke", "RunOperation"):
-                edge = _edge(project, operation, _CALLS[not synchronous], target)
+                edge = _edge(project, operation, "call" if synchronous else "async call", target)
                 edges[edge] = how if synchronous else f"{how}, async"
             elif how == "mention":
                 edges.setdefault(_edge(project, operation, "call", target), "named in a script")
@@ -46,7 +44,7 @@ def edges_taken(trace: Trace) -> Iterator[Edge]:
             yield _edge(
                 event.run.chain.deployment.project, event.run.operation, event.condition, event.target
             )
-        elif isinstance(event, OperationRun) and event.link in _CALLS:
+        elif isinstance(event, OperationRun) and event.link in ("call", "async call"):
             assert event.parent
             if event.parent.link != "evaluate":
                 yield _edge(

@@ -53,7 +53,8 @@ def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edg
                     pending.append((child, column + 1))
                 elif leaving[child.name]:
                     child.elsewhere = True
-                    cut += [child.name] * is_first
+                    if is_first:
+                        cut.append(child.name)
         return cut
 
     # Operations that nothing leads to come first. What is left after them starts in a cycle.

@@ -25,7 +25,8 @@ def listing(part: ScriptPart, mask: Mask) -> list[Line]:
 
 
 def _line(number: int, text: str, points: dict[Point, bool]) -> Line:
-    text = text[:_LONGEST_LINE] + "…" * (len(text) > _LONGEST_LINE)
+    if len(text) > _LONGEST_LINE:
+        text = text[:_LONGEST_LINE] + "…"
     if not any(points.values()):
         return Line(number, text, "missed" if points else "", [])
     missed = [point.label for point, ran in points.items() if not ran]

@@ -77,7 +77,8 @@ def _tests(outcomes: Outcomes, journal: Journal, mask: Mask) -> list[_Test]:
             failure = mask(
                 "\n\n".join(_CHAINS_SECTION.sub("", text) for text in outcomes.failures.get(name, ()))
             )
-            failure = "…" * (len(failure) > _LONGEST_FAILURE) + failure[-_LONGEST_FAILURE:]
+            if len(failure) > _LONGEST_FAILURE:
+                failure = "…" + failure[-_LONGEST_FAILURE:]
             function, bracket, parameters = name.partition("[")
             shown = function + bracket + mask(parameters)
             tests.append(_Test(shown, outcome, failure, journal.timelines.get(name)))
