@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..errors import SimulationError
+from ..errors import ScriptError, SimulationError
 
 MAX_SOURCE_LENGTH = 2_000_000
 MAX_NESTING = 250
@@ -13,6 +13,10 @@ MAX_ARRAY_LENGTH = 10_000_000
 REGEX_SECONDS = 2.0
 
 _FRAMES_PER_LEVEL = 32
+
+
+class ScriptTooLargeError(ScriptError):
+    """A script is too long or too deeply nested for our parser. The platform may accept it."""
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from ..errors import ScriptError
 from . import nodes
 from .lexer import Token, string_value, tokenize
-from .limits import MAX_NESTING, MAX_SOURCE_LENGTH, room_to_recurse
+from .limits import MAX_NESTING, MAX_SOURCE_LENGTH, ScriptTooLargeError, room_to_recurse
 from .nodes import Node
 from .source import Source
 from .values import to_number
@@ -22,10 +22,9 @@ def parse(source: str, name: str = "script") -> nodes.Block:
 
 def parse_source(source: Source) -> nodes.Block:
     if len(source.text) > MAX_SOURCE_LENGTH:
-        raise source.error(
+        raise ScriptTooLargeError(
             f"The script is longer than the simulator's limit of {MAX_SOURCE_LENGTH:,} characters.",
-            line=1,
-            column=1,
+            source.location(1, 1),
         )
     with room_to_recurse():
         return _Parser(source, tokenize(source)).script()
@@ -123,7 +122,10 @@ class _Parser:
     def _descend(self) -> None:
         self._depth += 1
         if self._depth > MAX_NESTING:
-            raise self._error(f"The script is nested past the simulator's limit of {MAX_NESTING} levels.")
+            raise ScriptTooLargeError(
+                f"The script is nested past the simulator's limit of {MAX_NESTING} levels.",
+                self._source.location(self._token.line, self._token.column),
+            )
 
     def _operand(self) -> Node:
         self._descend()

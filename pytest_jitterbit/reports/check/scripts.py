@@ -6,6 +6,7 @@ from ...errors import ScriptError
 from ...model.components import Component, Script
 from ...script import compile_script, is_javascript, nodes
 from ...script.compiler import Compiler
+from ...script.limits import ScriptTooLargeError
 from ...script.registry import FUNCTIONS
 from ...script.source import Source
 from .findings import Finding
@@ -33,8 +34,7 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
             error = _refusal(call, script)
             yield Finding("unknown-function", owner, error.message, error.location)
     if not is_miscounted and (problem := compile_error(script, frozenset(unknown))):
-        # The platform may accept what is past our limits.
-        is_certain = "simulator's limit" not in problem.message
+        is_certain = not isinstance(problem, ScriptTooLargeError)
         yield Finding("syntax", owner, problem.message, problem.location, fails=is_certain)
 
 
