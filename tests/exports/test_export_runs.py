@@ -298,6 +298,29 @@ def test_a_stale_mapping_of_a_tree_does_not_run(export, deploy):
 
 
 @pytest.mark.parametrize(
+    ("elements", "attributes", "open_path", "stale_path"),
+    [
+        ("<xs:any/>", "", "order$note$", "order$note"),
+        ("", "<xs:anyAttribute/>", "order$note", "order$note$"),
+    ],
+)
+def test_a_mapping_into_a_wildcard_asks_for_a_mock(
+    export, deploy, elements, attributes, open_path, stale_path
+):
+    content = f'<xs:sequence><xs:element name="units"/>{elements}</xs:sequence>{attributes}'
+    export.schema(
+        "a.xsd", f'<xs:element name="order"><xs:complexType>{content}</xs:complexType></xs:element>'
+    )
+    target = {"target_type_id": 4, "target_xml": "a.xsd", "targetdtd_root": "order"}
+    export.transformation("Open", {"order$units$": "2", open_path: "3"}, **target)
+    export.transformation("Stale", {"order$units$": "2", stale_path: "3"}, **target)
+
+    assert deploy().transform("Stale", "").endswith("<order><units>2</units></order>")
+    with pytest.raises(UnsupportedError, match=r"doesn't declare order\$note.*wildcard"):
+        deploy().transform("Open", "")
+
+
+@pytest.mark.parametrize(
     ("flag", "units", "fails"), [("true", "2.5", True), ("true", "2", False), ("false", "2.5", False)]
 )
 def test_source_xml_is_validated_when_the_transformation_asks(export, deploy, flag, units, fails):

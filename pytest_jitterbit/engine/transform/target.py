@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ...errors import UnsupportedError
 from ...model.components import Script
 from ...model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
 from .paths import CHOICE, ROW, TEXT, Step, holder, is_derived_type, parse, record_path, schema_child, spelled
@@ -82,7 +83,7 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
     def live(scripts: Mapping[str, Script]) -> list[tuple[str, Script]]:
         # A connector's stored tree can lack fields that exist, such as those of related objects.
         known = None if isinstance(structure, Message) else top.schema
-        return [(path, script) for path, script in scripts.items() if not _is_stale(known, parse(path))]
+        return [(path, script) for path, script in scripts.items() if not _is_stale(known, path)]
 
     for path, script in live(transformation.mappings):
         _reach(top, path).mapping = script
@@ -93,29 +94,37 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
         (_reach(top, path) if path else root).prescript = script
     for path, source in transformation.loops.items():
         # A loop with no mapping below it writes nothing.
-        if node := (find(top, parse(path)) if path else root):
+        if node := (_find(top, parse(path)) if path else root):
             node.loop = source
     for node in [top, *top.descendants()]:
         _arrange(node)
     return top if flat else next(iter(top.children.values()), root)
 
 
-def _is_stale(schema: SchemaNode | None, steps: tuple[Step, ...]) -> bool:
+def _is_stale(schema: SchemaNode | None, path: str) -> bool:
     """Whether a path leads to a node that has since been removed from the schema."""
+    steps = parse(path)
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         if not (schema and schema.children):
             return False
         if not (child := schema_child(schema, step)):
-            return not (step.name == CHOICE or is_derived_type(schema, step, following))
+            if step.name == CHOICE or is_derived_type(schema, step, following):
+                return False
+            if any(not each.name and each.attribute != bool(step.mark) for each in schema.children):
+                raise UnsupportedError(
+                    f"The target's schema doesn't declare {path}, but has a wildcard (xs:any) there. It "
+                    "isn't known what the platform writes. Use jitterbit.mock() on the transformation."
+                )
+            return True
         schema = child
     return False
 
 
-def find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
+def _find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
     if not steps:
         return node
     child = node.children.get(steps[0])
-    return child and find(child, steps[1:])
+    return child and _find(child, steps[1:])
 
 
 def _row(transformation: Transformation, layout: Delimited) -> TargetNode:

@@ -76,7 +76,9 @@ class TransformationReader:
             return read_tables(entity, stored, self._entities)
         try:
             if code in (_XML, _JSON):
-                root = self._from_schema(entity, side) or self._from_cache(entity, side)
+                # They keep a mapping to an undeclared node from being dropped as stale.
+                wildcards = code == _XML and side == "target"
+                root = self._from_schema(entity, side, wildcards) or self._from_cache(entity, side)
                 if code == _JSON:
                     return Json(root and _as_json(root))
                 validates = side == "source" and settings.flag("dosourcexmlvalidation")
@@ -96,9 +98,9 @@ class TransformationReader:
         adapter = "salesforce" if entity.id in self._salesforce_steps else adapter_of(call) if call else ""
         return message(root, adapter) if root else message_without_schema(paths, adapter)
 
-    def _from_schema(self, entity: Entity, side: Side) -> SchemaNode | None:
+    def _from_schema(self, entity: Entity, side: Side, wildcards: bool = False) -> SchemaNode | None:
         settings = entity.settings()
-        return self._schemas.root(settings.text(f"{side}_xml"), settings.text(f"{side}dtd_root"))
+        return self._schemas.root(settings.text(f"{side}_xml"), settings.text(f"{side}dtd_root"), wildcards)
 
     def _from_cache(self, entity: Entity, side: Side) -> SchemaNode | None:
         entry = f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz"

@@ -54,12 +54,15 @@ class SchemaFiles:
             posixpath.basename(entry): entry for entry in sorted(files.entries) if entry.startswith("files/")
         }
 
-    def root(self, filename: str, element: str) -> SchemaNode | None:
-        """The tree of a global element, given as `name` or `{namespace}name`."""
+    def root(self, filename: str, element: str, wildcards: bool) -> SchemaNode | None:
+        """The tree of a global element, given as `name` or `{namespace}name`.
+
+        With `wildcards`, each `any` and `anyAttribute` is a node without a name.
+        """
         entry = self._entry("files", filename)
         if entry is None or not entry.lower().endswith(".xsd"):
             return None
-        schema = _Schema(self._files, entry)
+        schema = _Schema(self._files, entry, wildcards)
         pending, seen = [(entry, "")], set()
         while pending:
             entry, namespace = pending.pop()
@@ -120,9 +123,10 @@ def _derivation(definition: Element) -> Element | None:
 class _Schema:
     """A schema file, with those that it includes and imports."""
 
-    def __init__(self, files: Files, entry: str) -> None:
+    def __init__(self, files: Files, entry: str, wildcards: bool) -> None:
         self._error = partial(files.error, entry)
         self._entry = entry
+        self._wildcards = wildcards
         self._namespaces: dict[Element, str] = {}
         self._globals: dict[tuple[str, Name], Element] = {}
         # The types that extend a type, and the elements that can stand in for an element.
@@ -195,6 +199,8 @@ class _Schema:
             kind, nodes = _tag(part), []
             if kind in ("element", "attribute"):
                 nodes = self._declared(part) if part.get("ref") else [self._node(part)]
+            elif kind in ("any", "anyAttribute") and self._wildcards:
+                nodes = [SchemaNode("", attribute=kind == "anyAttribute")]
             elif kind == "choice":
                 nodes = [with_children(SchemaNode(str(next(choices)), virtual=True), list(inside(part)))]
             elif kind in ("group", "attributeGroup"):
