@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from ..errors import OperationError, UnsupportedError
 from ..model.activities import Activity, DatabaseQuery
-from ..model.components import Component
+from ..model.components import Component, Invoke, PythonScript, Script, Step
+from ..model.transformation import Transformation
 from ..script.variables import variable_key
 from ..services.access import OUTSIDE, Mode
 from .document import Document, Record
@@ -25,9 +26,26 @@ class Result(NamedTuple):
 
 
 def read_source(host: Execution, activity: DatabaseQuery) -> list[Document]:
-    """Without `sql` nothing is read yet: the transformation gets to the database through the origin."""
-    records = Database(host, activity).select(activity.sql) if activity.sql else []
-    return [Document(records, origin=activity)]
+    if not activity.sql and _feeds_transformation(host.run.operation.steps, activity):
+        # The transformation says what to select, and gets to the database through the origin.
+        return [Document([], origin=activity)]
+    if not (activity.sql or host.mock_for(activity)):
+        raise UnsupportedError(
+            f"{activity.name!r} has no SQL, and no transformation after it says what to select. Give it a "
+            "query, or a stand-in:\n"
+            f'    load_project(..., overrides={{"{activity.name}": {{"sql": "SELECT ..."}}}})\n'
+            f'    jitterbit.mock("{activity.tag}", return_value=[{{"column": "value"}}])'
+        )
+    return [Document(Database(host, activity).select(activity.sql), origin=activity)]
+
+
+def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
+    """A source that a script reads isn't among the steps."""
+    handlers = [step for step in steps if not isinstance(step, Script | PythonScript | Invoke)]
+    following = [
+        later for step, later in zip(handlers, [*handlers[1:], None], strict=False) if step is source
+    ]
+    return bool(following) and all(isinstance(step, Transformation) for step in following)
 
 
 class Database:

@@ -198,6 +198,16 @@ def test_a_mock_is_asked_for_each_table(jitterbit, shop):
     ]
 
 
+def test_a_query_without_sql_or_a_transformation_is_refused(jitterbit, shop, connection):
+    with pytest.raises(UnsupportedError, match="'Query' has no SQL"):
+        export(jitterbit, shop.query(""), "$between = 1;")
+
+
+def test_a_mock_answers_for_a_query_without_sql(jitterbit, shop):
+    jitterbit.mock("Shop", [{"sku": "A"}])
+    assert export(jitterbit, shop.query(""), "$between = 1;").variables["out"] == '[{"sku": "A"}]'
+
+
 def test_one_table_is_flat(jitterbit, shop, connection):
     step = from_tables(Tables((LINE,)), {"sku": "sku"}, "PUB:line")
     assert export(jitterbit, shop.query(""), step).variables["out"] == "A\nB\nC\n"
