@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_jitterbit import Csv, ScriptError
+from pytest_jitterbit import Csv, ScriptError, UnsupportedError
 
 ORDERS = {
     "shop": "North",
@@ -262,13 +262,18 @@ def test_an_absent_field_is_null(transform):
         ("[" * 100_000, "json", "isn't valid JSON"),
         ("<a><b></a>", "xml", "isn't well-formed XML"),
         ("", "xml", "isn't well-formed XML"),
-        ('<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>', "xml", "entities aren't resolved"),
+        ('{"a": NaN}', "json", "isn't valid JSON"),
     ],
     ids=range(5),
 )
 def test_a_malformed_source_fails(transform, data, source, message):
     with pytest.raises(ScriptError, match=message):
         transform(data, source, "csv", {"x": "1"})
+
+
+def test_an_entity_is_our_limit_and_not_a_failure_of_the_operation(transform):
+    with pytest.raises(UnsupportedError, match="entities aren't resolved"):
+        transform('<!DOCTYPE a [<!ENTITY e "text">]><a>&e;</a>', "xml", "csv", {"x": "1"})
 
 
 @pytest.mark.jitterbit_hazard("script-aborted")

@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from ...errors import OperationError
+from ...errors import OperationError, UnsupportedError
 from ..functions.source_nodes import NIL, local_name
 from .paths import TEXT
 from .source import Siblings
@@ -24,7 +24,9 @@ def parse_xml(data: bytes, encoding: str | None, name: str) -> Element:
     except etree.XMLSyntaxError as error:
         raise OperationError(f"{name} isn't well-formed XML: {error}") from None
     for entity in root.iter(etree.Entity):
-        raise OperationError(f"{name} uses the entity {entity.text}, and entities aren't resolved.")
+        raise UnsupportedError(
+            f"{name} uses the entity {entity.text}, and entities aren't resolved in the simulator."
+        )
     return root
 
 

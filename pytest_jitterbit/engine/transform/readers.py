@@ -10,6 +10,7 @@ from typing import Any
 from ...errors import OperationError, UnsupportedError
 from ...model.activities import TextOptions
 from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
+from ...script.functions.json_text import refuse_constant
 from ..document import Document, Record
 from ..functions.source_nodes import local_name
 from .delimited import Rows
@@ -78,7 +79,7 @@ class Reader:
 
     def _json(self) -> Any:
         try:
-            return json.loads(self._text().removeprefix("\ufeff"))
+            return json.loads(self._text().removeprefix("\ufeff"), parse_constant=refuse_constant)
         except (ValueError, RecursionError) as error:
             raise OperationError(f"{self._name} isn't valid JSON: {error}") from None
 

@@ -23,14 +23,15 @@ class _NoMatchError(OperationError):
     pass
 
 
-def _refuse_constant(name: str) -> NoReturn:
+def refuse_constant(name: str) -> NoReturn:
+    """Python's parser would accept NaN and Infinity."""
     raise ValueError(f"{name} isn't JSON")
 
 
 def _load(text: str, number: Callable[[str], object]) -> Any:
     try:
         return json.loads(
-            text.removeprefix("\ufeff"), parse_int=number, parse_float=number, parse_constant=_refuse_constant
+            text.removeprefix("\ufeff"), parse_int=number, parse_float=number, parse_constant=refuse_constant
         )
     except ValueError as error:
         raise OperationError(f"The text isn't valid JSON: {error}.") from None
