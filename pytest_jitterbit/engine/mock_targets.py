@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from ..errors import UnknownNameError, suggestion, unknown
-from ..model.activities import Endpoint
+from ..model.activities import Activity, Endpoint
 from ..model.catalog import ambiguous, is_kind
-from ..model.components import Component, Operation, Script
+from ..model.components import Component, Invoke, Operation, Script
 from ..model.project import Project
 from ..model.transformation import Transformation
 from ..script.registry import FUNCTIONS
@@ -27,18 +27,27 @@ KINDS = (
 _CONTROL_FLOW = ("if", "case", "while", "eval", "isvalid", "ifempty", "ifnull", "mapcache")
 
 
-def uses(operation: Operation, target: Component | str) -> bool:
-    """Whether the operation names it, as far as can be seen without running it."""
-    name = target if isinstance(target, str) else target.name
-    links = (*operation.steps, *operation.on_success, *operation.on_fail)
-    return any(
-        link in (target, name)
-        or getattr(link, "endpoint", None) is target
-        or getattr(link, "operation", None) in (target, name)
-        or name in getattr(link, "source", "")
-        for link in links
-        if not isinstance(link, Transformation)
-    )
+def may_use(operation: Operation, target: Component, projects: Sequence[Project]) -> bool:
+    """Whether the operation, or a script that it runs, names the target."""
+    scripts = [each for project in projects for each in project.scripts.values()]
+    parts: list[object] = [*operation.steps, *operation.on_success, *operation.on_fail]
+    for part in parts:  # It grows as the loop goes.
+        if _names(part, target):
+            return True
+        if isinstance(part, Transformation):
+            parts += part.scripts
+        elif isinstance(part, Script):
+            parts += [each for each in scripts if _names(part, each) and each not in parts]
+    return False
+
+
+def _names(part: object, target: Component) -> bool:
+    if isinstance(part, Invoke):
+        part = part.operation
+    if part is target or (isinstance(part, Activity) and part.endpoint is target):
+        return True
+    text = part.source if isinstance(part, Script) else part
+    return isinstance(text, str) and any(name in text for name in (target.name, target.id) if name)
 
 
 def holds(project: Project, component: Component) -> bool:
@@ -76,12 +85,10 @@ def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[
         called = (calls(each.source, name) for each in all_scripts(projects))
         if kind or name.lower() in FUNCTIONS or any(called) or not looks_misspelt(name, known):
             return name.lower()
-    hint = (
-        " For a function that we don't know, add kind='function'." if not kind and name.isidentifier() else ""
-    )
-    raise UnknownNameError(
-        f"There is no {kind or 'component'} named {name!r}.{suggestion(name, known)}{hint}"
-    )
+    hint = suggestion(name, known)
+    if not kind and name.isidentifier():
+        hint += " For a function that we don't know, add kind='function'."
+    raise UnknownNameError(f"There is no {kind or 'component'} named {name!r}.{hint}")
 
 
 def looks_misspelt(name: str, known: Iterable[str]) -> bool:

@@ -11,7 +11,7 @@ from ..model.components import Component, Operation
 from ..model.project import Project
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
-from .mock_targets import all_scripts, calls, holds, looks_misspelt, resolve, uses
+from .mock_targets import all_scripts, calls, holds, looks_misspelt, may_use, resolve
 from .results import Status, VariablesView
 
 if TYPE_CHECKING:
@@ -55,6 +55,16 @@ class StandIn:
         VariablesView(execution.variables, execution.org).update(self.sets)
         return result
 
+    def check_limit(self, target: Component, projects: Sequence[Project]) -> None:
+        """Fail if it is limited to the wrong operation."""
+        if self.mock.called or self.only_in is None or self.bypassed_in is None:
+            return
+        if not may_use(self.only_in, target, projects):
+            raise UnknownNameError(
+                f"The mock of {self.name!r} is limited to {self.only_in.name!r}, which didn't use it. "
+                f"{self.bypassed_in.name!r} did, and got the real one."
+            )
+
 
 class Mocks:
     def __init__(self) -> None:
@@ -69,12 +79,9 @@ class Mocks:
             raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
         if isinstance(target, Operation) and stand_in.mock.return_value in _FAILURES:
             raise ValueError('To make a mocked operation fail, give it side_effect=OperationError("...").')
-        if (
-            isinstance(target, str)
-            and target not in FUNCTIONS
-            and (not kind or looks_misspelt(target, FUNCTIONS))
-        ):
-            self.unconfirmed[target] = stand_in.name
+        is_unknown_function = isinstance(target, str) and target not in FUNCTIONS
+        if is_unknown_function and (not kind or looks_misspelt(stand_in.name, FUNCTIONS)):
+            self.unconfirmed[stand_in.name.lower()] = stand_in.name
         self._stand_ins.setdefault(target, []).insert(0, stand_in)
         self._functions.clear()
 
@@ -83,11 +90,12 @@ class Mocks:
             return None
         found = self._stand_ins.get(target, ())
         applying = [each for each in found if each.only_in in (None, operation)]
-        for each in () if applying or isinstance(target, str) else found:
+        if applying:
+            # The latest wins, but one limited to this operation comes before any other.
+            return min(applying, key=lambda each: each.only_in is None)
+        for each in found:
             each.bypassed_in = operation
-        if not applying and isinstance(target, Activity):
-            return self.get(target.endpoint, operation)
-        return min(applying, key=lambda each: each.only_in is None, default=None)
+        return self.get(target.endpoint, operation) if isinstance(target, Activity) else None
 
     def functions(self, operation: Operation) -> frozenset[str]:
         if not self._stand_ins:
@@ -111,10 +119,7 @@ class Mocks:
                 f"mock({name!r}) named no component, and no function that a script calls.{hint}"
             )
         for target, stand_ins in self._stand_ins.items():
-            for each in stand_ins:
-                if each.bypassed_in and each.only_in and not (each.mock.called or uses(each.only_in, target)):
-                    raise UnknownNameError(
-                        f"The mock of {each.name!r} is limited to {each.only_in.name!r}, which didn't "
-                        "use it. "
-                        f"{each.bypassed_in.name!r} did, and got the real one."
-                    )
+            # Functions are looked up for every script, so one that was bypassed may never have been called.
+            if isinstance(target, Component):
+                for stand_in in stand_ins:
+                    stand_in.check_limit(target, projects)

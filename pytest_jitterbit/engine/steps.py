@@ -1,6 +1,7 @@
 """Runs an operation's steps in order."""
 
 import json
+from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
 from ..model.activities import Activity, Email, PreviousTarget
@@ -111,8 +112,9 @@ def _data(execution: Execution) -> list[Document]:
 def _run_python(execution: Execution, step: PythonScript) -> None:
     mock = execution.mock_for(step)
     result = mock() if mock else run_python(execution, step)
-    if hasattr(result, "__await__") or hasattr(result, "send"):
-        result.close()
+    if isinstance(result, CoroutineType):
+        result.close()  # Otherwise Python warns that it was never awaited.
+    if isinstance(result, CoroutineType | GeneratorType | AsyncGeneratorType):
         raise TypeError(
             f"{step.name} is a coroutine or a generator, so its body never ran. Use a plain function."
         )

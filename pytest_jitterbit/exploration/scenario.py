@@ -10,7 +10,7 @@ from ..harmony import Harmony
 from ..settings import check_settings
 from .options import Options
 from .recorder import Recorder
-from .search import Exploration, describe_failure, search
+from .search import Exploration, describe_failure, is_timeout, search
 from .token import Replay, Token, scenario_digest
 
 
@@ -48,7 +48,8 @@ def explore(
                 scenario(jitterbit)
         except BaseException as error:
             # pytest.fail and pytest.raises signal with an exception outside the Exception family.
-            if not isinstance(error, Exception) and type(error).__name__ != "Failed":
+            is_failure = isinstance(error, Exception) or type(error).__name__ == "Failed"
+            if not is_failure or is_timeout(error):
                 raise
             errors[:] = [error]
             return True

@@ -1,5 +1,6 @@
 """Runs a test under one schedule after another, until it fails or there are no more."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
@@ -73,11 +74,15 @@ def _smallest(failing: Recorder, attempt: Attempt, faults: Faults, default_passe
     return smallest
 
 
+def is_timeout(error: BaseException) -> bool:
+    """pytest-timeout has one timer for a whole search, so nothing may run once it has gone off."""
+    return type(error).__name__ == "Failed" and re.match(r"Timeout \(?>", str(error)) is not None
+
+
 def not_deterministic(evidence: str) -> ExplorationError:
     return ExplorationError(
         f"The test isn't deterministic, so it can't be explored: {evidence}. Look for state that "
-        "outlives a run "
-        "(a global, a wider-scoped fixture), for real time, and for unseeded random values."
+        "outlives a run (a global, a wider-scoped fixture), for real time, and for unseeded random values."
     )
 
 

@@ -11,7 +11,7 @@ from ..errors import ExplorationError
 from ..exploration.options import Options
 from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
-from ..exploration.search import describe_failure, not_deterministic, search
+from ..exploration.search import describe_failure, is_timeout, not_deterministic, search
 from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
@@ -35,14 +35,11 @@ def _combined(marks: list[pytest.Mark]) -> Options:
 
 
 class _TimedOut(Exception):
-    """pytest-timeout has one timer for a whole search, so nothing may run once it has gone off."""
+    """Ends a search at once."""
 
 
 class Explorer:
-    """The search runs unseen.
-
-    A pass is reported from its last run. A failure is replayed by pytest itself.
-    """
+    """Searches unseen. A pass is reported from its last run, and a failure is replayed by pytest itself."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._everything = config.getoption("jitterbit_explore")
@@ -75,9 +72,8 @@ class Explorer:
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         self._replay = self._refusal = self._failed_in = None
         marks = farthest_first(item, "jitterbit_explore")
-        wanted = (
-            marks or self._token or (self._everything and "jitterbit" in getattr(item, "fixturenames", ()))
-        )
+        uses_our_fixtures = "jitterbit" in getattr(item, "fixturenames", ())
+        wanted = marks or self._token or (self._everything and uses_our_fixtures)
         if not wanted or item.config.getoption("setuponly", False):
             return None
         try:
@@ -142,9 +138,7 @@ class Explorer:
         report = item.ihook.pytest_runtest_makereport(item=item, call=call)
         self._reports.append(report)
         if call.excinfo and not call.excinfo.errisinstance((pytest.skip.Exception, pytest.xfail.Exception)):
-            self._timed_out |= call.excinfo.typename == "Failed" and str(call.excinfo.value).startswith(
-                "Timeout"
-            )
+            self._timed_out |= is_timeout(call.excinfo.value)
             self._failed_in = self._failed_in or when
         return bool(report.passed)
 

@@ -21,10 +21,13 @@ if TYPE_CHECKING:
 
 
 def farthest_first(item: pytest.Item, name: str) -> list[pytest.Mark]:
-    """pytest lists a parameter's markers after its function's, though they are nearer."""
-    own = item.callspec.marks if hasattr(item, "callspec") else ()
-    nearest_first = sorted(item.iter_markers(name), key=lambda mark: mark not in own)
-    return nearest_first[::-1]
+    """pytest's own order takes a base class to be nearer than its subclass, and a function than its case."""
+    marks: list[pytest.Mark] = []
+    for node in item.listchain():
+        if own := [mark for mark in node.own_markers if mark.name == name]:
+            marks += own if isinstance(node, pytest.Class) else reversed(own)
+    of_the_case = item.callspec.marks if hasattr(item, "callspec") else ()
+    return sorted(marks, key=lambda mark: mark in of_the_case)
 
 
 def marked_settings(item: pytest.Item) -> dict[str, Any]:
@@ -61,14 +64,8 @@ def jitterbit(jitterbit_project: Project) -> Iterator[Harmony]:
     config = CONFIGS[-1]
     item = config.stash[RUNNING]
     if jitterbit_project is None:
-        raise TypeError(
-            "The jitterbit_project fixture gave None. It must return a Project or an export's path."
-        )
-    settings = {
-        **config.stash[INI_SETTINGS],
-        "project": jitterbit_project,
-        **marked_settings(item),
-    }
+        raise TypeError("The jitterbit_project fixture gave None, not a Project or an export's path.")
+    settings = {**config.stash[INI_SETTINGS], "project": jitterbit_project, **marked_settings(item)}
     settings["project"] = resolve_project(settings["project"], config)
     trace = Trace(config.stash.get(FOLLOW_SCRIPTS, False))
     harmony = item.stash[HARMONY] = Harmony(chooser=item.stash.get(CHOOSER, None), trace=trace, **settings)

@@ -96,6 +96,8 @@ def add_section(report: pytest.TestReport, title: str, text: str) -> None:
     """As part of the failure itself, it also reaches JUnit files and survives --show-capture=no."""
     if add := getattr(report.longrepr, "addsection", None):
         add(title, text)
+    elif isinstance(report.longrepr, str):
+        report.longrepr += f"\n{f' {title} ':-^80}\n{text}"
     else:
         report.sections.append((title, text))
 

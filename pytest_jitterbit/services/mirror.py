@@ -14,7 +14,7 @@ from .clock import Clock
 _IGNORED = [
     "_pytest.timing",
     *(f"pytest_jitterbit.{name}" for name in ("exports", "model", "reports", "script")),
-    "pytest_jitterbit.services.datastore",
+    "pytest_jitterbit.engine.connectors.files",
     *(f"_pytest.{name}" for name in ("_code", "_io", "_py.", "assertion", "config", "mark")),
     *(f"{name}." for name in ("charset_normalizer", "encodings", "idna", "packaging", "pygments", "yaml")),
 ]

@@ -1,6 +1,8 @@
 """Slips that would otherwise leave a test green."""
 
+import time
 from datetime import timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -38,6 +40,26 @@ def test_a_step_that_returns_what_it_should_raise_or_run(jitterbit, result):
         jitterbit.run(jitterbit.project.operation("A", lambda context: result))
 
 
+def test_a_step_that_is_an_asynchronous_generator(jitterbit):
+    async def step(context):
+        yield
+
+    with pytest.raises(TypeError, match="its body never ran"):
+        jitterbit.run(jitterbit.project.operation("A", step))
+
+
+def test_a_mock_object_is_a_plain_step(jitterbit):
+    probe = Mock()
+    jitterbit.run(jitterbit.project.operation("A", probe))
+    probe.assert_called_once()
+
+
+def test_a_generator_of_items_sees_the_simulated_time(cloud_datastore, frozen_clock):
+    storage = cloud_datastore.create_key_storage("S")
+    [item] = storage.insert_many({"key": key, "value": time.time()} for key in "a")
+    assert float(item.value) == frozen_clock.now.timestamp()
+
+
 def test_a_number_from_a_python_step_feeds_a_target(jitterbit):
     jitterbit.project.operation("A", lambda context: 42, jitterbit.project.variable_endpoint("out").write())
     assert jitterbit.run("A").variables == {"OUT": "42"}
@@ -63,6 +85,20 @@ def test_a_mock_limited_to_an_operation_that_does_not_use_it():
         jitterbit.project.operation("Main", Invoke("Child"))
         jitterbit.mock(write, operation="Main")
         jitterbit.run("Main")
+
+
+@pytest.mark.parametrize("route", ["step", "mapping", "script"])
+def test_a_mock_limited_to_an_operation_that_could_have_used_it(jitterbit, route):
+    project = jitterbit.project
+    project.script("Notify", "1")
+    project.script("Outer", 'RunScript("Outer"); RunScript("Notify")')
+    mapper = project.transformation("Shape", target="csv", mappings={"a": 'RunScript("Notify")'})
+    project.operation("Main", 'RaiseError("early")', 'RunScript("Outer")' if route == "script" else mapper)
+    project.operation("Other", mapper)
+    mock = jitterbit.mock("Shape" if route == "step" else "Notify", operation="Main")
+
+    assert [jitterbit.run(name).status for name in ("Main", "Other")] == ["Error", "Success"]
+    mock.assert_not_called()
 
 
 def test_a_misspelt_function_mock():
@@ -151,6 +187,7 @@ def test_a_failure_report_masks_what_pytest_and_the_explorer_print(run_tests, py
     """
     output = run_tests(source).stdout.str()
     assert "call('********')" in output and "cache entry '********'" in output and "s3cr3t" not in output
+    run_tests(source, "--show-capture=no").stdout.fnmatch_lines(["Replay it with*"])
 
 
 def test_an_endpoint_asked_for_again_is_the_same_and_additions_stay_in_the_test():
@@ -188,6 +225,7 @@ def test_wrong_arguments(jitterbit, mistake, error, message):
             "truncation('payload', expected=False)",
             "'$paylod = 1', project.variable_endpoint('payload').read()",
         ),
+        ("hazard('truncation', expected=False)", "project.variable_endpoint('unset').read()"),
         ("affinity()", "project.temporary_storage().read('never-written')"),
     ],
 )
@@ -217,6 +255,20 @@ def test_markers_that_would_be_ignored(run_tests):
     result = run_tests(source)
     result.assert_outcomes(passed=1, failed=1)
     result.stdout.fnmatch_lines(["*cache call for 'k' failed*"])
+
+
+def test_a_subclass_is_nearer_than_its_base(run_tests):
+    source = """
+    @pytest.mark.jitterbit(agents=3, seed=7)
+    class Base:
+        pass
+
+    @pytest.mark.jitterbit(agents=4)
+    class TestSubclass(Base):
+        def test_it(self, jitterbit):
+            assert (jitterbit.settings.agents, jitterbit.settings.seed) == (4, 7)
+    """
+    run_tests(source).assert_outcomes(passed=1)
 
 
 def test_options_that_would_do_harm_or_nothing(run_tests, pytester):

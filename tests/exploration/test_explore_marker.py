@@ -204,6 +204,34 @@ def test_it(jitterbit):
     result.stdout.fnmatch_lines(["*Timeout*", "The timeout covers the whole search*--jitterbit-replay=*"])
 
 
+def test_a_timeout_ends_the_search_of_a_scenario(run_tests):
+    source = """
+@pytest.mark.timeout(2)
+def test_it():
+    def scenario(jitterbit):
+        assert not stuck, "it ran on with no timer"
+        stuck.append(race(jitterbit))
+        while True:
+            pass
+
+    stuck = []
+    explore(scenario)
+"""
+    result = run_tests(RACE + source, subprocess=True)
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["E*Failed: Timeout*"])
+
+
+def test_a_failure_that_speaks_of_a_timeout_is_explained_like_any_other(run_tests):
+    source = """
+@pytest.mark.jitterbit_explore
+def test_it(jitterbit):
+    if race(jitterbit) == 1:
+        pytest.fail("Timeout handler never ran")
+"""
+    run_tests(RACE + source).stdout.fnmatch_lines(["It fails when:"])
+
+
 def test_an_xfail_under_one_schedule_hides_no_failure_under_another(run_tests):
     source = """
 @pytest.mark.jitterbit_explore

@@ -62,12 +62,13 @@ def _carry(execution: Execution, name: str, content: str | bytes) -> str | bytes
             "Use temporary storage for data of this size.",
         )
     trace = execution.org.trace
-    trace.exercised.update(("truncation", "slow-variable"))
+    if size:
+        trace.exercised.update(("truncation", "slow-variable"))
     trace.events.append(VariableCarried(execution.run, variable_key(name), size, kept))
     return content
 
 
 def _size(content: str | bytes) -> int:
-    return len(
-        content if isinstance(content, bytes) or content.isascii() else content.encode(errors="replace")
-    )
+    if isinstance(content, bytes) or content.isascii():
+        return len(content)
+    return len(content.encode(errors="replace"))
