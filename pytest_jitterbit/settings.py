@@ -1,7 +1,4 @@
-"""Settings.
-
-Each has one name as a `Harmony` argument, a marker argument and, after `jitterbit_`, an ini key.
-"""
+"""Settings. Each is a `Harmony` argument, a marker argument and, after `jitterbit_`, an ini key."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields

@@ -21,8 +21,7 @@ def nested(execution: Execution, callee: str) -> Iterator[None]:
     if execution.nesting >= limit:
         raise OperationError(
             f"Calling {callee!r} would exceed the maximum nesting of {limit} RunScript and "
-            "RunOperation calls. "
-            "Look for runaway recursion, or raise $jitterbit.scripting.nesting.max."
+            "RunOperation calls. Look for runaway recursion, or raise $jitterbit.scripting.nesting.max."
         )
     if execution.nesting >= DEEPEST:
         raise SimulationError(

@@ -61,7 +61,9 @@ class Chain(Task):
         self.org = runner.org
         self.deployment = deployment
         self.family = family
-        self.variables = self.last_kept = variables
+        self.variables = variables
+        # The latest snapshot of them. A large value that is still the one in there costs nothing to keep.
+        self.last_kept = variables
         self.agent: Agent | None = None
         self.ended = False
         self.stack: list[Execution] = []

@@ -34,7 +34,8 @@ if TYPE_CHECKING:
     from .buffers import Buffer
     from .chain import Chain
 
-_MANY = 1000
+_MANY_RUNS = 1000
+_LARGE = 1000
 CLOUD_RUNTIME = 6 * HOUR
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
 OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
@@ -119,12 +120,13 @@ class Execution(Logbook):
 
     def _worth_keeping(self) -> Variables:
         """A copy of a growing value for each of very many calls would take quadratic time and memory."""
-        if self.run.number <= _MANY:
+        if self.run.number <= _MANY_RUNS:
             return self.variables
+        before = self.chain.last_kept
         large = {
             name: f"${name} is large, so it wasn't kept for each of so many runs. Read it from run.variables."
             for name, value in self.variables.items()
-            if isinstance(value, Sized) and len(value) > _MANY and value is not self.chain.last_kept.get(name)
+            if isinstance(value, Sized) and len(value) > _LARGE and value is not before.get(name)
         }
         kept = {name: value for name, value in self.variables.items() if name not in large}
         return Variables(kept, {**self.variables.unavailable, **large})

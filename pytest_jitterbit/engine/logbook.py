@@ -1,8 +1,6 @@
 """What a running operation says: its log, and its hazards."""
 
-from ..errors import (
-    OperationError,
-)
+from ..errors import OperationError
 from ..script import current_location
 from ..script.values import to_int, to_string
 from ..script.variables import Variables

@@ -10,9 +10,6 @@ class OperationQueue:
         self._gate = gate
         self._runs: dict[OperationRun, None] = {}
 
-    def __contains__(self, run: OperationRun) -> bool:
-        return run in self._runs
-
     def add(self, run: OperationRun) -> None:
         if run not in self._runs:
             self._runs[run] = None

@@ -70,9 +70,9 @@ class VariablesView(MutableMapping[str, Any]):
         return sum(1 for _ in self)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Mapping) and dict(self) == {
-            variable_key(name): other[name] for name in other
-        }
+        if not isinstance(other, Mapping):
+            return False
+        return dict(self) == {variable_key(name): value for name, value in other.items()}
 
     def __repr__(self) -> str:
         return self._org.secrets.show(self)
@@ -82,7 +82,7 @@ class OperationRun:
     """One run of one operation.
 
     `began` says that its first step started, which a mocked operation's never does. `finished` says that its
-    last step ran, and `fired` lists its actions that did.
+    last step ran, and `fired` which of its actions fired, if any.
     """
 
     def __init__(

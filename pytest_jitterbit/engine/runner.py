@@ -46,10 +46,7 @@ class Runner:
         *,
         project: Project | str | None = None,
     ) -> Run:
-        """Run a chain with all its asynchronous descendants.
-
-        A failed operation is a result, not an exception.
-        """
+        """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
         deployment = self.deployment(project)
         return Run(self.complete(self.launch(deployment, deployment.operation(operation), variables, agent)))
 

@@ -56,10 +56,8 @@ def _run_steps(execution: Execution) -> None:
             execution.value = None
             execution.script_aborted(error)
         if execution.documents == [] and _is_source(step):
-            always = (
-                run.operation.run_success_without_files or execution.org.settings.always_run_success_operation
-            )
-            execution.actions_canceled |= not always
+            always = execution.org.settings.always_run_success_operation
+            execution.actions_canceled |= not (always or run.operation.run_success_without_files)
             return
     run.finished = True
 

@@ -101,10 +101,9 @@ def deliver(execution: Execution, target: Component, documents: list[Document]) 
     execution.written = documents
     if mock := _mock_for(execution, target):
         results = [mock(as_argument(execution, document)) for document in documents]
-        responds = not isinstance(target, FileWrite | VariableActivity)
-        responses = (
-            [each for result in results for each in as_documents(result, target)] if responds else documents
-        )
+        if isinstance(target, FileWrite | VariableActivity):
+            return documents
+        responses = [each for result in results for each in as_documents(result, target)]
     else:
         responses = _deliver(execution, check_supported(target), documents)
     if isinstance(target, HttpRequest) and target.response_target is not None:

@@ -87,6 +87,5 @@ def stale(token: Token) -> ExplorationError:
     return ExplorationError(
         f"The replay token {token} is stale: the test no longer meets the choices that it records. "
         "The test, the project or the settings have changed, so explore again. A test that loops "
-        "over a set of "
-        "strings also changes from one process to the next."
+        "over a set of strings also changes from one process to the next."
     )

@@ -98,10 +98,9 @@ class Project:
     def action_target(self, action: Action) -> Component:
         if not isinstance(action, str):
             return action
-        emails = (
-            [] if self.components.matches(action, "operation") else self.components.matches(action, "email")
-        )
-        return self.components.find(action, "email" if emails else "operation")
+        matches = self.components.matches
+        is_email = not matches(action, "operation") and matches(action, "email")
+        return self.components.find(action, "email" if is_email else "operation")
 
     def check_links(self, operation: Operation) -> None:
         """Refuse a misspelt or impossible link even if this run won't follow it."""

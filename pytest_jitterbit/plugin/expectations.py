@@ -86,18 +86,13 @@ class Truncation(Expectation):
             what = f"${self.variable.removeprefix('$')}" if self.variable else "any data"
             return f"There is nothing to judge: no Variable endpoint carried {what}.{hint}"
         cuts = [each for each in carried if each.kept < each.size]
-        if not cuts:
+        if self.expected and not cuts:
             largest = max(carried, key=lambda each: each.size)
             how = "an asynchronous" if largest.run.chain.lineage else "a synchronous"
             return (
-                (
-                    f"Nothing was cut. The most carried was {largest.size:,} bytes of "
-                    f"${largest.variable}, in "
-                    f"{largest.run.name!r}, {how} operation. The limit is 7,168 bytes if "
-                    "asynchronous, else 50 MB."
-                )
-                if self.expected
-                else None
+                f"Nothing was cut. The most carried was {largest.size:,} bytes of ${largest.variable}, in "
+                f"{largest.run.name!r}, {how} operation. The limit is 7,168 bytes if asynchronous, "
+                "else 50 MB."
             )
         for cut in cuts:
             if not self.expected or self.kept not in (None, cut.kept):
@@ -127,17 +122,15 @@ class Affinity(Expectation):
         if len(runs) == 1 and len(runs[self.operations[0]]) == 1:
             return "There is nothing to judge: one run is always on one agent. Name a second operation."
         # Running a whole chain twice is no reason to doubt that its operations stay together.
-        together = all(len(names) == len(runs) for names in chains.values()) and (
-            len(runs) > 1 or len(chains) == 1
-        )
+        each_has_all = all(len(names) == len(runs) for names in chains.values())
+        together = each_has_all if len(runs) > 1 else len(chains) == 1
         if self.expected and not (together or len(harmony.agents) == 1):
             places = dict.fromkeys(
                 f"{run.name!r} on {run.agent.label}" for each in runs.values() for run in each
             )
             return (
                 f"They ran in separate chains ({', '.join(places)}), and only one chain is sure to "
-                "stay on one "
-                "agent. Link them with an action or a synchronous call."
+                "stay on one agent. Link them with an action or a synchronous call."
             )
         if not self.expected and (together or len(harmony.agents) == 1):
             reason = "they ran in one synchronous chain" if together else "the group has only one agent"
@@ -149,14 +142,13 @@ class Affinity(Expectation):
             return False
         names = {each if isinstance(each, str) else each.name for each in self.operations}
         run = hazard.run
-        while (
-            names
-            and run
-            and not names
-            & {run.name, run.name.rpartition("/")[2], run.operation.full_name, run.operation.tag}
-        ):
+        # The read may be in a named operation, or in one that it led to within its chain.
+        while run:
+            spellings = {run.name, run.name.rpartition("/")[2], run.operation.full_name, run.operation.tag}
+            if not names or names & spellings:
+                return True
             run = run.parent if run.parent and run.parent.chain is run.chain else None
-        return run is not None
+        return False
 
 
 @dataclass

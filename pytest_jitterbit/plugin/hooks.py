@@ -48,9 +48,8 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
     # The body may have applied more.
-    if added := [
-        mark for mark in item.own_markers if mark.name.startswith("jitterbit") and mark not in marks
-    ]:
+    added = [mark for mark in item.own_markers if mark.name.startswith("jitterbit") and mark not in marks]
+    if added:
         expectations += _verdict().read_markers(added, item.config)
     if expectations or HARMONY in item.stash:
         _verdict().judge(item, expectations)
@@ -68,11 +67,8 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     harmony = item.stash.get(HARMONY, None)
     error = call.excinfo.value if call.excinfo else None
-    if (
-        error
-        and (harmony or isinstance(error, JitterbitError))
-        and not item.config.getoption("fulltrace", False)
-    ):
+    concerns_us = harmony or isinstance(error, JitterbitError)
+    if error and concerns_us and not item.config.getoption("fulltrace", False):
         call.excinfo = pytest.ExceptionInfo.from_exception(_without_our_frames(error))
     report = yield
     if harmony and report.failed and harmony.trace.events:

@@ -25,23 +25,15 @@ MARKERS = {
 }
 _REPORTS = ("cov", "cov_fail_under", "cov_xml", "report")
 _BOOLEANS = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
 }
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("jitterbit", "Jitterbit integrations").addoption
     add("--jitterbit-strict", action="store_true", help="Fail a test on any hazard that no marker expects.")
-    add(
-        "--jitterbit-explore", action="store_true", help="Rerun every test under other placements and orders."
-    )
+    add("--jitterbit-explore", action="store_true", help="Rerun each test under other placements and orders.")
     add("--jitterbit-replay", metavar="TOKEN", help="Run the one schedule that an exploration printed.")
     add(
         "--jitterbit-cov",
@@ -119,10 +111,10 @@ def _ini_settings(config: pytest.Config) -> dict[str, Any]:
     given = {name: config.getini(f"jitterbit_{name}") for name in DEFAULTS}
     settings = {name: _convert(name, str(text)) for name, text in given.items() if text not in (None, "")}
     # pytest only warns of a key that it doesn't know, and a misspelt setting would change nothing.
-    misspelt = [key for key in sorted(unknown_ini_keys(config)) if key.startswith("jitterbit_")]
-    for key in misspelt:
-        hint = suggestion(key.removeprefix("jitterbit_"), DEFAULTS) or " Options go in addopts."
-        raise ValueError(f"There is no setting {key}.{hint}")
+    for key in sorted(unknown_ini_keys(config)):
+        if key.startswith("jitterbit_"):
+            hint = suggestion(key.removeprefix("jitterbit_"), DEFAULTS) or " Options go in addopts."
+            raise ValueError(f"There is no setting {key}.{hint}")
     check_settings(settings)
     return settings
 

@@ -28,10 +28,7 @@ EVERYTHING = "everything"
 
 
 class Gate:
-    """Services used on their own pass straight through.
-
-    The scheduler is the gate of a running organization.
-    """
+    """Lets everything straight through. In an organization, the scheduler is the gate."""
 
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
         """Call this before a use of shared state. Other operations may run before it returns."""

@@ -36,10 +36,7 @@ def new_filesystem() -> FakeFilesystem:
 
 @dataclass(slots=True, eq=False)
 class Stamp:
-    """A file's last write.
-
-    `writer` is the run of an operation, or None for a file that the test put there.
-    """
+    """A file's last write. `writer` is an operation's run, or None if the test put the file there."""
 
     writer: Any = None
     # The last writer of another chain whose data an append kept.
@@ -74,10 +71,7 @@ class Disk:
         return folder
 
     def mount(self) -> None:
-        """Put the root in its place on the filesystem.
-
-        The folders above it are slow to make, and seldom seen.
-        """
+        """Put the root in its place. This waits until needed, since the folders above are slow to make."""
         self._descend(self._filesystem().root_dir, dirname(self.root), create=True).add_entry(self._root)
 
     def _descend(self, start: FakeDirectory, path: str, create: bool) -> Any:

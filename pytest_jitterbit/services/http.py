@@ -56,16 +56,14 @@ class Network:
         self, adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> Any:
         url, routes = shown_url(str(request.url)), self.routes.registered()
-        known = "".join(f"\n  {route.method} {route.url}" for route in routes)
-        error = UnsupportedError(
+        message = (
             f"No route answers {request.method} {url}, and requests never reach the network. Add:\n"
             f"  jitterbit.http.add({request.method!r}, {url!r}, json={{}})"
-            + (
-                f"\nThese are registered, and their query or other matchers must fit too:{known}"
-                if known
-                else ""
-            )
         )
+        if routes:
+            message += "\nThese are registered, and their query or other matchers must fit too:"
+            message += "".join(f"\n  {route.method} {route.url}" for route in routes)
+        error = UnsupportedError(message)
         self._on_miss(error)
         raise error
 

@@ -86,9 +86,8 @@ class StorageDefinition:
             raise DatastoreError(f"The field {name!r} is built in, and can't be deleted.")
         if custom.pop(name, None) is None:
             raise DatastoreError(f"There is no custom field named {name!r}.{suggestion(name, custom)}")
-        if name in self._exchanged or name in map(
-            self._schema.spelled, self._datastore.referenced(self._name)
-        ):
+        filtered_on = map(self._schema.spelled, self._datastore.referenced(self._name))
+        if name in self._exchanged or name in filtered_on:
             raise DatastoreError(f"The field {name!r} can't be deleted, because an operation references it.")
         self._schema = Schema(self._clock, self._BUILT_IN, custom)
         for record in list(self._table.records.values()):

@@ -150,6 +150,5 @@ class Datastore:
         for datastore in self._organization:
             if name in datastore._storages:
                 return f" The one in {datastore.environment_name!r} can't be reached from here."
-        return (
-            suggestion(name, self._storages) or " Create it with create_key_storage or create_status_storage."
-        )
+        others = suggestion(name, self._storages)
+        return others or " Create it with create_key_storage or create_status_storage."

@@ -40,8 +40,8 @@ def _has_ended(execution: Execution, run: OperationRun) -> bool:
 def check_read(execution: Execution, wanted: Search, found: list[str]) -> None:
     org, here = execution.org, execution.run.agent
     # A read that found nothing, because nothing was ever written, shows no hazard to be absent.
-    exercised = org.trace.exercised if found else set()
-    exercised.add("unflushed-read")
+    if found:
+        org.trace.exercised.add("unflushed-read")
     for (disk, path), writer in org.unflushed.items():
         folder, _, name = path.rpartition("/")
         if disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
@@ -52,7 +52,8 @@ def check_read(execution: Execution, wanted: Search, found: list[str]) -> None:
             )
     writer_of_missed = None
     if wanted.disk in (here.temporary, here.local):
-        exercised.update(("agent-affinity", "expired-file"))
+        if found:
+            org.trace.exercised.update(("agent-affinity", "expired-file"))
         writer_of_missed = _check_agents(execution, wanted, set(found))
     if not found:
         missed = FileUsed(execution.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)

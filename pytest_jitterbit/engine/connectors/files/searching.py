@@ -58,18 +58,15 @@ def _matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str]
 def search(execution: Execution, activity: FileRead, path: str = "", filter: str = "") -> Search:
     """A path or a filter given here replaces the activity's own."""
     disk, place = disk_of(execution, activity)
-    folder, filter = (
-        folder_of(execution, path or activity.path),
-        fill_path(execution, filter or activity.filename),
-    )
+    folder = folder_of(execution, path or activity.path)
+    filter = fill_path(execution, filter or activity.filename)
     if not activity.regular_expression:
         inner, _, filter = filter.replace("\\", "/").rpartition("/")
         folder = f"{folder}/{inner}"
-    is_exact = not (activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter))
-    matches = (
-        filter.__eq__ if is_exact else _matcher(filter, activity.regular_expression, activity.ignore_case)
-    )
-    return Search(disk, place, clean_path(folder), filter, filter if is_exact else "", matches)
+    if activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter):
+        matches = _matcher(filter, activity.regular_expression, activity.ignore_case)
+        return Search(disk, place, clean_path(folder), filter, "", matches)
+    return Search(disk, place, clean_path(folder), filter, filter, filter.__eq__)
 
 
 def describe_miss(wanted: Search) -> str:
