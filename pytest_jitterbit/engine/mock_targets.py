@@ -23,8 +23,6 @@ KINDS = (
     "endpoint",
     "function",
 )
-# These decide which of their arguments run, so nothing can stand in for them.
-_CONTROL_FLOW = ("if", "case", "while", "eval", "isvalid", "ifempty", "ifnull", "mapcache")
 
 
 def may_use(operation: Operation, target: Component, projects: Sequence[Project]) -> bool:
@@ -76,8 +74,8 @@ def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[
         raise UnknownNameError(f"{name!r} is ambiguous: it is {found[0].tag} and a function. Add {kinds}.")
     if found:
         return found[0]
-    if name.lower() in _CONTROL_FLOW:
-        raise ValueError(f"{name} is control flow, and can't be mocked.")
+    if name.lower() in FUNCTIONS and FUNCTIONS[name.lower()].special:
+        raise ValueError(f"{name} is control flow or works on a variable itself, so it can't be mocked.")
     components = [each for project in projects for each in project.components if is_kind(each, kind)]
     known = [each.tag if name.startswith("<") else each.name for each in components]
     if kind in ("", "function") and name.isidentifier():

@@ -277,3 +277,9 @@ def test_options_that_would_do_harm_or_nothing(run_tests, pytester):
     )
     pytester.makeini("[pytest]\njitterbit_strict = true")
     run_tests("").stderr.fnmatch_lines(["*no setting jitterbit_strict*"])
+
+
+@pytest.mark.parametrize("name", ["If", "SortArray", "set", "AddToDict"])
+def test_a_function_that_no_mock_can_reach(jitterbit, name):
+    with pytest.raises(ValueError, match="can't be mocked"):
+        jitterbit.mock(name)
