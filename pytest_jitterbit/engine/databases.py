@@ -33,7 +33,7 @@ def read_source(host: Execution, activity: DatabaseQuery) -> list[Document]:
         raise UnsupportedError(
             f"{activity.name!r} has no SQL, and no transformation after it says what to select. Give it a "
             "query, or a stand-in:\n"
-            f'    load_project(..., overrides={{"{activity.name}": {{"sql": "SELECT ..."}}}})\n'
+            f'    load_project(..., overrides={{"{activity.full_name}": {{"sql": "SELECT ..."}}}})\n'
             f'    jitterbit.mock("{activity.tag}", return_value=[{{"column": "value"}}])'
         )
     return [Document(Database(host, activity).select(activity.sql), origin=activity)]
