@@ -64,7 +64,7 @@ class Reader:
             raise UnsupportedError(
                 f"{error.message}. No encoding is set, so it isn't known how the platform reads it. Save it "
                 'as UTF-8, or name its encoding: read(..., encoding="latin-1"), or for an export '
-                f'overrides={{"{origin.name if origin else "Source"}": {{"encoding": "latin-1"}}}}.'
+                f'overrides={{"{origin.full_name if origin else "Source"}": {{"encoding": "latin-1"}}}}.'
             ) from None
 
     def _delimited(self, layout: Delimited) -> Data:
