@@ -8,7 +8,8 @@ from .connectors import files
 from .document import Document
 from .execution import Execution
 from .placeholders import fill_but_keywords
-from .transfer import check_supported, deliver
+from .stops import check_supported
+from .transfer import deliver
 
 
 @dataclass

@@ -18,6 +18,7 @@ from ..errors import (
 )
 from ..model.components import Component, Operation, Script
 from ..script import Program, compile_script, is_javascript
+from ..script.system_variables import SystemVariables
 from ..script.values import Date, Value, from_python, to_python, to_string
 from ..script.variables import Variables
 from ..services.cache import Cache
@@ -145,6 +146,10 @@ class Execution(Logbook):
         self.gate.sleep_until(min([wake, *(each._deadline for each in self.chain.stack)]))
 
     # The host of scripts
+
+    @property
+    def system(self) -> SystemVariables:
+        return SystemVariables(self.variables, self.org.ignored_variables)
 
     @property
     def zone(self) -> tzinfo:

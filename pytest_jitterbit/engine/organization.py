@@ -71,6 +71,9 @@ class Organization:
             self.clock = Clock(settings.now, zone(settings.timezone))
         except OperationError as error:
             raise ValueError(f"The setting timezone is wrong. {error}") from None
+        self.ignored_variables = {
+            variable_key(name) for name in settings.ignored_variables.replace(",", " ").split()
+        }
         self.secrets = Secrets()
         self.scheduler = Scheduler(self.clock, chooser, self.secrets.hide)
         self.python = PythonBorder(self.clock, self.scheduler)

@@ -17,11 +17,14 @@ HAZARD_KINDS = {
     "expired-file": "a file was read from an agent",
     "unflushed-read": "a file was read",
     "overwrite": "a file was written",
-    "unset-placeholder": "a path or file name was used",
+    "unset-placeholder": "a path, a file name or an HTTP request was filled in",
     "script-aborted": "a file function was called",
     "log-truncation": "a message was logged",
     "cache-expiry": "an operation used the cloud cache",
     "chunk-variables": "a transformation was chunked",
+    "merged-records": "flat rows were normalized into a tree",
+    "encoding": "text was read from bytes",
+    "secret-exposed": "a message was logged or sent while a hidden variable had a value",
 }
 
 

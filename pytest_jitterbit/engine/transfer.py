@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ..errors import OperationError, UnsupportedError
+from ..errors import OperationError
 from ..model.activities import (
     Activity,
     ConnectorActivity,
@@ -14,31 +14,13 @@ from ..model.activities import (
     HttpRequest,
     VariableActivity,
 )
-from ..model.components import Component, Unsupported
+from ..model.components import Component
 from ..services.contents import require_contents
 from .connectors import files, variable
 from .datastore_steps import run_datastore_activity
 from .document import Document
 from .execution import Execution
-
-
-def needs_mock(component: Component, reason: str, returns: str = "...") -> UnsupportedError:
-    name = component.name if isinstance(component, Unsupported) else component.tag
-    return UnsupportedError(
-        f"{component.name!r} can't be run because {reason}. Stand in for it:\n"
-        f"  jitterbit.mock({name!r}, return_value={returns})"
-    )
-
-
-def check_supported(activity: Component) -> Activity:
-    if isinstance(activity, Unsupported):
-        raise needs_mock(activity, activity.reason)
-    assert isinstance(activity, Activity)
-    if activity.unsupported:
-        raise needs_mock(activity, activity.unsupported)
-    if isinstance(activity, ConnectorActivity):
-        raise needs_mock(activity, f"it calls an outside system ({activity.endpoint.adapter})", "[{...}]")
-    return activity
+from .stops import check_supported
 
 
 def as_documents(result: Any, origin: Component) -> list[Document]:

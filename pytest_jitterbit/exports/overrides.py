@@ -13,7 +13,7 @@ Overrides = Mapping[str, Mapping[str, Any]]
 
 _ACTIONS = {"on_success", "on_fail"}
 _FIXED = {field.name for field in fields(Activity)} | {"response_target"}
-_TEXT_OPTIONS = [field.name for field in fields(TextOptions)]
+_TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 
 
 def overridden(catalog: Catalog, overrides: Overrides) -> Catalog:

@@ -1,7 +1,7 @@
 """The stored settings of one component, in either format."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypedDict, TypeVar
 
 from ..model.components import Encrypted, Unsupported
@@ -35,11 +35,17 @@ class Settings:
 
     def __init__(self, values: Iterable[tuple[str, str | Encrypted]]) -> None:
         self._values = {key.lower(): value for key, value in values}
+        self._asked: set[str] = set()
         self.problem = ""
 
     def __iter__(self) -> Iterator[str]:
         """The keys that have a value."""
         return (key for key, value in self._values.items() if value)
+
+    def unknown(self, without_effect: Collection[str] = ()) -> tuple[str, ...]:
+        """The keys that hold a value which nothing has read, unless it is known not to matter offline."""
+        unread = (key for key in self if key not in self._asked and key not in without_effect)
+        return tuple(key for key in unread if _FLAGS.get(str(self._values[key]).lower(), True))
 
     def refuse(self, reason: str) -> None:
         self.problem = self.problem or reason
@@ -49,10 +55,12 @@ class Settings:
 
     def location(self, key: str, override: str) -> str | Encrypted:
         """A value that a test can supply, as the setting `override`, when it is encrypted."""
+        self._asked.add(key)
         value = self._values.get(key, "")
         return Encrypted(override) if isinstance(value, Encrypted) else value
 
     def text(self, key: str, default: str = "") -> str:
+        self._asked.add(key)
         value = self._values.get(key, default)
         if isinstance(value, Encrypted):
             self.refuse(f"its setting {key} is encrypted")

@@ -31,13 +31,17 @@ class Endpoint(Component):
 
 @dataclass(frozen=True)
 class TextOptions:
-    """How an activity's data is laid out as text. An empty `encoding` or `line_end` means the default."""
+    """How an activity's data is laid out as text. An empty `encoding` or `line_end` means the default.
+
+    `default_encoding` applies when neither the activity nor a `character_encoding` variable names one.
+    """
 
     encoding: str = ""
     ignore_first: int = 0
     ignore_last: int = 0
     write_headers: bool = False
     line_end: str = ""
+    default_encoding: str = "utf-8"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -89,6 +93,8 @@ class FileRead(FileActivity):
 class FileWrite(FileActivity):
     append: bool = False
     skip_empty: bool = False
+    # None leaves it to the kind of storage and its variables.
+    create_directories: bool | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -104,6 +110,8 @@ class HttpRequest(Activity):
     method: str
     url: str | Encrypted
     headers: Mapping[str, str] = field(default_factory=dict)
+    # Sent unless `headers` has a Content-Type of its own.
+    content_type: str = ""
     params: Mapping[str, str] = field(default_factory=dict)
     ignore_errors: bool = False
     response_target: Component | None = None

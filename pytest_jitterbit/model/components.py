@@ -19,6 +19,8 @@ class Component:
     folder: str = ""
     # How an export's scripts and operations refer to it, such as "op.<uuid>".
     id: str = ""
+    # The names of the settings that the export stores a value for, and that we know nothing about.
+    unknown_settings: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.full_name!r}>"
@@ -93,11 +95,16 @@ class Invoke:
 
 @dataclass(frozen=True)
 class Chunking:
-    """Source records go through the transformation `size` at a time, on up to `threads` threads."""
+    """Source records go through the transformation `size` at a time, on up to `threads` threads.
 
-    size: int
+    A target file holds at most `records_per_file` instances of `target_node`. A limit of 0 is none.
+    """
+
+    size: int = 0
     threads: int = 1
     source_node: str = ""
+    records_per_file: int = 0
+    target_node: str = ""
 
 
 Step = Component | Invoke

@@ -6,6 +6,7 @@ from random import Random
 from typing import Protocol
 
 from ..errors import OperationError
+from .system_variables import SystemVariables
 from .values import Date, Value
 from .variables import Variables
 
@@ -13,6 +14,9 @@ from .variables import Variables
 class Host(Protocol):
     variables: Variables
     last_error: str
+
+    @property
+    def system(self) -> SystemVariables: ...
 
     @property
     def zone(self) -> tzinfo: ...

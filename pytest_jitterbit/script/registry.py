@@ -43,6 +43,8 @@ class Builtin:
     reads_only: bool = False
     assumed: str = ""
     support: Support = Support.RUNS
+    # What each leading argument names: a kind of component, "" for any kind, or None for no component.
+    refers_to: tuple[str | None, ...] = ()
 
     @property
     def special(self) -> bool:
@@ -60,7 +62,9 @@ class Builtin:
 FUNCTIONS: dict[str, Builtin] = {}
 
 
-def builtin(name: str, *, assumed: str = "", reads_only: bool = False) -> Callable[[_Function], _Function]:
+def builtin(
+    name: str, *, assumed: str = "", reads_only: bool = False, refers_to: tuple[str | None, ...] = ()
+) -> Callable[[_Function], _Function]:
     """Register a typed function. The first paragraph of its docstring goes on the function page.
 
     A collection is made copy-on-write before it is passed to a function that might keep it. `reads_only`
@@ -84,6 +88,7 @@ def builtin(name: str, *, assumed: str = "", reads_only: bool = False) -> Callab
             takes_host,
             reads_only or is_plain,
             assumed,
+            refers_to=refers_to,
         )
         return function
 

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from pytest_jitterbit.script import compile_script
+from pytest_jitterbit.script.system_variables import SystemVariables
 from pytest_jitterbit.script.values import Date, to_python
 from pytest_jitterbit.script.variables import Variables
 
@@ -13,6 +14,7 @@ class BareHost:
 
     def __init__(self, zone=UTC, **variables):
         self.variables = Variables(variables)
+        self.system = SystemVariables(self.variables)
         self.last_error = ""
         self.zone = zone
         self.random = Random(0)

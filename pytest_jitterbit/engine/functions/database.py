@@ -58,7 +58,11 @@ def _rows(host: Execution, result: Result) -> list[Any]:
     return [NamedArray(zip(result.columns, row, strict=True)) if result.columns else row for row in texts]
 
 
-@builtin("DBExecute", assumed="Rows past the limit are dropped without an error. SQL NULL is null.")
+@builtin(
+    "DBExecute",
+    refers_to=("",),
+    assumed="Rows past the limit are dropped without an error. SQL NULL is null.",
+)
 def db_execute(host: Execution, database: str, sql: str, *outputs: VariableName) -> Value:
     """Runs SQL and gives its rows. With outputs, puts the first row in them and gives 1, or 0 for none."""
     result = _execute(host, database, sql, 1 if outputs else _row_limit(host))
@@ -71,20 +75,24 @@ def db_execute(host: Execution, database: str, sql: str, *outputs: VariableName)
     return len(rows)
 
 
-@builtin("DBLookup")
+@builtin("DBLookup", refers_to=("",))
 def db_lookup(host: Execution, database: str, sql: str) -> Value:
     """The first field of the first row, or null if there is no row."""
     rows = _execute(host, database, sql, 1).rows
     return _text(host, rows[0][0]) if rows and rows[0] else None
 
 
-@builtin("DBLookupAll", assumed="The row limit of `DBExecute` applies.")
+@builtin("DBLookupAll", refers_to=("",), assumed="The row limit of `DBExecute` applies.")
 def db_lookup_all(host: Execution, database: str, sql: str) -> Value:
     """Every row, as an array of arrays."""
     return _rows(host, _execute(host, database, sql, _row_limit(host)))
 
 
-@builtin("CacheLookup", assumed="The answer is kept, for that database and SQL, until the operation ends.")
+@builtin(
+    "CacheLookup",
+    refers_to=("",),
+    assumed="The answer is kept, for that database and SQL, until the operation ends.",
+)
 def cache_lookup(host: Execution, database: str, sql: str) -> Value:
     """`DBLookup`, remembering the first answer."""
     answers: dict[tuple[str, str], Value] = host.scratch.setdefault("CacheLookup", {})
@@ -93,20 +101,24 @@ def cache_lookup(host: Execution, database: str, sql: str) -> Value:
     return answers[database, sql]
 
 
-@builtin("DBCloseConnection")
+@builtin("DBCloseConnection", refers_to=("",))
 def db_close_connection(host: Execution, database: str) -> None:
     """Commits the open transaction. The test's connection stays open."""
     _connected(host, database).end_transaction(commit=True)
 
 
-@builtin("DBRollbackTransaction")
+@builtin("DBRollbackTransaction", refers_to=("",))
 def db_rollback_transaction(host: Execution, database: str) -> None:
     """Rolls back the open transaction."""
     _connected(host, database).end_transaction(commit=False)
 
 
-@builtin("DBWrite", assumed="As `DBLoad`.")
-@builtin("DBLoad", assumed="Only mode 2, without date formats, runs. An empty field is NULL.")
+@builtin("DBWrite", refers_to=("source", ""), assumed="As `DBLoad`.")
+@builtin(
+    "DBLoad",
+    refers_to=("source", ""),
+    assumed="Only mode 2, without date formats, runs. An empty field is NULL.",
+)
 def db_load(
     host: Execution,
     source: str,

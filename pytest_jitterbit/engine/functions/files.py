@@ -14,7 +14,8 @@ from .. import buffers
 from ..connectors import files
 from ..document import Document
 from ..execution import Execution
-from ..transfer import check_supported, deliver, fetch
+from ..stops import check_supported
+from ..transfer import deliver, fetch
 
 TEST_MODE_LIMIT = 50 * 1024
 
@@ -55,20 +56,28 @@ def _search(host: Execution, source: str, function: str, path: str = "", filter:
     return files.search(host, activity, path, filter)
 
 
-@builtin("ReadFile", assumed="Files are taken in the order of their names, and are never deleted or renamed.")
+@builtin(
+    "ReadFile",
+    refers_to=("source",),
+    assumed="Files are taken in the order of their names, and are never deleted or renamed.",
+)
 def read_file(host: Execution, source: str, filter: str = "") -> str:
     """The text of the first matching file. A failure ends the script but not the operation."""
     with _ending_only_the_script(host, "ReadFile"):
         return _first(host, source, filter).text(host.encoding("source"))
 
 
-@builtin("Base64EncodeFile")
+@builtin("Base64EncodeFile", refers_to=("source",))
 def base64_encode_file(host: Execution, source: str, filter: str = "") -> str:
     """The first matching file, in Base64."""
     return encode_base64(host, require_contents(_first(host, source, filter).data()))
 
 
-@builtin("WriteFile", assumed="The activity's append setting decides between appending and overwriting.")
+@builtin(
+    "WriteFile",
+    refers_to=("target",),
+    assumed="The activity's append setting decides between appending and overwriting.",
+)
 def write_file(host: Execution, target: str, contents: Value, filename: str = "") -> None:
     """Adds to a buffer, which is written by `FlushFile` or when the step ends without error."""
     with _ending_only_the_script(host, "WriteFile"):
@@ -76,14 +85,14 @@ def write_file(host: Execution, target: str, contents: Value, filename: str = ""
         buffers.add(host, host.find(target, "target"), content, filename)
 
 
-@builtin("FlushFile")
+@builtin("FlushFile", refers_to=("target",))
 def flush_file(host: Execution, target: str, filename: str = "") -> None:
     """Writes out one buffer."""
     with _ending_only_the_script(host, "FlushFile"):
         buffers.flush_one(host, host.find(target, "target"), filename)
 
 
-@builtin("FlushAllFiles")
+@builtin("FlushAllFiles", refers_to=("target",))
 def flush_all_files(host: Execution, target: str = "") -> None:
     """Writes out every buffer, or those of one target."""
     with _ending_only_the_script(host, "FlushAllFiles"):
@@ -91,7 +100,9 @@ def flush_all_files(host: Execution, target: str = "") -> None:
 
 
 @builtin(
-    "ArchiveFile", assumed="Finding the target file there already is a failure, unless the target appends."
+    "ArchiveFile",
+    refers_to=("source", "target"),
+    assumed="Finding the target file there already is a failure, unless the target appends.",
 )
 def archive_file(host: Execution, source: str, target: str, delete_source: bool = False) -> None:
     """Copies the first matching file to a target."""
@@ -110,13 +121,15 @@ def archive_file(host: Execution, source: str, target: str, delete_source: bool 
             files.delete(_search(host, source, "ArchiveFile"), [document.name])
 
 
-@builtin("FileList", assumed="Names are sorted. An empty path keeps the activity's own.")
+@builtin(
+    "FileList", refers_to=("source",), assumed="Names are sorted. An empty path keeps the activity's own."
+)
 def file_list(host: Execution, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching files."""
     return [*files.find(host, _search(host, source, "FileList", path, filter))]
 
 
-@builtin("DirList", assumed="With no filter, every folder is listed.")
+@builtin("DirList", refers_to=("source",), assumed="With no filter, every folder is listed.")
 def dir_list(host: Execution, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching folders."""
     wanted = _search(host, source, "DirList", path, filter or "*")
@@ -124,7 +137,7 @@ def dir_list(host: Execution, source: str, path: str = "", filter: str = "") -> 
     return [name for name in wanted.disk.names(wanted.folder, folders=True) if wanted.matches(name)]
 
 
-@builtin("DeleteFile")
+@builtin("DeleteFile", refers_to=("source",))
 def delete_file(host: Execution, source: str, filter: str = "") -> int:
     """Deletes one file, and gives 1, or 0 if there is none. Several matches is an error."""
     wanted = _search(host, source, "DeleteFile", filter=filter)
@@ -135,7 +148,7 @@ def delete_file(host: Execution, source: str, filter: str = "") -> int:
     return len(names)
 
 
-@builtin("DeleteFiles")
+@builtin("DeleteFiles", refers_to=("source",))
 def delete_files(host: Execution, source: str, filter: str = "") -> int:
     """Deletes every matching file, and gives their number. A missing folder is an error."""
     wanted = _search(host, source, "DeleteFiles", filter=filter)

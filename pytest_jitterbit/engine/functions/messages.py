@@ -48,7 +48,7 @@ def send_system_email(host: Execution, to: str, subject: str, body: str) -> str:
     return send(host, to=to, subject=subject, body=body)
 
 
-@builtin("SendEmailMessage")
+@builtin("SendEmailMessage", refers_to=("email",))
 def send_email_message(host: Execution, notification: str) -> str:
     """Sends one of the project's notifications."""
     return send_notification(host, cast(Email, host.find(notification, "email")))

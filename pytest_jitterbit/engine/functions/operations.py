@@ -22,7 +22,11 @@ def _instance_guid(run: OperationRun) -> str:
     return guid_of(f"{run.chain.id} {run.number}")
 
 
-@builtin("RunOperation", assumed="A synchronous call shares the globals; an asynchronous one returns true.")
+@builtin(
+    "RunOperation",
+    refers_to=("operation",),
+    assumed="A synchronous call shares the globals; an asynchronous one returns true.",
+)
 def run_operation(host: Execution, operation: str, synchronous: bool = True) -> bool:
     """Runs or queues an operation. A failure gives false and sets the last error."""
     return call_operation(host, _operation(host, operation), not synchronous)
@@ -34,7 +38,9 @@ def rerun_operation(host: Execution, synchronous: bool = True) -> bool:
     return call_operation(host, host.run.operation, not synchronous)
 
 
-@builtin("RunScript", assumed="Arguments keep their type. A scalar result becomes a string.")
+@builtin(
+    "RunScript", refers_to=("script",), assumed="Arguments keep their type. A scalar result becomes a string."
+)
 def run_script(host: Execution, script: str, *arguments: Value) -> Value:
     """Runs a script with `_1`, `_2`, ... set."""
     callee = host.find(script, "script")
@@ -50,7 +56,9 @@ def sleep(host: Execution, seconds: float) -> None:
 
 
 @builtin(
-    "WaitForOperation", assumed="The calling run doesn't wait for itself. It polls at most once a second."
+    "WaitForOperation",
+    refers_to=("operation",),
+    assumed="The calling run doesn't wait for itself. It polls at most once a second.",
 )
 def wait_for_operation(host: Execution, operation: str, timeout: float = 3600, poll: float = 10) -> None:
     """Waits for the runs of an operation that are already queued. A timeout is an error."""
@@ -85,7 +93,7 @@ def cancel_operation_chain(host: Execution, message: str = "") -> None:
         host.warn(message)
 
 
-@builtin("GetOperationQueue", assumed="The whole group's runs are listed.")
+@builtin("GetOperationQueue", refers_to=("operation",), assumed="The whole group's runs are listed.")
 def get_operation_queue(host: Execution, operation: str = "") -> list[Value]:
     """Rows of operation GUID, is executing, time queued, seconds in status, instance GUID and name."""
     runs = host.chain.runner.queue.look(_operation(host, operation) if operation else None)
@@ -103,7 +111,9 @@ def get_operation_queue(host: Execution, operation: str = "") -> list[Value]:
 
 
 @builtin(
-    "GetLastOperationRunStartTime", assumed="Only earlier runs on this agent count. With none, it is null."
+    "GetLastOperationRunStartTime",
+    refers_to=("operation",),
+    assumed="Only earlier runs on this agent count. With none, it is null.",
 )
 def get_last_operation_run_start_time(host: Execution, operation: str) -> Value:
     """When the operation last started, in UTC."""

@@ -12,6 +12,8 @@ from ...model.activities import TextOptions
 from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
 from ...script.functions.json_text import refuse_constant
 from ..document import Document, Record
+from ..encodings import read_text
+from ..execution import Execution
 from ..functions.source_nodes import local_name
 from .delimited import Rows
 from .markup import Element, from_element, parse_xml
@@ -25,9 +27,9 @@ _REQUEST = re.compile(r"\[?(root\$transaction#?\d*\.request|jbroot\$jbrequest)\$
 class Reader:
     """`paths` are all the source paths in use. Where there is no schema, they show the source's shape."""
 
+    host: Execution
     document: Document
     paths: Sequence[str]
-    encoding: str
     trim: bool
     keep_elements: bool
 
@@ -54,18 +56,7 @@ class Reader:
         return self.document.name or "The source"
 
     def _text(self) -> str:
-        origin = self.document.origin
-        try:
-            return self.document.text(self.encoding)
-        except OperationError as error:
-            if self.encoding or (origin and origin.text.encoding):
-                raise
-            # UTF-8 is only our default, so the platform may well read this file.
-            raise UnsupportedError(
-                f"{error.message}. No encoding is set, so it isn't known how the platform reads it. Save it "
-                'as UTF-8, or name its encoding: read(..., encoding="latin-1"), or for an export '
-                f'overrides={{"{origin.full_name if origin else "Source"}": {{"encoding": "latin-1"}}}}.'
-            ) from None
+        return read_text(self.host, self.document)
 
     def _delimited(self, layout: Delimited) -> Data:
         fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]

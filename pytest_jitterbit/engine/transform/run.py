@@ -1,6 +1,6 @@
 """One transformation step, from the source's documents to the target's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
@@ -20,7 +20,6 @@ from ..functions.instances import CHUNK_DATA, PROGRESS
 from . import writers
 from .chunks import merge, on_threads, split
 from .mapper import ASKS_FOR_FIELD, Mapper
-from .paths import record_path
 from .readers import Reader
 from .source import Data, Source
 from .tables import from_records, read_tables
@@ -28,7 +27,6 @@ from .target import target_tree
 
 _BLANKS = " \t\r\n"
 _SENT_IN_CHUNKS = "sent in chunks"
-_XML_GAPS = {"null": None, "empty": ""}
 
 
 def run_transformation(
@@ -106,9 +104,9 @@ class _Run:
         paths = [path for script in scripts for path in compile_script(script.source, script.full_name).paths]
         wants_nodes = any(path.startswith("[") for path in paths)
         return Reader(
+            self._host,
             document,
             [*self._transformation.loops.values(), *paths],
-            self._host.encoding("source"),
             trim=bool(self._blanks),
             keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
         ).read(structure)
@@ -122,7 +120,8 @@ class _Run:
         try:
             chunking = self._chunking
             batches = self._in_chunks(chunking, source, mapper) if chunking else [mapper.instances()]
-            return [document for batch in batches for document in self._write(batch)]
+            write = partial(writers.write, self._host, self._structure, self._root, self._options)
+            return [document for batch in batches for document in write(batch)]
         finally:
             del self._host.scratch[PROGRESS]
 
@@ -149,24 +148,6 @@ class _Run:
         if self._root.step.repeats or mapper.loops[0].step.repeats or not instances:
             return [instances]
         return [[reduce(partial(merge, self._root), instances)]]
-
-    def _write(self, instances: Iterable[Any]) -> Iterator[Document]:
-        structure, root = self._structure, self._root
-        if isinstance(structure, Delimited):
-            yield writers.delimited_document(structure, instances, self._options)
-            return
-        for entry in [list(instances)] if root.step.repeats else instances:
-            if isinstance(structure, Message):
-                yield Document(writers.records(root, entry, record_path(structure)[1:]))
-            elif isinstance(structure, Json):
-                yield writers.json_document(root, entry)
-            else:
-                encoding = self._options.encoding or self._host.encoding("target")
-                yield writers.xml_document(root, entry, encoding, self._omitted_from_xml())
-
-    def _omitted_from_xml(self) -> list[str | None]:
-        flags = {value: self._setting(f"target.xml.include_{word}_xml") for word, value in _XML_GAPS.items()}
-        return [value for value, flag in flags.items() if flag is not None and not to_bool(flag)]
 
 
 def _unassigned_names(transformation: Transformation) -> tuple[str, ...]:

@@ -8,14 +8,42 @@ from lxml import etree
 
 from ...errors import OperationError
 from ...model.activities import TextOptions
-from ...model.transformation import Delimited
-from ...script.values import to_string
+from ...model.transformation import Delimited, Json, Message, Xml
+from ...script.values import to_bool, to_string
 from ..document import Document, Record
+from ..encodings import stated_encoding
+from ..execution import Execution
 from .delimited import empty_field, write_rows
 from .markup import Element
-from .paths import ROW, TEXT, Step
+from .paths import ROW, TEXT, Step, record_path
 from .scalars import as_plain, as_text, typed
 from .target import UNMAPPED, TargetNode
+
+_XML_GAPS = {"null": None, "empty": ""}
+
+
+def write(
+    host: Execution,
+    structure: Delimited | Xml | Json | Message,
+    root: TargetNode,
+    options: TextOptions,
+    instances: Iterable[Any],
+) -> Iterator[Document]:
+    if isinstance(structure, Delimited):
+        yield delimited_document(structure, instances, options)
+        return
+    for entry in [list(instances)] if root.step.repeats else instances:
+        if isinstance(structure, Message):
+            yield Document(records(root, entry, record_path(structure)[1:]))
+        elif isinstance(structure, Json):
+            yield json_document(root, entry)
+        else:
+            flags = {
+                value: host.variables[f"jitterbit.target.xml.include_{word}_xml"]
+                for word, value in _XML_GAPS.items()
+            }
+            omitted = [value for value, flag in flags.items() if flag is not None and not to_bool(flag)]
+            yield xml_document(root, entry, stated_encoding(host, options), omitted)
 
 
 def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:

@@ -97,7 +97,10 @@ def _email(stored: Stored) -> Component:
     settings = settings_of(stored)
     email = Email(
         **identity(stored),
-        **{key: settings.text(key) for key in ("to", "cc", "bcc", "subject")},
+        to=settings.text("to"),
+        cc=settings.text("cc"),
+        bcc=settings.text("bcc"),
+        subject=settings.text("subject"),
         body=settings.text("message"),
         sender=settings.text("from"),
         reply_to=settings.text("replyto"),

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...engine.placeholders import PLACEHOLDER
-from ...engine.transfer import check_supported
+from ...engine.stops import check_supported
 from ...errors import UnsupportedError
 from ...model.activities import (
     Activity,
