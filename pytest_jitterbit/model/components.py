@@ -125,3 +125,8 @@ class Operation(Component):
     run_success_without_files: bool = False
     chunking: Chunking | None = None
     schedule: Schedule | Unsupported | None = None
+    # Where each step stands in the designer, which may show steps that do nothing. Empty means 1, 2, 3...
+    numbers: tuple[int, ...] = ()
+
+    def number_of(self, index: int) -> int:
+        return self.numbers[index] if self.numbers else index + 1

@@ -7,5 +7,15 @@ from .nodes import walk
 from .parser import parse
 from .program import Program, compile_script
 from .source import is_javascript
+from .usage import usage_of
 
-__all__ = ["Probe", "Program", "compile_script", "current_location", "is_javascript", "parse", "walk"]
+__all__ = [
+    "Probe",
+    "Program",
+    "compile_script",
+    "current_location",
+    "is_javascript",
+    "parse",
+    "usage_of",
+    "walk",
+]

@@ -7,15 +7,17 @@ from ..errors import OperationError
 from . import changes, containers, nodes, runtime
 from .compiler import FORMS, Compiler, Form, Place
 from .emitter import Code, Kind, common_kind
-from .registry import special_form
+from .registry import ALL_ARGUMENTS, FIRST_ARGUMENT, NO_ARGUMENTS, special_form
 from .values import to_result
 
 _Branch = tuple[list[ast.stmt], Code]
 
 
-def _form(name: str, signature: str, assumed: str = "") -> Callable[[Form], Form]:
+def _form(
+    name: str, signature: str, assumed: str = "", outputs: slice = NO_ARGUMENTS
+) -> Callable[[Form], Form]:
     def register(form: Form) -> Form:
-        special_form(name, signature, form.__doc__ or "", assumed)
+        special_form(name, signature, form.__doc__ or "", assumed, outputs)
         FORMS[name.lower()] = form
         return form
 
@@ -146,7 +148,7 @@ def _if_empty(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     return _unless(compiler, compiler.emit.call(runtime.is_empty, value), value, call.arguments[1], used)
 
 
-@_form("ArgumentList", "variable, more...")
+@_form("ArgumentList", "variable, more...", outputs=ALL_ARGUMENTS)
 def _argument_list(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Assigns the script's arguments to these variables, in order."""
     for index, argument in enumerate(call.arguments):
@@ -190,7 +192,7 @@ def _changing(name: str, signature: str, change: containers.Change, assumed: str
         return compiler.change(place, change, *arguments)
 
     form.__doc__ = change.__doc__
-    _form(name, signature, assumed)(form)
+    _form(name, signature, assumed, FIRST_ARGUMENT)(form)
 
 
 _changing("AddToDict", "dictionary, key, value", changes.add_entry)
@@ -203,7 +205,7 @@ _changing(
 )
 
 
-@_form("MapCache", "dictionary, key, value")
+@_form("MapCache", "dictionary, key, value", outputs=FIRST_ARGUMENT)
 def _map_cache(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The entry under a key. If there is none, evaluates `value`, stores it and returns it as a string."""
     emit = compiler.emit
@@ -221,7 +223,7 @@ def _map_cache(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     return _either(compiler, test, ([], stored), (statements, emit.call(to_result, value)), used)
 
 
-@_form("Set", "name_or_array, value, index...")
+@_form("Set", "name_or_array, value, index...", outputs=FIRST_ARGUMENT)
 def _set(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Writes a global by name, or an element by its indexes, and returns the value. Index -1 appends."""
     emit = compiler.emit

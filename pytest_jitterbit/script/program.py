@@ -1,12 +1,12 @@
 """Compiled scripts."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
 
-from ..errors import UnsupportedError
+from ..errors import ScriptError, UnsupportedError
 from . import nodes
 from .compiler import Compiler, Probe
 from .emitter import function
@@ -15,6 +15,8 @@ from .limits import room_to_recurse
 from .locations import SOURCE, locate
 from .parser import parse_source
 from .source import Source, is_javascript
+from .system_variables import misspelling
+from .usage import Usage
 from .values import Value
 
 _PLAIN = "def run(host, args=(), sources=(), hits=None): pass"
@@ -40,6 +42,8 @@ class Program:
     paths: tuple[str, ...]
     only_path: str | None
     probes: tuple[Probe, ...] = field(repr=False)
+    # The globals that are nearly system variables, by key, each with the error to raise.
+    misspelt: Mapping[str, ScriptError] = field(repr=False)
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +72,18 @@ def compile_script(
         run = _build(compiler, tree, text, _TRACED if traced else _PLAIN)
     paths = tuple(compiler.scope.paths)
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
-    return Program(name, run, paths, paths[0] if is_lone and paths else None, tuple(compiler.probes))
+    only_path = paths[0] if is_lone and paths else None
+    return Program(name, run, paths, only_path, tuple(compiler.probes), misspelt_variables(text, tree))
+
+
+def misspelt_variables(source: Source, tree: nodes.Node) -> dict[str, ScriptError]:
+    # Most scripts name no system variable, and needn't be walked.
+    named = Usage(tree).globals if "jit" in source.text.lower() else {}
+    return {
+        key: source.error(hint, node.line, node.column)
+        for key, node in named.items()
+        if (hint := misspelling(key))
+    }
 
 
 def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> Run:

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, NewType, TypeVar
 
@@ -30,6 +30,9 @@ class Parameter(NamedTuple):
     repeats: bool = False
 
 
+NO_ARGUMENTS, FIRST_ARGUMENT, ALL_ARGUMENTS = slice(0), slice(1), slice(None)
+
+
 @dataclass(frozen=True)
 class Builtin:
     name: str
@@ -45,6 +48,8 @@ class Builtin:
     support: Support = Support.RUNS
     # What each leading argument names: a kind of component, "" for any kind, or None for no component.
     refers_to: tuple[str | None, ...] = ()
+    # The arguments that it writes to: variables, or the names of globals.
+    outputs: slice = field(default_factory=lambda: NO_ARGUMENTS)
 
     @property
     def special(self) -> bool:
@@ -78,35 +83,46 @@ def builtin(
         declared = declared[takes_host:]
         returns = _annotation_text(signature.return_annotation)
         is_plain = not takes_host and returns in ("str", "int", "float", "bool", "bytes")
+        parameters = tuple(map(_parameter, declared))
         FUNCTIONS[name.lower()] = Builtin(
             name,
             f"{name}({', '.join(map(_shown, declared))})",
             " ".join((function.__doc__ or "").split("\n\n")[0].split()),
-            tuple(map(_parameter, declared)),
+            parameters,
             function,
             returns,
             takes_host,
             reads_only or is_plain,
             assumed,
             refers_to=refers_to,
+            outputs=_outputs(parameters),
         )
         return function
 
     return register
 
 
-def special_form(name: str, signature: str, summary: str, assumed: str = "") -> None:
-    _declare(name, signature, summary, None, assumed, Support.RUNS)
+def special_form(name: str, signature: str, summary: str, assumed: str, outputs: slice) -> None:
+    _declare(name, signature, summary, None, assumed=assumed, outputs=outputs)
 
 
-def needs_mock(name: str, signature: str, summary: str) -> None:
+def needs_mock(
+    name: str,
+    signature: str,
+    summary: str,
+    refers_to: tuple[str | None, ...] = (),
+    outputs: slice = NO_ARGUMENTS,
+) -> None:
     """Declare a function that only a mock can answer. In `signature`, `x?` is optional and `x...` repeats."""
-    _declare(name, signature, summary, _refusal(name, "can't run offline"), "", Support.NEEDS_MOCK)
+    refusal = _refusal(name, "can't run offline")
+    _declare(
+        name, signature, summary, refusal, support=Support.NEEDS_MOCK, refers_to=refers_to, outputs=outputs
+    )
 
 
 def not_yet(name: str, signature: str, summary: str) -> None:
     """Declare a function that could run offline, but that the simulator lacks."""
-    _declare(name, signature, summary, _refusal(name, "isn't simulated"), "", Support.NOT_YET)
+    _declare(name, signature, summary, _refusal(name, "isn't simulated"), support=Support.NOT_YET)
 
 
 def unsupported(name: str, reason: str) -> UnsupportedError:
@@ -124,12 +140,7 @@ def _refusal(name: str, reason: str) -> Callable[..., None]:
 
 
 def _declare(
-    name: str,
-    signature: str,
-    summary: str,
-    function: Callable[..., Any] | None,
-    assumed: str,
-    support: Support,
+    name: str, signature: str, summary: str, function: Callable[..., Any] | None, **facts: Any
 ) -> None:
     listed = signature.removeprefix(name).removeprefix("(").removesuffix(")")
     parameters = tuple(
@@ -137,9 +148,7 @@ def _declare(
         for text in listed.split(", ")
         if text
     )
-    FUNCTIONS[name.lower()] = Builtin(
-        name, f"{name}({listed})", summary, parameters, function, assumed=assumed, support=support
-    )
+    FUNCTIONS[name.lower()] = Builtin(name, f"{name}({listed})", summary, parameters, function, **facts)
 
 
 def _annotation_text(annotation: object) -> str:
@@ -156,6 +165,13 @@ def _parameter(declared: inspect.Parameter) -> Parameter:
         optional=declared.default is not declared.empty,
         repeats=declared.kind is declared.VAR_POSITIONAL,
     )
+
+
+def _outputs(parameters: tuple[Parameter, ...]) -> slice:
+    for index, parameter in enumerate(parameters):
+        if parameter.type == "VariableName":
+            return slice(index, None if parameter.repeats else index + 1)
+    return NO_ARGUMENTS
 
 
 def _shown(declared: inspect.Parameter) -> str:

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 
 from . import nodes, runtime
 from .emitter import Code, Emitter
+from .usage import Usage
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
-_CHANGE_FIRST_ARGUMENT = ("addtodict", "removekey", "mapcache", "sortarray", "set")
 
 
 class Scope:
@@ -17,7 +17,7 @@ class Scope:
         self._emit = emitter
         self._fields = fields
         self._fields_by_key = {field.lower(): field for field in sorted(fields)}
-        self._written = _written_names(tree) if fields else set()
+        self._written = Usage(tree).written_locals if fields else set()
         self._written_keys = {name.lower() for name in self._written}
         self._locals: dict[str, str] = {}
         self._arguments: dict[str, int] = {}
@@ -95,16 +95,3 @@ class Scope:
             if number := _ARGUMENT.fullmatch(key):
                 self._arguments[self._locals[key]] = int(number[1]) - 1
         return self._locals[key]
-
-
-def _written_names(tree: nodes.Node) -> set[str]:
-    """The locals that a script may write to, as they are spelt there."""
-    targets: list[nodes.Node] = []
-    for node in nodes.walk(tree):
-        if isinstance(node, nodes.Assignment | nodes.Increment):
-            targets.append(node.target)
-        elif isinstance(node, nodes.Call) and node.name.lower() == "argumentlist":
-            targets.extend(node.arguments)
-        elif isinstance(node, nodes.Call) and node.name.lower() in _CHANGE_FIRST_ARGUMENT:
-            targets.extend(node.arguments[:1])
-    return {variable.name for variable in map(nodes.variable_of, targets) if isinstance(variable, nodes.Name)}

@@ -13,6 +13,7 @@ LAYERS = [
     "harmony",
     "engine",
     "exports",
+    "analysis",
     "services",
     "settings",
     "model script",

@@ -6,6 +6,7 @@ from string import digits
 
 from ...errors import OperationError, ScriptError, suggestion
 from ...model.components import Script
+from ...script import usage_of
 from .paths import spelled
 from .source import Source, SourceNode
 
@@ -25,7 +26,7 @@ def check_field_names(source: Source, script: Script, error: OperationError) -> 
     unset = re.fullmatch("Local variable '(.*)' hasn't been initialized.*", error.message)
     if not (unset and source.row and error.location and error.location.script == script.full_name):
         return
-    if not re.search(rf"(?<![\w$?]){re.escape(unset[1])}\s*=(?!=)", script.source, re.IGNORECASE):
+    if unset[1].lower() not in map(str.lower, usage_of(script.source).written_locals):
         hint = suggestion(unset[1], sorted(source.fields))
         raise ScriptError(f"The source has no field {unset[1]!r}.{hint}", error.location) from None
 

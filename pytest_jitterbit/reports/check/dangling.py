@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...analysis.references import Reference
 from ...errors import UnknownNameError
 from ...model.activities import Activity
 from ...model.catalog import is_kind
 from ...model.components import Component, Operation, Unsupported
 from ...model.transformation import Transformation
-from ..references import Reference
 from .findings import Finding, label
 from .survey import Survey, location_of
 
@@ -31,7 +31,7 @@ def missing_references(survey: Survey) -> Iterator[Finding]:
 
 def _held_by(component: Component) -> Iterator[tuple[str, object]]:
     if isinstance(component, Operation):
-        yield from ((f"Step {number}", step) for number, step in enumerate(component.steps, 1))
+        yield from ((f"Step {component.number_of(at)}", step) for at, step in enumerate(component.steps))
         yield from (("On Success", action) for action in component.on_success)
         yield from (("On Fail", action) for action in component.on_fail)
     elif isinstance(component, Transformation):

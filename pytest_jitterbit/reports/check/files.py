@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 
+from ...analysis.references import Reference
 from ...engine.placeholders import PLACEHOLDER
 from ...model.activities import FileActivity, FileRead, FileWrite, HttpRequest
 from ...model.components import Encrypted, Operation, Script
 from ...script import nodes
-from ..references import Reference
 from .survey import Survey
 
 # The functions that read or write a file, and the positions of the arguments that replace a setting.

@@ -12,6 +12,7 @@ RULES = {
     "argument-count": "A call with the wrong number of arguments fails its operation.",
     "missing-reference": "A step, an action or a call that refers to nothing fails when it is reached.",
     "unknown-function": "Either the name is misspelt, or the platform has a function that we don't know.",
+    "misspelt-variable": "The platform takes it for an ordinary global, so the setting has no effect.",
     "unset-placeholder": "A [variable] with no value becomes empty. Set it, or write [name{default}].",
     "agent-affinity": (
         "Temporary storage is on one agent, and another chain may run on another. "

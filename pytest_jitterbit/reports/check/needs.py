@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from ...analysis.references import resolve_action
 from ...engine.placeholders import PLACEHOLDER
 from ...engine.stops import check_supported
 from ...errors import UnsupportedError
@@ -18,13 +19,12 @@ from ...model.activities import (
 )
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.transformation import Tables, Transformation
-from ...script import is_javascript, nodes
+from ...script import is_javascript, usage_of
 from ...script.registry import FUNCTIONS, Support
 from ...script.variables import variable_key
-from ..references import resolve_action
 from .files import files_used, may_read_from
 from .scripts import compile_error
-from .survey import Survey, calls_of, nodes_of
+from .survey import Survey
 from .variables import settings_of
 
 # These work on the files themselves, so the mock of an activity can't answer them.
@@ -82,12 +82,9 @@ class _Needs:
     def variables(self) -> Iterator[str]:
         """Each gets its name as its value, which keeps files apart and holds nothing that was stored."""
         texts = [text for part in self._parts for _, text in settings_of(part)]
-        names = []
-        for node in (node for script in self._scripts for node in nodes_of(script)):
-            if isinstance(node, nodes.String):
-                texts.append(node.value)
-            elif isinstance(node, nodes.Global):
-                names.append(node.name)
+        usages = [usage_of(script.source) for script in self._scripts]
+        texts += [text.value for usage in usages for text in usage.strings]
+        names = [key for usage in usages for key in usage.globals]
         names += [*texts, *(match[1] for text in texts for match in PLACEHOLDER.finditer(text))]
         keys = set(map(variable_key, names))
         for name, value in sorted(self._survey.project.variables.items()):
@@ -168,7 +165,7 @@ class _Needs:
         return is_database or isinstance(part, HttpRequest | DatabaseQuery)
 
     def _cannot_run(self, script: Script) -> bool:
-        unknown = frozenset(call.name.lower() for call in calls_of(script)).difference(FUNCTIONS)
+        unknown = usage_of(script.source).functions.difference(FUNCTIONS)
         if is_javascript(script.source) or compile_error(script, unknown):
             return True
         references = self._survey.references[script]
@@ -177,7 +174,7 @@ class _Needs:
     def _functions(self, mocked: list[Component]) -> list[str]:
         calls = []
         for script in self._scripts:
-            for call in calls_of(script):
+            for call in usage_of(script.source).calls:
                 function = FUNCTIONS.get(call.name.lower())
                 if function is None or function.support is not Support.RUNS:
                     calls.append(call)

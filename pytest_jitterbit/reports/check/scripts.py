@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from ...errors import ScriptError
 from ...model.components import Component, Script
-from ...script import compile_script, is_javascript, nodes
+from ...script import compile_script, is_javascript, nodes, usage_of
 from ...script.compiler import Compiler
 from ...script.limits import ScriptTooLargeError
 from ...script.registry import FUNCTIONS
 from ...script.source import Source
+from ...script.system_variables import misspelling
 from .findings import Finding
-from .survey import Survey, calls_of
+from .survey import Survey, location_of
 
 
 def compiler_complaints(survey: Survey) -> Iterator[Finding]:
@@ -23,7 +24,7 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
     """The compiler stops at its first error, so each doubtful call is put to it alone."""
     unknown: set[str] = set()
     is_miscounted = False
-    for call in calls_of(script):
+    for call in usage_of(script.source).calls:
         name = call.name.lower()
         if name in FUNCTIONS and not FUNCTIONS[name].accepts(len(call.arguments)):
             is_miscounted = True
@@ -33,6 +34,9 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
             unknown.add(name)
             error = _refusal(call, script)
             yield Finding("unknown-function", owner, error.message, error.location)
+    for key, node in usage_of(script.source).globals.items():
+        if hint := misspelling(key):
+            yield Finding("misspelt-variable", owner, hint, location_of(node, script))
     if not is_miscounted and (problem := compile_error(script, frozenset(unknown))):
         is_certain = not isinstance(problem, ScriptTooLargeError)
         yield Finding("syntax", owner, problem.message, problem.location, fails=is_certain)

@@ -1,15 +1,15 @@
 """How a project's parts hang together, worked out once for all the rules."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
+from ...analysis.references import closure, links, reached, references_in, resolve_action
 from ...errors import Location
 from ...model.activities import Activity, Email
 from ...model.components import Component, Operation, Script
 from ...model.project import Project
 from ...model.transformation import Transformation
-from ...script import nodes, walk
+from ...script import nodes
 from ...script.source import Source
-from ..references import closure, links, reached, references_in, resolve_action, syntax_tree
 
 
 class Survey:
@@ -60,15 +60,6 @@ def _scripts(component: Component) -> list[Script]:
     if isinstance(component, Transformation):
         return component.scripts
     return [component] if isinstance(component, Script) else []
-
-
-def nodes_of(script: Script) -> Iterator[nodes.Node]:
-    tree = syntax_tree(script.source)
-    return walk(tree) if tree else iter(())
-
-
-def calls_of(script: Script) -> Iterator[nodes.Call]:
-    return (node for node in nodes_of(script) if isinstance(node, nodes.Call))
 
 
 def location_of(node: nodes.Node, script: Script) -> Location:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ...model.components import Operation, Script
-from ...script import nodes
-from ..references import syntax_tree
+from ...script import nodes, usage_of
 from .findings import Finding
 from .survey import Survey, location_of
 
@@ -29,7 +28,7 @@ def unchecked_operations(survey: Survey) -> Iterator[Finding]:
 
 def _unchecked(survey: Survey, script: Script, is_used: bool) -> Iterator[tuple[nodes.Call, bool]]:
     """Each such call, and whether it is inside `Eval`."""
-    tree = syntax_tree(script.source)
+    tree = usage_of(script.source).tree
     visits = list(_visit(tree, is_used)) if tree else []
     last_look = max((index for index, (node, *_) in enumerate(visits) if _reads_error(node)), default=-1)
     targets = {id(each.call): each.target for each in survey.references[script]}

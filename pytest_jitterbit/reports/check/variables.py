@@ -7,14 +7,13 @@ from difflib import get_close_matches
 
 from ...engine.placeholders import KEYWORDS, PLACEHOLDER
 from ...model.activities import Activity, Email, FileActivity, FileRead, VariableActivity
-from ...model.components import Component, Script
-from ...script import nodes
-from ...script.registry import FUNCTIONS
+from ...model.components import Component
+from ...script import usage_of
+from ...script.system_variables import misspelling
 from ...script.variables import variable_key
-from ..references import syntax_tree
 from .files import given_settings
 from .findings import Finding
-from .survey import Survey, location_of, nodes_of
+from .survey import Survey, location_of
 
 _NOT_SETTINGS = {field.name for field in fields(Activity)}
 _SET_BY_THE_PLATFORM = ("jitterbit.", "salesforce.")
@@ -47,30 +46,22 @@ class _Known:
     """The globals that something may set, by key, as they are spelt there."""
 
     def __init__(self, survey: Survey) -> None:
-        self._prefixes = list(_SET_BY_THE_PLATFORM)
-        self._mentioned: set[str] = set()
-        names = list(survey.project.variables)
+        self._scripts = [usage_of(script.source) for script in survey.owners]
+        self._prefixes = (
+            *_SET_BY_THE_PLATFORM,
+            *(p for each in self._scripts for p in each.written_prefixes),
+        )
+        # A name in a string may be on its way to Set, and so may any word of a script that can't be read.
+        self._mentioned = {variable_key(text.value) for each in self._scripts for text in each.strings}
+        for script in survey.owners:
+            if usage_of(script.source).tree is None:
+                self._mentioned.update(_WORD.findall(script.source.lower()))
+        names = [*survey.project.variables]
+        names += [name for each in self._scripts for name in each.written_globals.values()]
         for each in survey.components:
             if isinstance(each, VariableActivity) and each.role == "target":
                 names.append(each.variable)
-        for script in survey.owners:
-            names += self._set_by(script)
         self._names = {variable_key(name): name for name in names}
-
-    def _set_by(self, script: Script) -> Iterator[str]:
-        if syntax_tree(script.source) is None:
-            self._mentioned.update(_WORD.findall(script.source.lower()))
-        for node in nodes_of(script):
-            for target in _written(node):
-                if isinstance(variable := nodes.variable_of(target), nodes.Global):
-                    yield variable.name
-                elif isinstance(target, nodes.String):
-                    yield target.value
-                elif isinstance(target, nodes.Chain) and isinstance(target.first, nodes.String):
-                    self._prefixes.append(variable_key(target.first.value))
-            # A name in a string may be on its way to Set.
-            if isinstance(node, nodes.String):
-                self._mentioned.add(variable_key(node.value))
 
     def complaints(self, component: Component | None, setting: str, text: str) -> Iterator[str]:
         # There, brackets quote a name or list characters.
@@ -82,26 +73,12 @@ class _Known:
         keywords = KEYWORDS if isinstance(component, FileActivity) else ()
         for name in dict.fromkeys(match[1] for match in PLACEHOLDER.finditer(text) if match[2] is None):
             key = variable_key(name)
-            if key in (*keywords, *self._names, *self._mentioned) or key.startswith(tuple(self._prefixes)):
+            if slip := misspelling(key):
+                yield f"[{name}] is in the {setting}. {slip}"
+            if slip or key in (*keywords, *self._names, *self._mentioned) or key.startswith(self._prefixes):
                 continue
             nearest = get_close_matches(key, self._names, n=1, cutoff=0.8)
             # In prose, a word in brackets is as likely to be a label, such as [URGENT].
             if nearest or setting not in ("subject", "body"):
                 hint = f" Did you mean [{self._names[nearest[0]]}]?" if nearest else ""
                 yield f"Nothing sets [{name}], which is in the {setting}.{hint}"
-
-
-def _written(node: nodes.Node) -> list[nodes.Node]:
-    """The variables, or the names of variables, that this node writes to."""
-    if isinstance(node, nodes.Assignment | nodes.Increment):
-        return [node.target]
-    if not isinstance(node, nodes.Call):
-        return []
-    name = node.name.lower()
-    function = FUNCTIONS.get(name)
-    if function is None or name in ("argumentlist", "callstoredprocedure"):
-        return list(node.arguments)
-    if name == "set":
-        return list(node.arguments[:1])
-    arguments = enumerate(node.arguments) if function.parameters else ()
-    return [each for index, each in arguments if function.parameter(index).type == "VariableName"]

@@ -8,13 +8,13 @@ from functools import cached_property
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
+from ...analysis.references import resolve_action
 from ...errors import JitterbitError
 from ...model.components import Action, Component, Invoke, Operation, PythonScript, Script, Step
 from ...model.project import Project
 from ...model.transformation import Transformation
 from ...script import Probe, compile_script, is_javascript
 from ...script.source import Source
-from ..references import resolve_action
 
 _CALLED = re.compile(r"\w+(?=\s*\()")
 

@@ -2,6 +2,8 @@
 
 from ..registry import needs_mock, not_yet
 
+_ORG = ("",)
+
 needs_mock("GetHostByIP", "address", "Looks up a host name in DNS.")
 needs_mock("RunPlugin", "plugin", "Runs a plugin, and says whether it succeeded.")
 
@@ -16,17 +18,24 @@ needs_mock("LDAPReplace", "attribute, value", "Queues a replacement.")
 needs_mock("LDAPSearch", "path, filter, detail, attribute...", "Searches the directory.")
 
 needs_mock("GetSalesforceTimestamp", "url, session_id, zone?", "Salesforce's time.")
-needs_mock("LoginToSalesforceAndGetTimeStamp", "org, zone?", "Logs in, and gives Salesforce's time.")
-needs_mock("SalesforceLogin", "org", "Logs in, and sets the `$Salesforce.*` variables.")
-needs_mock("SetSalesforceSession", "org, session_id, server_url", "Uses an existing session.")
-needs_mock("SfCacheLookup", "org, soql", "`SfLookup`, remembering the answer.")
-needs_mock("SfLookup", "org, soql", "The first field of the first record.")
-needs_mock("SfLookupAll", "org, soql", "All records, as an array of arrays.")
-needs_mock("SfLookupAllToFile", "org, soql, target", "Writes the records as CSV, and counts them.")
+needs_mock("LoginToSalesforceAndGetTimeStamp", "org, zone?", "Logs in, and gives Salesforce's time.", _ORG)
+needs_mock("SalesforceLogin", "org", "Logs in, and sets the `$Salesforce.*` variables.", _ORG)
+needs_mock("SetSalesforceSession", "org, session_id, server_url", "Uses an existing session.", _ORG)
+needs_mock("SfCacheLookup", "org, soql", "`SfLookup`, remembering the answer.", _ORG)
+needs_mock("SfLookup", "org, soql", "The first field of the first record.", _ORG)
+needs_mock("SfLookupAll", "org, soql", "All records, as an array of arrays.", _ORG)
+needs_mock(
+    "SfLookupAllToFile",
+    "org, soql, target",
+    "Writes the records as CSV, and counts them.",
+    ("", None, "target"),
+)
 
-needs_mock("NetSuiteGetSelectValue", "org, record_type, field, sublist?", "A picklist, as a dictionary.")
-needs_mock("NetSuiteGetServerTime", "org", "NetSuite's time.")
-needs_mock("NetSuiteLogin", "org", "Logs in, and gives the session ID.")
+needs_mock(
+    "NetSuiteGetSelectValue", "org, record_type, field, sublist?", "A picklist, as a dictionary.", _ORG
+)
+needs_mock("NetSuiteGetServerTime", "org", "NetSuite's time.", _ORG)
+needs_mock("NetSuiteLogin", "org", "Logs in, and gives the session ID.", _ORG)
 
 not_yet("DiffAdd", "", "Gives the next transformation the added records.")
 not_yet("DiffComplete", "", "Ends a diff session.")

@@ -1,5 +1,5 @@
 from pytest_jitterbit import Invoke, Project
-from pytest_jitterbit.reports.references import links, reached, references_in
+from pytest_jitterbit.analysis.references import links, reached, references_in
 
 
 def test_references_have_their_place_their_target_and_their_timing():
