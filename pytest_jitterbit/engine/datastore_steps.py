@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from decimal import Decimal
 from typing import Any
 
-from ..errors import DatastoreError, UnsupportedError
+from ..errors import DatastoreError, OperationError, UnsupportedError
+from ..formats.json import read_json
 from ..model.activities import DatastoreActivity
 from ..services.datastore import Datastore, Item, Storage
 from ..services.datastore.fields import plain
@@ -46,11 +47,9 @@ def _parsed(activity: DatastoreActivity, data: str | None) -> object:
         raise DatastoreError(f"{activity.name!r} got no data. The step before it must give JSON: {_SHAPES}.")
     try:
         # As a float, 1.10 would lose a digit on its way into a text field.
-        return json.loads(data, parse_float=Decimal)
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        raise DatastoreError(
-            f"{activity.name!r} got data that isn't JSON ({error}). It starts with {data[:60]!r}."
-        ) from None
+        return read_json(data, f"The data given to {activity.name!r}", fraction=Decimal)
+    except OperationError as error:
+        raise DatastoreError(f"{error.message} It starts with {data[:60]!r}.") from None
 
 
 def _rows(storage: Storage, request: object) -> list[_Row]:

@@ -17,6 +17,7 @@ LAYERS = [
     "services",
     "settings",
     "model script",
+    "formats",
     "errors",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}

@@ -5,29 +5,13 @@ from typing import Any
 
 from lxml import etree
 
-from ...errors import OperationError, UnsupportedError
+from ...formats.xml import Element
 from ..functions.source_nodes import NIL, local_name
 from .paths import TEXT
 from .source import Siblings
 
-Element = etree._Element
 ELEMENT = "#element"
 _XSI = NIL.removesuffix("nil")
-
-
-def parse_xml(data: bytes, encoding: str | None, name: str) -> Element:
-    parser = etree.XMLParser(
-        encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-    )
-    try:
-        root = etree.fromstring(data.lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise OperationError(f"{name} isn't well-formed XML: {error}") from None
-    for entity in root.iter(etree.Entity):
-        raise UnsupportedError(
-            f"{name} uses the entity {entity.text}, and entities aren't resolved in the simulator."
-        )
-    return root
 
 
 def from_element(element: Element, keep: bool) -> Any:

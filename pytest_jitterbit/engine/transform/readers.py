@@ -1,6 +1,5 @@
 """Reads a document as the structure that a transformation expects."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,15 +7,17 @@ from functools import reduce
 from typing import Any
 
 from ...errors import OperationError, UnsupportedError
+from ...formats.json import read_json
+from ...formats.nesting import limited_nesting
+from ...formats.xml import Element, read_xml
 from ...model.activities import TextOptions
 from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
-from ...script.functions.json_text import refuse_constant
 from ..document import Document, Record
 from ..encodings import read_text
 from ..execution import Execution
 from ..functions.source_nodes import local_name
 from .delimited import Rows
-from .markup import Element, from_element, parse_xml
+from .markup import from_element
 from .paths import CHOICE, Step, holder, parse, record_path, schema_child
 from .source import Data
 
@@ -47,7 +48,7 @@ class Reader:
             root = self._xml()
             if structure.validate and (violation := structure.validate(root)):
                 raise OperationError(f"{self._name} fails validation against its schema: {violation}")
-            trees = [{local_name(root.tag): from_element(root, self.keep_elements)}]
+            trees = [{local_name(root.tag): self._tree(root)}]
         as_json = isinstance(structure, Json) and not isinstance(content, list)
         return [Data(tree, holder(structure.root), json=as_json) for tree in trees]
 
@@ -65,20 +66,21 @@ class Reader:
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
         options = self.document.origin.text if self.document.origin else TextOptions()
-        rows = Rows(layout, self._text(), options, self._name, self.trim)
+        rows = Rows(layout, self._text(), options, self._name, self.trim, self.host.system)
         return Data({"": rows}, schema, names)
 
     def _json(self) -> Any:
-        try:
-            return json.loads(self._text().removeprefix("\ufeff"), parse_constant=refuse_constant)
-        except (ValueError, RecursionError) as error:
-            raise OperationError(f"{self._name} isn't valid JSON: {error}") from None
+        return read_json(self._text(), self._name)
 
     def _xml(self) -> Element:
         content, origin = self.document.content, self.document.origin
         if isinstance(content, bytes) and not (origin and origin.text.encoding):
-            return parse_xml(content, None, self._name)
-        return parse_xml(self.document.text().encode(), "utf-8", self._name)
+            return read_xml(content, self._name)
+        return read_xml(self.document.text(), self._name)
+
+    def _tree(self, root: Element) -> Any:
+        with limited_nesting(self._name):
+            return from_element(root, self.keep_elements)
 
     def _message(self, message: Message) -> Data:
         schema = holder(message.root)
@@ -117,7 +119,7 @@ class Reader:
             if name in (names := [step.name for step in path]):
                 steps = path[: names.index(name) + 1]
                 break
-        return _enveloped(steps, schema, [from_element(root, self.keep_elements)])
+        return _enveloped(steps, schema, [self._tree(root)])
 
     def _trees(self, structure: Xml | Json, records: list[Record]) -> list[dict[str, Any]]:
         """Records that have the root's children are documents. Others are the first node that repeats."""

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from lxml import etree
 
 from ...errors import OperationError
+from ...formats.xml import Element
 from ...model.activities import TextOptions
 from ...model.transformation import Delimited, Json, Message, Xml
 from ...script.values import to_bool, to_string
@@ -14,7 +16,6 @@ from ..document import Document, Record
 from ..encodings import stated_encoding
 from ..execution import Execution
 from .delimited import empty_field, write_rows
-from .markup import Element
 from .paths import ROW, TEXT, Step, record_path
 from .scalars import as_plain, as_text, typed
 from .target import UNMAPPED, TargetNode
@@ -30,6 +31,8 @@ def write(
     instances: Iterable[Any],
 ) -> Iterator[Document]:
     if isinstance(structure, Delimited):
+        if host.system.flag("text.qualifier_required"):
+            structure = replace(structure, always_qualify=True)
         yield delimited_document(structure, instances, options)
         return
     for entry in [list(instances)] if root.step.repeats else instances:

@@ -5,9 +5,10 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Any, NoReturn
+from typing import Any
 
 from ...errors import OperationError
+from ...formats.json import read_json
 from ..registry import builtin, unsupported
 from ..values import Value, join, to_number, to_string
 
@@ -23,24 +24,10 @@ class _NoMatchError(OperationError):
     pass
 
 
-def refuse_constant(name: str) -> NoReturn:
-    """Python's parser would accept NaN and Infinity."""
-    raise ValueError(f"{name} isn't JSON")
-
-
-def _load(text: str, number: Callable[[str], object]) -> Any:
-    try:
-        return json.loads(
-            text.removeprefix("\ufeff"), parse_int=number, parse_float=number, parse_constant=refuse_constant
-        )
-    except ValueError as error:
-        raise OperationError(f"The text isn't valid JSON: {error}.") from None
-
-
 @lru_cache(maxsize=1)
 def _document(text: str) -> Any:
     """Scripts pick values from one document in a loop, so the last one stays parsed."""
-    return _load(text, _Verbatim)
+    return read_json(text, "The text", _Verbatim, _Verbatim)
 
 
 def _dump(value: Any, scalar: Callable[[Any], str], keys: Callable[[Any], Iterable[str]]) -> str:
@@ -58,7 +45,7 @@ def _dump(value: Any, scalar: Callable[[Any], str], keys: Callable[[Any], Iterab
 @builtin("JSONParser", assumed="Numbers, bools and null keep their types. Bad JSON is an error.")
 def json_parser(text: str) -> Value:
     """The JSON as dictionaries and arrays."""
-    value: Value = _load(text, to_number)
+    value: Value = read_json(text, "The text", to_number, to_number)
     return value
 
 

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from ...errors import OperationError, UnsupportedError
+from ..host import Host
 from ..registry import builtin, not_yet, unsupported
-from ..values import Value, join, to_bytes, to_string
+from ..values import Value, join, to_string
 
 _ATTRIBUTE = re.compile(r"<jitterbit:ATTR (.*)/>", re.DOTALL)
 _XPATH = "XPath 1.0 only. A prefix is given as `prefix=uri`. A node's text is its XML."
@@ -34,19 +34,11 @@ def _node(found: Any) -> Value:
 
 
 def _element(value: Value) -> Any:
-    from lxml import etree
+    from ...formats.xml import read_xml
 
     if isinstance(value, XmlNode) and value.element is not None:
         return value.element
-    encoding = None if isinstance(value, bytes) else "utf-8"
-    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False)
-    try:
-        root = etree.fromstring(to_bytes(value).lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise OperationError(f"The text isn't well-formed XML: {error}") from None
-    if next(root.iter(etree.Entity), None) is not None:
-        raise UnsupportedError("The XML uses an entity of its own, which the simulator doesn't expand.")
-    return root
+    return read_xml(value if isinstance(value, bytes) else to_string(value), "The text", keep_comments=True)
 
 
 def _as_node(value: Value) -> XmlNode:
@@ -55,9 +47,11 @@ def _as_node(value: Value) -> XmlNode:
     return node
 
 
-def _select(function: str, context: Value, xpath: str, prefixes: tuple[str, ...]) -> list[Value]:
+def _select(host: Host, function: str, context: Value, xpath: str, prefixes: tuple[str, ...]) -> list[Value]:
     from lxml import etree
 
+    if "&" in to_string(context):
+        host.system.refuse("decode.html.chars")
     element = _element(context)
     namespaces = {prefix: uri for prefix, uri in element.nsmap.items() if prefix}
     for declaration in prefixes:
@@ -78,22 +72,24 @@ def _any_nodes(nodes: Value) -> list[Any]:
 
 
 @builtin("SelectNodes", assumed=_XPATH)
-def select_nodes(node: Value, xpath: str, *prefix: str) -> list[Value]:
+def select_nodes(host: Host, node: Value, xpath: str, *prefix: str) -> list[Value]:
     """All matches in a node or in XML text."""
-    return _select("SelectNodes", node, xpath, prefix)
+    return _select(host, "SelectNodes", node, xpath, prefix)
 
 
 @builtin("SelectSingleNode", assumed=f"{_XPATH} No match gives null.")
-def select_single_node(node: Value, xpath: str, *prefix: str) -> Value:
+def select_single_node(host: Host, node: Value, xpath: str, *prefix: str) -> Value:
     """The first match in a node or in XML text."""
-    return next(iter(_select("SelectSingleNode", node, xpath, prefix)), None)
+    return next(iter(_select(host, "SelectSingleNode", node, xpath, prefix)), None)
 
 
 @builtin("SelectNodesFromXMLAny", assumed=f"{_XPATH} Each node is searched as a document of its own.")
-def select_nodes_from_any(xpath: str, nodes: Value, *prefix: str) -> list[Value]:
+def select_nodes_from_any(host: Host, xpath: str, nodes: Value, *prefix: str) -> list[Value]:
     """All matches in an array of nodes."""
     documents = map(to_string, _any_nodes(nodes))
-    return [found for text in documents for found in _select("SelectNodesFromXMLAny", text, xpath, prefix)]
+    return [
+        found for text in documents for found in _select(host, "SelectNodesFromXMLAny", text, xpath, prefix)
+    ]
 
 
 @builtin("SelectNodeFromXMLAny", assumed="No match gives null.")
