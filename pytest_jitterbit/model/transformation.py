@@ -21,6 +21,9 @@ class SchemaNode:
 
     A `virtual` node is in paths but not in documents: a choice ("1"), or a derived type ("ID$typID$").
     In JSON, an `array` node has one repeating child, whose name isn't in documents either.
+
+    The rest is for writing XML. `xsd_type` is the built-in type of the value, where that is known. A
+    `derived` type is one that its element must name. Elements of one `sequence` repeat in turn.
     """
 
     name: str
@@ -31,6 +34,9 @@ class SchemaNode:
     type: ValueType = "string"
     namespace: str = ""
     expand: Callable[[], Sequence["SchemaNode"]] = tuple
+    xsd_type: str = ""
+    derived: bool = False
+    sequence: object = None
 
     @cached_property
     def children(self) -> Sequence["SchemaNode"]:

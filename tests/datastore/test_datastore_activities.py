@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pytest_jitterbit.engine.datastore_steps import run_datastore_activity
-from pytest_jitterbit.errors import DatastoreError, UnsupportedError
+from pytest_jitterbit.errors import DatastoreError, SimulationError, UnsupportedError
 from pytest_jitterbit.model.activities import DatastoreActivity, Endpoint
 
 
@@ -129,9 +129,11 @@ def test_an_update_clears_a_null_and_keeps_what_is_left_out(run, orders):
     [
         ("insert", None, "'Insert Items' got no data"),
         ("delete", "", "'Delete Items' got no data"),
-        ("insert", "key,value", r"isn't JSON \(Expecting value: line 1 column 1.* starts with 'key,value'"),
-        pytest.param("insert", "[" * 100_000, "isn't JSON", id="too deep"),
-        ("insert", '{"key": 1e99999999999999999999}', "isn't JSON"),
+        (
+            "insert",
+            "key,value",
+            r"isn't valid JSON: Expecting value: line 1 column 1.* starts with 'key,value'",
+        ),
         ("insert", ["B"], "'B' is not an object"),
         ("insert", "null", "'None' is not an object"),
         ("insert", {}, "needs a key"),
@@ -153,6 +155,14 @@ def test_a_bad_request_says_why_and_changes_nothing(run, orders, verb, data, mes
     with pytest.raises(DatastoreError, match=message):
         run(verb, data)
     assert list(orders) == [item]
+
+
+@pytest.mark.parametrize(
+    "data", ["[" * 100_000, '{"key": 1e99999999999999999999}'], ids=["depth", "exponent"]
+)
+def test_json_past_our_limits_stops_the_test(run, orders, data):
+    with pytest.raises(SimulationError, match="for the simulator"):
+        run("insert", data)
 
 
 def test_an_unknown_storage_or_filter(run):

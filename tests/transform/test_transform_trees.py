@@ -259,7 +259,7 @@ def test_an_absent_field_is_null(transform):
     ("data", "source", "message"),
     [
         ('{"a": ', "json", "isn't valid JSON"),
-        ("[" * 100_000, "json", "isn't valid JSON"),
+        ("[1,]", "json", "isn't valid JSON"),
         ("<a><b></a>", "xml", "isn't well-formed XML"),
         ("", "xml", "isn't well-formed XML"),
         ('{"a": NaN}', "json", "isn't valid JSON"),
