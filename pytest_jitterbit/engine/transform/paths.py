@@ -11,13 +11,14 @@ TEXT = "#text"
 CHOICE = "1"
 
 _STEP = re.compile(r"([^$.#]+)(?:#(\d*))?([$.]?)")
+_COPY = re.compile(r"(.+)\?([1-9][0-9]{0,8})")
 _PUNCTUATION = re.compile(r"[^\w:]")
 
 
 class Step(NamedTuple):
     """`mark` is "$" for an element, "." for one that repeats and "" for an attribute or a column.
 
-    `pick` is "" after a bare `#`, the digits of `#2`, and otherwise None.
+    `pick` is "" after a bare `#`, the digits of `#2`, and otherwise None. In a target, it numbers a copy.
     """
 
     name: str
@@ -50,13 +51,22 @@ def schema_child(parent: SchemaNode | None, step: Step) -> SchemaNode | None:
     return min(named, key=lambda child: child.attribute == bool(step.mark), default=None)
 
 
+def as_copy(parent: SchemaNode | None, step: Step) -> Step:
+    """Reads `name?2` as a copy of the repeating target node `name`, unless the schema has a `name-2`."""
+    copy = _COPY.fullmatch(step.name)
+    if not (copy and step.mark) or schema_child(parent, step):
+        return step
+    original = schema_child(parent, Step(copy[1], step.mark))
+    return Step(copy[1], step.mark, copy[2]) if step.repeats or (original and original.repeats) else step
+
+
 def is_derived_type(parent: SchemaNode | None, step: Step, following: Step | None) -> bool:
     """Whether a step that the schema lacks names a type of `parent`, as in `ID$typID$`, and not a child."""
     if parent is None or parent.virtual or step.mark != "$":
         return False
     if following is None:
         return all(child.attribute for child in parent.children)
-    return schema_child(parent, following) is not None
+    return schema_child(parent, as_copy(parent, following)) is not None
 
 
 def holder(root: SchemaNode | None) -> SchemaNode | None:

@@ -8,7 +8,19 @@ from typing import Any
 from ...errors import UnsupportedError
 from ...model.components import Script
 from ...model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
-from .paths import CHOICE, ROW, TEXT, Step, holder, is_derived_type, parse, record_path, schema_child, spelled
+from .paths import (
+    CHOICE,
+    ROW,
+    TEXT,
+    Step,
+    as_copy,
+    holder,
+    is_derived_type,
+    parse,
+    record_path,
+    schema_child,
+    spelled,
+)
 
 # What a field holds after `Unmap`, and a node whose condition was false.
 UNMAPPED: Any = object()
@@ -107,7 +119,7 @@ def _is_stale(schema: SchemaNode | None, path: str) -> bool:
     for step, following in zip(steps, [*steps[1:], None], strict=False):
         if not (schema and schema.children):
             return False
-        if not (child := schema_child(schema, step)):
+        if not (child := schema_child(schema, as_copy(schema, step))):
             if step.name == CHOICE or is_derived_type(schema, step, following):
                 return False
             if any(not each.name and each.attribute != bool(step.mark) for each in schema.children):
@@ -123,7 +135,7 @@ def _is_stale(schema: SchemaNode | None, path: str) -> bool:
 def _find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
     if not steps:
         return node
-    child = node.children.get(steps[0])
+    child = node.children.get(as_copy(node.schema, steps[0]))
     return child and _find(child, steps[1:])
 
 
@@ -147,7 +159,8 @@ def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
 
 def _reach(node: TargetNode, path: str) -> TargetNode:
     steps = parse(path)
-    for step, following in zip(steps, [*steps[1:], None], strict=False):
+    for written, following in zip(steps, [*steps[1:], None], strict=False):
+        step = as_copy(node.schema, written)
         if step not in node.children:
             if schema := schema_child(node.schema, step):
                 node.children[step] = TargetNode(step, schema, schema.virtual)
@@ -160,7 +173,10 @@ def _reach(node: TargetNode, path: str) -> TargetNode:
 
 
 def _arrange(node: TargetNode) -> None:
-    """Put the children in the schema's order, after the node's own text."""
+    """Put the children in the schema's order, after the node's own text. Copies follow their original."""
+    places = {name: place for place, name in enumerate(dict.fromkeys(step[:2] for step in node.children))}
+    steps = sorted(node.children, key=lambda step: (places[step[:2]], int(step.pick or 0)))
+    node.children = {step: node.children[step] for step in steps}
     if node.schema:
         order: dict[object, int] = {child: number for number, child in enumerate(node.schema.children)}
         ranked = sorted(node.children.values(), key=lambda child: order.get(child.schema, len(order)))
