@@ -32,6 +32,7 @@ class Settings:
     unique_keyword: str = "guid"
     datastore_tier: str = "beta"
     max_repeats: int = 10_000
+    max_script_steps: int = 15_000_000
     ignored_variables: str = ""
     # Keys of jitterbit.conf.
     always_run_success_operation: bool = False

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Literal
 from ..errors import JitterbitError, OperationError, SimulationError, UnsupportedError
 from ..model.activities import Email, FileWrite
 from ..model.components import Component, Operation, Unsupported
+from ..script.budget import Budget
+from ..script.values import Value
 from ..script.variables import Variables
 from ..services.access import Mode
 from ..services.agents import Agent
@@ -29,7 +31,8 @@ if TYPE_CHECKING:
 class Family:
     """A chain and its asynchronous descendants."""
 
-    def __init__(self, test_mode: bool = False) -> None:
+    def __init__(self, max_script_steps: int, test_mode: bool = False) -> None:
+        self.budget = Budget(max_script_steps)
         self.test_mode = test_mode
         self.unfinished = 0
         self.repeats = 0
@@ -67,6 +70,8 @@ class Chain(Task):
         self.agent: Agent | None = None
         self.ended = False
         self.stack: list[Execution] = []
+        # The answers of `CacheLookup`, by database and SQL.
+        self.lookups: dict[tuple[str, str], Value] = {}
         self.shortened: dict[Key, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
         self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.operation) if caller else ()

@@ -53,6 +53,7 @@ class Execution(Logbook):
         super().__init__(run, chain.variables)
         self.chain = chain
         self.gate = chain.org.scheduler
+        self.budget = chain.family.budget
         self.last_error = ""
         # The data from the last source or transformation, and failing that the value of the last script.
         self.documents: list[Document] | None = chain.given if run is chain.first else None

@@ -100,7 +100,15 @@ class Runner:
         pinned = None if agent is None else self._pin(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
         id = str(next(self._root_ids))
-        chain = Chain(self, id, deployment, Family(test_mode), operation, values, link=link)
+        chain = Chain(
+            self,
+            id,
+            deployment,
+            Family(self.org.settings.max_script_steps, test_mode),
+            operation,
+            values,
+            link=link,
+        )
         self.runs.append(Run(chain))
         if link == "start":
             self.undriven.append(chain)

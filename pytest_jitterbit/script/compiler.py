@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from ..errors import ScriptError, suggestion
 from . import containers, nodes, operators, runtime
+from .budget import PLATFORM_CALL_STEPS, steps_of
 from .emitter import Code, Emitter, Kind, Operand
 from .nodes import Node
 from .registry import FUNCTIONS, Builtin, Parameter
@@ -54,6 +55,7 @@ class Compiler:
         self.scope = Scope(self.emit, tree, fields)
         self.probes: list[Probe] = []
         self.loops = 0
+        self.spends = False
         self._source = source
         self._mocked = mocked
         self._traced = traced
@@ -73,6 +75,10 @@ class Compiler:
             emit.if_(emit.name(flag), [emit.assignment([flag], report)])
         else:
             emit.evaluate(report)
+
+    def spend(self, steps: Code) -> None:
+        self.spends = True
+        self.emit.evaluate(self.emit.call(self.emit.attribute("host", "budget", "spend"), steps))
 
     def statement(self, node: Node, used: bool = True) -> Code:
         """Like `value`, for a node that coverage counts."""
@@ -284,6 +290,10 @@ class Compiler:
         if key in FORMS:
             return FORMS[key](self, node, used)
         is_mocked = key in self._mocked
+        steps = steps_of(function, self.loops > 0) if function and not is_mocked else PLATFORM_CALL_STEPS
+        if steps:
+            emit.move_to(node)
+            self.spend(emit.constant(steps))
         operands = []
         for index, argument in enumerate(node.arguments):
             parameter = function.parameter(index) if function else Parameter()

@@ -105,8 +105,11 @@ class Emitter:
     def item(self, container: str, key: str | int) -> Code:
         return Code(ast.Subscript(self.name(container).expr, self.constant(key).expr, _LOAD, **self.at))
 
-    def attribute(self, owner: str, name: str) -> Code:
-        return Code(ast.Attribute(self.name(owner).expr, name, _LOAD, **self.at))
+    def attribute(self, owner: str, *names: str) -> Code:
+        expr = self.name(owner).expr
+        for name in names:
+            expr = ast.Attribute(expr, name, _LOAD, **self.at)
+        return Code(expr)
 
     def choose(self, test: Code, then: Code, otherwise: Code) -> Code:
         expr = ast.IfExp(test.expr, then.expr, otherwise.expr, **self.at)
@@ -188,8 +191,8 @@ class Emitter:
     def break_(self) -> ast.stmt:
         return ast.Break(**self.at)
 
-    def for_(self, passes: Code, body: list[ast.stmt], exhausted: list[ast.stmt]) -> None:
-        target = ast.Name(self.temporary(), _STORE, **self.at)
+    def for_(self, passes: Code, body: list[ast.stmt], exhausted: list[ast.stmt], counter: str = "_") -> None:
+        target = ast.Name(counter, _STORE, **self.at)
         self.statements.append(ast.For(target, passes.expr, self._filled(body), exhausted, **self.at))
 
     def try_(self, body: list[ast.stmt], caught: type[Exception], handler: list[ast.stmt]) -> None:

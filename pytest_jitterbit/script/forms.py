@@ -85,8 +85,9 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Evaluates `body` for as long as the condition is true, up to the iteration limit."""
     emit = compiler.emit
     emit.move_to(call)
-    passes = emit.hold(emit.call(runtime.passes, compiler.scope.globals()))
-    with emit.room_for_block(emit.temporary()):
+    passes, made = emit.hold(emit.call(runtime.passes, emit.name("host"))), emit.temporary()
+    # The passes are paid for when the loop ends or fails, so that counting doesn't slow them.
+    with emit.room_for_block(emit.temporary()), emit.room_for_block(emit.temporary()):
         compiler.loops += 1
         with compiler.scope.branch() as body:
             emit.if_(emit.not_(compiler.truth(compiler.value(call.arguments[0]))), [emit.break_()])
@@ -95,7 +96,12 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
         emit.move_to(call)
         with emit.into([]) as exhausted:
             emit.evaluate(emit.call(runtime.out_of_passes, passes))
-        emit.for_(passes, body, exhausted)
+        with emit.into([]) as loop:
+            emit.for_(passes, body, exhausted, made)
+        with emit.into([]) as payment:
+            compiler.spend(emit.name(made))
+        emit.try_(loop, OperationError, [*payment, ast.Raise(**emit.at)])
+        emit.statements += payment
     return emit.constant(None)
 
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Protocol
 
 from ..errors import OperationError
+from .budget import Budget
 from .system_variables import SystemVariables
 from .values import Date, Value
 from .variables import Variables
@@ -14,6 +15,7 @@ from .variables import Variables
 class Host(Protocol):
     variables: Variables
     last_error: str
+    budget: Budget
 
     @property
     def system(self) -> SystemVariables: ...

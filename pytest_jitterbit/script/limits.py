@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ..errors import ScriptError, SimulationError
 
@@ -10,9 +11,13 @@ MAX_SOURCE_LENGTH = 2_000_000
 MAX_NESTING = 250
 MAX_TEXT_LENGTH = 2**28
 MAX_ARRAY_LENGTH = 10_000_000
+MAX_NESTED_ELEMENTS = 20_000_000
 REGEX_SECONDS = 2.0
 
 _FRAMES_PER_LEVEL = 32
+# Going through a collection takes about as long as going through this many elements.
+_ELEMENTS_PER_COLLECTION = 10
+_SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
 class ScriptTooLargeError(ScriptError):
@@ -42,3 +47,25 @@ def check_array_length(length: int) -> None:
         raise SimulationError(
             f"An array of {length:,} elements is past the simulator's limit of {MAX_ARRAY_LENGTH:,}."
         )
+
+
+def check_nested_size(value: object) -> None:
+    """Call this before going through a whole value. Copies are shared, so a vast one may take no memory."""
+    if isinstance(value, list | dict):
+        _nested_size(value, {})
+
+
+def _nested_size(collection: list[Any] | dict[str, Any], known: dict[int, int]) -> int:
+    size = _ELEMENTS_PER_COLLECTION + len(collection)
+    items = collection.values() if isinstance(collection, dict) else collection
+    if not _SCALARS.issuperset(map(type, items)):
+        for item in items:
+            if isinstance(item, (list, dict)):
+                size += known.get(id(item)) or _nested_size(item, known)
+    if size > MAX_NESTED_ELEMENTS:
+        raise SimulationError(
+            f"A collection, with all those inside it, is past the simulator's limit of "
+            f"{MAX_NESTED_ELEMENTS:,} elements. Look for a loop that puts a collection into itself."
+        )
+    known[id(collection)] = size
+    return size

@@ -11,8 +11,8 @@ from typing import Any, TypeGuard
 
 from ..errors import OperationError, UnsupportedError
 from .dates import date_from_seconds, read_date
-from .limits import MAX_TEXT_LENGTH, check_text_length
-from .values import Date, Value, fit_long, to_bool, to_number, to_string, type_name
+from .limits import MAX_TEXT_LENGTH, check_nested_size, check_text_length
+from .values import Date, Value, fit_long, map_elements, to_bool, to_number, to_string, type_name
 
 Binary = Callable[[Value, Value], Value]
 
@@ -37,11 +37,12 @@ def _each(apply: Binary, name: str, left: Value, sign: str, right: Value) -> Val
             raise OperationError(
                 f"Illegal operation, {name} with arrays of different sizes: {len(left)} {sign} {len(right)}"
             )
+        check_nested_size([left, right])
         return list(map(apply, left, right))
     if isinstance(left, list):
-        return [apply(item, right) for item in left]
+        return map_elements(lambda item: apply(item, right), left)
     if isinstance(right, list):
-        return [apply(left, item) for item in right]
+        return map_elements(lambda item: apply(left, item), right)
     raise _illegal(name, left, sign, right)
 
 
@@ -128,6 +129,7 @@ def real_power(base: float, exponent: float) -> float:
 def _comparable(left: Value, right: Value, ordering: bool) -> tuple[Any, Any] | None:
     """Two values, neither null nor an array, as ones that Python compares alike. None if they can't be."""
     if isinstance(left, dict) and isinstance(right, dict):
+        check_nested_size(left)
         same = left.keys() == right.keys() and all(_same_entry(left[key], right[key]) for key in left)
         return 0, 0 if same else math.nan
     if isinstance(left, str) and isinstance(right, str):
@@ -199,7 +201,7 @@ def logical_not(value: Value) -> Value:
     if isinstance(value, str):
         return not (to_bool(value) or to_number(value))
     if isinstance(value, list):
-        return list(map(logical_not, value))
+        return map_elements(logical_not, value)
     raise _unary_error("!", value)
 
 
@@ -211,7 +213,7 @@ def negate(value: Value) -> Value:
     if isinstance(value, str):
         return to_string(-float(to_number(value)))
     if isinstance(value, list):
-        return list(map(negate, value))
+        return map_elements(negate, value)
     raise _unary_error("-", value)
 
 
@@ -223,5 +225,5 @@ def increment(value: Value, step: int) -> Value:
     if isinstance(value, str):
         return to_string(to_number(value) + step)
     if isinstance(value, list):
-        return [increment(item, step) for item in value]
+        return map_elements(lambda item: increment(item, step), value)
     raise _unary_error("++" if step > 0 else "--", value)

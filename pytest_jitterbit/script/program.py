@@ -42,6 +42,8 @@ class Program:
     paths: tuple[str, ...]
     only_path: str | None
     probes: tuple[Probe, ...] = field(repr=False)
+    # Whether it has a loop or a call that counts against the budget.
+    spends: bool
     # The globals that are nearly system variables, by key, each with the error to raise.
     misspelt: Mapping[str, ScriptError] = field(repr=False)
 
@@ -73,7 +75,9 @@ def compile_script(
     paths = tuple(compiler.scope.paths)
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
     only_path = paths[0] if is_lone and paths else None
-    return Program(name, run, paths, only_path, tuple(compiler.probes), misspelt_variables(text, tree))
+    return Program(
+        name, run, paths, only_path, tuple(compiler.probes), compiler.spends, misspelt_variables(text, tree)
+    )
 
 
 def misspelt_variables(source: Source, tree: nodes.Node) -> dict[str, ScriptError]:

@@ -10,11 +10,11 @@ from .host import Host
 from .limits import check_text_length
 from .locations import locate
 from .operators import add
+from .system_variables import PREFIX, SYSTEM_VARIABLES
 from .values import Date, Value, share, to_int, to_string
-from .variables import Variables, variable_key
+from .variables import variable_key
 
-_MAX_ITERATIONS_KEY = "jitterbit.scripting.while.max_iterations"
-_DEFAULT_MAX_ITERATIONS = 50_000
+_MAX_ITERATIONS = "scripting.while.max_iterations"
 _LONG_TEXT = 32_768
 
 # What a local holds before it is assigned, and what `caught` gives in place of a value.
@@ -36,16 +36,18 @@ def argument(arguments: Sequence[Value], index: int) -> Value:
     return share(arguments[index]) if index < len(arguments) else None
 
 
-def passes(variables: Variables) -> range:
-    """The passes that a `While` may make."""
-    limit = to_int(variables[_MAX_ITERATIONS_KEY])
-    return range(limit if limit > 0 else _DEFAULT_MAX_ITERATIONS)
+def passes(host: Host) -> range:
+    """The passes that a `While` may make, from 1. Where the budget is what ends it, they overspend that."""
+    limit = host.system.number(_MAX_ITERATIONS)
+    if limit <= 0:
+        limit = to_int(SYSTEM_VARIABLES[_MAX_ITERATIONS].default)
+    return range(1, min(limit, host.budget.limit + 1) + 1)
 
 
 def out_of_passes(made: range) -> NoReturn:
     raise OperationError(
         f"The While loop reached the maximum of {len(made)} iterations. "
-        f"To allow more, set ${_MAX_ITERATIONS_KEY}."
+        f"To allow more, set ${PREFIX}{_MAX_ITERATIONS}."
     )
 
 

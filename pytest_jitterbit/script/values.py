@@ -1,13 +1,13 @@
 """The values of Jitterbit Script, and the conversions between them."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from numbers import Number
 from typing import Any, TypeAlias
 
 from ..errors import OperationError, SimulationError
-from .limits import check_text_length
+from .limits import check_nested_size, check_text_length
 
 LONG_LIMIT = 2**63
 
@@ -35,7 +35,7 @@ class Date:
         try:
             return (_EPOCH + self.ms * _MILLISECOND).astimezone(self.zone)
         except OverflowError:
-            raise OperationError("The date is outside the years 1 to 9999.") from None
+            raise SimulationError("The date is outside the simulator's years, 1 to 9999.") from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Date) and self.ms == other.ms
@@ -125,16 +125,33 @@ def to_string(value: Value) -> str:
         return "1" if value else "0"
     if isinstance(value, bytes):
         return value.hex() if 0 in value else value.decode(errors="replace")
-    if isinstance(value, list):
-        return "{" + join(",", map(_element_text, value)) + "}"
-    if isinstance(value, dict):
-        return "[" + join(",", (f'{key}=>"{to_string(value[key])}"' for key in sorted(value))) + "]"
+    if isinstance(value, list | dict):
+        check_nested_size(value)
+        return _nested_text(value)
     return str(value)
 
 
+def _nested_text(value: Value) -> str:
+    if isinstance(value, list):
+        return "{" + join(",", map(_element_text, value)) + "}"
+    if isinstance(value, dict):
+        return "[" + join(",", (f'{key}=>"{_nested_text(value[key])}"' for key in sorted(value))) + "]"
+    return to_string(value)
+
+
 def _element_text(value: Value) -> str:
-    text = to_string(value)
+    text = value if type(value) is str else _nested_text(value)
     return csv_quote(text) if not isinstance(value, list) and ("," in text or '"' in text) else text
+
+
+def map_elements(convert: Callable[[Value], Value], array: list[Any]) -> list[Value]:
+    """An array of the same shape, with its innermost elements converted."""
+
+    def converted(items: list[Any]) -> list[Value]:
+        return [converted(item) if isinstance(item, list) else convert(item) for item in items]
+
+    check_nested_size(array)
+    return converted(array)
 
 
 def csv_quote(text: str) -> str:
@@ -251,6 +268,7 @@ def _from_python(obj: object, zone: tzinfo) -> Value:
 def to_python(value: Value) -> Any:
     """A deep copy made of plain Python types. A date becomes an aware `datetime`."""
     try:
+        check_nested_size(value)
         return _to_python(value)
     except RecursionError:
         raise SimulationError("A value is nested too deeply for the simulator.") from None

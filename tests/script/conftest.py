@@ -4,9 +4,11 @@ from random import Random
 import pytest
 
 from pytest_jitterbit.script import compile_script
+from pytest_jitterbit.script.budget import Budget
 from pytest_jitterbit.script.system_variables import SystemVariables
 from pytest_jitterbit.script.values import Date, to_python
 from pytest_jitterbit.script.variables import Variables
+from pytest_jitterbit.settings import Settings
 
 
 class BareHost:
@@ -16,6 +18,7 @@ class BareHost:
         self.variables = Variables(variables)
         self.system = SystemVariables(self.variables)
         self.last_error = ""
+        self.budget = Budget(Settings.max_script_steps)
         self.zone = zone
         self.random = Random(0)
         self.mocks = {}

@@ -124,8 +124,6 @@ def test_result(run, source, expected):
         ('Date("2023-02-29")', "DE_TYPE_CONVERT_FAILED"),
         ("DayOfMonth(Null())", "the null to a date"),
         ('CVTDate("2021-04-03", "dd/mm/yyyy", "mm")', "isn't a date in the format"),
-        ('DateAdd("dd", 1, "9999-12-31")', "outside the years"),
-        ('DateAdd("yyyy", 9000, 0)', "outside the years"),
         ("Int(10.0 ^ 30)", "64-bit"),
         ('HexToBinary("abc")', "even number"),
         ('UUIDToBinary("abc")', "isn't a UUID"),

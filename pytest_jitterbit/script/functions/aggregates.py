@@ -5,6 +5,7 @@ from functools import reduce
 from typing import Any
 
 from ...errors import OperationError
+from ..limits import check_nested_size
 from ..operators import add, less
 from ..registry import builtin
 from ..values import Value, csv_quote, join, to_string, type_name
@@ -19,6 +20,7 @@ def _innermost(aggregate: Callable[[list[Any]], Value], values: Value) -> Value:
     """An array of arrays is aggregated at its innermost level, so that nested calls climb the hierarchy."""
     items = _instances(values)
     if items and all(isinstance(item, list) for item in items):
+        check_nested_size(items)
         return [_innermost(aggregate, item) for item in items]
     return aggregate(items)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import OperationError
 from .. import containers
-from ..limits import check_array_length
+from ..limits import check_array_length, check_nested_size
 from ..registry import builtin, unsupported
 from ..values import Value, to_bool, to_float, to_int, to_string, type_name
 
@@ -72,6 +72,7 @@ def reduce_dimension(array: Value) -> list[Value]:
     """The array with its innermost level merged into the one above."""
     if not isinstance(array, list) or not _holds_arrays(array):
         raise OperationError("ReduceDimension needs an array of two or more dimensions.")
+    check_nested_size(array)
     return _reduced(array)
 
 

@@ -8,16 +8,17 @@ from ..dates import to_date, write_date
 from ..host import Host
 from ..limits import check_text_length
 from ..registry import builtin, unsupported
-from ..values import Date, Value, to_bool, to_bytes, to_float, to_int, to_string, type_name
+from ..system_variables import PREFIX
+from ..values import Date, Value, map_elements, to_bytes, to_float, to_int, to_string, type_name
 
-_UNICODE_HEX = "jitterbit.scripting.hex.enable_unicode_support"
+_UNICODE_HEX = "scripting.hex.enable_unicode_support"
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE | re.ASCII)
 _PRINTF_FIELD = re.compile(r"%(?:([-+ 0#]*)(\d{0,9})(?:\.(\d{0,9}))?(?:ll?|h)?([diouxXeEfgGs])|%?)", re.ASCII)
 
 
 def _each(convert: Callable[[Value], Value], value: Value) -> Value:
     if isinstance(value, list):
-        return [_each(convert, item) for item in value]
+        return map_elements(lambda item: _each(convert, item), value)
     return None if value is None else convert(value)
 
 
@@ -69,6 +70,7 @@ def format_value(host: Host, format: str, value: Value) -> str:
     argument = to_string(value) if letter == "s" else to_float(value) if letter in "eEfgG" else to_int(value)
     text = f"%{flags}{width}{'' if precision is None else '.' + precision}{letter}" % argument
     before, after = format[: fields[0].start()], format[fields[0].end() :]
+    check_text_length(len(format) + len(text))
     return before.replace("%%", "%") + text + after.replace("%%", "%")
 
 
@@ -117,14 +119,14 @@ def uuid_to_binary(uuid: str) -> bytes:
 @builtin("HexToString", reads_only=True)
 def hex_to_string(host: Host, digits: str) -> str:
     """A character for each pair of hex digits, or UTF-8 text if `hex.enable_unicode_support` is set."""
-    return hex_to_binary(digits).decode(
-        "utf-8" if to_bool(host.variables[_UNICODE_HEX]) else "latin-1", "replace"
-    )
+    return hex_to_binary(digits).decode("utf-8" if host.system.flag(_UNICODE_HEX) else "latin-1", "replace")
 
 
 @builtin("StringToHex", reads_only=True)
 def string_to_hex(host: Host, text: str) -> str:
     """The text's UTF-8 bytes as hex digits. With `hex.enable_unicode_support`, non-ASCII needs a mock."""
-    if not text.isascii() and to_bool(host.variables[_UNICODE_HEX]):
-        raise unsupported("StringToHex", f"has no known result beyond ASCII while ${_UNICODE_HEX} is set")
+    if not text.isascii() and host.system.flag(_UNICODE_HEX):
+        raise unsupported(
+            "StringToHex", f"has no known result beyond ASCII while ${PREFIX}{_UNICODE_HEX} is set"
+        )
     return _hex(to_bytes(text))

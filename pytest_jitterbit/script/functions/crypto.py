@@ -6,18 +6,18 @@ from ...errors import OperationError
 from ..host import Host
 from ..limits import check_text_length
 from ..registry import builtin, needs_mock
-from ..values import Value, to_bool, to_bytes
+from ..values import Value, to_bytes
 
-_NO_WRAP = "jitterbit.base64.encoded.string.no.wrap"
+_NO_WRAP = "base64.encoded.string.no.wrap"
 _LINE_LENGTH = 64
-_LOWER_CASE = "The digits are lower case."
+_DIGEST = "The digits are lower case. A binary is hashed as its bytes."
 
 
 def encode_base64(host: Host, data: bytes) -> str:
     """Base64, wrapped as the host's variables ask."""
     check_text_length(len(data) * 4 // 3)
     text = binascii.b2a_base64(data, newline=False).decode()
-    if to_bool(host.variables[_NO_WRAP]):
+    if host.system.flag(_NO_WRAP):
         return text
     return "\n".join(text[start : start + _LINE_LENGTH] for start in range(0, len(text), _LINE_LENGTH))
 
@@ -39,29 +39,31 @@ def base64_decode(text: str) -> bytes:
         raise OperationError(f"The text isn't valid Base64: {error}.") from None
 
 
-def _digest(algorithm: str, text: str) -> bytes:
+def _digest(host: Host, algorithm: str, value: Value) -> bytes:
     import hashlib
 
-    return hashlib.new(algorithm, to_bytes(text), usedforsecurity=False).digest()
+    if isinstance(value, bytes):
+        host.system.refuse("md5.hash.use.file.mode.string.only")
+    return hashlib.new(algorithm, to_bytes(value), usedforsecurity=False).digest()
 
 
-@builtin("MD5", assumed=_LOWER_CASE)
-def md5(text: str) -> str:
+@builtin("MD5", assumed=_DIGEST, reads_only=True)
+def md5(host: Host, text: Value) -> str:
     """The MD5 digest in hex."""
-    return _digest("md5", text).hex()
+    return _digest(host, "md5", text).hex()
 
 
-@builtin("MD5AsTwoNumbers", assumed="The numbers are signed and big-endian.")
-def md5_as_two_numbers(text: str) -> list[int]:
+@builtin("MD5AsTwoNumbers", assumed="The numbers are signed and big-endian.", reads_only=True)
+def md5_as_two_numbers(host: Host, text: Value) -> list[int]:
     """The two halves of the MD5 digest, as 64-bit numbers."""
-    digest = _digest("md5", text)
+    digest = _digest(host, "md5", text)
     return [int.from_bytes(half, signed=True) for half in (digest[:8], digest[8:])]
 
 
-@builtin("SHA256", assumed=_LOWER_CASE)
-def sha256(text: str) -> str:
+@builtin("SHA256", assumed=_DIGEST, reads_only=True)
+def sha256(host: Host, text: Value) -> str:
     """The SHA-256 digest in hex."""
-    return _digest("sha256", text).hex()
+    return _digest(host, "sha256", text).hex()
 
 
 _AES_SETTINGS = "passphrase, salt?, key_length?, iterations?"

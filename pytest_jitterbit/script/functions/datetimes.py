@@ -3,7 +3,7 @@
 from calendar import monthrange
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from ...errors import OperationError
+from ...errors import OperationError, SimulationError
 from ..dates import NAMED_FORMATS, is_usable, read_formatted, to_date, write_date
 from ..host import Host
 from ..registry import builtin, unsupported
@@ -125,7 +125,7 @@ def date_add(part: str, number: int, date: Date | None) -> str | None:
             year, month = divmod(moment.year * 12 + moment.month - 1 + number * _MONTHS_IN[unit], 12)
             moment = moment.replace(year, month + 1, min(moment.day, monthrange(year, month + 1)[1]))
     except (ValueError, OverflowError):
-        raise OperationError("DateAdd gives a date outside the years 1 to 9999.") from None
+        raise SimulationError("DateAdd gives a date outside the simulator's years, 1 to 9999.") from None
     return write_date(Date.from_datetime(moment, date.zone), _PLAIN_FORMAT)
 
 

@@ -5,7 +5,7 @@ from string import ascii_letters, digits
 from ...errors import OperationError, RaisedError
 from ..containers import element
 from ..host import Host
-from ..limits import check_array_length
+from ..limits import check_array_length, check_nested_size
 from ..operators import equal
 from ..registry import VariableName, builtin
 from ..values import LONG_LIMIT, Value, is_numeric, to_int, to_number, to_string
@@ -44,6 +44,7 @@ def length(value: Value) -> int:
 def are_equal(left: Value, right: Value) -> bool:
     """Whether two values are equal, comparing arrays element by element."""
     if isinstance(left, list) and isinstance(right, list):
+        check_nested_size(left)
         return len(left) == len(right) and all(map(are_equal, left, right))
     if isinstance(left, list) or isinstance(right, list):
         return False

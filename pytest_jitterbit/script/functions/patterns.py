@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from ...errors import SimulationError
 from ..boost import Match, compile_format, compile_pattern
+from ..budget import MATCH_STEPS
 from ..host import Host
 from ..limits import REGEX_SECONDS, check_text_length
 from ..registry import VariableName, builtin
@@ -35,14 +36,19 @@ def regex_match(host: Host, text: str, pattern: str, *names: VariableName) -> in
     return compiled.groups
 
 
-@builtin("RegExReplace", assumed=f"{_FLAGS} In the format, parentheses group; `\\(` is a literal one.")
-def regex_replace(text: str, pattern: str, format: str) -> str:
+@builtin(
+    "RegExReplace",
+    assumed=f"{_FLAGS} In the format, parentheses group; `\\(` is a literal one.",
+    reads_only=True,
+)
+def regex_replace(host: Host, text: str, pattern: str, format: str) -> str:
     """The text with every match replaced, by a format in Boost's extended syntax such as `$1` or `\\1`."""
     compiled, expand = compile_pattern(pattern), compile_format(format)
     length = 0
 
     def replacement(match: Match) -> str:
         nonlocal length
+        host.budget.spend(MATCH_STEPS)
         piece = expand(match)
         length += len(piece)
         check_text_length(length)

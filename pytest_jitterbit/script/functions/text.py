@@ -5,7 +5,7 @@ from string import ascii_lowercase, ascii_uppercase
 
 from ..limits import check_array_length, check_text_length
 from ..registry import builtin
-from ..values import Value, to_string
+from ..values import Value, map_elements, to_string
 
 _WHITE_SPACE = " \t\r\n\v\f"
 _TO_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
@@ -190,7 +190,7 @@ def _character(value: Value) -> str:
 @builtin("StringLength")
 def string_length(value: Value) -> Value:
     """The length of a string, or of each string in an array."""
-    return list(map(string_length, value)) if isinstance(value, list) else len(to_string(value))
+    return map_elements(string_length, value) if isinstance(value, list) else len(to_string(value))
 
 
 @builtin("ToLower")

@@ -4,14 +4,15 @@ from urllib.parse import parse_qsl, quote
 
 from ...errors import OperationError
 from ..containers import element
-from ..limits import check_text_length
 from ..registry import builtin
-from ..values import NamedArray, to_string
+from ..values import NamedArray, join, to_string
+from .text import replace
 
 _NEVER_ENCODED = "$-_.+!*'(),"
 _UNSAFE = ' `"<>;#%{}|\\^~[]'
 _RESERVED = ";/?:@&="
 _SPARED_BY_OPTION = ("", _UNSAFE, _RESERVED, _UNSAFE + _RESERVED)
+_PIECE = 100_000
 _PLUS = "A `+` is a space."
 
 
@@ -33,6 +34,7 @@ def url_encode(text: str, option: int = 0) -> str:
     if not 0 <= option < len(_SPARED_BY_OPTION):
         raise OperationError(f"The option of URLEncode is 0, 1, 2 or 3, not {option}.")
     spared = _SPARED_BY_OPTION[option]
-    encoded = quote(text, safe=_NEVER_ENCODED + spared, errors="replace")
-    check_text_length(len(encoded))
-    return encoded if "~" in spared else encoded.replace("~", "%7E")
+    # `quote` takes eight bytes for each one that it encodes, so it gets long text in pieces.
+    pieces = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
+    encoded = join("", (quote(piece, safe=_NEVER_ENCODED + spared, errors="replace") for piece in pieces))
+    return encoded if "~" in spared else replace(encoded, "~", "%7E")
