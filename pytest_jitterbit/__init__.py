@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .errors import HazardWarning as HazardWarning
     from .errors import JitterbitError as JitterbitError
     from .errors import OperationError as OperationError
+    from .errors import ReplyError as ReplyError
     from .errors import ScriptError as ScriptError
     from .errors import ScriptFailedError as ScriptFailedError
     from .errors import SimulationError as SimulationError
@@ -52,7 +53,8 @@ _MODULES = {
     ".engine.trace": "Hazard",
     ".errors": (
         "CacheError DatastoreError ExplorationError ExportError HazardWarning JitterbitError "
-        "OperationError ScriptError ScriptFailedError SimulationError UnknownNameError UnsupportedError"
+        "OperationError ReplyError ScriptError ScriptFailedError SimulationError UnknownNameError "
+        "UnsupportedError"
     ),
     ".exploration.scenario": "explore",
     ".exploration.search": "Exploration",

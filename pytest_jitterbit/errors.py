@@ -46,6 +46,21 @@ class OperationError(JitterbitError):
     """A platform failure. Raise it in a Python step, or give it to a mock, to fail the operation."""
 
 
+class ReplyError(OperationError):
+    """A server's refusal, for a mock to raise. `code` is an HTTP status or an FTP reply code."""
+
+    def __init__(self, code: int, body: str = "") -> None:
+        if not isinstance(code, int) or not 400 <= code < 600 or not isinstance(body, str):
+            raise ValueError(
+                'ReplyError takes a code from 400 to 599, and then text: ReplyError(503, "Busy").'
+            )
+        super().__init__(f"The server replied with the status {code}. {body}".rstrip())
+        # Copying an error calls its class with these.
+        self.args = code, body
+        self.code = code
+        self.body = body
+
+
 class RaisedError(OperationError):
     """A call to `RaiseError`."""
 

@@ -6,10 +6,11 @@ from ..model.activities import FileWrite
 from ..model.components import Component
 from .connectors import files
 from .document import Document
+from .encodings import write_bytes
 from .execution import Execution
 from .placeholders import fill_but_keywords
 from .stops import check_supported
-from .transfer import deliver
+from .transfer import send
 
 
 @dataclass
@@ -65,9 +66,8 @@ def _flush(execution: Execution, key: tuple[Component, str]) -> None:
         return
     if destination := buffer.destination:
         if any(part.content for part in buffer.parts) or not destination.activity.skip_empty:
-            encoding = destination.activity.text.encoding or execution.encoding("target")
-            files.save(execution, destination, buffer.parts, encoding)
+            files.save(execution, destination, buffer.parts)
     elif all(isinstance(part.content, str) for part in buffer.parts):
-        deliver(execution, buffer.target, [Document("".join(part.text() for part in buffer.parts))])
+        send(execution, buffer.target, [Document("".join(part.text() for part in buffer.parts))])
     else:
-        deliver(execution, buffer.target, [Document(b"".join(part.data() for part in buffer.parts))])
+        send(execution, buffer.target, [Document(write_bytes(execution, buffer.target, buffer.parts))])

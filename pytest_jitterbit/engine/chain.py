@@ -67,6 +67,10 @@ class Chain(Task):
         self.variables = variables
         # The latest snapshot of them. A large value that is still the one in there costs nothing to keep.
         self.last_kept = variables
+        # How much that Variable endpoints wrote is held by all its snapshots.
+        self.kept_bytes = 0
+        # What each Variable endpoint last wrote, and its size in bytes.
+        self.measured: dict[str, tuple[str | bytes, int]] = {}
         self.agent: Agent | None = None
         self.ended = False
         self.stack: list[Execution] = []

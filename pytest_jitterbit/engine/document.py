@@ -1,11 +1,14 @@
 """The data that passes from one step of an operation to the next."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import OperationError
+from ..errors import UnsupportedError
 from ..model.activities import Activity
+from ..script.values import Value
+from .text import size_in_bytes
 
 Record = dict[str, Any]
 
@@ -15,6 +18,7 @@ class Document:
     """Bytes as they were read, text as a script or transformation made it, or a connector's records.
 
     `origin` is the activity that fetched it. A target writes `header` first, unless it is appending.
+    `encoding` is the one that the data itself calls for, as XML and JSON do. A response has its `request`.
     """
 
     content: bytes | str | list[Record]
@@ -22,23 +26,43 @@ class Document:
     locator: str = ""
     origin: Activity | None = None
     header: str = ""
+    encoding: str = ""
+    request: "Document | None" = None
+    # Those of the chunk that made it. In its file's name, they come before the globals.
+    variables: Mapping[str, Value] = field(default_factory=dict)
+    # Whether it is kept apart from other documents that get the same file name.
+    own_file: bool = False
 
-    def text(self, default_encoding: str = "") -> str:
+    @property
+    def size(self) -> int:
+        """In bytes. Records have none."""
+        return 0 if isinstance(self.content, list) else size_in_bytes(self.content)
+
+    @property
+    def stated_encoding(self) -> str:
+        """The encoding that its source or the data itself names, or "" if neither does."""
+        return (self.origin.text.encoding if self.origin else "") or self.encoding
+
+    def text(self) -> str:
+        """Text or records. Bytes need an encoding, which `encodings.read_text` chooses."""
+        assert not isinstance(self.content, bytes)
         if isinstance(self.content, str):
             return self.header + self.content
-        if isinstance(self.content, list):
-            return json.dumps(self.content, ensure_ascii=False, default=str)
-        encoding = (self.origin.text.encoding if self.origin else "") or default_encoding or "utf-8"
-        try:
-            return self.content.decode(encoding).removeprefix("\ufeff")
-        except (UnicodeError, LookupError) as error:
-            raise OperationError(f"{self.name or 'The data'} can't be read as {encoding}: {error}") from None
+        return json.dumps(self.content, ensure_ascii=False, default=str)
 
-    def data(self, encoding: str = "") -> bytes:
-        """Bytes pass through as they are, and anything else is encoded."""
+    def data(self) -> bytes:
+        """Bytes as they are, and anything else in its own encoding or UTF-8."""
         if isinstance(self.content, bytes):
             return self.content
-        try:
-            return self.text().encode(encoding or "utf-8")
-        except (UnicodeError, LookupError) as error:
-            raise OperationError(f"The data can't be written as {encoding or 'UTF-8'}: {error}") from None
+        return encode(self.text(), self.encoding or "utf-8", "The data")
+
+
+def encode(text: str, encoding: str, subject: str, hint: str = "") -> bytes:
+    """It isn't known what the platform writes for a character that doesn't fit, so the test stops."""
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError as error:
+        problem = f"it has no character {text[error.start]!r} (U+{ord(text[error.start]):04X})"
+    except (LookupError, ValueError):
+        problem = "Python has no such encoding"
+    raise UnsupportedError(f"{subject} can't be written as {encoding}: {problem}.{hint}")

@@ -1,26 +1,115 @@
-"""Which encoding applies where a step reads or writes text."""
+"""Which encoding applies wherever bytes become text, or text becomes bytes."""
 
-from ..errors import OperationError, UnsupportedError
-from ..model.activities import TextOptions
-from .document import Document
-from .execution import Execution
+import codecs
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ..errors import UnsupportedError
+from ..model.activities import Activity, TextOptions
+from ..model.components import Component
+from ..services.contents import join_bytes, require_contents
+from .document import Document, encode
+
+if TYPE_CHECKING:
+    from .execution import Execution
+
+_UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def read_text(execution: Execution, document: Document) -> str:
-    origin, encoding = document.origin, execution.encoding("source")
+def read_text(execution: "Execution", document: Document, default: str = "") -> str:
+    """`default` is for a format with an encoding of its own, and replaces that of the source."""
+    text = text_or_binary(execution, document, default)
+    if isinstance(text, bytes):
+        encoding = _source_encoding(execution, document, text, default)
+        raise _unreadable(document, encoding, "it has bytes that aren't text in that encoding")
+    return text
+
+
+def text_or_binary(execution: "Execution", document: Document, default: str = "") -> str | bytes:
+    """For a place that also holds what isn't text, such as a PDF."""
+    if not isinstance(document.content, bytes):
+        return document.text()
+    data = require_contents(document.content).removeprefix(codecs.BOM_UTF8)
+    encoding = _source_encoding(execution, document, data, default)
     try:
-        return document.text(encoding)
-    except OperationError as error:
-        if encoding or (origin and origin.text.encoding):
-            raise
-        # UTF-8 is only our default, so the platform may well read this file.
-        raise UnsupportedError(
-            f"{error.message}. No encoding is set, so it isn't known how the platform reads it. Save it "
-            'as UTF-8, or name its encoding: read(..., encoding="latin-1"), or for an export '
-            f'overrides={{"{origin.full_name if origin else "Source"}": {{"encoding": "latin-1"}}}}.'
-        ) from None
+        text = data.decode(encoding)
+    except UnicodeError:
+        return document.content
+    except (LookupError, ValueError):
+        raise _unreadable(document, encoding, "Python has no such encoding") from None
+    execution.org.trace.exercised.add("encoding")
+    if not data.isascii() and codecs.lookup(encoding).name == "iso8859-1":
+        _report_if_utf_8(execution, document, data)
+    return text.removeprefix("\ufeff")
 
 
-def stated_encoding(execution: Execution, options: TextOptions) -> str:
+def _source_encoding(execution: "Execution", document: Document, data: bytes, default: str) -> str:
+    return (
+        document.stated_encoding
+        or execution.system.text("source.text.character_encoding")
+        or ("utf-16" if data.startswith(_UTF_16_MARKS) else default)
+        or _options(document.origin).default_encoding
+    )
+
+
+def _report_if_utf_8(execution: "Execution", document: Document, data: bytes) -> None:
+    with suppress(UnicodeDecodeError):
+        character = next(each for each in data.decode() if not each.isascii())
+        execution.hazard(
+            "encoding",
+            f"{_subject(document)} is UTF-8 but was read as Latin-1, so {character!r} became "
+            f"{character.encode().decode('latin-1')!r}. Set the source's character encoding to UTF-8.",
+        )
+
+
+def _unreadable(document: Document, encoding: str, problem: str) -> UnsupportedError:
+    hint = _hint(document.origin, "source", "latin-1")
+    return UnsupportedError(f"{_subject(document)} can't be read as {encoding}: {problem}.{hint}")
+
+
+def _subject(document: Document) -> str:
+    if document.name:
+        return document.name
+    return f"The data of {document.origin.name!r}" if document.origin else "The data"
+
+
+def stated_encoding(execution: "Execution", options: TextOptions) -> str:
     """The encoding that a target or its variable names, or "" if neither does."""
-    return options.encoding or execution.encoding("target")
+    return options.encoding or execution.system.text("target.text.character_encoding")
+
+
+def write_bytes(
+    execution: "Execution", target: Component, parts: list[Document], appending: bool = False
+) -> bytes:
+    """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
+    pieces: list[bytes] = []
+    for part in parts:
+        if isinstance(part.content, bytes):
+            pieces.append(part.content)
+            continue
+        encoding = _target_encoding(execution, _options(target), part)
+        continues = appending or bool(pieces)
+        text = part.content if continues and isinstance(part.content, str) else part.text()
+        data = encode(text, encoding, f"The data of {target.name!r}", _hint(target, "target", "utf-8"))
+        pieces.append(data.removeprefix("".encode(encoding)) if continues else data)
+    return join_bytes(pieces)
+
+
+def _target_encoding(execution: "Execution", options: TextOptions, document: Document) -> str:
+    # Records are written as JSON.
+    default = "utf-8" if isinstance(document.content, list) else options.default_encoding
+    return document.encoding or stated_encoding(execution, options) or default
+
+
+def _options(component: Component | None) -> TextOptions:
+    return component.text if isinstance(component, Activity) else TextOptions()
+
+
+def _hint(component: Component | None, role: str, example: str) -> str:
+    lines = [f'jitterbit.run(..., variables={{"jitterbit.{role}.text.character_encoding": "{example}"}})']
+    if isinstance(component, Activity):
+        override = f'load_project(..., overrides={{"{component.full_name}": {{"encoding": "{example}"}}}})'
+        built = f'{"read" if role == "source" else "write"}(..., encoding="{example}")'
+        # The activity's own setting comes before the variable.
+        lines = [override, built] if component.text.encoding else [override, built, *lines]
+    return " Name an encoding that fits, in one of these ways:" + "".join(f"\n  {line}" for line in lines)

@@ -25,8 +25,8 @@ from ..services.cache import Cache
 from ..services.clock import HOUR, MILLISECOND, SECOND
 from ..services.datastore import Datastore
 from .document import Document
+from .encodings import read_text
 from .logbook import PREFIX, Logbook
-from .placeholders import fill
 from .python import Unwind
 from .results import OperationRun, Status
 from .trace import ScriptTraced
@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _MANY_RUNS = 1000
 _LARGE = 1000
+_MOST_KEPT_BYTES = 300_000_000
 CLOUD_RUNTIME = 6 * HOUR
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
 OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
@@ -122,9 +123,12 @@ class Execution(Logbook):
 
     def _worth_keeping(self) -> Variables:
         """A copy of a growing value for each of very many calls would take quadratic time and memory."""
-        if self.run.number <= _MANY_RUNS:
-            return self.variables
         before = self.chain.last_kept
+        if self.run.number <= _MANY_RUNS and self.chain.kept_bytes <= _MOST_KEPT_BYTES:
+            for name, (content, size) in self.chain.measured.items():
+                if content is self.variables.get(name) and content is not before.get(name):
+                    self.chain.kept_bytes += size
+            return self.variables
         large = {
             name: f"${name} is large, so it wasn't kept for each of so many runs. Read it from run.variables."
             for name, value in self.variables.items()
@@ -187,9 +191,6 @@ class Execution(Logbook):
         except UnknownNameError as error:
             raise ScriptError(error.message) from None
 
-    def fill(self, text: str) -> str:
-        return fill(text, self.variables)
-
     def compile(
         self, script: Script, fields: frozenset[str] = frozenset()
     ) -> tuple[Program, set[int] | None]:
@@ -218,10 +219,7 @@ class Execution(Logbook):
     def text(self) -> str | None:
         if self.documents is None:
             return None if self.value is None else to_string(self.value)
-        return "".join(document.text(self.encoding("source")) for document in self.documents)
-
-    def encoding(self, role: str) -> str:
-        return to_string(self.variables[f"jitterbit.{role}.text.character_encoding"])
+        return "".join(read_text(self, document) for document in self.documents)
 
     def replace_data(self, content: str | bytes) -> None:
         """A single source file keeps its name, for `[file]` and `[ext]`."""

@@ -1,12 +1,16 @@
 """E-mail, which goes to the outbox."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ..errors import OperationError
 from ..model.activities import Email
 from ..services.access import OUTSIDE, Mode
+from ..services.contents import require_contents
+from .document import Document
+from .encodings import read_text, write_bytes
 from .execution import Execution
 from .organization import SentEmail
+from .placeholders import fill, fill_setting
 
 
 def send(execution: Execution, attachments: Mapping[str, bytes] | None = None, **fields: str) -> str:
@@ -20,9 +24,7 @@ def send(execution: Execution, attachments: Mapping[str, bytes] | None = None, *
     return ""
 
 
-def send_notification(
-    execution: Execution, email: Email, attachments: Mapping[str, bytes] | None = None
-) -> str:
+def send_notification(execution: Execution, email: Email, documents: Sequence[Document] = ()) -> str:
     """As a target, a notification with no body of its own shows the data."""
     if mock := execution.mock_for(email):
         try:
@@ -30,8 +32,13 @@ def send_notification(
         except OperationError as error:
             return error.message or "The e-mail wasn't sent."
         return ""
-    names = ("to", "subject", "body", "sender", "cc", "bcc", "reply_to")
-    fields = {name: execution.fill(getattr(email, name)) for name in names}
-    if attachments and not email.body:
-        fields["body"] = b"".join(attachments.values()).decode(errors="replace")
+    # In prose, a word in brackets is as likely to be a label, so only a gap in an address is a hazard.
+    fields = {name: fill(getattr(email, name), execution.variables) for name in ("subject", "body")}
+    for name in ("to", "sender", "cc", "bcc", "reply_to"):
+        fields[name] = fill_setting(execution, getattr(email, name), f"the {name!r} field of {email.name!r}")
+    named = {each.name or f"data-{number}.txt": each for number, each in enumerate(documents, 1)}
+    contents = {name: require_contents(write_bytes(execution, email, [each])) for name, each in named.items()}
+    attachments = {name: data for name, data in contents.items() if data}
+    if not email.body:
+        fields["body"] = "".join(read_text(execution, each) for each in documents)
     return send(execution, attachments, **fields)

@@ -1,12 +1,12 @@
 """`[variable]`, `[variable{default}]` and the filename keywords."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from posixpath import splitext
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from ..script.values import to_string
+from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
 
@@ -36,11 +36,33 @@ def fill_but_keywords(text: str, variables: Variables) -> str:
     return fill(text, variables, lambda name, _: f"[{name}]" if name.lower() in KEYWORDS else None)
 
 
-def fill_path(execution: "Execution", text: str, source: str = "", sequence: int = 1) -> str:
-    """Fill in a path or file name. `source` is the name of the file being handled."""
+def fill_setting(execution: "Execution", text: str, place: str) -> str:
+    """Fill in a setting that is wrong with a gap. Unlike a path's, its variables may be set to ""."""
+    if "[" not in text:
+        return text
+
+    def check(name: str, default: str | None) -> None:
+        execution.org.trace.exercised.add("unset-placeholder")
+        if default is None and execution.variables[variable_key(name)] is None:
+            _report_unset(execution, name, place)
+
+    return fill(text, execution.variables, check)
+
+
+def fill_path(
+    execution: "Execution",
+    text: str,
+    source: str = "",
+    sequence: int = 1,
+    own: Mapping[str, Value] | None = None,
+) -> str:
+    """Fill in a path or file name. `source` is the file being handled, and `own` comes before the globals."""
     execution.org.trace.exercised.add("unset-placeholder")
     if "[" not in text:
         return text
+    variables = execution.variables
+    if own:
+        variables = Variables({**variables, **own}, variables.unavailable)
 
     def special(name: str, default: str | None) -> str | None:
         keyword = name.lower()
@@ -50,15 +72,19 @@ def fill_path(execution: "Execution", text: str, source: str = "", sequence: int
             )
         if keyword in KEYWORDS:
             return _keyword(execution, keyword, source, sequence)
-        if default is None and not to_string(execution.variables[variable_key(name)]):
-            execution.hazard(
-                "unset-placeholder",
-                f"[{name}] in {text!r} has no value, so it became empty. "
-                f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
-            )
+        if default is None and not to_string(variables[variable_key(name)]):
+            _report_unset(execution, name, repr(text))
         return None
 
-    return fill(text, execution.variables, special)
+    return fill(text, variables, special)
+
+
+def _report_unset(execution: "Execution", name: str, place: str) -> None:
+    execution.hazard(
+        "unset-placeholder",
+        f"[{name}] in {place} has no value, so it became empty. "
+        f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
+    )
 
 
 def _keyword(execution: "Execution", keyword: str, source: str, sequence: int) -> str:

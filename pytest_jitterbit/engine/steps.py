@@ -8,7 +8,6 @@ from ..model.activities import Activity, Email, PreviousTarget
 from ..model.components import Component, Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.values import to_string
-from ..services.contents import require_contents
 from . import buffers
 from .calls import call_operation
 from .document import Document
@@ -164,7 +163,5 @@ def _transform(execution: Execution, step: Transformation, index: int) -> None:
 
 def _mail(execution: Execution, step: Email) -> None:
     execution.written = documents = _data(execution)
-    named = {each.name or f"data-{number}.txt": each.data() for number, each in enumerate(documents, 1)}
-    attachments = {name: require_contents(data) for name, data in named.items() if data}
-    if problem := send_notification(execution, step, attachments):
+    if problem := send_notification(execution, step, documents):
         raise OperationError(problem)

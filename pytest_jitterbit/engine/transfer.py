@@ -1,6 +1,8 @@
 """Sends each activity to its connector, or to its mock."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ..errors import OperationError
@@ -16,10 +18,12 @@ from ..model.activities import (
 )
 from ..model.components import Component
 from ..services.contents import require_contents
-from .connectors import files, variable
+from .connectors import files, mocked, variable
 from .datastore_steps import run_datastore_activity
 from .document import Document
+from .encodings import read_text
 from .execution import Execution
+from .placeholders import fill_setting
 from .stops import check_supported
 
 
@@ -37,34 +41,31 @@ def as_documents(result: Any, origin: Component) -> list[Document]:
 def as_argument(execution: Execution, document: Document) -> Any:
     """What a mock is given: records, or else text."""
     content = document.content
-    return content if isinstance(content, list) else document.text(execution.encoding("source"))
-
-
-def _mock_for(execution: Execution, activity: Component) -> Callable[..., Any] | None:
-    """A mocked HTTP activity still sets its status code, and its connection can still be made to fail."""
-    mock = execution.mock_for(activity)
-    if mock is None or not isinstance(activity, HttpRequest):
-        return mock
-
-    def request(*arguments: object) -> Any:
-        execution.variables[activity.variable_prefix + "status_code"] = -1
-        if execution.gate.fault("http", f"connection of {activity.name!r}"):
-            raise OperationError(f"{activity.name!r} failed: The connection failed.")
-        execution.variables[activity.variable_prefix + "status_code"] = 200
-        return mock(*arguments)
-
-    return request
+    return content if isinstance(content, list) else read_text(execution, document)
 
 
 def fetch(execution: Execution, source: Component) -> list[Document]:
-    """Run a source. No documents means that no file matched."""
+    """Run a source step. No documents means that no file matched."""
+    documents, system = receive(execution, source), execution.system
+    sizes = [document.size for document in documents]
+    system["source.size"] = sum(sizes)
+    if isinstance(source, FileRead):
+        system["source.sizes"] = [*sizes]
+        system["source.filenames"] = [document.name for document in documents]
+        system["source.locators"] = [document.locator for document in documents]
+    return documents
+
+
+def receive(execution: Execution, source: Component) -> list[Document]:
+    """Get a source's data, for a step or for a script."""
     if isinstance(source, DatabaseQuery) and (not source.unsupported or execution.mock_for(source)):
         from .databases import read_source
 
         return read_source(execution, source)
-    if mock := _mock_for(execution, source):
+    if execution.mock_for(source):
         query = source.query if isinstance(source, ConnectorActivity) else ""
-        result = mock(execution.fill(query)) if query else mock()
+        arguments = [fill_setting(execution, query, f"the query of {source.name!r}")] if query else []
+        result = mocked.call(execution, source, *arguments)
         return [] if result is None and isinstance(source, FileRead) else as_documents(result, source)
     match check_supported(source):
         case FileRead() as activity:
@@ -79,44 +80,82 @@ def fetch(execution: Execution, source: Component) -> list[Document]:
 
 
 def deliver(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
-    """Run a target or a call, and return the data for the next step: the response, or else the same data."""
+    """Run a target step or a call, and return the next step's data: the response, or else the same data."""
     execution.written = documents
-    if mock := _mock_for(execution, target):
-        results = [mock(as_argument(execution, document)) for document in documents]
-        if isinstance(target, FileWrite | VariableActivity):
-            return documents
-        responses = [each for result in results for each in as_documents(result, target)]
-    else:
-        responses = _deliver(execution, check_supported(target), documents)
+    if isinstance(target, FileWrite):
+        execution.system["target.file_count"] = _write_files(execution, target, documents)
+        return documents
+    if isinstance(target, HttpRequest):
+        execution.system["target.file_count"] = len(documents)
+    responses = send(execution, target, documents)
     if isinstance(target, HttpRequest) and target.response_target is not None:
-        deliver(execution, target.response_target, responses)
+        execution.written = responses
     return responses
 
 
-def _deliver(execution: Execution, target: Activity, documents: list[Document]) -> list[Document]:
+def send(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
+    """Give data to a target, for a step or for a script."""
+    if isinstance(target, FileWrite):
+        _write_files(execution, target, documents)
+        return documents
+    if isinstance(target, HttpRequest) and execution.system.flag("target.http.remove_trailing_linebreaks"):
+        documents = [_without_trailing_linebreaks(document) for document in documents]
+    if execution.mock_for(target):
+        responses = _send_to_mock(execution, target, documents)
+    else:
+        responses = _send(execution, check_supported(target), documents)
+    if isinstance(target, HttpRequest) and target.response_target is not None:
+        send(execution, target.response_target, responses)
+    return responses
+
+
+def _write_files(execution: Execution, target: FileWrite, documents: list[Document]) -> int:
+    if not execution.mock_for(target):
+        check_supported(target)
+        return files.write(execution, target, documents)
+    wanted = [document for document in documents if document.content or not target.skip_empty]
+    return len(_send_to_mock(execution, target, wanted))
+
+
+def _send_to_mock(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
+    results = [mocked.call(execution, target, as_argument(execution, document)) for document in documents]
+    if isinstance(target, FileWrite | VariableActivity):
+        return documents
+    return [
+        replace(response, request=request)
+        for request, result in zip(documents, results, strict=True)
+        for response in as_documents(result, target)
+    ]
+
+
+def _send(execution: Execution, target: Activity, documents: list[Document]) -> list[Document]:
     match target:
-        case FileWrite():
-            files.write(execution, target, documents)
-            return documents
         case VariableActivity():
             variable.write(execution, target, documents)
             return documents
         case HttpRequest():
-            encoding = target.text.encoding or execution.encoding("target")
-            bodies = [require_contents(document.data(encoding)) for document in documents]
-            return [_request(execution, target, body) for body in bodies]
+            return [_request(execution, target, document) for document in documents]
         case DatastoreActivity():
-            return [_use_datastore(execution, target, document.text()) for document in documents]
+            return [_use_datastore(execution, target, document) for document in documents]
     raise OperationError(f"{target.name!r} isn't a target.")
 
 
-def _request(execution: Execution, activity: HttpRequest, body: bytes | None) -> Document:
+def _without_trailing_linebreaks(document: Document) -> Document:
+    if isinstance(document.content, bytes):
+        return replace(document, content=require_contents(document.content).rstrip(b"\r\n"))
+    if isinstance(document.content, str):
+        return replace(document, content=document.text().rstrip("\r\n"), header="")
+    return document
+
+
+def _request(execution: Execution, activity: HttpRequest, document: Document | None) -> Document:
     from .connectors import http
 
-    return http.request(execution, activity, body)
+    return http.request(execution, activity, document)
 
 
-def _use_datastore(execution: Execution, activity: DatastoreActivity, data: str | None) -> Document:
-    return Document(
-        run_datastore_activity(execution.datastore, activity, data, execution.fill), origin=activity
-    )
+def _use_datastore(execution: Execution, activity: DatastoreActivity, document: Document | None) -> Document:
+    data = None if document is None else read_text(execution, document, default="utf-8")
+    fill = partial(fill_setting, execution, place=f"the storage or a filter of {activity.name!r}")
+    items = run_datastore_activity(execution.datastore, activity, data, fill)
+    return Document(items, origin=activity)

@@ -105,20 +105,17 @@ class VariableActivity(Activity):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class HttpRequest(Activity):
-    """`response_target` is an activity that is given the response."""
+    """`url` is added to `base_url`, unless it is a full URL. `response_target` is given the response."""
 
     method: str
     url: str | Encrypted
+    base_url: str = ""
     headers: Mapping[str, str] = field(default_factory=dict)
     # Sent unless `headers` has a Content-Type of its own.
     content_type: str = ""
     params: Mapping[str, str] = field(default_factory=dict)
     ignore_errors: bool = False
     response_target: Component | None = None
-
-    @property
-    def variable_prefix(self) -> str:
-        return f"jitterbit.{'source' if self.role == 'source' else 'target'}.http."
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -141,6 +138,8 @@ class ConnectorActivity(Activity):
     """Salesforce, NetSuite, SOAP or any other system that only a mock can stand in for."""
 
     query: str = ""
+    # One that a test described stands for a web service, whatever its adapter.
+    built: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -27,6 +27,12 @@ _A = TypeVar("_A", bound=Activity)
 _FLAGS = ("append", "delete", "ignore_errors", "skip_empty")
 
 
+def _known(encoding: str) -> str:
+    """A misspelt encoding fails on the line that names it."""
+    codecs.lookup(encoding or "utf-8")
+    return encoding
+
+
 class EndpointBuilder:
     def __init__(self, catalog: Catalog, endpoint: Endpoint) -> None:
         self._catalog = catalog
@@ -80,7 +86,7 @@ class FileEndpoint(EndpointBuilder):
         """
         if delete and rename:
             raise ValueError("A Read activity can delete its files or rename them, not both.")
-        text = TextOptions(encoding, ignore_first, ignore_last)
+        text = TextOptions(_known(encoding), ignore_first, ignore_last)
         return self._add(
             FileRead,
             "Read",
@@ -92,7 +98,7 @@ class FileEndpoint(EndpointBuilder):
             trigger_file=trigger_file,
             success_folder=success_folder,
             error_folder=error_folder,
-            **self._place(filename, path, encoding),
+            **self._place(filename, path),
         )
 
     def write(
@@ -105,22 +111,29 @@ class FileEndpoint(EndpointBuilder):
         encoding: str = "",
         write_headers: bool = False,
         line_end: str = "",
+        create_directories: bool | None = None,
         name: str | None = None,
     ) -> FileWrite:
         """Write the operation's data, over any file of that name unless `append` is set."""
-        text = TextOptions(encoding, write_headers=write_headers, line_end=line_end)
-        place = self._place(filename, path, encoding)
+        if create_directories is not None:
+            check_flags(create_directories=create_directories)
         return self._add(
-            FileWrite, "Write", "target", name, append=append, skip_empty=skip_empty, text=text, **place
+            FileWrite,
+            "Write",
+            "target",
+            name,
+            append=append,
+            skip_empty=skip_empty,
+            create_directories=create_directories,
+            text=TextOptions(_known(encoding), write_headers=write_headers, line_end=line_end),
+            **self._place(filename, path),
         )
 
-    def _place(self, filename: str, path: str, encoding: str) -> dict[str, str]:
+    def _place(self, filename: str, path: str) -> dict[str, str]:
         if not isinstance(filename, str):
             raise TypeError(
                 f"A file name is text, and several filters go in one, with commas: not {filename!r}."
             )
-        # An unknown encoding is a mistake in the test, which mustn't pass for a failure of the operation.
-        codecs.lookup(encoding or "utf-8")
         return {"filename": filename, "path": join(self._root, path), "server": self.name}
 
 
@@ -157,6 +170,8 @@ class HttpEndpoint(EndpointBuilder):
         *,
         headers: Mapping[str, str] | None = None,
         params: Mapping[str, str] | None = None,
+        content_type: str = "",
+        encoding: str = "",
         ignore_errors: bool = False,
         name: str | None = None,
     ) -> HttpRequest:
@@ -168,7 +183,10 @@ class HttpEndpoint(EndpointBuilder):
             "source" if method in ("GET", "HEAD") else "call",
             name,
             method=method,
-            url=f"{self._base_url.rstrip('/')}/{path.lstrip('/')}" if path else self._base_url,
+            base_url=self._base_url,
+            url=path,
+            content_type=content_type,
+            text=TextOptions(_known(encoding)),
             headers={**self._headers, **(headers or {})},
             params=dict(params or {}),
             ignore_errors=ignore_errors,
@@ -213,7 +231,7 @@ class ConnectorEndpoint(EndpointBuilder):
     """An outside system, whose activities run only through `jitterbit.mock`."""
 
     def query(self, query: str = "", *, name: str | None = None) -> ConnectorActivity:
-        return self._add(ConnectorActivity, "Query", "source", name, query=query)
+        return self._add(ConnectorActivity, "Query", "source", name, query=query, built=True)
 
     def call(self, name: str) -> ConnectorActivity:
-        return self._add(ConnectorActivity, "Call", "call", name)
+        return self._add(ConnectorActivity, "Call", "call", name, built=True)

@@ -13,6 +13,7 @@ from ..errors import OperationError
 from .access import Gate, Mode
 from .clock import SECOND, Clock
 from .contents import Hollow
+from .growing_file import GrowingFile
 
 
 def clean_path(*parts: str) -> str:
@@ -116,10 +117,17 @@ class Disk:
         for name in self.names(folder, folders=True):
             yield from self.walk(prefix + name)
 
-    def get(self, path: str) -> bytes | None:
+    def _file(self, path: str) -> FakeFile | None:
         folder, _, name = path.rpartition("/")
         file = self._entries(folder).get(name)
-        if file is None or isinstance(file, FakeDirectory):
+        return None if isinstance(file, FakeDirectory) else file
+
+    def size(self, path: str) -> int | None:
+        file = self._file(path)
+        return None if file is None else file.size
+
+    def get(self, path: str) -> bytes | None:
+        if (file := self._file(path)) is None:
             return None
         return Hollow(file.size) if file.is_large_file() else file.byte_contents
 
@@ -127,14 +135,20 @@ class Disk:
         folder, _, name = path.rpartition("/")
         return self.stamps.get(folder, {}).get(name)
 
-    def put(self, path: str, data: bytes, stamp: Stamp) -> None:
+    def put(self, path: str, data: bytes, stamp: Stamp, append: bool = False) -> None:
         folder, _, name = path.rpartition("/")
         parent = self._descend(self._root, folder, create=True)
         if not name or isinstance(file := parent.entries.get(name), FakeDirectory):
             raise OperationError(f"{path!r} can't be written, because it is a folder.")
         if file is None:
-            parent.add_entry(file := FakeFile(name, filesystem=self._filesystem()))
-        if isinstance(data, Hollow):
+            parent.add_entry(file := GrowingFile(name, filesystem=self._filesystem()))
+        if append and (file.is_large_file() or isinstance(data, Hollow)):
+            file.set_large_file_size(file.size + len(data))
+        elif append and isinstance(file, GrowingFile):
+            file.append(data)
+        elif append:
+            file.set_initial_contents(file.byte_contents + data)
+        elif isinstance(data, Hollow):
             file.set_large_file_size(len(data))
         else:
             file.set_initial_contents(data)

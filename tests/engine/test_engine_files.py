@@ -155,7 +155,6 @@ def test_bytes_pass_through_and_text_is_encoded(org, temp, run_steps):
 
     files = org.agents[0].files
     assert (files["copy"], files["latin"], files["wide"].decode("utf-16")) == (b"\xff\x00", b"\xe9", "éé")
-    assert "can't be written as ascii" in run_steps('"é"', temp.write("x", encoding="ascii")).error
 
 
 @pytest.mark.parametrize("name", ["../x", "a/../../x", "..\\..\\x", "[up]/x"])

@@ -53,9 +53,9 @@ def test_a_request_and_its_response(org, api, got, run_steps, verb, role, body):
 
 
 @pytest.mark.parametrize(
-    ("status", "fails"), [(200, False), (299, False), (300, True), (404, True), (503, True)]
+    ("status", "fails"), [(200, False), (304, False), (399, False), (400, True), (503, True)]
 )
-def test_a_status_outside_2xx_fails(org, api, run_steps, status, fails):
+def test_a_status_from_400_fails(org, api, run_steps, status, fails):
     org.http.get(URL, status=status, body="why")
 
     run = run_steps(api.get("orders"))
@@ -86,16 +86,17 @@ def test_no_response_is_status_minus_one(org, api, run_steps):
 
 
 @pytest.mark.parametrize(
-    ("limit", "status"), [(None, "Error"), (1, "Error"), (2, "Success"), (-1, "Success")]
+    ("limit", "status", "code"),
+    [(None, "Success", 302), (1, "Error", -1), (2, "Success", 200), (-1, "Success", 200)],
 )
-def test_redirects_are_followed_only_on_request(org, api, run_steps, limit, status):
+def test_redirects_are_followed_only_on_request(org, api, run_steps, limit, status, code):
     org.http.get(URL, status=302, headers={"Location": f"{URL}/1"})
     org.http.get(f"{URL}/1", status=302, headers={"Location": f"{URL}/2"})
     org.http.get(f"{URL}/2")
 
-    assert (
-        run_steps(api.get("orders"), variables={"jitterbit.source.http.max_redirs": limit}).status == status
-    )
+    run = run_steps(api.get("orders"), variables={"jitterbit.source.http.max_redirs": limit})
+
+    assert (run.status, run.variables["jitterbit.source.http.status_code"]) == (status, code)
 
 
 def test_a_declared_charset_is_used(org, api, got, run_steps):

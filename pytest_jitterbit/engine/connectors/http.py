@@ -1,39 +1,48 @@
 """HTTP activities."""
 
 import re
+from collections.abc import Mapping
 from email.message import Message
+from functools import lru_cache
+from hashlib import sha256
+from urllib.parse import quote
 
 import requests
+from requests.structures import CaseInsensitiveDict
+from requests.utils import check_header_validity, default_headers
+from urllib3 import encode_multipart_formdata
 
-from ...errors import OperationError, UnsupportedError
+from ...errors import OperationError, SimulationError, UnsupportedError
 from ...model.activities import HttpRequest
 from ...model.components import Encrypted
-from ...script.values import to_int
+from ...services.clock import SECOND
+from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..document import Document
+from ..encodings import text_or_binary, write_bytes
 from ..execution import Execution
+from ..placeholders import fill_setting
+from .replies import NO_REPLY, forget_response, protocol_of, side_of, time_allowed, timed_out
 
 _SECRET_HEADER = re.compile(r"authorization|cookie|api-?key|token|secret|password", re.IGNORECASE)
-_UNLIMITED_REDIRECTS = 100
+_FULL_URL = re.compile(r"https?://", re.IGNORECASE)
+_PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
+_ENDLESS_REDIRECTS = 100
 # Not every OSError: a callback that can't open its fixture file is a fault of the test.
-_CONNECTION_ERRORS = (requests.RequestException, ConnectionError, TimeoutError, UnicodeEncodeError)
+_CONNECTION_ERRORS = (requests.RequestException, ConnectionError, TimeoutError)
 
 
-def request(execution: Execution, activity: HttpRequest, body: bytes | None) -> Document:
-    if isinstance(activity.url, Encrypted):
-        raise UnsupportedError(
-            f"The URL of {activity.name!r} is encrypted in the export. Supply one:\n"
-            f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
-        )
-    variables = execution.variables
-    prefix = activity.variable_prefix
-    for stale in [key for key in variables if key.startswith(prefix + "response")]:
-        del variables[stale]
-    variables[prefix + "status_code"] = -1
-    url = execution.fill(activity.url)
+def request(execution: Execution, activity: HttpRequest, document: Document | None) -> Document:
+    system, prefix = execution.system, f"{side_of(activity)}.http."
+    execution.org.trace.exercised.add("unset-placeholder")
+    forget_response(execution, activity)
+    system[prefix + "status_code"] = NO_REPLY
+    url, params = _address(execution, activity)
+    headers = _headers(execution, activity)
     described = f"{activity.method} {shown_url(url)}"
     try:
-        response = _send(execution, activity, url, body, to_int(variables[prefix + "max_redirs"] or 0))
+        body = None if document is None else _body(execution, activity, document, headers)
+        response = _send(execution, activity, _prepare(activity, url, params, headers, body))
     except requests.exceptions.InvalidHeader:
         raise OperationError(
             f"{described} wasn't sent: a header holds a line break or starts with a space."
@@ -42,40 +51,137 @@ def request(execution: Execution, activity: HttpRequest, body: bytes | None) -> 
         raise OperationError(f"{described} failed: {error}") from None
     finally:
         execution.org.python.raise_swallowed()
-    variables[prefix + "status_code"] = response.status_code
+    system[prefix + "status_code"] = response.status_code
     for name, value in response.headers.items():
-        variables[f"{prefix}response.header.{name.lower()}"] = value
-    if not 200 <= response.status_code < 300:
-        variables[prefix + "response"] = response.content.decode(errors="replace")
+        system[f"{prefix}response.header.{name.lower()}"] = value
+    charset = _charset(response.headers.get("Content-Type", ""))
+    answer = Document(response.content, origin=activity, encoding=charset)
+    if response.status_code >= 400:
+        system[prefix + "response"] = text_or_binary(execution, answer)
         if not activity.ignore_errors:
             raise OperationError(
                 f"{described} failed with HTTP status {response.status_code} {response.reason}."
             )
-    return _document(response, activity)
+    return answer
 
 
-def _send(
-    execution: Execution, activity: HttpRequest, url: str, body: bytes | None, redirects: int
-) -> requests.Response:
-    python = execution.org.python
-    headers = {name: execution.fill(value) for name, value in activity.headers.items()}
-    for name, value in headers.items():
+def _address(execution: Execution, activity: HttpRequest) -> tuple[str, dict[str, str]]:
+    """The URL, and the parameters that are left for its query."""
+    if isinstance(activity.url, Encrypted):
+        raise UnsupportedError(
+            f"The URL of {activity.name!r} is encrypted in the export. Supply one:\n"
+            f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
+        )
+    place = f"the URL of {activity.name!r}"
+    url = fill_setting(execution, activity.url, place)
+    if activity.base_url and not _FULL_URL.match(url):
+        base = fill_setting(execution, activity.base_url, place)
+        url = f"{base.rstrip('/')}/{url.lstrip('/')}" if activity.url else base
+    params = _filled(execution, activity, activity.params, "parameter")
+    in_path = set()
+
+    def parameter(match: re.Match[str]) -> str:
+        name = match[1]
+        if name in params:
+            in_path.add(name)
+            return quote(params[name], safe="")
+        # A query may hold braces of its own, as GraphQL does.
+        if "?" not in url[: match.start()]:
+            execution.hazard(
+                "unset-placeholder",
+                f"{match[0]} in {place} was sent as it is. Add a parameter named {name!r}.",
+            )
+        return match[0]
+
+    url = _PATH_PARAMETER.sub(parameter, url)
+    return url, {name: value for name, value in params.items() if name not in in_path}
+
+
+def _filled(
+    execution: Execution, activity: HttpRequest, table: Mapping[str, str], kind: str
+) -> dict[str, str]:
+    filled = {}
+    for name, value in table.items():
+        place = f"the {kind} {name!r} of {activity.name!r}"
+        filled[fill_setting(execution, name, place)] = fill_setting(execution, str(value), place)
+    return filled
+
+
+def _headers(execution: Execution, activity: HttpRequest) -> CaseInsensitiveDict[str]:
+    headers = default_headers()
+    own = {"Content-Type": activity.content_type} if activity.content_type else {}
+    for name, value in _filled(execution, activity, {**own, **activity.headers}, "header").items():
+        headers[name] = value
         if _SECRET_HEADER.search(name):
             execution.org.secrets.add(value)
             execution.org.secrets.add(value.rpartition(" ")[2])
-    params = {name: execution.fill(str(value)) for name, value in activity.params.items()}
+    return headers
+
+
+def _body(
+    execution: Execution, activity: HttpRequest, document: Document, headers: CaseInsensitiveDict[str]
+) -> bytes:
+    """A form upload also sets the Content-Type among the headers."""
+    data, system = require_contents(write_bytes(execution, activity, [document])), execution.system
+    if not system.flag("target.http.form_data"):
+        return data
+    filename = system.text("target.http.form_data.filename") or document.name or "data"
+    content_type = system.text("target.http.form_data.contenttype")
+    check_header_validity(("Content-Type", content_type))
+    part = {system.text("target.http.form_data.name"): (filename, data, content_type)}
+    # A random boundary would make the request differ from run to run.
+    form, headers["Content-Type"] = encode_multipart_formdata(part, sha256(data).hexdigest()[:32])
+    return form
+
+
+def _prepare(
+    activity: HttpRequest, url: str, params: dict[str, str], headers: Mapping[str, str], body: bytes | None
+) -> requests.PreparedRequest:
+    """`Session.request` would double the cost of a request, by merging settings that we never use."""
+    prepared = requests.PreparedRequest()
+    try:
+        prepared.prepare(activity.method, url, headers, data=body, params=params)
+    except UnicodeEncodeError as error:
+        raise UnsupportedError(
+            f"The URL of {activity.name!r} has a character that can't be sent as {error.encoding}, and it "
+            f"isn't known what the platform sends. Stand in for it:\n  jitterbit.mock({activity.tag!r})"
+        ) from None
+    return prepared
+
+
+def _send(
+    execution: Execution, activity: HttpRequest, prepared: requests.PreparedRequest
+) -> requests.Response:
+    python, clock, protocol = execution.org.python, execution.org.clock, protocol_of(activity)
+    assert protocol is not None
     python.intercept()
     if python.network.has_callbacks:
         python.prepare()
+    started = clock.micros
+    response = _follow(prepared, execution.system.number(f"{side_of(activity)}.http.max_redirs"))
+    if clock.micros - started > (seconds := time_allowed(execution, protocol)) * SECOND:
+        raise timed_out(activity, protocol, seconds)
+    return response
+
+
+def _follow(prepared: requests.PreparedRequest, redirects: int) -> requests.Response:
     with requests.Session() as session:
         # Proxies and .netrc files of the developer's machine have no part in a simulated request.
         session.trust_env = False
-        session.max_redirects = redirects if redirects > 0 else _UNLIMITED_REDIRECTS
-        return session.request(activity.method, url, params, body, headers, allow_redirects=redirects != 0)
+        session.max_redirects = redirects if redirects > 0 else _ENDLESS_REDIRECTS
+        try:
+            return session.send(prepared, allow_redirects=redirects != 0, proxies={})
+        except requests.TooManyRedirects:
+            if redirects > 0:
+                raise
+    raise SimulationError(
+        f"{shown_url(str(prepared.url))} has been redirected {_ENDLESS_REDIRECTS} times, and seems to have "
+        "no end. Mend its route, or give max_redirs a positive number."
+    )
 
 
-def _document(response: requests.Response, activity: HttpRequest) -> Document:
-    content_type = Message()
-    content_type["Content-Type"] = response.headers.get("Content-Type", "")
-    declared = content_type.get_content_charset() not in (None, "utf-8") and not activity.text.encoding
-    return Document(response.text if declared else response.content, origin=activity)
+@lru_cache(maxsize=64)
+def _charset(content_type: str) -> str:
+    header = Message()
+    header["Content-Type"] = content_type
+    return header.get_content_charset("")

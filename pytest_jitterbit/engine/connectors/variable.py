@@ -1,15 +1,15 @@
 """Variable endpoints, and the sizes at which they slow down or cut data."""
 
-from contextlib import suppress
+from typing import Any
 
-from ...errors import OperationError
 from ...model.activities import VariableActivity
 from ...script.values import to_string
 from ...script.variables import variable_key
-from ...services.contents import require_contents
 from ..document import Document
+from ..encodings import text_or_binary
 from ..execution import Execution
-from ..text import cut_text
+from ..placeholders import fill_setting
+from ..text import cut_text, size_in_bytes
 from ..trace import VariableCarried
 
 ASYNCHRONOUS_LIMIT = 7 * 1024
@@ -18,16 +18,37 @@ LIMIT = 50 * 2**20
 
 
 def read(execution: Execution, activity: VariableActivity) -> Document:
-    name = execution.fill(activity.variable)
-    return Document(_carry(execution, name, _held(execution, name)), origin=activity)
+    name = _name(execution, activity)
+    held = _held(execution, name)
+    content = _cut(held, _limit(execution))
+    _report(execution, name, size_in_bytes(held), size_in_bytes(content))
+    return Document(content, origin=activity)
 
 
 def write(execution: Execution, activity: VariableActivity, documents: list[Document]) -> None:
-    name = execution.fill(activity.variable)
-    content = _held(execution, name) if activity.append else ""
-    for document in documents:
-        content = _extended(content, document, execution.encoding("source"))
-    execution.variables[variable_key(name)] = _carry(execution, name, content)
+    name, limit = _name(execution, activity), _limit(execution)
+    key = variable_key(name)
+    content: Any = _held(execution, name) if activity.append else ""
+    added = _joined(execution, documents, appending=bool(content))
+    size = kept = _size_of_held(execution, key, content)
+    size += size_in_bytes(added)
+    if kept > limit:
+        content, added = _cut(content, limit), ""
+        kept = size_in_bytes(content)
+    added = _cut(added, limit - kept)
+    kept += size_in_bytes(added)
+    if isinstance(content, bytes) or isinstance(added, bytes):
+        content, added = Document(content).data(), Document(added).data()
+    # With no other reference to the text, Python grows it in place.
+    execution.variables.pop(key, None)
+    content += added
+    execution.variables[key] = content
+    execution.chain.measured[key] = content, kept
+    _report(execution, name, size, kept)
+
+
+def _name(execution: Execution, activity: VariableActivity) -> str:
+    return fill_setting(execution, activity.variable, f"the variable name of {activity.name!r}")
 
 
 def _held(execution: Execution, name: str) -> str | bytes:
@@ -35,21 +56,37 @@ def _held(execution: Execution, name: str) -> str | bytes:
     return value if isinstance(value, bytes) else to_string(value)
 
 
-def _extended(content: str | bytes, document: Document, encoding: str) -> str | bytes:
-    """Data that isn't text, such as a PDF, makes the variable binary."""
-    if isinstance(content, str):
-        with suppress(OperationError):
-            return content + document.text(encoding).removeprefix(document.header if content else "")
-    return Document(content).data() + require_contents(document.data())
+def _size_of_held(execution: Execution, key: str, content: str | bytes) -> int:
+    """Measuring all the text again for each append would take quadratic time."""
+    measured, size = execution.chain.measured.pop(key, (None, 0))
+    return size if measured is content else size_in_bytes(content)
 
 
-def _carry(execution: Execution, name: str, content: str | bytes) -> str | bytes:
-    asynchronous = bool(execution.chain.lineage)
-    limit = ASYNCHRONOUS_LIMIT if asynchronous else LIMIT
-    size = kept = _size(content)
-    if size > limit:
-        content = content[:limit] if isinstance(content, bytes) else cut_text(content, limit)
-        kept = _size(content)
+def _joined(execution: Execution, documents: list[Document], appending: bool) -> str | bytes:
+    """Only the start gets a header. Data that isn't text, such as a PDF, makes the whole binary."""
+    pieces: list[Any] = []
+    for document in documents:
+        piece = text_or_binary(execution, document)
+        if isinstance(piece, str) and (appending or pieces):
+            piece = piece.removeprefix(document.header)
+        if piece:
+            pieces.append(piece)
+    if all(isinstance(piece, str) for piece in pieces):
+        return "".join(pieces)
+    return b"".join(Document(piece).data() for piece in pieces)
+
+
+def _limit(execution: Execution) -> int:
+    return ASYNCHRONOUS_LIMIT if execution.chain.lineage else LIMIT
+
+
+def _cut(content: str | bytes, limit: int) -> str | bytes:
+    return content[:limit] if isinstance(content, bytes) else cut_text(content, limit)
+
+
+def _report(execution: Execution, name: str, size: int, kept: int) -> None:
+    if kept < size:
+        asynchronous = bool(execution.chain.lineage)
         rule = "In an asynchronous operation it carries 7 KB" if asynchronous else "It carries 50 MB"
         fix = "Call the operation synchronously, or pass" if asynchronous else "Pass"
         place = "the cloud cache or a shared file server" if asynchronous else "temporary storage"
@@ -65,10 +102,3 @@ def _carry(execution: Execution, name: str, content: str | bytes) -> str | bytes
     if size:
         trace.exercised.update(("truncation", "slow-variable"))
     trace.events.append(VariableCarried(execution.run, variable_key(name), size, kept))
-    return content
-
-
-def _size(content: str | bytes) -> int:
-    if isinstance(content, bytes) or content.isascii():
-        return len(content)
-    return len(content.encode(errors="replace"))

@@ -13,9 +13,10 @@ from ...services.contents import require_contents
 from .. import buffers
 from ..connectors import files
 from ..document import Document
+from ..encodings import read_text
 from ..execution import Execution
 from ..stops import check_supported
-from ..transfer import deliver, fetch
+from ..transfer import receive, send
 
 TEST_MODE_LIMIT = 50 * 1024
 
@@ -36,8 +37,8 @@ def _first(host: Execution, source: str, filter: str) -> Document:
         wanted = files.search(host, activity, filter=filter)
         if not (names := files.find(host, wanted)):
             raise OperationError(files.describe_miss(wanted))
-        document = files.load(host, activity, wanted, names[0])
-    elif documents := fetch(host, activity):
+        document = files.load(host, wanted, names[0])
+    elif documents := receive(host, activity):
         document = documents[0]
     else:
         raise OperationError(f"File not found: the mock of {activity.name!r} returned nothing.")
@@ -64,7 +65,7 @@ def _search(host: Execution, source: str, function: str, path: str = "", filter:
 def read_file(host: Execution, source: str, filter: str = "") -> str:
     """The text of the first matching file. A failure ends the script but not the operation."""
     with _ending_only_the_script(host, "ReadFile"):
-        return _first(host, source, filter).text(host.encoding("source"))
+        return read_text(host, _first(host, source, filter))
 
 
 @builtin("Base64EncodeFile", refers_to=("source",))
@@ -110,13 +111,13 @@ def archive_file(host: Execution, source: str, target: str, delete_source: bool 
         document, activity = _first(host, source, ""), host.find(target, "target")
         if isinstance(activity, FileWrite) and not host.mock_for(activity):
             check_supported(activity)
-            copy = files.destination(host, activity, source=document.name)
+            copy = files.destination(host, activity, source=document)
             copy.disk.announce(copy.path, Mode.READ, "looked for")
-            if not activity.append and copy.disk.get(copy.path) is not None:
+            if not activity.append and copy.disk.size(copy.path) is not None:
                 raise OperationError(f"{copy.path!r} exists already, and isn't overwritten.")
-            files.save(host, copy, [document], activity.text.encoding)
+            files.save(host, copy, [document])
         else:
-            deliver(host, activity, [document])
+            send(host, activity, [document])
         if delete_source and document.locator:
             files.delete(_search(host, source, "ArchiveFile"), [document.name])
 

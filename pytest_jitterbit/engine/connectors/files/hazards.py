@@ -124,3 +124,11 @@ def check_overwrite(execution: Execution, path: str, template: str, before: Stam
             f"{path!r} from {writer.name!r} was replaced unread, because [time] gave the same name twice. "
             "Add [unique] to the name or, if real runs are seconds apart, set operation_seconds.",
         )
+
+
+def report_same_name(execution: Execution, target: str, path: str) -> None:
+    execution.hazard(
+        "overwrite",
+        f"{target!r} wrote several files named {path!r}, so only the last is left. "
+        "Put [sequence] or [unique] in the name.",
+    )

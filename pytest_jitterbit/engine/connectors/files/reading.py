@@ -10,6 +10,7 @@ from ...document import Document
 from ...execution import Execution
 from ...placeholders import fill_path
 from ...trace import FileUsed
+from ..replies import FILE_UNAVAILABLE, protocol_of
 from . import hazards
 from .places import folder_of, require_local_files
 from .searching import Search, describe_miss, search
@@ -20,12 +21,20 @@ def find(execution: Execution, wanted: Search) -> list[str]:
     """The names that match, with any hazards of looking for them."""
     wanted.announce()
     hazards.maybe_clean_early(execution, wanted)
-    names = wanted.names()
+    is_share = wanted.activity.endpoint.adapter == "fileshare"
+    names = wanted.names(_limit(execution, "source.file_share.file_list_limit") if is_share else None)
     hazards.check_read(execution, wanted, names)
+    if ftp := protocol_of(wanted.activity):
+        execution.system[ftp.code] = FILE_UNAVAILABLE if wanted.exact and not names else ftp.success
     return names
 
 
-def load(execution: Execution, activity: FileRead, wanted: Search, name: str) -> Document:
+def _limit(execution: Execution, variable: str) -> int | None:
+    limit = execution.system.number(variable)
+    return limit if limit > 0 else None
+
+
+def load(execution: Execution, wanted: Search, name: str) -> Document:
     path = wanted.path(name)
     execution.gate.touch((wanted.disk.area, path), Mode.READ)
     if stamp := wanted.disk.stamp(path):
@@ -34,7 +43,7 @@ def load(execution: Execution, activity: FileRead, wanted: Search, name: str) ->
     execution.org.trace.events.append(used)
     data = wanted.disk.get(path)
     assert data is not None
-    return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", activity)
+    return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", wanted.activity)
 
 
 def read(execution: Execution, activity: FileRead) -> list[Document]:
@@ -48,16 +57,13 @@ def read(execution: Execution, activity: FileRead) -> list[Document]:
             return []
         execution.finish_hooks.append(lambda succeeded: delete(trigger, triggers if succeeded else []))
     wanted = search(execution, activity)
-    documents = [load(execution, activity, wanted, name) for name in find(execution, wanted)]
+    names = find(execution, wanted)
+    if activity.endpoint.adapter in ("ftp", "fileshare"):
+        names = names[: _limit(execution, "source.file_limit")]
+    documents = [load(execution, wanted, name) for name in names]
     if not documents:
         execution.log(f"No matching source files. {describe_miss(wanted)}")
-    variables = execution.variables
-    variables["jitterbit.source.filenames"] = [document.name for document in documents]
-    variables["jitterbit.source.locators"] = [document.locator for document in documents]
-    sizes = [len(document.content) for document in documents]
-    variables["jitterbit.source.sizes"], variables["jitterbit.source.size"] = [*sizes], sum(sizes)
-    names = [document.name for document in documents]
-    execution.finish_hooks.append(partial(_after_reading, execution, activity, wanted, names))
+    execution.finish_hooks.append(partial(_after_reading, execution, wanted, names))
     return documents
 
 
@@ -67,9 +73,8 @@ def delete(wanted: Search, names: list[str]) -> None:
         wanted.disk.remove(wanted.path(name))
 
 
-def _after_reading(
-    execution: Execution, activity: FileRead, wanted: Search, names: list[str], succeeded: bool
-) -> None:
+def _after_reading(execution: Execution, wanted: Search, names: list[str], succeeded: bool) -> None:
+    activity = wanted.activity
     keep_in = activity.success_folder if succeeded else activity.error_folder
     for sequence, name in enumerate(names, 1):
         if keep_in:

@@ -19,6 +19,7 @@ from .places import disk_of, folder_of
 class Search:
     """Where a read looks. `exact` is the one name that it wants, if it has no wildcard."""
 
+    activity: FileRead
     disk: Disk
     place: str
     folder: str
@@ -35,10 +36,11 @@ class Search:
         else:
             self.disk.announce_listing(self.folder)
 
-    def names(self) -> list[str]:
+    def names(self, listed: int | None = None) -> list[str]:
+        """`listed` is how many of the folder's files the filter gets to see."""
         if self.exact:
-            return [] if self.disk.get(self.path(self.exact)) is None else [self.exact]
-        return [name for name in self.disk.names(self.folder) if self.matches(name)]
+            return [] if self.disk.size(self.path(self.exact)) is None else [self.exact]
+        return [name for name in self.disk.names(self.folder)[:listed] if self.matches(name)]
 
 
 @lru_cache(maxsize=256)
@@ -65,8 +67,8 @@ def search(execution: Execution, activity: FileRead, path: str = "", filter: str
         folder = f"{folder}/{inner}"
     if activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter):
         matches = _matcher(filter, activity.regular_expression, activity.ignore_case)
-        return Search(disk, place, clean_path(folder), filter, "", matches)
-    return Search(disk, place, clean_path(folder), filter, filter, filter.__eq__)
+        return Search(activity, disk, place, clean_path(folder), filter, "", matches)
+    return Search(activity, disk, place, clean_path(folder), filter, filter, filter.__eq__)
 
 
 def describe_miss(wanted: Search) -> str:

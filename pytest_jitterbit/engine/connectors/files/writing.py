@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import partial
+from posixpath import dirname
 
 from ....errors import OperationError, UnsupportedError
 from ....model.activities import FileWrite
 from ....model.components import Encrypted
 from ....services.access import Mode
-from ....services.contents import join_bytes
 from ....services.disk import Disk, Stamp, clean_path
 from ...document import Document
+from ...encodings import write_bytes
 from ...execution import Execution
 from ...placeholders import fill_path
 from ...trace import FileUsed
+from ..replies import FILE_UNAVAILABLE, protocol_of, reporting_code
 from . import hazards
 from .places import disk_of, folder_of
 
@@ -29,69 +31,96 @@ class Destination:
 
 
 def destination(
-    execution: Execution, activity: FileWrite, filename: str = "", source: str = "", sequence: int = 1
+    execution: Execution,
+    activity: FileWrite,
+    filename: str = "",
+    source: Document | None = None,
+    sequence: int = 1,
 ) -> Destination:
+    """`source` is the data to write, whose name and variables may be part of the path."""
+    source = source or Document("")
     disk, place = disk_of(execution, activity)
     template = filename or activity.filename
-    name = fill_path(execution, template, source, sequence)
+    name = fill_path(execution, template, source.name, sequence, source.variables)
     if not clean_path(name) or name.endswith(("/", "\\")):
         raise OperationError(f"{activity.name!r} has no file to write: the name {template!r} is empty.")
-    return Destination(
-        activity, disk, place, clean_path(folder_of(execution, activity.path, source), name), template
-    )
+    folder = folder_of(execution, activity.path, source.name, source.variables)
+    return Destination(activity, disk, place, clean_path(folder, name), template)
 
 
-def write(execution: Execution, activity: FileWrite, documents: list[Document]) -> None:
-    """A target step. Documents that get the same name go into one file."""
-    encoding = activity.text.encoding or execution.encoding("target")
-    files: dict[str, tuple[Destination, list[Document]]] = {}
+def write(execution: Execution, activity: FileWrite, documents: list[Document]) -> int:
+    """Documents that get one name share a file, unless they want their own. This counts the files."""
+    files: dict[tuple[str, int], tuple[Destination, list[Document]]] = {}
     for sequence, document in enumerate(documents, 1):
         if document.content or not activity.skip_empty:
-            target = destination(execution, activity, "", document.name, sequence)
-            files.setdefault(target.path, (target, []))[1].append(document)
+            target = destination(execution, activity, "", document, sequence)
+            files.setdefault((target.path, sequence if document.own_file else 0), (target, []))[1].append(
+                document
+            )
+    written = set()
     for target, parts in files.values():
-        save(execution, target, parts, encoding)
-    execution.variables["jitterbit.target.file_count"] = len(files)
+        if target.path in written and not activity.append:
+            hazards.report_same_name(execution, activity.name, target.path)
+        written.add(target.path)
+        save(execution, target, parts)
+    return len(files)
 
 
-def save(execution: Execution, target: Destination, parts: list[Document], encoding: str) -> None:
+def save(execution: Execution, target: Destination, parts: list[Document]) -> None:
     disk, path, append = target.disk, target.path, target.activity.append
     _refuse_hidden_clash(execution, target)
     disk.announce(path, Mode.WRITE, "appended to" if append else "wrote")
-    old, before = disk.get(path), disk.stamp(path)
-    before = before if old is not None else None
-    execution.org.trace.exercised.add("overwrite")
-    if before and not append:
-        hazards.check_overwrite(execution, target.path, target.template, before)
-    kept = old if append and old else b""
-    stamp = Stamp(execution.run, replaced=not append)
-    if before and append and before.writer:
-        same_chain = before.writer.chain is execution.chain
-        stamp.earlier = before.earlier if same_chain else before.writer
-        stamp.replaced = same_chain and before.replaced
-    store(execution, disk, path, _joined(kept, parts, encoding), stamp)
+    with reporting_code(execution, protocol_of(target.activity)):
+        _require_folder(execution, target)
+        size = disk.size(path)
+        before = None if size is None else disk.stamp(path)
+        execution.org.trace.exercised.add("overwrite")
+        if before and not append:
+            hazards.check_overwrite(execution, path, target.template, before)
+        stamp = Stamp(execution.run, replaced=not append)
+        if before and append and before.writer:
+            same_chain = before.writer.chain is execution.chain
+            stamp.earlier = before.earlier if same_chain else before.writer
+            stamp.replaced = same_chain and before.replaced
+        appending = append and bool(size)
+        store(
+            execution, disk, path, write_bytes(execution, target.activity, parts, appending), stamp, appending
+        )
     execution.org.trace.events.append(FileUsed(execution.run, "wrote", path, target.place))
 
 
-def _joined(start: bytes, parts: list[Document], encoding: str) -> bytes:
-    """Only the start of a file gets a header, or the byte-order mark that some encodings add."""
-    mark = Document("").data(encoding)
-    pieces = [start] if start else []
-    for part in parts:
-        if pieces and isinstance(part.content, str):
-            pieces.append(Document(part.content).data(encoding).removeprefix(mark))
-        else:
-            pieces.append(part.data(encoding))
-    return join_bytes(pieces)
+def _creates_folders(execution: Execution, activity: FileWrite) -> bool:
+    variable, setting = "target.file_share.create_directories", activity.create_directories
+    if activity.endpoint.adapter == "fileshare" and execution.system[variable] is not None:
+        return bool(setting) or execution.system.flag(variable)
+    return setting is not False
 
 
-def store(execution: Execution, disk: Disk, path: str, data: bytes, stamp: Stamp) -> None:
-    agent, cloud = execution.run.agent, execution.org.settings.cloud
-    if disk is agent.temporary and cloud and len(data) > CLOUD_FILE_LIMIT:
+def _require_folder(execution: Execution, target: Destination) -> None:
+    if _creates_folders(execution, target.activity):
+        return
+    folder = dirname(target.path)
+    target.disk.announce_listing(folder)
+    if not target.disk.has_folder(folder):
+        if ftp := protocol_of(target.activity):
+            execution.system[ftp.code] = FILE_UNAVAILABLE
         raise OperationError(
-            f"{path!r} would be {len(data):,} bytes, over a cloud agent's limit of 50 GB a file."
+            f"There is no folder {folder!r} on {target.place}, and {target.activity.name!r} doesn't create "
+            "folders. If the real one exists, have the test write a file in it first."
         )
-    disk.put(path, data, stamp)
+
+
+def store(
+    execution: Execution, disk: Disk, path: str, data: bytes, stamp: Stamp, append: bool = False
+) -> None:
+    agent, cloud = execution.run.agent, execution.org.settings.cloud
+    if disk is agent.temporary and cloud:
+        size = len(data) + ((disk.size(path) or 0) if append else 0)
+        if size > CLOUD_FILE_LIMIT:
+            raise OperationError(
+                f"{path!r} would be {size:,} bytes, over a cloud agent's limit of 50 GB a file."
+            )
+    disk.put(path, data, stamp, append)
     if disk is agent.temporary and cloud:
         reason = "a cloud agent removed it when that chain ended"
         execution.chain.family.at_end.append(partial(disk.clean_up, path, stamp, reason))
