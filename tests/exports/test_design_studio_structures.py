@@ -177,7 +177,7 @@ def test_a_schema_spread_over_includes_and_imports(export):
 
     root = xml_target(export, "{urn:o}order").root
 
-    assert outline(root) == "order(line*:integer total:double net @paid:boolean @lang)"
+    assert outline(root) == "order(line*:integer total:double net:double @paid:boolean @lang @xml:lang)"
     assert [node.namespace for node in (root, *root.children[:2])] == ["urn:o", "", "urn:m"]
 
 

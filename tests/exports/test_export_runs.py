@@ -294,7 +294,7 @@ def test_a_stale_mapping_of_a_tree_does_not_run(export, deploy):
     rules = {"order$units$": "2", "order$gone$": "1 / 0", "order$old./PRECONDITION/": "1 / 0"}
     export.transformation("Make", rules, target_type_id=4, target_xml="my order.xsd", targetdtd_root="order")
 
-    assert deploy().transform("Make", "").endswith("<order><units>2</units></order>")
+    assert deploy().transform("Make", "").endswith("<order>\n\t<units>2</units>\n</order>")
 
 
 @pytest.mark.parametrize(
@@ -315,7 +315,7 @@ def test_a_mapping_into_a_wildcard_asks_for_a_mock(
     export.transformation("Open", {"order$units$": "2", open_path: "3"}, **target)
     export.transformation("Stale", {"order$units$": "2", stale_path: "3"}, **target)
 
-    assert deploy().transform("Stale", "").endswith("<order><units>2</units></order>")
+    assert deploy().transform("Stale", "").endswith("<order>\n\t<units>2</units>\n</order>")
     with pytest.raises(UnsupportedError, match=r"doesn't declare order\$note.*wildcard"):
         deploy().transform("Open", "")
 

@@ -138,9 +138,9 @@ def test_xml_follows_the_schemas_order_namespaces_and_types(run):
         "people$person.ID$typID$System": '"crm"',
     }
     xml = run(None, None, Xml(PEOPLE), mappings)
-    assert xml.splitlines()[1] == (
-        '<ns:people xmlns:ns="urn:p"><person><ns:ID System="crm">a</ns:ID><active>true</active>'
-        "<seen>2024-02-03T04:05:06Z</seen></person></ns:people>"
+    assert "".join(line.strip() for line in xml.splitlines()[1:]) == (
+        '<NS:people xmlns:NS="urn:p"><person><NS:ID System="crm">a</NS:ID><active>1</active>'
+        "<seen>2024-02-03T04:05:06Z</seen></person></NS:people>"
     )
     back = {
         "id": "people$person.ID$typID$",

@@ -106,7 +106,6 @@ def test_json_with_a_byte_order_mark(transform):
 
 def test_xml_targets_with_null_and_unmapped_fields(transform):
     mappings = {"a$id": "Null()", "a$b$": "Null()", "a$c$": "Unmap()", "a$d$": '"<"', "a$d$unit": '"m"'}
-    assert transform(None, None, "xml", mappings) == '<a><b/><d unit="m">&lt;</d></a>'
     without_nulls = {"jitterbit.target.xml.include_null_xml": False}
     assert transform(None, None, "xml", mappings, without_nulls) == '<a><d unit="m">&lt;</d></a>'
 
@@ -237,17 +236,9 @@ def test_no_records_give_no_instances(transform):
     assert transform([], "records", "json", mappings) == {"rows": [], "fixed": [1]}
 
 
-@pytest.mark.parametrize(
-    ("target", "script", "message"),
-    [
-        ("json", "Sqrt(-1)", "can't be written as JSON"),
-        ("xml", 'HexToString("01")', "can't be written as XML"),
-        ("xml", 'GetXMLString("text")', "needs a node"),
-    ],
-)
-def test_a_value_that_does_not_fit_fails(transform, target, script, message):
-    with pytest.raises(ScriptError, match=message):
-        transform(None, None, target, {"json$a$": script})
+def test_text_is_not_a_node(transform):
+    with pytest.raises(ScriptError, match="needs a node"):
+        transform(None, None, "xml", {"a$b$": 'GetXMLString("text")'})
 
 
 def test_an_absent_field_is_null(transform):

@@ -34,19 +34,13 @@ class Rows(Stream):
         self._layout = layout
         self._name = name or "The source"
         self._trim = trim
-        self._nullable = system.flag("source.text.csv_nullable")
+        self._system = system
+        self._has_nul = "\0" in text
         if layout.escape_sequences and "\\" in text:
             self._refuse(
                 rf"\\[nrt\\{re.escape(layout.delimiter + layout.qualifier)}]",
                 "{}, and its text format has escape sequences on. It isn't known how the platform reads "
                 "them. Take it out of the data, or give the source a mock that returns a list of dicts.",
-            )
-        if "\0" in text and system.flag("transformation.source.check_null_characters"):
-            self._refuse(
-                "\0",
-                "a NUL character. The platform checks for those, and it isn't known what it then does. If "
-                "the text is UTF-16, name that encoding. To read the character as it is, set "
-                "$jitterbit.transformation.source.check_null_characters to false.",
             )
 
     def _refuse(self, pattern: str, complaint: str) -> None:
@@ -57,6 +51,13 @@ class Rows(Stream):
                 raise UnsupportedError(f"{self._name}, line {number} holds {complaint.format(found[0])}")
 
     def __iter__(self) -> Iterator[dict[str, str | None]]:
+        if self._has_nul and self._system.flag("transformation.source.check_null_characters"):
+            self._refuse(
+                "\0",
+                "a NUL character. The platform checks for those, and it isn't known what it then does. If "
+                "the text is UTF-16, name that encoding. To read the character as it is, set "
+                "$jitterbit.transformation.source.check_null_characters to false.",
+            )
         layout = self._layout
         names = [field.name for field in layout.fields]
         filled = [field for field in layout.fields if field.default or field.required]
@@ -67,7 +68,7 @@ class Rows(Stream):
             delimiter=_delimiter(layout),
             qualifier=layout.qualifier,
             trim=self._trim,
-            nullable=self._nullable,
+            nullable=self._system.flag("source.text.csv_nullable"),
         )
         for row in reader:
             if len(row) != len(names) and not _is_record([text or "" for text in row], layout, reader.place):

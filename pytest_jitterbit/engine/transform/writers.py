@@ -3,24 +3,28 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from lxml import etree
 
-from ...errors import OperationError
+from ...errors import OperationError, UnsupportedError
+from ...formats.nesting import limited_nesting
 from ...formats.xml import Element
 from ...model.activities import TextOptions
 from ...model.transformation import Delimited, Json, Message, Xml
-from ...script.values import to_bool, to_string
+from ...script.values import to_string
 from ..document import Document, Record
 from ..encodings import stated_encoding
 from ..execution import Execution
 from .delimited import empty_field, write_rows
 from .paths import ROW, TEXT, Step, record_path
-from .scalars import as_plain, as_text, typed
+from .scalars import as_plain, typed
 from .target import UNMAPPED, TargetNode
+from .xml_writer import XmlWriter
 
-_XML_GAPS = {"null": None, "empty": ""}
+# Python's names for encodings, where XML parsers know another.
+_XML_ENCODINGS = {"latin-1": "ISO-8859-1", "iso8859-1": "ISO-8859-1", "utf-8-sig": "UTF-8"}
 
 
 def write(
@@ -30,23 +34,30 @@ def write(
     options: TextOptions,
     instances: Iterable[Any],
 ) -> Iterator[Document]:
-    if isinstance(structure, Delimited):
-        if host.system.flag("text.qualifier_required"):
-            structure = replace(structure, always_qualify=True)
-        yield delimited_document(structure, instances, options)
-        return
-    for entry in [list(instances)] if root.step.repeats else instances:
-        if isinstance(structure, Message):
-            yield Document(records(root, entry, record_path(structure)[1:]))
-        elif isinstance(structure, Json):
-            yield json_document(root, entry)
-        else:
-            flags = {
-                value: host.variables[f"jitterbit.target.xml.include_{word}_xml"]
-                for word, value in _XML_GAPS.items()
-            }
-            omitted = [value for value, flag in flags.items() if flag is not None and not to_bool(flag)]
-            yield xml_document(root, entry, stated_encoding(host, options), omitted)
+    with limited_nesting("The target"):
+        if isinstance(structure, Delimited):
+            # A pre-script may set the variable, and has run only once the first row is asked for.
+            rows = iter(instances)
+            first = list(islice(rows, 1))
+            if host.system.flag("text.qualifier_required"):
+                structure = replace(structure, always_qualify=True)
+            yield delimited_document(structure, chain(first, rows), options)
+            return
+        for entry in [list(instances)] if root.step.repeats else instances:
+            yield _tree_document(host, structure, root, options, entry)
+
+
+def _tree_document(
+    host: Execution, structure: Xml | Json | Message, root: TargetNode, options: TextOptions, entry: Any
+) -> Document:
+    if isinstance(structure, Message):
+        return Document(records(root, entry, record_path(structure)[1:]))
+    encoding = stated_encoding(host, options) or "UTF-8"
+    if isinstance(structure, Xml):
+        return xml_document(structure, XmlWriter(root, host.system).element(entry), encoding)
+    if host.system.flag("transformation.chunking"):
+        host.system.refuse("target.json.array_to_object")
+    return json_document(root, entry)
 
 
 def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
@@ -87,7 +98,10 @@ def json_document(root: TargetNode, instance: Any) -> Document:
     try:
         return Document(json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False))
     except ValueError as error:
-        raise OperationError(f"The target can't be written as JSON: {error}") from None
+        raise UnsupportedError(
+            f"The target can't be written as JSON: {error}. It isn't known what the platform writes. "
+            "Correct the value, or use jitterbit.mock() on the transformation."
+        ) from None
 
 
 def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
@@ -129,28 +143,9 @@ def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -
             record[child.name] = _plain(child, entry, arrays)
 
 
-def xml_document(root: TargetNode, instance: Any, encoding: str, omitted: Sequence[str | None]) -> Document:
-    """An element whose value is among `omitted` is left out."""
-
-    def fill(element: Element, node: TargetNode, instance: Any) -> None:
-        if not node.children:
-            element.text = as_text(instance, node.type) or None
-            return
-        for child, entry in zip(node.children.values(), instance, strict=True):
-            for each in _instances(child, entry):
-                if child.virtual or child.name == TEXT:
-                    fill(element, child, each)
-                elif child.is_attribute:
-                    if each is not None:
-                        element.set(child.tag, as_text(each, child.type))
-                elif child.children or each not in omitted:
-                    fill(etree.SubElement(element, child.tag), child, each)
-
-    try:
-        namespace = root.schema.namespace if root.schema else ""
-        element = etree.Element(root.tag, nsmap={"ns": namespace} if namespace else None)
-        fill(element, root, instance)
-    except ValueError as error:
-        raise OperationError(f"The target can't be written as XML: {error}") from None
-    declaration = f'<?xml version="1.0" encoding="{encoding or "UTF-8"}"?>\n'
-    return Document(declaration + etree.tostring(element, encoding="unicode"))
+def xml_document(structure: Xml, root: Element, encoding: str) -> Document:
+    if structure.validate and (violation := structure.validate(root)):
+        raise OperationError(f"The target fails validation against its schema: {violation}")
+    name = _XML_ENCODINGS.get(encoding.lower().replace("_", "-"), encoding)
+    declaration = f'<?xml version="1.0" encoding="{name}"?>\n'
+    return Document(declaration + etree.tostring(root, encoding="unicode"))

@@ -1,6 +1,7 @@
 """JTR, the form in which Design Studio caches the tree of a structure."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 from ...model.transformation import SchemaNode
@@ -49,18 +50,23 @@ class _Tree:
             ),
             namespace=self._string(stored, "Xml", "NS"),
             expand=partial(self._children, stored),
+            xsd_type=self._string(stored, "Xml", "Type"),
         )
 
     def _children(self, stored: Element) -> list[SchemaNode]:
-        parts = self._parts(stored)
-        if _bits(stored) & _KIND != _TYPE_DEFINITION:
-            parts += self._derived_types(stored)
+        types = [] if _bits(stored) & _KIND == _TYPE_DEFINITION else self._derived_types(stored)
         by_name: dict[tuple[str, bool], Element] = {}
-        for part in parts:
+        for part in self._parts(stored) + types:
             name, kind = part.get("Name", ""), _bits(part) & _KIND
             if kind != _TEXT and name != "xsi:nil":
                 by_name.setdefault((name, kind == _ATTRIBUTE), part)
-        return [self.node(part) for part in by_name.values()]
+        return [self._derived(part) if part in types[1:] else self.node(part) for part in by_name.values()]
+
+    def _derived(self, definition: Element) -> SchemaNode:
+        # Only the name that a type is listed under always has its namespace.
+        listed = self._strings.get(next(definition.iterancestors()).get("Name"), "")
+        namespace = listed.removeprefix("{").rpartition("}")[0]
+        return replace(self.node(definition), derived=True, namespace=namespace)
 
     def _parts(self, stored: Element) -> list[Element]:
         """Its own children, those of the global element that it refers to, and those of its type."""

@@ -11,12 +11,12 @@ from urllib.parse import unquote
 from lxml import etree
 
 from ...errors import UnsupportedError
-from ...model.transformation import SchemaNode, ValueType
+from ...formats.xml import XML
+from ...model.transformation import SchemaNode
 from ..files import Element, Files
 from ..structures import value_type, with_children
 
 _XSD = "http://www.w3.org/2001/XMLSchema"
-_XML = "http://www.w3.org/XML/1998/namespace"
 _MAX_DEFINITION_DEPTH = 100
 _MAX_PARTICLES = 50_000
 
@@ -112,6 +112,11 @@ def _repeats(particle: Element) -> bool:
     return particle.get("maxOccurs", "1") not in ("0", "1")
 
 
+def _repeated(node: SchemaNode, particle: Element) -> SchemaNode:
+    in_turn = _tag(particle) in ("sequence", "group") and not node.repeats
+    return replace(node, repeats=True, sequence=particle if in_turn else node.sequence)
+
+
 def _derivation(definition: Element) -> Element | None:
     """The extension or restriction that gives a type its base."""
     for child in (*definition, *definition.iterfind(f"{{{_XSD}}}*/*")):
@@ -154,29 +159,32 @@ class _Schema:
         document, kind = declaration.getroottree().getroot(), _tag(declaration)
         form = declaration.get("form", document.get(f"{kind}FormDefault"))
         qualified = form == "qualified" or declaration.getparent() is document
+        built_in = self._built_in_type(declaration)
         return SchemaNode(
             declaration.get("name", ""),
             attribute=kind == "attribute",
-            type=self._value_type(declaration),
+            type=value_type(built_in),
+            xsd_type=built_in,
             namespace=self._namespaces[document] if qualified else "",
             expand=partial(self._children, declaration) if kind == "element" else tuple,
         )
 
     def _children(self, element: Element) -> list[SchemaNode]:
+        element = self._typed(element)
         if not element.get("type"):
             return self._content(element)
         definition = self._definition("type", element, "type")
         if definition is None:
             return []
-        family = [definition]
-        for member in family:
-            family += [each for each in self._variants["type", self._name(member)] if each not in family]
+        family = self._family("type", definition)
         # Where a type has derived ones, paths may name the type that they mean.
         types = [
             SchemaNode(
                 member.get("name", ""),
                 virtual=True,
-                type=self._value_type(member),
+                derived=member is not definition,
+                type=value_type(self._built_in_type(member)),
+                xsd_type=self._built_in_type(member),
                 namespace=self._name(member)[0],
                 expand=partial(self._content, member),
             )
@@ -185,9 +193,14 @@ class _Schema:
         return self._content(definition) + types
 
     def _content(self, definition: Element) -> list[SchemaNode]:
-        # A restriction declares again the attributes that it changes.
-        nodes = self._particles(definition, count(1), count(), 0)
-        return list({(node.name, node.attribute): node for node in nodes}.values())
+        """One node for each name that a path can hold."""
+        nodes: dict[tuple[str, bool], SchemaNode] = {}
+        for node in self._particles(definition, count(1), count(), 0):
+            first = nodes.setdefault((node.name, node.attribute), node)
+            # A restriction declares again the attributes that it changes, and lang comes before xml:lang.
+            if node.attribute and node.namespace in ("", first.namespace):
+                nodes[node.name, True] = node
+        return list(nodes.values())
 
     def _particles(
         self, parent: Element, choices: Iterator[int], visits: Iterator[int], depth: int
@@ -213,18 +226,39 @@ class _Schema:
                 nodes += inside(part)
             elif kind in ("complexType", "complexContent", "simpleContent", "sequence", "all"):
                 nodes = list(inside(part))
-            yield from (replace(node, repeats=True) if _repeats(part) else node for node in nodes)
+            yield from (_repeated(node, part) if _repeats(part) else node for node in nodes)
 
     def _declared(self, use: Element) -> list[SchemaNode]:
         """The global element or attribute that is referred to, and its substitutes."""
         kind, name = _tag(use), self._reference(use, "ref")
         declaration = self._definition(kind, use, "ref")
         if declaration is None:
-            return [SchemaNode(name[1], attribute=kind == "attribute", namespace=name[0])]
-        return [self._node(each) for each in (declaration, *self._variants[kind, name])]
+            # A path can write xml:lang either way.
+            spellings = [name[1], f"xml:{name[1]}"] if name[0] == XML else [name[1]]
+            return [SchemaNode(each, attribute=kind == "attribute", namespace=name[0]) for each in spellings]
+        return [self._node(each) for each in self._family(kind, declaration)]
 
-    def _value_type(self, owner: Element) -> ValueType:
+    def _family(self, kind: str, head: Element) -> list[Element]:
+        """A global definition, its variants, and theirs."""
+        family, seen = [head], {head}
+        for member in family:
+            variants = [each for each in self._variants[kind, self._name(member)] if each not in seen]
+            family += variants
+            seen.update(variants)
+        return family
+
+    def _typed(self, element: Element) -> Element:
+        """The declaration that gives an element its type. A substitute with none has that of its head."""
+        for _ in range(_MAX_DEFINITION_DEPTH):
+            has_type = element.get("type") or any(_tag(child).endswith("Type") for child in element)
+            if has_type or not element.get("substitutionGroup"):
+                break
+            element = self._globals.get(("element", self._reference(element, "substitutionGroup")), element)
+        return element
+
+    def _built_in_type(self, owner: Element) -> str:
         """Follows types and their bases down to a built-in one."""
+        owner = self._typed(owner)
         for _ in range(_MAX_DEFINITION_DEPTH):
             key, step = "type", None
             if not owner.get("type"):
@@ -234,14 +268,14 @@ class _Schema:
                     break
             name = self._reference(owner if step is None else step, key)
             if ("type", name) not in self._globals:
-                return value_type(name[1]) if name[0] == _XSD else "string"
+                return name[1] if name[0] == _XSD else "string"
             owner = self._globals["type", name]
         return "string"
 
     def _definition(self, kind: str, user: Element, key: str) -> Element | None:
         """What the attribute `key` refers to, or None if that is built in."""
         name = self._reference(user, key)
-        if name[0] in (_XSD, _XML):
+        if name[0] in (_XSD, XML):
             return None
         if (kind, name) not in self._globals:
             raise IncompleteSchemaError(
@@ -254,5 +288,5 @@ class _Schema:
 
     def _reference(self, user: Element, key: str) -> Name:
         prefix, _, name = user.get(key, "").rpartition(":")
-        namespace = _XML if prefix == "xml" else user.nsmap.get(prefix or None)
+        namespace = XML if prefix == "xml" else user.nsmap.get(prefix or None)
         return namespace or self._name(user)[0], name

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import OperationError
 from ...formats.json import read_json
+from ..limits import check_nested_size, check_text_length
 from ..registry import builtin, unsupported
 from ..values import Value, join, to_number, to_string
 
@@ -52,7 +53,10 @@ def json_parser(text: str) -> Value:
 @builtin("JSONStringify", assumed="Keys are sorted and there is no white space. A date is a string.")
 def json_stringify(value: Value) -> str:
     """The value as JSON. A bool is written as 1 or 0."""
-    return _dump(value, _script_scalar, sorted)
+    check_nested_size(value)
+    text = _dump(value, _script_scalar, sorted)
+    check_text_length(len(text))
+    return text
 
 
 def _script_scalar(value: Value) -> str:
