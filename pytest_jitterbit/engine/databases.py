@@ -1,28 +1,22 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
-from ..errors import OperationError, UnsupportedError
+from ..errors import UnsupportedError
 from ..model.activities import Activity, DatabaseQuery
 from ..model.components import Component, Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.variables import variable_key
 from ..services.access import OUTSIDE, Mode
 from .document import Document, Record
+from .driver_values import as_field
+from .drivers import Result, Transaction
 from .execution import Execution
 from .placeholders import fill
 
 _SHOWN_SQL = 200
-
-
-class Result(NamedTuple):
-    """`columns` is empty when a mock answered with sequences."""
-
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Any]]
-    affected: int = 0
+_BLANKS = " \t\r\n"
 
 
 def read_source(host: Execution, activity: DatabaseQuery) -> list[Document]:
@@ -83,7 +77,14 @@ class Database:
             raise UnsupportedError(
                 f"{self.name!r} is a source, so its mock must name the columns: return dicts."
             )
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        zone, blanks = self._host.zone, _BLANKS if self._host.system.flag("source.db.trim") else ""
+        return [
+            {
+                column: cell.strip(blanks) if type(cell) is str else as_field(cell, zone)
+                for column, cell in zip(columns, row, strict=True)
+            }
+            for row in rows
+        ]
 
     def execute(self, sql: str, limit: int | None = None, in_transaction: bool = False) -> Result:
         host = self._host
@@ -91,16 +92,14 @@ class Database:
         if self._mock:
             return _from_mock(self._mock, sql, limit)
         owner = next((each for each in (host, *host.chain.stack) if self._open in each.scratch), None)
+        if owner is None and not in_transaction:
+            return self._commit_at_once(sql, limit)
         if owner is None:
-            self._begin(in_transaction)
-        result = None
-        try:
-            with closing(self._connection.cursor()) as cursor, self._driver_errors(sql):
-                result = _fetch(cursor, sql, limit)
-        finally:
-            if owner is None and not in_transaction:
-                self._end(commit=result is not None)
-        if owner and owner is not host and not result.columns:
+            owner = host
+            host.scratch[self._open] = Transaction(self.name, self._connection, lasting=True)
+            host.finish_hooks.append(self.end_transaction)
+        result: Result = owner.scratch[self._open].execute(sql, limit)
+        if owner is not host and not result.columns:
             raise UnsupportedError(
                 f"{owner.run.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
                 "another operation's changes out of it. Mock the database, or this operation."
@@ -110,40 +109,15 @@ class Database:
     def end_transaction(self, commit: bool) -> None:
         if self._open in self._host.scratch:
             self._host.gate.access(OUTSIDE, Mode.WRITE, "ended", f"a transaction on {self.name!r}")
-            del self._host.scratch[self._open]
-            self._end(commit)
+            self._host.scratch.pop(self._open).end(commit)
 
-    def _begin(self, lasting: bool) -> None:
-        # What the test inserted and didn't commit must outlast a rollback.
-        self._connection.commit()
-        if lasting:
-            self._host.scratch[self._open] = True
-            self._host.finish_hooks.append(self.end_transaction)
-
-    def _end(self, commit: bool) -> None:
-        with self._driver_errors("COMMIT" if commit else "ROLLBACK"):
-            if commit:
-                self._connection.commit()
-            else:
-                self._connection.rollback()
-
-    @contextmanager
-    def _driver_errors(self, sql: str) -> Iterator[None]:
+    def _commit_at_once(self, sql: str, limit: int | None) -> Result:
+        transaction, result = Transaction(self.name, self._connection, lasting=False), None
         try:
-            yield
-        except getattr(self._connection, "Error", Exception) as error:
-            raise OperationError(f"The database {self.name!r} refused {sql!r:.500}: {error}") from None
-
-
-def _fetch(cursor: Any, sql: str, limit: int | None) -> Result:
-    cursor.execute(sql)
-    if cursor.description is None:
-        return Result((), (), max(cursor.rowcount, 0))
-    columns = [column[0] for column in cursor.description]
-    rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
-    if rows and isinstance(rows[0], Mapping):
-        rows = [list(row.values()) for row in rows]
-    return Result(columns, rows, max(cursor.rowcount, 0))
+            result = transaction.execute(sql, limit)
+        finally:
+            transaction.end(commit=result is not None)
+        return result
 
 
 def _from_mock(mock: Callable[[str], Any], sql: str, limit: int | None) -> Result:

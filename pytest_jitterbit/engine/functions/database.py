@@ -1,19 +1,20 @@
 """The database functions."""
 
-import csv
-import io
 from typing import Any
 
 from ...errors import OperationError, ScriptError
+from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Activity, Endpoint
 from ...script.registry import VariableName, builtin, needs_mock, unsupported
-from ...script.values import NamedArray, Value, from_python, to_bool, to_int, to_string
-from ..databases import Database, Result
+from ...script.system_variables import PREFIX
+from ...script.values import NamedArray, Value
+from ..databases import Database
+from ..driver_values import as_text
+from ..drivers import Result
 from ..execution import Execution
 from .files import read_file
 
-_SETTING = "jitterbit.scripting.db."
-_MAX_ROWS = 10_000
+_SETTING = "scripting.db."
 _INSERT = 2
 
 
@@ -26,35 +27,28 @@ def _connected(host: Execution, reference: str) -> Database:
 
 
 def _in_transaction(host: Execution) -> bool:
-    setting = host.variables[f"{_SETTING}auto_commit"]
-    auto_commit = setting is None or to_bool(setting)
-    if auto_commit and to_bool(host.variables[f"{_SETTING}transaction"]):
-        raise OperationError(f"${_SETTING}transaction needs ${_SETTING}auto_commit to be false.")
+    auto_commit = host.system.flag(f"{_SETTING}auto_commit")
+    if auto_commit and host.system.flag(f"{_SETTING}transaction"):
+        raise OperationError(
+            f"${PREFIX}{_SETTING}transaction needs ${PREFIX}{_SETTING}auto_commit to be false."
+        )
     return not auto_commit
 
 
 def _execute(host: Execution, reference: str, sql: str, limit: int | None) -> Result:
     database = _connected(host, reference)
-    return database.execute(database.filled(sql), limit, _in_transaction(host))
+    result = database.execute(database.filled(sql), limit, _in_transaction(host))
+    host.system[f"{_SETTING}rows_affected"] = result.affected
+    return result
 
 
 def _row_limit(host: Execution) -> int | None:
-    setting = host.variables[f"{_SETTING}max_rows"]
-    limit = _MAX_ROWS if setting is None else to_int(setting)
+    limit = host.system.number(f"{_SETTING}max_rows")
     return limit if limit > 0 else None
 
 
-def _text(host: Execution, cell: Any) -> str | None:
-    if cell is None or type(cell) is str:
-        return cell
-    if isinstance(cell, bytes | bytearray | memoryview):
-        return cell.hex()
-    # Others, such as a Decimal or a UUID, would lose digits or have no script type.
-    return to_string(from_python(cell, host.zone)) if isinstance(cell, bool | float) else str(cell)
-
-
 def _rows(host: Execution, result: Result) -> list[Any]:
-    texts = ([_text(host, cell) for cell in row] for row in result.rows)
+    texts = ([as_text(cell, host.zone) for cell in row] for row in result.rows)
     return [NamedArray(zip(result.columns, row, strict=True)) if result.columns else row for row in texts]
 
 
@@ -66,7 +60,6 @@ def _rows(host: Execution, result: Result) -> list[Any]:
 def db_execute(host: Execution, database: str, sql: str, *outputs: VariableName) -> Value:
     """Runs SQL and gives its rows. With outputs, puts the first row in them and gives 1, or 0 for none."""
     result = _execute(host, database, sql, 1 if outputs else _row_limit(host))
-    host.variables[f"{_SETTING}rows_affected"] = result.affected
     rows = _rows(host, result)
     if not outputs:
         return rows
@@ -79,7 +72,7 @@ def db_execute(host: Execution, database: str, sql: str, *outputs: VariableName)
 def db_lookup(host: Execution, database: str, sql: str) -> Value:
     """The first field of the first row, or null if there is no row."""
     rows = _execute(host, database, sql, 1).rows
-    return _text(host, rows[0][0]) if rows and rows[0] else None
+    return as_text(rows[0][0], host.zone) if rows and rows[0] else None
 
 
 @builtin("DBLookupAll", refers_to=("",), assumed="The row limit of `DBExecute` applies.")
@@ -91,14 +84,15 @@ def db_lookup_all(host: Execution, database: str, sql: str) -> Value:
 @builtin(
     "CacheLookup",
     refers_to=("",),
-    assumed="The answer is kept, for that database and SQL, until the operation ends.",
+    assumed="An answer is kept for that database and SQL. An asynchronous call starts with none.",
 )
 def cache_lookup(host: Execution, database: str, sql: str) -> Value:
-    """`DBLookup`, remembering the first answer."""
-    answers: dict[tuple[str, str], Value] = host.scratch.setdefault("CacheLookup", {})
-    if (database, sql) not in answers:
-        answers[database, sql] = db_lookup(host, database, sql)
-    return answers[database, sql]
+    """`DBLookup`, remembering the first answer for the rest of the chain."""
+    connected = _connected(host, database)
+    answers, key = host.chain.lookups, (connected.name, connected.filled(sql))
+    if key not in answers:
+        answers[key] = db_lookup(host, database, sql)
+    return answers[key]
 
 
 @builtin("DBCloseConnection", refers_to=("",))
@@ -134,11 +128,8 @@ def db_load(
     """Inserts the rows of a CSV file into a table."""
     if mode != _INSERT or date_format or datetime_format:
         raise unsupported("DBLoad", "is simulated only in mode 2 (insert), without date formats")
-    lines = io.StringIO(read_file(host, source), newline="").readlines()[skip_lines:]
-    try:
-        rows = [row for row in csv.reader(lines, strict=True) if row]
-    except csv.Error as error:
-        raise OperationError(f"DBLoad can't read its source: {error}") from None
+    lines = split_lines(read_file(host, source))[skip_lines:]
+    rows = [row for row in CsvReader(lines, "The source of DBLoad", skipped=skip_lines) if row]
     database, in_transaction = _connected(host, target), _in_transaction(host)
     for row in rows:
         # Literals, because drivers don't agree on how parameters are written and a mock receives only SQL.
@@ -160,4 +151,6 @@ needs_mock(
     "CallStoredProcedure",
     "CallStoredProcedure(database, name, resultSet, argument...)",
     "Calls a stored procedure and gives its return value.",
+    refers_to=("",),
+    outputs=slice(2, None),
 )

@@ -3,6 +3,7 @@
 A join in SQL would need column lists, which exports lack, and a mock couldn't answer table by table.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
@@ -14,11 +15,13 @@ from .source import Data
 
 Select = Callable[[str], list[Record]]
 
+_QUOTED_OR_DOT = re.compile(r'"[^"]*"|\[[^\]]*\]|`[^`]*`|\.')
 
-def read_tables(source: Tables, select: Select) -> Data:
+
+def read_tables(source: Tables, select: Select, schema_delimiter: str = ".") -> Data:
     tables = {table.node: table for table in source.tables}
     if len(tables) == 1:
-        return flat(select(_query(source.tables[0], source.quotes)), complete=True)
+        return flat(select(_query(source.tables[0], source.quotes, schema_delimiter)), complete=True)
     relations = [each for each in source.relations if each.parent in tables and each.child in tables]
     children = [relation.child for relation in relations]
     if len(set(children)) < len(children) or len(children) != len(tables) - 1:
@@ -28,7 +31,7 @@ def read_tables(source: Tables, select: Select) -> Data:
         )
 
     def rows_of(node: str) -> list[Record]:
-        rows = select(_query(tables[node], source.quotes))
+        rows = select(_query(tables[node], source.quotes, schema_delimiter))
         for relation in relations:
             if relation.parent == node:
                 rows = _joined(rows, rows_of(relation.child), relation)
@@ -51,14 +54,15 @@ def from_records(source: Tables, document: Document) -> Data:
     )
 
 
-def _query(table: Table, quotes: tuple[str, str]) -> str:
+def _query(table: Table, quotes: tuple[str, str], schema_delimiter: str) -> str:
     if table.sql:
         return table.sql
+    name = _QUOTED_OR_DOT.sub(lambda piece: schema_delimiter if piece[0] == "." else piece[0], table.name)
 
     def quoted(column: str) -> str:
-        return f"{table.name}.{column.join(quotes)}"
+        return f"{name}.{column.join(quotes)}"
 
-    sql = f"SELECT * FROM {table.name}"
+    sql = f"SELECT * FROM {name}"
     if table.filters:
         sql += " WHERE " + " AND ".join(f"({quoted(column)} {test})" for column, test in table.filters)
     if table.order_by:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...errors import SimulationError
-from ..boost import Match, compile_format, compile_pattern
+from ..boost_formats import Match, compile_format
+from ..boost_patterns import compile_pattern
 from ..budget import MATCH_STEPS
 from ..host import Host
 from ..limits import REGEX_SECONDS, check_text_length
