@@ -138,6 +138,9 @@ class ConnectorActivity(Activity):
     """Salesforce, NetSuite, SOAP or any other system that only a mock can stand in for."""
 
     query: str = ""
+    # What a Salesforce write works on, and the field by which an upsert finds a record.
+    object_name: str = ""
+    external_id: str = ""
     # One that a test described stands for a web service, whatever its adapter.
     built: bool = False
 

@@ -220,7 +220,7 @@ def test_a_flat_target_without_a_loop_is_fed_from_the_root_of_a_response(load):
         ({"name": "Gone"}, {}, "doesn't hold its schema 'Gone'"),
         ({"document": {"root": {"N": "json"}}}, {}, "only its flat and XML schemas"),
         ({"document": FLAT | {"O": {"isFixedSchema": True}}}, {}, "only delimited text"),
-        ({"document": XML}, {"duplicateNodesInfo": {"duplicatedNodes": {"a": 1}}}, "duplicated and extended"),
+        ({"document": XML}, {"duplicateNodesInfo": {"duplicatedNodes": {"a": 1}}}, "its duplicated, exten"),
     ],
 )
 def test_schemas_in_an_unknown_form(load, target, keys, reason):

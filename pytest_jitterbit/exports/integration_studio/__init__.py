@@ -1,6 +1,6 @@
 """Integration Studio exports: one JSON object with a flat list of components.
 
-Less is known about this format. docs/exports.md says which parts are provisional.
+Some components' stored forms aren't known, and none is guessed. docs/exports.md lists them.
 """
 
 from .project import read_project
