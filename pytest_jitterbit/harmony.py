@@ -22,6 +22,7 @@ from .engine.timetable import Timetable
 from .engine.trace import Hazard, Trace
 from .engine.transfer import as_documents
 from .errors import ScriptError, ScriptFailedError, SimulationError, unknown
+from .guards import Objects
 from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
 from .model.components import Component, Encrypted, Operation, Script
 from .model.endpoints import EndpointBuilder
@@ -116,7 +117,7 @@ class Harmony:
     @property
     def runs(self) -> list[Run]:
         """Every run so far, scheduled ones included."""
-        return list(self.runner.runs)
+        return Objects(self.runner.runs, '"Load" in jitterbit.runs[0]')
 
     @property
     def project(self) -> Project:

@@ -18,7 +18,7 @@ from ..errors import (
 )
 from ..model.components import Component, Operation, Script
 from ..script import Program, compile_script, is_javascript
-from ..script.system_variables import SystemVariables
+from ..script.system_variables import SystemVariables, how_to_ignore
 from ..script.values import Date, Value, from_python, to_python, to_string
 from ..script.variables import Variables
 from ..services.cache import Cache
@@ -27,6 +27,7 @@ from ..services.datastore import Datastore
 from .document import Document
 from .encodings import read_text
 from .logbook import PREFIX, Logbook
+from .mocks import StandIn
 from .python import Unwind
 from .results import OperationRun, Status
 from .trace import ScriptTraced
@@ -179,10 +180,16 @@ class Execution(Logbook):
         return from_python(mock(*map(to_python, arguments)), self.zone)
 
     def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
-        # A mocked operation is "in" the one that calls it or whose action it is.
-        user = (self.run.parent or self.run) if target is self.run.operation else self.run
-        stand_in = self.org.mocks.get(target, user.operation)
+        stand_in = self.stand_in(target)
         return partial(stand_in.call, self) if stand_in else None
+
+    def stand_in(self, target: Component | str) -> StandIn | None:
+        run, catalog = self.run, self.chain.deployment.project.components
+        user, position = run, run.position
+        # A mocked operation is "in" the one that calls it or whose action it is.
+        if target is run.operation and run.parent:
+            user, position = run.parent, run.called_at
+        return self.org.mocks.get(target, user.operation, position, catalog)
 
     def find(self, reference: str, kind: str = "") -> Component:
         """What a script refers to. A wrong reference is a broken script, which `Eval` mustn't hide."""
@@ -203,10 +210,13 @@ class Execution(Logbook):
             )
         if mocks.unconfirmed:
             mocks.confirm(script.source)
-        mocked = mocks.functions(self.run.operation)
+        mocked = mocks.functions(self.run.operation, self.chain.deployment.project.components)
         program = compile_script(
             script.source, script.full_name, fields=fields, mocked=mocked, traced=trace.follows_scripts
         )
+        for key, (hint, location) in program.misspelt.items():
+            if key not in self.org.ignored_variables:
+                raise ScriptError(f"{hint} {how_to_ignore(key)}", location)
         if not trace.follows_scripts:
             return program, None
         if (script, program) not in self.org.traced:

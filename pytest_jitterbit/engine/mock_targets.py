@@ -1,15 +1,14 @@
 """Works out what the name given to `mock` means."""
 
-import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 from ..errors import UnknownNameError, suggestion, unknown
-from ..model.activities import Activity, Endpoint
-from ..model.catalog import ambiguous, is_kind
-from ..model.components import Component, Invoke, Operation, Script
+from ..model.activities import Endpoint
+from ..model.catalog import Place, ambiguous, is_kind
+from ..model.components import Component, Invoke, Operation
 from ..model.project import Project
-from ..model.transformation import Transformation
+from ..script import usage_of
 from ..script.registry import FUNCTIONS
 
 KINDS = (
@@ -25,38 +24,22 @@ KINDS = (
 )
 
 
-def may_use(operation: Operation, target: Component, projects: Sequence[Project]) -> bool:
-    """Whether the operation, or a script that it runs, names the target."""
-    scripts = [each for project in projects for each in project.scripts.values()]
-    parts: list[object] = [*operation.steps, *operation.on_success, *operation.on_fail]
-    for part in parts:  # It grows as the loop goes.
-        if _names(part, target):
-            return True
-        if isinstance(part, Transformation):
-            parts += part.scripts
-        elif isinstance(part, Script):
-            parts += [each for each in scripts if _names(part, each) and each not in parts]
-    return False
-
-
-def _names(part: object, target: Component) -> bool:
-    if isinstance(part, Invoke):
-        part = part.operation
-    if part is target or (isinstance(part, Activity) and part.endpoint is target):
-        return True
-    text = part.source if isinstance(part, Script) else part
-    return isinstance(text, str) and any(name in text for name in (target.name, target.id) if name)
-
-
 def holds(project: Project, component: Component) -> bool:
-    return component in project.components or any(
-        component in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
+    current = project.components.current(component)
+    return current in project.components or any(
+        current in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
         for each in project.operations.values()
     )
 
 
-def calls(source: str, function: str) -> bool:
-    return re.search(rf"(?<![\w$.]){re.escape(function)}\s*\(", source, re.IGNORECASE) is not None
+def is_called(function: str, projects: Sequence[Project]) -> bool:
+    scripts = (script for project in projects for script in project.all_scripts())
+    return any(function in usage_of(script.source).functions for script in scripts)
+
+
+def at_place(place: Place, project: Project) -> Component:
+    """To mock an Invoke step is to mock the operation that it runs, there only."""
+    return project.action_target(place.step.operation) if isinstance(place.step, Invoke) else place.step
 
 
 def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[Project]) -> Component | str:
@@ -80,8 +63,8 @@ def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[
     known = [each.tag if name.startswith("<") else each.name for each in components]
     if kind in ("", "function") and name.isidentifier():
         known += [function.name for function in FUNCTIONS.values()]
-        called = (calls(each.source, name) for each in all_scripts(projects))
-        if kind or name.lower() in FUNCTIONS or any(called) or not looks_misspelt(name, known):
+        is_known = name.lower() in FUNCTIONS or is_called(name.lower(), projects)
+        if kind or is_known or not looks_misspelt(name, known):
             return name.lower()
     hint = suggestion(name, known)
     if not kind and name.isidentifier():
@@ -98,7 +81,3 @@ def _candidates(project: Project, name: str, kind: str) -> list[Component]:
     steps = (step for operation in project.operations.values() for step in operation.steps)
     loose = (step for step in steps if isinstance(step, Component) and step.name == name)
     return project.components.matches(name, kind) or [step for step in loose if is_kind(step, kind)]
-
-
-def all_scripts(projects: Sequence[Project]) -> list[Script]:
-    return [script for project in projects for script in project.all_scripts()]

@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..analysis.references import may_use
 from ..errors import OperationError, UnknownNameError, suggestion
 from ..model.activities import Activity
+from ..model.catalog import Catalog
 from ..model.components import Component, Operation
 from ..model.project import Project
+from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
-from .mock_targets import all_scripts, calls, holds, looks_misspelt, may_use, resolve
+from .mock_targets import at_place, holds, is_called, looks_misspelt, resolve
 from .results import Status, VariablesView
 
 if TYPE_CHECKING:
@@ -19,7 +22,8 @@ if TYPE_CHECKING:
 
     from .execution import Execution
 
-_FAILURES = (False, Status.ERROR, Status.CANCELED)
+_FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
+_NONE = Catalog()
 _INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
 
 
@@ -30,8 +34,10 @@ class StandIn:
     duration: float
     sets: Mapping[str, object]
     only_in: Operation | None
-    # An operation that used the real thing, because the mock is limited to another.
-    bypassed_in: Operation | None = None
+    # The one step of that operation that it stands in for, if it was named by its place.
+    position: int | None = None
+    # The operations that would have got the real thing, because the mock is limited to another.
+    bypassed_in: dict[Operation, None] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         value = self.mock.return_value
@@ -55,14 +61,21 @@ class StandIn:
         VariablesView(execution.variables, execution.org).update(self.sets)
         return result
 
-    def check_limit(self, target: Component, projects: Sequence[Project]) -> None:
+    def check_limit(self, target: Component | str, projects: Sequence[Project]) -> None:
         """Fail if it is limited to the wrong operation."""
-        if self.mock.called or self.only_in is None or self.bypassed_in is None:
+        if self.mock.called or self.only_in is None or self.position is not None:
             return
-        if not may_use(self.only_in, target, projects):
+
+        def uses(operation: Operation) -> bool:
+            versions = ((each, each.components.current(operation)) for each in projects)
+            return any(may_use(project, current, target) for project, current in versions)
+
+        # Functions are looked up for every script, so one that was bypassed may never have been called.
+        users = [each for each in self.bypassed_in if isinstance(target, Component) or uses(each)]
+        if users and not uses(self.only_in):
             raise UnknownNameError(
                 f"The mock of {self.name!r} is limited to {self.only_in.name!r}, which didn't use it. "
-                f"{self.bypassed_in.name!r} did, and got the real one."
+                f"{users[0].name!r} did, and got the real one."
             )
 
 
@@ -74,10 +87,11 @@ class Mocks:
         self.unconfirmed: dict[str, str] = {}
 
     def add(self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[Project]) -> None:
-        target = resolve(name, kind, stand_in.only_in, projects) if isinstance(name, str) else name
+        target = _placed(name, stand_in, projects) if isinstance(name, str) else name
+        target = target or resolve(str(name), kind, stand_in.only_in, projects)
         if isinstance(target, Component) and not any(holds(project, target) for project in projects):
             raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
-        if isinstance(target, Operation) and stand_in.mock.return_value in _FAILURES:
+        if isinstance(target, Operation) and _plain(stand_in.mock.return_value) in _FAILURES:
             raise ValueError('To make a mocked operation fail, give it side_effect=OperationError("...").')
         is_unknown_function = isinstance(target, str) and target not in FUNCTIONS
         if is_unknown_function and (not kind or looks_misspelt(stand_in.name, FUNCTIONS)):
@@ -85,41 +99,80 @@ class Mocks:
         self._stand_ins.setdefault(target, []).insert(0, stand_in)
         self._functions.clear()
 
-    def get(self, target: Component | str, operation: Operation) -> StandIn | None:
+    def get(
+        self,
+        target: Component | str,
+        operation: Operation,
+        position: int | None = None,
+        catalog: Catalog = _NONE,
+    ) -> StandIn | None:
+        """The stand-in for something that an operation uses while the step at `position` runs."""
         if not self._stand_ins:
             return None
-        found = self._stand_ins.get(target, ())
-        applying = [each for each in found if each.only_in in (None, operation)]
+        found = self._stand_ins.get(target, [])
+        if catalog.has_replacements and isinstance(target, Component):
+            earlier = (key for key in self._stand_ins if isinstance(key, Component) and key is not target)
+            found = found + [
+                each for key in earlier if catalog.current(key) is target for each in self._stand_ins[key]
+            ]
+        applying = [
+            each
+            for each in found
+            if each.only_in is None
+            or (catalog.current(each.only_in) is operation and each.position in (None, position))
+        ]
         if applying:
-            # The latest wins, but one limited to this operation comes before any other.
-            return min(applying, key=lambda each: each.only_in is None)
+            # The latest wins, but one limited to this step or this operation comes before any other.
+            return min(applying, key=lambda each: (each.position is None, each.only_in is None))
         for each in found:
-            each.bypassed_in = operation
-        return self.get(target.endpoint, operation) if isinstance(target, Activity) else None
+            each.bypassed_in[operation] = None
+        return (
+            self.get(target.endpoint, operation, position, catalog) if isinstance(target, Activity) else None
+        )
 
-    def functions(self, operation: Operation) -> frozenset[str]:
+    def functions(self, operation: Operation, catalog: Catalog) -> frozenset[str]:
         if not self._stand_ins:
             return frozenset()
         if operation not in self._functions:
-            names = (name for name in self._stand_ins if isinstance(name, str) and self.get(name, operation))
-            self._functions[operation] = frozenset(names)
+            names = (name for name in self._stand_ins if isinstance(name, str))
+            self._functions[operation] = frozenset(
+                name for name in names if self.get(name, operation, None, catalog)
+            )
         return self._functions[operation]
 
     def confirm(self, source: str) -> None:
-        for name in [name for name in self.unconfirmed if calls(source, name)]:
+        for name in usage_of(source).functions & self.unconfirmed.keys():
             del self.unconfirmed[name]
 
     def check_applied(self, projects: Sequence[Project]) -> None:
         """Fail for a mock that can't have stood in for anything, since `assert_not_called` would pass."""
-        for script in all_scripts(projects) if self.unconfirmed else ():
-            self.confirm(script.source)
-        for name in self.unconfirmed.values():
-            hint = suggestion(name, (function.name for function in FUNCTIONS.values()))
-            raise UnknownNameError(
-                f"mock({name!r}) named no component, and no function that a script calls.{hint}"
-            )
+        for key, name in self.unconfirmed.items():
+            if not is_called(key, projects):
+                hint = suggestion(name, (function.name for function in FUNCTIONS.values()))
+                raise UnknownNameError(
+                    f"mock({name!r}) named no component, and no function that a script calls.{hint}"
+                )
         for target, stand_ins in self._stand_ins.items():
-            # Functions are looked up for every script, so one that was bypassed may never have been called.
-            if isinstance(target, Component):
-                for stand_in in stand_ins:
-                    stand_in.check_limit(target, projects)
+            for stand_in in stand_ins:
+                stand_in.check_limit(target, projects)
+            if (
+                isinstance(target, Component)
+                and not stand_ins[0].mock.called
+                and not any(holds(each, target) for each in projects)
+            ):
+                raise UnknownNameError(f"{target.name!r} was replaced, so its mock can't be used.")
+
+
+def _plain(value: object) -> object:
+    return value.value if isinstance(value, Status) else value
+
+
+def _placed(name: str, stand_in: StandIn, projects: Sequence[Project]) -> Component | None:
+    """What stands at a place such as "Load, step 2". The stand-in is limited to that place."""
+    for project in projects:
+        if place := project.components.place(name):
+            if stand_in.only_in not in (None, place.operation):
+                raise ValueError(f"{name!r} names its operation, so leave out operation=.")
+            stand_in.only_in, stand_in.position = place
+            return at_place(place, project)
+    return None

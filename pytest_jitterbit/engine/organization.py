@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
 
-from ..errors import OperationError
+from ..errors import OperationError, UnknownNameError
+from ..guards import Objects
 from ..model.activities import DatastoreActivity
 from ..model.components import Encrypted, Operation, Script
 from ..model.project import Project
 from ..script import Program
+from ..script.system_variables import how_to_ignore, misspelling
 from ..script.values import Date, from_python
 from ..script.variables import Variables, variable_key
 from ..script.zones import zone
@@ -40,10 +42,15 @@ class Deployment:
 
     def operation(self, operation: str | Operation) -> Operation:
         if isinstance(operation, Operation):
-            return operation
+            return self.project.components.current(operation)
         if not isinstance(operation, str):
             raise TypeError(f"Expected an operation or its name, not {operation!r}.")
         return cast(Operation, self.project.components.find(operation, "operation"))
+
+    def check_operation(self, name: str) -> None:
+        """Unlike `operation`, this accepts a name that several share."""
+        if not self.project.components.matches(name, "operation"):
+            self.operation(name)
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ class Organization:
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         self.mocks = Mocks()
         self.deployments: list[Deployment] = []
-        self.outbox: list[SentEmail] = []
+        self.outbox = Objects[SentEmail](instead='"text" in jitterbit.outbox[0].body')
         self.connections: dict[str, Any] = {}
         # Files with data still in a WriteFile buffer, and the operation that holds it.
         self.unflushed: dict[tuple[Disk, str], str] = {}
@@ -124,12 +131,15 @@ class Organization:
     def starting_variables(self, project: Project, given: Mapping[str, object]) -> Variables:
         values, unavailable = {}, {}
         for name, value in (*project.variables.items(), *given.items()):
+            key = variable_key(name)
+            if key.startswith("jit") and key not in self.ignored_variables and (hint := misspelling(key)):
+                raise UnknownNameError(f"{hint} {how_to_ignore(key)}")
             if isinstance(value, Encrypted):
-                unavailable[variable_key(name)] = (
+                unavailable[key] = (
                     f"The export doesn't give the value of the project variable {name!r}. Supply one:\n"
                     f'  load_project(..., variables={{"{name}": "..."}})'
                 )
             else:
-                values[variable_key(name)] = from_python(value, self.clock.zone)
+                values[key] = from_python(value, self.clock.zone)
         self.secrets.names.update(map(variable_key, project.hidden))
         return Variables(values, unavailable)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, MutableMapping
 from datetime import datetime
-from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
+from ..guards import Log, Names, Objects, StrictEnum
 from ..model.components import Operation
 from ..script.values import from_python, to_python
 from ..script.variables import Variables, variable_key
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Link = Literal["start", "evaluate", "schedule", "call", "async call", "on success", "on fail"]
 
 
-class Status(StrEnum):
+class Status(StrictEnum):
     SUBMITTED = "Submitted"
     PENDING = "Pending"
     RUNNING = "Running"
@@ -31,8 +31,8 @@ class Status(StrEnum):
     SUCCESS_WITH_CHILD_ERROR = "Success with Child Error"
     ERROR = "Error"
 
-    def __repr__(self) -> str:
-        return repr(self.value)
+    def __bool__(self) -> bool:
+        raise TypeError("A status is neither true nor false. Write `status.succeeded`.")
 
     @property
     def succeeded(self) -> bool:
@@ -93,10 +93,13 @@ class OperationRun:
         self.chain = chain
         self.parent = parent
         self.link = link
+        # The index of the step under way, and of the parent's step that started this run.
+        self.position: int | None = None
+        self.called_at = parent.position if parent else None
         self.status = Status.SUBMITTED
         self.error: str | None = None
         self.error_location: Location | None = None
-        self.log: list[str] = []
+        self.log: list[str] = Log()
         self.began = self.finished = False
         self.mocked = False
         self.fired: Literal["on success", "on fail"] | None = None
@@ -142,6 +145,17 @@ class Run:
             return f"<Run of {self._root.first.name!r}, not ended>"
         return f"<Run of {self._root.first!r}>"
 
+    def __bool__(self) -> bool:
+        raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | bool):
+            raise TypeError(f"A run never equals {other!r}. Compare `run.status`.")
+        return isinstance(other, Run) and other._root is self._root
+
+    def __hash__(self) -> int:
+        return hash(self._root)
+
     @property
     def done(self) -> bool:
         return self._root.family.done
@@ -161,11 +175,11 @@ class Run:
     @property
     def operations(self) -> list[OperationRun]:
         """Every operation that ran, in the order in which they started."""
-        return list(self._ended().family.runs)
+        return Objects(self._ended().family.runs, '"Load" in run')
 
     @property
     def names(self) -> list[str]:
-        return [run.name for run in self.operations]
+        return Names((run.name for run in self.operations), self._root.deployment.check_operation)
 
     def __iter__(self) -> Iterator[OperationRun]:
         return iter(self.operations)

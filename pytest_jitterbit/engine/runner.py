@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
+from ..analysis.variables import refuse_near_miss
 from ..errors import SimulationError, UnknownNameError, unknown
-from ..model.components import Operation
+from ..model.components import Operation, Script
 from ..model.project import Project
 from ..script.values import to_int
 from ..services.agents import Agent
@@ -97,6 +98,10 @@ class Runner:
         self._refuse_inside_step()
         if not isinstance(variables, Mapping | None):
             raise TypeError(f"variables is a dict, not {variables!r}. An agent is given as agent=.")
+        operation = deployment.operation(operation)
+        scripts = [step.source for step in operation.steps if isinstance(step, Script)]
+        for name in variables or ():
+            refuse_near_miss(deployment.project, name, *scripts)
         pinned = None if agent is None else self._pin(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
         id = str(next(self._root_ids))

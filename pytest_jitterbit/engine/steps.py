@@ -24,6 +24,7 @@ def run_steps(execution: Execution) -> None:
         _finish(execution, succeeded=False)
         raise
     finally:
+        execution.run.position = None
         buffers.discard_all(execution)
     _finish(execution, succeeded=True)
 
@@ -44,6 +45,7 @@ def _run_steps(execution: Execution) -> None:
     run.began = True
     steps = run.operation.steps
     for index, step in enumerate(steps):
+        run.position = index
         try:
             _run_step(execution, step, index)
             if execution.buffers:

@@ -1,19 +1,16 @@
 """`load_project`: reads an export once, and hands each caller a project of its own."""
 
-import re
 from collections.abc import Hashable, Mapping
-from difflib import get_close_matches
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from ..errors import ExportError, UnknownNameError
+from ..analysis.variables import refuse_near_miss
+from ..errors import ExportError
 from ..model.project import Project
 from . import design_studio, integration_studio
 from .files import Archive, Folder, read_file
-from .overrides import Overrides, overridden
-
-_NEAR_MISS = 0.8
+from .overrides import Overrides, override
 
 
 def load_project(
@@ -39,23 +36,10 @@ def load_project(
     for given, value in (variables or {}).items():
         name = given.removeprefix("$")
         if name.lower() not in spellings:
-            _check_new_variable(exported, name)
+            refuse_near_miss(exported, name)
         project.variables[spellings.setdefault(name.lower(), name)] = value
-    if overrides:
-        project.components = overridden(exported.components, overrides)
+    override(project.components, overrides or {})
     return project
-
-
-def _check_new_variable(project: Project, name: str) -> None:
-    """A slip would leave the real variable as it was exported, and the test none the wiser."""
-    known = {each.lower(): each for each in project.variables}
-    nearest = get_close_matches(name.lower(), known, n=1, cutoff=_NEAR_MISS)
-    used = re.compile(rf"\${re.escape(name)}(?![\w.])", re.IGNORECASE)
-    if nearest and not any(used.search(script.source) for script in project.all_scripts()):
-        raise UnknownNameError(
-            f"There is no project variable named {name!r}. Did you mean {known[nearest[0]]!r}? "
-            f"To add a new one, set project.variables[{name!r}] after loading."
-        )
 
 
 def _state(path: Path) -> Hashable:

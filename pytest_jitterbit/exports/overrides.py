@@ -1,12 +1,12 @@
-"""Puts a test's own settings into a copy of an export's components."""
+"""Puts a test's own settings into an export's components."""
 
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from ..errors import unknown
-from ..model.activities import Activity, HttpRequest, TextOptions
-from ..model.catalog import Catalog, ambiguous
+from ..errors import UnknownNameError, unknown
+from ..model.activities import Activity, TextOptions
+from ..model.catalog import Catalog, Place, ambiguous
 from ..model.components import Component, Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
@@ -16,45 +16,46 @@ _FIXED = {field.name for field in fields(Activity)} | {"response_target"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 
 
-def overridden(catalog: Catalog, overrides: Overrides) -> Catalog:
-    """Components are frozen, so whatever holds a changed one is made anew too."""
-    changed: dict[object, Any] = {}
+def override(catalog: Catalog, overrides: Overrides) -> None:
     for name, settings in overrides.items():
         if not isinstance(settings, Mapping):
             raise TypeError(f'overrides[{name!r}] must be a dict of settings, such as {{"path": "in"}}.')
         if settings.keys() & _ACTIONS:
             operation = catalog.find(name, "operation")
-            changed[operation] = _with_actions(changed.get(operation, operation), settings)
+            assert isinstance(operation, Operation)
+            catalog.substitute(operation, _with_actions(operation, settings))
             continue
-        activities = _activities(catalog, name)
+        place = catalog.place(name)
+        activities = [_activity_at(place)] if place else _activities(catalog, name)
         known = [setting for activity in activities for setting in _settings(activity)]
-        for setting, value in settings.items():
-            if setting not in known:
-                raise unknown(f"setting of {name!r}", setting, known)
-            for activity in activities:
-                changed[activity] = _with_setting(changed.get(activity, activity), setting, value)
-
-    for component in catalog:
-        request = changed.get(component, component)
-        if isinstance(request, HttpRequest) and request.response_target in changed:
-            changed[component] = replace(request, response_target=changed[request.response_target])
-
-    result = Catalog()
-    for component in catalog:
-        component = changed.get(component, component)
-        if isinstance(component, Operation) and not changed.keys().isdisjoint(component.steps):
-            component = replace(component, steps=tuple(changed.get(step, step) for step in component.steps))
-        result.add(component)
-    return result
+        for setting in settings.keys() - known:
+            raise unknown(f"setting of {name!r}", setting, known)
+        for old in map(catalog.current, activities):
+            new = old
+            for setting, value in settings.items():
+                new = _with_setting(new, setting, value)
+            if place:
+                catalog.put(place, new)
+            elif new is not old:
+                catalog.substitute(old, new)
 
 
-def _activities(catalog: Catalog, name: str) -> list[Component]:
+def _activity_at(place: Place) -> Activity:
+    if not isinstance(place.step, Activity):
+        raise UnknownNameError(
+            f"{str(place)!r} is {place.step!r}, and only an activity has settings. Use project.replace()."
+        )
+    return place.step
+
+
+def _activities(catalog: Catalog, name: str) -> list[Activity]:
     """One activity, or a source and a target that share the name."""
     sources, targets = catalog.matches(name, "source"), catalog.matches(name, "target")
     for found in (sources, targets):
         if len(found) > 1:
             raise ambiguous(name, found)
-    return sources + targets or [catalog.find(name, "activity")]
+    found = list(dict.fromkeys(sources + targets)) or [catalog.find(name, "activity")]
+    return [each for each in found if isinstance(each, Activity)]
 
 
 def _settings(activity: Component) -> list[str]:

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import fields, replace
 from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from ..errors import UnknownNameError, unknown
-from .activities import Activity
-from .components import Component
+from .activities import Activity, Endpoint
+from .components import Component, Operation, Step
+
+_C = TypeVar("_C", bound=Component)
 
 _KINDS = {
     "Operations": "operation",
@@ -17,6 +21,7 @@ _KINDS = {
     "Email Messages": "email",
     "Salesforce Orgs": "endpoint",
 }
+_PLACE = re.compile(r"(.+), step (\d{1,9})")
 _DESIGN_STUDIO_PATH = re.compile(rf"(?:(?:Projects/)?[^/]+/)??({'|'.join(_KINDS)})/(.+)")
 
 
@@ -35,6 +40,9 @@ def _readings(reference: str) -> tuple[tuple[str, str], ...]:
     if path := _DESIGN_STUDIO_PATH.fullmatch(text):
         kind, name = _KINDS[path[1]], path[2]
         readings += [(name, kind), (name.rpartition("/")[2], kind)]
+        # There, a database is a source or a target. In Python it is an endpoint.
+        if kind in ("source", "target"):
+            readings += [(f"endpoint:database/{each}", "") for each in (name, name.rpartition("/")[2])]
     elif text.startswith("connection:"):
         readings.append((text.replace("connection:", "endpoint:", 1), ""))
     return (*readings, (f"/{text}", ""))
@@ -49,6 +57,20 @@ def _keys(component: Component) -> set[str]:
     return keys - {""}
 
 
+class Place(NamedTuple):
+    """One step of one operation, which users write as "Operation, step N"."""
+
+    operation: Operation
+    position: int
+
+    @property
+    def step(self) -> Step:
+        return self.operation.steps[self.position]
+
+    def __str__(self) -> str:
+        return f"{self.operation.full_name}, step {self.operation.number_of(self.position)}"
+
+
 class Catalog:
     """The components of a project. One with a `base` also shows that catalog's, and never changes it."""
 
@@ -56,13 +78,15 @@ class Catalog:
         self._base = base
         self._own: dict[Component, None] = {}
         self._index: dict[str, list[Component]] = {}
+        # What now stands for each component that was replaced. None if nothing can be referred to.
+        self._successors: dict[Component, Any] = {}
 
     def __iter__(self) -> Iterator[Component]:
-        yield from self._base or ()
-        yield from self._own
+        return iter(self._renewed([*(self._base or ()), *self._own]))
 
     def __contains__(self, component: Component) -> bool:
-        return component in self._own or (self._base is not None and component in self._base)
+        is_held = component in self._own or (self._base is not None and component in self._base)
+        return is_held and component not in self._successors
 
     def add(self, component: Component) -> None:
         if component not in self:
@@ -72,7 +96,75 @@ class Catalog:
 
     def under(self, key: str) -> list[Component]:
         own = self._index.get(key, [])
-        return own if self._base is None else self._base.under(key) + own
+        return self._renewed(own if self._base is None else self._base.under(key) + own)
+
+    def _renewed(self, components: list[Component]) -> list[Component]:
+        if not self._successors:
+            return components
+        return list(filter(None, dict.fromkeys(self._successors.get(each, each) for each in components)))
+
+    @property
+    def has_replacements(self) -> bool:
+        return bool(self._successors) or (self._base is not None and self._base.has_replacements)
+
+    def current(self, component: _C) -> _C:
+        """The component, or what has taken its place since the caller got hold of it."""
+        inherited = self._base.current(component) if self._base else component
+        return self._successors.get(inherited) or inherited
+
+    def substitute(self, old: Component, new: Step) -> None:
+        """Make all that held or named `old` reach `new`. Components are frozen, so holders are made anew."""
+        successor = new if isinstance(new, Component) else None
+        self._successors = {key: successor if now is old else now for key, now in self._successors.items()}
+        self._successors[old] = successor
+        if successor:
+            self._successors.pop(successor, None)
+            self.add(successor)
+        for holder in self:
+            if isinstance(holder, Operation) and old in holder.steps:
+                steps = tuple(new if step is old else step for step in holder.steps)
+                self.substitute(holder, replace(holder, steps=steps))
+            elif isinstance(holder, Activity):
+                held = {each.name: new for each in fields(holder) if getattr(holder, each.name) is old}
+                if held:
+                    self.substitute(holder, replace(holder, **held))  # type: ignore[arg-type]
+
+    def put(self, place: Place, new: Step) -> None:
+        """Change one step. References follow, unless the old step goes on serving somewhere else."""
+        operation, position = place
+        if isinstance(place.step, Component) and self.places(place.step) == [place]:
+            self.substitute(place.step, new)
+        else:
+            steps = (*operation.steps[:position], new, *operation.steps[position + 1 :])
+            self.substitute(operation, replace(operation, steps=steps))
+
+    def places(self, step: Step) -> list[Place]:
+        operations = (each for each in self if isinstance(each, Operation))
+        return [Place(each, at) for each in operations for at, held in enumerate(each.steps) if held is step]
+
+    def place(self, reference: str) -> Place | None:
+        """None unless the reference has the form of a place, and an operation has that name."""
+        written = _PLACE.fullmatch(reference)
+        if not (written and self.matches(written[1], "operation")):
+            return None
+        operation = self.find(written[1], "operation")
+        assert isinstance(operation, Operation)
+        places = {operation.number_of(at): Place(operation, at) for at in range(len(operation.steps))}
+        if int(written[2]) not in places:
+            listing = "".join(f"\n  {place}: {place.step!r}" for place in places.values())
+            raise UnknownNameError(f"{operation.name!r} has no step {written[2]}. Its steps are:{listing}")
+        return places[int(written[2])]
+
+    def shortest_name(self, component: Component, kind: str = "") -> str:
+        """A reference that stands for nothing else of that kind.
+
+        Never an activity's tag, which holds the name of its endpoint: that is often a person's login.
+        """
+        places = [str(place) for place in self.places(component)]
+        names = [component.name, component.full_name]
+        names += [] if isinstance(component, Activity | Endpoint) and component.id else [component.tag]
+        unique = (each for each in names if self.matches(each, kind) == [component])
+        return next(unique, places[0] if len(places) == 1 else component.id or component.name)
 
     def matches(self, reference: str, kind: str = "") -> list[Component]:
         for key, implied in _readings(reference):

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from ..errors import ScriptError, unknown
 from .activities import Activity, Email, Endpoint, PreviousTarget
-from .catalog import Catalog
+from .catalog import Catalog, ambiguous
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .endpoints import (
     ConnectorEndpoint,
@@ -97,7 +97,7 @@ class Project:
 
     def action_target(self, action: Action) -> Component:
         if not isinstance(action, str):
-            return action
+            return self.components.current(action)
         matches = self.components.matches
         is_email = not matches(action, "operation") and matches(action, "email")
         return self.components.find(action, "email" if is_email else "operation")
@@ -118,7 +118,7 @@ class Project:
         if self.components.under(component.tag[5:-6]):
             raise ValueError(
                 f"The project already has the {component.kind} {component.name!r}. "
-                "To replace it in one test, use jitterbit.mock()."
+                "To replace it in one test, use jitterbit.mock() or project.replace()."
             )
         self.components.add(component)
         return component
@@ -157,6 +157,37 @@ class Project:
             schedule=schedule,
         )
         return self.add(operation)
+
+    def replace(self, name: str, step: Step | ScriptSource, *, kind: str = "") -> None:
+        """Put a described step where another was. References to the old one reach the new.
+
+        :param name: a step's name or tag, or its place, as in "Load orders, step 2".
+        :param kind: narrows an ambiguous name: "script", "transformation", "source" and so on.
+        """
+        if place := self.components.place(name):
+            self.components.put(place, self._step(name, step))
+            return
+        old = self._replaceable(name, kind)
+        new = self._step(old.name, step)
+        if isinstance(old, Email) and not isinstance(new, Email):
+            raise TypeError(f"{name!r} is an e-mail, so only project.email(...) can replace it.")
+        if not (isinstance(new, Component) or self.components.places(old)):
+            raise TypeError(f"{name!r} is no operation's step, so an Invoke can't replace it.")
+        self.components.substitute(old, new)
+
+    def _replaceable(self, name: str, kind: str) -> Component:
+        named = self.components.matches(name, kind)
+        found = [each for each in named if not isinstance(each, Operation | Endpoint)]
+        if len(found) > 1:
+            raise ambiguous(
+                name, found, 'Add kind=, name its place ("Operation, step 2"), or use one of these:'
+            )
+        if named and not found:
+            raise TypeError(
+                f"{name!r} is an {named[0].kind}, and only a step can be replaced. Name one of its steps or "
+                "activities, or use jitterbit.mock()."
+            )
+        return found[0] if found else self.components.find(name, kind)
 
     def _step(self, name: str, step: Step | ScriptSource) -> Step:
         if isinstance(step, Operation):

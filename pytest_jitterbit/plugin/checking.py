@@ -12,7 +12,7 @@ from ..errors import ExportError, UnknownNameError
 from ..exports import load_project
 from ..model.components import Component
 from ..model.project import Project
-from ..reports.check import RULES, Finding, Silencing, Survey, check, noun, starter_tests
+from ..reports.check import RULES, Finding, Silencing, Survey, check, noun, obstacles, starter_tests
 from ..settings import DEFAULTS
 from .stash import INI_SETTINGS
 
@@ -135,7 +135,38 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
     )
     if warnings:
         terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
+    _list_obstacles(export.survey, ran, terminal)
+    _list_unknown_settings(ran, terminal)
     if roots := [each for each in export.survey.roots() if each in ran]:
         terminal.section("What each root operation needs", sep="-")
         for line in starter_tests(export.survey, export.given, roots):
             terminal.line(line)
+
+
+def _list_obstacles(survey: Survey, ran: set[Component], terminal: Any) -> None:
+    by_cause = {cause: ran.intersection(operations) for cause, operations in obstacles(survey).items()}
+    if held_up := set[Component]().union(*by_cause.values()):
+        terminal.line(
+            f"{len(held_up)} of {len(ran.intersection(survey.operations))} operations can't run as they are:"
+        )
+    for cause, operations in by_cause.items():
+        if operations:
+            terminal.line(f"  {len(operations)} because {cause}: {_some(operations, terminal)}")
+
+
+def _list_unknown_settings(ran: set[Component], terminal: Any) -> None:
+    holders: dict[str, set[Component]] = {}
+    for component in ran:
+        for name in component.unknown_settings:
+            holders.setdefault(name, set()).add(component)
+    if holders:
+        terminal.line("These stored settings hold a value, and it isn't known what they do:")
+    for name in sorted(holders):
+        terminal.line(f"  {name}: {_some(holders[name], terminal)}")
+
+
+def _some(components: set[Component], terminal: Any) -> str:
+    """A few of their names, or with -v all."""
+    names = sorted(repr(each.full_name) for each in components)
+    shown = names if terminal.verbosity > 0 else names[:3]
+    return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if names != shown else "")

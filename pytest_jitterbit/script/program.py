@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Protocol
 
-from ..errors import ScriptError, UnsupportedError
+from ..errors import Location, UnsupportedError
 from . import nodes
 from .compiler import Compiler, Probe
 from .emitter import function
@@ -44,8 +44,8 @@ class Program:
     probes: tuple[Probe, ...] = field(repr=False)
     # Whether it has a loop or a call that counts against the budget.
     spends: bool
-    # The globals that are nearly system variables, by key, each with the error to raise.
-    misspelt: Mapping[str, ScriptError] = field(repr=False)
+    # The globals that are nearly system variables, by key, each with a hint and its place.
+    misspelt: Mapping[str, tuple[str, Location]] = field(repr=False)
 
 
 @lru_cache(maxsize=4096)
@@ -76,15 +76,15 @@ def compile_script(
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
     only_path = paths[0] if is_lone and paths else None
     return Program(
-        name, run, paths, only_path, tuple(compiler.probes), compiler.spends, misspelt_variables(text, tree)
+        name, run, paths, only_path, tuple(compiler.probes), compiler.spends, _misspelt(text, tree)
     )
 
 
-def misspelt_variables(source: Source, tree: nodes.Node) -> dict[str, ScriptError]:
+def _misspelt(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location]]:
     # Most scripts name no system variable, and needn't be walked.
     named = Usage(tree).globals if "jit" in source.text.lower() else {}
     return {
-        key: source.error(hint, node.line, node.column)
+        key: (hint, source.location(node.line, node.column))
         for key, node in named.items()
         if (hint := misspelling(key))
     }

@@ -14,7 +14,7 @@ from .values import Value, to_bool, to_int, to_string
 from .variables import Variables
 
 PREFIX = "jitterbit."
-_NEAR_MISS = 0.88
+_NEAR_MISS = 0.86
 
 
 class Effect(StrEnum):
@@ -214,6 +214,10 @@ def misspelling(key: str) -> str:
     return f"There is no Jitterbit variable ${key}. Did you mean ${PREFIX}{nearest[0]}?" if nearest else ""
 
 
+def how_to_ignore(key: str) -> str:
+    return f'To take it for an ordinary global:\n  @pytest.mark.jitterbit(ignored_variables="{key}")'
+
+
 class SystemVariables:
     """A chain's `$jitterbit.*` variables, named without that prefix, with the vendor's defaults."""
 
@@ -252,6 +256,6 @@ class SystemVariables:
         value = self.flag(name) if isinstance(default, bool) else self[name]
         if value != default and PREFIX + name not in self._ignored:
             raise UnsupportedError(
-                f"${PREFIX}{name} is set, and would matter here, but it isn't simulated. To run as if it "
-                f'were unset:\n  @pytest.mark.jitterbit(ignored_variables="{PREFIX}{name}")'
+                f"${PREFIX}{name} is set, and would matter here, but it isn't simulated. "
+                + how_to_ignore(PREFIX + name)
             )

@@ -29,6 +29,13 @@ class Agent:
     def __repr__(self) -> str:
         return f"<Agent {self.label}>"
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str):
+            raise TypeError(f"An agent never equals {other!r}. Compare `agent.name`.")
+        return self is other
+
+    __hash__ = object.__hash__
+
     @property
     def name(self) -> str:
         self._group.told_apart = True

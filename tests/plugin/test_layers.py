@@ -18,6 +18,7 @@ LAYERS = [
     "settings",
     "model script",
     "formats",
+    "guards",
     "errors",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}

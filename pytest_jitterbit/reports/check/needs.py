@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...analysis.references import resolve_action
+from ...analysis.settings import settings_of
 from ...engine.placeholders import PLACEHOLDER
 from ...engine.stops import check_supported
 from ...errors import UnsupportedError
@@ -25,7 +26,6 @@ from ...script.variables import variable_key
 from .files import files_used, may_read_from
 from .scripts import compile_error
 from .survey import Survey
-from .variables import settings_of
 
 # These work on the files themselves, so the mock of an activity can't answer them.
 _NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")

@@ -1,12 +1,12 @@
 """Which globals a project sets, and which its settings need."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import fields
+from collections.abc import Iterator
 from difflib import get_close_matches
 
+from ...analysis.settings import settings_of
 from ...engine.placeholders import KEYWORDS, PLACEHOLDER
-from ...model.activities import Activity, Email, FileActivity, FileRead, VariableActivity
+from ...model.activities import FileActivity, FileRead, VariableActivity
 from ...model.components import Component
 from ...script import usage_of
 from ...script.system_variables import misspelling
@@ -15,18 +15,8 @@ from .files import given_settings
 from .findings import Finding
 from .survey import Survey, location_of
 
-_NOT_SETTINGS = {field.name for field in fields(Activity)}
 _SET_BY_THE_PLATFORM = ("jitterbit.", "salesforce.")
 _WORD = re.compile(r"[\w.]+")
-
-
-def settings_of(component: Component) -> Iterator[tuple[str, str]]:
-    """The names and texts of the settings that may hold placeholders."""
-    for field in fields(component) if isinstance(component, Activity | Email) else ():
-        value = getattr(component, field.name)
-        for text in value.values() if isinstance(value, Mapping) else [value]:
-            if isinstance(text, str) and field.name not in _NOT_SETTINGS:
-                yield field.name, text
 
 
 def unset_placeholders(survey: Survey) -> Iterator[Finding]:

@@ -8,12 +8,13 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from ...errors import DatastoreError, suggestion
+from ...guards import StrictEnum
 from ..clock import Clock
 
 _Member = TypeVar("_Member", bound=StrEnum)
 
 
-class ItemStatus(StrEnum):
+class ItemStatus(StrictEnum):
     PENDING = "PENDING"
     PROCESSING = "PROCESSING"
     PROCESSED = "PROCESSED"
