@@ -99,6 +99,7 @@ def as_xml(rows, names):
         person = etree.SubElement(root, "person")
         for name, text in zip(names, row, strict=True):
             etree.SubElement(person, name).text = text
+    etree.indent(root, "\t")
     return etree.tostring(root, encoding="unicode")
 
 

@@ -3,7 +3,9 @@
 import pytest
 from lxml import etree
 
-from pytest_jitterbit import Harmony, UnsupportedError
+from pytest_jitterbit import Harmony, OperationError, UnsupportedError
+from pytest_jitterbit.model.components import Script
+from pytest_jitterbit.model.transformation import Transformation, Xml
 
 COMPACT = {"jitterbit.target.xml.prettify": False}
 XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
@@ -144,3 +146,45 @@ def test_the_members_of_a_repeating_sequence_take_turns(write, pairs):
     rules = {"r$first$": 'SetInstances("k", {1, 2}); SetInstances("v", {1, 2}); 0', "r$last$": "0"}
     xml = write(schema, rules | dict.fromkeys(["r$k.", "r$v."], "GetInstance()"))
     assert xml == "<r><first>0</first><k>1</k><v>1</v><k>2</k><v>2</v><last>0</last></r>"
+
+
+@pytest.mark.parametrize("code", [4, 17], ids=["xml", "json"])
+def test_trees_are_utf_8_where_text_defaults_to_latin_1(export, code):
+    name = "r$a$" if code == 4 else "json$a$"
+    copy = export.transformation(
+        "Copy", {name: f"{name} + Length({name})"}, source_type_id=code, target_type_id=code
+    )
+    export.operation("Run", export.source("In", locator="in"), copy, export.target("Out", locator="out"))
+    with Harmony(project=export.load()) as jitterbit:
+        jitterbit.agents.write("in", ("<r><a>€</a></r>" if code == 4 else '{"a": "€"}').encode())
+        jitterbit.run("Run")
+        assert "€1".encode() in jitterbit.agents[0].files["out"]
+
+
+def test_a_cached_tree_knows_derived_types_and_dates(export):
+    rules = {"r$id$Ref$to": "1", "r$day$": 'Date("2024-02-03 04:05:06")'}
+    strings = ["Id", "urn:o", "{urn:o}Id", "{urn:o}Ref", "date"]
+    export.cache(
+        export.transformation("T", rules, target_type_id=4),
+        "output",
+        """<ElementTypes>
+          <ElementType Name="2"><CROM Name="Id" Type="0x0">
+            <Xml><Extensions Types="3"/></Xml></CROM></ElementType>
+          <ElementType Name="3"><CROM Name="Ref" Type="0x0"><CROM Name="to" Type="0x24"/></CROM></ElementType>
+        </ElementTypes><CROM Name="r" Type="0x1">
+          <CROM Name="id" Type="0x1"><Xml Type="0" TypeNS="1"/></CROM>
+          <CROM Name="day" Type="0x1"><Xml Type="4"/></CROM>
+        </CROM><Strings>{}</Strings>""".format(
+            "".join(f'<String idx="{at}" val="{text}"/>' for at, text in enumerate(strings))
+        ),
+    )
+    with Harmony(project=export.load()) as jitterbit:
+        xml = jitterbit.transform("T", "", COMPACT)
+    assert xml.endswith(f'xmlns:NS="urn:o" {XSI}><id to="1" xsi:type="NS:Ref"/><day>2024-02-03</day></r>')
+
+
+def test_a_target_is_validated_if_it_has_a_validator(jitterbit):
+    target = Xml(validate=lambda root: f"{root[0].tag} is unexpected")
+    step = Transformation("T", source=None, target=target, mappings={"r$a$": Script("a", "1")})
+    with pytest.raises(OperationError, match="The target fails validation against its schema: a is"):
+        jitterbit.transform(step)

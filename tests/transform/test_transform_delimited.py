@@ -58,13 +58,13 @@ def test_a_malformed_file_fails_the_operation(through_files, saved, error):
 
 
 def test_text_that_is_not_utf_8_asks_for_its_encoding(through_files):
-    with pytest.raises(UnsupportedError, match=r"in.csv can't be read as utf-8.*encoding=\"latin-1\""):
+    with pytest.raises(UnsupportedError, match=r"(?s)in.csv can't be read as utf-8.*encoding=\"latin-1\""):
         through_files(b"A,caf\xe9\n")
 
 
-def test_text_that_is_not_in_its_stated_encoding_fails_the_operation(through_files):
-    run, _ = through_files(b"A,caf\xe9\n", {"encoding": "utf-8"})
-    assert "in.csv can't be read as utf-8" in run.error
+def test_text_that_is_not_in_its_stated_encoding_stops_the_test(through_files):
+    with pytest.raises(UnsupportedError, match="can't be read as utf-8"):
+        through_files(b"A,caf\xe9\n", {"encoding": "utf-8"})
 
 
 def test_ignored_lines_and_headers(through_files):

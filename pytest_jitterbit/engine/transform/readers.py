@@ -12,6 +12,7 @@ from ...formats.nesting import limited_nesting
 from ...formats.xml import Element, read_xml
 from ...model.activities import TextOptions
 from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
+from ...services.contents import require_contents
 from ..document import Document, Record
 from ..encodings import read_text
 from ..execution import Execution
@@ -22,6 +23,8 @@ from .paths import CHOICE, Step, holder, parse, record_path, schema_child
 from .source import Data
 
 _REQUEST = re.compile(r"\[?(root\$transaction#?\d*\.request|jbroot\$jbrequest)\$")
+# The bytes of white space and of byte-order marks, in UTF-8 and UTF-16.
+_BEFORE_MARKUP = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
 
 @dataclass
@@ -56,9 +59,6 @@ class Reader:
     def _name(self) -> str:
         return self.document.name or "The source"
 
-    def _text(self) -> str:
-        return read_text(self.host, self.document)
-
     def _delimited(self, layout: Delimited) -> Data:
         fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]
         schema = holder(SchemaNode("", repeats=True, expand=lambda: fields))
@@ -66,17 +66,18 @@ class Reader:
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
         options = self.document.origin.text if self.document.origin else TextOptions()
-        rows = Rows(layout, self._text(), options, self._name, self.trim, self.host.system)
+        text = read_text(self.host, self.document)
+        rows = Rows(layout, text, options, self._name, self.trim, self.host.system)
         return Data({"": rows}, schema, names)
 
     def _json(self) -> Any:
-        return read_json(self._text(), self._name)
+        return read_json(read_text(self.host, self.document, default="utf-8"), self._name)
 
     def _xml(self) -> Element:
-        content, origin = self.document.content, self.document.origin
-        if isinstance(content, bytes) and not (origin and origin.text.encoding):
-            return read_xml(content, self._name)
-        return read_xml(self.document.text(), self._name)
+        content = self.document.content
+        if isinstance(content, bytes) and not self.document.stated_encoding:
+            return read_xml(require_contents(content), self._name)
+        return read_xml(read_text(self.host, self.document), self._name)
 
     def _tree(self, root: Element) -> Any:
         with limited_nesting(self._name):
@@ -91,7 +92,7 @@ class Reader:
                 "simulated. Use jitterbit.mock() on the transformation."
             )
         if not isinstance(content, list):
-            if self.document.data().lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"<"):
+            if self.document.data().lstrip(_BEFORE_MARKUP).startswith(b"<"):
                 return Data(self._response(message, schema), schema, records=message.records)
             content = self._json()
         records = _checked(content if isinstance(content, list) else [content])

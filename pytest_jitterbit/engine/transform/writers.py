@@ -57,7 +57,7 @@ def _tree_document(
         return xml_document(structure, XmlWriter(root, host.system).element(entry), encoding)
     if host.system.flag("transformation.chunking"):
         host.system.refuse("target.json.array_to_object")
-    return json_document(root, entry)
+    return json_document(root, entry, encoding)
 
 
 def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
@@ -94,14 +94,15 @@ def _instances(node: TargetNode, entry: Any) -> Sequence[Any]:
     return () if entry is UNMAPPED else entry if node.step.repeats else (entry,)
 
 
-def json_document(root: TargetNode, instance: Any) -> Document:
+def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     try:
-        return Document(json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False))
+        text = json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False)
     except ValueError as error:
         raise UnsupportedError(
             f"The target can't be written as JSON: {error}. It isn't known what the platform writes. "
             "Correct the value, or use jitterbit.mock() on the transformation."
         ) from None
+    return Document(text, encoding=encoding)
 
 
 def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
@@ -148,4 +149,4 @@ def xml_document(structure: Xml, root: Element, encoding: str) -> Document:
         raise OperationError(f"The target fails validation against its schema: {violation}")
     name = _XML_ENCODINGS.get(encoding.lower().replace("_", "-"), encoding)
     declaration = f'<?xml version="1.0" encoding="{name}"?>\n'
-    return Document(declaration + etree.tostring(root, encoding="unicode"))
+    return Document(declaration + etree.tostring(root, encoding="unicode"), encoding=encoding)
