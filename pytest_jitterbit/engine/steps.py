@@ -4,13 +4,16 @@ import json
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
-from ..model.activities import Activity, Email, PreviousTarget
+from ..model.activities import Activity, ConnectorActivity, Email, PreviousTarget
 from ..model.components import Component, Invoke, PythonScript, Script, Step
+from ..model.email_target import EmailTarget
+from ..model.salesforce import WizardResponse
 from ..model.transformation import Transformation
 from ..script.values import to_string
 from . import buffers
 from .calls import call_operation
 from .document import Document
+from .email_target import send_attached
 from .execution import Canceled, Execution
 from .mail import send_notification
 from .scripts import run_python, run_script
@@ -91,6 +94,16 @@ def _run_step(execution: Execution, step: Step, index: int) -> None:
             execution.log(
                 "No matching source files. No operation before this one in the chain wrote a target."
             )
+    elif isinstance(step, EmailTarget) and not execution.mock_for(step):
+        send_attached(execution, step, _data(execution))
+    elif isinstance(step, WizardResponse) and not execution.mock_for(step):
+        from .salesforce import log_refusals
+
+        log_refusals(execution, _data(execution))
+    elif isinstance(step, ConnectorActivity) and step.endpoint.adapter == "salesforce":
+        from .salesforce import run_call
+
+        execution.documents = run_call(execution, step, _data(execution))
     elif _is_source(step) or not (isinstance(step, Activity) or execution.documents):
         execution.documents = fetch(execution, step)
     else:

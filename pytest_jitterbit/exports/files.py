@@ -21,6 +21,7 @@ MAX_ENTRY_BYTES = 32 * 2**20
 MAX_EXPORT_BYTES = 256 * 2**20
 
 _INDEX = "project.xml"
+_CONFLICT = re.compile(rb"<<<<<<< |\n>>>>>>> ")
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
@@ -54,8 +55,11 @@ class Files(ABC):
             remove_comments=True,
             remove_pis=True,
         )
+        data = self._read(entry)
+        if _CONFLICT.search(data):
+            raise self.error(entry, "holds the markers of a merge conflict. Resolve it first.")
         try:
-            return etree.fromstring(self._read(entry), parser)
+            return etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
             raise self.error(entry, f"isn't well-formed XML: {error.msg}") from None
 
@@ -98,6 +102,10 @@ class Archive(Files):
         except _DAMAGE as error:
             raise ExportError(f"{path} is cut short, damaged or no Jitterpak: {error}.") from None
         self._members = {member.filename.replace("\\", "/"): member for member in self._zip.infolist()}
+        for member in self._zip.infolist():
+            kept = self._members[name := member.filename.replace("\\", "/")]
+            if kept.CRC != member.CRC:
+                raise self.error(name, "is in the archive twice, with different contents.")
         self._root = self._find_root(self._members)
         self.entries = {
             name.removeprefix(self._root): member

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from ..model.activities import FileWrite
 from ..model.components import Action, Chunking, Component, Operation, Unsupported
 from ..model.project import Project
 from ..model.schedule import Schedule
 from .settings import Identity, Settings
+
+_FLAT = "-flat-"
 
 
 def missing_step(name: str, what: str, *, dangling: bool = True) -> Unsupported:
@@ -44,7 +45,10 @@ def build_operation(
     on_fail: Sequence[Action],
     unknown_actions: Sequence[Unsupported],
     schedule: Schedule | Unsupported | None,
+    numbers: Sequence[int] = (),
 ) -> Operation:
+    """`numbers` are the steps' places in the designer, if it shows steps that aren't among them."""
+    numbers = numbers or range(1, len(steps) + 1)
     name = identity["name"]
     if schedule and options.text("schedule_policy") not in ("", "skip_if_running"):
         schedule = Unsupported(f"{name}, schedule", "its schedule_policy is an unknown one")
@@ -53,9 +57,10 @@ def build_operation(
     timeout: float = options.number("timeoutvalue") * options.number("timeoutmultiplier", 1)
     timeout = timeout or options.number("timeoutseconds") or Operation.timeout_seconds
     run_success = options.flag("run_success_op_if_no_source_files", "alwaysrunsuccessoperation")
-    chunking = _chunking(options, steps)
+    chunking = _chunking(options)
     if options.problem:
         steps = [Unsupported(f"{name}, options", options.problem), *steps]
+        numbers = [0, *numbers]
     return Operation(
         **identity,
         steps=tuple(steps),
@@ -66,20 +71,25 @@ def build_operation(
         run_success_without_files=run_success,
         chunking=chunking,
         schedule=schedule,
+        numbers=tuple(numbers),
     )
 
 
-def _chunking(options: Settings, steps: Sequence[Component]) -> Chunking | None:
+def _chunking(options: Settings) -> Chunking | None:
     # Design Studio has no switch: a size of 0 turns chunking off.
     if "enablechunking" in options and not options.flag("enablechunking"):
         return None
-    if options.number("target_chunk_size") and any(isinstance(step, FileWrite) for step in steps):
-        options.refuse("a limit on the number of records per file isn't simulated")
-    if size := options.number("chunk_size"):
-        node = options.text("source_chunk_node")
-        threads = options.number("max_number_of_threads") or 1
-        return Chunking(size, threads, "" if node == "-flat-" else node)
-    return None
+    size, records_per_file = options.number("chunk_size"), options.number("target_chunk_size")
+    if not size and not records_per_file:
+        return None
+    source, target = (options.text(f"{side}_chunk_node") for side in ("source", "target"))
+    return Chunking(
+        size=size,
+        threads=options.number("max_number_of_threads") or 1,
+        source_node="" if source == _FLAT else source,
+        records_per_file=records_per_file,
+        target_node="" if target == _FLAT else target,
+    )
 
 
 def add_operation(project: Project, operation: Operation) -> None:

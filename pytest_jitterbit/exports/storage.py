@@ -8,18 +8,25 @@ from ..model.components import Encrypted
 from .settings import Settings
 
 _DELETE_MARKER = "/\\delete/\\"
+_ASCII_TRANSFER = "1"
+_CREATES = "file_share_create_directories"
 _LINE_ENDS = {"0": "", "1": "\r\n", "2": "\n"}
 
 FILE_ACTIVITIES = {"source": FileRead, "target": FileWrite}
 
 
-def text_options(settings: Settings, role: Role) -> TextOptions:
-    """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
-    encoding = settings.text("character_encoding")
+def checked_encoding(settings: Settings, key: str) -> str:
+    encoding = settings.text(key)
     try:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
         settings.refuse(f"Python doesn't know its character encoding, {encoding!r}")
+    return encoding
+
+
+def text_options(settings: Settings, role: Role) -> TextOptions:
+    """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
+    encoding = checked_encoding(settings, "character_encoding")
     if role == "source":
         return TextOptions(encoding, settings.number("ignore_first"), settings.number("ignore_last"))
     line_end = settings.choice("endoflinetype", _LINE_ENDS)
@@ -37,6 +44,8 @@ def file_options(settings: Settings, role: Role) -> dict[str, Any]:
     """The arguments of a `FileRead` or a `FileWrite`, other than its place and its text options."""
     folders = {key: _folder(settings, key) for key in ("success_folder", "error_folder")}
     filename = settings.text("file_name")
+    if settings.text("transfer_type") == _ASCII_TRANSFER:
+        settings.refuse("its transfer type is ASCII, and it isn't known how the server changes line ends")
     if role == "target":
         if any(folders.values()):
             settings.refuse("a target's success and error folders aren't simulated")
@@ -44,6 +53,7 @@ def file_options(settings: Settings, role: Role) -> dict[str, Any]:
             "filename": filename,
             "append": settings.flag("append_file"),
             "skip_empty": settings.flag("skip_empty_files"),
+            "create_directories": settings.flag(_CREATES) if _CREATES in settings else None,
         }
     rename = settings.text("renamefileto")
     delete = rename == _DELETE_MARKER or settings.flag("delete_file")

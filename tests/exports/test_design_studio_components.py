@@ -98,7 +98,6 @@ def test_unknown_entities_conditions_and_actions_are_not_guessed(export):
 @pytest.mark.parametrize(
     ("option", "reason"),
     [
-        ({"target_chunk_size": 10}, "records per file"),
         ({"validate_source_text_file": 1}, "validation of source text"),
         ({"timeoutseconds": "[limit]"}, "timeoutseconds isn't a whole number"),
     ],
@@ -129,7 +128,7 @@ def test_a_file_source(export):
     )
     assert (read.ignore_case, read.regular_expression) == (True, True)
     assert (read.success_folder, read.error_folder) == (Encrypted("success_folder"), "")
-    assert (read.text, read.unsupported) == (TextOptions("UTF-8", 1, 2), "")
+    assert (read.text, read.unsupported) == (TextOptions("UTF-8", 1, 2, default_encoding="latin-1"), "")
 
 
 def test_an_ftp_target(export):
@@ -140,7 +139,7 @@ def test_an_ftp_target(export):
 
     assert (write.server, write.path, write.filename) == (Encrypted("server"), "/out", "[name].csv")
     assert (write.append, write.skip_empty) == (True, True)
-    assert write.text == TextOptions(write_headers=True, line_end="\r\n")
+    assert write.text == TextOptions(write_headers=True, line_end="\r\n", default_encoding="latin-1")
 
 
 def test_a_variable_target(export):
@@ -158,7 +157,8 @@ def test_an_http_target(export):
     post = export.find("Post")
 
     assert (post.method, post.url, post.response_target.variable) == ("POST", Encrypted("url"), "reply")
-    assert post.headers == {"Accept": "text/xml", "X-Time": "10:30", "Content-Type": "text/csv"}
+    assert post.headers == {"Accept": "text/xml", "X-Time": "10:30"}
+    assert post.content_type == "text/csv"
 
 
 @pytest.mark.parametrize(
@@ -180,9 +180,7 @@ def test_an_activity_option_that_is_not_simulated(export, kind, location, settin
     assert reason in export.find("Odd").unsupported
 
 
-@pytest.mark.parametrize(
-    ("kind", "location"), [("Source", "LDAP"), ("Source", "HTTP"), ("Target", "Database")]
-)
+@pytest.mark.parametrize(("kind", "location"), [("Source", "LDAP"), ("Target", "Database")])
 def test_other_connectors_run_through_a_mock(export, kind, location):
     export.activity(kind, "Other", location)
     other = export.find("Other")

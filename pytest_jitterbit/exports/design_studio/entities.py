@@ -1,10 +1,14 @@
 """The entity files of a project, with the folders that its index puts them in."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..files import Element, Files
 from ..settings import Identity, Settings, revealed
+from .no_effect import has_no_effect
 
 # Scripts refer to an entity as "<prefix><id>".
 _PREFIXES = {
@@ -20,10 +24,13 @@ _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
 
 @dataclass(frozen=True, repr=False)
 class Entity:
+    """One stored part of a project. `entry` is its file."""
+
     type: str
     id: str
     name: str
     folder: str
+    entry: str
     element: Element
 
     @property
@@ -34,13 +41,17 @@ class Entity:
     def identity(self) -> Identity:
         return Identity(name=self.name, folder=self.folder, id=self.reference)
 
-    def settings(self, *parents: str) -> Settings:
-        """The items below the given elements, or else the entity's own."""
+    @cached_property
+    def settings(self) -> Settings:
+        """Its own items, and those of its location or structure."""
         return Settings(
             (item.get("key", ""), revealed(item.get("value"), item.get("enc") == "true"))
-            for parent in parents or (".",)
-            for item in self.element.iterfind(f"{parent}/Properties/Item")
+            for item in self.element.iter("Item")
         )
+
+    def unknown_settings(self) -> tuple[str, ...]:
+        """Ask once the entity has been read, since what nothing has read counts as unknown."""
+        return tuple(key for key in self.settings.unknown() if not has_no_effect(self.type, key))
 
 
 class Entities(dict[str, Entity]):
@@ -66,22 +77,44 @@ def read_entities(files: Files, index: Element) -> Entities:
         )
         for listed in index.iter("Entity")
     }
-    unread = {
-        listed.get("entityId", ""): listed.get("name")
-        for listed in index.iterfind(".//EntityType[@name='Operation']//Entity")
-    }
     entities = Entities()
+    entries: dict[str, str] = {}
     for entry in sorted(filter(_ENTITY_FILE.fullmatch, files.entries)):
         element = files.xml(entry)
         header = element.find("Header")
         if header is None or not (entity_type := element.get("type")) or not (entity_id := header.get("ID")):
             raise files.error(entry, "isn't an entity: it needs a type, and a Header with an ID.")
-        unread.pop(entity_id, None)
+        if (first := entries.setdefault(entity_id, entry)) != entry:
+            raise files.error(entry, f"has the same ID as {first}. Delete the one that is a stale copy.")
+        if entry.split("/")[1].lower() != entity_type.lower():
+            raise files.error(entry, f"is of the type {entity_type}, so it belongs in Data/{entity_type}.")
+        if repeated := _repeated_part(element):
+            raise files.error(entry, f"holds {repeated} twice, as after a bad merge. Keep the right one.")
         if header.get("Deleted") != "true":
-            name = header.get("Name") or entity_id
-            entities[entity_id] = Entity(entity_type, entity_id, name, folders.get(entity_id, ""), element)
-    entities.lost_operations += [
-        Identity(name=label or lost_id, folder=folders.get(lost_id, ""), id=_PREFIXES["Operation"] + lost_id)
-        for lost_id, label in unread.items()
-    ]
+            name, folder = header.get("Name") or entity_id, folders.get(entity_id, "")
+            entities[entity_id] = Entity(entity_type, entity_id, name, folder, entry, element)
+    for listed in index.iterfind(".//EntityType[@name='Operation']//Entity"):
+        if (lost := listed.get("entityId", "")) not in entries:
+            name, reference = listed.get("name") or lost, _PREFIXES["Operation"] + lost
+            entities.lost_operations.append(Identity(name=name, folder=folders.get(lost, ""), id=reference))
     return entities
+
+
+def _repeated_part(element: Element) -> str:
+    """Something that an entity has once, of which a reader would take either copy in silence."""
+    for tag in ("Header", "Location", "Pipeline", "Structure", "Delimiter"):
+        if len(element.findall(tag)) > 1:
+            return f"the element {tag}"
+    if name := _repeated(text.get("name") for text in element.iterfind("konga.string")):
+        return f"the text {name!r}"
+    if step := _repeated(step.get("activityId") for step in element.iterfind("Pipeline/Activities/*")):
+        return f"the step {step}"
+    for properties in element.iter("Properties"):
+        values = {(item.get("key"), item.get("value")) for item in properties}
+        if key := _repeated(key for key, _ in values):
+            return f"the setting {key}"
+    return ""
+
+
+def _repeated(names: Iterable[str | None]) -> str:
+    return min((name for name, count in Counter(names).items() if name and count > 1), default="")

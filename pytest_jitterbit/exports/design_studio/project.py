@@ -1,6 +1,7 @@
 """Makes a component of each entity."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from ...model.activities import Email, HttpRequest
 from ...model.components import Component, Operation, Script, Unsupported
@@ -13,6 +14,9 @@ from .connectors import adapter_of, is_endpoint, read_call, read_endpoint
 from .entities import Entities, Entity, long_text, read_entities
 from .operations import read_operation
 from .transformations import TransformationReader
+from .wizards import Wizards
+
+_C = TypeVar("_C", bound=Component)
 
 # These become part of the project, or of the components that use them.
 _NOT_COMPONENTS = ("ProjectVariable", "Document", "Schedule")
@@ -23,7 +27,7 @@ def read_project(files: Files) -> Project:
     if index.tag != "Project":
         raise files.error("project.xml", "isn't a Design Studio index: its root isn't Project.")
     entities = read_entities(files, index)
-    variables = {each.name: each.settings() for each in entities.values() if each.type == "ProjectVariable"}
+    variables = {each.name: each.settings for each in entities.values() if each.type == "ProjectVariable"}
     project = Project(
         index.get("name") or "Project",
         {name: settings.location("value", "") for name, settings in variables.items()},
@@ -43,34 +47,44 @@ def read_project(files: Files) -> Project:
 
 def _components(files: Files, entities: Entities) -> dict[str, Component]:
     """All but the operations, by the id of their entity."""
-    endpoints = {each.id: read_endpoint(each) for each in entities.values() if is_endpoint(each)}
-    transformations = TransformationReader(files, entities)
-    components: dict[str, Component] = dict(endpoints)
-    for entity in entities.values():
-        if entity.type in (*_NOT_COMPONENTS, "Operation") or entity.id in endpoints:
+    endpoints = {
+        each.id: _accounted(read_endpoint(each), each) for each in entities.values() if is_endpoint(each)
+    }
+    emails = {
+        each.id: _accounted(_email(each), each) for each in entities.values() if each.type == "EmailMessage"
+    }
+    wizards = Wizards(entities)
+    transformations = TransformationReader(files, entities, wizards.steps)
+    components: dict[str, Component] = {**endpoints, **emails}
+    # Calls come first: a source or a target takes on what is wrong with its wizard.
+    for entity in sorted(entities.values(), key=lambda each: not adapter_of(each)):
+        if entity.type in (*_NOT_COMPONENTS, "Operation") or entity.id in components:
             continue
         component: Component
         if entity.type == "Script":
             component = Script(**entity.identity, source=stored_script(long_text(entity.element, "script")))
-        elif entity.type == "EmailMessage":
-            component = _email(entity)
         elif entity.type in ("Source", "Target"):
-            component = read_activity(entity)
+            component = wizards.applied_to(read_activity(entity, emails), entity)
         elif entity.type == "Transformation":
             component = transformations.read(entity)
         elif adapter_of(entity):
-            component = read_call(entity, endpoints)
+            component = read_call(entity, endpoints, wizards.operations.get(entity.id))
         else:
             component = Unsupported(**entity.identity, reason=f"its type, {entity.type}, isn't known")
-        components[entity.id] = component
+        components[entity.id] = _accounted(component, entity)
     for entity_id, request in components.items():
         if isinstance(request, HttpRequest):
             components[entity_id] = _with_response_target(request, entities[entity_id], components)
     return components
 
 
+def _accounted(component: _C, entity: Entity) -> _C:
+    unknown = entity.unknown_settings()
+    return replace(component, unknown_settings=component.unknown_settings + unknown) if unknown else component
+
+
 def _email(entity: Entity) -> Component:
-    settings = entity.settings()
+    settings = entity.settings
     email = Email(
         **entity.identity,
         to=settings.text("send_to"),
@@ -87,7 +101,7 @@ def _email(entity: Entity) -> Component:
 def _with_response_target(
     request: HttpRequest, entity: Entity, components: dict[str, Component]
 ) -> Component:
-    target_id = entity.settings("Location/Data").text("target_target_id")
+    target_id = entity.settings.text("target_target_id")
     if not target_id:
         return request
     target = components.get(target_id)

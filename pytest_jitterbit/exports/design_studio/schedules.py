@@ -13,7 +13,7 @@ from .entities import Entity
 def read_schedule(operation: str, entity: Entity | None) -> Schedule | Unsupported:
     if entity is None:
         return Unsupported(f"{operation}, schedule", "the export doesn't hold its schedule")
-    settings = entity.settings()
+    settings = entity.settings
     try:
         schedule = Schedule(**_days(settings), **_times(settings), **_period(settings))
     except (ValueError, ZoneInfoNotFoundError) as error:

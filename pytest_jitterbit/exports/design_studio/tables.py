@@ -16,7 +16,7 @@ _ASCENDING = {"ASC": True, "ASCENDING": True, "DESC": False, "DESCENDING": False
 
 
 def read_tables(entity: Entity, stored: Element, entities: Entities) -> Structure:
-    settings = entity.settings("InputStructure")
+    settings = entity.settings
     names = [name.strip() for name in _TABLE.findall(long_text(stored, "DbTables").strip())]
     with_schema = settings.flag("includeschemaname")
     tables = {name: _table(name, _node(name, with_schema), stored, settings) for name in names}
@@ -31,7 +31,7 @@ def read_tables(entity: Entity, stored: Element, entities: Entities) -> Structur
         tables = {names[0]: replace(tables[names[0]], sql=sql, filters=(), order_by=())}
     structure = Tables(tuple(tables.values()), _relations(stored, tables))
     if source := entities.of_type("Source", stored.get("sourceId", "")):
-        connection = source.settings("Location/Data")
+        connection = source.settings
         quotes = connection.text("db_begin_quote", '"'), connection.text("db_end_quote", '"')
         structure = replace(structure, quotes=quotes)
     return settings.checked(entity.name, structure)

@@ -1,7 +1,7 @@
 """Transformations: their mappings, and the structure on each side."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Literal
 
@@ -25,51 +25,75 @@ Side = Literal["source", "target"]
 _TEXT, _DATABASE, _XML, _NO_SOURCE, _JSON = "1", "3", "4", "13", "17"
 # The requests and responses of web services, and then of connectors.
 _MESSAGES = ("12", "14", "101", "102")
-_DIRECTIONS = {"source": "input", "target": "output"}
+_DIRECTIONS: dict[Side, str] = {"source": "input", "target": "output"}
 
-_LOOP = re.compile(r"\[(.*)\]\t\[(.*)\]\s*")
+_NODE = re.compile(r"\[[^\[\]]*\]")
+_PLACE = re.compile(r"[^<\n]+")
 
 
 class TransformationReader:
-    def __init__(self, files: Files, entities: Entities) -> None:
+    """Reads a project's transformations. `salesforce_steps` are the ids of those that wizards use."""
+
+    def __init__(self, files: Files, entities: Entities, salesforce_steps: Container[str]) -> None:
         self._files = files
         self._entities = entities
         self._schemas = SchemaFiles(files)
-        self._salesforce_steps = {
-            step.get("contentId")
-            for entity in entities.values()
-            if entity.type == "Operation" and entity.settings().text("salesforce_wizard_guid")
-            for step in entity.element.iterfind("Pipeline/Activities/*")
-        }
+        self._salesforce_steps = salesforce_steps
 
     def read(self, entity: Entity) -> Transformation:
-        loops: dict[str, str] = {}
-        rules: dict[str, str] = {}
-        for mapping in entity.element.iterfind("Mappings/Mapping"):
-            expression = long_text(mapping, "expr")
-            if loop := _LOOP.fullmatch(expression):
-                loops[loop[1]] = loop[2]
-            else:
-                place, _, script = expression.partition("\t")
-                rules[place] = script
+        settings = entity.settings
+        rules = self._rules(entity)
+        loops = {left[1:-1]: right.strip()[1:-1] for left, right in rules.items() if _is_loop(left, right)}
+        rules = {left: right for left, right in rules.items() if not _is_loop(left, right)}
         source = None
-        if entity.settings().text("source_type_id") != _NO_SOURCE:
+        if settings.text("source_type_id") != _NO_SOURCE:
             source = self._structure(entity, "source", [*loops.values(), *rules.values()])
         target = self._structure(entity, "target", [*loops, *rules])
         if entity.element.find("RenamedNodes/*") is not None:
-            target = Unsupported(entity.name, "renamed nodes are in an unknown form")
-        return build_transformation(entity.identity, source, target, loops, rules.items())
+            settings.refuse("renamed nodes are in an unknown form")
+        if node := next(filter(_NODE.fullmatch, rules), None):
+            settings.refuse(f"the loop of {node} is in an unknown form")
+        if settings.number("sourcebatchsize"):
+            settings.refuse("reading the source in batches isn't simulated")
+        target = target if isinstance(source, Unsupported) else settings.checked(entity.name, target)
+        transformation = build_transformation(entity.identity, source, target, loops, rules.items())
+        documents = filter(None, (self._document(entity, side) for side in _DIRECTIONS))
+        unknown = dict.fromkeys(key for document in documents for key in document.unknown_settings())
+        return replace(transformation, unknown_settings=tuple(unknown))
+
+    def _rules(self, entity: Entity) -> dict[str, str]:
+        """The right side of each mapping, by its left side."""
+        rules: dict[str, str] = {}
+        for mapping in entity.element.iterfind("Mappings/Mapping"):
+            left, tab, right = long_text(mapping, "expr").lstrip("\n ").partition("\t")
+            left, place = left.rstrip(), f"has a mapping, on line {mapping.sourceline},"
+            if (
+                not tab
+                or not _PLACE.fullmatch(left)
+                or len(mapping.findall("konga.string[@name='expr']")) > 1
+            ):
+                cause = (
+                    "that isn't a target, a tab and a script. An editor may have turned the tab into spaces."
+                )
+                raise self._files.error(entity.entry, f"{place} {cause}")
+            if rules.setdefault(left, right) != right:
+                cause = f"for {left}, which an earlier one maps differently. Keep the right one."
+                raise self._files.error(entity.entry, f"{place} {cause}")
+        return rules
+
+    def _document(self, entity: Entity, side: Side) -> Entity | None:
+        if entity.settings.text(f"{side}_type_id") != _TEXT:
+            return None
+        document_id = entity.settings.text(f"{side}_text_doc") or _stored(entity, side).get("docId", "")
+        return self._entities.of_type("Document", document_id)
 
     def _structure(self, entity: Entity, side: Side, paths: Iterable[str]) -> Structure:
         """`paths` are the texts in which the mappings spell out this side's paths."""
-        settings = entity.settings()
+        settings = entity.settings
         code = settings.text(f"{side}_type_id")
-        stored = entity.element.find(f"{_DIRECTIONS[side].title()}Structure")
-        if stored is None:
-            stored = etree.Element("Structure")
+        stored = _stored(entity, side)
         if code == _TEXT:
-            document_id = settings.text(f"{side}_text_doc") or stored.get("docId", "")
-            if document := self._entities.of_type("Document", document_id):
+            if document := self._document(entity, side):
                 return read_document(document)
             return Unsupported(entity.name, f"the export doesn't hold its {side} text format", dangling=True)
         if code == _DATABASE and side == "source":
@@ -79,10 +103,12 @@ class TransformationReader:
                 # They keep a mapping to an undeclared node from being dropped as stale.
                 wildcards = code == _XML and side == "target"
                 root = self._from_schema(entity, side, wildcards) or self._from_cache(entity, side)
+                validates = settings.flag(f"do{side}xmlvalidation")
+                if code == _JSON and validates and side == "source":
+                    return Unsupported(entity.name, "the validation of a JSON source isn't simulated")
                 if code == _JSON:
                     return Json(root and _as_json(root))
-                validates = side == "source" and settings.flag("dosourcexmlvalidation")
-                return Xml(root, self._schemas.validator(settings.text("source_xml")) if validates else None)
+                return Xml(root, self._schemas.validator(settings.text(f"{side}_xml")) if validates else None)
             if code in _MESSAGES:
                 return self._message(entity, side, stored, paths)
         except IncompleteSchemaError as error:
@@ -99,12 +125,21 @@ class TransformationReader:
         return message(root, adapter) if root else message_without_schema(paths, adapter)
 
     def _from_schema(self, entity: Entity, side: Side, wildcards: bool = False) -> SchemaNode | None:
-        settings = entity.settings()
+        settings = entity.settings
         return self._schemas.root(settings.text(f"{side}_xml"), settings.text(f"{side}dtd_root"), wildcards)
 
     def _from_cache(self, entity: Entity, side: Side) -> SchemaNode | None:
         entry = f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz"
         return read_jtr(self._files, entry) if entry in self._files.entries else None
+
+
+def _is_loop(left: str, right: str) -> bool:
+    return bool(_NODE.fullmatch(left) and _NODE.fullmatch(right.strip()))
+
+
+def _stored(entity: Entity, side: Side) -> Element:
+    stored = entity.element.find(f"{_DIRECTIONS[side].title()}Structure")
+    return etree.Element("Structure") if stored is None else stored
 
 
 def _as_json(node: SchemaNode) -> SchemaNode:

@@ -1,0 +1,43 @@
+"""The e-mail target, which sends an operation's data as attachments."""
+
+from collections import defaultdict
+
+from ..errors import OperationError, UnsupportedError
+from ..model.email_target import EmailTarget
+from .document import Document
+from .encodings import write_bytes
+from .execution import Execution
+from .mail import send_notification
+from .placeholders import fill_path
+from .stops import check_supported
+
+
+def send_attached(execution: Execution, target: EmailTarget, documents: list[Document]) -> None:
+    check_supported(target)
+    assert target.email is not None
+    execution.written = documents
+    attachments = [_attachment(execution, target, *each) for each in _by_name(execution, target, documents)]
+    for attached in [[each] for each in attachments] if target.separately else [attachments]:
+        if 0 < target.size_limit < sum(each.size for each in attached):
+            raise UnsupportedError(
+                f"The attachments of {target.name!r} are over its limit of {target.size_limit:,} bytes, and "
+                "it isn't known what the platform then sends. Use less data, or lift the limit:\n"
+                f'  load_project(..., overrides={{"{target.full_name}": {{"size_limit": 0}}}})'
+            )
+        if problem := send_notification(execution, target.email, attached):
+            raise OperationError(problem)
+
+
+def _by_name(
+    execution: Execution, target: EmailTarget, documents: list[Document]
+) -> list[tuple[str, list[Document]]]:
+    """As with a file target, documents that get the same name go together."""
+    named = defaultdict(list)
+    for number, document in enumerate(documents, 1):
+        name = target.attachment_name and fill_path(execution, target.attachment_name, document.name, number)
+        named[name or document.name].append(document)
+    return list(named.items())
+
+
+def _attachment(execution: Execution, target: EmailTarget, name: str, parts: list[Document]) -> Document:
+    return Document(write_bytes(execution, target, parts), name, origin=parts[0].origin)

@@ -1,0 +1,142 @@
+"""What the platform does around a Salesforce call: record counts, bulk files and reports of refusals."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from ..errors import UnsupportedError
+from ..formats.csv import CsvReader, split_lines
+from ..model.activities import Activity, ConnectorActivity, Email, TextOptions
+from ..model.salesforce import BulkLoad, BulkQuery, SalesforceWrite
+from ..model.transformation import QUERY_RESULT, Delimited, Field, Message
+from .document import Document, Record
+from .encodings import read_text
+from .execution import Execution
+from .mail import send_notification
+from .placeholders import fill
+from .transfer import deliver, fetch
+from .transform.delimited import write_rows
+from .transform.markup import wire_text
+from .transform.readers import Reader
+from .transform.source import Source
+
+_SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)
+
+
+def run_call(execution: Execution, activity: ConnectorActivity, data: list[Document]) -> list[Document]:
+    return _query(execution, activity) if activity.role == "source" else _write(execution, activity, data)
+
+
+def _query(execution: Execution, activity: ConnectorActivity) -> list[Document]:
+    documents = fetch(execution, activity)
+    if isinstance(activity, BulkQuery):
+        documents = [_as_file(execution, activity, each) for each in documents]
+        count = sum(max(len(_cells(execution, each)) - 1, 0) for each in documents)
+    else:
+        count = sum(len(_records(execution, each, QUERY_RESULT + "records.")) for each in documents)
+    execution.variables["jitterbit.sfdc.query.record_count"] = count
+    return documents
+
+
+def _write(execution: Execution, activity: ConnectorActivity, requests: list[Document]) -> list[Document]:
+    if isinstance(activity, BulkLoad):
+        requests = [_as_records(execution, activity, each) for each in requests]
+    replies = deliver(execution, activity, requests)
+    results = _results(execution, replies)
+    refused = sum(map(_is_refusal, results))
+    execution.variables["jitterbit.sfdc.success_record_count"] = len(results) - refused
+    execution.variables["jitterbit.sfdc.failure_record_count"] = refused
+    if isinstance(activity, BulkLoad):
+        log_refusals(execution, replies)
+    if refused and isinstance(activity, SalesforceWrite) and activity.failure_email:
+        _send_failure_email(execution, activity)
+    return replies
+
+
+def log_refusals(execution: Execution, replies: list[Document]) -> None:
+    for number, result in enumerate(_results(execution, replies), 1):
+        if _is_refusal(result):
+            errors = result.get("errors") or "No reason was given."
+            reasons = map(_reason, errors if isinstance(errors, list | tuple) else [errors])
+            execution.warn(f"Salesforce refused record {number}: {'; '.join(reasons)}")
+
+
+def _results(execution: Execution, replies: list[Document]) -> list[Record]:
+    """Salesforce gives one for each record of a write."""
+    results = []
+    for reply in replies:
+        verb = cast(Activity, reply.origin).function.replace("insert", "create")
+        results += _records(execution, reply, f"root$transaction.response$body${verb}Response$result.")
+    return results
+
+
+def _records(execution: Execution, reply: Document, path: str) -> list[Record]:
+    """A mock gives records, or the raw reply that holds them at `path`."""
+    if isinstance(reply.content, list) or not reply.content:
+        return reply.content or []
+    (data,) = Reader(execution, reply, [], trim=True, keep_elements=False).read(Message(records=path))
+    return [each for each in Source(data).node(path).below() if isinstance(each, dict)]
+
+
+def _is_refusal(result: Record) -> bool:
+    return wire_text(result.get("success", not result.get("errors"))).lower() in ("false", "0")
+
+
+def _reason(error: object) -> str:
+    if not isinstance(error, Mapping):
+        return str(error)
+    return ": ".join(str(error[key]) for key in ("statusCode", "message") if error.get(key))
+
+
+def _send_failure_email(execution: Execution, activity: SalesforceWrite) -> None:
+    emails = execution.chain.deployment.project.components.matches(activity.failure_email, "email")
+    if not emails:
+        raise UnsupportedError(
+            f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:\n"
+            f'  load_project(..., overrides={{"{activity.full_name}": {{"failure_email": ""}}}})'
+        )
+    if problem := send_notification(execution, cast(Email, emails[0])):
+        execution.warn(problem)
+
+
+def _as_file(execution: Execution, activity: BulkQuery, reply: Document) -> Document:
+    """Salesforce heads the file with the selected fields, and quotes every value."""
+    if not isinstance(reply.content, list):
+        return reply
+    if not (selected := _SELECTED.match(fill(activity.query, execution.variables))):
+        raise UnsupportedError(f"The query of {activity.name!r} selects no fields. Make its mock return CSV.")
+    names = [name.strip() for name in selected[1].split(",")]
+    rows = [[wire_text(_field(record, name)) for name in names] for record in reply.content]
+    layout = Delimited(tuple(map(Field, names)), always_qualify=True)
+    return replace(reply, content=write_rows(layout, [names, *rows], "\n"))
+
+
+def _field(record: Any, name: str) -> object:
+    """Names ignore case. A parent's field is given as "Account.Name", or in a record of its own."""
+    fields = {key.lower(): value for key, value in (record or {}).items()}
+    parent, dot, rest = name.lower().partition(".")
+    return (
+        _field(fields.get(parent), rest) if dot and name.lower() not in fields else fields.get(name.lower())
+    )
+
+
+def _as_records(execution: Execution, activity: BulkLoad, file: Document) -> Document:
+    if isinstance(file.content, list):
+        return file
+    rows = _cells(execution, file)
+    width = max(position for position, _ in activity.columns) + 1
+    if short := next((row for row in rows if len(row) < width), None):
+        raise UnsupportedError(
+            f"{activity.name!r} reads column {width} of {file.name or 'its source'}, in which a row has only "
+            f"{len(short)}. Give the file the columns that the load was designed with."
+        )
+    return Document([{name: row[position] for position, name in activity.columns} for row in rows], file.name)
+
+
+def _cells(execution: Execution, file: Document) -> list[list[str]]:
+    options = file.origin.text if file.origin else TextOptions()
+    lines = split_lines(read_text(execution, file).rstrip("\r\n"))
+    lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
+    reader = CsvReader(lines, file.name or "The file", skipped=options.ignore_first)
+    return [[text or "" for text in row] for row in reader if row]
