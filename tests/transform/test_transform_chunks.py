@@ -85,3 +85,39 @@ def test_a_failing_chunk_can_be_a_warning(chunked):
 def test_chunk_data_lasts_for_one_chunk(chunked):
     run = chunked(Chunking(2), {"n": 'SetChunkDataElement("all", GetChunkDataElement("all") + n)'})
     assert run.variables["out"] == "1\n12\n3\n34\n5\n"
+
+
+def test_a_response_sees_the_data_of_its_own_chunk(jitterbit):
+    project = jitterbit.project
+    remember, recall = {"n": 'SetChunkDataElement("last", n)'}, {"last": 'GetChunkDataElement("last")'}
+    request = project.transformation("Request", source=Csv("n"), target="records", mappings=remember)
+    response = project.transformation("Response", source="records", target="csv", mappings=recall)
+    call, write = project.connector("CRM").call("Upsert"), project.variable_endpoint("out").write()
+    jitterbit.mock(call, [{"ok": True}])
+    project.operation("Op", f'"{FIVE}"', request, call, response, write, chunking=Chunking(2))
+    assert jitterbit.run("Op").variables["out"] == "2\n4\n5\n"
+
+
+def test_a_source_after_a_call_is_chunked_afresh(jitterbit):
+    project = jitterbit.project
+    first = project.transformation("First", source=Csv("n"), target="records", mappings={"n": "n"})
+    place = {"place": "SourceInstanceCount()"}
+    second = project.transformation("Second", source=Csv("n"), target="csv", mappings=place)
+    call, write = project.connector("CRM").call("Upsert"), project.variable_endpoint("out").write()
+    jitterbit.mock(call)
+    read = project.variable_endpoint("in").read()
+    project.operation("Op", '"1"', first, call, read, second, write, chunking=Chunking(3))
+    assert jitterbit.run("Op", {"in": FIVE}).variables["out"] == "1\n2\n3\n1\n2\n"
+
+
+def test_a_target_of_one_record_makes_a_request_for_each_chunk(jitterbit, chunked):
+    post = jitterbit.project.http("Shop", "https://shop.test").post("orders")
+    sent = jitterbit.mock(post)
+    chunked(Chunking(1), {"json$n$": "n"}, "json", to=post)
+    assert [json.loads(each.args[0])["n"] for each in sent.call_args_list] == ["1", "2", "3", "4", "5"]
+
+
+def test_a_failed_chunk_leaves_nothing_for_the_next(chunked):
+    mappings = {"n": 'If(n == "3", Unmap(); RaiseError("bad"), n)'}
+    run = chunked(Chunking(2), mappings, **{"jitterbit.operation.chunking.warn_on_error": True})
+    assert run.variables["out"] == "1\n2\n5\n"

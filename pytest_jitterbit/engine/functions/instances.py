@@ -1,18 +1,20 @@
 """The functions that ask about the transformation in progress, or steer it."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from ...errors import OperationError, ScriptError, suggestion
 from ...script.registry import builtin, unsupported
-from ...script.values import Value, to_bool, type_name
+from ...script.values import Value, share, to_bool, type_name
 from ..execution import Execution
 
 if TYPE_CHECKING:
     from ..transform.progress import Progress
 
-# Keys in `Execution.scratch`.
+# A key in `Execution.scratch`.
 PROGRESS = "transformation"
-CHUNK_DATA = "chunk data"
+# A chunk's variables are the globals with this prefix, so `Set` and `Get` reach them too.
+CHUNK_SCOPE = "scope_chunk::"
 
 
 def in_progress(host: Execution, function: str) -> "Progress":
@@ -102,12 +104,19 @@ def unmap(host: Execution) -> None:
 @builtin("SetChunkDataElement")
 def set_chunk_data_element(host: Execution, name: str, value: Value) -> Value:
     """Stores a value for the rest of the current chunk, and returns it."""
-    host.scratch.setdefault(CHUNK_DATA, {})[name.lower()] = value
+    key = CHUNK_SCOPE + name.lower()
+    if PROGRESS not in host.scratch and key not in host.variables:
+        # No chunk will end, so the value lasts as long as the operation.
+        host.finish_hooks.append(partial(_forget, host, key))
+    host.variables[key] = share(value)
     return value
 
 
 @builtin("GetChunkDataElement")
 def get_chunk_data_element(host: Execution, name: str) -> Value:
     """A value stored in the current chunk, or null."""
-    stored: dict[str, Value] = host.scratch.get(CHUNK_DATA, {})
-    return stored.get(name.lower())
+    return host.variables[CHUNK_SCOPE + name.lower()]
+
+
+def _forget(host: Execution, key: str, succeeded: bool) -> None:
+    host.variables.pop(key, None)

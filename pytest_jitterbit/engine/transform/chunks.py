@@ -1,17 +1,72 @@
 """Chunking: the source is transformed a few records at a time, on threads that don't share variables."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...errors import OperationError
-from ...script.values import to_bool
+from ...script.values import Value
 from ..execution import Execution
+from ..functions.instances import CHUNK_SCOPE
 from .source import SourceNode
 from .target import UNMAPPED, TargetNode
 
 _T = TypeVar("_T")
-_WARN_ON_ERROR = "jitterbit.operation.chunking.warn_on_error"
+
+
+class Part(NamedTuple):
+    """The instances of the target's root that one chunk built, and that chunk's variables."""
+
+    instances: Iterable[Any]
+    variables: Mapping[str, Value]
+
+
+@contextmanager
+def describing(host: Execution, facts: Mapping[str, Value]) -> Iterator[None]:
+    """Set informational variables for a while. A transformation that called this one gets its own back."""
+    system = host.system
+    before = {name: system[name] for name in facts}
+    for name, value in facts.items():
+        system[name] = value
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                system.unset(name)
+            else:
+                system[name] = value
+
+
+def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, Value]:
+    """The informational variables as the first chunk sees them."""
+    return {
+        "transformation.chunking": chunked,
+        "transformation.total_chunks": chunks,
+        "transformation.total_threads": threads,
+        "transformation.chunk_number": 1,
+        "transformation.source.thread_number": 1,
+    }
+
+
+@contextmanager
+def chunk_scope(host: Execution, inherited: Mapping[str, Value]) -> Iterator[dict[str, Value]]:
+    """Chunk variables last until the block ends. Its dict then gets them, with and without the prefix."""
+    variables = host.variables
+    before = _chunk_variables(variables)
+    variables.update(_chunk_variables(inherited))
+    kept: dict[str, Value] = {}
+    try:
+        yield kept
+    finally:
+        for key in _chunk_variables(variables):
+            kept[key] = kept[key.removeprefix(CHUNK_SCOPE)] = variables.pop(key)
+        variables.update(before)
+
+
+def _chunk_variables(variables: Mapping[str, Value]) -> dict[str, Value]:
+    return {key: value for key, value in variables.items() if key.startswith(CHUNK_SCOPE)}
 
 
 def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]:
@@ -32,21 +87,25 @@ def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]
 
 def on_threads(host: Execution, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]) -> list[_T]:
     """Deal the chunks out in turn. Only the first thread works on the operation's own variables."""
-    own = host.variables
-    before = own.snapshot()
-    copies = [own, *(own.snapshot() for _ in range(1, min(threads, len(chunks))))]
-    results = []
-    try:
-        for number, chunk in enumerate(chunks):
-            host.variables = copies[number % len(copies)]
-            try:
-                results.append(run(chunk))
-            except OperationError as error:
-                if not to_bool(own.get(_WARN_ON_ERROR)):
-                    raise
-                host.warn(f"Chunk {number + 1} failed: {error.message}")
-    finally:
-        host.variables = own
+    own, threads, results = host.variables, min(threads, len(chunks)), []
+    with describing(host, chunk_facts(True, len(chunks), threads)):
+        before = own.snapshot()
+        copies = [own, *(own.snapshot() for _ in range(1, threads))]
+        try:
+            for number, chunk in enumerate(chunks):
+                host.variables = copies[number % threads]
+                system = host.system
+                system["transformation.chunk_number"] = number + 1
+                system["transformation.source.thread_number"] = number % threads + 1
+                try:
+                    results.append(run(chunk))
+                except OperationError as error:
+                    if not system.flag("operation.chunking.warn_on_error"):
+                        raise
+                    host.variables = own
+                    host.warn(f"Chunk {number + 1} failed: {error.message}")
+        finally:
+            host.variables = own
     lost = {name for copy in copies[1:] for name in copy if copy.get(name) != before.get(name)}
     if names := sorted(f"${name}" for name in lost if not name.startswith("jitterbit.")):
         host.hazard(

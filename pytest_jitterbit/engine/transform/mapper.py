@@ -1,7 +1,7 @@
 """Runs a transformation's scripts over one source document."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
@@ -10,6 +10,7 @@ from ...model.components import Script
 from ...script.values import Value, share, to_bool, to_string
 from ..execution import Execution
 from .getters import Getter, Getters
+from .normalization import Fields, Normalizer, is_gathered
 from .paths import ROW
 from .progress import Loop, Progress, SortKeys
 from .source import Source, SourceNode
@@ -19,31 +20,73 @@ from .target import UNMAPPED, TargetNode
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
 ASKS_FOR_FIELD = re.compile("GetInputString|IsNil", re.IGNORECASE)
+_BLANKS = " \t\r\n"
+_TRIM_LINE_BREAKS = "transformation.trim_extra_linebreaks"
+
+
+def source_blanks(host: Execution) -> str:
+    """The characters to trim from each end of a source's strings."""
+    return "" if host.system.flag("source.preserve_char_whitespace") else _BLANKS
 
 
 class Mapper:
     """`instances()` builds the target's root or rows. `loops` are the source nodes that drive it."""
 
-    def __init__(self, host: Execution, target: TargetNode, source: Source, blanks: str) -> None:
+    def __init__(
+        self, host: Execution, target: TargetNode, source: Source, normalizer: Normalizer | None
+    ) -> None:
         self._host = host
+        self._target = target
         self._source = source
-        self._getters = Getters(host, source, blanks)
+        self.normalizer = normalizer
         self._programs = cache(partial(host.compile, fields=source.fields))
         nodes = [target, *target.descendants()]
         self.progress = Progress([node.name for node in nodes if node.step.repeats])
-        self.loops: list[SourceNode] = []
-        self.instances = self._loop(target, frozenset())
+        self._prepare()
         check_spelling(source)
+
+    def _prepare(self) -> None:
+        """Turn the target into builders, which have the trimming of strings built in for speed."""
+        self._blanks = source_blanks(self._host)
+        self._getters = Getters(self._host, self._source, self._blanks)
+        if self.normalizer:
+            self.normalizer.blanks = self._blanks
+        self.loops: list[SourceNode] = []
+        self._prescript = self._script(self._target.prescript, None, None)
+        self._root = self._loop(self._target, frozenset())
+
+    def instances(self) -> Iterable[Any]:
+        """Start on the source, or on the chunk at which it stands."""
+        normalizer, target = self.normalizer, self._target
+        self.progress.restart()
+        if normalizer:
+            normalizer.restart()
+        self._prescript()
+        if source_blanks(self._host) != self._blanks:
+            self._prepare()
+        if not normalizer:
+            return self._root()
+        if self.loops[0] is not normalizer.row:
+            mappings = [node.mapping for node in target.own_nodes() if node.mapping]
+            normalizer.keep_first(self._identity(normalizer, target, mappings))
+        instances = list(self._root())
+        normalizer.find_duplicates()
+        return instances
 
     def _entry(self, node: TargetNode, held: frozenset[SourceNode]) -> Builder:
         """What builds a node's entry in an instance of its parent. Outer loops hold the nodes `held`."""
+        prescript = self._script(node.prescript, None, None)
         if node.step.repeats:
             instances = self._loop(node, held)
-            return lambda: list(instances())
+
+            def build_all() -> list[Any]:
+                prescript()
+                return list(instances())
+
+            return build_all
         content = self._content(node, held)
         if not (node.condition or node.prescript):
             return content
-        prescript = self._script(node.prescript, None, None)
         condition = self._script(node.condition, True, None)
 
         def build() -> Any:
@@ -61,17 +104,21 @@ class Mapper:
     def _loop(self, node: TargetNode, held: frozenset[SourceNode]) -> Callable[[], Iterator[Any]]:
         driver = self._driver(node, held)
         self.loops.append(driver)
-        held |= set(driver.lineage)
-        prescript = self._script(node.prescript, None, None)
+        normalizer = self.normalizer
+        if normalizer and driver is normalizer.row:
+            # The row isn't held, because an inner loop goes on to divide this one's group.
+            passes = partial(_over_groups, normalizer, self._identity(normalizer, node, node.own_scripts()))
+        else:
+            held |= set(driver.lineage)
+            passes = partial(_over_source, driver)
         condition = self._script(node.condition, True, None) if node.condition else None
         content = self._content(node, held)
         progress = self.progress
 
         def instances() -> Iterator[Any]:
-            prescript()
             outer, arguments = progress.loop, progress.arguments
             loop = progress.loop = Loop(written=0, item=outer.item)
-            for position in self._passes(node.name, driver, loop):
+            for position in self._passes(node.name, passes, loop):
                 loop.position = position
                 if condition is None or to_bool(condition()):
                     loop.written += 1
@@ -81,19 +128,22 @@ class Mapper:
 
         return instances
 
-    def _passes(self, name: str, driver: SourceNode, loop: Loop) -> Iterator[int]:
+    def _passes(self, name: str, passes: Callable[..., Iterator[int]], loop: Loop) -> Iterator[int]:
         """Makes each instance current in turn, and gives its position in the source."""
         items, order = self.progress.items.pop(name, None), self.progress.orders.pop(name, None)
         if items is not None:
             loop.size = items.__len__
             return self._over_items(_ordered(list(enumerate(items, 1)), order, name), loop)
-        loop.size = partial(_count, driver, driver.anchor())
-        return driver.revisit(_ordered(driver.stops(), order, name)) if order else driver.visit()
+        return passes(order, name, loop)
 
     def _over_items(self, items: list[tuple[int, Value]], loop: Loop) -> Iterator[int]:
         for position, loop.item in items:
             self.progress.arguments = loop.item if isinstance(loop.item, list) else [loop.item]
             yield position
+
+    def _identity(self, normalizer: Normalizer, node: TargetNode, scripts: list[Script]) -> Fields:
+        paths = [path for script in scripts for path in self._programs(script)[0].paths]
+        return normalizer.identify(paths, innermost=not any(node.inner_loops()))
 
     def _driver(self, node: TargetNode, held: frozenset[SourceNode]) -> SourceNode:
         """The source node that a target node loops over: as stated, or else as its mappings imply."""
@@ -124,8 +174,9 @@ class Mapper:
             return lambda: absent
         host, progress = self._host, self.progress
         program, hits = self._programs(script)
-        sources = [self._getters.of(path) for path in program.paths]
-        if program.only_path:
+        sources = [self._getter(path) for path in program.paths]
+        # A field that is only copied needs no script, unless it may end in line breaks.
+        if program.only_path and self._blanks:
             return sources[0] if hits is None else _reporting(sources[0], hits)
         if ASKS_FOR_FIELD.search(script.source):
             sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
@@ -143,9 +194,17 @@ class Mapper:
             if progress.unmapped:
                 progress.unmapped = False
                 return unmapped
-            return value if type(value) is str else share(value)
+            if type(value) is not str:
+                return share(value)
+            trimmed = value.rstrip("\r\n")
+            return trimmed if trimmed is value or host.system.flag(_TRIM_LINE_BREAKS) else value
 
         return evaluate
+
+    def _getter(self, path: str) -> Getter:
+        if self.normalizer and is_gathered(path):
+            return self.normalizer.gathering(path, self._getters)
+        return self._getters.of(path)
 
     def _noting(self, path: str, get: Getter) -> Getter:
         get_node = self._getters.of(f"[{path.strip('[]')}]")
@@ -166,6 +225,22 @@ def _reporting(get: Getter, hits: set[int]) -> Builder:
         return get()
 
     return read
+
+
+def _over_source(driver: SourceNode, order: list[SortKeys] | None, name: str, loop: Loop) -> Iterator[int]:
+    loop.size = partial(_count, driver, driver.anchor())
+    return driver.revisit(_ordered(driver.stops(), order, name)) if order else driver.visit()
+
+
+def _over_groups(
+    normalizer: Normalizer, fields: Fields, order: list[SortKeys] | None, name: str, loop: Loop
+) -> Iterator[int]:
+    groups = normalizer.groups(fields)
+    loop.size = groups.__len__
+    if not order:
+        return normalizer.visit(enumerate(groups, 1))
+    order = [(normalizer.keys_of(groups, keys), ascending) for keys, ascending in order]
+    return normalizer.visit(_ordered(list(enumerate(groups, 1)), order, name))
 
 
 def _count(driver: SourceNode, anchor: SourceNode) -> int:

@@ -37,3 +37,9 @@ class Progress:
     unmapped: bool = False
     # Gives the source node that the running mapping read last, if that mapping might ask.
     last_read: Callable[[], Any] | None = None
+
+    def restart(self) -> None:
+        """Forget what an earlier chunk left, above all one that failed half way."""
+        self.loop, self.arguments, self.unmapped, self.last_read = Loop(), (), False, None
+        self.items.clear()
+        self.orders.clear()

@@ -1,31 +1,40 @@
 """One transformation step, from the source's documents to the target's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from ...errors import UnsupportedError
-from ...model.activities import Activity, DatabaseQuery, FileActivity, TextOptions, VariableActivity
+from ...model.activities import (
+    Activity,
+    DatabaseQuery,
+    FileActivity,
+    FileWrite,
+    TextOptions,
+    VariableActivity,
+)
 from ...model.components import Chunking, Unsupported
 from ...model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
 from ...script import compile_script, parse, walk
 from ...script.nodes import Assignment, Name
-from ...script.values import to_bool
+from ...script.values import Value
 from ..databases import Database
 from ..document import Document
 from ..execution import Execution
-from ..functions.instances import CHUNK_DATA, PROGRESS
+from ..functions.instances import PROGRESS
 from . import writers
-from .chunks import merge, on_threads, split
-from .mapper import ASKS_FOR_FIELD, Mapper
+from .chunks import Part, chunk_facts, chunk_scope, describing, merge, on_threads, split
+from .mapper import ASKS_FOR_FIELD, Mapper, source_blanks
+from .normalization import Normalizer
 from .readers import Reader
 from .source import Data, Source
+from .splitting import divide, record_route
 from .tables import from_records, read_tables
 from .target import target_tree
 
-_BLANKS = " \t\r\n"
+# In `Execution.scratch`: the variables of each chunk that became a request.
 _SENT_IN_CHUNKS = "sent in chunks"
 
 
@@ -36,31 +45,44 @@ def run_transformation(
     target: Activity | None,
     chunking: Chunking | None,
 ) -> list[Document]:
-    chunking = chunking if chunking and chunking.size > 0 else None
-    if chunking and host.scratch.pop(_SENT_IN_CHUNKS, False):
-        # Each response is handled by the thread that made its request.
-        run = _Run(host, transformation, target, None)
-        return [*chain.from_iterable(on_threads(host, documents, chunking.threads, run.handle))]
+    chunking = chunking or Chunking()
+    sent = host.scratch.pop(_SENT_IN_CHUNKS, [])
     run = _Run(host, transformation, target, chunking)
-    if transformation.source is None:
-        return run.transform(Data({}))
-    return [*chain.from_iterable(map(run.handle, documents))]
+    with describing(host, {"transformation.name": transformation.name, **chunk_facts(False)}):
+        if transformation.source is None:
+            outputs = run.transform(Data({}))
+        elif _are_responses(documents, len(sent)):
+            # Each response is handled as part of the chunk that made its request, and on its thread.
+            responses = list(zip(documents, sent, strict=True))
+            handled = on_threads(host, responses, chunking.threads, lambda response: run.handle(*response))
+            outputs = [*chain.from_iterable(handled)]
+        else:
+            outputs = [*chain.from_iterable(map(run.handle, documents))]
+    if chunking.size and run.makes_requests:
+        host.scratch[_SENT_IN_CHUNKS] = [output.variables for output in outputs]
+    return outputs
+
+
+def _are_responses(documents: list[Document], requests: int) -> bool:
+    fetched = any(document.origin and document.origin.role == "source" for document in documents)
+    return len(documents) == requests > 0 and not fetched
 
 
 class _Run:
+    """A transformation, with the activity that gets its output and the operation's chunking."""
+
     def __init__(
         self,
         host: Execution,
         transformation: Transformation,
         target: Activity | None,
-        chunking: Chunking | None,
+        chunking: Chunking,
     ) -> None:
         self._host = host
         self._transformation = transformation
         self._activity = target
         self._options = target.text if target else TextOptions()
         self._chunking = chunking
-        self._blanks = "" if to_bool(self._setting("source.preserve_char_whitespace")) else _BLANKS
         if isinstance(transformation.source, Unsupported):
             raise self._refusal(transformation.source.reason)
         if isinstance(transformation.target, Unsupported):
@@ -69,9 +91,8 @@ class _Run:
             raise self._refusal("database targets aren't simulated")
         self._structure = transformation.target
         self._root = target_tree(transformation, self._structure)
-
-    def _setting(self, name: str) -> Any:
-        return self._host.variables[f"jitterbit.{name}"]
+        to_file = target is None or isinstance(target, FileActivity | VariableActivity)
+        self.makes_requests = isinstance(self._structure, Message) or not to_file
 
     def _refusal(self, reason: str) -> UnsupportedError:
         name = self._transformation.full_name
@@ -80,16 +101,30 @@ class _Run:
             f'    jitterbit.mock({name!r}, kind="transformation", return_value=...)'
         )
 
-    def handle(self, document: Document) -> list[Document]:
-        variables = self._host.variables
-        about = {"jitterbit.source.filename": document.name, "jitterbit.source.locator": document.locator}
-        variables.update(about)
-        try:
-            outputs = [output for data in self._read(document) for output in self.transform(data)]
-        finally:
-            for key in about:
-                variables.pop(key, None)
+    def handle(self, document: Document, chunk: Mapping[str, Value] | None = None) -> list[Document]:
+        """`chunk` is given for a response: the variables of the chunk that it answers."""
+        about: dict[str, Value] = {
+            "source.filename": document.name,
+            "source.locator": document.locator,
+            "source.size": document.size,
+        }
+        with describing(self._host, about):
+            outputs = [
+                output
+                for data in self._read(document)
+                for output in self.transform(data, self._is_table(document, data), chunk)
+            ]
         return [replace(output, name=document.name) for output in outputs]
+
+    def _is_table(self, document: Document, data: Data) -> bool:
+        """Whether the source is flat on the platform. A connector's records are a tree there."""
+        if isinstance(self._transformation.source, Delimited | Tables):
+            return True
+        return (
+            isinstance(document.origin, DatabaseQuery)
+            and data.names is not None
+            and not any(isinstance(value, list | dict) for row in data.tree[""] for value in row.values())
+        )
 
     def _read(self, document: Document) -> list[Data]:
         structure, origin = self._transformation.source, document.origin
@@ -107,47 +142,87 @@ class _Run:
             self._host,
             document,
             [*self._transformation.loops.values(), *paths],
-            trim=bool(self._blanks),
+            trim=bool(source_blanks(self._host)),
             keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
         ).read(structure)
 
-    def transform(self, data: Data) -> list[Document]:
+    def transform(
+        self, data: Data, is_table: bool = False, chunk: Mapping[str, Value] | None = None
+    ) -> list[Document]:
+        host = self._host
         if data.names == ():
             data.names = _unassigned_names(self._transformation)
         source = Source(data)
-        mapper = Mapper(self._host, self._root, source, self._blanks)
-        self._host.scratch[PROGRESS] = mapper.progress
+        to_tree = is_table and not isinstance(self._structure, Delimited)
+        normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
+        mapper = Mapper(host, self._root, source, normalizer)
+        host.scratch[PROGRESS] = mapper.progress
         try:
-            chunking = self._chunking
-            batches = self._in_chunks(chunking, source, mapper) if chunking else [mapper.instances()]
-            write = partial(writers.write, self._host, self._structure, self._root, self._options)
-            return [document for batch in batches for document in write(batch)]
+            if self._chunking.size and chunk is None:
+                return self._write(mapper, self._in_chunks(source, mapper))
+            with chunk_scope(host, chunk or {}) as variables:
+                # Rows stream to the writer. The first is built now, since its scripts may say how to write.
+                rest = iter(mapper.instances())
+                return self._write(mapper, [Part(chain(list(islice(rest, 1)), rest), variables)])
         finally:
-            del self._host.scratch[PROGRESS]
+            del host.scratch[PROGRESS]
+            if normalizer:
+                normalizer.report(self._transformation.name)
 
-    def _in_chunks(self, chunking: Chunking, source: Source, mapper: Mapper) -> list[Iterable[Any]]:
-        """The instances for each output: a file gets all the chunks, and a service a request for each."""
+    def _in_chunks(self, source: Source, mapper: Mapper) -> list[Part]:
+        chunking = self._chunking
         if chunking.source_node.strip("-") not in ("", "flat"):
             node = source.loop_node(chunking.source_node)
         else:
-            node = next((driver for driver in mapper.loops if driver.step.repeats), source.root)
+            node = next((driver for driver in mapper.loops if driver.step.repeats), source.row or source.root)
         tree = source.data.tree
         chunks = list(split(tree, node.lineage, chunking.size)) if node.lineage else []
 
-        def run(chunk: Any) -> list[Any]:
+        def run(chunk: Any) -> Part:
             source.restart(chunk)
-            self._host.scratch.pop(CHUNK_DATA, None)
-            return list(mapper.instances())
+            with chunk_scope(self._host, {}) as variables:
+                return Part(list(mapper.instances()), variables)
 
-        parts: list[Any] = on_threads(self._host, chunks or [tree], chunking.threads, run)
-        to_file = self._activity is None or isinstance(self._activity, FileActivity | VariableActivity)
-        if isinstance(self._structure, Message) or not to_file:
-            self._host.scratch[_SENT_IN_CHUNKS] = True
-            return parts
-        instances = list(chain.from_iterable(parts))
-        if self._root.step.repeats or mapper.loops[0].step.repeats or not instances:
-            return [instances]
-        return [[reduce(partial(merge, self._root), instances)]]
+        return on_threads(self._host, chunks or [tree], chunking.threads, run)
+
+    def _write(self, mapper: Mapper, parts: list[Part]) -> list[Document]:
+        """A service gets a request for each chunk, and a file gets them all unless it is to be split."""
+        system = self._host.system
+        limit = max(system.number("target.chunk_size"), 0) or self._chunking.records_per_file
+        uncombined = self._chunking.size > 0 and system.flag("target.chunking_uncombined")
+        own_files = isinstance(self._activity, FileWrite) and (limit > 0 or uncombined)
+        # A root that loops over the source makes a document each time.
+        one_document = self._root.step.repeats or not mapper.loops[0].step.repeats
+        outputs: Iterable[Part] = parts
+        if own_files and limit:
+            outputs = self._files(parts, limit, together=one_document and not uncombined)
+        elif len(parts) != 1 and not (own_files or self.makes_requests):
+            outputs = [self._combined(parts, one_document)]
+            if mapper.normalizer and not record_route(self._root, ""):
+                mapper.normalizer.lose_later_chunks()
+        write = partial(writers.write, self._host, self._structure, self._root, self._options)
+        return [
+            replace(document, variables=output.variables, own_file=own_files)
+            for output in outputs
+            for document in write(output.instances)
+        ]
+
+    def _combined(self, parts: list[Part], one_document: bool) -> Part:
+        instances = [instance for part in parts for instance in part.instances]
+        if instances and one_document and not self._root.step.repeats:
+            instances = [reduce(partial(merge, self._root), instances)]
+        return Part(instances, parts[0].variables if parts else {})
+
+    def _files(self, parts: list[Part], limit: int, together: bool) -> Iterator[Part]:
+        records = self._structure.records if isinstance(self._structure, Message) else ""
+        node = self._host.system.text("target.chunk_node_name") or self._chunking.target_node or records
+        route = record_route(self._root, node)
+        if not self._root.step.repeats:
+            parts = [Part([tree], part.variables) for part in parts for tree in part.instances]
+        if not route:
+            return iter(parts)
+        runs = [parts] if together else [[part] for part in parts]
+        return (file for run in runs for file in divide(self._root, route, run, limit))
 
 
 def _unassigned_names(transformation: Transformation) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """The nodes of a target that a transformation fills."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -77,12 +77,20 @@ class TargetNode:
         for child in self.children.values():
             yield from [child] if child.step.repeats else child.inner_loops()
 
-    def own_scripts(self) -> Iterator[Script]:
-        """The scripts that run once for each instance."""
-        yield from filter(None, (self.condition, self.mapping))
+    def own_nodes(self) -> Iterator["TargetNode"]:
+        """This node, and those below it that occur once in each of its instances."""
+        yield self
         for child in self.children.values():
             if not child.step.repeats:
-                yield from child.own_scripts()
+                yield from child.own_nodes()
+
+    def own_scripts(self) -> list[Script]:
+        """The scripts that run once for each instance."""
+        return [script for node in self.own_nodes() for script in (node.condition, node.mapping) if script]
+
+    def instances_in(self, entry: Any) -> Sequence[Any]:
+        """This node's instances, given its entry in an instance of its parent."""
+        return () if entry is UNMAPPED else entry if self.step.repeats else (entry,)
 
 
 def target_tree(transformation: Transformation, structure: Delimited | Xml | Json | Message) -> TargetNode:
