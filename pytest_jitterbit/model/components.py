@@ -106,6 +106,16 @@ class Chunking:
     records_per_file: int = 0
     target_node: str = ""
 
+    def __post_init__(self) -> None:
+        for name, least in (("size", 0), ("threads", 1), ("records_per_file", 0)):
+            if type(number := getattr(self, name)) is not int:
+                raise TypeError(f"Chunking's {name} is a whole number, not {number!r}.")
+            if number < least:
+                raise ValueError(f"Chunking's {name} is at least {least}, not {number}.")
+        for name in ("source_node", "target_node"):
+            if not isinstance(path := getattr(self, name), str):
+                raise TypeError(f"Chunking's {name} is a path, such as 'orders$order.', not {path!r}.")
+
 
 Step = Component | Invoke
 # An operation or an e-mail, or the name or id of one.
