@@ -167,6 +167,6 @@ def _list_unknown_settings(ran: set[Component], terminal: Any) -> None:
 
 def _some(components: set[Component], terminal: Any) -> str:
     """A few of their names, or with -v all."""
-    names = sorted(repr(each.full_name) for each in components)
+    names = sorted(repr(each.name) for each in components)
     shown = names if terminal.verbosity > 0 else names[:3]
     return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if names != shown else "")

@@ -213,3 +213,32 @@ def test_a_cycle_that_nothing_starts_has_a_root_and_input_files_are_named(run, e
     export.pack()
     expected = ["def test_poll(jitterbit):", '    # Put the files for "Inbox" in place (ftp).']
     run(CHECK).stdout.fnmatch_lines(expected, consecutive=True)
+
+
+def test_operations_that_cannot_run_are_counted_by_cause(run, export):
+    export.entity("ProjectVariable", "token", value=CIPHERTEXT)
+    export.running("Fine", "1;")
+    export.running("Login", "SalesforceLogin($org); $token")
+    export.running("Lookup", 'SfLookup($org, "SELECT Id FROM Account")')
+    export.running("Diff", "DiffAdd(); $jitterbit.source.file_limt = 1")
+    export.pack()
+
+    run(CHECK).stdout.fnmatch_lines(
+        [
+            "  script 'Diff', line 2: * Did you mean $jitterbit.source.file_limit?",
+            "0 broken, 1 suspect, 0 silenced.",
+            "3 of 4 operations can't run as they are:",
+            "  1 because a step, a setting or a function isn't simulated: 'Diff'",
+            "  2 because an outside system needs a mock: 'Login', 'Lookup'",
+            "  1 because a value is encrypted: 'Login'",
+        ]
+    )
+
+
+def test_unknown_stored_settings_are_listed_without_their_values(run, pytester):
+    path = studio_export(pytester.path, "1;", options={"warp_factor": "hunter2", "unused_option": False})
+
+    result = run(f"--jitterbit-check={path}")
+
+    result.stdout.fnmatch_lines(["These stored settings hold a value*", "  warp_factor: 'Main'"])
+    result.stdout.no_re_match_line(".*(hunter2|unused_option)")
