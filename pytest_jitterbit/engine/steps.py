@@ -1,13 +1,14 @@
 """Runs an operation's steps in order."""
 
 import json
+from dataclasses import replace
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
 from ..model.activities import Activity, ConnectorActivity, Email, PreviousTarget
 from ..model.components import Component, Invoke, PythonScript, Script, Step
 from ..model.email_target import EmailTarget
-from ..model.salesforce import WizardResponse
+from ..model.salesforce import SalesforceWrite, WizardResponse
 from ..model.transformation import Transformation
 from ..script.values import to_string
 from . import buffers
@@ -105,12 +106,22 @@ def _run_step(execution: Execution, step: Step, index: int) -> None:
 
         execution.documents = run_call(execution, step, _data(execution))
     elif _is_source(step) or not (isinstance(step, Activity) or execution.documents):
-        execution.documents = fetch(execution, step)
+        execution.documents = _past_wizard_header(execution, fetch(execution, step))
     else:
         data = _data(execution)
         # Only a response is new data. Otherwise a later script's value can still feed a later target.
         if (response := deliver(execution, step, data)) is not data:
             execution.documents = response
+
+
+def _past_wizard_header(execution: Execution, files: list[Document]) -> list[Document]:
+    """Operations can share a source, and each Salesforce wizard says for itself where the records start."""
+    steps = execution.run.operation.steps
+    skipped = next((step.skipped_lines for step in steps if isinstance(step, SalesforceWrite)), 0)
+    for file in files:
+        if file.origin and file.origin.text.ignore_first < skipped:
+            file.origin = replace(file.origin, text=replace(file.origin.text, ignore_first=skipped))
+    return files
 
 
 def _data(execution: Execution) -> list[Document]:

@@ -15,18 +15,13 @@ _LINE_ENDS = {"0": "", "1": "\r\n", "2": "\n"}
 FILE_ACTIVITIES = {"source": FileRead, "target": FileWrite}
 
 
-def checked_encoding(settings: Settings, key: str) -> str:
-    encoding = settings.text(key)
+def text_options(settings: Settings, role: Role) -> TextOptions:
+    """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
+    encoding = settings.text("character_encoding")
     try:
         codecs.lookup(encoding or "utf-8")
     except LookupError:
         settings.refuse(f"Python doesn't know its character encoding, {encoding!r}")
-    return encoding
-
-
-def text_options(settings: Settings, role: Role) -> TextOptions:
-    """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
-    encoding = checked_encoding(settings, "character_encoding")
     if role == "source":
         return TextOptions(encoding, settings.number("ignore_first"), settings.number("ignore_last"))
     line_end = settings.choice("endoflinetype", _LINE_ENDS)

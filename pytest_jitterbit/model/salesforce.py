@@ -8,8 +8,12 @@ from .components import Component
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class SalesforceWrite(ConnectorActivity):
-    """An insert, update, upsert or delete. `failure_email` names the e-mail that reports refused records."""
+    """An insert, update, upsert or delete. `failure_email` names the e-mail that reports refused records.
 
+    Its operation skips at least `skipped_lines` at the start of each source file.
+    """
+
+    skipped_lines: int = 0
     failure_email: str = ""
 
 

@@ -43,8 +43,15 @@ def read_call(
     if function == "query":
         query = long_text(entity.element, "query_string") or settings.text("query_string")
         return (BulkQuery if is_bulk else ConnectorActivity)(**options, role="source", query=query)
-    options |= {"role": "call", "failure_email": _failure_email(operation.settings) if operation else ""}
-    return BulkLoad(**options, columns=_columns(settings)) if is_bulk else SalesforceWrite(**options)
+    has_header = is_bulk or settings.flag("source_file_has_header")
+    options["skipped_lines"] = has_header + max(settings.number("start_at_row") - 1, 0)
+    options["failure_email"] = _failure_email(operation.settings) if operation else ""
+    if is_bulk:
+        options["columns"] = _columns(settings)
+    if settings.problem and operation:
+        # A mock always stands in for the call, so only its operation can stop the run.
+        operation.settings.refuse(f"{entity.name!r} can't be read: {settings.problem}")
+    return (BulkLoad if is_bulk else SalesforceWrite)(**options, role="call")
 
 
 def _failure_email(options: Settings) -> str:

@@ -91,9 +91,7 @@ _SETTINGS = {
         "It only packs the upload, and Salesforce ends up with the same records.": "compress *_per_batch",
         "A mock receives a date as the source or the mapping spells it.": "date_fmt datetime_fmt timezone",
         "Only the designer uses it.": "all_target_fields source_header",
-        "It applies only to the operation's source or target, and is then read.": (
-            "*_encoding source_file_has_header start_at_row"
-        ),
+        "It applies only to a file that states no encoding, and is then read.": "*_encoding",
         "The target's own setting decides whether there is a header.": "target_header_mode",
     },
     "NetSuite*": {"Its transformations hold the same structures.": "*_xsd_filename *_xsd_root object_name"},

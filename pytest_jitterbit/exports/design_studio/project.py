@@ -56,8 +56,7 @@ def _components(files: Files, entities: Entities) -> dict[str, Component]:
     wizards = Wizards(entities)
     transformations = TransformationReader(files, entities, wizards.steps)
     components: dict[str, Component] = {**endpoints, **emails}
-    # Calls come first: a source or a target takes on what is wrong with its wizard.
-    for entity in sorted(entities.values(), key=lambda each: not adapter_of(each)):
+    for entity in entities.values():
         if entity.type in (*_NOT_COMPONENTS, "Operation") or entity.id in components:
             continue
         component: Component

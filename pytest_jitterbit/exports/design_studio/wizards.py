@@ -1,20 +1,18 @@
-"""What a Salesforce wizard stores about its operation's source or target, in its own entity."""
+"""Which operations and steps belong to Salesforce wizards."""
 
 from collections import defaultdict
 from dataclasses import replace
 
-from ...model.activities import Activity, TextOptions
-from ..storage import checked_encoding
+from ...model.activities import Activity
 from .entities import Entities, Entity
 
 WIZARD = "salesforce_wizard_guid"
 
 
 class Wizards:
-    """The operations that wizards made, and the files that they use."""
+    """`operations` are by the id of their wizard's entity, and `steps` are the ids of what they hold."""
 
     def __init__(self, entities: Entities) -> None:
-        # By the id of the wizard's entity.
         self.operations: dict[str, Entity] = {}
         self.steps: set[str] = set()
         self._users: dict[str, list[Entity]] = defaultdict(list)
@@ -27,22 +25,14 @@ class Wizards:
                         self._users[content].append(entities[wizard])
 
     def applied_to(self, activity: Activity, entity: Entity) -> Activity:
-        """The activity, with the header and the encoding that its wizard gives its file."""
+        """The activity, with its wizard's encoding if it states none of its own."""
         wizards = self._users.get(entity.id, ())
-        stated = {_text_options(wizard, activity) for wizard in wizards}
-        problems = [activity.unsupported, *(wizard.settings.problem for wizard in wizards)]
+        if activity.text.encoding or not (stated := {_encoding(each, activity) for each in wizards} - {""}):
+            return activity
         if len(stated) > 1:
-            problems.append("the wizards that share it disagree on its header or its encoding")
-        text = stated.pop() if len(stated) == 1 else activity.text
-        return replace(activity, text=text, unsupported=next(filter(None, problems), ""))
+            return replace(activity, unsupported="the wizards that share it disagree on its encoding")
+        return replace(activity, text=replace(activity.text, encoding=stated.pop()))
 
 
-def _text_options(wizard: Entity, activity: Activity) -> TextOptions:
-    settings, own = wizard.settings, activity.text
-    is_bulk = wizard.type == "SalesforceBulkLoad"
-    encoding = checked_encoding(settings, "file_encoding" if is_bulk else f"{activity.role}_encoding")
-    skipped = 0
-    if activity.role == "source":
-        has_header = is_bulk or settings.flag("source_file_has_header")
-        skipped = has_header + max(settings.number("start_at_row") - 1, 0)
-    return replace(own, encoding=own.encoding or encoding, ignore_first=max(own.ignore_first, skipped))
+def _encoding(wizard: Entity, activity: Activity) -> str:
+    return wizard.settings.text("file_encoding") or wizard.settings.text(f"{activity.role}_encoding")
