@@ -128,6 +128,7 @@ class Chain(Task):
         """Run an operation and all that its actions lead to."""
         if any(execution.run.operation is operation for execution in self.stack):
             self.count_repeat(caller, operation)
+        self.runner.queue.before_adding(operation)
         run = OperationRun(operation, self, caller, "call")
         self.run_with_actions(run)
         return run
@@ -166,7 +167,7 @@ class Chain(Task):
         try:
             execution.begin()
             self.deployment.project.check_links(run.operation)
-            run_steps(execution)
+            self._run_steps(execution)
         except Canceled as canceled:
             execution.end_canceled(canceled.reason)
             if canceled.execution is not execution:
@@ -179,6 +180,15 @@ class Chain(Task):
             self.stack.pop()
             self.runner.queue.remove(run)
         return execution
+
+    def _run_steps(self, execution: Execution) -> None:
+        """Whether they succeed or fail, other chains may still see the operation running after the last."""
+        try:
+            run_steps(execution)
+        except OperationError:
+            self.runner.queue.before_removing()
+            raise
+        self.runner.queue.before_removing()
 
     def _fire_actions(self, execution: Execution) -> Operation | None:
         """Send the e-mail that the outcome calls for, and return the operation to run next."""

@@ -15,6 +15,8 @@ class Chooser:
 
     # Only a chooser that explores is asked to `pick`, or told what happens.
     explores = False
+    # How far a chain may fall behind, in microseconds. What its callers had lost counts too.
+    max_delay = 0
 
     def place(self, task: "Task", options: Sequence[Agent], group: AgentGroup) -> Agent:
         """Which agent takes a chain."""
@@ -24,6 +26,10 @@ class Chooser:
         """The index of the chain that goes next."""
         return 0
 
+    def delay(self, task: "Task") -> int:
+        """How many rounds a chain that is ready sits out."""
+        return 0
+
     def fault(self, task: "Task", kind: str, description: str) -> bool:
         """Whether something that may go wrong does."""
         return False
@@ -31,8 +37,11 @@ class Chooser:
     def note(self, task: "Task", access: Access) -> None:
         """The running chain used shared state."""
 
-    def enable(self, task: "Task") -> None:
-        """The running chain made this one ready."""
+    def enable(self, task: "Task", by: "Task") -> None:
+        """The chain couldn't have become ready before the latest turn of another."""
 
-    def barrier(self) -> None:
-        """Every chain had ended or blocked, so what follows can't be reordered with what came before."""
+    def begin_round(self, micros: int) -> None:
+        """Every chain had ended or blocked, and now some are ready."""
+
+    def waited_for(self, task: "Task | None") -> None:
+        """The test has waited for this chain and its descendants, or for every chain."""

@@ -73,6 +73,7 @@ class Runner:
             return not families
 
         self._drive_until(done)
+        self.org.chooser.waited_for(None)
 
     def deployment(self, project: Project | str | None) -> Deployment:
         deployments = self.org.deployments
@@ -122,6 +123,7 @@ class Runner:
 
     def complete(self, chain: Chain) -> Chain:
         self._drive_until(lambda: chain.family.done, chain.family)
+        self.org.chooser.waited_for(chain)
         return chain
 
     def start_child(self, caller: Execution, operation: Operation) -> str:
@@ -138,6 +140,7 @@ class Runner:
             )
         if operation is caller.run.operation or operation in parent.lineage:
             parent.count_repeat(caller.run, operation)
+        self.queue.before_adding(operation)
         id, variables = parent.next_child_id(), caller.variables.snapshot()
         self._submit(
             Chain(self, id, parent.deployment, parent.family, operation, variables, caller.run, "async call")

@@ -2,11 +2,12 @@
 
 from collections import deque
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
 from functools import partial
 from math import inf
 
 from ..errors import SimulationError
-from ..services.access import OUTSIDE, Access, Gate, Mode
+from ..services.access import OUTSIDE, Access, Expiry, Gate, Mode
 from ..services.clock import Clock
 from .chooser import Chooser
 from .coroutine import Coroutine
@@ -22,6 +23,8 @@ class Task:
         self.pending: Access | None = None
         # Whether it has done anything that others can see since it last got a turn.
         self.acted = False
+        # The microseconds by which exploration has delayed it, and its callers before they started it.
+        self.late = 0
         self.python_depth = 0
 
     @property
@@ -35,7 +38,17 @@ class Task:
         """Called on the task whenever it goes on after giving way."""
 
 
+@dataclass
+class _Hold:
+    """Keeps a ready task back for some rounds."""
+
+    since: int
+    rounds: int
+
+
 class Scheduler(Gate):
+    """Gives tasks their turns. A round lasts until every task has ended or blocked, and takes no time."""
+
     def __init__(self, clock: Clock, chooser: Chooser, hide: Callable[[str], str]) -> None:
         self._hide = hide
         self._clock = clock
@@ -43,7 +56,9 @@ class Scheduler(Gate):
         self._explores = chooser.explores
         self._ready: deque[Task] = deque()
         self._sleeping: dict[Task, object] = {}
+        self._held: dict[Task, _Hold] = {}
         self._running: Task | None = None
+        self.max_delay = chooser.max_delay
 
     @property
     def current(self) -> Task | None:
@@ -54,14 +69,34 @@ class Scheduler(Gate):
     def make_ready(self, task: Task) -> None:
         """Let a new task start, or wake one that is asleep."""
         if task.coroutine is None or self._sleeping.pop(task, None):
-            self._ready.append(task)
             if self._explores and (current := self.current):
                 current.acted = True
-                self._chooser.enable(task)
+                task.late = max(task.late, current.late)
+                self._chooser.enable(task, current)
+            if not self._hold(task):
+                self._ready.append(task)
+
+    def _hold(self, task: Task) -> bool:
+        """Keep a ready task back, if the chooser wants to, until its rounds or its time have run out."""
+        if task.late >= self.max_delay or not (rounds := self._chooser.delay(task)):
+            return False
+        hold = self._held[task] = _Hold(self._clock.micros, rounds)
+        self._clock.call_at(hold.since + self.max_delay - task.late, partial(setattr, hold, "rounds", 0))
+        return True
+
+    def _release_held(self) -> None:
+        others_are_ready = bool(self._ready)
+        for task, hold in list(self._held.items()):
+            hold.rounds -= others_are_ready
+            if hold.rounds <= 0:
+                del self._held[task]
+                task.late += self._clock.micros - hold.since
+                self._ready.append(task)
 
     def discard(self, task: Task) -> None:
         """Forget a task, unwinding it if it has begun."""
         self._sleeping.pop(task, None)
+        self._held.pop(task, None)
         if task in self._ready:
             self._ready.remove(task)
         if task.coroutine is not None and not task.coroutine.done:
@@ -70,7 +105,7 @@ class Scheduler(Gate):
     def run_until(self, done: Callable[[], bool], stuck: Callable[[], str]) -> None:
         self._run_ready()
         while not done():
-            if not self._sleeping:
+            if not (self._sleeping or self._held):
                 raise SimulationError(stuck())
             self._clock.step(inf)
             self._run_ready()
@@ -78,14 +113,15 @@ class Scheduler(Gate):
     def run_to(self, micros: int) -> None:
         self._run_ready()
         while self._clock.step(micros):
-            if self._ready:
+            if self._ready or self._held:
                 self._run_ready()
         self._clock.jump(micros)
 
     def _run_ready(self) -> None:
         ready = self._ready
         if self._explores:
-            self._chooser.barrier()
+            self._release_held()
+            self._chooser.begin_round(self._clock.micros)
         while ready:
             index = self._chooser.pick(ready) if self._explores else 0
             task = self._running = ready[index]
@@ -126,9 +162,10 @@ class Scheduler(Gate):
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
         if self._explores and (task := self.current):
             access = Access(resource, mode, verb, self._hide(subject))
-            if task.acted and self._ready:
+            if task.acted and (self._ready or self.max_delay):
                 task.pending = access
-                self._ready.appendleft(task)
+                if not self._hold(task):
+                    self._ready.appendleft(task)
                 self._give_way(task)
                 task.pending = None
             task.acted = True
@@ -137,6 +174,10 @@ class Scheduler(Gate):
     def touch(self, resource: Hashable, mode: Mode) -> None:
         if self._explores and (task := self.current):
             self._chooser.note(task, Access(resource, mode))
+
+    def valid_until(self, micros: int) -> None:
+        if micros - self._clock.micros <= self.max_delay:
+            self.touch(Expiry(micros), Mode.READ)
 
     def fault(self, kind: str, description: str) -> bool:
         task = self.current if self._explores else None

@@ -34,7 +34,13 @@ class Timetable:
         def fire(last: Chain | None) -> None:
             if self._enabled.get((deployment, operation)) is token:
                 still_going = last is not None and not (last.ended or last.family.abandoned)
-                arm(last if still_going else self._runner.launch(deployment, operation, link="schedule"))
+                arm(last if still_going else launch(last))
+
+        def launch(last: Chain | None) -> Chain:
+            chain = self._runner.launch(deployment, operation, link="schedule")
+            if last:
+                self._runner.org.chooser.enable(chain, last)
+            return chain
 
         arm(None)
 

@@ -1,7 +1,8 @@
 """Tells how a schedule differs from the default, in the user's words."""
 
 from ..services.access import Access
-from .recorder import Choice, Recorder, Step, conflict
+from ..services.clock import SECOND
+from .recorder import Choice, Recorder, Step, conflict, descends
 
 _MOST_PLACEMENTS = 6
 _FAULTS = {
@@ -20,6 +21,8 @@ def explain(run: Recorder) -> list[str]:
             sentences.append(_placement(run, choice.key[1]))
         elif choice.taken and choice.key[0] == "order":
             sentences.append(_order(run, choice))
+        elif choice.taken and choice.key[0] == "delay":
+            sentences.append(_delay(run, choice))
         elif choice.taken:
             sentences.append(
                 _FAULTS[choice.key[0]].format(description=choice.description, label=choice.label)
@@ -42,11 +45,32 @@ def _placement(run: Recorder, task: str) -> str:
 
 
 def _order(run: Recorder, choice: Choice) -> str:
-    """An access that overtook one of the chain that was passed over."""
-    passed, chosen = choice.options[0], choice.options[choice.taken]
-    rest = [step for step in run.steps[choice.step :] if step.epoch == run.steps[choice.step].epoch]
+    passed, chosen = str(choice.options[0]), str(choice.options[choice.taken])
+    rest = [step for step in run.steps[choice.step :] if step.round == run.steps[choice.step].round]
+    return (
+        _overtaking(run, passed, rest)
+        or f"{_name(run, chosen, run.labels[chosen])} went ahead of {_name(run, passed, choice.label)}"
+    )
+
+
+def _delay(run: Recorder, choice: Choice) -> str:
+    task, rest = choice.key[1], run.steps[choice.step :]
+    name = _name(run, task, repr(choice.label))
+    resumed = next((step for step in rest if step.task == task), None)
+    if resumed is None:
+        return f"{name} was late, and the test went on without it"
+    seconds = (resumed.late - choice.late) / SECOND
+    length = f"{seconds:,g} s" if seconds else "a moment"
+    had_begun = any(step.task == task for step in run.steps[: choice.step])
+    sentence = f"{name} was held up for {length}" if had_begun else f"{name} started {length} late"
+    overtaking = _overtaking(run, task, [step for step in rest if step.round <= resumed.round])
+    return f"{sentence}, so {overtaking}" if overtaking else sentence
+
+
+def _overtaking(run: Recorder, passed: str, rest: list[Step]) -> str:
+    """The access among these steps that overtook one of the chain that was passed over, if any did."""
     resumed = next((index for index, step in enumerate(rest) if step.task == passed), len(rest))
-    delayed = [step for step in rest[resumed:] if step.task == passed or step.task.startswith(f"{passed}.")]
+    delayed = [step for step in rest[resumed:] if descends(step.task, passed)]
     pairs = [
         (first, second, late is not delayed[0])
         for early in rest[:resumed]
@@ -56,7 +80,7 @@ def _order(run: Recorder, choice: Choice) -> str:
         and conflict(early.footprint, late.footprint)
     ]
     if not pairs:
-        return f"{_name(run, chosen, run.labels[chosen])} went ahead of {_name(run, passed, choice.label)}"
+        return ""
     (task, label, access), (other_task, other_label, other), _ = min(
         pairs, key=lambda pair: _obscurity(pair[0][2], pair[1][2], pair[2])
     )

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
+from math import inf
 
 from ..errors import unknown
+from ..services.clock import SECOND, to_seconds
 
 FAULT_KINDS = ("cache", "http", "agent", "cleanup")
 
 
 @dataclass(frozen=True)
 class Faults:
+    """What may go wrong in one schedule. `max_delay` is in microseconds."""
+
     kinds: Sequence[str] = ()
     most: int = 1
+    max_delay: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,6 +28,7 @@ class Options:
     faults: Sequence[str] = ()
     max_faults: int = 1
     seed: int | None = None
+    max_delay: float | timedelta = 60
 
     def __post_init__(self) -> None:
         if isinstance(self.faults, str):
@@ -33,7 +40,13 @@ class Options:
             raise ValueError("max_runs and max_faults are whole numbers, 1 or more.")
         if not isinstance(self.seed, int | None):
             raise TypeError(f"seed is a whole number, not {self.seed!r}.")
+        delay = self.max_delay
+        if (
+            not (type(delay) in (int, float) or isinstance(delay, timedelta))
+            or not 0 <= to_seconds(delay) < inf
+        ):
+            raise ValueError(f"max_delay is a number of seconds or a timedelta, 0 or more, not {delay!r}.")
 
     @property
     def fault_plan(self) -> Faults:
-        return Faults(self.faults, self.max_faults)
+        return Faults(self.faults, self.max_faults, round(to_seconds(self.max_delay) * SECOND))

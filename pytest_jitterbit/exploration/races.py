@@ -8,8 +8,11 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from ..services.access import EVERYTHING, Mode
-from .recorder import Step
+from ..engine.queue import EndOf
+from ..services.access import EVERYTHING, Expiry, Mode
+from .recorder import Step, conflict
+
+_RIVALS = {mode: [other for other in Mode if other is not mode or mode is Mode.WRITE] for mode in Mode}
 
 
 class Race(NamedTuple):
@@ -19,40 +22,75 @@ class Race(NamedTuple):
     openers: list[str]
 
 
-def find_races(steps: Sequence[Step]) -> Iterator[Race]:
+class HiddenRace(NamedTuple):
+    """A race that time decided. To reverse it, the `earlier` of its two steps must sit out more `rounds`."""
+
+    earlier: Step
+    rounds: int
+
+
+def find_races(steps: Sequence[Step], max_delay: int) -> Iterator[Race | HiddenRace]:
     start = 0
-    for _, group in groupby(steps, lambda step: step.epoch):
-        epoch = list(group)
-        if len(epoch) > 1:
-            yield from _races_in_epoch(epoch, start)
-        start += len(epoch)
+    for _, group in groupby(steps, lambda step: step.era):
+        era = list(group)
+        if any(step.task != era[0].task for step in era):
+            yield from _races_in_era(era, start, max_delay)
+        start += len(era)
 
 
-def _races_in_epoch(steps: list[Step], start: int) -> Iterator[Race]:
+def _races_in_era(steps: list[Step], start: int, max_delay: int) -> Iterator[Race | HiddenRace]:
     history: list[int] = []  # For each step, itself and all that must come before it.
     latest: dict[str, int] = {}
     users: defaultdict[tuple[object, Mode], int] = defaultdict(int)
+    expiring: dict[int, int] = {}  # The steps that used something short-lived, and when it expires.
     for index, step in enumerate(steps):
         before = history[latest[step.task]] if step.task in latest else 0
-        if step.enabled_by is not None and step.enabled_by >= start:
-            before |= history[step.enabled_by - start]
+        for enabler in step.enabled_by:
+            if enabler >= start:
+                before |= history[enabler - start]
         footprint, rivals = step.footprint, users[EVERYTHING, Mode.WRITE]
         for resource, mode in footprint:
             if resource == EVERYTHING:
                 rivals = (1 << index) - 1
-            for other in Mode:
-                if other is not mode or mode is Mode.WRITE:
-                    rivals |= users.get((resource, other), 0)
+            for other in _RIVALS[mode]:
+                rivals |= users.get((resource, other), 0)
         racing = []
         while rivals := rivals & ~before:
             racing.append(rivals.bit_length() - 1)
             before |= history[racing[-1]]
         history.append(before | 1 << index)
         latest[step.task] = index
-        for use in footprint:
-            users[use] |= 1 << index
+        for earlier, expiry in list(expiring.items()):
+            if expiry <= step.micros and not before >> earlier & 1:
+                del expiring[earlier]
+                if _can_fall_behind(steps[earlier], step, max_delay):
+                    yield HiddenRace(steps[earlier], _rounds_between(steps, history, earlier, index))
+        for resource, mode in footprint:
+            users[resource, mode] |= 1 << index
+            if isinstance(resource, Expiry):
+                expiring[index] = resource.micros
         for earlier in racing:
-            yield Race(steps[earlier], _openers(steps, history, earlier, index))
+            if steps[earlier].round == step.round:
+                yield Race(steps[earlier], _openers(steps, history, earlier, index))
+            elif _can_fall_behind(steps[earlier], step, max_delay) and not _awaits(step, steps[earlier]):
+                yield HiddenRace(steps[earlier], _rounds_between(steps, history, earlier, index))
+
+
+def _can_fall_behind(earlier: Step, later: Step, max_delay: int) -> bool:
+    left = max_delay - earlier.late
+    return left > 0 and later.micros - earlier.micros <= left
+
+
+def _awaits(later: Step, earlier: Step) -> bool:
+    """A chain that waits for a run to end would only wait longer."""
+    unawaited = frozenset(use for use in later.footprint if not isinstance(use[0], EndOf))
+    return not conflict(earlier.footprint, unawaited)
+
+
+def _rounds_between(steps: list[Step], history: list[int], earlier: int, later: int) -> int:
+    """The rounds after that of `earlier`, up to that of `later`, that would take place without `earlier`."""
+    free = {steps[index].round for index in range(earlier, later) if not history[index] >> earlier & 1}
+    return len({*free, steps[later].round} - {steps[earlier].round})
 
 
 def _openers(steps: list[Step], history: list[int], earlier: int, later: int) -> list[str]:

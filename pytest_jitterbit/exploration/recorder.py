@@ -1,6 +1,6 @@
 """A chooser that writes down what it was asked and what happened. Subclasses decide."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -14,8 +14,10 @@ from .options import Faults
 # this still names the same choice when other choices are changed.
 Key = tuple[str, str, int]
 # The choices that differ from the default, each with the option taken.
-Departures = Mapping[Key, str]
+Departures = Mapping[Key, str | int]
 Footprint = frozenset[tuple[object, Mode]]
+# The options of a delay: how many rounds a chain sits out.
+_ROUNDS = range(10**9)
 
 
 @dataclass(slots=True)
@@ -23,31 +25,47 @@ class Choice:
     """The first option is the default. `alike` are unused agents for which an earlier option stands."""
 
     key: Key
-    options: tuple[str, ...]
+    options: Sequence[str | int]
     label: str
     step: int
     alike: tuple[int, ...] = ()
     taken: int = 0
     description: str = ""
+    # For a delay, how late the chain already was.
+    late: int = 0
 
     @property
     def is_fault(self) -> bool:
-        return self.key[0] not in ("order", "place")
+        return self.key[0] not in ("order", "place", "delay")
 
 
 @dataclass(slots=True)
 class Step:
-    """What one chain did in one turn. Steps of different epochs can't change places."""
+    """What one chain did in one turn.
+
+    Steps of one round can change places by the `choice` of order. Those of different rounds can by the choice
+    of `delay`, unless they are of different eras.
+    """
 
     task: str
-    epoch: int
+    era: int
+    round: int
+    micros: int
+    late: int
     choice: int | None
-    enabled_by: int | None
+    delay: int | None
+    # The steps of other chains without which it couldn't have been ready.
+    enabled_by: Sequence[int]
     accesses: list[tuple[str, Access]] = field(default_factory=list)
 
     @property
     def footprint(self) -> Footprint:
         return frozenset((access.resource, access.mode) for _, access in self.accesses)
+
+
+def descends(task: str, ancestor: str) -> bool:
+    """Whether it is that chain, or one that it led to."""
+    return f"{task}.".startswith(f"{ancestor}.")
 
 
 def conflict(first: Footprint, second: Footprint) -> bool:
@@ -67,12 +85,17 @@ class Recorder(Chooser):
         self.steps: list[Step] = []
         self.placements: dict[str, tuple[str, str]] = {}
         self.labels: dict[str, str] = {}
+        self.max_delay = faults.max_delay
         self._faults = faults
         self._faults_left = faults.most
         self._group: AgentGroup | None = None
         self._counts: Counter[tuple[str, str]] = Counter()
-        self._enablers: dict[str, int] = {}
-        self._epoch = 0
+        self._enablers: defaultdict[str, list[int]] = defaultdict(list)
+        self._delays: dict[str, int] = {}
+        # The latest step of each chain that the test hasn't waited for, and of those that it last did.
+        self._latest: dict[str, int] = {}
+        self._awaited: list[int] = []
+        self._era = self._round = self._micros = 0
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
         """The index of an option. `ready` is given for a choice of order."""
@@ -84,6 +107,8 @@ class Recorder(Chooser):
 
     def distinct(self, choice: Choice) -> list[int]:
         """The options that can lead to different outcomes, as far as is known now that the run is over."""
+        if choice.key[0] == "delay":
+            return [0]  # Only a race shows that another is worth trying.
         told_apart = self._group is not None and self._group.told_apart
         return [index for index in range(len(choice.options)) if told_apart or index not in choice.alike]
 
@@ -98,6 +123,7 @@ class Recorder(Chooser):
 
     def place(self, task: Task, options: Sequence[Agent], group: AgentGroup) -> Agent:
         self._group, taken = group, 0
+        self._enablers[task.id] += self._awaited
         if len(options) > 1:
             used = {agent for _, agent in self.placements.values()}
             labels = tuple(agent.label for agent in options)
@@ -115,8 +141,17 @@ class Recorder(Chooser):
             taken = self._choose(Choice(key, ids, ready[0].label, len(self.steps)), ready)
         task = ready[taken]
         self.labels.setdefault(task.id, task.label)
-        self.steps.append(Step(task.id, self._epoch, choice, self._enablers.pop(task.id, None)))
+        self._latest[task.id] = len(self.steps)
+        delay, enablers = self._delays.pop(task.id, None), self._enablers.pop(task.id, ())
+        self.steps.append(
+            Step(task.id, self._era, self._round, self._micros, task.late, choice, delay, enablers)
+        )
         return taken
+
+    def delay(self, task: Task) -> int:
+        self._delays[task.id] = len(self.choices)
+        key = self._key("delay", task.id)
+        return self._choose(Choice(key, _ROUNDS, task.label, len(self.steps), late=task.late))
 
     def fault(self, task: Task, kind: str, description: str) -> bool:
         if kind not in self._faults.kinds or not self._faults_left:
@@ -129,11 +164,20 @@ class Recorder(Chooser):
     def note(self, task: Task, access: Access) -> None:
         self.steps[-1].accesses.append((task.label, access))
 
-    def enable(self, task: Task) -> None:
-        self._enablers[task.id] = len(self.steps) - 1
+    def enable(self, task: Task, by: Task) -> None:
+        if by.id in self._latest:
+            self._enablers[task.id].append(self._latest[by.id])
 
-    def barrier(self) -> None:
-        self._epoch += 1
+    def begin_round(self, micros: int) -> None:
+        self._round, self._micros = self._round + 1, micros
+        if not self.max_delay or (self.steps and micros - self.steps[-1].micros > self.max_delay):
+            self._era += 1
+
+    def waited_for(self, task: Task | None) -> None:
+        if task is None:
+            self._era += 1
+        else:
+            self._awaited = [self._latest.pop(id) for id in list(self._latest) if descends(id, task.id)]
 
 
 class Planned(Recorder):
@@ -145,4 +189,4 @@ class Planned(Recorder):
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
         wanted = self._plan.get(choice.key)
-        return choice.options.index(wanted) if wanted in choice.options else 0
+        return choice.options.index(wanted) if wanted and wanted in choice.options else 0

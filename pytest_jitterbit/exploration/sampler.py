@@ -6,7 +6,7 @@ accesses that are known to be contested, so that they meet there however much el
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from ..engine.scheduler import Task
@@ -33,7 +33,7 @@ class Experience:
         for step in run.steps:
             subject = next((access.subject for _, access in step.accesses if access.verb), "")
             for _, access in step.accesses:
-                uses[step.epoch, access.resource].append((step.task, access.mode, subject))
+                uses[step.round, access.resource].append((step.task, access.mode, subject))
         for (_, resource), users in uses.items():
             tasks, modes, subjects = zip(*users, strict=True)
             if len(set(tasks)) > 1 and (Mode.WRITE in modes or len(set(modes)) > 1):
@@ -54,7 +54,9 @@ class Experience:
 
 
 class Sampler(Recorder):
-    def __init__(self, faults: Faults, random: Random, experience: Experience) -> None:
+    def __init__(
+        self, faults: Faults, random: Random, experience: Experience, delays: Mapping[Key, int]
+    ) -> None:
         super().__init__(faults)
         self._random = random
         self._priority: defaultdict[str, float] = defaultdict(random.random)
@@ -65,10 +67,15 @@ class Sampler(Recorder):
         self._failing = set(random.sample(points, min(len(points), random.randint(0, faults.most))))
         # Some bugs need many chains on one agent, which pure chance seldom gives.
         self._one_agent = random.random() < 0.3
+        late = random.sample(list(delays), min(len(delays), random.randint(0, 3))) if delays else []
+        # More rounds than the search has got to, since a chain that polls takes one for each look.
+        self._rounds = {key: delays[key] * random.choice((1, 1, 4, 64)) for key in late}
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
         if ready:
             return self._next(ready)
+        if choice.key[0] == "delay":
+            return self._rounds.get(choice.key, 0)
         if choice.is_fault:
             # The call after one that failed is often its retry.
             kind, task, number = choice.key
@@ -76,7 +83,7 @@ class Sampler(Recorder):
                 self._failing.add(choice.key)
             return int(choice.key in self._failing)
         if self._one_agent:
-            return choice.options.index(min(choice.options))
+            return choice.options.index(min(choice.options, key=str))
         return self._random.randrange(len(choice.options))
 
     def _next(self, ready: Sequence[Task]) -> int:

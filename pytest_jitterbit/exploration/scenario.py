@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from ..errors import ExplorationError
@@ -31,12 +32,13 @@ def explore(
     max_runs: int = 200,
     faults: Sequence[str] = (),
     max_faults: int = 1,
+    max_delay: float | timedelta = 60,
     replay: str = "",
     **settings: Any,
 ) -> Exploration:
     """Call `scenario(jitterbit)` under each schedule. Return a report, or raise the smallest failure."""
     check_settings(settings)
-    options = Options(max_runs, faults, max_faults)
+    options = Options(max_runs, faults, max_faults, max_delay=max_delay)
     name = getattr(scenario, "__name__", "scenario")
     if name == "<lambda>":
         name += f" on line {scenario.__code__.co_firstlineno}"

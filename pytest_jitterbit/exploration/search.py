@@ -42,7 +42,7 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
     for number in range(1, options.max_runs + 1):
         # Once the tree can't be finished, most runs are better spent further from the default.
         if number + len(tree) - 1 > options.max_runs and number % 3:
-            run = Sampler(faults, random, experience)
+            run = Sampler(faults, random, experience, tree.delays)
             failed = attempt(run)
         else:
             run = branch = tree.next_branch()

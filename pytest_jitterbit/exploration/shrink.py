@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 
-from .recorder import Departures, Recorder
+from .recorder import Departures, Key, Recorder, descends
 
 _BUDGET = 400
 
@@ -18,9 +18,14 @@ def shrink(failing: Recorder, trial: Trial) -> Recorder:
     return _improve(shorter, trial) if shorter else failing
 
 
-def _cost(run: Recorder) -> tuple[int, int]:
+def _cost(run: Recorder) -> tuple[int, int, int]:
     """Of two schedules as short, the one that switches later shows better where the trouble is."""
-    return len(run.departures), -sum(number for kind, _, number in run.departures if kind == "order")
+    switches = sum(number for kind, _, number in run.departures if kind == "order")
+    return len(run.departures), sum(_delays(run).values()), -switches
+
+
+def _delays(run: Recorder) -> dict[Key, int]:
+    return {choice.key: choice.taken for choice in run.choices if choice.taken and choice.key[0] == "delay"}
 
 
 def _improve(failing: Recorder, trial: Trial) -> Recorder:
@@ -46,6 +51,9 @@ def _variations(run: Recorder) -> Iterator[Departures]:
         for start in range(0, len(keys), size):
             yield {key: plan[key] for key in keys[:start] + keys[start + size :]}
         size //= 2
+    for key, rounds in _delays(run).items():
+        for cut in range(rounds.bit_length()):
+            yield plan | {key: rounds - (rounds >> cut)}
     switches = [key for key in keys if key[0] == "order"]
     for first, second in pairwise(switches):
         yield {key: plan[second if key == first else key] for key in keys if key != second}
@@ -70,7 +78,7 @@ def _without_chain(run: Recorder, task: str) -> Departures:
     turns: dict[str, int] = {}
     previous = ""
     for step in run.steps:
-        if step.task != task and not step.task.startswith(f"{task}."):
+        if not descends(step.task, task):
             turns[previous] = turns.get(previous, 0) + 1
             plan["order", previous, turns[previous]] = step.task
             previous = step.task

@@ -2,18 +2,20 @@
 
 This is dynamic partial-order reduction with source sets and sleep sets (Abdulla, Aronis, Jonsson and
 Sagonas, 2014). Another order is tried only where a run shows a race, and a chain "sleeps" while letting it go
-would only repeat a schedule that has been tried.
+would only repeat a schedule that has been tried. Likewise, a chain is delayed only to meet one that it raced
+with in a later round.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
+from itertools import takewhile
 from random import Random
 
 from ..engine.scheduler import Task
 from .options import Faults
-from .races import find_races
-from .recorder import Choice, Footprint, Key, Recorder, conflict
+from .races import HiddenRace, find_races
+from .recorder import Choice, Footprint, Key, Recorder, Step, conflict
 
 
 @dataclass(slots=True, eq=False)
@@ -21,13 +23,16 @@ class Node:
     """A choice, as reached by one particular series of earlier choices."""
 
     key: Key
-    options: tuple[str, ...]
+    options: Sequence[str | int]
     origin: "tuple[Node, int] | None"
     departures: int
     asleep: frozenset[str]
     planned: set[int] = field(default_factory=set)
     # What each chain that was given this turn did with it, in the order in which they were tried.
     tried: dict[str, Footprint] = field(default_factory=dict)
+
+    def note(self, step: Step) -> None:
+        self.tried[step.task] = self.tried.get(step.task, frozenset()) | step.footprint
 
 
 class Branch(Recorder):
@@ -39,6 +44,8 @@ class Branch(Recorder):
         self.diverged = False
         self._known = len(path)
         self._asleep: dict[str, Footprint] = {}
+        # What each delayed chain is about to do. It sleeps from the round that it joins.
+        self._delayed: dict[str, Footprint] = {}
         self._redundant = False
 
     @property
@@ -49,6 +56,11 @@ class Branch(Recorder):
         if self._asleep:
             done = self.steps[-1].footprint
             self._asleep = {task: would for task, would in self._asleep.items() if not conflict(would, done)}
+        if self._delayed:
+            self._asleep |= {
+                task.id: self._delayed.pop(task.id) for task in ready if task.id in self._delayed
+            }
+        if self._asleep:
             self._redundant |= all(task.id in self._asleep for task in ready)
         return super().pick(ready)
 
@@ -59,10 +71,10 @@ class Branch(Recorder):
             if self.diverged or (node.key, node.options) != (choice.key, choice.options):
                 self.diverged = True
                 return 0
-            for task, footprint in node.tried.items():
-                if task == node.options[taken]:
-                    break
-                self._asleep[task] = footprint
+            if ready:
+                self._asleep |= takewhile(lambda tried: tried[0] != node.options[taken], node.tried.items())
+            elif taken:
+                self._delayed |= node.tried
             return taken
         if self._redundant:
             return 0
@@ -79,6 +91,8 @@ class Tree:
         self._faults = faults
         self._random = random
         self._untried: list[tuple[int, float, tuple[Node, int] | None]] = [(0, 0.0, None)]
+        # The delays that races have called for, in rounds.
+        self.delays: dict[Key, int] = {}
 
     def __len__(self) -> int:
         """How many more runs it takes at the least."""
@@ -95,14 +109,21 @@ class Tree:
         """Plan the alternatives that a finished run calls for."""
         for (node, _), choice in zip(branch.path, branch.choices, strict=False):
             if choice.key[0] == "order":
-                step = branch.steps[choice.step]
-                node.tried[step.task] = node.tried.get(step.task, frozenset()) | step.footprint
+                node.note(branch.steps[choice.step])
             else:
                 for index in branch.distinct(choice):
                     self._plan(node, index)
-        for earlier, openers in find_races(branch.steps):
-            if earlier.choice is not None and earlier.choice < len(branch.path):
-                self._reverse(branch.path[earlier.choice][0], openers)
+        for race in find_races(branch.steps, self._faults.max_delay):
+            position = race.earlier.delay if isinstance(race, HiddenRace) else race.earlier.choice
+            if position is None or position >= len(branch.path):
+                continue
+            node, taken = branch.path[position]
+            if isinstance(race, HiddenRace):
+                node.note(race.earlier)
+                self._plan(node, taken + race.rounds)
+                self.delays[node.key] = taken + race.rounds
+            else:
+                self._reverse(node, race.openers)
 
     def _reverse(self, node: Node, openers: list[str]) -> None:
         indexes = [node.options.index(task) for task in openers if task in node.options]

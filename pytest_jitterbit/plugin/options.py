@@ -19,8 +19,8 @@ MARKERS = {
     ),
     "jitterbit_hazard": "(kind, *, expected=True): such a hazard arose.",
     "jitterbit_explore": (
-        "(max_runs=200, faults=(), max_faults=1, seed=None): it passes under every placement, order "
-        "and fault tried."
+        "(max_runs=200, faults=(), max_faults=1, seed=None, max_delay=60): it passes under every "
+        "placement, order, delay and fault tried."
     ),
 }
 _REPORTS = ("cov", "cov_fail_under", "cov_xml", "report")

@@ -21,6 +21,12 @@ class Access(NamedTuple):
     subject: str = ""
 
 
+class Expiry(NamedTuple):
+    """An instant at which something runs out, as a resource."""
+
+    micros: int
+
+
 # Python code can reach databases, HTTP routes, mocks and the outbox unseen, so they are all one resource.
 OUTSIDE = "outside"
 # For the rare change that can affect any other operation.
@@ -35,6 +41,9 @@ class Gate:
 
     def touch(self, resource: Hashable, mode: Mode) -> None:
         """Note a further resource that the current access depends on."""
+
+    def valid_until(self, micros: int) -> None:
+        """Note that the current access would have another result from this instant on."""
 
     def fault(self, kind: str, description: str) -> bool:
         """Whether something that may go wrong here does."""

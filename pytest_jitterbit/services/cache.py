@@ -51,7 +51,10 @@ class CacheStore:
     def get(self, key: Key) -> tuple[Value, int] | None:
         """A live entry's value and the instant at which it expires."""
         entry = self._entries.get(key)
-        return entry if entry and entry[1] > self.clock.micros else None
+        if entry is None or entry[1] <= self.clock.micros:
+            return None
+        self.gate.valid_until(entry[1])
+        return entry
 
     def put(self, key: Key, value: Value, expires: int) -> None:
         self._entries[key] = (value, expires)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pytest_jitterbit import Harmony, explore
 from pytest_jitterbit.exploration.options import Faults
 from pytest_jitterbit.exploration.recorder import Planned
+from pytest_jitterbit.services.clock import SECOND
 
 READ = '"<TAG>activity:tempstorage/T/tempstorage_read/Read</TAG>"'
 WRITE = '"<TAG>activity:tempstorage/T/tempstorage_write/Write</TAG>"'
@@ -70,30 +71,38 @@ def outcome(jitterbit, chains, child):
     )
 
 
+def alternatives(choice, plan):
+    """There is no end to delays, so a schedule gets two at most, of up to three rounds each."""
+    if choice.key[0] != "delay":
+        return choice.options[1:]
+    return (1, 2, 3) if sum(kind == "delay" for kind, _, _ in plan) < 2 else ()
+
+
 def brute_force(scenario, faults, most, **setting):
     plans, runs = [{}], 0
     while plans:
         if (runs := runs + 1) > most:
             return None
-        chooser = Planned(Faults(faults), plan := plans.pop())
+        chooser = Planned(faults, plan := plans.pop())
         with Harmony(chooser=chooser, **setting) as jitterbit:
             scenario(jitterbit)
         last = max((index for index, choice in enumerate(chooser.choices) if choice.taken), default=-1)
         for choice in chooser.choices[last + 1 :]:
-            plans += [{**plan, choice.key: option} for option in choice.options[1:]]
+            plans += [{**plan, choice.key: option} for option in alternatives(choice, plan)]
     return runs
 
 
 def compare(chains, child, faults, most=150, **setting):
     everything, reduced = set(), set()
     runs = brute_force(
-        lambda jitterbit: everything.add(outcome(jitterbit, chains, child)), faults, most, **setting
+        lambda jitterbit: everything.add(outcome(jitterbit, chains, child)), Faults(faults), most, **setting
     )
     assume(runs)
     report = explore(
         lambda jitterbit: reduced.add(outcome(jitterbit, chains, child)),
         max_runs=runs,
         faults=faults,
+        max_delay=0,
         **setting,
     )
     assert report.exhaustive
@@ -114,3 +123,35 @@ def compare(chains, child, faults, most=150, **setting):
 )
 def test_reduced_search_reaches_exactly_the_outcomes_of_brute_force(scenario):
     compare(**scenario)
+
+
+# What a clock shows isn't varied for its own sake, so these don't read one.
+TIMELESS = [
+    '$seen += "," + ReadCache("a", -1)',
+    '$seen += "," + ReadCache("b", -1)',
+    'WriteCache("a", $me)',
+    'WriteCache("b", $me + $seen)',
+    'If(IsNull(ReadCache("a", -1)), WriteCache("b", $me))',
+    'RunScript("Python")',
+    "$seen += Length(GetOperationQueue())",
+    'RunOperation("Child", false)',
+    'RunOperation("Child")',
+    'WaitForOperation("Child", 3600, 1)',
+]
+timed_chain = st.lists(
+    st.builds("{}{}".format, st.sampled_from(["", "Sleep(1); ", "Sleep(2); "]), st.sampled_from(TIMELESS)),
+    min_size=1,
+    max_size=2,
+)
+
+
+@settings(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(timed_chain, min_size=2, max_size=3), st.sampled_from(TIMELESS[:6]))
+@example([[TIMELESS[2]], ["Sleep(1)", TIMELESS[4]], ["Sleep(2)", TIMELESS[1]]], "1")
+def test_reduced_search_reaches_every_outcome_that_delays_give_brute_force(chains, child):
+    everything, reduced = set(), set()
+    delays = Faults(max_delay=60 * SECOND)
+    assume(brute_force(lambda each: everything.add(outcome(each, chains, child)), delays, 2500, agents=1))
+    report = explore(lambda each: reduced.add(outcome(each, chains, child)), max_runs=2500, agents=1)
+    assert report.exhaustive
+    assert reduced >= everything

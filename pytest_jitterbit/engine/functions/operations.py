@@ -73,7 +73,7 @@ def wait_for_operation(host: Execution, operation: str, timeout: float = 3600, p
                 "is a deadlock."
             )
         host.sleep(min(max(poll, 1), (deadline - clock.micros) / SECOND))
-        awaited = [run for run in queue.look(wanted) if run in awaited]
+        awaited = queue.unfinished(awaited, deadline - clock.micros)
 
 
 @builtin("CancelOperation", assumed="An instance that has ended, or is unknown, is ignored.")
