@@ -20,8 +20,7 @@ def files(jitterbit):
         read, write = project.variable_endpoint("in").read(), project.ftp("Out").write(name)
         project.operation("Op", before, read, step, write, chunking=chunking)
         jitterbit.run("Op", {"in": FIVE})
-        remote = jitterbit.remote("Out")
-        return {path.lstrip("/"): remote.read_text(path) for path in remote.files}
+        return {path: data.decode() for path, data in jitterbit.remote("Out").files.items()}
 
     return run
 

@@ -136,7 +136,7 @@ def test_a_flat_target_keeps_every_row(run):
     assert run({"id": "order"}, target="csv").variables["out"] == "1\n2\n1\n"
 
 
-@pytest.mark.parametrize(("is_table", "ids"), [(True, [1]), (False, [1, 1])])
+@pytest.mark.parametrize(("is_table", "ids"), [pytest.param(True, [1], marks=drops_rows), (False, [1, 1])])
 def test_a_query_is_flat_and_a_connectors_response_is_not(jitterbit, is_table, ids):
     project = jitterbit.project
     query = (project.database("Shop") if is_table else project.connector("CRM")).query(

@@ -20,24 +20,27 @@ from .target import UNMAPPED, TargetNode
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
 ASKS_FOR_FIELD = re.compile("GetInputString|IsNil", re.IGNORECASE)
-_BLANKS = " \t\r\n"
 _TRIM_LINE_BREAKS = "transformation.trim_extra_linebreaks"
 
 
-def source_blanks(host: Execution) -> str:
-    """The characters to trim from each end of a source's strings."""
-    return "" if host.system.flag("source.preserve_char_whitespace") else _BLANKS
-
-
 class Mapper:
-    """`instances()` builds the target's root or rows. `loops` are the source nodes that drive it."""
+    """`instances()` builds the target's root or rows. `loops` are the source nodes that drive it.
+
+    `blanks` gives the characters to trim from each end of a source's strings, which a pre-script may change.
+    """
 
     def __init__(
-        self, host: Execution, target: TargetNode, source: Source, normalizer: Normalizer | None
+        self,
+        host: Execution,
+        target: TargetNode,
+        source: Source,
+        normalizer: Normalizer | None,
+        blanks: Callable[[], str],
     ) -> None:
         self._host = host
         self._target = target
         self._source = source
+        self._wanted_blanks = blanks
         self.normalizer = normalizer
         self._programs = cache(partial(host.compile, fields=source.fields))
         nodes = [target, *target.descendants()]
@@ -47,7 +50,7 @@ class Mapper:
 
     def _prepare(self) -> None:
         """Turn the target into builders, which have the trimming of strings built in for speed."""
-        self._blanks = source_blanks(self._host)
+        self._blanks = self._wanted_blanks()
         self._getters = Getters(self._host, self._source, self._blanks)
         if self.normalizer:
             self.normalizer.blanks = self._blanks
@@ -62,7 +65,7 @@ class Mapper:
         if normalizer:
             normalizer.restart()
         self._prescript()
-        if source_blanks(self._host) != self._blanks:
+        if self._wanted_blanks() != self._blanks:
             self._prepare()
         if not normalizer:
             return self._root()
@@ -180,7 +183,7 @@ class Mapper:
             return sources[0] if hits is None else _reporting(sources[0], hits)
         if ASKS_FOR_FIELD.search(script.source):
             sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
-        run = program.run
+        run = host.budget.for_each_row(program.run) if program.spends else program.run
 
         def evaluate() -> Any:
             try:

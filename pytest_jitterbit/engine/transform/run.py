@@ -26,7 +26,7 @@ from ..execution import Execution
 from ..functions.instances import PROGRESS
 from . import writers
 from .chunks import Part, chunk_facts, chunk_scope, describing, merge, on_threads, split
-from .mapper import ASKS_FOR_FIELD, Mapper, source_blanks
+from .mapper import ASKS_FOR_FIELD, Mapper
 from .normalization import Normalizer
 from .readers import Reader
 from .source import Data, Source
@@ -34,6 +34,7 @@ from .splitting import divide, record_route
 from .tables import from_records, read_tables
 from .target import target_tree
 
+_BLANKS = " \t\r\n"
 # In `Execution.scratch`: the variables of each chunk that became a request.
 _SENT_IN_CHUNKS = "sent in chunks"
 
@@ -48,7 +49,7 @@ def run_transformation(
     chunking = chunking or Chunking()
     sent = host.scratch.pop(_SENT_IN_CHUNKS, [])
     run = _Run(host, transformation, target, chunking)
-    with describing(host, {"transformation.name": transformation.name, **chunk_facts(False)}):
+    with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
         if transformation.source is None:
             outputs = run.transform(Data({}))
         elif _are_responses(documents, len(sent)):
@@ -110,18 +111,22 @@ class _Run:
         }
         with describing(self._host, about):
             outputs = [
-                output
-                for data in self._read(document)
-                for output in self.transform(data, self._is_table(document, data), chunk)
+                each for data in self._read(document) for each in self.transform(data, document.origin, chunk)
             ]
         return [replace(output, name=document.name) for output in outputs]
 
-    def _is_table(self, document: Document, data: Data) -> bool:
+    def _blanks(self, origin: Activity | None) -> str:
+        """The characters to trim from each end of a source's strings."""
+        system = self._host.system
+        padded = isinstance(origin, DatabaseQuery) and system.flag("source.db.preserve_char_whitespace")
+        return "" if padded or system.flag("source.preserve_char_whitespace") else _BLANKS
+
+    def _is_table(self, origin: Activity | None, data: Data) -> bool:
         """Whether the source is flat on the platform. A connector's records are a tree there."""
         if isinstance(self._transformation.source, Delimited | Tables):
             return True
         return (
-            isinstance(document.origin, DatabaseQuery)
+            isinstance(origin, DatabaseQuery)
             and data.names is not None
             and not any(isinstance(value, list | dict) for row in data.tree[""] for value in row.values())
         )
@@ -131,7 +136,8 @@ class _Run:
         if isinstance(origin, DatabaseQuery) and not origin.sql:
             if not isinstance(structure, Tables):
                 raise self._refusal(f"neither it nor {origin.name!r} says what to select")
-            return [read_tables(structure, Database(self._host, origin).select)]
+            delimiter = self._host.system.text("source.db.schema_name_delimiter")
+            return [read_tables(structure, Database(self._host, origin).select, delimiter)]
         if isinstance(structure, Tables):
             return [from_records(structure, document)]
         assert isinstance(structure, Delimited | Xml | Json | Message)
@@ -142,20 +148,20 @@ class _Run:
             self._host,
             document,
             [*self._transformation.loops.values(), *paths],
-            trim=bool(source_blanks(self._host)),
+            trim=bool(self._blanks(origin)),
             keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
         ).read(structure)
 
     def transform(
-        self, data: Data, is_table: bool = False, chunk: Mapping[str, Value] | None = None
+        self, data: Data, origin: Activity | None = None, chunk: Mapping[str, Value] | None = None
     ) -> list[Document]:
         host = self._host
         if data.names == ():
             data.names = _unassigned_names(self._transformation)
         source = Source(data)
-        to_tree = is_table and not isinstance(self._structure, Delimited)
+        to_tree = not isinstance(self._structure, Delimited) and self._is_table(origin, data)
         normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
-        mapper = Mapper(host, self._root, source, normalizer)
+        mapper = Mapper(host, self._root, source, normalizer, partial(self._blanks, origin))
         host.scratch[PROGRESS] = mapper.progress
         try:
             if self._chunking.size and chunk is None:

@@ -94,7 +94,7 @@ def _pruned(node: TargetNode, instance: Any, route: Route, trails: list[_Trail])
     if not trails[0]:
         return instance
     children = list(node.children.values())
-    copy = [
+    copy: list[Any] = [
         entry if spelled(child.step.name) != route[0] else [] if child.step.repeats else UNMAPPED
         for child, entry in zip(children, instance, strict=True)
     ]

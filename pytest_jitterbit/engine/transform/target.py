@@ -128,7 +128,12 @@ def _is_stale(schema: SchemaNode | None, path: str) -> bool:
         if not (schema and schema.children):
             return False
         if not (child := schema_child(schema, as_copy(schema, step))):
-            if step.name == CHOICE or is_derived_type(schema, step, following):
+            # A nillable node has `xsi:nil` without the schema declaring it.
+            if (
+                step.name == CHOICE
+                or step.name.startswith("xsi:")
+                or is_derived_type(schema, step, following)
+            ):
                 return False
             if any(not each.name and each.attribute != bool(step.mark) for each in schema.children):
                 raise UnsupportedError(
