@@ -8,6 +8,7 @@ from hashlib import sha256
 from urllib.parse import quote
 
 import requests
+from requests.adapters import HTTPAdapter
 from requests.structures import CaseInsensitiveDict
 from requests.utils import check_header_validity, default_headers
 from urllib3 import encode_multipart_formdata
@@ -19,7 +20,7 @@ from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..document import Document
-from ..encodings import text_or_binary, write_bytes
+from ..encodings import read_text, write_bytes
 from ..execution import Execution
 from ..placeholders import fill_setting
 from .replies import NO_REPLY, forget_response, protocol_of, side_of, time_allowed, timed_out
@@ -28,6 +29,8 @@ _SECRET_HEADER = re.compile(r"authorization|cookie|api-?key|token|secret|passwor
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _ENDLESS_REDIRECTS = 100
+# Its `send` is intercepted, so it never holds a connection.
+_ADAPTER = HTTPAdapter()
 # Not every OSError: a callback that can't open its fixture file is a fault of the test.
 _CONNECTION_ERRORS = (requests.RequestException, ConnectionError, TimeoutError)
 
@@ -43,6 +46,7 @@ def request(execution: Execution, activity: HttpRequest, document: Document | No
     try:
         body = None if document is None else _body(execution, activity, document, headers)
         response = _send(execution, activity, _prepare(activity, url, params, headers, body))
+        content = response.content
     except requests.exceptions.InvalidHeader:
         raise OperationError(
             f"{described} wasn't sent: a header holds a line break or starts with a space."
@@ -55,9 +59,9 @@ def request(execution: Execution, activity: HttpRequest, document: Document | No
     for name, value in response.headers.items():
         system[f"{prefix}response.header.{name.lower()}"] = value
     charset = _charset(response.headers.get("Content-Type", ""))
-    answer = Document(response.content, origin=activity, encoding=charset)
+    answer = Document(content, origin=activity, encoding=charset)
     if response.status_code >= 400:
-        system[prefix + "response"] = text_or_binary(execution, answer)
+        system[prefix + "response"] = read_text(execution, answer)
         if not activity.ignore_errors:
             raise OperationError(
                 f"{described} failed with HTTP status {response.status_code} {response.reason}."
@@ -137,10 +141,10 @@ def _body(
 def _prepare(
     activity: HttpRequest, url: str, params: dict[str, str], headers: Mapping[str, str], body: bytes | None
 ) -> requests.PreparedRequest:
-    """`Session.request` would double the cost of a request, by merging settings that we never use."""
+    """`Session.request` is slower, since it merges settings that we never use."""
     prepared = requests.PreparedRequest()
     try:
-        prepared.prepare(activity.method, url, headers, data=body, params=params)
+        prepared.prepare(activity.method, url, headers, data=body, params=params or None)
     except UnicodeEncodeError as error:
         raise UnsupportedError(
             f"The URL of {activity.name!r} has a character that can't be sent as {error.encoding}, and it "
@@ -165,12 +169,15 @@ def _send(
 
 
 def _follow(prepared: requests.PreparedRequest, redirects: int) -> requests.Response:
+    if redirects == 0 and _FULL_URL.match(str(prepared.url)):
+        # Only redirects need a session, which is slow to make.
+        return _ADAPTER.send(prepared)
     with requests.Session() as session:
         # Proxies and .netrc files of the developer's machine have no part in a simulated request.
         session.trust_env = False
         session.max_redirects = redirects if redirects > 0 else _ENDLESS_REDIRECTS
         try:
-            return session.send(prepared, allow_redirects=redirects != 0, proxies={})
+            return session.send(prepared, proxies={})
         except requests.TooManyRedirects:
             if redirects > 0:
                 raise

@@ -67,6 +67,9 @@ def _joined(execution: Execution, documents: list[Document], appending: bool) ->
     pieces: list[Any] = []
     for document in documents:
         piece = text_or_binary(execution, document)
+        # Any bytes decode as Latin-1, so only a NUL tells that they aren't text.
+        if isinstance(piece, str) and isinstance(document.content, bytes) and "\0" in piece:
+            piece = document.content
         if isinstance(piece, str) and (appending or pieces):
             piece = piece.removeprefix(document.header)
         if piece:
