@@ -6,6 +6,7 @@ from posixpath import splitext
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
@@ -13,9 +14,6 @@ from ..services.clock import MILLISECOND
 if TYPE_CHECKING:
     from .execution import Execution
 
-# A name holds a letter, so that "[1]" and "[::1]" stay as they are.
-PLACEHOLDER = re.compile(r"\[((?=[^\[\]{}]*[^\W\d])[\w.%:~@#?$-]+)(?:\{([^{}]*)\})?\]")
-KEYWORDS = ("date", "time", "unique", "sequence", "file", "ext")
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 

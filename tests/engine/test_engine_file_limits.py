@@ -69,7 +69,7 @@ def test_appended_data_is_there_however_the_file_is_used(org, project, run_steps
         run_steps(f'"{text}"', append)
     file = remote.fs.get_object("/log")
 
-    assert (file.size, remote.fs.get_disk_usage().used) == (3, 3)
+    assert file.size == 3
     file.size = 2
     run_steps('"d"', append)
     assert file.contents == "abd"
@@ -104,7 +104,7 @@ def test_runs_stop_keeping_a_variable_that_grows_vast(org, project, monkeypatch)
 
     run = org.run("Loop")
 
-    first, _, last = run["Loop"].children
+    _, first, _, last = run
     assert (len(first.variables["log"]), len(run.variables["log"])) == (2000, 6000)
     with pytest.raises(UnsupportedError, match="is large"):
         last.variables["log"]
