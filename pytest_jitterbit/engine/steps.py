@@ -89,12 +89,6 @@ def _run_step(execution: Execution, step: Step, index: int) -> None:
         _transform(execution, step, index)
     elif isinstance(step, Email):
         _mail(execution, step)
-    elif isinstance(step, PreviousTarget) and not execution.mock_for(step):
-        execution.documents = list(execution.inherited)
-        if not execution.documents:
-            execution.log(
-                "No matching source files. No operation before this one in the chain wrote a target."
-            )
     elif isinstance(step, EmailTarget) and not execution.mock_for(step):
         send_attached(execution, step, _data(execution))
     elif isinstance(step, WizardResponse) and not execution.mock_for(step):

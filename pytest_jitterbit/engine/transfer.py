@@ -14,6 +14,7 @@ from ..model.activities import (
     FileRead,
     FileWrite,
     HttpRequest,
+    PreviousTarget,
     VariableActivity,
 )
 from ..model.components import Component
@@ -67,6 +68,8 @@ def receive(execution: Execution, source: Component) -> list[Document]:
         arguments = [fill_setting(execution, query, f"the query of {source.name!r}")] if query else []
         result = mocked.call(execution, source, *arguments)
         return [] if result is None and isinstance(source, FileRead) else as_documents(result, source)
+    if isinstance(source, PreviousTarget):
+        return _inherited(execution)
     match check_supported(source):
         case FileRead() as activity:
             return files.read(execution, activity)
@@ -77,6 +80,12 @@ def receive(execution: Execution, source: Component) -> list[Document]:
         case DatastoreActivity() as activity:
             return [_use_datastore(execution, activity, None)]
     raise OperationError(f"{source.name!r} isn't a source.")
+
+
+def _inherited(execution: Execution) -> list[Document]:
+    if not execution.inherited:
+        execution.log("No matching source files. No operation before this one in the chain wrote a target.")
+    return list(execution.inherited)
 
 
 def deliver(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
