@@ -1,11 +1,13 @@
 """Integration Studio JSON."""
 
-import json
 import pickle
+from functools import partial
 
 import pytest
 from export_builder import CIPHERTEXT
+from studio_builder import activity, component, endpoint, load_components, operation, rule, transformation
 
+from pytest_jitterbit.errors import ExportError
 from pytest_jitterbit.exports import load_project
 from pytest_jitterbit.model.activities import ConnectorActivity
 from pytest_jitterbit.model.components import Chunking, Encrypted
@@ -21,32 +23,7 @@ XML = {"root": {"N": "order", "MX": 1, "NS": "urn:o", "C": [LINE]}, "O": {"custo
 
 @pytest.fixture
 def load(tmp_path):
-    def load(*components, **options):
-        path = tmp_path / "Orders.json"
-        path.write_text(json.dumps({"project": {"name": "Orders", "components": components}}))
-        return load_project(path, **options)
-
-    return load
-
-
-def component(code, name, **keys):
-    return {"type": code, "id": name.lower(), "name": name, **keys}
-
-
-def operation(name, *steps, **keys):
-    return component(200, name, steps=[{"id": step, "type": code} for step, code in steps], **keys)
-
-
-def activity(name, adapter, polarity, answers=None, **keys):
-    form = [
-        {"type": "pagination", "children": [{"name": key, **leaf} for key, leaf in (answers or {}).items()]}
-    ]
-    function = {"adapterId": adapter, "functionName": f"{adapter}_read", "polarity": polarity}
-    return component(500, name, endpoint={"id": "scratch"}, properties=form, **function, **keys)
-
-
-def transformation(source, target, rules=(), **keys):
-    return component(700, "Map", source=source, target=target, mappingRules=rules, **keys)
+    return partial(load_components, tmp_path)
 
 
 def test_variables(load):
@@ -110,6 +87,11 @@ def test_the_settings_of_other_connectors_are_not_guessed(load):
         ("SELECT Id FROM Lead", "[filter{}]", "SELECT Id FROM Lead [filter{}]"),
         ("SELECT Id FROM Lead", "WHERE ", "SELECT Id FROM Lead"),
         ("SELECT Id FROM Lead WHERE a = 1", "WHERE a=1", "SELECT Id FROM Lead WHERE a = 1"),
+        (
+            "SELECT (SELECT Id FROM Notes WHERE b = ')') FROM Lead",
+            "WHERE a = 1",
+            "SELECT (SELECT Id FROM Notes WHERE b = ')') FROM Lead WHERE a = 1",
+        ),
     ],
 )
 def test_a_query_gets_its_where_clause_once(load, soql, where, expected):
@@ -161,7 +143,7 @@ def test_steps_that_cannot_be_run(load):
     assert "stored in an unknown form" in project.operations["Odd"].steps[0].reason
 
 
-def test_only_on_fail_is_known_until_the_test_states_the_actions(load):
+def test_an_outcome_with_an_unknown_code_waits_for_the_test_to_state_the_actions(load):
     outcomes = [
         {"outcomeType": code, "operationId": target}
         for code, target in [(200, "next"), (200, "gone"), (7, "next")]
@@ -219,6 +201,9 @@ def test_a_flat_target_without_a_loop_is_fed_from_the_root_of_a_response(load):
     [
         ({"name": "Gone"}, {}, "doesn't hold its schema 'Gone'"),
         ({"document": {"root": {"N": "json"}}}, {}, "only its flat and XML schemas"),
+        ({"document": {"root": {"N": "json"}, "O": {"contentType": "xml"}}}, {}, "only its flat and XML"),
+        (None, {}, "it has no target schema"),
+        ({"document": XML}, {"tgtExtendedNodesInfo": {"extendedNodes": {"a": 1}}}, "extended or removed"),
         ({"document": FLAT | {"O": {"isFixedSchema": True}}}, {}, "only delimited text"),
         ({"document": XML}, {"duplicateNodesInfo": {"duplicatedNodes": {"a": 1}}}, "its duplicated, exten"),
     ],
@@ -232,3 +217,132 @@ def test_a_schema_dangles_only_if_its_activity_is_missing_too(load, origin, dang
     source = {"name": "Rows", "origin": {"id": origin, "direction": "output"}}
     project = load(activity("Read", "tempstorage", "source"), transformation(source, {"document": FLAT}))
     assert project.components.find("Map").source.dangling == dangling
+
+
+@pytest.mark.parametrize(
+    ("rules", "loops", "reason"),
+    [
+        (None, [], "no list of mapping rules"),
+        (["order$"], [], "mapping rule 1 lacks"),
+        ([rule("order$line.id", "1"), {"transformScript": "1"}], [], "mapping rule 2 lacks"),
+        ([{"targetScript": "order$line.id", "script": "1"}], [], "mapping rule 1 lacks"),
+        ([{"targetScript": "order$line.id", "transformScript": ["1"]}], [], "mapping rule 1 lacks"),
+        ([], [{"srcPath": "a", "tgtPath": "order/line"}], "loop rule 1 lacks"),
+        (
+            [rule("order$line.id", "1"), rule("order$line.id", "2")],
+            [],
+            "two different rules for order$line.id",
+        ),
+        (
+            [rule("order$line.id", "1", targetPath="order/line#1/id")],
+            [],
+            "duplicated node in order/line#1/id",
+        ),
+        ([rule("invoice$total$", "1")], [], "has none of its fields, such as invoice$total$"),
+    ],
+)
+def test_a_rule_that_cannot_be_read_is_never_skipped(load, rules, loops, reason):
+    stored = transformation(None, {"document": XML}, rules, loopMappingRules=loops)
+    assert reason in load(stored).components.find("Map").target.reason
+
+
+def test_rules_that_read_a_source_need_its_schema(load):
+    rules = [rule("order$line.id", "price", srcPaths=["__flat__/price"])]
+    project = load(
+        operation("Load", ("read", 500), ("map", 700)),
+        activity("Read", "tempstorage", "source"),
+        transformation(None, {"document": XML}, rules),
+    )
+    assert "it has no source schema" in project.components.find("Map").source.reason
+
+
+def test_two_components_with_one_id(load):
+    first = component(400, "Work", scriptBody="1")
+    with pytest.raises(
+        ExportError, match="Orders.json: the components 'Work' and 'Rest' both have the id work"
+    ):
+        load(first, first | {"name": "Rest"})
+
+    assert list(load(first, dict(first)).scripts) == ["Work"]
+
+
+def test_a_mapping_file_is_told_from_an_export(tmp_path):
+    (tmp_path / "map.json").write_text('{"mappings": []}')
+    with pytest.raises(ExportError, match="map.json is the mapping file of one transformation"):
+        load_project(tmp_path / "map.json")
+
+
+@pytest.mark.parametrize("body", ["var a = 1;", "<javascript>var a = 1;</javascript>"])
+def test_script_type_0_is_javascript(load, body):
+    project = load(component(400, "Work", scriptType=0, scriptBody=body))
+    assert project.scripts["Work"].source == "<javascript>var a = 1;</javascript>"
+
+
+@pytest.mark.parametrize("outcome", [{"emailId": "alert"}, {"operationId": "load", "mail": {"id": "alert"}}])
+def test_an_action_that_may_send_an_email_is_never_skipped(load, outcome):
+    project = load(operation("Load", outcomes=[{"outcomeType": 100, **outcome}]), component(1200, "Alert"))
+    assert project.operations["Load"].on_success[-1].reason == "it isn't known what this action runs"
+
+
+def test_a_salesforce_upsert_keeps_its_object_and_external_id(load):
+    answers = {
+        "object": {"value": "Lead"},
+        "external_id": {"value": {"objectId": "Lead", "field": "Code__c"}},
+    }
+    found = load(activity("Save", "salesforce", "target", answers)).components.find("Save")
+    assert (found.object_name, found.external_id, found.unknown_settings) == ("Lead", "Code__c", ())
+
+
+@pytest.mark.parametrize(
+    ("adapter", "answers", "endpoint_answers", "reason"),
+    [
+        ("variable", {}, {}, "doesn't hold the variable of its endpoint"),
+        ("ftp", {}, {}, "doesn't hold the locator of its endpoint"),
+        ("ftp", {"transfer_type": {"value": "1"}}, {"locator": "files.example.com"}, "ASCII"),
+    ],
+)
+def test_a_write_that_cannot_be_simulated(load, adapter, answers, endpoint_answers, reason):
+    project = load(
+        activity("Save", adapter, "target", answers), endpoint("Scratch", adapter, **endpoint_answers)
+    )
+    assert reason in project.components.find("Save").unsupported
+
+
+def test_unknown_settings_are_those_that_hold_a_value_and_are_not_accounted_for(load):
+    answers = {"secured": {"value": True}, "shiny": {"value": "yes"}, "dull": {"value": False}}
+    options = {"logLevel": "Everything", "timeoutUnit": "HOURS", "retries": 3, "unused": {}}
+    flat = FLAT | {"O": FLAT["O"] | {"padding": "0"}}
+    project = load(
+        endpoint("Scratch", "ftp", locator="files.example.com", login="me", keepalive=5),
+        activity("Save", "ftp", "target", answers, checksum="1", priority=2),
+        operation("Load", options=options, operationType=3, group="a"),
+        transformation(None, {"document": flat}, [rule("price", "1", mask="#")], options={"stream": True}),
+    )
+
+    assert {each.name: each.unknown_settings for each in project.components} == {
+        "Scratch": ("keepalive",),
+        "Save": ("shiny", "priority"),
+        "Load": ("retries", "group"),
+        "Map": ("stream", "padding", "mask"),
+    }
+
+
+def test_a_component_in_an_unknown_form_keeps_the_names_of_its_settings_and_no_value(load):
+    answers = {
+        "baseUrl": {"value": "private"},
+        "retry": {"value": False},
+        "key": {"secret": "true", "value": "private"},
+    }
+    form = [{"name": "runAsync", "value": False}]
+    project = load(
+        activity("Post", "http", "neutral", answers),
+        activity("Fetch", "ftp", "source", {"path": {"value": "private"}}),
+        component(1500, "Tool", properties=form, operationId="private", checksum="1"),
+    )
+
+    assert {each.id: each.unknown_settings for each in project.components} == {
+        "post": ("baseUrl", "retry", "key"),
+        "fetch": ("path",),
+        "tool": ("runAsync", "operationId"),
+    }
+    assert b"private" not in pickle.dumps(project)

@@ -87,10 +87,6 @@ def _storage(
     options = file_options(settings, role) | {"text": text_options(settings, role)}
     if adapter == "tempstorage":
         return FILE_ACTIVITIES[role], options | {"path": settings.location("locator", "path")}
-    if settings.choice("transfer_type", {"2": False, "1": True}):
-        settings.refuse("what an ASCII transfer does to line ends depends on the server")
-    if "file_share_create_directories" in settings:
-        options["create_directories"] = settings.flag("file_share_create_directories")
     place = {"path": settings.location("path", "path"), "server": _location(adapter, settings, endpoint)}
     return FileWrite, options | place
 

@@ -1,6 +1,7 @@
 """A transformation's mapping rules and loops, in the notation that both formats share."""
 
 import re
+from functools import lru_cache
 
 from ...model.transformation import Delimited, Message, SchemaNode, Structure, Xml
 from ..mappings import CONDITION
@@ -22,7 +23,11 @@ _SALESFORCE_LOOKUP = re.compile(r"(root\$transaction\.body\$(?:upsert|update|cre
 
 
 class UnreadableRuleError(Exception):
-    """Its message completes "It can't be run because ..."."""
+    """`reason` completes "It can't be run because ..."."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 class Rules:
@@ -79,7 +84,7 @@ class Rules:
         return list(scripts.items())
 
 
-def _has_script(rule: object, number: int) -> bool:
+def _has_script(rule: Stored, number: int) -> bool:
     match rule:
         case {"transformScript": str(script)} if _BLANK.fullmatch(script):
             return False
@@ -91,7 +96,7 @@ def _has_script(rule: object, number: int) -> bool:
     raise UnreadableRuleError(f"its mapping rule {number} lacks a target path or a script")
 
 
-def _check_loop(loop: object, number: int) -> None:
+def _check_loop(loop: Stored, number: int) -> None:
     match loop:
         case {"srcLoopPath": str(), "tgtLoopPath": str(place)}:
             _check_copies(loop.get("tgtPath"), place)
@@ -122,13 +127,21 @@ def _place(rule: Stored, target: Structure) -> str:
 
 
 def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
-    node, candidates = None, [root]
+    node, candidates = None, {_spelled(root): root}
     for step in re.findall(r"[^$.]+", _OWN_TEXT.sub("", place).partition("/")[0]):
-        by_name = {re.sub(r"[^\w:]", "?", each.name): each for each in candidates}
-        if not (node := by_name.get(step) or by_name.get(_COPY.sub("", step))):
+        if not (node := candidates.get(step) or candidates.get(_COPY.sub("", step))):
             return None
-        candidates = list(node.children)
+        candidates = _children_by_name(node)
     return node
+
+
+@lru_cache(maxsize=256)
+def _children_by_name(node: SchemaNode) -> dict[str, SchemaNode]:
+    return {_spelled(child): child for child in node.children}
+
+
+def _spelled(node: SchemaNode) -> str:
+    return re.sub(r"[^\w:]", "?", node.name)
 
 
 def _with_single_lookups(place: str, target: Xml | Message) -> str:

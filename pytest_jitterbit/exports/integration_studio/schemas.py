@@ -80,23 +80,23 @@ class Schemas:
         namesakes = self._by_name.get(stated.get("name"), [])
         return namesakes[0] if len(namesakes) == 1 else {}
 
-    def structure(self, name: str, schema: Schema | Unsupported) -> Structure:
+    def structure(self, name: str, side: Side, schema: Schema | Unsupported) -> Structure:
         """`name` is the transformation's."""
         if isinstance(schema, Unsupported):
             return schema
-        return self._from_upload(name, schema.upload) if schema.upload else _from_document(name, schema)
+        return self._from_upload(name, side, schema.upload) if schema.upload else _from_document(name, schema)
 
     @cached_property
     def _uploads(self) -> tuple[Uploads, SchemaFiles]:
         uploads = Uploads(self._path, self._assets, self._components)
         return uploads, SchemaFiles(uploads)
 
-    def _from_upload(self, name: str, schema: Stored) -> Structure:
+    def _from_upload(self, name: str, side: Side, schema: Stored) -> Structure:
         uploads, files = self._uploads
         if schema.get("format") not in ("xsd", "xml"):
             return Unsupported(name, f"its schema {schema['name']!r} is a file that is neither XSD nor XML")
         try:
-            root = files.root(schema["filename"], uploads.root_name(schema), wildcards=True)
+            root = files.root(schema["filename"], uploads.root_name(schema), wildcards=side == "target")
         except ExportError as error:
             return Unsupported(name, f"its schema {schema['name']!r} is damaged ({error})")
         missing = f"the export doesn't hold the root element of its schema {schema['name']!r}"
@@ -134,12 +134,15 @@ def _node(stored: Stored) -> SchemaNode:
     children = stored.get("C") or ()
     # Studio shows an element's text as a child, where paths end at the element.
     own_text = next((each for each in children if each["N"] == "#text"), stored)
+    kind = own_text.get("T") or ""
     node = SchemaNode(
         text(stored["N"]),
         repeats=stored.get("MX", 1) not in (0, 1, "1"),
         attribute=bool(stored.get("ATR")),
         virtual=bool((stored.get("O") or {}).get("xmlChoice")),
-        type=value_type(own_text.get("T") or ""),
+        type=value_type(kind),
+        # Studio calls a decimal a double too.
+        xsd_type="" if kind == "double" else kind,
         namespace=stored.get("NS") or "",
     )
     return with_children(node, [_node(each) for each in children if each is not own_text])

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ...model.components import Unsupported
 from ...model.transformation import Transformation
+from ..design_studio.xsd import IncompleteSchemaError
 from ..mappings import build_transformation
 from .places import NOWHERE, Place, step_name
 from .rules import Rules, UnreadableRuleError
@@ -46,8 +47,8 @@ def _comparable(found: Found) -> object:
 def _read(stored: Stored, source: Found, target: Found, schemas: Schemas) -> Transformation:
     name = stored["name"]
     no_schema = "it has no {} schema, and no activity beside it has one in a known form"
-    reads = schemas.structure(name, source) if source else None
-    writes = schemas.structure(name, target or Unsupported(name, no_schema.format("target")))
+    reads = schemas.structure(name, "source", source) if source else None
+    writes = schemas.structure(name, "target", target or Unsupported(name, no_schema.format("target")))
     unknown = [*other_keys(stored, _KEYS), *other_keys(stored.get("options") or {})]
     unknown += [key for each in (source, target) if isinstance(each, Schema) for key in each.unknown_settings]
     try:
@@ -56,7 +57,7 @@ def _read(stored: Stored, source: Found, target: Found, schemas: Schemas) -> Tra
             reads = Unsupported(name, no_schema.format("source"))
         loops, scripts = rules.loops(reads, writes), rules.scripts(writes)
         unknown += rules.unknown_settings
-    except UnreadableRuleError as error:
-        writes, loops, scripts = Unsupported(name, str(error)), {}, []
+    except (UnreadableRuleError, IncompleteSchemaError) as error:
+        writes, loops, scripts = Unsupported(name, error.reason), {}, []
     transformation = build_transformation(identity(stored), reads, writes, loops, scripts)
     return replace(transformation, unknown_settings=tuple(dict.fromkeys(unknown)))
