@@ -40,7 +40,7 @@ def read_xml(data: str | bytes, name: str, keep_comments: bool = False) -> Eleme
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
-        if error.code in _PARSER_LIMITS:
+        if error.code in _PARSER_LIMITS:  # type: ignore[attr-defined]  # The stubs lack it.
             raise SimulationError(f"{name} is past what the simulator's XML parser reads: {error}") from None
         raise OperationError(f"{name} isn't well-formed XML: {error}") from None
     for entity in root.iter(etree.Entity):
