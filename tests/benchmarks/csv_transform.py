@@ -126,7 +126,12 @@ def joined_to_csv(jitterbit, count):
     project.operation("Op", project.database("People").query(""), step, target)
     jitterbit.connect("People", database)
     sql = "SELECT person.* FROM person JOIN region USING (state) ORDER BY person.rowid"
-    return lambda: jitterbit.run("Op") and written.call_args.args[0], lambda: by_hand(database.execute(sql))
+
+    def ours():
+        jitterbit.run("Op")
+        return written.call_args.args[0]
+
+    return ours, lambda: by_hand(database.execute(sql))
 
 
 def csv_to_json(jitterbit, count):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit import Csv, SimulationError, UnsupportedError
+from pytest_jitterbit import Chunking, Csv, SimulationError, UnsupportedError
 from pytest_jitterbit.model.components import Script
 from pytest_jitterbit.model.transformation import SchemaNode, Transformation, Xml
 
@@ -133,6 +133,15 @@ def test_a_vast_value_stops_the_test(transform, result):
     script = f"v = {{1}}; i = 0; While(i < 40, v = {{v, v}}; i++); {result}"
     with pytest.raises(SimulationError, match="limit"):
         transform(None, None, "json", {"json$a$": script})
+
+
+def test_chunked_json_that_would_be_xml_stops_the_test(jitterbit):
+    project = jitterbit.project
+    step = project.transformation("T", source=Csv("a"), target="json", mappings={"json$item.a$": "a"})
+    steps = project.variable_endpoint("in").read(), step, project.variable_endpoint("out").write()
+    project.operation("Convert", *steps, chunking=Chunking(size=1))
+    with pytest.raises(UnsupportedError, match="array_to_object"):
+        jitterbit.run("Convert", {"in": "1\n2\n", "jitterbit.target.json.array_to_object": False})
 
 
 def test_html_characters_in_xpath_stop_the_test(jitterbit):

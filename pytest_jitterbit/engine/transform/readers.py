@@ -1,6 +1,5 @@
 """Reads a document as the structure that a transformation expects."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -18,11 +17,11 @@ from ..encodings import read_text
 from ..execution import Execution
 from ..functions.source_nodes import local_name
 from .delimited import Rows
+from .echo import add_request
 from .markup import from_element
 from .paths import CHOICE, Step, holder, parse, record_path, schema_child
 from .source import Data
 
-_REQUEST = re.compile(r"\[?(root\$transaction#?\d*\.request|jbroot\$jbrequest)\$")
 # The bytes of white space and of byte-order marks, in UTF-8 and UTF-16.
 _BEFORE_MARKUP = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 
@@ -42,7 +41,7 @@ class Reader:
         if isinstance(structure, Delimited):
             return [self._delimited(structure)]
         if isinstance(structure, Message):
-            return [self._message(structure)]
+            return [add_request(self._message(structure), self.document, self.paths)]
         if isinstance(content, list):
             trees = self._trees(structure, _checked(content))
         elif isinstance(structure, Json):
@@ -86,11 +85,6 @@ class Reader:
     def _message(self, message: Message) -> Data:
         schema = holder(message.root)
         content: Any = self.document.content
-        if request := next(filter(_REQUEST.match, self.paths), None):
-            raise UnsupportedError(
-                f"{request} is in the request that the platform hands back beside a response, which isn't "
-                "simulated. Use jitterbit.mock() on the transformation."
-            )
         if not isinstance(content, list):
             if self.document.data().lstrip(_BEFORE_MARKUP).startswith(b"<"):
                 return Data(self._response(message, schema), schema, records=message.records)
