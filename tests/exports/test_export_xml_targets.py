@@ -154,7 +154,7 @@ def test_trees_are_utf_8_where_text_defaults_to_latin_1(export, code):
     copy = export.transformation(
         "Copy", {name: f"{name} + Length({name})"}, source_type_id=code, target_type_id=code
     )
-    export.operation("Run", export.source("In"), copy, export.target("Out", file_name="out"))
+    export.operation("Run", export.source("In", file_name="in"), copy, export.target("Out", file_name="out"))
     with Harmony(project=export.load()) as jitterbit:
         jitterbit.agents.write("in", ("<r><a>€</a></r>" if code == 4 else '{"a": "€"}').encode())
         jitterbit.run("Run")
