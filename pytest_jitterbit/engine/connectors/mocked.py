@@ -30,7 +30,7 @@ def call(execution: Execution, activity: Component, *arguments: object) -> Any:
 
 
 def _try_once(execution: Execution, activity: Component, arguments: tuple[object, ...]) -> Any:
-    stand_in, protocol = execution.org.mocks.get(activity, execution.run.operation), protocol_of(activity)
+    stand_in, protocol = execution.stand_in(activity), protocol_of(activity)
     assert stand_in is not None
     with reporting_code(execution, protocol):
         if isinstance(activity, HttpRequest) and execution.gate.fault(
