@@ -98,6 +98,13 @@ def test_a_gap_in_a_row_can_be_null(transform, nullable, expected):
     assert transform('x,,""\n\n', Csv("a", "b", "c"), "csv", mappings, variables) == expected
 
 
+def test_a_prescript_can_set_the_variables_of_text(transform):
+    names = "text.qualifier_required", "source.text.csv_nullable", "source.preserve_char_whitespace"
+    prescripts = {"": ";".join(f"$jitterbit.{name} = true" for name in names)}
+    output = transform(" x,\n", Csv("a", "b"), "csv", {"a": "a", "b": "IsNull(b)"}, prescripts=prescripts)
+    assert output == '" x","1"\n'
+
+
 def test_a_nul_character_stops_the_test_unless_the_check_is_off(transform):
     with pytest.raises(UnsupportedError, match="line 2 holds a NUL character"):
         transform("x\ny\0z\n", Csv("a"), "csv", {"a": "a"})

@@ -67,7 +67,8 @@ class Rows(Stream):
             skipped=self._skipped,
             delimiter=_delimiter(layout),
             qualifier=layout.qualifier,
-            trim=self._trim,
+            # A pre-script may have set these since the file was opened.
+            trim=self._trim and not self._system.flag("source.preserve_char_whitespace"),
             nullable=self._system.flag("source.text.csv_nullable"),
         )
         for row in reader:

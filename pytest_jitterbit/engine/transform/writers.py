@@ -90,10 +90,6 @@ def _complete(layout: Delimited, rows: Iterable[list[str]]) -> Iterator[list[str
         yield row
 
 
-def _instances(node: TargetNode, entry: Any) -> Sequence[Any]:
-    return () if entry is UNMAPPED else entry if node.step.repeats else (entry,)
-
-
 def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     try:
         text = json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False)
@@ -107,7 +103,7 @@ def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
 
 def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
     """The instances at the end of `path`, which starts below `node`."""
-    instances = _instances(node, entry)
+    instances = node.instances_in(entry)
     if not path:
         return [_plain(node, each, False) for each in instances]
     return [
@@ -125,7 +121,7 @@ def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:
         return {} if node.step == ROW else as_plain(instance, node.type)
     if arrays and node.is_array:
         pairs = zip(node.children.values(), instance, strict=True)
-        return [_plain(child, each, arrays) for child, entry in pairs for each in _instances(child, entry)]
+        return [_plain(child, each, arrays) for child, entry in pairs for each in child.instances_in(entry)]
     record: Record = {}
     _fill(record, node, instance, arrays)
     return record[TEXT] if len(record) == 1 and TEXT in record else record
@@ -136,7 +132,7 @@ def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -
         if entry is UNMAPPED:
             continue
         if child.virtual:
-            for each in _instances(child, entry):
+            for each in child.instances_in(entry):
                 _fill(record, child, each, arrays)
         elif child.step.repeats:
             record.setdefault(child.name, []).extend([_plain(child, each, arrays) for each in entry])
