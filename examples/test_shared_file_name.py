@@ -15,6 +15,7 @@ def serve_two_requests(jitterbit, filename):
     assert [run.variables["reply"] for run in runs] == ["north", "south"]
 
 
+@pytest.mark.jitterbit_hazard("overwrite")
 def test_a_fixed_name_mixes_up_the_customers():
     with pytest.raises(AssertionError, match="wrote the file 'request.txt' before Reply .* read it"):
         explore(lambda jitterbit: serve_two_requests(jitterbit, "request.txt"))

@@ -1,14 +1,16 @@
 """`Harmony`: one simulated organization."""
 
+import warnings
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike, fspath
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from .engine import functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from .engine.chain import Chain
 from .engine.chooser import Chooser
 from .engine.document import Document
 from .engine.execution import Execution
@@ -19,9 +21,9 @@ from .engine.results import Run
 from .engine.runner import AgentChoice, GivenVariables, Runner
 from .engine.text import cut_text
 from .engine.timetable import Timetable
-from .engine.trace import Hazard, Trace
+from .engine.trace import Hazard, Trace, describe_alike, group_alike
 from .engine.transfer import as_documents
-from .errors import ScriptError, ScriptFailedError, SimulationError, unknown
+from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError, unknown
 from .guards import Objects
 from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
 from .model.components import Component, Encrypted, Operation, Script
@@ -33,6 +35,7 @@ from .services.clock import to_seconds
 from .services.datastore import Datastore
 from .services.files import Remote
 from .settings import Settings, check_settings
+from .watching import announce
 
 if TYPE_CHECKING:
     from unittest.mock import Mock
@@ -52,7 +55,7 @@ class Harmony:
         self.settings = Settings(**settings)
         self.trace = trace or Trace()
         self._org = Organization(self.settings, chooser or Chooser(), self.trace)
-        self.runner = Runner(self._org)
+        self.runner = Runner(self._org, partial(announce, self))
         self._timetable = Timetable(self.runner)
         self.clock = self._org.clock
         self.agents = self._org.agents
@@ -62,6 +65,8 @@ class Harmony:
         self.run = self.runner.run
         self.start = self.runner.start
         self.settle = self.runner.settle
+        self._reported: set[Chain] = set()
+        announce(self)
 
     def __repr__(self) -> str:
         return f"<Harmony running {self.project.name!r}>"
@@ -75,18 +80,33 @@ class Harmony:
         try:
             if kind is None:
                 self.check_finished()
+                if not announce(self):
+                    for alike in group_alike(self.hazards).values():
+                        warnings.warn(describe_alike(alike), HazardWarning, stacklevel=2)
         finally:
             self.close()
 
     def check_finished(self) -> None:
         """Fail if something was set up that can't have had any effect."""
         self._org.python.mirror.check()
-        if self.runner.undriven:
-            names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self.runner.undriven))
-            raise SimulationError(f"{names} was started but never driven. Call jitterbit.settle().")
+        self._refuse(self.runner.undriven, "was started but never driven. Call jitterbit.settle().")
+        if not self.runner.closed:
+            self._refuse(
+                [chain for chain in self.runner.unfinished if not chain.is_scheduled],
+                "hasn't ended, so the rest of its work was never run. Call jitterbit.settle(), or "
+                "jitterbit.close() to drop it on purpose.",
+            )
         self._org.mocks.check_applied(self.projects)
 
+    def _refuse(self, chains: list[Chain], problem: str) -> None:
+        """A chain is reported once, though both a test's body and its teardown are checked."""
+        if new := [chain for chain in chains if chain not in self._reported]:
+            self._reported.update(self.runner.unfinished)
+            names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in new))
+            raise SimulationError(f"{names} {problem}")
+
     def close(self) -> None:
+        """Drop the chains that haven't ended. Nothing can be run afterwards."""
         self.runner.close()
 
     def frozen(self, freezer: Any = None) -> AbstractContextManager[None]:

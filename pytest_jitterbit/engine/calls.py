@@ -56,5 +56,5 @@ def call_operation(execution: Execution, operation: Operation, asynchronous: boo
     execution.variables.update(own)
     if not child.status.succeeded:
         execution.child_failed = True
-        execution.last_error = child.error or ""
+        execution.last_error = child.failure or ""
     return child.status.succeeded

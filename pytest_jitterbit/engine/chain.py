@@ -89,6 +89,14 @@ class Chain(Task):
     def label(self) -> str:
         return (self.stack[-1].run if self.stack else self.first).name
 
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether a schedule started it, or the chain that it descends from."""
+        run = self.first
+        while run.parent:
+            run = run.parent.chain.first
+        return run.link == "schedule"
+
     @cached_property
     def random(self) -> Random:
         """Each chain draws from its own stream, so that its values don't depend on the order of others."""
@@ -208,7 +216,7 @@ class Chain(Task):
             elif not isinstance(target, Email):
                 _run_mocked_action(execution, target)
             elif problem := send_notification(execution, target):
-                run.log.append(problem)
+                run.messages.append(problem)
         return following
 
 
@@ -223,4 +231,4 @@ def _run_mocked_action(execution: Execution, action: Component) -> None:
     try:
         mock()
     except OperationError as error:
-        run.log.append(error.message)
+        run.messages.append(error.message)

@@ -49,7 +49,7 @@ class Dispatcher:
 
     def cancel(self, run: OperationRun, reason: str) -> None:
         self._org.scheduler.touch(EVERYTHING, Mode.WRITE)
-        run.status, run.error = Status.CANCEL_REQUESTED, reason
+        run.status, run.failure = Status.CANCEL_REQUESTED, reason
         if run.chain is self._org.scheduler.current:
             run.chain.resumed()
         elif run.chain.coroutine is not None:

@@ -86,9 +86,9 @@ class Execution(Logbook):
         variables.update(zip(OWN_VARIABLES, (run.name, operation_guid(run.operation), "", ""), strict=True))
         variables[PREFIX + "project_name"] = self.chain.deployment.project.name
         if previous := self._previous:
-            variables[PREFIX + "previous.error"] = previous.error or ""
+            variables[PREFIX + "previous.error"] = previous.failure or ""
             if previous.status.succeeded:
-                variables[PREFIX + "previous.success"] = "\n".join(previous.log)
+                variables[PREFIX + "previous.success"] = "\n".join(previous.messages)
         self.learn_secrets()
         self.check_canceled()
         run.status = Status.RUNNING
@@ -101,20 +101,21 @@ class Execution(Logbook):
     def end_failed(self, error: JitterbitError) -> None:
         """A platform failure is the operation's result. Any other error goes on to the test."""
         self.learn_secrets()
-        self.org.secrets.scrub(error)
         if not isinstance(error, OperationError):
+            self.org.secrets.scrub(error)
             if not hasattr(error, "__notes__"):
                 error.add_note(f"  while running {self.run.name!r} on {self.run.agent.label}")
             raise error
-        self.run.error, self.run.error_location = error.message, error.location
+        self.run.failure = error.message
+        self.run.error_location = self.org.secrets.hide_location(error.location)
         self.variables[PREFIX + "error"] = self.variables[PREFIX + "last_error"] = error.message
         self.last_error = error.message
         self._record(error.message)
         self._close(Status.ERROR)
 
     def end_canceled(self, reason: str) -> None:
-        self.run.error = reason
-        self.run.log.append(reason)
+        self.run.failure = reason
+        self.run.messages.append(reason)
         self._close(Status.CANCELED)
 
     def _close(self, status: Status) -> None:
@@ -140,7 +141,7 @@ class Execution(Logbook):
 
     def check_canceled(self) -> None:
         if self.run.status is Status.CANCEL_REQUESTED:
-            raise Canceled(self, self.run.error or "The operation was canceled.")
+            raise Canceled(self, self.run.failure or "The operation was canceled.")
         if self.org.clock.micros >= self._deadline:
             seconds = (self._deadline - self.run.started_micros) / SECOND
             raise Canceled(self, f"The operation timed out after {seconds:,g} seconds, and was canceled.")

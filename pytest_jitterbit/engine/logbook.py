@@ -13,6 +13,8 @@ PREFIX = "jitterbit.operation."
 
 
 class Logbook:
+    """The half of an execution that records messages, warnings and hazards."""
+
     def __init__(self, run: OperationRun, variables: Variables) -> None:
         self.run = run
         self.org = run.chain.org
@@ -40,15 +42,14 @@ class Logbook:
             self._record(message, "warning")
 
     def _record(self, message: str, level: str = "") -> None:
-        self.learn_secrets()
-        message = self.org.secrets.hide(message)
         self.org.trace.exercised.add("log-truncation")
         kept = cut_text(message, LOG_LIMIT)
         if len(kept) < len(message):
             self.hazard(
                 "log-truncation", "A log message was cut at 50 KB. Write long text to a file instead."
             )
-        self.run.log.append(kept)
+        self.run.messages.append(kept)
+        self.check_exposure(kept, "the operation log")
         if level:
             # Taking the text out lets Python grow it in place.
             text = to_string(self.variables.pop(PREFIX + level, ""))
@@ -56,14 +57,24 @@ class Logbook:
             self.variables[PREFIX + level] = text
 
     def learn_secrets(self) -> None:
-        for name in self.org.secrets.names:
-            self.org.secrets.add(to_string(self.variables.get(name)))
+        self.org.secrets.learn(self.variables)
+
+    def check_exposure(self, text: str, place: str) -> None:
+        self.learn_secrets()
+        if self.org.secrets.can_be_exposed:
+            self.org.trace.exercised.add("secret-exposed")
+            for name in sorted(set(self.org.secrets.exposed_in(text))):
+                self.hazard(
+                    "secret-exposed",
+                    f"The value of the hidden variable ${name} went into {place}, where the platform "
+                    "shows it as it is. Leave it out of the text.",
+                )
 
     def hazard(self, kind: str, message: str, subject: str = "") -> None:
         self.learn_secrets()
         if location := current_location():
             message += f" ({location.script}, line {location.line})"
-        hazard = Hazard(kind, self.run.name, self.org.secrets.hide(message), self.run, subject)
+        hazard = Hazard(kind, self.run.name, self.org.secrets.hide_values(message), self.run, subject)
         # A loop would otherwise repeat it thousands of times.
         if hazard not in self._reported:
             self._reported.add(hazard)

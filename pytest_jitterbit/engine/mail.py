@@ -18,7 +18,8 @@ def send(execution: Execution, attachments: Mapping[str, bytes] | None = None, *
     if not (fields["to"] or fields.get("cc") or fields.get("bcc")):
         return f"The e-mail {fields['subject']!r} has no recipient."
     execution.gate.access(OUTSIDE, Mode.WRITE, "sent", "an e-mail")
-    execution.learn_secrets()
+    files = (content.decode(errors="replace") for content in (attachments or {}).values())
+    execution.check_exposure("\n".join([fields["subject"], fields["body"], *files]), "an e-mail")
     org = execution.org
     org.outbox.append(SentEmail(**fields, attachments=attachments or {}, _secrets=org.secrets))
     return ""

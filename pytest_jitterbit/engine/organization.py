@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from ..errors import OperationError, UnknownNameError
 from ..guards import Objects
+from ..masking import Secrets
 from ..model.activities import DatastoreActivity
 from ..model.components import Encrypted, Operation, Script
 from ..model.project import Project
@@ -28,7 +29,7 @@ from .mocks import Mocks
 from .placeholders import fill
 from .python import PythonBorder
 from .scheduler import Scheduler
-from .secrets import Secrets
+from .secrets import KnownSecrets
 from .trace import Trace
 
 
@@ -81,7 +82,7 @@ class Organization:
         self.ignored_variables = {
             variable_key(name) for name in settings.ignored_variables.replace(",", " ").split()
         }
-        self.secrets = Secrets()
+        self.secrets = KnownSecrets()
         self.scheduler = Scheduler(self.clock, chooser, self.secrets.hide)
         self.python = PythonBorder(self.clock, self.scheduler)
         self.agents = AgentGroup(settings, self.clock, self.scheduler)
@@ -142,4 +143,6 @@ class Organization:
             else:
                 values[key] = from_python(value, self.clock.zone)
         self.secrets.names.update(map(variable_key, project.hidden))
-        return Variables(values, unavailable)
+        variables = Variables(values, unavailable)
+        self.secrets.learn(variables)
+        return variables

@@ -97,9 +97,11 @@ class OperationRun:
         self.position: int | None = None
         self.called_at = parent.position if parent else None
         self.status = Status.SUBMITTED
-        self.error: str | None = None
+        # The platform's own text, which scripts read. Tests read `error` and `log`, which are masked.
+        self.failure: str | None = None
+        self.messages: list[str] = Log()
         self.error_location: Location | None = None
-        self.log: list[str] = Log()
+        self._masked_log: tuple[int, list[str]] = 0, Log()
         self.began = self.finished = False
         self.mocked = False
         self.fired: Literal["on success", "on fail"] | None = None
@@ -110,6 +112,22 @@ class OperationRun:
     def __repr__(self) -> str:
         error = f": {self.error!r}" if self.error else ""
         return f"<{self.name!r} {self.status} on {self.agent.label}{error}>"
+
+    @property
+    def error(self) -> str | None:
+        return self.failure and self.chain.org.secrets.hide_values(self.failure)
+
+    @property
+    def log(self) -> list[str]:
+        secrets = self.chain.org.secrets
+        if not secrets:
+            return self.messages
+        # A secret that is learnt later may be in an earlier message.
+        if self._masked_log[0] != len(secrets):
+            self._masked_log = len(secrets), Log()
+        masked = self._masked_log[1]
+        masked += map(secrets.hide_values, self.messages[len(masked) :])
+        return masked
 
     @property
     def agent(self) -> Agent:

@@ -25,15 +25,17 @@ GivenVariables = Mapping[str, object] | None
 class Runner:
     """The `chain_runner` fixture."""
 
-    def __init__(self, org: Organization) -> None:
+    def __init__(self, org: Organization, on_use: Callable[[], object]) -> None:
         self.org = org
+        self._on_use = on_use
         self.queue = OperationQueue(org.scheduler)
         self.dispatcher = Dispatcher(org)
         self.runs: list[Run] = []
         self.undriven: list[Chain] = []
         self._live: dict[Chain, None] = {}
         self._root_ids = count(1)
-        self._closed = False
+        self.closed = False
+        self._dropped_at_close: list[Chain] = []
         org.clock.travel = self._travel
 
     def __repr__(self) -> str:
@@ -97,6 +99,7 @@ class Runner:
         test_mode: bool = False,
     ) -> Chain:
         self._refuse_inside_step()
+        self._on_use()
         if not isinstance(variables, Mapping | None):
             raise TypeError(f"variables is a dict, not {variables!r}. An agent is given as agent=.")
         operation = deployment.operation(operation)
@@ -155,9 +158,15 @@ class Runner:
             for action in chain.family.at_end:
                 action()
 
+    @property
+    def unfinished(self) -> list[Chain]:
+        """The chains that are queued or under way, or were when it was closed."""
+        return [*self._live, *self._dropped_at_close]
+
     def close(self) -> None:
         """Unwind whatever is still asleep."""
-        self._closed = True
+        self._dropped_at_close += self._live
+        self.closed = True
         for chain in self._live:
             chain.family.abandoned = True
         try:
@@ -178,7 +187,7 @@ class Runner:
         return agent
 
     def _refuse_inside_step(self) -> None:
-        if self._closed:
+        if self.closed:
             raise SimulationError("This Harmony is closed. Each test and each `with` block needs its own.")
         if self.org.scheduler.current is not None:
             with self.org.python.unswallowable():
@@ -203,6 +212,7 @@ class Runner:
     def _driving(self, awaited: Family | None = None) -> Iterator[None]:
         """After an error nobody holds the result of `awaited`, so it mustn't run on during a later call."""
         self._refuse_inside_step()
+        self._on_use()
         self.org.python.mirror.check()
         queued, self.undriven = self.undriven, []
         try:

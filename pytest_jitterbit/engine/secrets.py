@@ -1,46 +1,71 @@
-"""Keeps hidden variables and authorization headers out of everything that is shown."""
+"""The secrets that an organization meets as it runs. Scripts, requests, files and e-mail never see a mask."""
 
-from bisect import insort
+import re
 from collections.abc import Iterator, Mapping
-from urllib.parse import quote, quote_plus
+from urllib.parse import parse_qsl, unquote
 
-from ..errors import JitterbitError
+from ..errors import JitterbitError, Location
+from ..masking import MASK, PIECE, SECRET_NAME, Secrets
+from ..script.values import to_string
+from ..script.variables import Variables
 
-MASK = "********"
-# Masking a shorter value would garble unrelated text, and the pattern of masks would give it away.
-_SHORTEST = 3
-_KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
+_SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
+_PASSWORD_IN_URL = re.compile(r"\w+://[^/?#:]*:([^/?#]*)@")
+# A shorter value, or one of these, is in a message by chance more often than by a leak.
+_SHORTEST_EXPOSED = 6
+_COMMON_WORDS = re.compile(
+    rf"{SECRET_NAME}|default|development|disabled|enabled|example|hidden|production|sandbox|staging|testing"
+    r"|username",
+    re.IGNORECASE,
+)
 
 
-class Secrets:
+class KnownSecrets(Secrets):
+    """Every value that a hidden variable has had, and the credentials that were sent."""
+
     def __init__(self) -> None:
+        super().__init__()
         self.names: set[str] = set()
-        self._values: set[str] = set()
-        self._spellings: list[str] = []
+        self._holders: dict[str, str] = {}
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._values)
+    @property
+    def can_be_exposed(self) -> bool:
+        return bool(self._holders)
 
-    def add(self, value: str) -> None:
-        if len(value) >= _SHORTEST and value not in self._values:
-            self._values.add(value)
-            escaped = value.encode(errors="replace")
-            in_urls = (quote(escaped), quote_plus(escaped), quote(escaped, _KEPT_IN_URLS), value.lower())
-            for spelling in {value, repr(value)[1:-1], *in_urls}:
-                insort(self._spellings, spelling, key=lambda text: (-len(text), text))
+    def learn(self, variables: Variables) -> None:
+        for name in self.names:
+            value = to_string(variables.get(name))
+            self.add(value)
+            if len(value) >= _SHORTEST_EXPOSED and not _COMMON_WORDS.fullmatch(value):
+                self._holders[value] = min(name, self._holders.get(value, name))
 
-    def hide(self, text: str) -> str:
-        for spelling in self._spellings:
-            text = text.replace(spelling, MASK)
-        return text
+    def learn_request(self, url: str, headers: Mapping[str, str], params: Mapping[str, str]) -> None:
+        for name, value in (*headers.items(), *params.items(), *parse_qsl(url.partition("?")[2])):
+            if _SECRET_NAME.search(name):
+                self.add_credential(value)
+        if password := _PASSWORD_IN_URL.match(url):
+            self.add_credential(unquote(password[1]))
+
+    def exposed_in(self, text: str) -> Iterator[str]:
+        """The hidden variables whose values it holds. A short or plain one must be a word of its own."""
+        for (start, end), value in self.find(text):
+            is_distinctive = len(value) >= 2 * PIECE or (
+                len(value) >= PIECE and not (value.isalpha() or value.isdigit())
+            )
+            stands_alone = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
+            if value in self._holders and (is_distinctive or stands_alone):
+                yield self._holders[value]
 
     def show(self, variables: Mapping[str, object]) -> str:
         return self.hide(repr({name: MASK if name in self.names else variables[name] for name in variables}))
 
+    def hide_location(self, location: Location | None) -> Location | None:
+        return location and location._replace(text=self.hide(location.text))
+
     def scrub(self, error: JitterbitError) -> None:
-        if self._spellings:
-            error.message = self.hide(error.message)
+        """Only for an error that is on its way to the test."""
+        if self:
+            error.message = self.hide_values(error.message)
             error.args = (error.message,)
             error.__cause__, error.__suppress_context__ = None, True
-            if error.location:
-                error.location = error.location._replace(text=self.hide(error.location.text))
+            error.location = self.hide_location(error.location)

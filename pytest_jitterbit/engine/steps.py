@@ -60,6 +60,8 @@ def _run_steps(execution: Execution) -> None:
             buffers.discard_all(execution)
             execution.value = None
             execution.script_aborted(error)
+        finally:
+            execution.learn_secrets()
         if execution.documents == [] and _is_source(step):
             always = execution.org.settings.always_run_success_operation
             execution.actions_canceled |= not (always or run.operation.run_success_without_files)

@@ -1,6 +1,6 @@
 """The record of everything that happened. Markers, hazards, coverage and reports all read it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
@@ -24,7 +24,7 @@ HAZARD_KINDS = {
     "chunk-variables": "a transformation was chunked",
     "merged-records": "flat rows were normalized into a tree",
     "encoding": "text was read from bytes",
-    "secret-exposed": "a message was logged or sent while a hidden variable had a value",
+    "secret-exposed": "a message was logged or sent while a hidden variable had a telling value",
 }
 
 
@@ -49,6 +49,19 @@ class Hazards(list[Hazard]):
         if isinstance(wanted, str) and wanted not in HAZARD_KINDS:
             raise unknown("kind of hazard", wanted, HAZARD_KINDS)
         return any(wanted in (hazard, hazard.kind) for hazard in self)
+
+
+def group_alike(hazards: Iterable[Hazard]) -> dict[tuple[str, str], list[Hazard]]:
+    """By kind and operation."""
+    groups: dict[tuple[str, str], list[Hazard]] = {}
+    for hazard in hazards:
+        groups.setdefault((hazard.kind, hazard.operation), []).append(hazard)
+    return groups
+
+
+def describe_alike(hazards: list[Hazard]) -> str:
+    others = len(hazards) - 1
+    return f"{hazards[0]} There were {others} more like it." if others else str(hazards[0])
 
 
 @dataclass(frozen=True, slots=True)

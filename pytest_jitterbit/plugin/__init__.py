@@ -8,16 +8,14 @@ from .internals import stop_assertion_rewriting
 
 stop_assertion_rewriting()
 
-from .fixtures import (
-    agent_group,
-    chain_runner,
-    cloud_cache,
-    cloud_datastore,
-    frozen_clock,
-    jitterbit,
-    jitterbit_project,
+from .fixtures import agent_group, chain_runner, cloud_cache, cloud_datastore, frozen_clock
+from .hooks import (
+    pytest_load_initial_conftests,
+    pytest_runtest_call,
+    pytest_runtest_makereport,
+    pytest_runtest_setup,
+    pytest_runtest_teardown,
 )
-from .hooks import pytest_runtest_call, pytest_runtest_makereport, pytest_runtest_setup
 from .options import (
     pytest_addoption,
     pytest_collection_modifyitems,
@@ -31,13 +29,13 @@ __all__ = [
     "cloud_cache",
     "cloud_datastore",
     "frozen_clock",
-    "jitterbit",
-    "jitterbit_project",
     "pytest_addoption",
     "pytest_collection_modifyitems",
     "pytest_configure",
+    "pytest_load_initial_conftests",
     "pytest_runtest_call",
     "pytest_runtest_makereport",
     "pytest_runtest_setup",
+    "pytest_runtest_teardown",
     "pytest_terminal_summary",
 ]

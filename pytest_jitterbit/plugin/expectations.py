@@ -7,28 +7,38 @@ from dataclasses import KW_ONLY, dataclass
 from ..engine.results import OperationRun, Status
 from ..engine.trace import HAZARD_KINDS, Hazard, VariableCarried
 from ..errors import JitterbitError, check_flags, suggestion, unknown
-from ..harmony import Harmony
 from ..model.components import Operation
 from ..script.variables import variable_key
+from .evidence import Evidence
 
 
 class Expectation:
-    def problem(self, harmony: Harmony) -> str | None:
+    """A marker that asserts something of what ran."""
+
+    @property
+    def asserts_absence(self) -> bool:
+        """Whether work that is still to come could make it false."""
+        return False
+
+    def problem(self, evidence: Evidence) -> str | None:
         """Why it doesn't hold, if it doesn't."""
         raise NotImplementedError
 
     def expects(self, hazard: Hazard) -> bool:
         return False
 
+    def forbids(self, hazard: Hazard) -> bool:
+        return False
 
-def _runs_of(harmony: Harmony, name: str | Operation) -> list[OperationRun]:
+
+def _runs_of(evidence: Evidence, name: str | Operation) -> list[OperationRun]:
     found: list[object] = [name]
     if isinstance(name, str):
         found = [
-            each for project in harmony.projects for each in project.components.matches(name, "operation")
+            each for project in evidence.projects for each in project.components.matches(name, "operation")
         ]
-        found = found or [harmony.project.components.find(name, "operation")]
-    ran = harmony.trace.of(OperationRun)
+        found = found or [evidence.projects[0].components.find(name, "operation")]
+    ran = evidence.trace.of(OperationRun)
     if runs := [run for run in ran if run.operation in found]:
         return runs
     names = list(dict.fromkeys(run.name for run in ran))
@@ -46,19 +56,26 @@ class HazardArose(Expectation):
         if self.kind not in HAZARD_KINDS:
             raise unknown("kind of hazard", str(self.kind), HAZARD_KINDS)
 
-    def problem(self, harmony: Harmony) -> str | None:
-        arisen = [hazard for hazard in harmony.hazards if hazard.kind == self.kind]
+    @property
+    def asserts_absence(self) -> bool:
+        return not self.expected
+
+    def problem(self, evidence: Evidence) -> str | None:
+        arisen = [hazard for hazard in evidence.hazards if hazard.kind == self.kind]
         if self.expected:
-            others = sorted({hazard.kind for hazard in harmony.hazards})
+            others = sorted({hazard.kind for hazard in evidence.hazards})
             return None if arisen else f"No {self.kind} hazard arose. Those that did: {others or 'none'}."
         if arisen:
             return f"This hazard arose: {arisen[0]}"
-        if self.kind not in harmony.trace.exercised:
+        if self.kind not in evidence.trace.exercised:
             return f"There is nothing to judge: it means something only once {HAZARD_KINDS[self.kind]}."
         return None
 
     def expects(self, hazard: Hazard) -> bool:
         return self.expected and hazard.kind == self.kind
+
+    def forbids(self, hazard: Hazard) -> bool:
+        return not self.expected and hazard.kind == self.kind
 
 
 @dataclass
@@ -75,11 +92,15 @@ class Truncation(Expectation):
         if self.kept is not None and not self.expected:
             raise ValueError("kept is the size after a cut, so it can't go with expected=False.")
 
+    @property
+    def asserts_absence(self) -> bool:
+        return not self.expected
+
     def _covers(self, variable: str) -> bool:
         return self.variable is None or variable == variable_key(self.variable)
 
-    def problem(self, harmony: Harmony) -> str | None:
-        everything = [each for each in harmony.trace.of(VariableCarried) if each.size]
+    def problem(self, evidence: Evidence) -> str | None:
+        everything = [each for each in evidence.trace.of(VariableCarried) if each.size]
         carried = [each for each in everything if self._covers(each.variable)]
         if not carried:
             hint = suggestion(self.variable or "", [each.variable for each in everything])
@@ -102,6 +123,9 @@ class Truncation(Expectation):
     def expects(self, hazard: Hazard) -> bool:
         return self.expected and hazard.kind == "truncation" and self._covers(hazard.subject)
 
+    def forbids(self, hazard: Hazard) -> bool:
+        return not self.expected and hazard.kind == "truncation" and self._covers(hazard.subject)
+
 
 class Affinity(Expectation):
     def __init__(self, *operations: str | Operation, expected: bool = True) -> None:
@@ -111,10 +135,14 @@ class Affinity(Expectation):
         self.operations = operations
         self.expected = expected
 
-    def problem(self, harmony: Harmony) -> str | None:
+    @property
+    def asserts_absence(self) -> bool:
+        return self.expected
+
+    def problem(self, evidence: Evidence) -> str | None:
         if not self.operations:
-            return HazardArose("agent-affinity", expected=not self.expected).problem(harmony)
-        runs = {name: _runs_of(harmony, name) for name in self.operations}
+            return HazardArose("agent-affinity", expected=not self.expected).problem(evidence)
+        runs = {name: _runs_of(evidence, name) for name in self.operations}
         chains = defaultdict(set)
         for name, each in runs.items():
             for run in each:
@@ -124,7 +152,8 @@ class Affinity(Expectation):
         # Running a whole chain twice is no reason to doubt that its operations stay together.
         each_has_all = all(len(names) == len(runs) for names in chains.values())
         together = each_has_all if len(runs) > 1 else len(chains) == 1
-        if self.expected and not (together or len(harmony.agents) == 1):
+        has_one_agent = all(len(chain.org.agents) == 1 for chain in chains)
+        if self.expected and not (together or has_one_agent):
             places = dict.fromkeys(
                 f"{run.name!r} on {run.agent.label}" for each in runs.values() for run in each
             )
@@ -132,7 +161,7 @@ class Affinity(Expectation):
                 f"They ran in separate chains ({', '.join(places)}), and only one chain is sure to "
                 "stay on one agent. Link them with an action or a synchronous call."
             )
-        if not self.expected and (together or len(harmony.agents) == 1):
+        if not self.expected and (together or has_one_agent):
             reason = "they ran in one synchronous chain" if together else "the group has only one agent"
             return f"They are guaranteed one agent, because {reason}."
         return None
@@ -149,6 +178,9 @@ class Affinity(Expectation):
                 return True
             run = run.parent if run.parent and run.parent.chain is run.chain else None
         return False
+
+    def forbids(self, hazard: Hazard) -> bool:
+        return self.expected and not self.operations and hazard.kind == "agent-affinity"
 
 
 @dataclass
@@ -172,8 +204,8 @@ class Outcome(Expectation):
         except re.error as error:
             raise ValueError(f"error is a regular expression, and this one is broken: {error}.") from None
 
-    def problem(self, harmony: Harmony) -> str | None:
-        runs = _runs_of(harmony, self.operation)
+    def problem(self, evidence: Evidence) -> str | None:
+        runs = _runs_of(evidence, self.operation)
         for number, run in enumerate(runs, 1):
             if mismatches := self._mismatches(run):
                 which = f" (run {number} of {len(runs)})" if len(runs) > 1 else ""
@@ -186,7 +218,8 @@ class Outcome(Expectation):
         found = []
         if self.status is not None and run.status != self.status:
             found.append(f"its status is {run.status!r}, not {str(self.status)!r}")
-        if self.error is not None and (run.error is None or not re.search(self.error, run.error)):
+        errors = [text for text in (run.failure, run.error) if text is not None]
+        if self.error is not None and not any(re.search(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
         for wanted, actual, yes, no in (
             (self.finished, run.finished, "its last step ran", "its last step didn't run"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .stash import CHOOSER, CONFIGS, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS, RUNNING
+from .stash import CHOOSER, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS, MARKED_SETTINGS, WATCH
 
 if TYPE_CHECKING:
     from ..engine.runner import Runner
@@ -43,35 +43,50 @@ def resolve_project(project: Any, config: pytest.Config) -> Project:
     return load_project((config.inipath.parent if config.inipath else config.rootpath) / project)
 
 
-@pytest.fixture
-def jitterbit_project() -> Project:
-    """The project under test. Override it, at any scope, or name an export in the ini file."""
-    from ..model.project import Project
+class MainFixtures:
+    """As methods of a plugin they have the config at hand, and needn't pay for `request` in every test."""
 
-    config = CONFIGS[-1]
-    if INI_PROJECT not in config.stash:
-        path = config.stash[INI_SETTINGS].get("project")
-        config.stash[INI_PROJECT] = Project() if path is None else resolve_project(path, config)
-    return config.stash[INI_PROJECT].copy()
+    def pytest_configure(self, config: pytest.Config) -> None:
+        self._config = config
 
+    @pytest.fixture
+    def jitterbit_project(self) -> Project:
+        """The project under test. Override it, at any scope, or name an export in the ini file."""
+        from ..model.project import Project
 
-@pytest.fixture
-def jitterbit(jitterbit_project: Project) -> Iterator[Harmony]:
-    """A fresh simulated organization."""
-    from ..engine.trace import Trace
-    from ..harmony import Harmony
+        if INI_PROJECT not in self._config.stash:
+            path = self._config.stash[INI_SETTINGS].get("project")
+            project = Project() if path is None else resolve_project(path, self._config)
+            self._config.stash[INI_PROJECT] = project
+        return self._config.stash[INI_PROJECT].copy()
 
-    config = CONFIGS[-1]
-    item = config.stash[RUNNING]
-    if jitterbit_project is None:
-        raise TypeError("The jitterbit_project fixture gave None, not a Project or an export's path.")
-    settings = {**config.stash[INI_SETTINGS], "project": jitterbit_project, **marked_settings(item)}
-    settings["project"] = resolve_project(settings["project"], config)
-    trace = Trace(config.stash.get(FOLLOW_SCRIPTS, False))
-    harmony = item.stash[HARMONY] = Harmony(chooser=item.stash.get(CHOOSER, None), trace=trace, **settings)
-    yield harmony
-    del item.stash[HARMONY]
-    harmony.close()
+    @pytest.fixture
+    def jitterbit(self, jitterbit_project: Project) -> Iterator[Harmony]:
+        """A fresh simulated organization."""
+        from ..engine.trace import Trace
+        from ..harmony import Harmony
+
+        config = self._config
+        watch = config.stash[WATCH]
+        item = watch.item
+        assert item is not None
+        if jitterbit_project is None:
+            raise TypeError("The jitterbit_project fixture gave None, not a Project or an export's path.")
+        marked = item.stash[MARKED_SETTINGS] = marked_settings(item)
+        settings = {**config.stash[INI_SETTINGS], "project": jitterbit_project, **marked}
+        settings["project"] = resolve_project(settings["project"], config)
+        trace = Trace(config.stash.get(FOLLOW_SCRIPTS, False))
+        harmony = item.stash[HARMONY] = Harmony(
+            chooser=item.stash.get(CHOOSER, None), trace=trace, **settings
+        )
+        yield harmony
+        del item.stash[HARMONY], item.stash[MARKED_SETTINGS]
+        try:
+            # The fixtures that use this one may have started more as they ended.
+            if watch.has_passed:
+                harmony.check_finished()
+        finally:
+            harmony.close()
 
 
 @pytest.fixture

@@ -1,13 +1,17 @@
-"""What happens around each test: markers are checked before it and judged after its body."""
+"""What happens around each test: markers are checked before it and judged after its body and its teardown."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
+from contextlib import ExitStack
 from importlib import import_module
 from types import ModuleType, TracebackType
 
 import pytest
 
 from ..errors import JitterbitError
-from .stash import HARMONY, RUNNING
+from ..watching import watched_by
+from .censor import Censor
+from .stash import HARMONY, WATCH
+from .watch import Watch, jitterbit_marks
 
 # A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
 _IMPORTED_ON_DEMAND = (
@@ -18,19 +22,31 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.engine.transform",
     "pytest_jitterbit.exports",
     "pytest_jitterbit.plugin.verdict",
+    "pytest_jitterbit.reports.secrets",
     "pytest_jitterbit.reports.tree",
     "pytest_jitterbit.services.http",
 )
 _FAKE_FILESYSTEMS = frozenset(("fs", "fs_class", "fs_module", "fs_session"))
 
 
-def _marks(item: pytest.Item) -> list[pytest.Mark]:
-    return [mark for mark in item.iter_markers() if mark.name.startswith("jitterbit")]
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """A conftest.py may build a project as it is imported."""
+    start_watching(early_config)
+
+
+def start_watching(config: pytest.Config) -> None:
+    if WATCH not in config.stash:
+        watch = config.stash[WATCH] = Watch()
+        config.pluginmanager.register(Censor(watch), "jitterbit-censor")
+        watching = ExitStack()
+        watching.enter_context(watched_by(watch.notice))
+        config.add_cleanup(watching.close)
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_setup(item: pytest.Item) -> None:
-    item.config.stash[RUNNING] = item
+    item.config.stash[WATCH].begin(item)
     fixtures = getattr(item, "fixturenames", ())
     if "jitterbit" in fixtures and not _FAKE_FILESYSTEMS.isdisjoint(fixtures):
         import_everything()
@@ -44,15 +60,29 @@ def import_everything() -> None:
 @pytest.hookimpl(wrapper=True, trylast=True)
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
-    marks = _marks(item)
-    expectations = _verdict().read_markers(marks, item.config) if marks else []
+    watch = item.config.stash[WATCH]
+    marks = watch.marks = jitterbit_marks(item)
+    watch.expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
     # The body may have applied more.
-    added = [mark for mark in item.own_markers if mark.name.startswith("jitterbit") and mark not in marks]
-    if added:
-        expectations += _verdict().read_markers(added, item.config)
-    if expectations or HARMONY in item.stash:
-        _verdict().judge(item, expectations)
+    if added := [mark for mark in jitterbit_marks(item) if mark not in marks]:
+        watch.marks = marks + added
+        watch.expectations += _verdict().read_markers(added, item.config)
+    if watch.marks or watch.harmonies:
+        _verdict().judge_body(item, watch)
+    watch.has_passed = True
+
+
+@pytest.hookimpl(wrapper=True, trylast=True)
+def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
+    __tracebackhide__ = True
+    watch = item.config.stash[WATCH]
+    try:
+        yield
+    finally:
+        watch.is_testing = False
+    if watch.has_passed and watch.harmonies:
+        _verdict().judge_teardown(item, watch)
 
 
 def _verdict() -> ModuleType:
@@ -67,7 +97,7 @@ def pytest_runtest_makereport(
 ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     harmony = item.stash.get(HARMONY, None)
     error = call.excinfo.value if call.excinfo else None
-    concerns_us = harmony or isinstance(error, JitterbitError)
+    concerns_us = item.config.stash[WATCH].harmonies or isinstance(error, JitterbitError)
     if error and concerns_us and not item.config.getoption("fulltrace", False):
         call.excinfo = pytest.ExceptionInfo.from_exception(_without_our_frames(error))
     report = yield
@@ -75,17 +105,7 @@ def pytest_runtest_makereport(
         from ..reports.tree import render_tree
 
         add_section(report, "Jitterbit chains", render_tree(harmony.trace))
-    if harmony and report.failed and any(harmony.secrets):
-        _mask(report, harmony.secrets.hide)
     return report
-
-
-def _mask(report: pytest.TestReport, hide: Callable[[str], str]) -> None:
-    """pytest's own account of a failure shows values too, such as the arguments of a mock."""
-    text = report.longreprtext
-    if (masked := hide(text)) != text:
-        report.longrepr = masked
-    report.sections[:] = [(title, hide(content)) for title, content in report.sections]
 
 
 def add_section(report: pytest.TestReport, title: str, text: str) -> None:

@@ -6,8 +6,10 @@ import pytest
 
 from ..errors import suggestion
 from ..settings import DEFAULTS, check_settings
+from .fixtures import MainFixtures
+from .hooks import start_watching
 from .internals import unknown_ini_keys
-from .stash import CONFIGS, EXPLORED, INI_SETTINGS
+from .stash import EXPLORED, INI_SETTINGS
 
 MARKERS = {
     "jitterbit": "(**settings): settings for the test's simulated organization.",
@@ -30,7 +32,9 @@ _BOOLEANS = {
 }
 
 
-def pytest_addoption(parser: pytest.Parser) -> None:
+def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginManager) -> None:
+    # As early as this, so that a plugin of the user's own can override them.
+    pluginmanager.register(MainFixtures(), "jitterbit-fixtures")
     add = parser.getgroup("jitterbit", "Jitterbit integrations").addoption
     add("--jitterbit-strict", action="store_true", help="Fail a test on any hazard that no marker expects.")
     add("--jitterbit-explore", action="store_true", help="Rerun each test under other placements and orders.")
@@ -60,8 +64,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    CONFIGS.append(config)
-    config.add_cleanup(lambda: CONFIGS.remove(config))
+    start_watching(config)
     for name, description in MARKERS.items():
         config.addinivalue_line("markers", name + description)
     try:

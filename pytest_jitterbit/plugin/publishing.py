@@ -58,7 +58,9 @@ class Publisher:
         if self._gatherer.lost_a_worker:
             self._problems.append("A worker crashed, and what it had measured is lost.")
         self._write(
-            "jitterbit_cov_xml", "coverage XML", lambda: render_cobertura(summary, self._config.rootpath)
+            "jitterbit_cov_xml",
+            "coverage XML",
+            lambda: render_cobertura(summary, self._config.rootpath, self._gatherer.secrets),
         )
         self._write("jitterbit_report", "run report", self._render_page)
         if self._required is not None:
@@ -74,10 +76,11 @@ class Publisher:
         has_table = option("jitterbit_cov") or option("jitterbit_cov_xml") or self._required is not None
         terminalreporter.section("Jitterbit coverage" if has_table else "Jitterbit report")
         table = render_table(self._summary, get_terminal_size().columns, terminalreporter.verbosity > 0)
-        for line in [*(table if has_table else ()), *self._notes]:
+        hide = self._gatherer.secrets.hide
+        for line in [*map(hide, table if has_table else ()), *self._notes]:
             terminalreporter.line(line)
         for problem in self._problems:
-            terminalreporter.line(f"FAILED: {problem}", red=True, bold=True)
+            terminalreporter.line(f"FAILED: {hide(problem)}", red=True, bold=True)
 
     def _add_configured_project(self) -> None:
         """It counts even if no test that was selected used it."""
@@ -91,7 +94,13 @@ class Publisher:
         from ..reports.page.render import render_page
 
         assert self._gatherer.journal
-        return render_page(self._config.rootpath.name, self._outcomes, self._gatherer.journal, self._summary)
+        return render_page(
+            self._config.rootpath.name,
+            self._outcomes,
+            self._gatherer.journal,
+            self._summary,
+            self._gatherer.secrets,
+        )
 
     def _write(self, option: str, what: str, render: Callable[[], str]) -> None:
         if given := self._config.getoption(option):

@@ -6,11 +6,14 @@ from typing import Any
 
 import pytest
 
+from ..engine.trace import Hazard
 from ..harmony import Harmony
+from ..masking import Secrets
 from ..model.project import Project
 from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
-from .stash import FOLLOW_SCRIPTS, HARMONY
+from ..reports.secrets import secrets_of
+from .stash import FOLLOW_SCRIPTS, HARMONY, WATCH
 
 _FROM_WORKER = "jitterbit_reports"
 
@@ -23,9 +26,14 @@ class Gatherer:
         self.coverage = Collector()
         self.journal = Journal() if config.getoption("jitterbit_report") else None
         self.lost_a_worker = False
+        # One test may be the only one to reveal that some text in a script is secret.
+        self.secrets = Secrets()
+        self._watch = config.stash[WATCH]
         self._harmony: Harmony | None = None
+        self._hazards: dict[tuple[str, str], Hazard] = {}
 
     def add_project(self, project: Project) -> None:
+        self.secrets.update(secrets_of(project))
         is_new = self.coverage.add_project(project)
         if self.journal:
             self.journal.add_project(project, is_new)
@@ -40,25 +48,32 @@ class Gatherer:
             for project in self._harmony.projects:
                 self.add_project(project)
             self.coverage.add_trace(self._harmony.trace, self._harmony.projects)
+        if call.when == "teardown":
+            for harmony in self._watch.harmonies:
+                self._hazards |= {(hazard.kind, hazard.operation): hazard for hazard in harmony.hazards}
         return (yield)
 
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        """This sees only the schedule that was reported."""
+        """The timeline is of the schedule that was reported."""
         harmony, self._harmony = self._harmony, None
-        if harmony and self.journal:
-            self.journal.add_test(nodeid, harmony)
+        hazards, self._hazards = list(self._hazards.values()), {}
+        secrets = self._watch.secrets
+        self.secrets.update(secrets)
+        if self.journal and (harmony or hazards):
+            self.journal.add_test(nodeid, harmony, hazards, secrets)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if (output := getattr(session.config, "workeroutput", None)) is not None:
             # xdist carries only built-in values, and no text that UTF-8 can't hold.
-            output[_FROM_WORKER] = pickle.dumps((self.coverage.parts, self.journal))
+            output[_FROM_WORKER] = pickle.dumps((self.coverage.parts, self.journal, list(self.secrets)))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
         if not (sent := getattr(node, "workeroutput", {}).get(_FROM_WORKER)):
             self.lost_a_worker = True
             return
-        parts, journal = pickle.loads(sent)
+        parts, journal, secrets = pickle.loads(sent)
+        self.secrets.update(secrets)
         self.coverage.merge(parts)
         if self.journal:
             self.journal.merge(journal)

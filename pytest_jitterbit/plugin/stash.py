@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from .watch import Watch
+
 if TYPE_CHECKING:
     from ..engine.chooser import Chooser
     from ..harmony import Harmony
@@ -12,17 +14,14 @@ if TYPE_CHECKING:
 # The name of the property that says how far a test was explored.
 EXPLORED = "jitterbit_explore"
 
-# The innermost is last. Fixtures reach it, and the running test, from here, because each use of the `request`
-# fixture adds a twentieth to the cost of a test.
-CONFIGS: list[pytest.Config] = []
-
 # On the config.
-RUNNING = pytest.StashKey[pytest.Item]()
+WATCH = pytest.StashKey[Watch]()
 INI_PROJECT: "pytest.StashKey[Project]" = pytest.StashKey()
 INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
 FOLLOW_SCRIPTS = pytest.StashKey[bool]()
 
 # On a test, and only while it runs.
 HARMONY: "pytest.StashKey[Harmony]" = pytest.StashKey()
+MARKED_SETTINGS = pytest.StashKey[dict[str, Any]]()
 CHOOSER: "pytest.StashKey[Chooser]" = pytest.StashKey()
 WARNED = pytest.StashKey[set[tuple[str, str]]]()

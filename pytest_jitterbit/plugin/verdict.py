@@ -2,19 +2,22 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from inspect import signature
 from typing import Any
 
 import pytest
 
-from ..engine.trace import Hazard
+from ..engine.trace import describe_alike, group_alike
 from ..errors import HazardWarning, JitterbitError, suggestion
 from ..exploration.options import Options
-from ..settings import check_settings
+from ..settings import DEFAULTS, check_settings
+from .evidence import Evidence
 from .expectations import Affinity, Expectation, HazardArose, Outcome, Truncation
+from .fixtures import marked_settings
 from .options import MARKERS
-from .stash import HARMONY, WARNED
+from .stash import HARMONY, MARKED_SETTINGS, WARNED
+from .watch import Watch
 
 _READERS: dict[str, Callable[..., Any]] = {
     "jitterbit": lambda **settings: check_settings(settings),
@@ -60,32 +63,91 @@ def _written(mark: pytest.Mark) -> str:
     return f"@pytest.mark.{mark.name}({', '.join(arguments)})"
 
 
-def judge(item: pytest.Item, expectations: Sequence[tuple[pytest.Mark, Expectation]]) -> None:
+def judge_body(item: pytest.Item, watch: Watch) -> None:
     __tracebackhide__ = True
-    harmony = item.stash.get(HARMONY, None)
-    if harmony is None:
-        for mark, _ in expectations:
-            pytest.fail(f"{_written(mark)} has nothing to judge: the test uses none of our fixtures.", False)
+    evidence = Evidence(watch.harmonies)
+    problems = [*_markers_without_effect(item, watch), *_unfinished(item, watch)]
+    problems += _broken(watch.expectations, evidence)
+    _conclude(item, watch, evidence, problems)
+
+
+def judge_teardown(item: pytest.Item, watch: Watch) -> None:
+    """Fixtures may run more as they end."""
+    __tracebackhide__ = True
+    problems = list(_unfinished(item, watch))
+    if problems or any(len(each.trace.events) > judged for each, judged in watch.harmonies.items()):
+        evidence = Evidence(watch.harmonies)
+        problems += [
+            f"{_written(mark)} doesn't hold. This hazard arose in teardown: {hazard}"
+            for mark, expectation in watch.expectations
+            for hazard in evidence.hazards
+            if expectation.forbids(hazard)
+        ]
+        _conclude(item, watch, evidence, problems)
+
+
+def _markers_without_effect(item: pytest.Item, watch: Watch) -> Iterator[str]:
+    names = {mark.name for mark in watch.marks}
+    if "jitterbit_explore" in names and not item.config.pluginmanager.has_plugin("jitterbit-explorer"):
+        yield "@pytest.mark.jitterbit_explore had no effect: it was applied after the test had begun."
+    if "jitterbit" not in names:
         return
-    problems = []
-    try:
-        harmony.check_finished()
-    except JitterbitError as error:
-        problems.append(str(error))
-    for mark, expectation in expectations:
+    marked, used = marked_settings(item), item.stash.get(MARKED_SETTINGS, None)
+    if used is not None:
+        ignored = [name for name in marked if name not in used or used[name] != marked[name]]
+        reason = "it was applied after the jitterbit fixture was set up."
+    else:
+        own = {name for mark in item.own_markers if mark.name == "jitterbit" for name in mark.kwargs}
+        ignored = []
+        for name, wanted in marked.items():
+            given = [getattr(harmony.settings, name) for harmony in watch.harmonies]
+            # The marker of a class or a module may be meant for its other tests.
+            seems_meant = item.config.getoption("jitterbit_strict") and DEFAULTS[name] in given
+            if wanted not in given and (name in own or seems_meant):
+                ignored.append(name)
+        reason = "it sets up our fixtures, and the test uses none. Harmony() and explore() take arguments."
+    if ignored:
+        settings = ", ".join(f"{name}={marked[name]!r}" for name in ignored)
+        yield f"@pytest.mark.jitterbit({settings}) had no effect: {reason}"
+
+
+def _unfinished(item: pytest.Item, watch: Watch) -> Iterator[str]:
+    for harmony in watch.harmonies:
         try:
-            problem = expectation.problem(harmony)
+            # A `with` block checks its own as it ends.
+            if harmony is item.stash.get(HARMONY, None) or not harmony.runner.closed:
+                harmony.check_finished()
+        except JitterbitError as error:
+            yield str(error)
+
+
+def _broken(expectations: Sequence[tuple[pytest.Mark, Expectation]], evidence: Evidence) -> Iterator[str]:
+    for mark, expectation in expectations:
+        if not evidence.projects:
+            yield f"{_written(mark)} has nothing to judge: the test uses none of our fixtures."
+            continue
+        try:
+            problem = expectation.problem(evidence)
         except JitterbitError as error:
             problem = str(error)
         if problem:
-            problems.append(f"{_written(mark)} doesn't hold. {problem}")
-    unexpected: dict[tuple[str, str], list[Hazard]] = {}
-    for hazard in harmony.hazards:
-        if not any(expectation.expects(hazard) for _, expectation in expectations):
-            unexpected.setdefault((hazard.kind, hazard.operation), []).append(hazard)
+            yield f"{_written(mark)} doesn't hold. {problem}"
+        elif expectation.asserts_absence and evidence.unfinished:
+            name = evidence.unfinished[0].first.name
+            yield f"{_written(mark)} can't be judged until {name!r} has ended. Call jitterbit.settle()."
+
+
+def _conclude(item: pytest.Item, watch: Watch, evidence: Evidence, problems: list[str]) -> None:
+    __tracebackhide__ = True
+    watch.harmonies = {harmony: len(harmony.trace.events) for harmony in watch.harmonies}
+    unexpected = group_alike(
+        hazard
+        for hazard in evidence.hazards
+        if not any(each.expects(hazard) for _, each in watch.expectations)
+    )
     if unexpected and item.config.getoption("jitterbit_strict"):
         problems += [
-            f"Unexpected hazard (--jitterbit-strict). {_describe(each)}" for each in unexpected.values()
+            f"Unexpected hazard (--jitterbit-strict). {describe_alike(each)}" for each in unexpected.values()
         ]
     if problems:
         pytest.fail("\n".join(problems), pytrace=False)
@@ -93,11 +155,6 @@ def judge(item: pytest.Item, expectations: Sequence[tuple[pytest.Mark, Expectati
     warned = item.stash.get(WARNED, set())
     for key, hazards in unexpected.items():
         if key not in warned:
-            warning = HazardWarning(_describe(hazards))
+            warning = HazardWarning(describe_alike(hazards))
             warnings.warn_explicit(warning, HazardWarning, str(item.path), (item.location[1] or 0) + 1)
             warned.add(key)
-
-
-def _describe(hazards: list[Hazard]) -> str:
-    more = f" There were {len(hazards) - 1} more like it." if len(hazards) > 1 else ""
-    return f"{hazards[0]}{more}"

@@ -1,13 +1,15 @@
+import warnings
 from contextlib import ExitStack
 
 import pytest
 
-from pytest_jitterbit import Harmony
+from pytest_jitterbit import Harmony, HazardWarning
 
 
 @pytest.fixture
 def harmony():
     """Makes organizations whose hazards are the test's to assert on, and so aren't warnings."""
+    warnings.simplefilter("ignore", HazardWarning)
     with ExitStack() as stack:
         yield lambda **settings: stack.enter_context(Harmony(**settings))
 

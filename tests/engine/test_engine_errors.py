@@ -228,6 +228,7 @@ def test_closing_unwinds_a_sleeping_step():
         org.start(org.project.operation("A", step))
         org.clock.advance(seconds=1)
         assert unwound == []
+        org.close()
 
     assert unwound == [True]
 

@@ -182,6 +182,7 @@ def test_moving_the_clock_wakes_sleepers_in_order(org, project):
     org.clock.advance(seconds=20)
 
     assert (woken, [run.done for run in runs]) == ([10, 20], [False, True, True])
+    org.settle()
 
 
 @pytest.mark.parametrize(

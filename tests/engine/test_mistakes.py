@@ -147,6 +147,7 @@ def test_a_typo_is_not_the_failure_that_was_expected(jitterbit):
     assert not isinstance(caught.value, OperationError)
 
 
+@pytest.mark.jitterbit_hazard("cache-expiry")
 def test_hazards_are_found_by_kind():
     with Harmony() as jitterbit:
         run = jitterbit.run(jitterbit.project.operation("A", 'WriteCache("k", 1, 9999999)'))

@@ -193,7 +193,7 @@ def test_failing_cleanup({fixtures}):
 def test_afterwards(jitterbit):
     busy(jitterbit)
 """
-    run_tests(BUSY + NOTHING_LEFT + source, subprocess=True).assert_outcomes(failed=5, errors=1, passed=2)
+    run_tests(BUSY + NOTHING_LEFT + source, subprocess=True).assert_outcomes(failed=6, errors=1, passed=1)
 
 
 @pytest.mark.parametrize("marker", ["", "@pytest.mark.jitterbit_explore"])

@@ -19,7 +19,7 @@ LAYERS = [
     "model script",
     "formats",
     "guards",
-    "errors",
+    "errors masking watching",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 

@@ -259,6 +259,7 @@ def test_never_driven(): pass
 @pytest.mark.jitterbit_outcome("Slow", "Running")
 def test_driven(jitterbit):
     jitterbit.clock.advance(seconds=1)
+    jitterbit.close()
 """
     result = run_tests(source)
     result.assert_outcomes(passed=1, failed=1)

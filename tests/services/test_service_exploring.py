@@ -94,6 +94,7 @@ def test_a_read_comes_before_or_after_a_rename_onto_its_file():
     assert outcomes(scenario) == {0, 1}
 
 
+@pytest.mark.jitterbit_hazard("script-aborted")
 def test_archiving_races_with_the_removal_of_its_target():
     def scenario(jitterbit):
         temp = jitterbit.project.temporary_storage()

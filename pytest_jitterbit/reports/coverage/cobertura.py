@@ -7,6 +7,7 @@ from time import time
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...masking import Secrets
 from ..printable import one_line
 from .parts import Measure, Part, ScriptPart
 from .summary import Entry, Summary, Tally, tally
@@ -18,15 +19,15 @@ class _Line(NamedTuple):
     branches: list[bool]
 
 
-def render_cobertura(summary: Summary, root: Path) -> str:
+def render_cobertura(summary: Summary, root: Path, secrets: Secrets) -> str:
     """A script that was read from a file under `root` is named by its path from there."""
     document = Element("coverage", version="pytest-jitterbit", timestamp=str(int(time() * 1000)))
     SubElement(SubElement(document, "sources"), "source").text = one_line(str(root))
     packages, every_line = SubElement(document, "packages"), []
     for project, entries in summary.projects.items():
-        package = SubElement(packages, "package", name=one_line(project))
+        package = SubElement(packages, "package", name=one_line(secrets.hide(project)))
         classes = SubElement(package, "classes")
-        lines = [line for entry in entries for line in _add_classes(classes, entry, root)]
+        lines = [line for entry in entries for line in _add_classes(classes, entry, root, secrets)]
         _set_rates(package, lines)
         every_line += lines
     for name, counted in _set_rates(document, every_line).items():
@@ -36,11 +37,11 @@ def render_cobertura(summary: Summary, root: Path) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(document, encoding="unicode")}\n'
 
 
-def _add_classes(classes: Element, entry: Entry, root: Path) -> list[_Line]:
+def _add_classes(classes: Element, entry: Entry, root: Path, secrets: Secrets) -> list[_Line]:
     every_line = []
     for mapping, part in entry.parts.items():
-        name = "/".join(filter(None, (entry.kind, entry.title, mapping)))
-        file = _file(part, root) or f"{entry.project}/{name}"
+        name = "/".join(filter(None, (entry.kind, secrets.hide(entry.title), secrets.hide(mapping))))
+        file = _file(part, root) or f"{secrets.hide(entry.project)}/{name}"
         element = SubElement(classes, "class", name=one_line(name), filename=one_line(file))
         SubElement(element, "methods")
         lines = _lines(part)

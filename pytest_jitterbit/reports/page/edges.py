@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...analysis.references import links, resolve_action
 from ...engine.results import OperationRun
 from ...engine.trace import ActionFired, Trace
 from ...model.activities import Email
 from ...model.components import Component, Operation
 from ...model.project import Project
 from ..coverage.parts import actions_of
-from ..references import links, resolve_action
 
 
 class Edge(NamedTuple):

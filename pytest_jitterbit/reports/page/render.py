@@ -11,7 +11,8 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ..coverage.parts import OperationPart
+from ...masking import Secrets
+from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary
 from ..printable import printable
 from .graph import Node, trees
@@ -44,7 +45,7 @@ class _Chains(NamedTuple):
     operations: dict[str, list[OperationPart]]
 
 
-def render_page(title: str, outcomes: Outcomes, journal: Journal, coverage: Summary) -> str:
+def render_page(title: str, outcomes: Outcomes, journal: Journal, coverage: Summary, secrets: Secrets) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -52,7 +53,13 @@ def render_page(title: str, outcomes: Outcomes, journal: Journal, coverage: Summ
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    mask = Mask(journal.secrets, journal.hidden_names)
+    parts = (
+        part for entries in coverage.projects.values() for each in entries for part in each.parts.values()
+    )
+    mask = Mask(
+        secrets, journal.hidden_names, {part.source for part in parts if isinstance(part, ScriptPart)}
+    )
+    environment.filters["mask"] = mask.text
     tests = _tests(outcomes, journal, mask)
     script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
     page = environment.get_template("page.html").render(

@@ -5,8 +5,17 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...engine.results import OperationRun, Status
-from ...engine.secrets import Secrets
-from ...engine.trace import ActionFired, Event, FileUsed, Hazard, ScriptTraced, Trace, VariableCarried
+from ...engine.trace import (
+    ActionFired,
+    Event,
+    FileUsed,
+    Hazard,
+    ScriptTraced,
+    Trace,
+    VariableCarried,
+    group_alike,
+)
+from ...masking import Secrets
 from ...model.components import Operation
 from ...services.clock import SECOND
 
@@ -52,15 +61,22 @@ class Timeline:
     hazards: list[str]
 
 
-def timeline_of(trace: Trace, agents: Sequence[str], secrets: Secrets) -> Timeline:
+def timeline_of(trace: Trace, agents: Sequence[str], hazards: Sequence[Hazard], secrets: Secrets) -> Timeline:
+    """Those of the `hazards` that the trace has nothing like come at the end."""
     runs = trace.of(OperationRun)
     busy = {run.agent.label for run in runs}
     lanes = [label for label in agents if label in busy or len(agents) <= _MOST_IDLE_LANES] or [agents[0]]
+    drawing = _Drawing(lanes, secrets)
+    own = group_alike(trace.hazards)
+    others = [hazard for hazard in hazards if (hazard.kind, hazard.operation) not in own]
     return Timeline(
         lanes,
-        list(_Drawing(lanes, secrets).rows([event for event in trace.events if _is_shown(event)])),
+        [
+            *drawing.rows([event for event in trace.events if _is_shown(event)]),
+            *map(drawing.elsewhere, others),
+        ],
         list(dict.fromkeys(run.name for run in runs)),
-        list(dict.fromkeys(hazard.kind for hazard in trace.hazards)),
+        list(dict.fromkeys(hazard.kind for hazard in (*trace.hazards, *others))),
     )
 
 
@@ -98,6 +114,10 @@ class _Drawing:
                 yield Row("gap", f"{place - expected:,} more events")
             yield self._row(events[place])
             expected = place + 1
+
+    def elsewhere(self, hazard: Hazard) -> Row:
+        remark = f"in {hazard.operation or 'the test'}, under another schedule or in the test's own Harmony"
+        return Row("hazard", self._text(hazard.message), hazard.kind, "warn", remark)
 
     def _row(self, event: Event) -> Row:
         match event:

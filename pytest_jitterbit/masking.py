@@ -1,0 +1,153 @@
+"""Takes secrets out of text. It knows nothing of where they come from, or of where the text goes."""
+
+import html
+import json
+import re
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import lru_cache
+from urllib.parse import quote, quote_plus
+
+MASK = "********"
+# A pattern for what headers, parameters and variables that hold credentials are called.
+SECRET_NAME = (
+    r"authorization|cookie|credentials?|pass(?:word|wd|phrase)|pwd|secret|token"
+    r"|(?:api|access|private|secret|subscription)[-_.]?key"
+)
+# This many characters in a row give a secret away.
+PIECE = 8
+# Masking a shorter value would garble unrelated text, and the pattern of masks would give it away.
+_SHORTEST = 3
+# What only its name makes a secret is more often a flag or a page number if it is shorter.
+_SHORTEST_CREDENTIAL = 6
+_LONGEST_ENCODED = 10_000
+_KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
+_WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
+# Up to this many texts, a search for each is quicker than one walk that looks for them all.
+_FEW = 64
+
+Span = tuple[int, int]
+
+
+class Secrets:
+    """Values that mustn't be shown. Adding one costs nothing until some text is searched."""
+
+    def __init__(self, values: Iterable[str] = ()) -> None:
+        self._values: dict[str, None] = {}
+        self._unindexed: list[str] = []
+        # Both go by length. Each spelling leads to its value.
+        self._spellings: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        self._pieces: defaultdict[int, set[str]] = defaultdict(set)
+        self.update(values)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def add(self, value: str) -> None:
+        if len(value) >= _SHORTEST and value not in self._values:
+            self._values[value] = None
+            self._unindexed.append(value)
+
+    def update(self, values: Iterable[str]) -> None:
+        for value in values:
+            self.add(value)
+
+    def add_credential(self, value: str) -> None:
+        """Add what has a secret's name. Of `Bearer abc`, the last word is a secret on its own."""
+        self.update(each for each in (value, value.rpartition(" ")[2]) if len(each) >= _SHORTEST_CREDENTIAL)
+
+    def hide(self, text: str) -> str:
+        """For display: mask every secret, and any 8 characters in a row of one. Line ends stay."""
+        return _masked(text, self._find_pieces(text)) if self._values else text
+
+    def hide_values(self, text: str) -> str:
+        """For text that tests assert on: a word that is also in a secret, such as "password", stays."""
+        if not self._values:
+            return text
+        spans = [span for span, _ in self.find(text)]
+        if _has_random_word(text):
+            pieces = _merged(self._find_pieces(text))
+            spans += [(start, end) for start, end in pieces if _has_random_word(text[start:end])]
+        return _masked(text, spans)
+
+    def find(self, text: str) -> Iterator[tuple[Span, str]]:
+        """Each place where a whole secret stands, and which one."""
+        self._index()
+        for start, end in _search(text, self._spellings):
+            yield (start, end), self._spellings[end - start][text[start:end]]
+
+    def _find_pieces(self, text: str) -> Iterator[Span]:
+        self._index()
+        return _search(text, self._pieces)
+
+    def _index(self) -> None:
+        while self._unindexed:
+            value = self._unindexed.pop()
+            for spelling in _spellings(value):
+                self._spellings[len(spelling)][spelling] = value
+            for piece in _pieces(value):
+                self._pieces[len(piece)].add(piece)
+
+
+@lru_cache(maxsize=64)
+def _spellings(value: str) -> frozenset[str]:
+    """As Python, JSON, XML and URLs write it. A host's name goes to lower case."""
+    if len(value) > _LONGEST_ENCODED:
+        return frozenset((value, repr(value)[1:-1]))
+    data = value.encode(errors="replace")
+    in_python = (repr(value)[1:-1], repr(value + '"')[1:-2], repr(data)[2:-1])
+    in_documents = (json.dumps(value)[1:-1], html.escape(value), html.escape(value, quote=False))
+    in_urls = (quote(data), quote(data, ""), quote_plus(data), quote(data, _KEPT_IN_URLS), value.lower())
+    return frozenset((value, *in_python, *in_documents, *in_urls))
+
+
+@lru_cache(maxsize=64)
+def _pieces(value: str) -> frozenset[str]:
+    texts = {line.strip() for spelling in _spellings(value) for line in spelling.splitlines()}
+    if PIECE <= len(value) <= _LONGEST_ENCODED:
+        data = value.encode(errors="replace")
+        # Base64 takes three bytes at a time, so what comes before a secret shifts it in one of three ways.
+        texts |= {value.upper(), *(b64encode(data[shift:]).decode() for shift in range(3))}
+    lines = [line for text in texts for line in text.splitlines() if len(line) >= _SHORTEST]
+    pieces = {line[at : at + PIECE] for line in lines for at in range(max(len(line) - PIECE, 0) + 1)}
+    # The rules and the indentation of a key file are everywhere in a report.
+    return frozenset(piece for piece in pieces if piece.strip(" -="))
+
+
+def _has_random_word(text: str) -> bool:
+    return any(not (word.isalpha() or word.isdigit()) for word in _WORD.findall(text))
+
+
+def _search(text: str, wanted_by_length: Mapping[int, Collection[str]]) -> Iterator[Span]:
+    for length, wanted in wanted_by_length.items():
+        if len(wanted) > _FEW:
+            starts = range(len(text) - length + 1)
+            yield from ((at, at + length) for at in starts if text[at : at + length] in wanted)
+            continue
+        for each in wanted:
+            at = text.find(each)
+            while at >= 0:
+                yield at, at + length
+                at = text.find(each, at + max(length - PIECE, 0) + 1)
+
+
+def _merged(spans: Iterable[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start < merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def _masked(text: str, spans: Iterable[Span]) -> str:
+    kept, position = [], 0
+    for start, end in _merged(spans):
+        kept.append(text[position:start])
+        position = end
+    return MASK.join([*kept, text[position:]])

@@ -1,0 +1,76 @@
+"""The one masking pass over all that pytest shows or writes."""
+
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from functools import cache
+from typing import Any
+from warnings import WarningMessage
+
+import pytest
+
+from .internals import filter_live_logs, suite_properties
+from .watch import Watch
+
+Hide = Callable[[str], str]
+# These fields of a traceback tell pytest how to print it, and where its files are.
+_NOT_TEXT = ("style", "path")
+
+
+class Censor:
+    """It goes before the terminal, JUnit, xdist and any other plugin that passes a report on."""
+
+    def __init__(self, watch: Watch) -> None:
+        self._watch = watch
+
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        filter_live_logs(session.config, lambda text: self._watch.secrets.hide(text))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: pytest.TestReport | pytest.CollectReport) -> None:
+        parts = [
+            name
+            for name in ("longrepr", "sections", "user_properties", "wasxfail")
+            if getattr(report, name, None)
+        ]
+        if parts and (secrets := self._watch.secrets):
+            # A failure's text is in several of its fields.
+            hide = cache(secrets.hide)
+            for name in parts:
+                setattr(report, name, _masked(getattr(report, name), hide))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self.pytest_runtest_logreport(report)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_warning_recorded(self, warning_message: WarningMessage) -> None:
+        text = str(warning_message.message)
+        if (masked := self._watch.secrets.hide(text)) != text:
+            warning_message.message = masked
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if properties := suite_properties(session.config):
+            properties[:] = _masked(properties, self._watch.secrets.hide)
+
+
+def _masked(part: Any, hide: Hide) -> Any:
+    """A traceback keeps its structure, from which pytest takes colours, the summary and JUnit's message."""
+    if isinstance(part, str):
+        return hide(part)
+    if type(part) is tuple and [type(each) for each in part] == [str, int, str]:
+        path, line, reason_to_skip = part
+        return path, line, hide(reason_to_skip)
+    if type(part) is tuple and len(part) == 2 and isinstance(part[0], str):
+        # Other plugins look for a section or a property by its name.
+        return part[0], _masked(part[1], hide)
+    if type(part) in (list, tuple):
+        return type(part)(_masked(each, hide) for each in part)
+    if is_dataclass(part) and hasattr(part, "toterminal"):
+        fields = vars(part)
+        fields.update({name: _masked(fields[name], hide) for name in fields if name not in _NOT_TEXT})
+        return part
+    if part is None:
+        return None
+    text = str(part)
+    return part if hide(text) == text else hide(text)

@@ -1,0 +1,19 @@
+"""What markers are judged on."""
+
+from collections.abc import Mapping
+
+from ..engine.trace import Trace
+from ..harmony import Harmony
+
+
+class Evidence:
+    """What happened in all the organizations of a test. Each comes with the number of events to pass over."""
+
+    def __init__(self, harmonies: Mapping[Harmony, int]) -> None:
+        self.trace = Trace()
+        for harmony, start in harmonies.items():
+            self.trace.events += harmony.trace.events[start:]
+            self.trace.exercised |= harmony.trace.exercised
+        self.hazards = self.trace.hazards
+        self.projects = [project for harmony in harmonies for project in harmony.projects]
+        self.unfinished = [chain for harmony in harmonies for chain in harmony.runner.unfinished]

@@ -1,0 +1,92 @@
+"""Keeps track of what the running test has used, whether or not a fixture of ours made it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+from ..masking import PIECE, Secrets
+
+if TYPE_CHECKING:
+    from ..harmony import Harmony
+    from ..model.project import Project
+    from .expectations import Expectation
+
+_MOST_REMEMBERED = 100
+
+
+class Watch:
+    """The organizations, markers and secrets of one test at a time."""
+
+    def __init__(self) -> None:
+        self.item: pytest.Item | None = None
+        self.is_testing = False
+        self.marks: list[pytest.Mark] = []
+        self.expectations: list[tuple[pytest.Mark, Expectation]] = []
+        self.has_passed = False
+        # With each, how many of its events are older than the test or have been judged.
+        self.harmonies: dict[Harmony, int] = {}
+        self._projects: list[Project] = []
+        self._secrets = Secrets()
+        # A project may outlive the test that made it, in a module or in a fixture of a wider scope.
+        self._remembered: dict[str, None] = {}
+
+    def begin(self, item: pytest.Item) -> None:
+        """A test begins, or another schedule or attempt of the same one."""
+        if item is self.item:
+            self._gather_secrets()
+        else:
+            self._remember_secrets()
+        self.item, self.is_testing, self.has_passed = item, True, False
+        self.marks = jitterbit_marks(item)
+        self.harmonies, self.expectations = {}, []
+
+    def notice(self, subject: Any) -> bool:
+        if not hasattr(subject, "trace"):
+            self._projects.append(subject)
+        elif subject not in self.harmonies:
+            self._release_last()
+            self.harmonies[subject] = len(subject.trace.events) if self.is_testing else 0
+        return self.is_testing
+
+    @property
+    def secrets(self) -> Secrets:
+        """All that the test has met so far. It takes a search, so ask only with text in hand."""
+        self._gather_secrets()
+        self._secrets.update(self._remembered)
+        return self._secrets
+
+    def _release_last(self) -> None:
+        """A property test makes thousands, one after the other, and most leave nothing to judge."""
+        last = next(reversed(self.harmonies), None)
+        if last and last.runner.closed and not (self.marks or last.hazards):
+            self._secrets.update(_secrets_of(last))
+            del self.harmonies[last]
+
+    def _gather_secrets(self) -> None:
+        subjects: list[Project | Harmony] = [*self._projects, *self.harmonies]
+        for subject in subjects:
+            self._secrets.update(_secrets_of(subject))
+
+    def _remember_secrets(self) -> None:
+        """Only the latest are kept. A short one would garble the reports of unrelated tests."""
+        values = [value for project in self._projects for value in _secrets_of(project)]
+        values += [value for harmony in self.harmonies for value in harmony.secrets]
+        for value in values:
+            if len(value) >= PIECE:
+                self._remembered.pop(value, None)
+                self._remembered[value] = None
+        while len(self._remembered) > _MOST_REMEMBERED:
+            del self._remembered[next(iter(self._remembered))]
+        self._projects, self._secrets = [], Secrets()
+
+
+def jitterbit_marks(item: pytest.Item) -> list[pytest.Mark]:
+    return [mark for mark in item.iter_markers() if mark.name.startswith("jitterbit")]
+
+
+def _secrets_of(subject: Project | Harmony) -> Secrets:
+    from ..reports.secrets import secrets_of
+
+    return secrets_of(subject)

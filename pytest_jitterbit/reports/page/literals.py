@@ -1,0 +1,36 @@
+"""Finds credentials that are written into a script, since their line may never have run."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ...masking import MASK, SECRET_NAME
+
+_STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
+_STRING_ON_ONE_LINE = _STRING.replace("[^", r"[^\n")
+_HEADER_VALUE = re.compile(r"""((?:["']|Authorization: *)(?:Bearer|Basic) +)([\w.~+/=-]{8,})(?=["'\\])""")
+
+
+class SecretLiterals:
+    """The strings that code gives to a hidden variable or to a secret's name, and authorization headers."""
+
+    def __init__(self, hidden_names: Iterable[str]) -> None:
+        name = "|".join([SECRET_NAME, *map(re.escape, hidden_names)])
+        assigned = rf"""(?:{name})\s*[=!]?=|["'][\w$.-]*?(?:{name})["']\s*(?:[,:]|\]\s*=)"""
+        # Other strings are passed over whole, or the quote that ends "?token=" would seem to open a literal.
+        self._scanner = re.compile(
+            rf"((?:{assigned})\s*)((?:{_STRING})(?:\s*\+\s*(?:{_STRING}))*)|{_STRING_ON_ONE_LINE}",
+            re.IGNORECASE,
+        )
+
+    def values(self, code: str) -> Iterator[str]:
+        for _, strings in self._scanner.findall(code):
+            yield from (string[1:-1] for string in re.findall(_STRING, strings))
+        yield from (value for _, value in _HEADER_VALUE.findall(code))
+
+    def hide(self, code: str) -> str:
+        """Lines keep their numbers."""
+        return _HEADER_VALUE.sub(rf"\1{MASK}", self._scanner.sub(_without_literal, code))
+
+
+def _without_literal(found: re.Match[str]) -> str:
+    return f'{found[1]}"{MASK}"' + "\n" * found[2].count("\n") if found[1] else found[0]
