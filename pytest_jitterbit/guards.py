@@ -19,7 +19,7 @@ class StrictEnum(StrEnum):
 
     def __eq__(self, other: object) -> bool:
         if type(other) is not type(self) and isinstance(other, str | int):
-            self._require(other, str(other) in self._value2member_map_)
+            self._require(other, any(other == each.value for each in type(self)))
         return str.__eq__(self, other)
 
     def __ne__(self, other: object) -> bool:

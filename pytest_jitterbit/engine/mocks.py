@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from .execution import Execution
 
 _FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
-_NONE = Catalog()
 _INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
 
 
@@ -87,8 +86,9 @@ class Mocks:
         self.unconfirmed: dict[str, str] = {}
 
     def add(self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[Project]) -> None:
-        target = _placed(name, stand_in, projects) if isinstance(name, str) else name
-        target = target or resolve(str(name), kind, stand_in.only_in, projects)
+        target = name
+        if isinstance(name, str):
+            target = _placed(name, stand_in, projects) or resolve(name, kind, stand_in.only_in, projects)
         if isinstance(target, Component) and not any(holds(project, target) for project in projects):
             raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
         if isinstance(target, Operation) and _plain(stand_in.mock.return_value) in _FAILURES:
@@ -100,11 +100,7 @@ class Mocks:
         self._functions.clear()
 
     def get(
-        self,
-        target: Component | str,
-        operation: Operation,
-        position: int | None = None,
-        catalog: Catalog = _NONE,
+        self, target: Component | str, operation: Operation, position: int | None, catalog: Catalog
     ) -> StandIn | None:
         """The stand-in for something that an operation uses while the step at `position` runs."""
         if not self._stand_ins:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ...analysis.references import Reference
-from ...engine.placeholders import PLACEHOLDER
+from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import FileActivity, FileRead, FileWrite, HttpRequest
 from ...model.components import Encrypted, Operation, Script
 from ...script import nodes

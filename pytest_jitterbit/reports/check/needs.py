@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from ...analysis.references import resolve_action
 from ...analysis.settings import settings_of
-from ...engine.placeholders import PLACEHOLDER
 from ...engine.stops import check_supported
 from ...errors import UnsupportedError
+from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import (
     Activity,
     ConnectorActivity,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from ...analysis.settings import settings_of
-from ...engine.placeholders import KEYWORDS, PLACEHOLDER
+from ...formats.placeholders import KEYWORDS, PLACEHOLDER
 from ...model.activities import FileActivity, FileRead, VariableActivity
 from ...model.components import Component
 from ...script import usage_of
