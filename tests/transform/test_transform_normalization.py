@@ -78,6 +78,11 @@ def test_sibling_nodes_are_grouped_separately(run):
     assert output(result) == {"ids": ["1", "2"], "parts": ["pen", "pad", "ink"]}
 
 
+@drops_nothing
+def test_a_target_that_ignores_the_rows_drops_none(run):
+    assert output(run({"json$company$": '"Acme"'})) == {"company": "Acme"}
+
+
 def test_no_rows_make_no_instances(run):
     assert output(run(NESTED, "")) == {"orders": []}
 

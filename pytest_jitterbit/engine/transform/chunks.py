@@ -50,23 +50,28 @@ def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, V
     }
 
 
-@contextmanager
-def chunk_scope(host: Execution, inherited: Mapping[str, Value]) -> Iterator[dict[str, Value]]:
+class ChunkScope:
     """Chunk variables last until the block ends. Its dict then gets them, with and without the prefix."""
-    variables = host.variables
-    before = _chunk_variables(variables)
-    variables.update(_chunk_variables(inherited))
-    kept: dict[str, Value] = {}
-    try:
-        yield kept
-    finally:
-        for key in _chunk_variables(variables):
-            kept[key] = kept[key.removeprefix(CHUNK_SCOPE)] = variables.pop(key)
-        variables.update(before)
+
+    def __init__(self, host: Execution, inherited: Mapping[str, Value] | None = None) -> None:
+        self._variables = host.variables
+        self._before = _chunk_variables(host.variables)
+        self._kept: dict[str, Value] = {}
+        if inherited:
+            host.variables.update(_chunk_variables(inherited))
+
+    def __enter__(self) -> Mapping[str, Value]:
+        return self._kept
+
+    def __exit__(self, *error: object) -> None:
+        for key in _chunk_variables(self._variables):
+            self._kept[key] = self._kept[key.removeprefix(CHUNK_SCOPE)] = self._variables.pop(key)
+        self._variables.update(self._before)
 
 
 def _chunk_variables(variables: Mapping[str, Value]) -> dict[str, Value]:
-    return {key: value for key, value in variables.items() if key.startswith(CHUNK_SCOPE)}
+    # This runs for each chunk, and `in` is several times quicker than `startswith`.
+    return {key: variables[key] for key in variables if CHUNK_SCOPE in key and key.startswith(CHUNK_SCOPE)}
 
 
 def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]:

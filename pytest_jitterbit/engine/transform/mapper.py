@@ -1,12 +1,12 @@
 """Runs a transformation's scripts over one source document."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
 from ...errors import FileFunctionError, OperationError, ScriptError
 from ...model.components import Script
+from ...script.usage import usage_of
 from ...script.values import Value, share, to_bool, to_string
 from ..execution import Execution
 from .getters import Getter, Getters
@@ -19,8 +19,12 @@ from .target import UNMAPPED, TargetNode
 
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
-ASKS_FOR_FIELD = re.compile("GetInputString|IsNil", re.IGNORECASE)
+_FIELD_FUNCTIONS = frozenset(("getinputstring", "isnil"))
 _TRIM_LINE_BREAKS = "transformation.trim_extra_linebreaks"
+
+
+def asks_for_field(script: Script) -> bool:
+    return not _FIELD_FUNCTIONS.isdisjoint(usage_of(script.source).functions)
 
 
 class Mapper:
@@ -65,7 +69,7 @@ class Mapper:
         if normalizer:
             normalizer.restart()
         self._prescript()
-        if self._wanted_blanks() != self._blanks:
+        if target.prescript and self._wanted_blanks() != self._blanks:
             self._prepare()
         if not normalizer:
             return self._root()
@@ -181,7 +185,7 @@ class Mapper:
         # A field that is only copied needs no script, unless it may end in line breaks.
         if program.only_path and self._blanks:
             return sources[0] if hits is None else _reporting(sources[0], hits)
-        if ASKS_FOR_FIELD.search(script.source):
+        if asks_for_field(script):
             sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
         run = host.budget.for_each_row(program.run) if program.spends else program.run
 

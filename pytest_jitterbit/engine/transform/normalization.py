@@ -38,6 +38,7 @@ class Normalizer:
         self._rows: list[Record] | None = None
         self._compared: dict[str, None] = {}
         self._uses_every_row = False
+        self._merged = False
         self._first_rows: list[Record] = []
         self._losses: dict[str, _Loss] = {}
         host.org.trace.exercised.add("merged-records")
@@ -75,7 +76,7 @@ class Normalizer:
         return get
 
     def restart(self) -> None:
-        self._rows = None
+        self._rows, self._merged = None, False
 
     def groups(self, fields: Fields) -> list[list[Record]]:
         """The current group, divided in the order in which its values are first seen."""
@@ -85,6 +86,7 @@ class Normalizer:
         key = self._key(fields)
         for row in self.rows:
             groups[key(row)].append(row)
+        self._merged |= len(groups) < len(self.rows)
         return list(groups.values())
 
     def visit(self, groups: Iterable[tuple[int, list[Record]]]) -> Iterator[int]:
@@ -116,7 +118,7 @@ class Normalizer:
 
     def find_duplicates(self) -> None:
         """Note the rows that made no instance, once the target is built."""
-        if not self._uses_every_row:
+        if self._merged and not self._uses_every_row:
             fields = tuple(self._compared)
             duplicates = [row for group in self.groups(fields) for row in group[1:]]
             self._lose("for repeating an earlier row in every field that is mapped", duplicates, fields)

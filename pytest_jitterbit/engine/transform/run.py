@@ -17,16 +17,16 @@ from ...model.activities import (
 )
 from ...model.components import Chunking, Unsupported
 from ...model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
-from ...script import compile_script, parse, walk
-from ...script.nodes import Assignment, Name
+from ...script import compile_script
+from ...script.usage import usage_of
 from ...script.values import Value
 from ..databases import Database
 from ..document import Document
 from ..execution import Execution
 from ..functions.instances import PROGRESS
 from . import writers
-from .chunks import Part, chunk_facts, chunk_scope, describing, merge, on_threads, split
-from .mapper import ASKS_FOR_FIELD, Mapper
+from .chunks import ChunkScope, Part, chunk_facts, describing, merge, on_threads, split
+from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
 from .readers import Reader
 from .source import Data, Source
@@ -149,7 +149,7 @@ class _Run:
             document,
             [*self._transformation.loops.values(), *paths],
             trim=bool(self._blanks(origin)),
-            keep_elements=wants_nodes or any(ASKS_FOR_FIELD.search(script.source) for script in scripts),
+            keep_elements=wants_nodes or any(map(asks_for_field, scripts)),
         ).read(structure)
 
     def transform(
@@ -166,7 +166,7 @@ class _Run:
         try:
             if self._chunking.size and chunk is None:
                 return self._write(mapper, self._in_chunks(source, mapper))
-            with chunk_scope(host, chunk or {}) as variables:
+            with ChunkScope(host, chunk) as variables:
                 # Rows stream to the writer. The first is built now, since its scripts may say how to write.
                 rest = iter(mapper.instances())
                 return self._write(mapper, [Part(chain(list(islice(rest, 1)), rest), variables)])
@@ -186,7 +186,7 @@ class _Run:
 
         def run(chunk: Any) -> Part:
             source.restart(chunk)
-            with chunk_scope(self._host, {}) as variables:
+            with ChunkScope(self._host) as variables:
                 return Part(list(mapper.instances()), variables)
 
         return on_threads(self._host, chunks or [tree], chunking.threads, run)
@@ -233,10 +233,6 @@ class _Run:
 
 def _unassigned_names(transformation: Transformation) -> tuple[str, ...]:
     """With no records to name a flat source's fields, any name that isn't a local is taken for one."""
-    names: set[str] = set()
-    for script in transformation.scripts:
-        tree = list(walk(parse(script.source, script.full_name)))
-        targets = [node.target for node in tree if isinstance(node, Assignment)]
-        assigned = {node.name for node in targets if isinstance(node, Name)}
-        names |= {node.name for node in tree if isinstance(node, Name)} - assigned
+    usages = [usage_of(script.source) for script in transformation.scripts]
+    names = {name for usage in usages for name in usage.locals - usage.written_locals}
     return tuple(name for name in names if not name.lstrip("_").isdigit())
