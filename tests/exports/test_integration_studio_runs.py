@@ -178,6 +178,9 @@ def test_a_transformation_takes_the_schemas_of_each_place_where_it_stands(deploy
     assert len({each.steps[0] for each in jitterbit.project.operations.values()}) == 2
     with pytest.raises(UnknownNameError, match="(?s)ambiguous.*To number, step 1"):
         jitterbit.mock("Map")
+    jitterbit.mock("Map", [{"Code": 8}], kind="transformation", operation="To number")
+    jitterbit.run("To number")
+    number.assert_called_with([{"Code": 8}])
 
 
 @pytest.mark.parametrize("marks", [{"isPreconditionScript": True}, {"isPreconditionScript": False}, {}])
