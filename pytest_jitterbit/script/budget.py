@@ -7,14 +7,18 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ..errors import SimulationError
-from .registry import Builtin
+from . import nodes
+from .registry import FUNCTIONS, Builtin
+from .usage import Usage
 
 PLATFORM_CALL_STEPS = 40
+CAUGHT_ERROR_STEPS = 20
 MATCH_STEPS = 5
 
 _OPERATION_STEPS = 150
-_PARSING_STEPS = 10
-_PARSING_FAMILIES = ("crypto", "datetimes", "json_text", "patterns", "urls", "xml_text")
+_SLOW_STEPS = 10
+_SLOW_FUNCTIONS = ("GUID", "Random", "RandomString")
+_SLOW_FAMILIES = ("crypto", "datetimes", "json_text", "patterns", "urls", "xml_text")
 _FREE_IN_A_MAPPING = 2000
 
 _Result = TypeVar("_Result")
@@ -56,4 +60,18 @@ def steps_of(function: Builtin, in_loop: bool) -> int:
     if function.takes_host and not function.reads_only:
         return PLATFORM_CALL_STEPS
     family = function.function.__module__.rpartition(".")[2]
-    return _PARSING_STEPS if in_loop and family in _PARSING_FAMILIES else 0
+    return _SLOW_STEPS if in_loop and (family in _SLOW_FAMILIES or function.name in _SLOW_FUNCTIONS) else 0
+
+
+def is_stuck(loop: nodes.Call) -> bool:
+    """Whether nothing in a `While` can change its condition, so that only an error can end it."""
+    condition, whole = Usage(loop.arguments[0]), Usage(loop)
+    read, written = ({name.lower() for name in names} for names in (condition.locals, whole.written_locals))
+    calls = (FUNCTIONS.get(name) for name in condition.functions)
+    is_pure = all(function and not function.takes_host for function in calls)
+    return is_pure and not condition.globals and read.isdisjoint(written)
+
+
+def steps_when_stuck(loop: nodes.Call) -> int:
+    """What a pass costs in or under a stuck loop. That is hardly real work, so a long body ends it sooner."""
+    return sum(isinstance(node, nodes.Call | nodes.Index) for node in nodes.walk(loop))

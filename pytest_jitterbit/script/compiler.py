@@ -55,6 +55,7 @@ class Compiler:
         self.scope = Scope(self.emit, tree, fields)
         self.probes: list[Probe] = []
         self.loops = 0
+        self.in_stuck_loop = False
         self.spends = False
         self._source = source
         self._mocked = mocked
@@ -75,10 +76,6 @@ class Compiler:
             emit.if_(emit.name(flag), [emit.assignment([flag], report)])
         else:
             emit.evaluate(report)
-
-    def spend(self, steps: Code) -> None:
-        self.spends = True
-        self.emit.evaluate(self.emit.call(self.emit.attribute("host", "budget", "spend"), steps))
 
     def statement(self, node: Node, used: bool = True) -> Code:
         """Like `value`, for a node that coverage counts."""
@@ -293,7 +290,8 @@ class Compiler:
         steps = steps_of(function, self.loops > 0) if function and not is_mocked else PLATFORM_CALL_STEPS
         if steps:
             emit.move_to(node)
-            self.spend(emit.constant(steps))
+            self.spends = True
+            emit.evaluate(emit.call(emit.attribute("host", "budget", "spend"), emit.constant(steps)))
         operands = []
         for index, argument in enumerate(node.arguments):
             parameter = function.parameter(index) if function else Parameter()

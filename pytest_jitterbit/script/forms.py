@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 
 from ..errors import OperationError
-from . import changes, containers, nodes, runtime
+from . import budget, changes, containers, nodes, runtime
 from .compiler import FORMS, Compiler, Form, Place
 from .emitter import Code, Kind, common_kind
 from .registry import ALL_ARGUMENTS, FIRST_ARGUMENT, NO_ARGUMENTS, special_form
@@ -85,7 +85,10 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Evaluates `body` for as long as the condition is true, up to the iteration limit."""
     emit = compiler.emit
     emit.move_to(call)
-    passes, made = emit.hold(emit.call(runtime.passes, emit.name("host"))), emit.temporary()
+    was_stuck = compiler.in_stuck_loop
+    compiler.spends, compiler.in_stuck_loop = True, was_stuck or budget.is_stuck(call)
+    steps_each = emit.constant(budget.steps_when_stuck(call) if compiler.in_stuck_loop else 1)
+    passes, made = emit.hold(emit.call(runtime.passes, emit.name("host"), steps_each)), emit.temporary()
     # The passes are paid for when the loop ends or fails, so that counting doesn't slow them.
     with emit.room_for_block(emit.temporary()), emit.room_for_block(emit.temporary()):
         compiler.loops += 1
@@ -99,9 +102,10 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
         with emit.into([]) as loop:
             emit.for_(passes, body, exhausted, made)
         with emit.into([]) as payment:
-            compiler.spend(emit.name(made))
+            emit.evaluate(emit.call(runtime.pay_for_passes, emit.name("host"), emit.name(made), steps_each))
         emit.try_(loop, OperationError, [*payment, ast.Raise(**emit.at)])
         emit.statements += payment
+    compiler.in_stuck_loop = was_stuck
     return emit.constant(None)
 
 
@@ -109,6 +113,7 @@ def _attempt(compiler: Compiler, node: nodes.Node, used: bool) -> Code:
     """The node's value (null if that isn't used), or `NOTHING` if it fails."""
     emit = compiler.emit
     result = emit.temporary()
+    compiler.spends = True
     with emit.room_for_block(result):
         with compiler.scope.branch() as body:
             emit.assign(result, compiler.value(node) if used else compiler.discard(node))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from ..errors import OperationError, ScriptError
+from .budget import CAUGHT_ERROR_STEPS
 from .dates import to_date
 from .host import Host
 from .limits import check_text_length
@@ -36,12 +37,16 @@ def argument(arguments: Sequence[Value], index: int) -> Value:
     return share(arguments[index]) if index < len(arguments) else None
 
 
-def passes(host: Host) -> range:
-    """The passes that a `While` may make, from 1. Where the budget is what ends it, they overspend that."""
+def passes(host: Host, steps_each: int) -> range:
+    """The passes that a `While` may make. Where the budget is what ends it, they overspend that."""
     limit = host.system.number(_MAX_ITERATIONS)
     if limit <= 0:
         limit = to_int(SYSTEM_VARIABLES[_MAX_ITERATIONS].default)
-    return range(1, min(limit, host.budget.limit + 1) + 1)
+    return range(min(limit, host.budget.limit // steps_each + 2))
+
+
+def pay_for_passes(host: Host, made: int, steps_each: int) -> None:
+    host.budget.spend(made * steps_each)
 
 
 def out_of_passes(made: range) -> NoReturn:
@@ -53,6 +58,7 @@ def out_of_passes(made: range) -> NoReturn:
 
 def caught(host: Host, error: OperationError) -> object:
     locate(error)
+    host.budget.spend(CAUGHT_ERROR_STEPS)
     host.caught(error)
     return NOTHING
 

@@ -1,15 +1,13 @@
 """String functions."""
 
 import re
-from string import ascii_lowercase, ascii_uppercase
 
 from ..limits import check_array_length, check_text_length
 from ..registry import builtin
 from ..values import Value, map_elements, to_string
 
 _WHITE_SPACE = " \t\r\n\v\f"
-_TO_LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
-_TO_UPPER = str.maketrans(ascii_lowercase, ascii_uppercase)
+_LOSSLESS = ("utf-8", "surrogatepass")
 _NEGATIVE_COUNT = "A negative count is 0."
 _KEEPS_START = "A string that is too long keeps its start."
 
@@ -196,16 +194,17 @@ def string_length(value: Value) -> Value:
 @builtin("ToLower")
 def to_lower(text: str) -> str:
     """The text with A to Z in lower case."""
-    return text.lower() if text.isascii() else text.translate(_TO_LOWER)
+    return text.lower() if text.isascii() else text.encode(*_LOSSLESS).lower().decode(*_LOSSLESS)
 
 
 @builtin("ToUpper")
 def to_upper(text: str) -> str:
     """The text with a to z in upper case."""
-    return text.upper() if text.isascii() else text.translate(_TO_UPPER)
+    return text.upper() if text.isascii() else text.encode(*_LOSSLESS).upper().decode(*_LOSSLESS)
 
 
 @builtin("ToProper", assumed="White space separates words. Their other letters become lower case.")
 def to_proper(text: str) -> str:
     """The text with the first letter of each word in upper case."""
+    check_array_length(len(text))
     return re.sub(r"(?<!\S)[a-z]", lambda letter: letter[0].upper(), to_lower(text))

@@ -1,18 +1,18 @@
 """URL functions."""
 
-from urllib.parse import parse_qsl, quote
+from string import ascii_letters, digits
+from urllib.parse import parse_qsl
 
 from ...errors import OperationError
 from ..containers import element
+from ..limits import check_text_length
 from ..registry import builtin
-from ..values import NamedArray, join, to_string
-from .text import replace
+from ..values import NamedArray, to_bytes, to_string
 
-_NEVER_ENCODED = "$-_.+!*'(),"
+_NEVER_ENCODED = ascii_letters + digits + "$-_.+!*'(),"
 _UNSAFE = ' `"<>;#%{}|\\^~[]'
 _RESERVED = ";/?:@&="
 _SPARED_BY_OPTION = ("", _UNSAFE, _RESERVED, _UNSAFE + _RESERVED)
-_PIECE = 100_000
 _PLUS = "A `+` is a space."
 
 
@@ -34,7 +34,11 @@ def url_encode(text: str, option: int = 0) -> str:
     if not 0 <= option < len(_SPARED_BY_OPTION):
         raise OperationError(f"The option of URLEncode is 0, 1, 2 or 3, not {option}.")
     spared = _SPARED_BY_OPTION[option]
-    # `quote` takes eight bytes for each one that it encodes, so it gets long text in pieces.
-    pieces = (text[start : start + _PIECE] for start in range(0, len(text), _PIECE))
-    encoded = join("", (quote(piece, safe=_NEVER_ENCODED + spared, errors="replace") for piece in pieces))
-    return encoded if "~" in spared else replace(encoded, "~", "%7E")
+    data = to_bytes(text)
+    unsafe = data.translate(None, (_NEVER_ENCODED + spared).encode())
+    check_text_length(len(data) + 2 * len(unsafe))
+    # One replacement for each kind of byte is far quicker on long text than `quote`. A % must go first.
+    while unsafe:
+        byte = b"%" if b"%" in unsafe else unsafe[:1]
+        data, unsafe = data.replace(byte, b"%%%02X" % byte[0]), unsafe.translate(None, byte)
+    return data.decode()
