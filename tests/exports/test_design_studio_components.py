@@ -168,6 +168,7 @@ def test_an_http_target(export):
         ("Target", "GlobalData", {"compress_format": "ZIP"}, "compression"),
         ("Source", "LocalFile", {"character_encoding": "Klingon"}, "character encoding, 'Klingon'"),
         ("Source", "LocalFile", {"file_name": CIPHERTEXT}, "file_name is encrypted"),
+        ("Source", "FTP", {"transfer_type": 1}, "transfer type is ASCII"),
         ("Target", "LocalFile", {"endoflinetype": 7}, "endoflinetype has the unknown code '7'"),
         ("Target", "LocalFile", {"success_folder": "done"}, "success and error folders"),
         ("Target", "HTTP", {"http_verb": 3, "http_method": "POST"}, "http_verb is an unknown code"),
@@ -265,3 +266,52 @@ def test_schedules(export, settings, expected):
 )
 def test_a_schedule_with_an_unknown_code_is_not_guessed(export, settings, reason):
     assert reason in scheduled(export, **DAILY | settings).reason
+
+
+@pytest.mark.parametrize(
+    ("kind", "code", "method"),
+    [("Source", 0, "GET"), ("Source", 2, "POST"), ("Target", 7, "PATCH"), ("Target", 7, "POST")],
+)
+def test_http_verbs(export, kind, code, method):
+    export.activity(kind, "Call", "HTTP", http_verb=code, http_method=method)
+    call = export.find("Call")
+    assert (call.role, call.method, call.unsupported) == (kind.lower(), method, "")
+
+
+@pytest.mark.parametrize(("stored", "creates"), [("1", True), ("0", False), ("", None)])
+def test_auto_create_directories(export, stored, creates):
+    export.target("Out", "LocalFile", file_share_create_directories=stored)
+    assert export.find("Out").create_directories is creates
+
+
+def test_a_limit_on_records_per_file_needs_no_chunk_size(export):
+    export.operation("Load", export.target("Out"), target_chunk_size=10, target_chunk_node="-flat-")
+    assert export.find("Load").chunking == Chunking(records_per_file=10)
+
+
+def test_steps_keep_their_places_among_those_that_are_not_chosen(export):
+    export.operation("Load", "<SCRIPT/>", export.source("In"), "<SCRIPT/>", export.target("Out"))
+    export.operation("Empty", "<SCRIPT/>")
+    assert export.find("Load").numbers == (2, 4)
+    assert export.find("Empty").steps[0].reason == "the export doesn't hold its steps"
+
+
+def test_only_settings_that_are_unknown_and_hold_a_value_are_listed(export):
+    layout = export.document("sku", trim_all=1, document_id="own")
+    export.transformation("Copy", {}, source=layout, target=layout, natureofsource="Flat", streams="yes")
+    source = export.source("In", "FTP", passive_mode=1, ignore_first=1, newest_only=1, off=0, blank="")
+    export.operation("Load", source, LogLevel="Everything", priority=3)
+
+    listed = {each.name: each.unknown_settings for each in export.load().components}
+
+    assert listed == {"Copy": ("trim_all", "streams"), "In": ("newest_only",), "Load": ("priority",)}
+
+
+@pytest.mark.parametrize(
+    ("rules", "settings", "reason"),
+    [({}, {"SourceBatchSize": 5}, "in batches"), ({"[rows.]": "Count(a)"}, {}, "the loop of [rows.]")],
+)
+def test_a_transformation_option_that_is_not_simulated(export, rules, settings, reason):
+    layout = export.document("sku")
+    export.transformation("Copy", rules, target=layout, **settings)
+    assert reason in export.find("Copy").target.reason

@@ -2,21 +2,15 @@
 
 import json
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 from export_builder import CIPHERTEXT, items, long_text, step
 
-from pytest_jitterbit import Harmony, Status
+from pytest_jitterbit import Status
 from pytest_jitterbit.errors import ScriptError, UnsupportedError
 
 QUERY = "root$transaction.response$body$queryResponse$result$records."
-
-
-@pytest.fixture
-def deploy(export):
-    with ExitStack() as stack:
-        yield lambda **options: stack.enter_context(Harmony(project=export.load(**options)))
 
 
 def test_scripts_reach_components_by_their_stored_references(export, deploy):

@@ -22,6 +22,7 @@ def add_request(data: Data, response: Document, paths: Iterable[str]) -> Data:
                 "the transformation."
             )
         verb, name = found.groups()
-        for transaction in data.tree["root"]["transaction"]:
+        held = data.tree["root"]["transaction"]
+        for transaction in held if isinstance(held, list) else [held]:
             transaction["request"] = {"body": {verb: {name: records}}}
     return data
