@@ -1,6 +1,6 @@
 """Places chains on agents, and holds them back while their agent's slots are full."""
 
-from collections import defaultdict, deque
+from collections import OrderedDict, defaultdict
 
 from ..services.access import EVERYTHING, Mode
 from ..services.agents import Agent
@@ -14,7 +14,7 @@ class Dispatcher:
         self._org = org
         self.unplaced: list[Chain] = []
         self._slots: defaultdict[Agent, dict[Chain, None]] = defaultdict(dict)
-        self._waiting: defaultdict[Agent, deque[Chain]] = defaultdict(deque)
+        self._waiting: defaultdict[Agent, OrderedDict[Chain, None]] = defaultdict(OrderedDict)
         self._last: Agent | None = None
         org.agents.on_change = self._rearrange
 
@@ -32,7 +32,7 @@ class Dispatcher:
             self._last = agent
         if chain.first.status is Status.SUBMITTED:
             chain.first.status = Status.PENDING
-        self._waiting[agent].append(chain)
+        self._waiting[agent][chain] = None
         self._admit(agent)
 
     def release(self, chain: Chain) -> None:
@@ -40,7 +40,7 @@ class Dispatcher:
         if chain.agent is None:
             self.unplaced.remove(chain)
         elif chain not in self._slots[chain.agent]:
-            self._waiting[chain.agent].remove(chain)
+            del self._waiting[chain.agent][chain]
         else:
             if self._waiting[chain.agent]:
                 self._org.scheduler.touch(EVERYTHING, Mode.WRITE)
@@ -58,7 +58,7 @@ class Dispatcher:
     def _admit(self, agent: Agent) -> None:
         slots, waiting = self._slots[agent], self._waiting[agent]
         while waiting and len(slots) < self._org.settings.concurrent_operations:
-            chain = waiting.popleft()
+            chain, _ = waiting.popitem(last=False)
             slots[chain] = None
             self._org.scheduler.make_ready(chain)
         if len(slots) == self._org.settings.concurrent_operations:

@@ -34,8 +34,15 @@ def run_steps(execution: Execution) -> None:
 
 
 def _finish(execution: Execution, succeeded: bool) -> None:
-    for hook in execution.finish_hooks:
-        hook(succeeded)
+    hooks = iter(execution.finish_hooks)
+    try:
+        for hook in hooks:
+            hook(succeeded)
+    except OperationError:
+        # A refused commit fails the operation after all, so the other databases must roll back.
+        for hook in hooks:
+            hook(False)
+        raise
 
 
 def _run_steps(execution: Execution) -> None:

@@ -22,11 +22,12 @@ _PIECE = re.compile(
       | (?P<character>{_CHARACTER})
       | \\(?: [kg][<{{'](?P<name>-?\w+)[>}}'] | [kg](?P<number>-?\d+) | (?P<digit>[1-9]) )
       | \[\[:[<>]:\]\]
+      | (?P<unsupported> \\N\{{ | \(\*(?:ACCEPT|COMMIT|THEN)\) | \[\^?\[(?:\.\w\w+\.|=\w+=|:v:|:unicode:)\] )
       | \[(?P<set>\^?+\]?+(?:\[:\^?\w+:\] | \[[.=].[.=]\] | \\. | [^\]\\])*+)\]
       | (?P<repeat>\{{\s*\d+\s*(?:,\s*\d*\s*)?\}})
       | \(\?(?P<on>[imsx]*)(?:-(?P<off>[imsx]*))?[:)]
       | \(\?'(?P<quoted_name>\w+)'
-      | \(\?\#[^)]*\) | \(\?<[=!] | \(\?< | \([?*] | \\[pP](?:\{{\w+\}}|\w) | \\N\{{ | \\. | .""",
+      | \(\?\#[^)]*\) | \(\?<[=!] | \(\?< | \([?*] | \\[pP](?:\{{\w+\}}|\w) | \\. | .""",
     re.VERBOSE | re.DOTALL | re.ASCII,
 )
 _SET_PIECE = re.compile(
@@ -123,8 +124,13 @@ class _Translation:
         return "".join(pieces)
 
     def _check(self, piece: re.Match[str], previous: str) -> None:
-        """Boost refuses these, and the library wouldn't."""
+        """Refuses what the library lacks, and what it would take although Boost doesn't."""
         text = piece[0]
+        if piece["unsupported"]:
+            raise UnsupportedError(
+                f"The pattern {self._pattern!r:.80} uses {text}, which isn't simulated. Mock the function "
+                "that it is given to."
+            )
         if text in _UNFINISHED_ESCAPES:
             raise ValueError(f"{text} is incomplete")
         if previous in _ANCHORS and (text in ("*", "+", "?") or piece["repeat"]):
@@ -160,11 +166,6 @@ class _Translation:
             return f"[{_SET_PIECE.sub(_in_set, piece['set'])}]"
         if piece["repeat"]:
             return "".join(text.split())
-        if text == r"\N{":
-            raise UnsupportedError(
-                f"The pattern {self._pattern!r:.80} names a character with \\N, which isn't simulated. Mock "
-                "the function that it is given to."
-            )
         if text[:2] in (r"\p", r"\P") and (name := text[2:].strip("{}").lower()):
             return f"[{'^' if text[1] == 'P' else ''}[:{_CLASSES.get(name, name)}:]]"
         return _plain(piece)

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from pytest_jitterbit.errors import OperationError, ScriptError, SimulationError
+from pytest_jitterbit.errors import OperationError, ScriptError, SimulationError, UnsupportedError
 from pytest_jitterbit.script import compile_script, limits
 from pytest_jitterbit.script.functions import patterns
 
@@ -130,3 +130,16 @@ def test_appending_to_a_collection_doesnt_copy_it(host, step):
     host.run(f"i = 0; While(i++ < 50, {step}; Look())")
     assert len(seen[-1]) == 50
     assert all(collection is seen[-1] for collection in seen[1:])
+
+
+@pytest.mark.parametrize("source", ['DateAdd("dd", 1, "9999-12-31")', "String(Date(999999999999))"])
+def test_a_date_past_our_years_stops_the_test(run, source):
+    with pytest.raises(SimulationError, match="simulator's years"):
+        run(f"Eval({source}, 0)")
+
+
+def test_the_old_way_of_hashing_stops_only_a_hash_of_a_binary(run):
+    script = "$jitterbit.md5.hash.use.file.mode.string.only = _1; Left(MD5(_2), 8)"
+    assert (run(script, False, b"\xff"), run(script, True, "a")) == ("00594fd4", "0cc175b9")
+    with pytest.raises(UnsupportedError, match="ignored_variables"):
+        run(script, True, b"\xff")

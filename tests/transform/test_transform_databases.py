@@ -1,5 +1,8 @@
 import sqlite3
 from contextlib import closing
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from decimal import Decimal
+from uuid import UUID
 
 import pytest
 
@@ -234,3 +237,134 @@ def test_tables_that_do_not_fit_are_refused(jitterbit, shop, connection, step, e
 def test_joined_rows_can_be_given_as_records(jitterbit):
     order = {"Order-no": 1, "PUB:line": [{"sku": "A"}, {"sku": "B"}], "PUB:customer": {"name": "Ann"}}
     assert jitterbit.transform(from_tables(joined(False), JOINED), [order]) == "1,A,Ann\n1,B,Ann\n"
+
+
+def execute(sql):
+    return f'DBExecute({DB}, "{sql}");'
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows", "affected"),
+    [
+        ("DELETE FROM line; INSERT INTO line VALUES (1, 'a;b'); SELECT sku FROM line; -- ;", [["a;b"]], 4),
+        ("BEGIN TRANSACTION; DELETE FROM line; COMMIT;", [], 3),
+        ("CREATE TRIGGER PUB.t AFTER DELETE ON line BEGIN SELECT 1; SELECT 2; END; SELECT 3", [["3"]], 0),
+        ("WITH old AS (SELECT 10) DELETE FROM line WHERE [Order-no] IN old", [], 2),
+    ],
+)
+def test_a_batch_runs_on_sqlite(jitterbit, connection, sql, rows, affected):
+    script = f"rows = {execute(sql)} {{rows, $jitterbit.scripting.db.rows_affected}}"
+    assert jitterbit.evaluate(script) == [rows, affected]
+
+
+def test_a_failed_batch_changes_nothing(jitterbit, connection):
+    jitterbit.evaluate(f"Eval({execute('DROP TABLE customer; SELECT nothing')}, 0)")
+    assert customers(connection) == 2
+
+
+@pytest.mark.parametrize("sql", ["WITH a AS (SELECT 1) DELETE FROM customer", "/**/ DROP TABLE customer"])
+@pytest.mark.parametrize("isolation_level", ["", None])
+def test_any_statement_is_rolled_back(jitterbit, connection, sql, isolation_level):
+    connection.isolation_level = isolation_level
+    jitterbit.project.operation("Op", TRANSACTION + execute(sql) + 'RaiseError("later")')
+    jitterbit.run("Op")
+    assert customers(connection) == 2
+
+
+def test_a_failed_commit_rolls_back_every_database_that_is_left(jitterbit, connection):
+    jitterbit.project.database("Strict")
+    with closing(sqlite3.connect(":memory:")) as strict:
+        strict.executescript("""
+            PRAGMA foreign_keys = ON;
+            CREATE TABLE part (id PRIMARY KEY, parent REFERENCES part DEFERRABLE INITIALLY DEFERRED);
+        """)
+        jitterbit.connect("Strict", strict)
+        orphan = execute("INSERT INTO part VALUES (1, 9)").replace("Shop", "Strict")
+        jitterbit.project.operation("Op", TRANSACTION + orphan + INSERT)
+        assert "refused 'COMMIT'" in jitterbit.run("Op").error
+        assert strict.execute("SELECT * FROM part").fetchall() == []
+    assert customers(connection) == 2
+
+
+@pytest.mark.parametrize(
+    "sql", ["BEGIN TRANSACTION", "SELECT CAST(x'ff' AS TEXT)", "SELECT " + " + ".join("1" * 2000)], ids=len
+)
+def test_a_limit_of_the_stand_in_stops_the_test(jitterbit, connection, sql):
+    with pytest.raises(UnsupportedError, match="mock"):
+        jitterbit.evaluate(f"Eval({execute(sql)}, 0)")
+
+
+DRIVER_VALUES = [
+    (Decimal("12345678901234567"), "12345678901234567"),
+    (Decimal("1E+3"), "1000"),
+    ({"paid": True, "at": date(2025, 1, 2)}, '{"paid": true, "at": "2025-01-02"}'),
+    ([1, None], "[1, null]"),
+    (datetime(2025, 1, 2, 3, 4, 5, 678_000, UTC), "2025-01-02 03:04:05.678"),
+    (datetime(2025, 1, 2, 3, tzinfo=timezone(timedelta(hours=1))), "2025-01-02 02:00:00"),
+    (time(3, 4), "03:04:00"),
+    (timedelta(days=1, hours=2, seconds=5), "26:00:05"),
+    (UUID(int=1), "00000000-0000-0000-0000-000000000001"),
+    (memoryview(b"\0\xff"), "00ff"),
+]
+
+
+@pytest.mark.parametrize(("cell", "text"), [*DRIVER_VALUES, (Decimal("0E-8"), "0.00000000")])
+def test_a_function_gives_a_drivers_value_as_text(jitterbit, shop, cell, text):
+    jitterbit.mock("Shop", [[cell]])
+    assert jitterbit.evaluate(f'DBLookup({DB}, "SELECT a")') == text
+
+
+def field_of(jitterbit, shop, cell, mapping="String(a)", settings=""):
+    jitterbit.mock("Shop", [{"a": cell}])
+    step = jitterbit.project.transformation(
+        "T", source="records", target="csv", mappings={"a": f"$seen = {mapping}"}
+    )
+    out = jitterbit.project.variable_endpoint("out").write()
+    jitterbit.project.operation("Op", settings + "0", shop.query("SELECT a"), step, out)
+    return jitterbit.run("Op").variables["seen"]
+
+
+@pytest.mark.parametrize(("cell", "text"), [*DRIVER_VALUES, (Decimal("0E-8"), "0")])
+def test_a_source_takes_a_drivers_value(jitterbit, shop, cell, text):
+    assert field_of(jitterbit, shop, cell) == text
+
+
+def test_a_decimal_in_a_source_is_a_number(jitterbit, shop):
+    assert field_of(jitterbit, shop, Decimal("1.25"), "a * 2") == 2.5
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], "a"),
+        (["db.preserve_char_whitespace"], "a  "),
+        (["preserve_char_whitespace", "db.trim"], "a"),
+    ],
+)
+def test_the_padding_of_a_source(jitterbit, shop, flags, expected):
+    settings = "".join(f"$jitterbit.source.{flag} = true;" for flag in flags)
+    assert field_of(jitterbit, shop, "a  ", settings=settings) == expected
+
+
+def test_the_schema_delimiter(jitterbit, shop):
+    mock = jitterbit.mock("Shop", [{"sku": "A"}])
+    step = from_tables(Tables((Table('"P.UB".line', "line"),)), {"sku": "sku"}, "line")
+    jitterbit.project.operation("Op", shop.query(""), step, jitterbit.project.variable_endpoint("o").write())
+    jitterbit.run("Op", {"jitterbit.source.db.schema_name_delimiter": "/"})
+    mock.assert_called_once_with('SELECT * FROM "P.UB"/line')
+
+
+def test_cache_lookup_lasts_for_the_chain(jitterbit, shop):
+    lookup = f'CacheLookup({DB}, "SELECT [id]")'
+    jitterbit.project.operation("Next", f"$same = {lookup}; $id = 2; $other = {lookup}")
+    jitterbit.project.operation("Op", f"$id = 1; {lookup}", on_success="Next")
+    jitterbit.mock("Shop", side_effect=[[["a"]], [["b"]], [["c"]], [["d"]]])
+    runs = [jitterbit.run("Op").variables for _ in range(2)]
+    assert [(each["same"], each["other"]) for each in runs] == [("a", "b"), ("c", "d")]
+
+
+def test_db_load_takes_a_long_field(jitterbit, connection):
+    source = jitterbit.project.ftp("Files").read("new.csv")
+    jitterbit.remote("Files").write("new.csv", "3," + "x" * 200_000)
+    jitterbit.evaluate(f'DBLoad("{source.tag}", {DB}, 2, "customer", "id,name")')
+    assert connection.execute("SELECT MAX(LENGTH(name)) FROM customer").fetchone() == (200_000,)

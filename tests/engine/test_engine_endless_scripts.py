@@ -1,0 +1,67 @@
+import pytest
+
+from pytest_jitterbit import Csv, SimulationError
+
+pytestmark = pytest.mark.jitterbit(max_script_steps=20_000)
+
+LOOP = "j = 0; While(j < 900, j++)"
+DOUBLED = """
+    a = {1}; b = {1}; d = Dict(); e = Dict(); i = 0;
+    While(i++ < 40, a = {a, a}; b = {b, b}; x = d; d["x"] = x; d["y"] = x; x = e; e["x"] = x; e["y"] = x);
+"""
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        f"i = 0; While(i < 10, {LOOP})",
+        f"While(true, Eval({LOOP}, 0))",
+        "While(true, Eval(j = 0; While(true, If(j++ == 900, RaiseError(1))), 0))",
+        "$jitterbit.scripting.while.max_iterations = 999999999999; $on = true; Eval(While($on, 0), 0)",
+        'While(true, RunScript("<TAG>script:Loop</TAG>"))',
+        'While(true, RunOperation("<TAG>operation:Loop</TAG>"))',
+        'While(true, RunOperation("<TAG>operation:Loop</TAG>", false))',
+        '$jitterbit.scripting.nesting.max = 50; RunScript("<TAG>script:Twice</TAG>", 40)',
+        "i = 0; While(i++ < 900, WriteToOperationLog(i))",
+        "i = 0; While(i++ < 900, Sleep(1))",
+        """s = "x"; i = 0; While(i++ < 40, s = RegExReplace(s, ".", "$&$&"))""",
+    ],
+)
+def test_a_script_that_goes_on_stops_the_test(jitterbit, script):
+    again = 'RunScript("<TAG>script:Twice</TAG>", _1 - 1)'
+    jitterbit.project.script("Twice", f"If(_1 > 0, {again}; {again})")
+    jitterbit.project.script("Loop", LOOP)
+    jitterbit.project.operation("Loop", LOOP)
+    with pytest.raises(SimulationError, match=r"20,000 steps.*raise the setting max_script_steps"):
+        jitterbit.evaluate(script)
+
+
+def test_each_run_may_take_all_the_steps(jitterbit):
+    script = "i = 0; While(i < 20000, i++); i"
+    assert [jitterbit.evaluate(script), jitterbit.evaluate(script)] == [20_000, 20_000]
+
+
+def counting(jitterbit, mapping):
+    return jitterbit.project.transformation("T", source=Csv("a"), target="csv", mappings={"n": mapping})
+
+
+def test_many_rows_may_each_have_a_small_loop(jitterbit):
+    assert jitterbit.transform(counting(jitterbit, f"{LOOP}; j"), "1\n" * 100) == "900\n" * 100
+
+
+def test_an_endless_mapping_stops_the_test(jitterbit):
+    with pytest.raises(SimulationError, match="max_script_steps"):
+        jitterbit.transform(counting(jitterbit, f"While(true, {LOOP})"), "1\n")
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        *("a", "String(a)", "String(d)", "JSONStringify(a)", "WriteToOperationLog(a)", 'WriteCache("k", a)'),
+        *("a == b", "d == e", "Equal(a, b)", "InList(a, b)", "a + 1", "-a", "!a", "a++", "Int(a)"),
+        *("Count(a)", "SumCSV(a)", "StringLength(a)", "ReduceDimension(a)"),
+    ],
+)
+def test_a_vast_collection_stops_the_test(jitterbit, use):
+    with pytest.raises(SimulationError, match="puts a collection into itself"):
+        jitterbit.evaluate(f"{DOUBLED} Eval({use}, 0)")
