@@ -16,6 +16,7 @@ def serve_two_requests(jitterbit, filename):
 
 
 @pytest.mark.jitterbit_hazard("overwrite")
+@pytest.mark.jitterbit_hazard("agent-affinity")
 def test_a_fixed_name_mixes_up_the_customers():
     with pytest.raises(AssertionError, match="wrote the file 'request.txt' before Reply .* read it"):
         explore(lambda jitterbit: serve_two_requests(jitterbit, "request.txt"))

@@ -21,8 +21,11 @@ class Censor:
 
     def __init__(self, watch: Watch) -> None:
         self._watch = watch
+        self._suite_properties: list[tuple[str, str]] = []
+        self._properties_seen = 0
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        self._suite_properties = suite_properties(session.config)
         filter_live_logs(session.config, lambda text: self._watch.secrets.hide(text))
 
     @pytest.hookimpl(tryfirst=True)
@@ -48,10 +51,10 @@ class Censor:
         if (masked := self._watch.secrets.hide(text)) != text:
             warning_message.message = masked
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if properties := suite_properties(session.config):
-            properties[:] = _masked(properties, self._watch.secrets.hide)
+    def pytest_runtest_logfinish(self) -> None:
+        if new := self._suite_properties[self._properties_seen :]:
+            self._suite_properties[self._properties_seen :] = _masked(new, self._watch.secrets.hide)
+            self._properties_seen += len(new)
 
 
 def _masked(part: Any, hide: Hide) -> Any:
