@@ -3,12 +3,12 @@
 from collections.abc import Generator
 from functools import partial
 from inspect import signature
-from typing import Any, Literal
+from typing import Any
 
 import pytest
 
 from ..errors import ExplorationError
-from ..exploration.options import Options
+from ..exploration.options import Faults, Options
 from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
 from ..exploration.search import describe_failure, is_timeout, not_deterministic, search
@@ -16,11 +16,11 @@ from ..exploration.token import Replay, Token, scenario_digest, stale, test_dige
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
 from .internals import reset_test, tear_down_for
+from .rerunning import Result, failure_in, rerun
 from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
 from .verdict import read_marker
 
 _TITLE = "Jitterbit exploration"
-Phase = Literal["setup", "call", "teardown"]
 
 
 def _combined(marks: list[pytest.Mark]) -> Options:
@@ -32,6 +32,11 @@ def _combined(marks: list[pytest.Mark]) -> Options:
         arguments |= signature(Options).bind(*mark.args, **mark.kwargs).arguments
     arguments["faults"] = faults
     return Options(**arguments)
+
+
+def _is_subtest(report: pytest.TestReport) -> bool:
+    """pytest and pytest-subtests each have a subclass of their own."""
+    return type(report) is not pytest.TestReport
 
 
 class _TimedOut(Exception):
@@ -50,11 +55,14 @@ class Explorer:
             except ExplorationError as error:
                 raise pytest.UsageError(str(error)) from None
             config.add_cleanup(partial(setattr, requested, "token", None))
+        # The schedule that pytest itself is to run, as often as a plugin that reruns failures asks it to.
+        self._schedule: tuple[Faults, Token] | None = None
         self._replay: Replay | None = None
         self._refusal: ExplorationError | None = None
-        self._reports: list[pytest.TestReport] = []
-        self._failed_in: Phase | None = None
-        self._timed_out = False
+        self._results: list[Result] = []
+        # The phase in which the search saw that schedule fail, and whether it has failed again.
+        self._failed_in: str | None = None
+        self._failed_again = False
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
@@ -70,7 +78,7 @@ class Explorer:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-        self._replay = self._refusal = self._failed_in = None
+        self._schedule = self._replay = self._refusal = self._failed_in = None
         marks = farthest_first(item, "jitterbit_explore")
         uses_our_fixtures = "jitterbit" in getattr(item, "fixturenames", ())
         wanted = marks or self._token or (self._everything and uses_our_fixtures)
@@ -87,31 +95,32 @@ class Explorer:
                 return True
             reset_test(item)
         if token and token.scenario == scenario_digest(""):
-            item.stash[CHOOSER] = self._replay = Replay(options.fault_plan, token)
+            self._schedule = options.fault_plan, token
         return None
 
     def _search(self, item: pytest.Item, nextitem: pytest.Item | None, options: Options) -> Token | None:
         """Report a pass, or return the token of the smallest failure."""
         seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
-        properties, seconds = list(item.user_properties), 0.0
-        item.stash[WARNED], self._timed_out = set(), False
+        item.stash[WARNED], seconds = set(), 0.0
 
         def attempt(chooser: Recorder) -> bool:
             nonlocal seconds
-            self._run_unseen(item, chooser)
-            item.user_properties[:] = properties
-            seconds += sum(report.duration for report in self._reports if report.when == "call")
-            if self._timed_out:
+            item.stash[CHOOSER] = chooser
+            self._results = rerun(item)
+            seconds += sum(
+                each.duration for each, _ in self._results if each.when == "call" and not _is_subtest(each)
+            )
+            if any(error and is_timeout(error) for _, error in self._results):
                 token = Token.of(chooser, item.nodeid)
                 raise _TimedOut(
                     f"The timeout covers the whole search. It ended it at --jitterbit-replay={token}"
                 )
-            return self._failed_in is not None
+            return any(error for _, error in self._results)
 
         try:
             result = search(attempt, options, seed if isinstance(seed, int) else 0)
         except _TimedOut as timeout:
-            add_section(next(each for each in self._reports if not each.passed), _TITLE, str(timeout))
+            add_section(next(report for report, error in self._results if error), _TITLE, str(timeout))
             self._report_last(item, nextitem, "timed out, not exhaustive", seconds)
             return None
         except ExplorationError as error:
@@ -120,42 +129,32 @@ class Explorer:
         finally:
             del item.stash[WARNED], item.stash[CHOOSER]
         if result.failure:
+            self._failed_in = next(report.when for report, error in self._results if error)
             return Token.of(result.failure, item.nodeid)
         self._report_last(item, nextitem, str(result), seconds)
         return None
 
-    def _run_unseen(self, item: pytest.Item, chooser: Recorder) -> None:
-        reset_test(item)
-        item.stash[CHOOSER], self._reports, self._failed_in = chooser, [], None
-        if self._run_phase(item, "setup"):
-            self._run_phase(item, "call")
-        # With its own parent as what comes next, only the function-scoped fixtures are torn down.
-        self._run_phase(item, "teardown", nextitem=item.parent)
-
-    def _run_phase(self, item: pytest.Item, when: Phase, **arguments: object) -> bool:
-        hook = partial(getattr(item.ihook, f"pytest_runtest_{when}"), item=item, **arguments)
-        call = pytest.CallInfo.from_call(hook, when, reraise=(pytest.exit.Exception, KeyboardInterrupt))
-        report = item.ihook.pytest_runtest_makereport(item=item, call=call)
-        self._reports.append(report)
-        if call.excinfo and not call.excinfo.errisinstance((pytest.skip.Exception, pytest.xfail.Exception)):
-            self._timed_out |= is_timeout(call.excinfo.value)
-            self._failed_in = self._failed_in or when
-        return bool(report.passed)
-
     def _report_last(
         self, item: pytest.Item, nextitem: pytest.Item | None, summary: str, seconds: float
     ) -> None:
-        reports, self._reports = self._reports, []
+        reports, self._results = [report for report, _ in self._results], []
         call = pytest.CallInfo.from_call(partial(tear_down_for, item, nextitem), "teardown")
         if call.excinfo:
             reports[-1] = item.ihook.pytest_runtest_makereport(item=item, call=call)
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         for report in reports:
-            report.user_properties.append((EXPLORED, summary))
-            report.duration = seconds if report.when == "call" else report.duration
+            if not _is_subtest(report):
+                report.user_properties.append((EXPLORED, summary))
+                report.duration = seconds if report.when == "call" else report.duration
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         reset_test(item, for_good=True)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if self._schedule:
+            item.stash[CHOOSER] = self._replay = Replay(*self._schedule)
+            self._failed_again = False
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
@@ -175,7 +174,16 @@ class Explorer:
             pytest.fail(
                 "@pytest.mark.jitterbit_explore has nothing to judge: no operation ran.", pytrace=False
             )
-        if self._replay and self._failed_in == "call":
+        self._require_failure("setup", "call")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self) -> Generator[None, None, None]:
+        __tracebackhide__ = True
+        yield
+        self._require_failure("teardown")
+
+    def _require_failure(self, *phases: str) -> None:
+        if self._failed_in in phases and not self._failed_again:
             pytest.fail(str(not_deterministic("it both passed and failed under one schedule")), pytrace=False)
 
     def _check_replay(self) -> None:
@@ -186,11 +194,13 @@ class Explorer:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
-        self, item: pytest.Item
+        self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
+        self._failed_again |= failure_in(call) is not None
         if self._replay and report.failed and self._replay.is_faithful:
             add_section(report, _TITLE, describe_failure(self._replay, self._replay.token))
         if self._replay and report.when == "teardown":
             del item.stash[CHOOSER]
+            self._replay = None
         return report

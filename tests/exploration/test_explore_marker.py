@@ -251,3 +251,74 @@ def test_it(jitterbit):
 """
     run_tests(RACE + source).assert_outcomes(passed=1, warnings=1)
     run_tests(RACE + source, "-W", "error").assert_outcomes(failed=1)
+
+
+@pytest.mark.parametrize("options", [(), ("-n", "1")])
+def test_rerunning_a_failure_replays_its_schedule(run_tests, options):
+    result = run_tests(RACE + MARKED, "--reruns=2", *options, subprocess=True)
+    assert result.parseoutcomes() == {"passed": 1, "failed": 1, "rerun": 2}
+    result.stdout.fnmatch_lines(["*B read the cache entry 'counter' before A wrote it"])
+
+
+@pytest.mark.parametrize("place", ["before", "after"])
+def test_a_fixture_that_fails_only_in_the_search_does_not_end_green(run_tests, place):
+    source = f"""
+counts = []
+
+def check(place):
+    counts.append(place)
+    assert place != {place!r} or counts.count(place) > 2
+
+@pytest.fixture
+def flaky():
+    check("before")
+    yield
+    check("after")
+
+@pytest.mark.jitterbit_explore
+def test_it(jitterbit, flaky):
+    race(jitterbit)
+"""
+    result = run_tests(RACE + source, "--reruns=1")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(["*isn't deterministic*"])
+
+
+SUBTESTS = {
+    "fixture": """
+@pytest.mark.jitterbit_explore
+def test_it(jitterbit, subtests):
+    count = race(jitterbit)
+    for least in LEAST:
+        with subtests.test(least=least):
+            assert count >= least
+""",
+    "unittest": """
+import unittest
+
+class TestIt(unittest.TestCase):
+    @pytest.fixture(autouse=True)
+    def keep(self, jitterbit):
+        self.jitterbit = jitterbit
+
+    @pytest.mark.jitterbit_explore
+    def test_it(self):
+        count = race(self.jitterbit)
+        for least in LEAST:
+            with self.subTest(least=least):
+                assert count >= least
+""",
+}
+
+
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="pytest has had subtests since version 9")
+@pytest.mark.parametrize("style", SUBTESTS)
+def test_subtests_are_searched_as_one_test(run_tests, style):
+    passing = run_tests(f"{RACE}LEAST = 0, 1{SUBTESTS[style]}", "-v")
+    passing.stdout.fnmatch_lines(["1 of 1 searches finished.", "*= 1 passed, 2 subtests passed in *"])
+    failing = run_tests(f"{RACE}LEAST = 1, 2{SUBTESTS[style]}")
+    assert failing.ret == 1
+    assert sum(line.startswith("SUBFAILED") for line in failing.outlines) == 1
+    failing.stdout.fnmatch_lines(["*B read the cache entry 'counter' before A wrote it"])
+    failing.stdout.no_fnmatch_line("*deterministic*")
+    assert run_tests(f"{RACE}LEAST = 1, 2{SUBTESTS[style]}", "--reruns=1").ret == 1
