@@ -26,6 +26,7 @@ class Task:
         # The microseconds by which exploration has delayed it, and its callers before they started it.
         self.late = 0
         self.python_depth = 0
+        self.in_users_code = False
 
     @property
     def label(self) -> str:
@@ -57,13 +58,13 @@ class Scheduler(Gate):
         self._ready: deque[Task] = deque()
         self._sleeping: dict[Task, object] = {}
         self._held: dict[Task, _Hold] = {}
-        self._running: Task | None = None
+        self.running: Task | None = None
         self.max_delay = chooser.max_delay
 
     @property
     def current(self) -> Task | None:
         """The task that is calling, or None for the test's own code."""
-        task = self._running
+        task = self.running
         return task if task and task.coroutine and task.coroutine.is_current else None
 
     def make_ready(self, task: Task) -> None:
@@ -124,7 +125,7 @@ class Scheduler(Gate):
             self._chooser.begin_round(self._clock.micros)
         while ready:
             index = self._chooser.pick(ready) if self._explores else 0
-            task = self._running = ready[index]
+            task = self.running = ready[index]
             del ready[index]
             task.acted = False
             if task.coroutine is None:
@@ -132,7 +133,7 @@ class Scheduler(Gate):
             try:
                 task.coroutine.resume()
             finally:
-                self._running = None
+                self.running = None
 
     def sleep_until(self, micros: int) -> None:
         """Block the calling task until then, or until something wakes it."""

@@ -1,29 +1,49 @@
 """Answers every call made through `requests` from registered routes, and never from the network."""
 
 import re
+import socket
+import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from unittest.mock import patch
 
 import requests
 from requests.adapters import HTTPAdapter
 from responses import CallbackResponse, RequestsMock
+from urllib3.exceptions import HTTPError
 
 from ..errors import UnsupportedError
 from .access import OUTSIDE, Gate, Mode
 
 # responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
 _MISS = "Connection refused by Responses"
+# What a route raises to stage a failure of the network. Any other error in it is a fault in the test.
+_STAGED = (requests.RequestException, HTTPError, ConnectionError, TimeoutError, socket.gaierror, ssl.SSLError)
+
+
+class _Routes(RequestsMock):
+    """responses repeats a request as a session's `Retry` says, but leaves out the pauses."""
+
+    def _on_request(self, *args: Any, retries: Any = None, **kwargs: Any) -> Any:
+        if retries is not None:
+            retries.sleep(self.calls[-1].response.raw)
+        return super()._on_request(*args, retries=retries, **kwargs)
 
 
 class Network:
-    """`on_miss` hears of each unregistered request, since the code that made it may swallow the error."""
+    """`on_error` hears of unregistered requests and faulty routes, since the caller may swallow the error."""
 
-    def __init__(self, gate: Gate, on_miss: Callable[[UnsupportedError], None]) -> None:
-        self.routes = RequestsMock(assert_all_requests_are_fired=False, real_adapter_send=self._refuse)
+    def __init__(
+        self,
+        gate: Gate,
+        on_error: Callable[[BaseException], None],
+        users_code: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self.routes = _Routes(assert_all_requests_are_fired=False, real_adapter_send=self._refuse)
         self._gate = gate
-        self._on_miss = on_miss
+        self._on_error = on_error
+        self._users_code = users_code
 
     @property
     def has_callbacks(self) -> bool:
@@ -43,7 +63,8 @@ class Network:
                 raise requests.ConnectionError("The connection failed.")
             for sender in senders:
                 try:
-                    return sender(adapter, request, *args, **kwargs)
+                    with self._answering():
+                        return sender(adapter, request, *args, **kwargs)
                 except requests.ConnectionError as error:
                     if not str(error).startswith(_MISS):
                         raise
@@ -51,6 +72,18 @@ class Network:
 
         with patch.object(HTTPAdapter, "send", send):
             yield
+
+    @contextmanager
+    def _answering(self) -> Iterator[None]:
+        """Around the test's matchers and callbacks."""
+        bodies = [route.body for route in self.routes.registered()]
+        try:
+            with self._users_code():
+                yield
+        except BaseException as error:
+            if not isinstance(error, _STAGED) and not any(error is body for body in bodies):
+                self._on_error(error)
+            raise
 
     def _refuse(
         self, adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any
@@ -64,7 +97,7 @@ class Network:
             message += "\nThese are registered, and their query or other matchers must fit too:"
             message += "".join(f"\n  {route.method} {route.url}" for route in routes)
         error = UnsupportedError(message)
-        self._on_miss(error)
+        self._on_error(error)
         raise error
 
 
