@@ -50,16 +50,15 @@ def _write(execution: Execution, activity: ConnectorActivity, requests: list[Doc
     if isinstance(activity, BulkLoad):
         log_refusals(execution, replies)
     if refused and isinstance(activity, SalesforceWrite) and activity.failure_email:
-        _send_failure_email(execution, activity)
+        # Its text may use variables that the response's transformation sets.
+        execution.finish_hooks.append(lambda _: _send_failure_email(execution, activity, replies))
     return replies
 
 
 def log_refusals(execution: Execution, replies: list[Document]) -> None:
     for number, result in enumerate(_results(execution, replies), 1):
         if _is_refusal(result):
-            errors = result.get("errors") or "No reason was given."
-            reasons = map(_reason, errors if isinstance(errors, list | tuple) else [errors])
-            execution.warn(f"Salesforce refused record {number}: {'; '.join(reasons)}")
+            execution.warn(f"Salesforce refused record {number}: {_reasons(result)}")
 
 
 def _results(execution: Execution, replies: list[Document]) -> list[Record]:
@@ -83,33 +82,49 @@ def _is_refusal(result: Record) -> bool:
     return wire_text(result.get("success", not result.get("errors"))).lower() in ("false", "0")
 
 
+def _reasons(result: Record) -> str:
+    errors = result.get("errors") or "No reason was given."
+    return "; ".join(map(_reason, errors if isinstance(errors, list | tuple) else [errors]))
+
+
 def _reason(error: object) -> str:
     if not isinstance(error, Mapping):
         return str(error)
     return ": ".join(str(error[key]) for key in ("statusCode", "message") if error.get(key))
 
 
-def _send_failure_email(execution: Execution, activity: SalesforceWrite) -> None:
+def _send_failure_email(execution: Execution, activity: SalesforceWrite, replies: list[Document]) -> None:
     emails = execution.chain.deployment.project.components.matches(activity.failure_email, "email")
     if not emails:
         raise UnsupportedError(
             f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:\n"
             f'  load_project(..., overrides={{"{activity.full_name}": {{"failure_email": ""}}}})'
         )
-    if problem := send_notification(execution, cast(Email, emails[0])):
+    refused = [
+        record | {"Error": _reasons(result)}
+        for reply in replies
+        if reply.request and isinstance(reply.request.content, list)
+        for record, result in zip(reply.request.content, _results(execution, [reply]), strict=False)
+        if _is_refusal(result)
+    ]
+    names = list({name: None for record in refused for name in record})
+    attachment = Document(_csv(names, refused), "failure.csv")
+    if problem := send_notification(execution, cast(Email, emails[0]), [attachment] if refused else []):
         execution.warn(problem)
 
 
 def _as_file(execution: Execution, activity: BulkQuery, reply: Document) -> Document:
-    """Salesforce heads the file with the selected fields, and quotes every value."""
     if not isinstance(reply.content, list):
         return reply
     if not (selected := _SELECTED.match(fill(activity.query, execution.variables))):
         raise UnsupportedError(f"The query of {activity.name!r} selects no fields. Make its mock return CSV.")
-    names = [name.strip() for name in selected[1].split(",")]
-    rows = [[wire_text(_field(record, name)) for name in names] for record in reply.content]
-    layout = Delimited(tuple(map(Field, names)), always_qualify=True)
-    return replace(reply, content=write_rows(layout, [names, *rows], "\n"))
+    return replace(reply, content=_csv([name.strip() for name in selected[1].split(",")], reply.content))
+
+
+def _csv(names: list[str], records: list[Record]) -> str:
+    """Salesforce heads a file with the names of its fields, and quotes every value."""
+    rows = [[wire_text(_field(record, name)) for name in names] for record in records]
+    return write_rows(Delimited(tuple(map(Field, names)), always_qualify=True), [names, *rows], "\n")
 
 
 def _field(record: Any, name: str) -> object:

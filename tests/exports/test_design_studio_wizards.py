@@ -89,15 +89,19 @@ def test_the_rest_of_the_request_is_not_guessed(export, deploy):
 
 
 def test_refused_records_send_the_failure_email(export, deploy):
-    alert = export.entity("EmailMessage", "Alert", send_to="a@example.com", subject="Refused")
-    add_upsert(export, BUILT_IN, **{"target_records_email.failure": alert})
+    alert = export.entity("EmailMessage", "Alert", send_to="a@example.com", subject="Refused: [note]")
+    add_upsert(
+        export, BUILT_IN, export.script("Note", '$note = "late"'), **{"target_records_email.failure": alert}
+    )
     jitterbit = deploy()
-    jitterbit.mock("Save for Push", side_effect=[[TAKEN], [REFUSED]])
+    jitterbit.mock("Save for Push", side_effect=[[TAKEN], [TAKEN, REFUSED]])
 
     jitterbit.run("Push", {"rows": "a\n"})
     assert not jitterbit.outbox
-    jitterbit.run("Push", {"rows": "a\n"})
-    assert [sent.subject for sent in jitterbit.outbox] == ["Refused"]
+    jitterbit.run("Push", {"rows": "a\nb\n"})
+    [sent] = jitterbit.outbox
+    assert sent.subject == "Refused: late"
+    assert sent.attachments == {"failure.csv": b'"Code__c","Error"\n"b","DUPLICATE_VALUE: Code is taken"\n'}
 
 
 def test_a_failure_email_that_was_left_out_can_be_dropped(export, deploy):

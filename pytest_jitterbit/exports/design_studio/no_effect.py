@@ -27,6 +27,7 @@ _SETTINGS = {
         "A simulated file transfer takes no time.": "transfer_timeout",
         "It applies only with compression, which stops the run.": "archive_* filenames_in_archive",
         "It applies only when its switch is on, and is then read.": "*_folder trigger_filename",
+        "A file activity reads it, and any other has it left over.": "file_name renamefileto",
         "It only labels the unit that is stored beside it.": "attachment_size_limit_unit_name",
     },
     "Source": {
@@ -42,7 +43,7 @@ _SETTINGS = {
     },
     "Target": {
         "It is a source's, left over.": (
-            "filteroption.* ignore_first ignore_last renamefileto uncompress_format use_trigger_file"
+            "filteroption.* ignore_first ignore_last uncompress_format use_trigger_file"
         ),
     },
     "Operation": {
@@ -61,7 +62,7 @@ _SETTINGS = {
         ),
         "Only the designer uses it.": (
             "auto_generated_target_struct nosourcedatausedinmapping saleforce_wizard_role "
-            "salesforce_partner_wizard"
+            "salesforce_partner_wizard sfdc_edgemart_structure_guid"
         ),
         "It applies only to another type of structure, or the cached tree takes its place.": (
             "*_text_doc *_xml *dtd_root includeschemaname"
@@ -79,6 +80,9 @@ _SETTINGS = {
             "account api_version applicationid authtype consumer* customercenterrole email host password "
             "sandbox security_token server_host signalgo ssomapped status token* user user_name verification "
             "wsdldownloadurl"
+        ),
+        "It concerns a busy server, and a mock answers for the server.": (
+            "calltimeout maxretry retryinterval retryonconcurrentexception"
         ),
     },
     "Salesforce*": {
