@@ -70,3 +70,14 @@ def test_line_breaks_at_the_end_of_a_mapping_are_trimmed(run, setting, written):
 def test_a_prescript_can_preserve_white_space(run):
     prescripts = {"": "$jitterbit.source.preserve_char_whitespace = true"}
     assert run({"n": "json$n$"}, '{"n": " a "}', source="json", prescripts=prescripts)["out"] == " a \n"
+
+
+@pytest.mark.parametrize(("preserve", "written"), [(False, "a\n"), (True, "a  \n")])
+def test_a_columns_padding_can_be_preserved(jitterbit, preserve, written):
+    project = jitterbit.project
+    query = project.database("Shop").query("SELECT sku FROM stock")
+    step = project.transformation("T", source="records", target="csv", mappings={"sku": "sku"})
+    project.operation("Op", query, step, project.variable_endpoint("out").write())
+    jitterbit.mock(query, [{"sku": "a  "}])
+    run = jitterbit.run("Op", {"jitterbit.source.db.preserve_char_whitespace": preserve})
+    assert run.variables["out"] == written

@@ -203,8 +203,10 @@ class Mapper:
                 return unmapped
             if type(value) is not str:
                 return share(value)
-            trimmed = value.rstrip("\r\n")
-            return trimmed if trimmed is value or host.system.flag(_TRIM_LINE_BREAKS) else value
+            # Few values hold a line break, and `in` is the quickest way to pass the rest.
+            if ("\n" in value or "\r" in value) and host.system.flag(_TRIM_LINE_BREAKS):
+                return value.rstrip("\r\n")
+            return value
 
         return evaluate
 
