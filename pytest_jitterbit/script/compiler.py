@@ -77,6 +77,10 @@ class Compiler:
         else:
             emit.evaluate(report)
 
+    def spend(self, steps: Code) -> None:
+        self.spends = True
+        self.emit.evaluate(self.emit.call(self.emit.attribute("host", "budget", "spend"), steps))
+
     def statement(self, node: Node, used: bool = True) -> Code:
         """Like `value`, for a node that coverage counts."""
         if not isinstance(node, nodes.Block):
@@ -290,8 +294,7 @@ class Compiler:
         steps = steps_of(function, self.loops > 0) if function and not is_mocked else PLATFORM_CALL_STEPS
         if steps:
             emit.move_to(node)
-            self.spends = True
-            emit.evaluate(emit.call(emit.attribute("host", "budget", "spend"), emit.constant(steps)))
+            self.spend(emit.constant(steps))
         operands = []
         for index, argument in enumerate(node.arguments):
             parameter = function.parameter(index) if function else Parameter()

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from operator import mul
 
 from ..errors import OperationError
 from . import budget, changes, containers, nodes, runtime
@@ -86,7 +87,7 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     emit = compiler.emit
     emit.move_to(call)
     was_stuck = compiler.in_stuck_loop
-    compiler.spends, compiler.in_stuck_loop = True, was_stuck or budget.is_stuck(call)
+    compiler.in_stuck_loop = was_stuck or budget.is_stuck(call)
     steps_each = emit.constant(budget.steps_when_stuck(call) if compiler.in_stuck_loop else 1)
     passes, made = emit.hold(emit.call(runtime.passes, emit.name("host"), steps_each)), emit.temporary()
     # The passes are paid for when the loop ends or fails, so that counting doesn't slow them.
@@ -102,7 +103,7 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
         with emit.into([]) as loop:
             emit.for_(passes, body, exhausted, made)
         with emit.into([]) as payment:
-            emit.evaluate(emit.call(runtime.pay_for_passes, emit.name("host"), emit.name(made), steps_each))
+            compiler.spend(emit.call(mul, emit.name(made), steps_each))
         emit.try_(loop, OperationError, [*payment, ast.Raise(**emit.at)])
         emit.statements += payment
     compiler.in_stuck_loop = was_stuck

@@ -15,7 +15,9 @@ from .system_variables import PREFIX, SYSTEM_VARIABLES
 from .values import Date, Value, share, to_int, to_string
 from .variables import variable_key
 
-_MAX_ITERATIONS = "scripting.while.max_iterations"
+_MAX_ITERATIONS = SYSTEM_VARIABLES["scripting.while.max_iterations"]
+_MAX_ITERATIONS_KEY = PREFIX + _MAX_ITERATIONS.name
+_DEFAULT_PASSES = range(to_int(_MAX_ITERATIONS.default))
 _LONG_TEXT = 32_768
 
 # What a local holds before it is assigned, and what `caught` gives in place of a value.
@@ -39,20 +41,17 @@ def argument(arguments: Sequence[Value], index: int) -> Value:
 
 def passes(host: Host, steps_each: int) -> range:
     """The passes that a `While` may make. Where the budget is what ends it, they overspend that."""
-    limit = host.system.number(_MAX_ITERATIONS)
-    if limit <= 0:
-        limit = to_int(SYSTEM_VARIABLES[_MAX_ITERATIONS].default)
+    # Going through `host.system` would slow a short inner loop by half.
+    setting = host.variables.get(_MAX_ITERATIONS_KEY)
+    if setting is None or (limit := to_int(setting)) <= 0:
+        return _DEFAULT_PASSES
     return range(min(limit, host.budget.limit // steps_each + 2))
-
-
-def pay_for_passes(host: Host, made: int, steps_each: int) -> None:
-    host.budget.spend(made * steps_each)
 
 
 def out_of_passes(made: range) -> NoReturn:
     raise OperationError(
         f"The While loop reached the maximum of {len(made)} iterations. "
-        f"To allow more, set ${PREFIX}{_MAX_ITERATIONS}."
+        f"To allow more, set ${_MAX_ITERATIONS_KEY}."
     )
 
 
