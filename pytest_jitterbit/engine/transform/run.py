@@ -220,7 +220,7 @@ class _Run:
         return Part(instances, parts[0].variables if parts else {})
 
     def _files(self, parts: list[Part], limit: int, together: bool) -> Iterator[Part]:
-        records = self._structure.records if isinstance(self._structure, Message) else ""
+        records = self._structure.records.rpartition(".")[0] if isinstance(self._structure, Message) else ""
         node = self._host.system.text("target.chunk_node_name") or self._chunking.target_node or records
         route = record_route(self._root, node)
         if not self._root.step.repeats:
