@@ -14,6 +14,8 @@ from .usage import Usage
 PLATFORM_CALL_STEPS = 40
 CAUGHT_ERROR_STEPS = 20
 MATCH_STEPS = 5
+# The log keeps its messages, so long ones would fill the memory before the steps ran out.
+LOGGED_CHARACTERS_A_STEP = 20
 
 _OPERATION_STEPS = 150
 _SLOW_STEPS = 10

@@ -23,6 +23,7 @@ DOUBLED = """
         'While(true, RunOperation("<TAG>operation:Loop</TAG>", false))',
         '$jitterbit.scripting.nesting.max = 50; RunScript("<TAG>script:Twice</TAG>", 40)',
         "i = 0; While(i++ < 900, WriteToOperationLog(i))",
+        'i = 0; While(i++ < 20, WriteToOperationLog(RPad("", 40000)))',
         "i = 0; While(i++ < 900, Sleep(1))",
         """s = "x"; i = 0; While(i++ < 40, s = RegExReplace(s, ".", "$&$&"))""",
     ],

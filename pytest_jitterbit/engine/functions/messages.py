@@ -3,14 +3,17 @@
 from typing import cast
 
 from ...model.activities import Email
+from ...script.budget import LOGGED_CHARACTERS_A_STEP
 from ...script.registry import builtin
 from ..execution import Execution
+from ..logbook import LOG_LIMIT
 from ..mail import send, send_notification
 
 
 @builtin("WriteToOperationLog")
 def write_to_operation_log(host: Execution, message: str) -> str:
     """Adds to the operation's log, and gives the message back."""
+    host.budget.spend(min(len(message), LOG_LIMIT) // LOGGED_CHARACTERS_A_STEP)
     host.log(message)
     return message
 
