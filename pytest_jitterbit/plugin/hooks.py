@@ -61,10 +61,10 @@ def import_everything() -> None:
 def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     __tracebackhide__ = True
     watch = item.config.stash[WATCH]
-    marks = watch.marks = jitterbit_marks(item)
+    marks = watch.marks
     watch.expectations = _verdict().read_markers(marks, item.config) if marks else []
     yield
-    # The body may have applied more.
+    # Its fixtures and its body may have applied more.
     if added := [mark for mark in jitterbit_marks(item) if mark not in marks]:
         watch.marks = marks + added
         watch.expectations += _verdict().read_markers(added, item.config)

@@ -71,10 +71,10 @@ class Watch:
 
     def _remember_secrets(self) -> None:
         """Only the latest are kept. A short one would garble the reports of unrelated tests."""
-        values = [value for project in self._projects for value in _secrets_of(project)]
+        values = [project.variables.get(name) for project in self._projects for name in project.hidden]
         values += [value for harmony in self.harmonies for value in harmony.secrets]
         for value in values:
-            if len(value) >= PIECE:
+            if isinstance(value, str) and len(value) >= PIECE:
                 self._remembered.pop(value, None)
                 self._remembered[value] = None
         while len(self._remembered) > _MOST_REMEMBERED:
