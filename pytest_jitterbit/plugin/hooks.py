@@ -20,11 +20,13 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.harmony",
     "pytest_jitterbit.engine.connectors.http",
     "pytest_jitterbit.engine.transform",
+    "pytest_jitterbit.engine.waits",
     "pytest_jitterbit.exports",
     "pytest_jitterbit.plugin.verdict",
     "pytest_jitterbit.reports.secrets",
     "pytest_jitterbit.reports.tree",
     "pytest_jitterbit.services.http",
+    "pytest_jitterbit.services.sockets",
 )
 _FAKE_FILESYSTEMS = frozenset(("fs", "fs_class", "fs_module", "fs_session"))
 
