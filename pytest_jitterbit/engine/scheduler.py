@@ -41,10 +41,11 @@ class Task:
 
 @dataclass
 class _Hold:
-    """Keeps a ready task back for some rounds."""
+    """Keeps a ready task back for some `rounds` after the one that it would have been in."""
 
     since: int
     rounds: int
+    missed_its_own: bool
 
 
 class Scheduler(Gate):
@@ -81,14 +82,15 @@ class Scheduler(Gate):
         """Keep a ready task back, if the chooser wants to, until its rounds or its time have run out."""
         if task.late >= self.max_delay or not (rounds := self._chooser.delay(task)):
             return False
-        hold = self._held[task] = _Hold(self._clock.micros, rounds)
+        hold = self._held[task] = _Hold(self._clock.micros, rounds, self.running is not None)
         self._clock.call_at(hold.since + self.max_delay - task.late, partial(setattr, hold, "rounds", 0))
         return True
 
     def _release_held(self) -> None:
-        others_are_ready = bool(self._ready)
+        others_are_ready = bool(self._ready) or any(hold.rounds == 0 for hold in self._held.values())
         for task, hold in list(self._held.items()):
-            hold.rounds -= others_are_ready
+            hold.rounds -= others_are_ready and hold.missed_its_own
+            hold.missed_its_own = True
             if hold.rounds <= 0:
                 del self._held[task]
                 task.late += self._clock.micros - hold.since
@@ -121,7 +123,8 @@ class Scheduler(Gate):
     def _run_ready(self) -> None:
         ready = self._ready
         if self._explores:
-            self._release_held()
+            if self._held:
+                self._release_held()
             self._chooser.begin_round(self._clock.micros)
         while ready:
             index = self._chooser.pick(ready) if self._explores else 0

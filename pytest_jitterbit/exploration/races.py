@@ -64,7 +64,7 @@ def _races_in_era(steps: list[Step], start: int, max_delay: int) -> Iterator[Rac
             if expiry <= step.micros and not before >> earlier & 1:
                 del expiring[earlier]
                 if _can_fall_behind(steps[earlier], step, max_delay):
-                    yield HiddenRace(steps[earlier], _rounds_between(steps, history, earlier, index))
+                    yield HiddenRace(steps[earlier], _rounds_between(steps, start, earlier, index))
         for resource, mode in footprint:
             users[resource, mode] |= 1 << index
             if isinstance(resource, Expiry):
@@ -73,7 +73,7 @@ def _races_in_era(steps: list[Step], start: int, max_delay: int) -> Iterator[Rac
             if steps[earlier].round == step.round:
                 yield Race(steps[earlier], _openers(steps, history, earlier, index))
             elif _can_fall_behind(steps[earlier], step, max_delay) and not _awaits(step, steps[earlier]):
-                yield HiddenRace(steps[earlier], _rounds_between(steps, history, earlier, index))
+                yield HiddenRace(steps[earlier], _rounds_between(steps, start, earlier, index))
 
 
 def _can_fall_behind(earlier: Step, later: Step, max_delay: int) -> bool:
@@ -87,10 +87,15 @@ def _awaits(later: Step, earlier: Step) -> bool:
     return not conflict(earlier.footprint, unawaited)
 
 
-def _rounds_between(steps: list[Step], history: list[int], earlier: int, later: int) -> int:
-    """The rounds after that of `earlier`, up to that of `later`, that would take place without `earlier`."""
-    free = {steps[index].round for index in range(earlier, later) if not history[index] >> earlier & 1}
-    return len({*free, steps[later].round} - {steps[earlier].round})
+def _rounds_between(steps: list[Step], start: int, earlier: int, later: int) -> int:
+    """The rounds after that of `earlier`, up to that of `later`, that would take place without its chain."""
+    stalled, rounds = {steps[earlier].task}, {steps[later].round}
+    for step in steps[earlier:later]:
+        if any(each - start >= earlier and steps[each - start].task in stalled for each in step.enabled_by):
+            stalled.add(step.task)
+        if step.task not in stalled:
+            rounds.add(step.round)
+    return len(rounds - {steps[earlier].round})
 
 
 def _openers(steps: list[Step], history: list[int], earlier: int, later: int) -> list[str]:

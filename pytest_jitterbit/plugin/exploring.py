@@ -15,7 +15,7 @@ from ..exploration.search import describe_failure, is_timeout, not_deterministic
 from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
-from .internals import reset_test, tear_down_for
+from .internals import check_can_rerun, reset_test, tear_down_for
 from .rerunning import Result, failure_in, rerun
 from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
 from .verdict import read_marker
@@ -90,6 +90,11 @@ class Explorer:
             return None  # The ordinary run reports the wrong argument.
         token, requested.used = self._token, False
         if token is None:
+            try:
+                check_can_rerun(item)
+            except ExplorationError as error:
+                self._refusal = error
+                return None
             token = self._search(item, nextitem, options)
             if token is None and self._refusal is None:
                 return True

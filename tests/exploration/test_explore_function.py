@@ -5,6 +5,8 @@ import pytest
 
 from pytest_jitterbit import ExplorationError, Invoke, UnknownNameError, explore
 
+pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
+
 
 def started(*scripts):
     def scenario(jitterbit):

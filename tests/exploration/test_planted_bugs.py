@@ -5,6 +5,8 @@ from planted import BUGS
 
 from pytest_jitterbit import Harmony, explore
 
+pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
+
 
 @pytest.mark.parametrize("name", BUGS)
 def test_the_default_schedule_hides_it_and_every_seed_finds_it(name):

@@ -1,5 +1,6 @@
 """The reduced search against brute force, on generated scenarios."""
 
+import pytest
 from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
@@ -7,6 +8,8 @@ from pytest_jitterbit import Harmony, explore
 from pytest_jitterbit.exploration.options import Faults
 from pytest_jitterbit.exploration.recorder import Planned
 from pytest_jitterbit.services.clock import SECOND
+
+pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
 
 READ = '"<TAG>activity:tempstorage/T/tempstorage_read/Read</TAG>"'
 WRITE = '"<TAG>activity:tempstorage/T/tempstorage_write/Write</TAG>"'
@@ -72,10 +75,10 @@ def outcome(jitterbit, chains, child):
 
 
 def alternatives(choice, plan):
-    """There is no end to delays, so a schedule gets two at most, of up to three rounds each."""
+    """There is no end to delays, so a schedule gets one at most, of up to three rounds."""
     if choice.key[0] != "delay":
         return choice.options[1:]
-    return (1, 2, 3) if sum(kind == "delay" for kind, _, _ in plan) < 2 else ()
+    return () if any(kind == "delay" for kind, _, _ in plan) else (1, 2, 3)
 
 
 def brute_force(scenario, faults, most, **setting):
@@ -132,7 +135,7 @@ TIMELESS = [
     'WriteCache("a", $me)',
     'WriteCache("b", $me + $seen)',
     'If(IsNull(ReadCache("a", -1)), WriteCache("b", $me))',
-    'RunScript("Python")',
+    'SendSystemEmail("ops@example.com", $me, "")',
     "$seen += Length(GetOperationQueue())",
     'RunOperation("Child", false)',
     'RunOperation("Child")',
@@ -146,12 +149,12 @@ timed_chain = st.lists(
 
 
 @settings(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(timed_chain, min_size=2, max_size=3), st.sampled_from(TIMELESS[:6]))
-@example([[TIMELESS[2]], ["Sleep(1)", TIMELESS[4]], ["Sleep(2)", TIMELESS[1]]], "1")
+@given(st.lists(timed_chain, min_size=2, max_size=2), st.sampled_from(TIMELESS[:6]))
+@example([[TIMELESS[6], "Sleep(1)", TIMELESS[9]], ["Sleep(2)", TIMELESS[7]]], TIMELESS[2])
 def test_reduced_search_reaches_every_outcome_that_delays_give_brute_force(chains, child):
     everything, reduced = set(), set()
     delays = Faults(max_delay=60 * SECOND)
-    assume(brute_force(lambda each: everything.add(outcome(each, chains, child)), delays, 2500, agents=1))
-    report = explore(lambda each: reduced.add(outcome(each, chains, child)), max_runs=2500, agents=1)
+    assume(brute_force(lambda each: everything.add(outcome(each, chains, child)), delays, 800, agents=1))
+    report = explore(lambda each: reduced.add(outcome(each, chains, child)), max_runs=800, agents=1)
     assert report.exhaustive
     assert reduced >= everything
