@@ -35,11 +35,14 @@ class Censor:
             for name in ("longrepr", "sections", "user_properties", "wasxfail")
             if getattr(report, name, None)
         ]
-        if parts and (secrets := self._watch.secrets):
+        subtest = getattr(report, "context", None)
+        if (parts or subtest) and (secrets := self._watch.secrets):
             # A failure's text is in several of its fields.
             hide = cache(secrets.hide)
             for name in parts:
                 setattr(report, name, _masked(getattr(report, name), hide))
+            if is_dataclass(subtest):
+                _mask_fields(subtest, hide)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -57,6 +60,11 @@ class Censor:
             self._properties_seen += len(new)
 
 
+def _mask_fields(part: object, hide: Hide) -> None:
+    fields = vars(part)
+    fields.update({name: _masked(fields[name], hide) for name in fields if name not in _NOT_TEXT})
+
+
 def _masked(part: Any, hide: Hide) -> Any:
     """A traceback keeps its structure, from which pytest takes colours, the summary and JUnit's message."""
     if isinstance(part, str):
@@ -70,9 +78,10 @@ def _masked(part: Any, hide: Hide) -> Any:
     if type(part) in (list, tuple):
         return type(part)(_masked(each, hide) for each in part)
     if is_dataclass(part) and hasattr(part, "toterminal"):
-        fields = vars(part)
-        fields.update({name: _masked(fields[name], hide) for name in fields if name not in _NOT_TEXT})
+        _mask_fields(part, hide)
         return part
+    if type(part) is dict:
+        return {_masked(name, hide): _masked(value, hide) for name, value in part.items()}
     if part is None:
         return None
     text = str(part)

@@ -12,7 +12,7 @@ from ..masking import Secrets
 from ..model.project import Project
 from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
-from ..reports.secrets import secrets_of
+from ..reports.secrets import add_project_secrets
 from .stash import FOLLOW_SCRIPTS, HARMONY, WATCH
 
 _FROM_WORKER = "jitterbit_reports"
@@ -33,7 +33,7 @@ class Gatherer:
         self._hazards: dict[tuple[str, str], Hazard] = {}
 
     def add_project(self, project: Project) -> None:
-        self.secrets.update(secrets_of(project))
+        add_project_secrets(self.secrets, project)
         is_new = self.coverage.add_project(project)
         if self.journal:
             self.journal.add_project(project, is_new)

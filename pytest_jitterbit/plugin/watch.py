@@ -29,6 +29,8 @@ class Watch:
         self.harmonies: dict[Harmony, int] = {}
         self._projects: list[Project] = []
         self._secrets = Secrets()
+        # Each subtest and each line of a live log asks for secrets, so a search goes on where the last ended.
+        self._searched: dict[Harmony, int] = {}
         # A project may outlive the test that made it, in a module or in a fixture of a wider scope.
         self._remembered: dict[str, None] = {}
 
@@ -36,11 +38,12 @@ class Watch:
         """A test begins, or another schedule or attempt of the same one."""
         if item is self.item:
             self._gather_secrets()
+            del self._projects[_MOST_REMEMBERED:]
         else:
             self._remember_secrets()
         self.item, self.is_testing, self.has_passed = item, True, False
         self.marks = jitterbit_marks(item)
-        self.harmonies, self.expectations = {}, []
+        self.harmonies, self._searched, self.expectations = {}, {}, []
 
     def notice(self, subject: Any) -> bool:
         if not hasattr(subject, "trace"):
@@ -61,13 +64,21 @@ class Watch:
         """A property test makes thousands, one after the other, and most leave nothing to judge."""
         last = next(reversed(self.harmonies), None)
         if last and last.runner.closed and not (self.marks or last.hazards):
-            self._secrets.update(_secrets_of(last))
+            from ..reports.secrets import add_run_secrets
+
+            add_run_secrets(self._secrets, last, self._searched.pop(last, 0))
             del self.harmonies[last]
 
     def _gather_secrets(self) -> None:
-        subjects: list[Project | Harmony] = [*self._projects, *self.harmonies]
-        for subject in subjects:
-            self._secrets.update(_secrets_of(subject))
+        if self._projects or self.harmonies:
+            from ..reports.secrets import add_project_secrets, add_run_secrets
+
+            for project in self._projects:
+                add_project_secrets(self._secrets, project)
+            for harmony in self.harmonies:
+                self._searched[harmony] = add_run_secrets(
+                    self._secrets, harmony, self._searched.get(harmony, 0)
+                )
 
     def _remember_secrets(self) -> None:
         """Only the latest are kept. A short one would garble the reports of unrelated tests."""
@@ -84,9 +95,3 @@ class Watch:
 
 def jitterbit_marks(item: pytest.Item) -> list[pytest.Mark]:
     return [mark for mark in item.iter_markers() if mark.name.startswith("jitterbit")]
-
-
-def _secrets_of(subject: Project | Harmony) -> Secrets:
-    from ..reports.secrets import secrets_of
-
-    return secrets_of(subject)

@@ -13,18 +13,22 @@ from ..script.variables import variable_key
 _HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
 
 
-def secrets_of(subject: Project | Harmony) -> Secrets:
-    """Hidden variables, credentials that were sent, and the text in variables with a secret's name."""
-    secrets = Secrets()
-    if isinstance(subject, Project):
-        _add_variables(secrets, subject.variables, set(map(variable_key, subject.hidden)))
-        return secrets
-    secrets.update(subject.secrets)
-    for project in subject.projects:
-        secrets.update(secrets_of(project))
-    for run in subject.trace.of(OperationRun):
-        _add_variables(secrets, run.final_variables, subject.secrets.names)
-    return secrets
+def add_project_secrets(secrets: Secrets, project: Project) -> None:
+    """Hidden variables, and the text in variables with a secret's name."""
+    _add_variables(secrets, project.variables, set(map(variable_key, project.hidden)))
+
+
+def add_run_secrets(secrets: Secrets, harmony: Harmony, start: int = 0) -> int:
+    """Search its events from `start`, and return the place from which to search them next time."""
+    secrets.update(harmony.secrets)
+    for project in harmony.projects:
+        add_project_secrets(secrets, project)
+    resume = len(harmony.trace.events)
+    for place, event in enumerate(harmony.trace.events[start:], start):
+        if isinstance(event, OperationRun):
+            _add_variables(secrets, event.final_variables, harmony.secrets.names)
+            resume = resume if event.status.ended else min(resume, place)
+    return resume
 
 
 def _add_variables(secrets: Secrets, variables: Mapping[str, object], hidden: Collection[str]) -> None:

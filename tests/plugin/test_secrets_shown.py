@@ -85,6 +85,20 @@ def test_no_piece_leaves(run_tests, pytester, monkeypatch, options):
     result.stdout.fnmatch_lines(["ERROR *::test_set_up - ValueError: [*][*][*][*][*][*][*][*]"])
 
 
+@pytest.mark.skipif(not hasattr(pytest, "Subtests"), reason="pytest has subtests from version 9")
+def test_a_subtests_description_is_masked(run_tests, monkeypatch):
+    monkeypatch.setenv("KEY", SECRET)
+    source = """
+    import os
+    def test_it(subtests):
+        pw = Harmony(project=Project(hidden="pw")).evaluate("$pw", {"pw": os.environ["KEY"]})
+        with subtests.test(pw, given=pw):
+            assert 0
+    """
+    shown = run_tests(source).stdout.str()
+    assert "given='********'" in shown and SECRET[:8] not in shown
+
+
 def test_a_project_needs_no_organization(run_tests, monkeypatch):
     monkeypatch.setenv("KEY", SECRET)
     source = """
