@@ -7,14 +7,12 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
 from ..model.activities import Activity, ConnectorActivity, Email, PreviousTarget
 from ..model.components import Component, Invoke, PythonScript, Script, Step
-from ..model.email_target import EmailTarget
 from ..model.salesforce import SalesforceWrite, WizardResponse
 from ..model.transformation import Transformation
 from ..script.values import to_string
 from . import buffers
 from .calls import call_operation
 from .document import Document
-from .email_target import send_attached
 from .execution import Canceled, Execution
 from .mail import send_notification
 from .scripts import run_python, run_script
@@ -98,8 +96,6 @@ def _run_step(execution: Execution, step: Step, index: int) -> None:
         _transform(execution, step, index)
     elif isinstance(step, Email):
         _mail(execution, step)
-    elif isinstance(step, EmailTarget) and not execution.mock_for(step):
-        send_attached(execution, step, _data(execution))
     elif isinstance(step, WizardResponse) and not execution.mock_for(step):
         from .salesforce import log_refusals
 

@@ -18,10 +18,12 @@ from ..model.activities import (
     VariableActivity,
 )
 from ..model.components import Component
+from ..model.email_target import EmailTarget
 from ..services.contents import require_contents
 from .connectors import files, mocked, variable
 from .datastore_steps import run_datastore_activity
 from .document import Document
+from .email_target import send_attached
 from .encodings import read_text
 from .execution import Execution
 from .placeholders import fill_setting
@@ -128,7 +130,7 @@ def _write_files(execution: Execution, target: FileWrite, documents: list[Docume
 
 def _send_to_mock(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
     results = [mocked.call(execution, target, as_argument(execution, document)) for document in documents]
-    if isinstance(target, FileWrite | VariableActivity):
+    if isinstance(target, FileWrite | VariableActivity | EmailTarget):
         return documents
     return [
         replace(response, request=request)
@@ -141,6 +143,9 @@ def _send(execution: Execution, target: Activity, documents: list[Document]) -> 
     match target:
         case VariableActivity():
             variable.write(execution, target, documents)
+            return documents
+        case EmailTarget():
+            send_attached(execution, target, documents)
             return documents
         case HttpRequest():
             return [_request(execution, target, document) for document in documents]

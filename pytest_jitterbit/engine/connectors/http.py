@@ -25,7 +25,6 @@ from ..execution import Execution
 from ..placeholders import fill_setting
 from .replies import NO_REPLY, forget_response, protocol_of, side_of, time_allowed, timed_out
 
-_SECRET_HEADER = re.compile(r"authorization|cookie|api-?key|token|secret|password", re.IGNORECASE)
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _ENDLESS_REDIRECTS = 100
@@ -40,12 +39,14 @@ def request(execution: Execution, activity: HttpRequest, document: Document | No
     execution.org.trace.exercised.add("unset-placeholder")
     forget_response(execution, activity)
     system[prefix + "status_code"] = NO_REPLY
-    url, params = _address(execution, activity)
+    params = _filled(execution, activity, activity.params, "parameter")
+    url, query = _address(execution, activity, params)
     headers = _headers(execution, activity)
+    execution.org.secrets.learn_request(url, headers, params)
     described = f"{activity.method} {shown_url(url)}"
     try:
         body = None if document is None else _body(execution, activity, document, headers)
-        response = _send(execution, activity, _prepare(activity, url, params, headers, body))
+        response = _send(execution, activity, _prepare(activity, url, query, headers, body))
         content = response.content
     except requests.exceptions.InvalidHeader:
         raise OperationError(
@@ -69,7 +70,9 @@ def request(execution: Execution, activity: HttpRequest, document: Document | No
     return answer
 
 
-def _address(execution: Execution, activity: HttpRequest) -> tuple[str, dict[str, str]]:
+def _address(
+    execution: Execution, activity: HttpRequest, params: dict[str, str]
+) -> tuple[str, dict[str, str]]:
     """The URL, and the parameters that are left for its query."""
     if isinstance(activity.url, Encrypted):
         raise UnsupportedError(
@@ -81,7 +84,6 @@ def _address(execution: Execution, activity: HttpRequest) -> tuple[str, dict[str
     if activity.base_url and not _FULL_URL.match(url):
         base = fill_setting(execution, activity.base_url, place)
         url = f"{base.rstrip('/')}/{url.lstrip('/')}" if activity.url else base
-    params = _filled(execution, activity, activity.params, "parameter")
     in_path = set()
 
     def parameter(match: re.Match[str]) -> str:
@@ -114,11 +116,7 @@ def _filled(
 def _headers(execution: Execution, activity: HttpRequest) -> CaseInsensitiveDict[str]:
     headers = default_headers()
     own = {"Content-Type": activity.content_type} if activity.content_type else {}
-    for name, value in _filled(execution, activity, {**own, **activity.headers}, "header").items():
-        headers[name] = value
-        if _SECRET_HEADER.search(name):
-            execution.org.secrets.add(value)
-            execution.org.secrets.add(value.rpartition(" ")[2])
+    headers.update(_filled(execution, activity, {**own, **activity.headers}, "header"))
     return headers
 
 
