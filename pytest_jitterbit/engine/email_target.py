@@ -9,13 +9,10 @@ from .encodings import write_bytes
 from .execution import Execution
 from .mail import send_notification
 from .placeholders import fill_path
-from .stops import check_supported
 
 
 def send_attached(execution: Execution, target: EmailTarget, documents: list[Document]) -> None:
-    check_supported(target)
     assert target.email is not None
-    execution.written = documents
     attachments = [_attachment(execution, target, *each) for each in _by_name(execution, target, documents)]
     for attached in [[each] for each in attachments] if target.separately else [attachments]:
         if 0 < target.size_limit < sum(each.size for each in attached):

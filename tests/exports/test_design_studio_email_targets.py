@@ -45,3 +45,14 @@ def test_the_files_are_attached(send, settings, attachments):
 def test_what_cannot_be_sent_stops_the_test(send, settings, cause):
     with pytest.raises(UnsupportedError, match=cause):
         send(**settings)
+
+
+def test_a_script_can_write_to_it(export, deploy):
+    email = export.entity("EmailMessage", "Rejects", send_to="a@example.com")
+    target = export.target("Mail", "EmailTarget", email_message_id=email, attachment_name="note.txt")
+    export.operation("Report", export.script("Write", f'WriteFile("t.{target}", "late")'))
+    jitterbit = deploy()
+
+    jitterbit.run("Report")
+
+    assert [sent.attachments for sent in jitterbit.outbox] == [{"note.txt": b"late"}]
