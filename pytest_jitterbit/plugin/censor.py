@@ -1,7 +1,7 @@
 """The one masking pass over all that pytest shows or writes."""
 
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any
 from warnings import WarningMessage
@@ -60,9 +60,11 @@ class Censor:
             self._properties_seen += len(new)
 
 
-def _mask_fields(part: object, hide: Hide) -> None:
-    fields = vars(part)
-    fields.update({name: _masked(fields[name], hide) for name in fields if name not in _NOT_TEXT})
+def _mask_fields(part: Any, hide: Hide) -> None:
+    for field in fields(part):
+        if field.name not in _NOT_TEXT and (value := getattr(part, field.name, None)):
+            # Some are frozen.
+            object.__setattr__(part, field.name, _masked(value, hide))
 
 
 def _masked(part: Any, hide: Hide) -> Any:
