@@ -46,7 +46,7 @@ class Branch(Recorder):
         self._asleep: dict[str, Footprint] = {}
         # What each delayed chain is about to do. It sleeps from the round that it joins.
         self._delayed: dict[str, Footprint] = {}
-        self._redundant = False
+        self._has_delay = self._redundant = False
 
     @property
     def repeated_itself(self) -> bool:
@@ -60,8 +60,12 @@ class Branch(Recorder):
             self._asleep |= {
                 task.id: self._delayed.pop(task.id) for task in ready if task.id in self._delayed
             }
-        if self._asleep:
-            self._redundant |= all(task.id in self._asleep for task in ready)
+        if self._asleep and all(task.id in self._asleep for task in ready):
+            # What a delayed chain came to meet may need a delay too, which only the rest of the run can show.
+            if self._has_delay:
+                self._asleep = {}
+            else:
+                self._redundant = True
         return super().pick(ready)
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
@@ -73,8 +77,9 @@ class Branch(Recorder):
                 return 0
             if ready:
                 self._asleep |= takewhile(lambda tried: tried[0] != node.options[taken], node.tried.items())
-            elif taken:
+            elif taken and node.key[0] == "delay":
                 self._delayed |= node.tried
+                self._has_delay = True
             return taken
         if self._redundant:
             return 0

@@ -158,3 +158,19 @@ def test_reduced_search_reaches_every_outcome_that_delays_give_brute_force(chain
     report = explore(lambda each: reduced.add(outcome(each, chains, child)), max_runs=800, agents=1)
     assert report.exhaustive
     assert reduced >= everything
+
+
+def test_an_outcome_that_needs_three_chains_to_be_late_is_reached():
+    look, seen = TIMELESS[6], set()
+    chains = [
+        ["Sleep(2)", TIMELESS[0], "Sleep(1)", look],
+        ["Sleep(2)", look, "Sleep(2)", 'RunOperation("Child")'],
+        ["Sleep(2)", look, "Sleep(1)", TIMELESS[3]],
+    ]
+
+    def scenario(jitterbit):
+        outcome(jitterbit, chains, TIMELESS[4])
+        seen.add((*(run.variables["seen"] for run in jitterbit.runs), jitterbit.cache.peek("b")))
+
+    assert explore(scenario, agents=1, max_runs=400).exhaustive
+    assert (",2", 3, 4, "Bc") in seen
