@@ -163,9 +163,10 @@ def _without_trailing_linebreaks(document: Document) -> Document:
 
 
 def _request(execution: Execution, activity: HttpRequest, document: Document | None) -> Document:
-    from .connectors import http
+    # By its full name, because the package keeps a module that pytester has unloaded, and its `requests` too.
+    from .connectors.http import request
 
-    return http.request(execution, activity, document)
+    return request(execution, activity, document)
 
 
 def _use_datastore(execution: Execution, activity: DatastoreActivity, document: Document | None) -> Document:

@@ -27,7 +27,8 @@ class _Routes(RequestsMock):
 
     def _on_request(self, *args: Any, retries: Any = None, **kwargs: Any) -> Any:
         if retries is not None:
-            retries.sleep(self.calls[-1].response.raw)
+            answer: Any = self.calls[-1].response
+            retries.sleep(answer.raw)
         return super()._on_request(*args, retries=retries, **kwargs)
 
 
