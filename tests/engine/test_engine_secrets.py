@@ -1,5 +1,7 @@
 """Hidden variables and credentials are used, and never shown."""
 
+import re
+
 import pytest
 import requests
 
@@ -40,6 +42,23 @@ def test_an_authorization_header_is_sent_but_not_logged(org, project, run_steps)
 
     assert route.calls[0].request.headers["Authorization"] == "Bearer abc123"
     assert run.log == ["with ********"]
+
+
+@pytest.mark.parametrize(
+    "url, headers",
+    [
+        ("https://api.test", {"api_key": "[given]"}),
+        ("https://api.test?access_token=[given]", {}),
+        ("https://me:[given]@api.test", {}),
+    ],
+)
+def test_a_credential_that_is_sent_is_known_by_its_name(org, project, run_steps, url, headers):
+    org.http.get(re.compile(".*"), status=500)
+    get = project.http("API", url, headers={"X-Page-Token": "500", **headers}).get()
+
+    run = run_steps("WriteToOperationLog($given)", get, variables={"given": "abc123"})
+
+    assert run.log[0] == "********" and "status 500" in run.error
 
 
 @pytest.mark.parametrize("reply", [{"status": 500}, {"body": requests.ConnectionError("reset")}])

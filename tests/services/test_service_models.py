@@ -10,6 +10,9 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from pytest_jitterbit import CacheError, Harmony, Project
 
+# Random operations run into hazards, which aren't the subject here.
+pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
+
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=40, stateful_step_count=30)
 SECOND = 10**6
 
