@@ -1,7 +1,7 @@
 """A chooser that writes down what it was asked and what happened. Subclasses decide."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from ..engine.chooser import Chooser
@@ -15,7 +15,7 @@ from .options import Faults
 Key = tuple[str, str, int]
 # The choices that differ from the default, each with the option taken.
 Departures = Mapping[Key, str | int]
-Footprint = frozenset[tuple[object, Mode]]
+Footprint = Set[tuple[object, Mode]]
 # The options of a delay: how many rounds a chain sits out.
 _ROUNDS = range(10**9)
 
@@ -57,10 +57,7 @@ class Step:
     # The steps of other chains without which it couldn't have been ready.
     enabled_by: Sequence[int]
     accesses: list[tuple[str, Access]] = field(default_factory=list)
-
-    @property
-    def footprint(self) -> Footprint:
-        return frozenset((access.resource, access.mode) for _, access in self.accesses)
+    footprint: set[tuple[object, Mode]] = field(default_factory=set)
 
 
 def descends(task: str, ancestor: str) -> bool:
@@ -162,7 +159,9 @@ class Recorder(Chooser):
         return bool(choice.taken)
 
     def note(self, task: Task, access: Access) -> None:
-        self.steps[-1].accesses.append((task.label, access))
+        step = self.steps[-1]
+        step.footprint.add((access.resource, access.mode))
+        step.accesses.append((task.label, access))
 
     def enable(self, task: Task, by: Task) -> None:
         if by.id in self._latest:

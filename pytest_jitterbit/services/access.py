@@ -1,11 +1,11 @@
 """How services announce a use of shared state, so that operations can be interleaved there."""
 
 from collections.abc import Hashable
-from enum import Enum
+from enum import StrEnum
 from typing import NamedTuple
 
 
-class Mode(Enum):
+class Mode(StrEnum):
     READ = "read"
     WRITE = "write"
     # Changes that commute with each other, such as adding different files to one folder.
