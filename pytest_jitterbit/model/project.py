@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from typing import Any, TypeVar
 
 from ..errors import ScriptError, unknown
+from ..watching import announce
 from .activities import Activity, Email, Endpoint, PreviousTarget
 from .catalog import Catalog, ambiguous
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
@@ -59,6 +60,8 @@ class Project:
         self.variables: MutableMapping[str, object] = dict(variables or {})
         self.hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         self.components = Catalog()
+        if self.hidden:
+            announce(self)
         known = [name.lower() for name in self.variables]
         for each in self.hidden:
             # A global that a script sets can be hidden too, so only a near miss is refused.
@@ -72,6 +75,8 @@ class Project:
         """A project that starts with all of this one. What is added to it stays there."""
         other = Project(self.name)
         other.hidden = self.hidden
+        if other.hidden:
+            announce(other)
         changeable: dict[str, object] = {
             name: value for name, value in self.variables.items() if isinstance(value, list | dict)
         }
