@@ -9,11 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .engine.context import Context as Context
     from .engine.organization import SentEmail as SentEmail
-    from .engine.results import OperationRun as OperationRun
-    from .engine.results import Run as Run
-    from .engine.results import Status as Status
     from .engine.runner import Runner as Runner
-    from .engine.trace import Hazard as Hazard
     from .errors import CacheError as CacheError
     from .errors import DatastoreError as DatastoreError
     from .errors import ExplorationError as ExplorationError
@@ -44,13 +40,17 @@ if TYPE_CHECKING:
     from .services.datastore import Field as Field
     from .services.datastore import Item as Item
     from .services.datastore import ItemStatus as ItemStatus
+    from .trace.events import Hazard as Hazard
+    from .trace.results import OperationRun as OperationRun
+    from .trace.results import Run as Run
+    from .trace.results import Status as Status
 
 _MODULES = {
     ".engine.context": "Context",
     ".engine.organization": "SentEmail",
-    ".engine.results": "OperationRun Run Status",
+    ".trace.results": "OperationRun Run Status",
     ".engine.runner": "Runner",
-    ".engine.trace": "Hazard",
+    ".trace.events": "Hazard",
     ".errors": (
         "CacheError DatastoreError ExplorationError ExportError HazardWarning JitterbitError "
         "OperationError ReplyError ScriptError ScriptFailedError SimulationError UnknownNameError "

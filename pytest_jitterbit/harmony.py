@@ -9,32 +9,32 @@ from os import PathLike, fspath
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from .engine import functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from . import platform_functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from .connectors.files.functions import TEST_MODE_LIMIT
 from .engine.chain import Chain
-from .engine.chooser import Chooser
 from .engine.document import Document
-from .engine.execution import Execution
-from .engine.functions.files import TEST_MODE_LIMIT
+from .engine.host import OperationHost
 from .engine.mocks import StandIn
 from .engine.organization import Deployment, Organization, SentEmail
-from .engine.results import Run
 from .engine.runner import AgentChoice, GivenVariables, Runner
-from .engine.text import cut_text
 from .engine.timetable import Timetable
-from .engine.trace import Hazard, Trace, describe_alike, group_alike
 from .engine.transfer import as_documents
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError, unknown
+from .formats.sizes import cut_text
 from .guards import Objects
 from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
 from .model.components import Component, Encrypted, Operation, Script
 from .model.endpoints import EndpointBuilder
 from .model.project import Project, read_script
+from .scheduling.chooser import Chooser
 from .script.values import to_python
 from .services.cache import Cache
 from .services.clock import to_seconds
 from .services.datastore import Datastore
 from .services.files import Remote
 from .settings import Settings, check_settings
+from .trace.events import Hazard, Trace, describe_alike, group_alike
+from .trace.results import Run
 from .watching import announce
 
 if TYPE_CHECKING:
@@ -199,15 +199,15 @@ class Harmony:
         project: Project | str | None = None,
         test_mode: bool = False,
         documents: list[Document] | None = None,
-    ) -> Execution:
+    ) -> OperationHost:
         operation, deployment = Operation(step.name, (step,)), self.runner.deployment(project)
         chain = self.runner.launch(deployment, operation, variables, agent, "evaluate", test_mode)
         chain.given = documents
-        execution = self.runner.complete(chain).first_execution
-        assert execution is not None
-        if not execution.run.status.succeeded:
-            raise ScriptFailedError(execution.run.error or "", execution.run.error_location)
-        return execution
+        host = self.runner.complete(chain).first_host
+        assert host is not None
+        if not host.run.status.succeeded:
+            raise ScriptFailedError(host.run.error or "", host.run.error_location)
+        return host
 
     def mock(
         self,

@@ -5,9 +5,11 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Literal
 
+from ..connectors.email.sending import send_notification
 from ..errors import JitterbitError, OperationError, SimulationError, UnsupportedError
 from ..model.activities import Email, FileWrite
 from ..model.components import Component, Operation, Unsupported
+from ..scheduling.scheduler import Task
 from ..script.budget import Budget
 from ..script.values import Value
 from ..script.variables import Variables
@@ -15,14 +17,12 @@ from ..services.access import Mode
 from ..services.agents import Agent
 from ..services.cache import Key
 from ..services.disk import Disk
+from ..trace.events import ActionFired
+from ..trace.results import Link, OperationRun, Status
 from .document import Document
-from .execution import Canceled, Execution
-from .mail import send_notification
+from .host import Canceled, OperationHost
 from .organization import Deployment
-from .results import Link, OperationRun, Status
-from .scheduler import Task
 from .steps import run_steps
-from .trace import ActionFired
 
 if TYPE_CHECKING:
     from .runner import Runner
@@ -73,7 +73,7 @@ class Chain(Task):
         self.measured: dict[str, tuple[str | bytes, int]] = {}
         self.agent: Agent | None = None
         self.ended = False
-        self.stack: list[Execution] = []
+        self.stack: list[OperationHost] = []
         # The answers of `CacheLookup`, by database and SQL.
         self.lookups: dict[tuple[str, str], Value] = {}
         self.shortened: dict[Key, Callable[[], None]] = {}
@@ -83,7 +83,7 @@ class Chain(Task):
         self.first = OperationRun(operation, self, caller, link)
         # The input of a transformation that is being tested on its own.
         self.given: list[Document] | None = None
-        self.first_execution: Execution | None = None
+        self.first_host: OperationHost | None = None
 
     @property
     def label(self) -> str:
@@ -112,7 +112,7 @@ class Chain(Task):
 
     def run(self) -> None:
         try:
-            self.first_execution = self.run_with_actions(self.first)
+            self.first_host = self.run_with_actions(self.first)
             for report in self.shortened.values():
                 report()
         except BaseException:
@@ -129,12 +129,12 @@ class Chain(Task):
         self.check_canceled()
 
     def check_canceled(self) -> None:
-        for execution in self.stack:
-            execution.check_canceled()
+        for host in self.stack:
+            host.check_canceled()
 
     def run_child(self, operation: Operation, caller: OperationRun) -> OperationRun:
         """Run an operation and all that its actions lead to."""
-        if any(execution.run.operation is operation for execution in self.stack):
+        if any(host.run.operation is operation for host in self.stack):
             self.count_repeat(caller, operation)
         self.runner.queue.before_adding(operation)
         run = OperationRun(operation, self, caller, "call")
@@ -155,56 +155,54 @@ class Chain(Task):
                 "If it does end, raise the setting max_repeats."
             )
 
-    def run_with_actions(self, run: OperationRun) -> Execution:
-        first = execution = self._execute(run, None)
+    def run_with_actions(self, run: OperationRun) -> OperationHost:
+        first = host = self._execute(run, None)
         seen = {run.operation}
-        while operation := self._fire_actions(execution):
+        while operation := self._fire_actions(host):
             if operation in seen:
-                self.count_repeat(execution.run, operation)
+                self.count_repeat(host.run, operation)
             seen.add(operation)
-            assert execution.run.fired is not None
-            execution = self._execute(
-                OperationRun(operation, self, execution.run, execution.run.fired), execution
-            )
+            assert host.run.fired is not None
+            host = self._execute(OperationRun(operation, self, host.run, host.run.fired), host)
         return first
 
-    def _execute(self, run: OperationRun, previous: Execution | None) -> Execution:
-        execution = Execution(self, run, previous)
+    def _execute(self, run: OperationRun, previous: OperationHost | None) -> OperationHost:
+        host = OperationHost(self, run, previous)
         self.runner.queue.add(run)
-        self.stack.append(execution)
+        self.stack.append(host)
         try:
-            execution.begin()
+            host.begin()
             self.deployment.project.check_links(run.operation)
-            self._run_steps(execution)
+            self._run_steps(host)
         except Canceled as canceled:
-            execution.end_canceled(canceled.reason)
-            if canceled.execution is not execution:
+            host.end_canceled(canceled.reason)
+            if canceled.host is not host:
                 raise
         except JitterbitError as error:
-            execution.end_failed(error)
+            host.end_failed(error)
         else:
-            execution.end()
+            host.end()
         finally:
             self.stack.pop()
             self.runner.queue.remove(run)
-        return execution
+        return host
 
-    def _run_steps(self, execution: Execution) -> None:
+    def _run_steps(self, host: OperationHost) -> None:
         """Whether they succeed or fail, other chains may still see the operation running after the last."""
         try:
-            run_steps(execution)
+            run_steps(host)
         except OperationError:
             self.runner.queue.before_removing()
             raise
         self.runner.queue.before_removing()
 
-    def _fire_actions(self, execution: Execution) -> Operation | None:
+    def _fire_actions(self, host: OperationHost) -> Operation | None:
         """Send the e-mail that the outcome calls for, and return the operation to run next."""
-        run = execution.run
-        if execution.actions_canceled or run.status is Status.CANCELED:
+        run = host.run
+        if host.actions_canceled or run.status is Status.CANCELED:
             return None
         for unknown in run.operation.unknown_actions:
-            _run_mocked_action(execution, unknown)
+            _run_mocked_action(host, unknown)
         condition: Literal["on success", "on fail"] = "on success" if run.status.succeeded else "on fail"
         following = None
         for action in run.operation.on_success if run.status.succeeded else run.operation.on_fail:
@@ -214,17 +212,17 @@ class Chain(Task):
             if isinstance(target, Operation):
                 following = target
             elif not isinstance(target, Email):
-                _run_mocked_action(execution, target)
-            elif problem := send_notification(execution, target):
+                _run_mocked_action(host, target)
+            elif problem := send_notification(host, target):
                 run.messages.append(problem)
         return following
 
 
-def _run_mocked_action(execution: Execution, action: Component) -> None:
+def _run_mocked_action(host: OperationHost, action: Component) -> None:
     """An action of an export that can't be run, unless a mock stands in for it."""
     assert isinstance(action, Unsupported)
-    run = execution.run
-    if (mock := execution.mock_for(action)) is None:
+    run = host.run
+    if (mock := host.mock_for(action)) is None:
         raise UnsupportedError(
             f"The action {action.name!r} of {run.name!r} can't be run because {action.reason}."
         )

@@ -6,64 +6,64 @@ from ..model.components import Operation
 from ..services.agents import Agent
 from ..services.cache import Cache
 from ..services.datastore import Datastore
+from ..trace.results import VariablesView
 from .calls import call_operation
 from .document import Document
-from .execution import Execution
-from .results import VariablesView
+from .host import OperationHost
 
 
 class Context:
     """Raise `OperationError` to fail the operation. Any other exception reaches the test."""
 
-    def __init__(self, execution: Execution) -> None:
-        self._execution = execution
+    def __init__(self, host: OperationHost) -> None:
+        self._host = host
 
     def __repr__(self) -> str:
-        return f"<Context of {self._execution.run.name!r}>"
+        return f"<Context of {self._host.run.name!r}>"
 
     @property
     def variables(self) -> VariablesView:
         """The chain's globals. A collection read from here is a copy, so assign it back to change it."""
-        return VariablesView(self._execution.variables, self._execution.org)
+        return VariablesView(self._host.variables, self._host.org)
 
     @property
     def data(self) -> str | None:
         """What the steps so far have produced, as text. Assign text, bytes, or a value to be sent as JSON."""
-        with self._execution.org.python.unswallowable():
-            return self._execution.text()
+        with self._host.org.python.errors_reach_the_test():
+            return self._host.text()
 
     @data.setter
     def data(self, value: object) -> None:
-        self._execution.replace_data(value if isinstance(value, str | bytes) else json.dumps(value))
+        self._host.replace_data(value if isinstance(value, str | bytes) else json.dumps(value))
 
     @property
     def files(self) -> dict[str, bytes]:
         """The same data as bytes, by the name of each file that the source read."""
-        documents: list[Document] = self._execution.documents or []
+        documents: list[Document] = self._host.documents or []
         return {document.name: document.data() for document in documents}
 
     @property
     def agent(self) -> Agent:
-        return self._execution.run.agent
+        return self._host.run.agent
 
     @property
     def cache(self) -> Cache:
-        return self._execution.cache
+        return self._host.cache
 
     @property
     def datastore(self) -> Datastore:
-        return self._execution.datastore
+        return self._host.datastore
 
     def log(self, message: object) -> None:
         """`WriteToOperationLog`."""
-        self._execution.log(str(message))
+        self._host.log(str(message))
 
     def sleep(self, seconds: float) -> None:
         """`Sleep`: simulated time passes, and other chains run."""
-        self._execution.sleep(seconds)
+        self._host.sleep(seconds)
 
     def run_operation(self, operation: str | Operation, *, asynchronous: bool = False) -> bool:
         """`RunOperation`: whether it succeeded or, if asynchronous, was queued."""
-        execution = self._execution
-        with execution.org.python.unswallowable():
-            return call_operation(execution, execution.chain.deployment.operation(operation), asynchronous)
+        host = self._host
+        with host.org.python.errors_reach_the_test():
+            return call_operation(host, host.chain.deployment.operation(operation), asynchronous)

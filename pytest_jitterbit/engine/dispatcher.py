@@ -4,9 +4,9 @@ from collections import OrderedDict, defaultdict
 
 from ..services.access import EVERYTHING, Mode
 from ..services.agents import Agent
+from ..trace.results import OperationRun, Status
 from .chain import Chain
 from .organization import Organization
-from .results import OperationRun, Status
 
 
 class Dispatcher:

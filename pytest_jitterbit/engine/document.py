@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import UnsupportedError
+from ..formats.sizes import size_in_bytes
 from ..model.activities import Activity
 from ..script.values import Value
-from .text import size_in_bytes
 
 Record = dict[str, Any]
 

@@ -11,51 +11,51 @@ from ..services.contents import join_bytes, require_contents
 from .document import Document, encode
 
 if TYPE_CHECKING:
-    from .execution import Execution
+    from .host import OperationHost
 
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def read_text(execution: "Execution", document: Document, default: str = "") -> str:
+def read_text(host: "OperationHost", document: Document, default: str = "") -> str:
     """`default` is for a format with an encoding of its own, and replaces that of the source."""
-    text = text_or_binary(execution, document, default)
+    text = text_or_binary(host, document, default)
     if isinstance(text, bytes):
-        encoding = _source_encoding(execution, document, text, default)
+        encoding = _source_encoding(host, document, text, default)
         raise _unreadable(document, encoding, "it has bytes that aren't text in that encoding")
     return text
 
 
-def text_or_binary(execution: "Execution", document: Document, default: str = "") -> str | bytes:
+def text_or_binary(host: "OperationHost", document: Document, default: str = "") -> str | bytes:
     """For a place that also holds what isn't text, such as a PDF."""
     if not isinstance(document.content, bytes):
         return document.text()
     data = require_contents(document.content).removeprefix(codecs.BOM_UTF8)
-    encoding = _source_encoding(execution, document, data, default)
+    encoding = _source_encoding(host, document, data, default)
     try:
         text = data.decode(encoding)
     except UnicodeError:
         return document.content
     except (LookupError, ValueError):
         raise _unreadable(document, encoding, "Python has no such encoding") from None
-    execution.org.trace.exercised.add("encoding")
+    host.org.trace.exercised.add("encoding")
     if not data.isascii() and codecs.lookup(encoding).name == "iso8859-1":
-        _report_if_utf_8(execution, document, data)
+        _report_if_utf_8(host, document, data)
     return text.removeprefix("\ufeff")
 
 
-def _source_encoding(execution: "Execution", document: Document, data: bytes, default: str) -> str:
+def _source_encoding(host: "OperationHost", document: Document, data: bytes, default: str) -> str:
     return (
         document.stated_encoding
-        or execution.system.text("source.text.character_encoding")
+        or host.system.text("source.text.character_encoding")
         or ("utf-16" if data.startswith(_UTF_16_MARKS) else default)
         or _options(document.origin).default_encoding
     )
 
 
-def _report_if_utf_8(execution: "Execution", document: Document, data: bytes) -> None:
+def _report_if_utf_8(host: "OperationHost", document: Document, data: bytes) -> None:
     with suppress(UnicodeDecodeError):
         character = next(each for each in data.decode() if not each.isascii())
-        execution.hazard(
+        host.hazard(
             "encoding",
             f"{_subject(document)} is UTF-8 but was read as Latin-1, so {character!r} became "
             f"{character.encode().decode('latin-1')!r}. Set the source's character encoding to UTF-8.",
@@ -73,13 +73,13 @@ def _subject(document: Document) -> str:
     return f"The data of {document.origin.name!r}" if document.origin else "The data"
 
 
-def stated_encoding(execution: "Execution", options: TextOptions) -> str:
+def stated_encoding(host: "OperationHost", options: TextOptions) -> str:
     """The encoding that a target or its variable names, or "" if neither does."""
-    return options.encoding or execution.system.text("target.text.character_encoding")
+    return options.encoding or host.system.text("target.text.character_encoding")
 
 
 def write_bytes(
-    execution: "Execution", target: Component, parts: list[Document], appending: bool = False
+    host: "OperationHost", target: Component, parts: list[Document], appending: bool = False
 ) -> bytes:
     """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
     pieces: list[bytes] = []
@@ -87,7 +87,7 @@ def write_bytes(
         if isinstance(part.content, bytes):
             pieces.append(part.content)
             continue
-        encoding = _target_encoding(execution, _options(target), part)
+        encoding = _target_encoding(host, _options(target), part)
         continues = appending or bool(pieces)
         text = part.content if continues and isinstance(part.content, str) else part.text()
         data = encode(text, encoding, f"The data of {target.name!r}", _hint(target, "target", "utf-8"))
@@ -95,10 +95,10 @@ def write_bytes(
     return join_bytes(pieces)
 
 
-def _target_encoding(execution: "Execution", options: TextOptions, document: Document) -> str:
+def _target_encoding(host: "OperationHost", options: TextOptions, document: Document) -> str:
     # Records are written as JSON.
     default = "utf-8" if isinstance(document.content, list) else options.default_encoding
-    return document.encoding or stated_encoding(execution, options) or default
+    return document.encoding or stated_encoding(host, options) or default
 
 
 def _options(component: Component | None) -> TextOptions:

@@ -1,19 +1,19 @@
 """What a running operation says: its log, and its hazards."""
 
 from ..errors import OperationError
+from ..formats.sizes import cut_text
 from ..script import current_location
 from ..script.values import to_int, to_string
 from ..script.variables import Variables
-from .results import OperationRun, Status
-from .text import cut_text
-from .trace import Hazard
+from ..trace.events import Hazard
+from ..trace.results import OperationRun, Status
 
 LOG_LIMIT = 50 * 1024
 PREFIX = "jitterbit.operation."
 
 
 class Logbook:
-    """The half of an execution that records messages, warnings and hazards."""
+    """The half of a host that records messages, warnings and hazards."""
 
     def __init__(self, run: OperationRun, variables: Variables) -> None:
         self.run = run

@@ -14,13 +14,13 @@ from ..model.project import Project
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
+from ..trace.results import Status, VariablesView
 from .mock_targets import at_place, holds, is_called, looks_misspelt, resolve
-from .results import Status, VariablesView
 
 if TYPE_CHECKING:
     from unittest.mock import Mock
 
-    from .execution import Execution
+    from .host import OperationHost
 
 _FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
 _INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
@@ -43,21 +43,21 @@ class StandIn:
         if isinstance(value, BaseException) or (isinstance(value, type) and issubclass(value, BaseException)):
             raise ValueError(f"A mock would return {value!r}, not raise it. Pass it as side_effect=.")
 
-    def call(self, execution: "Execution", *arguments: object) -> Any:
+    def call(self, host: "OperationHost", *arguments: object) -> Any:
         if self.duration:
-            execution.sleep(self.duration)
+            host.sleep(self.duration)
         effect = self.mock.side_effect
         try:
             # Any other iterator, such as a generator, runs the user's code.
             if not isinstance(effect, _INERT_EFFECTS):
-                result = execution.org.python.call(f"the mock of {self.name!r}", self.mock, *arguments)
+                result = host.org.python.call(f"the mock of {self.name!r}", self.mock, *arguments)
             else:
-                execution.gate.access(OUTSIDE, Mode.WRITE, "ran", f"the mock of {self.name!r}")
+                host.gate.access(OUTSIDE, Mode.WRITE, "ran", f"the mock of {self.name!r}")
                 result = self.mock(*arguments)
         except OperationError as error:
             # The same error may be raised many times, and each gets the location of its own call.
             raise copy(error) from None
-        VariablesView(execution.variables, execution.org).update(self.sets)
+        VariablesView(host.variables, host.org).update(self.sets)
         return result
 
     def check_limit(self, target: Component | str, projects: Sequence[Project]) -> None:

@@ -11,6 +11,9 @@ from ..masking import Secrets
 from ..model.activities import DatastoreActivity
 from ..model.components import Encrypted, Operation, Script
 from ..model.project import Project
+from ..scheduling.chooser import Chooser
+from ..scheduling.scheduler import Scheduler
+from ..scheduling.user_code import UserCode
 from ..script import Program
 from ..script.system_variables import how_to_ignore, misspelling
 from ..script.values import Date, from_python
@@ -24,13 +27,10 @@ from ..services.datastore import Datastore
 from ..services.disk import Disk
 from ..services.files import Remote
 from ..settings import Settings
-from .chooser import Chooser
+from ..trace.events import Trace
 from .mocks import Mocks
 from .placeholders import fill
-from .python import PythonBorder
-from .scheduler import Scheduler
 from .secrets import KnownSecrets
-from .trace import Trace
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class Organization:
         }
         self.secrets = KnownSecrets()
         self.scheduler = Scheduler(self.clock, chooser, self.secrets.hide)
-        self.python = PythonBorder(self.clock, self.scheduler)
+        self.python = UserCode(self.clock, self.scheduler)
         self.agents = AgentGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         self.mocks = Mocks()

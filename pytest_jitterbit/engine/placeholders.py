@@ -12,7 +12,7 @@ from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
 
 if TYPE_CHECKING:
-    from .execution import Execution
+    from .host import OperationHost
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -34,59 +34,57 @@ def fill_but_keywords(text: str, variables: Variables) -> str:
     return fill(text, variables, lambda name, _: f"[{name}]" if name.lower() in KEYWORDS else None)
 
 
-def fill_setting(execution: "Execution", text: str, place: str) -> str:
+def fill_setting(host: "OperationHost", text: str, place: str) -> str:
     """Fill in a setting that is wrong with a gap. Unlike a path's, its variables may be set to ""."""
     if "[" not in text:
         return text
 
     def check(name: str, default: str | None) -> None:
-        execution.org.trace.exercised.add("unset-placeholder")
-        if default is None and execution.variables[variable_key(name)] is None:
-            _report_unset(execution, name, place)
+        host.org.trace.exercised.add("unset-placeholder")
+        if default is None and host.variables[variable_key(name)] is None:
+            _report_unset(host, name, place)
 
-    return fill(text, execution.variables, check)
+    return fill(text, host.variables, check)
 
 
 def fill_path(
-    execution: "Execution",
+    host: "OperationHost",
     text: str,
     source: str = "",
     sequence: int = 1,
     own: Mapping[str, Value] | None = None,
 ) -> str:
     """Fill in a path or file name. `source` is the file being handled, and `own` comes before the globals."""
-    execution.org.trace.exercised.add("unset-placeholder")
+    host.org.trace.exercised.add("unset-placeholder")
     if "[" not in text:
         return text
-    variables = execution.variables
+    variables = host.variables
     if own:
         variables = Variables({**variables, **own}, variables.unavailable)
 
     def special(name: str, default: str | None) -> str | None:
         keyword = name.lower()
         if keyword in ("file", "ext") and not source:
-            execution.hazard(
-                "unset-placeholder", f"[{name}] in {text!r} is empty: it needs a file as the source."
-            )
+            host.hazard("unset-placeholder", f"[{name}] in {text!r} is empty: it needs a file as the source.")
         if keyword in KEYWORDS:
-            return _keyword(execution, keyword, source, sequence)
+            return _keyword(host, keyword, source, sequence)
         if default is None and not to_string(variables[variable_key(name)]):
-            _report_unset(execution, name, repr(text))
+            _report_unset(host, name, repr(text))
         return None
 
     return fill(text, variables, special)
 
 
-def _report_unset(execution: "Execution", name: str, place: str) -> None:
-    execution.hazard(
+def _report_unset(host: "OperationHost", name: str, place: str) -> None:
+    host.hazard(
         "unset-placeholder",
         f"[{name}] in {place} has no value, so it became empty. "
         f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
     )
 
 
-def _keyword(execution: "Execution", keyword: str, source: str, sequence: int) -> str:
-    clock = execution.org.clock
+def _keyword(host: "OperationHost", keyword: str, source: str, sequence: int) -> str:
+    clock = host.org.clock
     match keyword:
         case "date":
             return f"{clock.now:%Y}-{_MONTHS[clock.now.month - 1]}-{clock.now:%d}"
@@ -98,6 +96,6 @@ def _keyword(execution: "Execution", keyword: str, source: str, sequence: int) -
             return splitext(source)[0]
         case "ext":
             return splitext(source)[1][1:]
-    if execution.org.settings.unique_keyword == "timestamp":
-        return f"{clock.to_datetime(execution.distinct_now().ms * MILLISECOND):%Y%m%d%H%M%S%f}"[:17]
-    return str(UUID(int=execution.random.getrandbits(128), version=4))
+    if host.org.settings.unique_keyword == "timestamp":
+        return f"{clock.to_datetime(host.distinct_now().ms * MILLISECOND):%Y%m%d%H%M%S%f}"[:17]
+    return str(UUID(int=host.random.getrandbits(128), version=4))

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from ..model.components import Operation
+from ..scheduling.scheduler import Scheduler
 from ..services.access import Mode
-from .results import OperationRun
-from .scheduler import Scheduler
+from ..trace.results import OperationRun
 
 
 class EndOf(NamedTuple):

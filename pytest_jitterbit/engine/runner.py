@@ -11,12 +11,12 @@ from ..model.project import Project
 from ..script.values import to_int
 from ..services.agents import Agent
 from ..services.clock import SECOND
+from ..trace.results import Link, Run
 from .chain import Chain, Family
 from .dispatcher import Dispatcher
-from .execution import Execution
+from .host import OperationHost
 from .organization import Deployment, Organization
 from .queue import OperationQueue
-from .results import Link, Run
 
 AgentChoice = Agent | str | int | None
 GivenVariables = Mapping[str, object] | None
@@ -129,7 +129,7 @@ class Runner:
         self.org.chooser.waited_for(chain)
         return chain
 
-    def start_child(self, caller: Execution, operation: Operation) -> str:
+    def start_child(self, caller: OperationHost, operation: Operation) -> str:
         """Queue an asynchronous call, or say why not."""
         parent, settings = caller.chain, self.org.settings
         limit = settings.max_async_operation_chain_length
@@ -190,7 +190,7 @@ class Runner:
         if self.closed:
             raise SimulationError("This Harmony is closed. Each test and each `with` block needs its own.")
         if self.org.scheduler.current is not None:
-            with self.org.python.unswallowable():
+            with self.org.python.errors_reach_the_test():
                 raise SimulationError("A step can't start or drive runs. Use its context's run_operation().")
 
     def _travel(self, micros: int) -> None:

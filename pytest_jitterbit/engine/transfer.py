@@ -5,6 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..connectors import files, mocked, variable
+from ..connectors.datastore.items import run_datastore_activity
+from ..connectors.email.target import send_attached
 from ..errors import OperationError
 from ..model.activities import (
     Activity,
@@ -20,12 +23,9 @@ from ..model.activities import (
 from ..model.components import Component
 from ..model.email_target import EmailTarget
 from ..services.contents import require_contents
-from .connectors import files, mocked, variable
-from .datastore_steps import run_datastore_activity
 from .document import Document
-from .email_target import send_attached
 from .encodings import read_text
-from .execution import Execution
+from .host import OperationHost
 from .placeholders import fill_setting
 from .stops import check_supported
 
@@ -41,15 +41,15 @@ def as_documents(result: Any, origin: Component) -> list[Document]:
     return [Document([dict(record) for record in records], origin=activity)]
 
 
-def as_argument(execution: Execution, document: Document) -> Any:
+def as_argument(host: OperationHost, document: Document) -> Any:
     """What a mock is given: records, or else text."""
     content = document.content
-    return content if isinstance(content, list) else read_text(execution, document)
+    return content if isinstance(content, list) else read_text(host, document)
 
 
-def fetch(execution: Execution, source: Component) -> list[Document]:
+def fetch(host: OperationHost, source: Component) -> list[Document]:
     """Run a source step. No documents means that no file matched."""
-    documents, system = receive(execution, source), execution.system
+    documents, system = receive(host, source), host.system
     sizes = [document.size for document in documents]
     system["source.size"] = sum(sizes)
     if isinstance(source, FileRead):
@@ -59,77 +59,77 @@ def fetch(execution: Execution, source: Component) -> list[Document]:
     return documents
 
 
-def receive(execution: Execution, source: Component) -> list[Document]:
+def receive(host: OperationHost, source: Component) -> list[Document]:
     """Get a source's data, for a step or for a script."""
-    if isinstance(source, DatabaseQuery) and (not source.unsupported or execution.mock_for(source)):
-        from .databases import read_source
+    if isinstance(source, DatabaseQuery) and (not source.unsupported or host.mock_for(source)):
+        from ..connectors.database.statements import read_source
 
-        return read_source(execution, source)
-    if execution.mock_for(source):
+        return read_source(host, source)
+    if host.mock_for(source):
         query = source.query if isinstance(source, ConnectorActivity) else ""
-        arguments = [fill_setting(execution, query, f"the query of {source.name!r}")] if query else []
-        result = mocked.call(execution, source, *arguments)
+        arguments = [fill_setting(host, query, f"the query of {source.name!r}")] if query else []
+        result = mocked.call(host, source, *arguments)
         return [] if result is None and isinstance(source, FileRead) else as_documents(result, source)
     if isinstance(source, PreviousTarget):
-        return _inherited(execution)
+        return _inherited(host)
     match check_supported(source):
         case FileRead() as activity:
-            return files.read(execution, activity)
+            return files.read(host, activity)
         case VariableActivity() as activity:
-            return [variable.read(execution, activity)]
+            return [variable.read(host, activity)]
         case HttpRequest() as activity:
-            return [_request(execution, activity, None)]
+            return [_request(host, activity, None)]
         case DatastoreActivity() as activity:
-            return [_use_datastore(execution, activity, None)]
+            return [_use_datastore(host, activity, None)]
     raise OperationError(f"{source.name!r} isn't a source.")
 
 
-def _inherited(execution: Execution) -> list[Document]:
-    if not execution.inherited:
-        execution.log("No matching source files. No operation before this one in the chain wrote a target.")
-    return list(execution.inherited)
+def _inherited(host: OperationHost) -> list[Document]:
+    if not host.inherited:
+        host.log("No matching source files. No operation before this one in the chain wrote a target.")
+    return list(host.inherited)
 
 
-def deliver(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
+def deliver(host: OperationHost, target: Component, documents: list[Document]) -> list[Document]:
     """Run a target step or a call, and return the next step's data: the response, or else the same data."""
-    execution.written = documents
+    host.written = documents
     if isinstance(target, FileWrite):
-        execution.system["target.file_count"] = _write_files(execution, target, documents)
+        host.system["target.file_count"] = _write_files(host, target, documents)
         return documents
     if isinstance(target, HttpRequest):
-        execution.system["target.file_count"] = len(documents)
-    responses = send(execution, target, documents)
+        host.system["target.file_count"] = len(documents)
+    responses = send(host, target, documents)
     if isinstance(target, HttpRequest) and target.response_target is not None:
-        execution.written = responses
+        host.written = responses
     return responses
 
 
-def send(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
+def send(host: OperationHost, target: Component, documents: list[Document]) -> list[Document]:
     """Give data to a target, for a step or for a script."""
     if isinstance(target, FileWrite):
-        _write_files(execution, target, documents)
+        _write_files(host, target, documents)
         return documents
-    if isinstance(target, HttpRequest) and execution.system.flag("target.http.remove_trailing_linebreaks"):
+    if isinstance(target, HttpRequest) and host.system.flag("target.http.remove_trailing_linebreaks"):
         documents = [_without_trailing_linebreaks(document) for document in documents]
-    if execution.mock_for(target):
-        responses = _send_to_mock(execution, target, documents)
+    if host.mock_for(target):
+        responses = _send_to_mock(host, target, documents)
     else:
-        responses = _send(execution, check_supported(target), documents)
+        responses = _send(host, check_supported(target), documents)
     if isinstance(target, HttpRequest) and target.response_target is not None:
-        send(execution, target.response_target, responses)
+        send(host, target.response_target, responses)
     return responses
 
 
-def _write_files(execution: Execution, target: FileWrite, documents: list[Document]) -> int:
-    if not execution.mock_for(target):
+def _write_files(host: OperationHost, target: FileWrite, documents: list[Document]) -> int:
+    if not host.mock_for(target):
         check_supported(target)
-        return files.write(execution, target, documents)
+        return files.write(host, target, documents)
     wanted = [document for document in documents if document.content or not target.skip_empty]
-    return len(_send_to_mock(execution, target, wanted))
+    return len(_send_to_mock(host, target, wanted))
 
 
-def _send_to_mock(execution: Execution, target: Component, documents: list[Document]) -> list[Document]:
-    results = [mocked.call(execution, target, as_argument(execution, document)) for document in documents]
+def _send_to_mock(host: OperationHost, target: Component, documents: list[Document]) -> list[Document]:
+    results = [mocked.call(host, target, as_argument(host, document)) for document in documents]
     if isinstance(target, FileWrite | VariableActivity | EmailTarget):
         return documents
     return [
@@ -139,18 +139,18 @@ def _send_to_mock(execution: Execution, target: Component, documents: list[Docum
     ]
 
 
-def _send(execution: Execution, target: Activity, documents: list[Document]) -> list[Document]:
+def _send(host: OperationHost, target: Activity, documents: list[Document]) -> list[Document]:
     match target:
         case VariableActivity():
-            variable.write(execution, target, documents)
+            variable.write(host, target, documents)
             return documents
         case EmailTarget():
-            send_attached(execution, target, documents)
+            send_attached(host, target, documents)
             return documents
         case HttpRequest():
-            return [_request(execution, target, document) for document in documents]
+            return [_request(host, target, document) for document in documents]
         case DatastoreActivity():
-            return [_use_datastore(execution, target, document) for document in documents]
+            return [_use_datastore(host, target, document) for document in documents]
     raise OperationError(f"{target.name!r} isn't a target.")
 
 
@@ -162,15 +162,15 @@ def _without_trailing_linebreaks(document: Document) -> Document:
     return document
 
 
-def _request(execution: Execution, activity: HttpRequest, document: Document | None) -> Document:
+def _request(host: OperationHost, activity: HttpRequest, document: Document | None) -> Document:
     # By its full name, because the package keeps a module that pytester has unloaded, and its `requests` too.
-    from .connectors.http import request
+    from ..connectors.http.sending import request
 
-    return request(execution, activity, document)
+    return request(host, activity, document)
 
 
-def _use_datastore(execution: Execution, activity: DatastoreActivity, document: Document | None) -> Document:
-    data = None if document is None else read_text(execution, document, default="utf-8")
-    fill = partial(fill_setting, execution, place=f"the storage or a filter of {activity.name!r}")
-    items = run_datastore_activity(execution.datastore, activity, data, fill)
+def _use_datastore(host: OperationHost, activity: DatastoreActivity, document: Document | None) -> Document:
+    data = None if document is None else read_text(host, document, default="utf-8")
+    fill = partial(fill_setting, host, place=f"the storage or a filter of {activity.name!r}")
+    items = run_datastore_activity(host.datastore, activity, data, fill)
     return Document(items, origin=activity)

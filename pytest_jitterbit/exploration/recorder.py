@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
-from ..engine.chooser import Chooser
-from ..engine.scheduler import Task
+from ..scheduling.chooser import Chooser
+from ..scheduling.scheduler import Task
 from ..services.access import EVERYTHING, Access, Mode
 from ..services.agents import Agent, AgentGroup
 from .options import Faults

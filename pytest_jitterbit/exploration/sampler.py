@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from ..engine.scheduler import Task
+from ..scheduling.scheduler import Task
 from ..services.access import Mode
 from .options import Faults
 from .recorder import Choice, Key, Recorder

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
-from ..engine.scheduler import Task
 from ..errors import ExplorationError
+from ..scheduling.scheduler import Task
 from .options import Faults
 from .recorder import Choice, Recorder
 

@@ -8,11 +8,11 @@ from typing import Any
 
 import pytest
 
+from ..check import RULES, Finding, Silencing, Survey, check, noun, obstacles, starter_tests
 from ..errors import ExportError, UnknownNameError
 from ..exports import load_project
 from ..model.components import Component
 from ..model.project import Project
-from ..reports.check import RULES, Finding, Silencing, Survey, check, noun, obstacles, starter_tests
 from ..settings import DEFAULTS
 from .stash import INI_SETTINGS
 

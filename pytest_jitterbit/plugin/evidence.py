@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from ..engine.trace import Trace
 from ..harmony import Harmony
+from ..trace.events import Trace
 
 
 class Evidence:

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import KW_ONLY, dataclass
 
-from ..engine.results import OperationRun, Status
-from ..engine.trace import HAZARD_KINDS, Hazard, VariableCarried
 from ..errors import JitterbitError, check_flags, suggestion, unknown
 from ..model.components import Operation
 from ..script.variables import variable_key
+from ..trace.events import HAZARD_KINDS, Hazard, VariableCarried
+from ..trace.results import OperationRun, Status
 from .evidence import Evidence
 
 

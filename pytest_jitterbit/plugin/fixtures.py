@@ -63,8 +63,8 @@ class MainFixtures:
     @pytest.fixture
     def jitterbit(self, jitterbit_project: Project) -> Iterator[Harmony]:
         """A fresh simulated organization."""
-        from ..engine.trace import Trace
         from ..harmony import Harmony
+        from ..trace.events import Trace
 
         config = self._config
         watch = config.stash[WATCH]

@@ -6,13 +6,13 @@ from typing import Any
 
 import pytest
 
-from ..engine.trace import Hazard
 from ..harmony import Harmony
 from ..masking import Secrets
 from ..model.project import Project
 from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
 from ..reports.secrets import add_project_secrets
+from ..trace.events import Hazard
 from .stash import FOLLOW_SCRIPTS, HARMONY, WATCH
 
 _FROM_WORKER = "jitterbit_reports"

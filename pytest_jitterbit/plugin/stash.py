@@ -7,9 +7,9 @@ import pytest
 from .watch import Watch
 
 if TYPE_CHECKING:
-    from ..engine.chooser import Chooser
     from ..harmony import Harmony
     from ..model.project import Project
+    from ..scheduling.chooser import Chooser
 
 # The name of the property that says how far a test was explored.
 EXPLORED = "jitterbit_explore"

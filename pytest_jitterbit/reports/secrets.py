@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Mapping
 
-from ..engine.results import OperationRun
 from ..harmony import Harmony
 from ..masking import SECRET_NAME, Secrets
 from ..model.project import Project
 from ..script.variables import variable_key
+from ..trace.results import OperationRun
 
 # The end of a name says what it holds: `token_url` is no secret.
 _HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)

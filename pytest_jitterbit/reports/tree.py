@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..engine.results import OperationRun
-from ..engine.trace import Hazard, Trace
 from ..services.clock import SECOND
+from ..trace.events import Hazard, Trace
+from ..trace.results import OperationRun
 
 _MOST_RUNS = 40
 _MOST_LOG_LINES = 6

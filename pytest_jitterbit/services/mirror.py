@@ -13,8 +13,12 @@ from .clock import Clock
 # faster, and skipping pytest's timer keeps --durations true.
 _IGNORED = [
     "_pytest.timing",
-    *(f"pytest_jitterbit.{name}" for name in ("exports", "model", "reports", "script")),
-    "pytest_jitterbit.engine.connectors.files",
+    "pytest_jitterbit.check",
+    "pytest_jitterbit.exports",
+    "pytest_jitterbit.model",
+    "pytest_jitterbit.reports",
+    "pytest_jitterbit.script",
+    "pytest_jitterbit.connectors.files",
     *(f"_pytest.{name}" for name in ("_code", "_io", "_py.", "assertion", "config", "mark")),
     *(f"{name}." for name in ("charset_normalizer", "encodings", "idna", "packaging", "pygments", "yaml")),
 ]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pytest_jitterbit.engine.datastore_steps import run_datastore_activity
+from pytest_jitterbit.connectors.datastore.items import run_datastore_activity
 from pytest_jitterbit.errors import DatastoreError, SimulationError, UnsupportedError
 from pytest_jitterbit.model.activities import DatastoreActivity, Endpoint
 

@@ -125,7 +125,7 @@ async def forever():
     [lambda: threading.Event().wait(), lambda: queue.Queue().get(timeout=9), lambda: asyncio.run(forever())],
 )
 def test_a_wait_that_nothing_ends_stops_the_test(jitterbit, wait, monkeypatch):
-    monkeypatch.setattr("pytest_jitterbit.engine.waits._PATIENCE", 0.01)
+    monkeypatch.setattr("pytest_jitterbit.scheduling.waits._PATIENCE", 0.01)
     with pytest.raises(UnsupportedError, match="nothing ended the wait"):
         run(jitterbit, swallowing(wait))
 

@@ -8,7 +8,7 @@ sys.path.append(str(Path(__file__).parents[1] / "exports"))
 
 from export_builder import CIPHERTEXT, DesignStudioExport, step
 
-from pytest_jitterbit.reports.check import Survey, check
+from pytest_jitterbit.check import Survey, check
 
 __all__ = ["CIPHERTEXT", "NOTHING", "Export", "findings_in", "step", "studio_export"]
 

@@ -1,3 +1,3 @@
 """The built-in functions that touch the platform. Importing this package registers them."""
 
-from . import cache, database, environment, files, instances, messages, operations, source_nodes  # noqa: F401
+from . import cache, environment, messages, operations  # noqa: F401

@@ -3,20 +3,20 @@
 from ...script.registry import builtin
 from ...script.values import Value
 from ...services.cache import DEFAULT_EXPIRY
-from ..execution import Execution
+from ..host import OperationHost
 
 
 @builtin(
     "ReadCache", assumed="A miss is null. A read resets the expiry, to 1,800 s if not given; -1 keeps it."
 )
-def read_cache(host: Execution, name: str, seconds: float | None = None, scope: str = "project") -> Value:
+def read_cache(host: OperationHost, name: str, seconds: float | None = None, scope: str = "project") -> Value:
     """Reads the cloud cache."""
     return host.cache.read_value(name, seconds, scope)
 
 
 @builtin("WriteCache", assumed='The scopes are "project" and "env". Types survive.')
 def write_cache(
-    host: Execution, name: str, value: Value, seconds: float = DEFAULT_EXPIRY, scope: str = "project"
+    host: OperationHost, name: str, value: Value, seconds: float = DEFAULT_EXPIRY, scope: str = "project"
 ) -> None:
     """Writes the cloud cache."""
     host.cache.write_value(name, value, seconds, scope)

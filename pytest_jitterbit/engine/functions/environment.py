@@ -4,18 +4,18 @@ from collections.abc import Callable
 from zlib import crc32
 
 from ...script.registry import builtin
-from ..execution import Execution
+from ..host import OperationHost
 
 AGENT_VERSION = "11.45.0.0"
 
 
-def _describe(thing: str, what: str, name: Callable[[Execution], str]) -> None:
+def _describe(thing: str, what: str, name: Callable[[OperationHost], str]) -> None:
     """Register the pair Get<thing>Name and Get<thing>ID."""
 
-    def get_name(host: Execution) -> str:
+    def get_name(host: OperationHost) -> str:
         return name(host)
 
-    def get_id(host: Execution) -> int:
+    def get_id(host: OperationHost) -> int:
         return crc32(name(host).encode()) % 1_000_000 + 1
 
     get_name.__doc__, get_id.__doc__ = f"The name of {what}.", f"The ID of {what}."
@@ -35,6 +35,6 @@ _describe("Organization", "the organization", lambda host: host.org.settings.org
 
 
 @builtin("GetServerName", assumed="The same as the agent's name.")
-def get_server_name(host: Execution) -> str:
+def get_server_name(host: OperationHost) -> str:
     """The name of the agent's machine."""
     return host.run.agent.name

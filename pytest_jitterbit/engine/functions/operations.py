@@ -8,13 +8,13 @@ from ...script.registry import builtin
 from ...script.values import Date, Value, share, to_string
 from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
+from ...trace.results import OperationRun, Status
 from .. import scripts
 from ..calls import call_operation, nested
-from ..execution import Execution, guid_of, operation_guid
-from ..results import OperationRun, Status
+from ..host import OperationHost, guid_of, operation_guid
 
 
-def _operation(host: Execution, reference: str) -> Operation:
+def _operation(host: OperationHost, reference: str) -> Operation:
     return cast(Operation, host.find(reference, "operation"))
 
 
@@ -27,13 +27,13 @@ def _instance_guid(run: OperationRun) -> str:
     refers_to=("operation",),
     assumed="A synchronous call shares the globals; an asynchronous one returns true.",
 )
-def run_operation(host: Execution, operation: str, synchronous: bool = True) -> bool:
+def run_operation(host: OperationHost, operation: str, synchronous: bool = True) -> bool:
     """Runs or queues an operation. A failure gives false and sets the last error."""
     return call_operation(host, _operation(host, operation), not synchronous)
 
 
 @builtin("ReRunOperation")
-def rerun_operation(host: Execution, synchronous: bool = True) -> bool:
+def rerun_operation(host: OperationHost, synchronous: bool = True) -> bool:
     """Runs the current operation again, as `RunOperation` would."""
     return call_operation(host, host.run.operation, not synchronous)
 
@@ -41,7 +41,7 @@ def rerun_operation(host: Execution, synchronous: bool = True) -> bool:
 @builtin(
     "RunScript", refers_to=("script",), assumed="Arguments keep their type. A scalar result becomes a string."
 )
-def run_script(host: Execution, script: str, *arguments: Value) -> Value:
+def run_script(host: OperationHost, script: str, *arguments: Value) -> Value:
     """Runs a script with `_1`, `_2`, ... set."""
     callee = host.find(script, "script")
     with nested(host, callee.name):
@@ -50,7 +50,7 @@ def run_script(host: Execution, script: str, *arguments: Value) -> Value:
 
 
 @builtin("Sleep")
-def sleep(host: Execution, seconds: float) -> None:
+def sleep(host: OperationHost, seconds: float) -> None:
     """Lets simulated time pass, and other chains run."""
     host.sleep(seconds)
 
@@ -60,7 +60,7 @@ def sleep(host: Execution, seconds: float) -> None:
     refers_to=("operation",),
     assumed="The calling run doesn't wait for itself. It polls at most once a second.",
 )
-def wait_for_operation(host: Execution, operation: str, timeout: float = 3600, poll: float = 10) -> None:
+def wait_for_operation(host: OperationHost, operation: str, timeout: float = 3600, poll: float = 10) -> None:
     """Waits for the runs of an operation that are already queued. A timeout is an error."""
     queue, clock, wanted = host.chain.runner.queue, host.org.clock, _operation(host, operation)
     awaited = [run for run in queue.look(wanted) if run is not host.run]
@@ -77,7 +77,7 @@ def wait_for_operation(host: Execution, operation: str, timeout: float = 3600, p
 
 
 @builtin("CancelOperation", assumed="An instance that has ended, or is unknown, is ignored.")
-def cancel_operation(host: Execution, instance: str) -> None:
+def cancel_operation(host: OperationHost, instance: str) -> None:
     """Cancels one queued or running instance, given the GUID from `GetOperationQueue`."""
     runner = host.chain.runner
     for run in runner.queue.look():
@@ -86,7 +86,7 @@ def cancel_operation(host: Execution, instance: str) -> None:
 
 
 @builtin("CancelOperationChain", assumed="A message that isn't empty is logged as a warning.")
-def cancel_operation_chain(host: Execution, message: str = "") -> None:
+def cancel_operation_chain(host: OperationHost, message: str = "") -> None:
     """Keeps the current operation's actions from firing. Its own steps go on."""
     host.actions_canceled = True
     if message:
@@ -94,7 +94,7 @@ def cancel_operation_chain(host: Execution, message: str = "") -> None:
 
 
 @builtin("GetOperationQueue", refers_to=("operation",), assumed="The whole group's runs are listed.")
-def get_operation_queue(host: Execution, operation: str = "") -> list[Value]:
+def get_operation_queue(host: OperationHost, operation: str = "") -> list[Value]:
     """Rows of operation GUID, is executing, time queued, seconds in status, instance GUID and name."""
     runs = host.chain.runner.queue.look(_operation(host, operation) if operation else None)
     return [
@@ -115,7 +115,7 @@ def get_operation_queue(host: Execution, operation: str = "") -> list[Value]:
     refers_to=("operation",),
     assumed="Only earlier runs on this agent count. With none, it is null.",
 )
-def get_last_operation_run_start_time(host: Execution, operation: str) -> Value:
+def get_last_operation_run_start_time(host: OperationHost, operation: str) -> Value:
     """When the operation last started, in UTC."""
     wanted = _operation(host, operation)
     host.chain.runner.queue.look(wanted)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...connectors.salesforce.model import BulkLoad, BulkQuery, SalesforceWrite
 from ...model.activities import ConnectorActivity, Endpoint
-from ...model.salesforce import BulkLoad, BulkQuery, SalesforceWrite
 from ..settings import Settings
 from .entities import Entity, long_text
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from ...connectors.salesforce.model import SalesforceWrite, WizardResponse
 from ...model.activities import PreviousTarget
 from ...model.components import Action, Component, Operation, Unsupported
-from ...model.salesforce import SalesforceWrite, WizardResponse
 from ..files import Element
 from ..operations import action_keys, build_operation, missing_action, missing_step, unknown_action
 from ..settings import Settings

@@ -13,12 +13,12 @@ from ..files import Element, Files
 from ..mappings import build_transformation
 from ..messages import message, message_without_schema
 from ..structures import within
+from ..xsd import IncompleteSchemaError, SchemaFiles
 from .connectors import adapter_of
 from .documents import read_document
 from .entities import Entities, Entity, long_text
 from .jtr import read_jtr
 from .tables import read_tables
-from .xsd import IncompleteSchemaError, SchemaFiles
 
 Side = Literal["source", "target"]
 

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 from ...errors import ExportError
 from ...model.components import Unsupported
 from ...model.transformation import Field, SchemaNode, Structure, Xml
-from ..design_studio.xsd import SchemaFiles
 from ..messages import message
 from ..structures import delimited, value_type, with_children, within
+from ..xsd import SchemaFiles
 from .activities import STORAGES
 from .stored import SCHEMA, Stored, other_keys, settings_of, text
 from .uploads import Uploads

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ...model.components import Unsupported
 from ...model.transformation import Transformation
-from ..design_studio.xsd import IncompleteSchemaError
 from ..mappings import build_transformation
+from ..xsd import IncompleteSchemaError
 from .places import NOWHERE, Place, step_name
 from .rules import Rules, UnreadableRuleError
 from .schemas import Schema, Schemas

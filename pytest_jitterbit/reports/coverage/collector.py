@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from ...analysis.references import resolve_action
-from ...engine.results import OperationRun
-from ...engine.trace import ActionFired, ScriptTraced, Trace
 from ...model.components import Component
 from ...model.project import Project
+from ...trace.events import ActionFired, ScriptTraced, Trace
+from ...trace.results import OperationRun
 from .parts import Key, OperationPart, Part, ScriptPart, actions_of, parts_of
 
 

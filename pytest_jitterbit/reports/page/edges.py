@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...analysis.references import links, resolve_action
-from ...engine.results import OperationRun
-from ...engine.trace import ActionFired, Trace
 from ...model.activities import Email
 from ...model.components import Component, Operation
 from ...model.project import Project
+from ...trace.events import ActionFired, Trace
+from ...trace.results import OperationRun
 from ..coverage.parts import actions_of
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from ...engine.trace import Hazard, Trace
 from ...harmony import Harmony
 from ...masking import Secrets
 from ...model.project import Project
 from ...script.variables import variable_key
+from ...trace.events import Hazard, Trace
 from .edges import Edge, edges_taken, edges_written
 from .timeline import Timeline, timeline_of
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...engine.results import OperationRun, Status
-from ...engine.trace import (
+from ...masking import Secrets
+from ...model.components import Operation
+from ...services.clock import SECOND
+from ...trace.events import (
     ActionFired,
     Event,
     FileUsed,
@@ -15,9 +17,7 @@ from ...engine.trace import (
     VariableCarried,
     group_alike,
 )
-from ...masking import Secrets
-from ...model.components import Operation
-from ...services.clock import SECOND
+from ...trace.results import OperationRun, Status
 
 Tone = Literal["good", "warn", "bad", "plain"]
 

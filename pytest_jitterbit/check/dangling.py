@@ -1,0 +1,69 @@
+"""References to nothing: in steps, in actions and in scripts."""
+
+import re
+from collections.abc import Iterator
+
+from ..analysis.references import Reference
+from ..errors import UnknownNameError
+from ..model.activities import Activity
+from ..model.catalog import is_kind
+from ..model.components import Component, Operation, Unsupported
+from ..model.transformation import Transformation
+from .findings import Finding, label
+from .survey import Survey, location_of
+
+_RULE = "missing-reference"
+_IN_ANOTHER_PROJECT = re.compile(r"<TAG>Projects?/")
+
+
+def missing_references(survey: Survey) -> Iterator[Finding]:
+    for component in survey.components:
+        for place, part in _held_by(component):
+            if isinstance(part, Unsupported) and part.dangling:
+                # The reason may go on to say how a test can do without the part.
+                message = f"{place} refers to nothing: {part.reason.partition('. ')[0]}."
+                yield Finding(_RULE, component, message, fails=True)
+    for references in survey.references.values():
+        for each in references:
+            if each.call and not each.target and (finding := _unresolved(survey, each)):
+                yield finding
+
+
+def _held_by(component: Component) -> Iterator[tuple[str, object]]:
+    if isinstance(component, Operation):
+        yield from ((f"Step {component.number_of(at)}", step) for at, step in enumerate(component.steps))
+        yield from (("On Success", action) for action in component.on_success)
+        yield from (("On Fail", action) for action in component.on_fail)
+    elif isinstance(component, Transformation):
+        yield from (("Its source", component.source), ("Its target", component.target))
+
+
+def _unresolved(survey: Survey, reference: Reference) -> Finding | None:
+    text, kind, catalog = reference.literal.value, reference.kind, survey.project.components
+    lookalike = next((each for each in catalog if _may_mean(text, kind, each)), None)
+    if _IN_ANOTHER_PROJECT.match(text) or isinstance(lookalike, Unsupported):
+        return None
+    try:
+        catalog.find(text, kind)
+    except UnknownNameError as error:
+        message = " ".join(error.message.split())
+    owner, location = survey.owners[reference.script], location_of(reference.literal, reference.script)
+    finding = Finding(_RULE, owner, message, location, fails=True)
+    if lookalike:
+        return finding.doubted(f"The platform may take it for the {label(lookalike)}.")
+    if kind == "email":
+        return finding.doubted("E-mails can be left out of an export.")
+    return finding
+
+
+def _may_mean(text: str, kind: str, component: Component) -> bool:
+    """Not all of the platform's spellings are known, nor whether it minds case or an activity's role."""
+    wanted = "activity" if kind in ("source", "target") else kind
+    if not (is_kind(component, wanted) or (isinstance(component, Unsupported) and not component.dangling)):
+        return False
+    text, name = text.removeprefix("<TAG>").removesuffix("</TAG>").lower(), component.name.lower()
+    if component.id and text.rpartition(".")[2] == component.id.lower().rpartition(".")[2]:
+        return True
+    if isinstance(component, Activity) and text.startswith("activity:"):
+        return text.endswith(f"/{name}") and f"/{component.endpoint.name.lower()}/" in text
+    return text == name or text.endswith((f"/{name}", f":{name}"))

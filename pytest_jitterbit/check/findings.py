@@ -1,0 +1,60 @@
+"""The rules, and what they find."""
+
+from dataclasses import dataclass, replace
+
+from ..errors import Location
+from ..model.activities import Activity
+from ..model.components import Component
+
+# Each rule, with the reason for it and the usual fix.
+RULES = {
+    "syntax": "A script that doesn't compile fails its operation.",
+    "argument-count": "A call with the wrong number of arguments fails its operation.",
+    "missing-reference": "A step, an action or a call that refers to nothing fails when it is reached.",
+    "unknown-function": "Either the name is misspelt, or the platform has a function that we don't know.",
+    "misspelt-variable": "The platform takes it for an ordinary global, so the setting has no effect.",
+    "unset-placeholder": "A [variable] with no value becomes empty. Set it, or write [name{default}].",
+    "agent-affinity": (
+        "Temporary storage is on one agent, and another chain may run on another. "
+        "Write and read in one synchronous chain, or use a shared file server."
+    ),
+    "async-variable": (
+        "A Variable endpoint carries 7 KB at most in an asynchronous operation. "
+        "Call the operation synchronously, or use temporary storage."
+    ),
+    "unchecked-operation": (
+        "When an operation fails, RunOperation gives false and the script goes on. "
+        "Write If(!RunOperation(...), RaiseError(GetLastError()))."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`fails` is for what is certainly broken. A message may quote a script, but never a stored setting."""
+
+    rule: str
+    component: Component
+    message: str
+    location: Location | None = None
+    fails: bool = False
+
+    def doubted(self, reason: str) -> "Finding":
+        return replace(self, message=f"{self.message} {reason}", fails=False)
+
+    def __str__(self) -> str:
+        place = label(self.component)
+        if self.location:
+            if self.location.script != self.component.full_name:
+                place += f", in {self.location.script.removeprefix(self.component.name).lstrip(':, ')}"
+            place += f", line {self.location.line}"
+        return f"{place}: {self.message}"
+
+
+def noun(component: Component) -> str:
+    """A source and a target often share a name."""
+    return component.role if isinstance(component, Activity) and component.role != "call" else component.kind
+
+
+def label(component: Component) -> str:
+    return f"{noun(component)} {component.full_name!r}"

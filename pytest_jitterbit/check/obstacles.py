@@ -1,0 +1,86 @@
+"""Why operations can't run as they are exported."""
+
+from collections.abc import Iterator
+
+from ..analysis.references import resolve_action
+from ..analysis.settings import variables_in
+from ..model.activities import Activity, ConnectorActivity, DatabaseQuery, Endpoint, HttpRequest
+from ..model.components import Component, Encrypted, Operation, Script, Unsupported
+from ..model.transformation import Tables, Transformation
+from ..script import is_javascript, usage_of
+from ..script.registry import FUNCTIONS, Support
+from ..script.variables import variable_key
+from .scripts import compile_error
+from .survey import Survey
+
+MISSING = "a part is missing from the export"
+BROKEN = "a script doesn't compile"
+NOT_SIMULATED = "a step, a setting or a function isn't simulated"
+OUTSIDE = "an outside system needs a mock"
+DATABASE = "a database needs a connection"
+ROUTE = "an HTTP request needs a route"
+ENCRYPTED = "a value is encrypted"
+_ORDER = (MISSING, BROKEN, NOT_SIMULATED, OUTSIDE, DATABASE, ROUTE, ENCRYPTED)
+
+
+def obstacles(survey: Survey) -> dict[str, list[Operation]]:
+    """The operations that each cause holds up. One operation may be under several causes."""
+    encrypted = {
+        variable_key(name) for name, value in survey.project.variables.items() if isinstance(value, Encrypted)
+    }
+    found: dict[str, list[Operation]] = {cause: [] for cause in _ORDER}
+    causes: dict[Component, set[str]] = {}
+    for operation in survey.operations:
+        actions = (
+            resolve_action(survey.project, each) for each in (*operation.on_success, *operation.on_fail)
+        )
+        parts = [*survey.parts[operation], *filter(None, actions), *operation.unknown_actions]
+        for part in parts:
+            if part not in causes:
+                causes[part] = set(_causes(survey, part, encrypted))
+        for cause in {cause for part in parts for cause in causes[part]}:
+            found[cause].append(operation)
+    return {cause: operations for cause, operations in found.items() if operations}
+
+
+def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[str]:
+    if encrypted.intersection(
+        usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
+    ):
+        yield ENCRYPTED
+    match part:
+        case Unsupported():
+            yield MISSING if part.dangling else NOT_SIMULATED
+        case Activity(unsupported=reason) if reason:
+            yield NOT_SIMULATED
+        case ConnectorActivity():
+            yield OUTSIDE
+        case DatabaseQuery() | Endpoint(adapter="database"):
+            yield DATABASE
+        case HttpRequest():
+            yield from [ROUTE, ENCRYPTED] if isinstance(part.url, Encrypted) else [ROUTE]
+        case Transformation():
+            for structure in (part.source, part.target):
+                if isinstance(structure, Unsupported):
+                    yield MISSING if structure.dangling else NOT_SIMULATED
+            if isinstance(part.target, Tables):
+                yield NOT_SIMULATED
+        case Script():
+            yield from _script_causes(survey, part)
+
+
+def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
+    if is_javascript(script.source):
+        yield NOT_SIMULATED
+        return
+    called = usage_of(script.source).functions
+    unknown = called.difference(FUNCTIONS)
+    supports = {FUNCTIONS[name].support for name in called - unknown}
+    if unknown or Support.NOT_YET in supports:
+        yield NOT_SIMULATED
+    if Support.NEEDS_MOCK in supports:
+        yield OUTSIDE
+    if compile_error(script, unknown):
+        yield BROKEN
+    if any(each.call and not each.target for each in survey.references.get(script, ())):
+        yield MISSING

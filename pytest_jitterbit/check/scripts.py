@@ -1,0 +1,58 @@
+"""What the compiler has against each script."""
+
+from collections.abc import Iterator
+
+from ..errors import ScriptError
+from ..model.components import Component, Script
+from ..script import compile_script, is_javascript, nodes, usage_of
+from ..script.compiler import Compiler
+from ..script.limits import ScriptTooLargeError
+from ..script.registry import FUNCTIONS
+from ..script.source import Source
+from ..script.system_variables import misspelling
+from .findings import Finding
+from .survey import Survey, location_of
+
+
+def compiler_complaints(survey: Survey) -> Iterator[Finding]:
+    for script, owner in survey.owners.items():
+        if not is_javascript(script.source):
+            yield from _complaints(script, owner)
+
+
+def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
+    """The compiler stops at its first error, so each doubtful call is put to it alone."""
+    unknown: set[str] = set()
+    is_miscounted = False
+    for call in usage_of(script.source).calls:
+        name = call.name.lower()
+        if name in FUNCTIONS and not FUNCTIONS[name].accepts(len(call.arguments)):
+            is_miscounted = True
+            error = _refusal(call, script)
+            yield Finding("argument-count", owner, error.message, error.location, fails=True)
+        elif name not in FUNCTIONS and name not in unknown:
+            unknown.add(name)
+            error = _refusal(call, script)
+            yield Finding("unknown-function", owner, error.message, error.location)
+    for key, node in usage_of(script.source).globals.items():
+        if hint := misspelling(key):
+            yield Finding("misspelt-variable", owner, hint, location_of(node, script))
+    if not is_miscounted and (problem := compile_error(script, frozenset(unknown))):
+        is_certain = not isinstance(problem, ScriptTooLargeError)
+        yield Finding("syntax", owner, problem.message, problem.location, fails=is_certain)
+
+
+def compile_error(script: Script, mocked: frozenset[str]) -> ScriptError | None:
+    try:
+        compile_script(script.source, script.full_name, mocked=mocked)
+    except ScriptError as error:
+        return error
+    return None
+
+
+def _refusal(call: nodes.Call, script: Script) -> ScriptError:
+    try:
+        Compiler(Source(script.source, script.full_name), call, frozenset(), frozenset(), False).value(call)
+    except ScriptError as error:
+        return error
+    raise AssertionError(f"The compiler accepts this call of {call.name}.")

@@ -1,0 +1,100 @@
+"""Reading files, and deleting or moving them afterwards."""
+
+from functools import partial
+
+from ...engine.document import Document
+from ...engine.host import OperationHost
+from ...engine.placeholders import fill_path
+from ...model.activities import FileRead
+from ...model.components import Encrypted
+from ...services.access import Mode
+from ...services.disk import Stamp, clean_path
+from ...trace.events import FileUsed
+from ..replies import FILE_UNAVAILABLE, protocol_of
+from . import hazards
+from .places import folder_of, require_local_files
+from .searching import Search, describe_miss, search
+from .writing import store
+
+
+def find(host: OperationHost, wanted: Search) -> list[str]:
+    """The names that match, with any hazards of looking for them."""
+    wanted.announce()
+    hazards.maybe_clean_early(host, wanted)
+    is_share = wanted.activity.endpoint.adapter == "fileshare"
+    names = wanted.names(_limit(host, "source.file_share.file_list_limit") if is_share else None)
+    hazards.check_read(host, wanted, names)
+    if ftp := protocol_of(wanted.activity):
+        host.system[ftp.code] = FILE_UNAVAILABLE if wanted.exact and not names else ftp.success
+    return names
+
+
+def _limit(host: OperationHost, variable: str) -> int | None:
+    limit = host.system.number(variable)
+    return limit if limit > 0 else None
+
+
+def load(host: OperationHost, wanted: Search, name: str) -> Document:
+    path = wanted.path(name)
+    host.gate.touch((wanted.disk.area, path), Mode.READ)
+    if stamp := wanted.disk.stamp(path):
+        stamp.was_read = True
+    used = FileUsed(host.run, "read", path, wanted.place, stamp.writer if stamp else None)
+    host.org.trace.events.append(used)
+    data = wanted.disk.get(path)
+    assert data is not None
+    return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", wanted.activity)
+
+
+def read(host: OperationHost, activity: FileRead) -> list[Document]:
+    """A source step. Its files are deleted or moved when the operation ends."""
+    if activity.trigger_file or activity.success_folder or activity.error_folder:
+        require_local_files(host)
+    if activity.trigger_file:
+        trigger = search(host, activity, filter=activity.trigger_file)
+        if not (triggers := find(host, trigger)):
+            host.log(f"The trigger file is missing. {describe_miss(trigger)}")
+            return []
+        host.finish_hooks.append(lambda succeeded: delete(trigger, triggers if succeeded else []))
+    wanted = search(host, activity)
+    names = find(host, wanted)
+    if activity.endpoint.adapter in ("ftp", "fileshare"):
+        names = names[: _limit(host, "source.file_limit")]
+    documents = [load(host, wanted, name) for name in names]
+    if not documents:
+        host.log(f"No matching source files. {describe_miss(wanted)}")
+    host.finish_hooks.append(partial(_after_reading, host, wanted, names))
+    return documents
+
+
+def delete(wanted: Search, names: list[str]) -> None:
+    for name in names:
+        wanted.disk.announce(wanted.path(name), Mode.WRITE, "deleted")
+        wanted.disk.remove(wanted.path(name))
+
+
+def _after_reading(host: OperationHost, wanted: Search, names: list[str], succeeded: bool) -> None:
+    activity = wanted.activity
+    keep_in = activity.success_folder if succeeded else activity.error_folder
+    for sequence, name in enumerate(names, 1):
+        if keep_in:
+            wanted.disk.announce(wanted.path(name), Mode.READ, "copied")
+            if (data := wanted.disk.get(wanted.path(name))) is not None:
+                _keep_copy(host, keep_in, name, data)
+        if succeeded and activity.rename:
+            renamed = clean_path(wanted.folder, fill_path(host, activity.rename, name, sequence))
+            wanted.disk.announce(wanted.path(name), Mode.WRITE, "renamed")
+            if (data := wanted.disk.get(wanted.path(name))) is not None:
+                wanted.disk.remove(wanted.path(name))
+                store(host, wanted.disk, renamed, data, Stamp(host.run, was_read=True))
+    if succeeded and activity.delete:
+        delete(wanted, names)
+
+
+def _keep_copy(host: OperationHost, folder: str | Encrypted, name: str, data: bytes) -> None:
+    """Success and error folders are on the agent."""
+    path = clean_path(
+        folder.setting if isinstance(folder, Encrypted) else folder_of(host, folder, name), name
+    )
+    host.run.agent.local.announce(path, Mode.WRITE, "wrote")
+    store(host, host.run.agent.local, path, data, Stamp(host.run))

@@ -1,0 +1,144 @@
+"""Writing files."""
+
+from dataclasses import dataclass
+from functools import partial
+from posixpath import dirname
+
+from ...engine.document import Document
+from ...engine.encodings import write_bytes
+from ...engine.host import OperationHost
+from ...engine.placeholders import fill_path
+from ...errors import OperationError, UnsupportedError
+from ...model.activities import FileWrite
+from ...model.components import Encrypted
+from ...services.access import Mode
+from ...services.disk import Disk, Stamp, clean_path
+from ...trace.events import FileUsed
+from ..replies import FILE_UNAVAILABLE, protocol_of, reporting_code
+from . import hazards
+from .places import disk_of, folder_of
+
+CLOUD_FILE_LIMIT = 50 * 2**30
+
+
+@dataclass(frozen=True)
+class Destination:
+    activity: FileWrite
+    disk: Disk
+    place: str
+    path: str
+    template: str
+
+
+def destination(
+    host: OperationHost,
+    activity: FileWrite,
+    filename: str = "",
+    source: Document | None = None,
+    sequence: int = 1,
+) -> Destination:
+    """`source` is the data to write, whose name and variables may be part of the path."""
+    source = source or Document("")
+    disk, place = disk_of(host, activity)
+    template = filename or activity.filename
+    name = fill_path(host, template, source.name, sequence, source.variables)
+    if not clean_path(name) or name.endswith(("/", "\\")):
+        raise OperationError(f"{activity.name!r} has no file to write: the name {template!r} is empty.")
+    folder = folder_of(host, activity.path, source.name, source.variables)
+    return Destination(activity, disk, place, clean_path(folder, name), template)
+
+
+def write(host: OperationHost, activity: FileWrite, documents: list[Document]) -> int:
+    """Documents that get one name share a file, unless they want their own. This counts the files."""
+    files: dict[tuple[str, int], tuple[Destination, list[Document]]] = {}
+    for sequence, document in enumerate(documents, 1):
+        if document.content or not activity.skip_empty:
+            target = destination(host, activity, "", document, sequence)
+            files.setdefault((target.path, sequence if document.own_file else 0), (target, []))[1].append(
+                document
+            )
+    written = set()
+    for target, parts in files.values():
+        if target.path in written and not activity.append:
+            hazards.report_same_name(host, activity.name, target.path)
+        written.add(target.path)
+        save(host, target, parts)
+    return len(files)
+
+
+def save(host: OperationHost, target: Destination, parts: list[Document]) -> None:
+    disk, path, append = target.disk, target.path, target.activity.append
+    _refuse_hidden_clash(host, target)
+    disk.announce(path, Mode.WRITE, "appended to" if append else "wrote")
+    with reporting_code(host, protocol_of(target.activity)):
+        _require_folder(host, target)
+        size = disk.size(path)
+        before = None if size is None else disk.stamp(path)
+        host.org.trace.exercised.add("overwrite")
+        if before and not append:
+            hazards.check_overwrite(host, path, target.template, before)
+        stamp = Stamp(host.run, replaced=not append)
+        if before and append and before.writer:
+            same_chain = before.writer.chain is host.chain
+            stamp.earlier = before.earlier if same_chain else before.writer
+            stamp.replaced = same_chain and before.replaced
+        appending = append and bool(size)
+        store(host, disk, path, write_bytes(host, target.activity, parts, appending), stamp, appending)
+    host.org.trace.events.append(FileUsed(host.run, "wrote", path, target.place))
+
+
+def _creates_folders(host: OperationHost, activity: FileWrite) -> bool:
+    variable, setting = "target.file_share.create_directories", activity.create_directories
+    if activity.endpoint.adapter == "fileshare" and host.system[variable] is not None:
+        return bool(setting) or host.system.flag(variable)
+    return setting is not False
+
+
+def _require_folder(host: OperationHost, target: Destination) -> None:
+    if _creates_folders(host, target.activity):
+        return
+    folder = dirname(target.path)
+    target.disk.announce_listing(folder)
+    if not target.disk.has_folder(folder):
+        if ftp := protocol_of(target.activity):
+            host.system[ftp.code] = FILE_UNAVAILABLE
+        raise OperationError(
+            f"There is no folder {folder!r} on {target.place}, and {target.activity.name!r} doesn't create "
+            "folders. If the real one exists, have the test write a file in it first."
+        )
+
+
+def store(
+    host: OperationHost, disk: Disk, path: str, data: bytes, stamp: Stamp, append: bool = False
+) -> None:
+    agent, cloud = host.run.agent, host.org.settings.cloud
+    if disk is agent.temporary and cloud:
+        size = len(data) + ((disk.size(path) or 0) if append else 0)
+        if size > CLOUD_FILE_LIMIT:
+            raise OperationError(
+                f"{path!r} would be {size:,} bytes, over a cloud agent's limit of 50 GB a file."
+            )
+    disk.put(path, data, stamp, append)
+    if disk is agent.temporary and cloud:
+        reason = "a cloud agent removed it when that chain ended"
+        host.chain.family.at_end.append(partial(disk.clean_up, path, stamp, reason))
+    elif disk is agent.temporary:
+        agent.schedule_cleanup(path, stamp)
+
+
+def _refuse_hidden_clash(host: OperationHost, target: Destination) -> None:
+    first = host.chain.family.targets.setdefault((target.disk, target.path), target.activity)
+    if first is not target.activity:
+        for activity in (target.activity, first):
+            for setting in (activity.path, activity.server):
+                if isinstance(setting, Encrypted):
+                    raise UnsupportedError(
+                        f"{first.name!r} and {target.activity.name!r} both write {target.path!r}, but "
+                        "the export encrypts where, so these may be different files. Say where each one is:\n"
+                        f"  load_project(..., overrides={{{_override(first, setting)}, "
+                        f"{_override(target.activity, setting)}}})"
+                    )
+
+
+def _override(activity: FileWrite, setting: Encrypted) -> str:
+    return f'"{activity.full_name}": {{"{setting.setting or "path"}": "..."}}'

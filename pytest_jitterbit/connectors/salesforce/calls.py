@@ -1,0 +1,157 @@
+"""What the platform does around a Salesforce call: record counts, bulk files and reports of refusals."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, cast
+
+from ...engine.document import Document, Record
+from ...engine.encodings import read_text
+from ...engine.host import OperationHost
+from ...engine.placeholders import fill
+from ...engine.transfer import deliver, fetch
+from ...errors import UnsupportedError
+from ...formats.csv import CsvReader, split_lines
+from ...model.activities import Activity, ConnectorActivity, Email, TextOptions
+from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
+from ...transform.delimited import write_rows
+from ...transform.markup import wire_text
+from ...transform.readers import Reader
+from ...transform.source import Source
+from ..email.sending import send_notification
+from .model import BulkLoad, BulkQuery, SalesforceWrite
+
+_SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)
+
+
+def run_call(host: OperationHost, activity: ConnectorActivity, data: list[Document]) -> list[Document]:
+    return _query(host, activity) if activity.role == "source" else _write(host, activity, data)
+
+
+def _query(host: OperationHost, activity: ConnectorActivity) -> list[Document]:
+    documents = fetch(host, activity)
+    if isinstance(activity, BulkQuery):
+        documents = [_as_file(host, activity, each) for each in documents]
+        count = sum(max(len(_cells(host, each)) - 1, 0) for each in documents)
+    else:
+        count = sum(len(_records(host, each, QUERY_RESULT + "records.")) for each in documents)
+    host.variables["jitterbit.sfdc.query.record_count"] = count
+    return documents
+
+
+def _write(host: OperationHost, activity: ConnectorActivity, requests: list[Document]) -> list[Document]:
+    if isinstance(activity, BulkLoad):
+        requests = [_as_records(host, activity, each) for each in requests]
+    replies = deliver(host, activity, requests)
+    results = _results(host, replies)
+    refused = sum(map(_is_refusal, results))
+    host.variables["jitterbit.sfdc.success_record_count"] = len(results) - refused
+    host.variables["jitterbit.sfdc.failure_record_count"] = refused
+    if isinstance(activity, BulkLoad):
+        log_refusals(host, replies)
+    if refused and isinstance(activity, SalesforceWrite) and activity.failure_email:
+        # Its text may use variables that the response's transformation sets.
+        host.finish_hooks.append(lambda _: _send_failure_email(host, activity, replies))
+    return replies
+
+
+def log_refusals(host: OperationHost, replies: list[Document]) -> None:
+    for number, result in enumerate(_results(host, replies), 1):
+        if _is_refusal(result):
+            host.warn(f"Salesforce refused record {number}: {_reasons(result)}")
+
+
+def _results(host: OperationHost, replies: list[Document]) -> list[Record]:
+    """Salesforce gives one for each record of a write."""
+    results = []
+    for reply in replies:
+        verb = cast(Activity, reply.origin).function.replace("insert", "create")
+        results += _records(host, reply, f"root$transaction.response$body${verb}Response$result.")
+    return results
+
+
+def _records(host: OperationHost, reply: Document, path: str) -> list[Record]:
+    """A mock gives records, or the raw reply that holds them at `path`."""
+    if isinstance(reply.content, list) or not reply.content:
+        return reply.content or []
+    (data,) = Reader(host, reply, [], trim=True, keep_elements=False).read(Message(records=path))
+    return [each for each in Source(data).node(path).below() if isinstance(each, dict)]
+
+
+def _is_refusal(result: Record) -> bool:
+    return wire_text(result.get("success", not result.get("errors"))).lower() in ("false", "0")
+
+
+def _reasons(result: Record) -> str:
+    errors = result.get("errors") or "No reason was given."
+    return "; ".join(map(_reason, errors if isinstance(errors, list | tuple) else [errors]))
+
+
+def _reason(error: object) -> str:
+    if not isinstance(error, Mapping):
+        return str(error)
+    return ": ".join(str(error[key]) for key in ("statusCode", "message") if error.get(key))
+
+
+def _send_failure_email(host: OperationHost, activity: SalesforceWrite, replies: list[Document]) -> None:
+    emails = host.chain.deployment.project.components.matches(activity.failure_email, "email")
+    if not emails:
+        raise UnsupportedError(
+            f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:\n"
+            f'  load_project(..., overrides={{"{activity.full_name}": {{"failure_email": ""}}}})'
+        )
+    refused = [
+        record | {"Error": _reasons(result)}
+        for reply in replies
+        if reply.request and isinstance(reply.request.content, list)
+        for record, result in zip(reply.request.content, _results(host, [reply]), strict=False)
+        if _is_refusal(result)
+    ]
+    names = list({name: None for record in refused for name in record})
+    attachment = Document(_csv(names, refused), "failure.csv")
+    if problem := send_notification(host, cast(Email, emails[0]), [attachment] if refused else []):
+        host.warn(problem)
+
+
+def _as_file(host: OperationHost, activity: BulkQuery, reply: Document) -> Document:
+    if not isinstance(reply.content, list):
+        return reply
+    if not (selected := _SELECTED.match(fill(activity.query, host.variables))):
+        raise UnsupportedError(f"The query of {activity.name!r} selects no fields. Make its mock return CSV.")
+    return replace(reply, content=_csv([name.strip() for name in selected[1].split(",")], reply.content))
+
+
+def _csv(names: list[str], records: list[Record]) -> str:
+    """Salesforce heads a file with the names of its fields, and quotes every value."""
+    rows = [[wire_text(_field(record, name)) for name in names] for record in records]
+    return write_rows(Delimited(tuple(map(Field, names)), always_qualify=True), [names, *rows], "\n")
+
+
+def _field(record: Any, name: str) -> object:
+    """Names ignore case. A parent's field is given as "Account.Name", or in a record of its own."""
+    fields = {key.lower(): value for key, value in (record or {}).items()}
+    parent, dot, rest = name.lower().partition(".")
+    return (
+        _field(fields.get(parent), rest) if dot and name.lower() not in fields else fields.get(name.lower())
+    )
+
+
+def _as_records(host: OperationHost, activity: BulkLoad, file: Document) -> Document:
+    if isinstance(file.content, list):
+        return file
+    rows = _cells(host, file)
+    width = max(position for position, _ in activity.columns) + 1
+    if short := next((row for row in rows if len(row) < width), None):
+        raise UnsupportedError(
+            f"{activity.name!r} reads column {width} of {file.name or 'its source'}, in which a row has only "
+            f"{len(short)}. Give the file the columns that the load was designed with."
+        )
+    return Document([{name: row[position] for position, name in activity.columns} for row in rows], file.name)
+
+
+def _cells(host: OperationHost, file: Document) -> list[list[str]]:
+    options = file.origin.text if file.origin else TextOptions()
+    lines = split_lines(read_text(host, file).rstrip("\r\n"))
+    lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
+    reader = CsvReader(lines, file.name or "The file", skipped=options.ignore_first)
+    return [[text or "" for text in row] for row in reader if row]

@@ -1,0 +1,107 @@
+"""Variable endpoints, and the sizes at which they slow down or cut data."""
+
+from typing import Any
+
+from ..engine.document import Document
+from ..engine.encodings import text_or_binary
+from ..engine.host import OperationHost
+from ..engine.placeholders import fill_setting
+from ..formats.sizes import cut_text, size_in_bytes
+from ..model.activities import VariableActivity
+from ..script.values import to_string
+from ..script.variables import variable_key
+from ..trace.events import VariableCarried
+
+ASYNCHRONOUS_LIMIT = 7 * 1024
+SLOW_SIZE = 4 * 2**20
+LIMIT = 50 * 2**20
+
+
+def read(host: OperationHost, activity: VariableActivity) -> Document:
+    name = _name(host, activity)
+    held = _held(host, name)
+    content = _cut(held, _limit(host))
+    _report(host, name, size_in_bytes(held), size_in_bytes(content))
+    return Document(content, origin=activity)
+
+
+def write(host: OperationHost, activity: VariableActivity, documents: list[Document]) -> None:
+    name, limit = _name(host, activity), _limit(host)
+    key = variable_key(name)
+    content: Any = _held(host, name) if activity.append else ""
+    added = _joined(host, documents, appending=bool(content))
+    size = kept = _size_of_held(host, key, content)
+    size += size_in_bytes(added)
+    if kept > limit:
+        content, added = _cut(content, limit), ""
+        kept = size_in_bytes(content)
+    added = _cut(added, limit - kept)
+    kept += size_in_bytes(added)
+    if isinstance(content, bytes) or isinstance(added, bytes):
+        content, added = Document(content).data(), Document(added).data()
+    # With no other reference to the text, Python grows it in place.
+    host.variables.pop(key, None)
+    content += added
+    host.variables[key] = content
+    host.chain.measured[key] = content, kept
+    _report(host, name, size, kept)
+
+
+def _name(host: OperationHost, activity: VariableActivity) -> str:
+    return fill_setting(host, activity.variable, f"the variable name of {activity.name!r}")
+
+
+def _held(host: OperationHost, name: str) -> str | bytes:
+    value = host.variables[variable_key(name)]
+    return value if isinstance(value, bytes) else to_string(value)
+
+
+def _size_of_held(host: OperationHost, key: str, content: str | bytes) -> int:
+    """Measuring all the text again for each append would take quadratic time."""
+    measured, size = host.chain.measured.pop(key, (None, 0))
+    return size if measured is content else size_in_bytes(content)
+
+
+def _joined(host: OperationHost, documents: list[Document], appending: bool) -> str | bytes:
+    """Only the start gets a header. Data that isn't text, such as a PDF, makes the whole binary."""
+    pieces: list[Any] = []
+    for document in documents:
+        piece = text_or_binary(host, document)
+        # Any bytes decode as Latin-1, so only a NUL tells that they aren't text.
+        if isinstance(piece, str) and isinstance(document.content, bytes) and "\0" in piece:
+            piece = document.content
+        if isinstance(piece, str) and (appending or pieces):
+            piece = piece.removeprefix(document.header)
+        if piece:
+            pieces.append(piece)
+    if all(isinstance(piece, str) for piece in pieces):
+        return "".join(pieces)
+    return b"".join(Document(piece).data() for piece in pieces)
+
+
+def _limit(host: OperationHost) -> int:
+    return ASYNCHRONOUS_LIMIT if host.chain.lineage else LIMIT
+
+
+def _cut(content: str | bytes, limit: int) -> str | bytes:
+    return content[:limit] if isinstance(content, bytes) else cut_text(content, limit)
+
+
+def _report(host: OperationHost, name: str, size: int, kept: int) -> None:
+    if kept < size:
+        asynchronous = bool(host.chain.lineage)
+        rule = "In an asynchronous operation it carries 7 KB" if asynchronous else "It carries 50 MB"
+        fix = "Call the operation synchronously, or pass" if asynchronous else "Pass"
+        place = "the cloud cache or a shared file server" if asynchronous else "temporary storage"
+        message = f"The Variable endpoint cut ${name} from {size:,} to {kept:,} bytes. {rule} at most."
+        host.hazard("truncation", f"{message} {fix} the data through {place}.", variable_key(name))
+    if kept > SLOW_SIZE:
+        host.hazard(
+            "slow-variable",
+            f"The Variable endpoint carried {kept:,} bytes in ${name}, and slows down above 4 MB. "
+            "Use temporary storage for data of this size.",
+        )
+    trace = host.org.trace
+    if size:
+        trace.exercised.update(("truncation", "slow-variable"))
+    trace.events.append(VariableCarried(host.run, variable_key(name), size, kept))

@@ -1,5 +1,0 @@
-"""Transformations: a reader makes a tree, the mapper builds the target from it, and a writer saves that."""
-
-from .run import run_transformation
-
-__all__ = ["run_transformation"]

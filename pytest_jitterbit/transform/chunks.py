@@ -1,0 +1,134 @@
+"""Chunking: the source is transformed a few records at a time, on threads that don't share variables."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from ..engine.host import OperationHost
+from ..errors import OperationError
+from ..script.values import Value
+from .functions.instances import CHUNK_SCOPE
+from .source import SourceNode
+from .target import UNMAPPED, TargetNode
+
+_T = TypeVar("_T")
+
+
+class Part(NamedTuple):
+    """The instances of the target's root that one chunk built, and that chunk's variables."""
+
+    instances: Iterable[Any]
+    variables: Mapping[str, Value]
+
+
+@contextmanager
+def describing(host: OperationHost, facts: Mapping[str, Value]) -> Iterator[None]:
+    """Set informational variables for a while. A transformation that called this one gets its own back."""
+    system = host.system
+    before = {name: system[name] for name in facts}
+    for name, value in facts.items():
+        system[name] = value
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                system.unset(name)
+            else:
+                system[name] = value
+
+
+def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, Value]:
+    """The informational variables as the first chunk sees them."""
+    return {
+        "transformation.chunking": chunked,
+        "transformation.total_chunks": chunks,
+        "transformation.total_threads": threads,
+        "transformation.chunk_number": 1,
+        "transformation.source.thread_number": 1,
+    }
+
+
+class ChunkScope:
+    """Chunk variables last until the block ends. Its dict then gets them, with and without the prefix."""
+
+    def __init__(self, host: OperationHost, inherited: Mapping[str, Value] | None = None) -> None:
+        self._variables = host.variables
+        self._before = _chunk_variables(host.variables)
+        self._kept: dict[str, Value] = {}
+        if inherited:
+            host.variables.update(_chunk_variables(inherited))
+
+    def __enter__(self) -> Mapping[str, Value]:
+        return self._kept
+
+    def __exit__(self, *error: object) -> None:
+        for key in _chunk_variables(self._variables):
+            self._kept[key] = self._kept[key.removeprefix(CHUNK_SCOPE)] = self._variables.pop(key)
+        self._variables.update(self._before)
+
+
+def _chunk_variables(variables: Mapping[str, Value]) -> dict[str, Value]:
+    # This runs for each chunk, and `in` is several times quicker than `startswith`.
+    return {key: variables[key] for key in variables if CHUNK_SCOPE in key and key.startswith(CHUNK_SCOPE)}
+
+
+def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]:
+    """Copies of `outer`, each with at most `size` instances of the last node of `lineage`."""
+    node, instances = lineage[0], iter(lineage[0].within(outer))
+    if len(lineage) > 1:
+        parts: Iterator[list[Any]] = ([part] for each in instances for part in split(each, lineage[1:], size))
+    else:
+        parts = iter(lambda: list(islice(instances, size)), [])
+    for part in parts:
+        if node.virtual:
+            yield from part
+        elif isinstance(outer, list):
+            yield part
+        else:
+            yield {**outer, node.key: part if node.step.repeats else part[0]}
+
+
+def on_threads(
+    host: OperationHost, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]
+) -> list[_T]:
+    """Deal the chunks out in turn. Only the first thread works on the operation's own variables."""
+    own, threads, results = host.variables, min(threads, len(chunks)), []
+    with describing(host, chunk_facts(True, len(chunks), threads)):
+        before = own.snapshot()
+        copies = [own, *(own.snapshot() for _ in range(1, threads))]
+        try:
+            for number, chunk in enumerate(chunks):
+                host.variables = copies[number % threads]
+                system = host.system
+                system["transformation.chunk_number"] = number + 1
+                system["transformation.source.thread_number"] = number % threads + 1
+                try:
+                    results.append(run(chunk))
+                except OperationError as error:
+                    if not system.flag("operation.chunking.warn_on_error"):
+                        raise
+                    host.variables = own
+                    host.warn(f"Chunk {number + 1} failed: {error.message}")
+        finally:
+            host.variables = own
+    lost = {name for copy in copies[1:] for name in copy if copy.get(name) != before.get(name)}
+    if names := sorted(f"${name}" for name in lost if not name.startswith("jitterbit.")):
+        host.hazard(
+            "chunk-variables",
+            f"Changes to {', '.join(names)} were lost: with chunking on {len(copies)} threads, only the "
+            "first thread's changes survive. Use one thread, or count in a later operation.",
+        )
+    return results
+
+
+def merge(node: TargetNode, whole: Any, part: Any) -> Any:
+    """Add a later chunk's output to `whole`. What doesn't repeat stays as the first chunk made it."""
+    if whole is UNMAPPED or part is UNMAPPED:
+        return part if whole is UNMAPPED else whole
+    if node.step.repeats:
+        whole.extend(part)
+    elif node.children:
+        return [merge(*each) for each in zip(node.children.values(), whole, part, strict=True)]
+    return whole

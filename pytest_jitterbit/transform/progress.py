@@ -1,0 +1,45 @@
+"""Where a transformation has got to, for the functions that ask or steer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..script.values import Value
+
+# One key for each instance, and whether they go in ascending order.
+SortKeys = tuple[list[Value], bool]
+
+
+@dataclass(slots=True)
+class Loop:
+    """`written` counts an instance once its condition has passed. `item` is from `SetInstances`."""
+
+    size: Callable[[], int] = lambda: 1
+    position: int = 1
+    written: int = 1
+    item: Value = None
+
+    def total(self) -> int:
+        total = self.size()
+        self.size = lambda: total
+        return total
+
+
+@dataclass(slots=True)
+class Progress:
+    """`items` and `orders` wait, by the name of a target node, for that node's loop to start."""
+
+    loop_names: list[str]
+    loop: Loop = field(default_factory=Loop)
+    arguments: list[Value] | tuple[()] = ()
+    items: dict[str, list[Value]] = field(default_factory=dict)
+    orders: dict[str, list[SortKeys]] = field(default_factory=dict)
+    unmapped: bool = False
+    # Gives the source node that the running mapping read last, if that mapping might ask.
+    last_read: Callable[[], Any] | None = None
+
+    def restart(self) -> None:
+        """Forget what an earlier chunk left, above all one that failed half way."""
+        self.loop, self.arguments, self.unmapped, self.last_read = Loop(), (), False, None
+        self.items.clear()
+        self.orders.clear()

@@ -1,0 +1,154 @@
+"""Reads a document as the structure that a transformation expects."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+from ..engine.document import Document, Record
+from ..engine.encodings import read_text
+from ..engine.host import OperationHost
+from ..errors import OperationError, UnsupportedError
+from ..formats.json import read_json
+from ..formats.nesting import limited_nesting
+from ..formats.xml import Element, read_xml
+from ..model.activities import TextOptions
+from ..model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
+from ..services.contents import require_contents
+from .delimited import Rows
+from .echo import add_request
+from .functions.source_nodes import local_name
+from .markup import from_element
+from .paths import CHOICE, Step, holder, parse, record_path, schema_child
+from .source import Data
+
+# The bytes of white space and of byte-order marks, in UTF-8 and UTF-16.
+_BEFORE_MARKUP = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+
+
+@dataclass
+class Reader:
+    """`paths` are all the source paths in use. Where there is no schema, they show the source's shape."""
+
+    host: OperationHost
+    document: Document
+    paths: Sequence[str]
+    trim: bool
+    keep_elements: bool
+
+    def read(self, structure: Delimited | Xml | Json | Message) -> list[Data]:
+        content = self.document.content
+        if isinstance(structure, Delimited):
+            return [self._delimited(structure)]
+        if isinstance(structure, Message):
+            return [add_request(self._message(structure), self.document, self.paths)]
+        if isinstance(content, list):
+            trees = self._trees(structure, _checked(content))
+        elif isinstance(structure, Json):
+            trees = [{"json": self._json()}]
+        else:
+            root = self._xml()
+            if structure.validate and (violation := structure.validate(root)):
+                raise OperationError(f"{self._name} fails validation against its schema: {violation}")
+            trees = [{local_name(root.tag): self._tree(root)}]
+        as_json = isinstance(structure, Json) and not isinstance(content, list)
+        return [Data(tree, holder(structure.root), json=as_json) for tree in trees]
+
+    @property
+    def _name(self) -> str:
+        return self.document.name or "The source"
+
+    def _delimited(self, layout: Delimited) -> Data:
+        fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]
+        schema = holder(SchemaNode("", repeats=True, expand=lambda: fields))
+        names = tuple(field.name for field in fields)
+        if isinstance(self.document.content, list):
+            return Data({"": _checked(self.document.content)}, schema, names, complete=True)
+        options = self.document.origin.text if self.document.origin else TextOptions()
+        text = read_text(self.host, self.document)
+        rows = Rows(layout, text, options, self._name, self.trim, self.host.system)
+        return Data({"": rows}, schema, names)
+
+    def _json(self) -> Any:
+        return read_json(read_text(self.host, self.document, default="utf-8"), self._name)
+
+    def _xml(self) -> Element:
+        content = self.document.content
+        if isinstance(content, bytes) and not self.document.stated_encoding:
+            return read_xml(require_contents(content), self._name)
+        return read_xml(read_text(self.host, self.document), self._name)
+
+    def _tree(self, root: Element) -> Any:
+        with limited_nesting(self._name):
+            return from_element(root, self.keep_elements)
+
+    def _message(self, message: Message) -> Data:
+        schema = holder(message.root)
+        content: Any = self.document.content
+        if not isinstance(content, list):
+            if self.document.data().lstrip(_BEFORE_MARKUP).startswith(b"<"):
+                return Data(self._response(message, schema), schema, records=message.records)
+            content = self._json()
+        records = _checked(content if isinstance(content, list) else [content])
+        steps = record_path(message)
+        if not steps:
+            return flat(records)
+        if message.records.startswith(QUERY_RESULT):
+            above = parse(QUERY_RESULT)
+            result = _enveloped(steps[len(above) :], reduce(schema_child, above, schema), records)
+            steps, records = above, [result | {"size": len(records), "done": True}]
+        return Data(_enveloped(steps, schema, records), schema)
+
+    def _response(self, message: Message, schema: SchemaNode | None) -> Any:
+        """A raw response, put where the paths expect an element of its name."""
+        root = self._xml()
+        if local_name(root.tag) == "Envelope":
+            root = next(iter(root.iterfind("{*}Body/*")), root)
+        name = local_name(root.tag)
+        if name == "Fault":
+            raise OperationError(
+                f"SOAP fault: {root.findtext('{*}faultstring') or root.findtext('.//{*}Text')}"
+            )
+        steps: Sequence[Step] = [Step(name, "$")]
+        for path in map(parse, [message.records, *self.paths]):
+            if name in (names := [step.name for step in path]):
+                steps = path[: names.index(name) + 1]
+                break
+        return _enveloped(steps, schema, [self._tree(root)])
+
+    def _trees(self, structure: Xml | Json, records: list[Record]) -> list[dict[str, Any]]:
+        """Records that have the root's children are documents. Others are the first node that repeats."""
+        paths = [steps for steps in map(parse, self.paths) if len(steps) > 1]
+        root = structure.root.name if structure.root else paths[0][0].name if paths else "json"
+        outermost = {steps[1].name for steps in paths}
+        loops = [steps[: end + 1] for steps in paths for end, step in enumerate(steps) if step.repeats]
+        if not loops or (records and all(outermost & record.keys() for record in records)):
+            return [{root: record} for record in records]
+        return [_enveloped(min(loops, key=len), holder(structure.root), records)]
+
+
+def flat(records: list[Record], complete: bool = False) -> Data:
+    names = tuple({name: None for record in records for name in record})
+    return Data({"": records}, names=names, complete=complete)
+
+
+def _checked(records: list[Any]) -> list[Record]:
+    for record in records:
+        if not isinstance(record, Mapping):
+            raise UnsupportedError(
+                f"Each source record must be a dict, and one is a {type(record).__name__}."
+            )
+    return [record if isinstance(record, dict) else dict(record) for record in records]
+
+
+def _enveloped(steps: Sequence[Step], schema: SchemaNode | None, instances: list[Any]) -> Any:
+    """A tree with these instances at the end of a path, one for each instance of its last repeating node."""
+    if not steps:
+        if len(instances) > 1:
+            raise UnsupportedError(f"The source holds one record, and was given {len(instances)}.")
+        return instances[0] if instances else {}
+    step, rest, node = steps[0], steps[1:], schema_child(schema, steps[0])
+    if step.repeats and not any(later.repeats for later in rest):
+        return {step.name: [_enveloped(rest, node, [each]) for each in instances]}
+    inner = _enveloped(rest, node, instances)
+    return inner if step.name == CHOICE or (node and node.virtual) else {step.name: inner}

@@ -1,0 +1,231 @@
+"""One transformation step, from the source's documents to the target's."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial, reduce
+from itertools import chain, islice
+from typing import Any
+
+from ..connectors.database.statements import Database
+from ..engine.document import Document
+from ..engine.host import OperationHost
+from ..errors import UnsupportedError
+from ..model.activities import Activity, DatabaseQuery, FileActivity, FileWrite, TextOptions, VariableActivity
+from ..model.components import Chunking, Unsupported
+from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
+from ..script import compile_script
+from ..script.usage import usage_of
+from ..script.values import Value
+from . import writers
+from .chunks import ChunkScope, Part, chunk_facts, describing, merge, on_threads, split
+from .functions.instances import PROGRESS
+from .mapper import Mapper, asks_for_field
+from .normalization import Normalizer
+from .readers import Reader
+from .source import Data, Source
+from .splitting import divide, record_route
+from .tables import from_records, read_tables
+from .target import target_tree
+
+_BLANKS = " \t\r\n"
+# In `OperationHost.scratch`: the variables of each chunk that became a request.
+_SENT_IN_CHUNKS = "sent in chunks"
+
+
+def run_transformation(
+    host: OperationHost,
+    transformation: Transformation,
+    documents: list[Document],
+    target: Activity | None,
+    chunking: Chunking | None,
+) -> list[Document]:
+    chunking = chunking or Chunking()
+    sent = host.scratch.pop(_SENT_IN_CHUNKS, [])
+    run = _Run(host, transformation, target, chunking)
+    with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
+        if transformation.source is None:
+            outputs = run.transform(Data({}))
+        elif _are_responses(documents, len(sent)):
+            # Each response is handled as part of the chunk that made its request, and on its thread.
+            responses = list(zip(documents, sent, strict=True))
+            handled = on_threads(host, responses, chunking.threads, lambda response: run.handle(*response))
+            outputs = [*chain.from_iterable(handled)]
+        else:
+            outputs = [*chain.from_iterable(map(run.handle, documents))]
+    if chunking.size and run.makes_requests:
+        host.scratch[_SENT_IN_CHUNKS] = [output.variables for output in outputs]
+    return outputs
+
+
+def _are_responses(documents: list[Document], requests: int) -> bool:
+    fetched = any(document.origin and document.origin.role == "source" for document in documents)
+    return len(documents) == requests > 0 and not fetched
+
+
+class _Run:
+    """A transformation, with the activity that gets its output and the operation's chunking."""
+
+    def __init__(
+        self,
+        host: OperationHost,
+        transformation: Transformation,
+        target: Activity | None,
+        chunking: Chunking,
+    ) -> None:
+        self._host = host
+        self._transformation = transformation
+        self._activity = target
+        self._options = target.text if target else TextOptions()
+        self._chunking = chunking
+        if isinstance(transformation.source, Unsupported):
+            raise self._refusal(transformation.source.reason)
+        if isinstance(transformation.target, Unsupported):
+            raise self._refusal(transformation.target.reason)
+        if isinstance(transformation.target, Tables):
+            raise self._refusal("database targets aren't simulated")
+        self._structure = transformation.target
+        self._root = target_tree(transformation, self._structure)
+        to_file = target is None or isinstance(target, FileActivity | VariableActivity)
+        self.makes_requests = isinstance(self._structure, Message) or not to_file
+
+    def _refusal(self, reason: str) -> UnsupportedError:
+        name = self._transformation.full_name
+        return UnsupportedError(
+            f"The transformation {name!r} can't be run because {reason}. Give it a stand-in:\n"
+            f'    jitterbit.mock({name!r}, kind="transformation", return_value=...)'
+        )
+
+    def handle(self, document: Document, chunk: Mapping[str, Value] | None = None) -> list[Document]:
+        """`chunk` is given for a response: the variables of the chunk that it answers."""
+        about: dict[str, Value] = {
+            "source.filename": document.name,
+            "source.locator": document.locator,
+            "source.size": document.size,
+        }
+        with describing(self._host, about):
+            outputs = [
+                each for data in self._read(document) for each in self.transform(data, document.origin, chunk)
+            ]
+        return [replace(output, name=document.name) for output in outputs]
+
+    def _blanks(self, origin: Activity | None) -> str:
+        """The characters to trim from each end of a source's strings."""
+        system = self._host.system
+        padded = isinstance(origin, DatabaseQuery) and system.flag("source.db.preserve_char_whitespace")
+        return "" if padded or system.flag("source.preserve_char_whitespace") else _BLANKS
+
+    def _is_table(self, origin: Activity | None, data: Data) -> bool:
+        """Whether the source is flat on the platform. A connector's records are a tree there."""
+        if isinstance(self._transformation.source, Delimited | Tables):
+            return True
+        return (
+            isinstance(origin, DatabaseQuery)
+            and data.names is not None
+            and not any(isinstance(value, list | dict) for row in data.tree[""] for value in row.values())
+        )
+
+    def _read(self, document: Document) -> list[Data]:
+        structure, origin = self._transformation.source, document.origin
+        if isinstance(origin, DatabaseQuery) and not origin.sql:
+            if not isinstance(structure, Tables):
+                raise self._refusal(f"neither it nor {origin.name!r} says what to select")
+            delimiter = self._host.system.text("source.db.schema_name_delimiter")
+            return [read_tables(structure, Database(self._host, origin).select, delimiter)]
+        if isinstance(structure, Tables):
+            return [from_records(structure, document)]
+        assert isinstance(structure, Delimited | Xml | Json | Message)
+        scripts = [] if isinstance(structure, Delimited) else self._transformation.scripts
+        paths = [path for script in scripts for path in compile_script(script.source, script.full_name).paths]
+        wants_nodes = any(path.startswith("[") for path in paths)
+        return Reader(
+            self._host,
+            document,
+            [*self._transformation.loops.values(), *paths],
+            trim=bool(self._blanks(origin)),
+            keep_elements=wants_nodes or any(map(asks_for_field, scripts)),
+        ).read(structure)
+
+    def transform(
+        self, data: Data, origin: Activity | None = None, chunk: Mapping[str, Value] | None = None
+    ) -> list[Document]:
+        host = self._host
+        if data.names == ():
+            data.names = _unassigned_names(self._transformation)
+        source = Source(data)
+        to_tree = not isinstance(self._structure, Delimited) and self._is_table(origin, data)
+        normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
+        mapper = Mapper(host, self._root, source, normalizer, partial(self._blanks, origin))
+        host.scratch[PROGRESS] = mapper.progress
+        try:
+            if self._chunking.size and chunk is None:
+                return self._write(mapper, self._in_chunks(source, mapper))
+            with ChunkScope(host, chunk) as variables:
+                # Rows stream to the writer. The first is built now, since its scripts may say how to write.
+                rest = iter(mapper.instances())
+                return self._write(mapper, [Part(chain(list(islice(rest, 1)), rest), variables)])
+        finally:
+            del host.scratch[PROGRESS]
+            if normalizer:
+                normalizer.report(self._transformation.name)
+
+    def _in_chunks(self, source: Source, mapper: Mapper) -> list[Part]:
+        chunking = self._chunking
+        if chunking.source_node.strip("-") not in ("", "flat"):
+            node = source.loop_node(chunking.source_node)
+        else:
+            node = next((driver for driver in mapper.loops if driver.step.repeats), source.row or source.root)
+        tree = source.data.tree
+        chunks = list(split(tree, node.lineage, chunking.size)) if node.lineage else []
+
+        def run(chunk: Any) -> Part:
+            source.restart(chunk)
+            with ChunkScope(self._host) as variables:
+                return Part(list(mapper.instances()), variables)
+
+        return on_threads(self._host, chunks or [tree], chunking.threads, run)
+
+    def _write(self, mapper: Mapper, parts: list[Part]) -> list[Document]:
+        """A service gets a request for each chunk, and a file gets them all unless it is to be split."""
+        system = self._host.system
+        limit = max(system.number("target.chunk_size"), 0) or self._chunking.records_per_file
+        uncombined = self._chunking.size > 0 and system.flag("target.chunking_uncombined")
+        own_files = isinstance(self._activity, FileWrite) and (limit > 0 or uncombined)
+        # A root that loops over the source makes a document each time.
+        one_document = self._root.step.repeats or not mapper.loops[0].step.repeats
+        outputs: Iterable[Part] = parts
+        if own_files and limit:
+            outputs = self._files(parts, limit, together=one_document and not uncombined)
+        elif len(parts) != 1 and not (own_files or self.makes_requests):
+            outputs = [self._combined(parts, one_document)]
+            if mapper.normalizer and not record_route(self._root, ""):
+                mapper.normalizer.lose_later_chunks()
+        write = partial(writers.write, self._host, self._structure, self._root, self._options)
+        return [
+            replace(document, variables=output.variables, own_file=own_files)
+            for output in outputs
+            for document in write(output.instances)
+        ]
+
+    def _combined(self, parts: list[Part], one_document: bool) -> Part:
+        instances = [instance for part in parts for instance in part.instances]
+        if instances and one_document and not self._root.step.repeats:
+            instances = [reduce(partial(merge, self._root), instances)]
+        return Part(instances, parts[0].variables if parts else {})
+
+    def _files(self, parts: list[Part], limit: int, together: bool) -> Iterator[Part]:
+        records = self._structure.records.rpartition(".")[0] if isinstance(self._structure, Message) else ""
+        node = self._host.system.text("target.chunk_node_name") or self._chunking.target_node or records
+        route = record_route(self._root, node)
+        if not self._root.step.repeats:
+            parts = [Part([tree], part.variables) for part in parts for tree in part.instances]
+        if not route:
+            return iter(parts)
+        runs = [parts] if together else [[part] for part in parts]
+        return (file for run in runs for file in divide(self._root, route, run, limit))
+
+
+def _unassigned_names(transformation: Transformation) -> tuple[str, ...]:
+    """With no records to name a flat source's fields, any name that isn't a local is taken for one."""
+    usages = [usage_of(script.source) for script in transformation.scripts]
+    names = {name for usage in usages for name in usage.locals - usage.written_locals}
+    return tuple(name for name in names if not name.lstrip("_").isdigit())

@@ -1,0 +1,109 @@
+"""Divides a transformation's output among files that each hold a limited number of records."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+from ..errors import ScriptError, suggestion
+from .chunks import Part, merge
+from .paths import Step, parse, spelled
+from .target import UNMAPPED, TargetNode
+
+# The names of the nodes from the root down to the one whose instances are counted.
+Route = tuple[str, ...]
+# The way to one instance: at each node of the route, which child it is and which of that child's instances.
+# A shorter one ends at a node that has no records.
+_Trail = tuple[tuple[int, int], ...]
+
+
+def record_route(root: TargetNode, wanted: str) -> Route:
+    """The way to the repeating node with this name or path, or else to the first. Empty if none repeats."""
+    routes = list(_routes(root))
+    if root.step.repeats or not wanted:
+        return routes[0] if routes else ()
+    names = tuple(spelled(step.name) for step in parse(wanted))
+    # A JSON array's name stands for its items.
+    for ending in (names, (*names, "item")):
+        for route in routes:
+            if route[-len(ending) :] == ending:
+                return route
+    raise ScriptError(
+        f"The target can't be split into files at {wanted!r}: it has no such repeating node with a mapping."
+        + suggestion(wanted, [route[-1] for route in routes])
+    )
+
+
+def _routes(node: TargetNode, above: Route = ()) -> Iterator[Route]:
+    route = (*above, spelled(node.step.name))
+    if node.step.repeats:
+        yield route
+    for child in node.children.values():
+        yield from _routes(child, route)
+
+
+def divide(root: TargetNode, route: Route, parts: Sequence[Part], limit: int) -> Iterator[Part]:
+    """One part for each file, with the variables of the chunk that made its first record.
+
+    Each of `parts` is the rows of a flat target, or one tree. What is around the records is in every file.
+    """
+    top = TargetNode(Step("", "$"), children={root.step: root})
+    trees = [[list(part.instances)] if root.step.repeats else list(part.instances) for part in parts]
+    trails = [(number, trail) for number, tree in enumerate(trees) for trail in _trails(top, tree, route)]
+    for batch in _batches(trails, len(route), limit):
+        pieces = [
+            _pruned(top, trees[number], route, [trail for _, trail in group])
+            for number, group in groupby(batch, itemgetter(0))
+        ]
+        [entry] = reduce(partial(merge, top), pieces)
+        first = next((number for number, trail in batch if len(trail) == len(route)), batch[0][0])
+        yield Part(entry if root.step.repeats else [entry], parts[first].variables)
+
+
+def _batches(
+    trails: Iterable[tuple[int, _Trail]], depth: int, limit: int
+) -> Iterator[list[tuple[int, _Trail]]]:
+    batch: list[tuple[int, _Trail]] = []
+    records = 0
+    for number, trail in trails:
+        if len(trail) == depth:
+            if records == limit:
+                yield batch
+                batch, records = [], 0
+            records += 1
+        batch.append((number, trail))
+    if batch:
+        yield batch
+
+
+def _trails(node: TargetNode, instance: Any, route: Route) -> list[_Trail]:
+    if not route:
+        return [()]
+    return [
+        ((place, number), *rest)
+        for place, child in enumerate(node.children.values())
+        if spelled(child.step.name) == route[0]
+        for number, inner in enumerate(child.instances_in(instance[place]))
+        for rest in _trails(child, inner, route[1:])
+    ] or [()]
+
+
+def _pruned(node: TargetNode, instance: Any, route: Route, trails: list[_Trail]) -> Any:
+    """A copy of an instance that has, along the route, only what the trails lead to."""
+    if not trails[0]:
+        return instance
+    children = list(node.children.values())
+    copy: list[Any] = [
+        entry if spelled(child.step.name) != route[0] else [] if child.step.repeats else UNMAPPED
+        for child, entry in zip(children, instance, strict=True)
+    ]
+    for (place, number), group in groupby(trails, itemgetter(0)):
+        child = children[place]
+        inner = child.instances_in(instance[place])[number]
+        pruned = _pruned(child, inner, route[1:], [trail[1:] for trail in group])
+        if child.step.repeats:
+            copy[place].append(pruned)
+        else:
+            copy[place] = pruned
+    return copy

@@ -1,0 +1,201 @@
+"""The nodes of a target that a transformation fills."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ..errors import UnsupportedError
+from ..model.components import Script
+from ..model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
+from .paths import (
+    CHOICE,
+    ROW,
+    TEXT,
+    Step,
+    as_copy,
+    holder,
+    is_derived_type,
+    parse,
+    record_path,
+    schema_child,
+    spelled,
+)
+
+# What a field holds after `Unmap`, and a node whose condition was false.
+UNMAPPED: Any = object()
+
+
+@dataclass(eq=False)
+class TargetNode:
+    """An instance is the mapping's value if there are no `children`, and else a list with one entry for each.
+
+    The entry of a repeating child is a list of its instances.
+    """
+
+    step: Step
+    schema: SchemaNode | None = None
+    virtual: bool = False
+    children: dict[Step, "TargetNode"] = field(default_factory=dict)
+    mapping: Script | None = None
+    condition: Script | None = None
+    prescript: Script | None = None
+    loop: str | None = None
+    default: Any = UNMAPPED
+
+    @cached_property
+    def name(self) -> str:
+        return self.schema.name if self.schema and not self.virtual else self.step.name
+
+    @cached_property
+    def type(self) -> ValueType | None:
+        return self.schema.type if self.schema else None
+
+    @cached_property
+    def tag(self) -> str:
+        return (
+            f"{{{self.schema.namespace}}}{self.name}" if self.schema and self.schema.namespace else self.name
+        )
+
+    @cached_property
+    def is_attribute(self) -> bool:
+        return self.schema.attribute if self.schema else not self.step.mark
+
+    @cached_property
+    def is_array(self) -> bool:
+        if self.schema:
+            return self.schema.array
+        return all(step.repeats and step.name in ("item", "array") for step in self.children)
+
+    def descendants(self) -> Iterator["TargetNode"]:
+        for child in self.children.values():
+            yield child
+            yield from child.descendants()
+
+    def inner_loops(self) -> Iterator["TargetNode"]:
+        """The nearest repeating nodes below this one."""
+        for child in self.children.values():
+            yield from [child] if child.step.repeats else child.inner_loops()
+
+    def own_nodes(self) -> Iterator["TargetNode"]:
+        """This node, and those below it that occur once in each of its instances."""
+        yield self
+        for child in self.children.values():
+            if not child.step.repeats:
+                yield from child.own_nodes()
+
+    def own_scripts(self) -> list[Script]:
+        """The scripts that run once for each instance."""
+        return [script for node in self.own_nodes() for script in (node.condition, node.mapping) if script]
+
+    def instances_in(self, entry: Any) -> Sequence[Any]:
+        """This node's instances, given its entry in an instance of its parent."""
+        return () if entry is UNMAPPED else entry if self.step.repeats else (entry,)
+
+
+def target_tree(transformation: Transformation, structure: Delimited | Xml | Json | Message) -> TargetNode:
+    """The root of the target, or the row of a flat one."""
+    if isinstance(structure, Delimited):
+        return _row(transformation, structure)
+    flat = isinstance(structure, Message) and not record_path(structure)
+    top = TargetNode(ROW, holder(structure.root))
+
+    def live(scripts: Mapping[str, Script]) -> list[tuple[str, Script]]:
+        # A connector's stored tree can lack fields that exist, such as those of related objects.
+        known = None if isinstance(structure, Message) else top.schema
+        return [(path, script) for path, script in scripts.items() if not _is_stale(known, path)]
+
+    for path, script in live(transformation.mappings):
+        _reach(top, path).mapping = script
+    root = top if flat else next(iter(top.children.values()), TargetNode(Step("", "$")))
+    for path, script in live(transformation.conditions):
+        (_reach(top, path) if path else root).condition = script
+    for path, script in live(transformation.prescripts):
+        (_reach(top, path) if path else root).prescript = script
+    for path, source in transformation.loops.items():
+        # A loop with no mapping below it writes nothing.
+        if node := (_find(top, parse(path)) if path else root):
+            node.loop = source
+    for node in [top, *top.descendants()]:
+        _arrange(node)
+    return top if flat else next(iter(top.children.values()), root)
+
+
+def _is_stale(schema: SchemaNode | None, path: str) -> bool:
+    """Whether a path leads to a node that has since been removed from the schema."""
+    steps = parse(path)
+    for step, following in zip(steps, [*steps[1:], None], strict=False):
+        if not (schema and schema.children):
+            return False
+        if not (child := schema_child(schema, as_copy(schema, step))):
+            # A nillable node has `xsi:nil` without the schema declaring it.
+            if (
+                step.name == CHOICE
+                or step.name.startswith("xsi:")
+                or is_derived_type(schema, step, following)
+            ):
+                return False
+            if any(not each.name and each.attribute != bool(step.mark) for each in schema.children):
+                raise UnsupportedError(
+                    f"The target's schema doesn't declare {path}, but has a wildcard (xs:any) there. It "
+                    "isn't known what the platform writes. Use jitterbit.mock() on the transformation."
+                )
+            return True
+        schema = child
+    return False
+
+
+def _find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
+    if not steps:
+        return node
+    child = node.children.get(as_copy(node.schema, steps[0]))
+    return child and _find(child, steps[1:])
+
+
+def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
+    row = TargetNode(
+        ROW,
+        condition=transformation.conditions.get(""),
+        prescript=transformation.prescripts.get(""),
+        loop=transformation.loops.get(""),
+    )
+    # A stale mapping, for a field that has since been removed, is never looked up.
+    scripts = {spelled(name): script for name, script in transformation.mappings.items()}
+    for number, each in enumerate(layout.fields):
+        step = Step(each.name, "", str(number))
+        script = transformation.mappings.get(each.name) or scripts.get(spelled(each.name))
+        row.children[step] = TargetNode(
+            step, SchemaNode(each.name, type=each.type), mapping=script, default=each.default
+        )
+    return row
+
+
+def _reach(node: TargetNode, path: str) -> TargetNode:
+    steps = parse(path)
+    for written, following in zip(steps, [*steps[1:], None], strict=False):
+        step = as_copy(node.schema, written)
+        if step not in node.children:
+            if schema := schema_child(node.schema, step):
+                node.children[step] = TargetNode(step, schema, schema.virtual)
+            elif is_derived_type(node.schema, step, following) or (step.name == CHOICE and following):
+                node.children[step] = TargetNode(step, node.schema, virtual=True)
+            else:
+                node.children[step] = TargetNode(step)
+        node = node.children[step]
+    return node
+
+
+def _arrange(node: TargetNode) -> None:
+    """Put the children in the schema's order, after the node's own text. Copies follow their original."""
+    places = {name: place for place, name in enumerate(dict.fromkeys(step[:2] for step in node.children))}
+    steps = sorted(node.children, key=lambda step: (places[step[:2]], int(step.pick or 0)))
+    node.children = {step: node.children[step] for step in steps}
+    if node.schema:
+        order: dict[object, int] = {child: number for number, child in enumerate(node.schema.children)}
+        ranked = sorted(node.children.values(), key=lambda child: order.get(child.schema, len(order)))
+        node.children = {child.step: child for child in ranked}
+    if node.mapping and (node.children or node.virtual):
+        text = TargetNode(
+            Step(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
+        )
+        node.children, node.mapping = {text.step: text, **node.children}, None
