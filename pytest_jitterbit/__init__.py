@@ -25,13 +25,13 @@ if TYPE_CHECKING:
     from .errors import UnsupportedError as UnsupportedError
     from .exploration.scenario import explore as explore
     from .exploration.search import Exploration as Exploration
-    from .exports import load_project as load_project
     from .harmony import Harmony as Harmony
     from .model.components import Chunking as Chunking
     from .model.components import Invoke as Invoke
     from .model.mappings import Csv as Csv
-    from .model.project import Project as Project
     from .model.schedule import Schedule as Schedule
+    from .project import Project as Project
+    from .project import load_project as load_project
     from .services.agents import Agent as Agent
     from .services.agents import AgentGroup as AgentGroup
     from .services.cache import Cache as Cache
@@ -58,11 +58,10 @@ _MODULES = {
     ),
     ".exploration.scenario": "explore",
     ".exploration.search": "Exploration",
-    ".exports": "load_project",
     ".harmony": "Harmony",
     ".model.components": "Chunking Invoke",
     ".model.mappings": "Csv",
-    ".model.project": "Project",
+    ".project": "Project load_project",
     ".model.schedule": "Schedule",
     ".services.agents": "Agent AgentGroup",
     ".services.cache": "Cache",

@@ -10,7 +10,9 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
 from . import platform_functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from .connectors.database.model import DatabaseQuery
 from .connectors.files.functions import TEST_MODE_LIMIT
+from .connectors.files.model import FileActivity
 from .engine.chain import Chain
 from .engine.document import Document
 from .engine.host import OperationHost
@@ -22,10 +24,11 @@ from .engine.transfer import as_documents
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError, unknown
 from .formats.sizes import cut_text
 from .guards import Objects
-from .model.activities import Activity, DatabaseQuery, Endpoint, FileActivity
+from .model.activities import Activity, Endpoint
 from .model.components import Component, Encrypted, Operation, Script
 from .model.endpoints import EndpointBuilder
-from .model.project import Project, read_script
+from .model.project import read_script
+from .project import Project
 from .scheduling.chooser import Chooser
 from .script.values import to_python
 from .services.cache import Cache
@@ -152,7 +155,7 @@ class Harmony:
     def deploy(self, project: ProjectSource, environment: str = "") -> Project:
         """Add a project or an export, and return this organization's copy of it."""
         if isinstance(project, str | PathLike):
-            from .exports import load_project
+            from .project import load_project
 
             project = load_project(project)
         if not isinstance(project, Project):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .errors import suggestion
 
 if TYPE_CHECKING:
-    from .model.project import Project
+    from .model.project import BaseProject
 
 _MAY_BE_ZERO = ("operation_seconds", "frequency_in_hours", "max_async_operation_chain_length")
 _CHOICES = {"unique_keyword": ("guid", "timestamp"), "datastore_tier": ("beta", "basic", "premium")}
@@ -17,7 +17,7 @@ _CHOICES = {"unique_keyword": ("guid", "timestamp"), "datastore_tier": ("beta", 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Settings:
-    project: "Project | str | PathLike[str] | None" = None
+    project: "BaseProject | str | PathLike[str] | None" = None
     agents: int = 2
     cloud: bool = False
     now: datetime | str = "2025-01-06T09:00:00+00:00"

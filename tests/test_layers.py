@@ -28,11 +28,12 @@ LAYERS = [
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 STILL_UPWARD = {
-    ("harmony", "platform_functions"),
+    ("analysis", "connectors"),
     ("engine", "connectors"),
-    ("trace", "engine"),
-    ("exports", "connectors"),
     ("engine", "transform"),
+    ("exports", "connectors"),
+    ("harmony", "platform_functions"),
+    ("trace", "engine"),
     ("transform", "connectors"),
 }
 # The files that import one another.
@@ -52,7 +53,7 @@ CYCLES = [
         "connectors.mocked",
         "connectors.replies",
         "connectors.salesforce.calls",
-        "connectors.variable",
+        "connectors.variable.transfer",
         "engine.calls",
         "engine.chain",
         "engine.context",

@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
+from ..connectors.http.model import HttpRequest
 from ..errors import UnknownNameError
-from ..model.activities import Activity, HttpRequest
+from ..model.activities import Activity
 from ..model.catalog import is_kind
 from ..model.components import Component, Invoke, Operation, Script, Unsupported
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..model.transformation import Transformation
 from ..script import nodes, usage_of
 
@@ -50,12 +51,12 @@ class Link(NamedTuple):
     synchronous: bool = True
 
 
-def references_in(project: Project, script: Script) -> Iterator[Reference]:
+def references_in(project: BaseProject, script: Script) -> Iterator[Reference]:
     for literal, call, kind in usage_of(script.source).mentions:
         yield Reference(script, literal, call, kind, _resolve(project, literal.value, kind))
 
 
-def reached(project: Project, operation: Operation) -> list[Component]:
+def reached(project: BaseProject, operation: Operation) -> list[Component]:
     """Its steps and their mappings, and all that those refer to, through any `RunScript`. No operations."""
 
     def parts(component: Component) -> Iterable[Component | None]:
@@ -71,7 +72,7 @@ def reached(project: Project, operation: Operation) -> list[Component]:
     )
 
 
-def links(project: Project, operation: Operation) -> list[Link]:
+def links(project: BaseProject, operation: Operation) -> list[Link]:
     """The operations that it may start: by its steps, by the scripts that it reaches, and by its actions."""
     found = []
     for step in operation.steps:
@@ -92,7 +93,7 @@ def links(project: Project, operation: Operation) -> list[Link]:
     return list(dict.fromkeys(found))
 
 
-def may_use(project: Project, operation: Operation, target: Component | str) -> bool:
+def may_use(project: BaseProject, operation: Operation, target: Component | str) -> bool:
     """Whether the operation, or a script that it runs, names a component or calls a function."""
     parts = reached(project, operation)
     scripts = [usage_of(part.source) for part in parts if isinstance(part, Script)]
@@ -109,7 +110,7 @@ def may_use(project: Project, operation: Operation, target: Component | str) -> 
     )
 
 
-def resolve_action(project: Project, action: Component | str) -> Component | None:
+def resolve_action(project: BaseProject, action: Component | str) -> Component | None:
     try:
         return project.action_target(action)
     except UnknownNameError:
@@ -128,7 +129,7 @@ def closure(start: Iterable[_T], following: Callable[[_T], Iterable[_T]]) -> lis
     return found
 
 
-def _resolve(project: Project, text: str, kind: str) -> Component | None:
+def _resolve(project: BaseProject, text: str, kind: str) -> Component | None:
     # A component that can't be simulated has lost its kind.
     matches = project.components.matches
     found = matches(text, kind) or [each for each in matches(text) if isinstance(each, Unsupported)]

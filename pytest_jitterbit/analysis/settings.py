@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 
+from ..connectors.email.model import Email
 from ..formats.placeholders import PLACEHOLDER
-from ..model.activities import Activity, Email
+from ..model.activities import Activity
 from ..model.components import Component
 from ..script.variables import variable_key
 

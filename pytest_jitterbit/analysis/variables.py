@@ -4,7 +4,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from ..errors import UnknownNameError
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.variables import variable_key
 from .settings import variables_in
@@ -12,7 +12,7 @@ from .settings import variables_in
 _NEAR_MISS = 0.8
 
 
-def refuse_near_miss(project: Project, name: str, *sources: str) -> None:
+def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
     """A slip would leave the real variable as it was, and the test none the wiser.
 
     `sources` are scripts that will run without being part of the project.

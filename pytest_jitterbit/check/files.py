@@ -5,8 +5,9 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from ..analysis.references import Reference
+from ..connectors.files.model import FileActivity, FileRead, FileWrite
+from ..connectors.http.model import HttpRequest
 from ..formats.placeholders import PLACEHOLDER
-from ..model.activities import FileActivity, FileRead, FileWrite, HttpRequest
 from ..model.components import Encrypted, Operation, Script
 from ..script import nodes
 from .survey import Survey

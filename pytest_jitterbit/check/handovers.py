@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from ..model.activities import FileRead, FileWrite, VariableActivity
+from ..connectors.files.model import FileRead, FileWrite
+from ..connectors.variable.model import VariableActivity
 from .files import files_used, may_read_from, reads_from
 from .findings import Finding, label
 from .survey import Survey

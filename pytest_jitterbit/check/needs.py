@@ -6,18 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis.references import resolve_action
 from ..analysis.settings import settings_of
+from ..connectors.database.model import DatabaseQuery
+from ..connectors.files.model import FileRead, FileWrite
+from ..connectors.http.model import HttpRequest
+from ..connectors.outside.model import ConnectorActivity
 from ..engine.stops import check_supported
 from ..errors import UnsupportedError
 from ..formats.placeholders import PLACEHOLDER
-from ..model.activities import (
-    Activity,
-    ConnectorActivity,
-    DatabaseQuery,
-    Endpoint,
-    FileRead,
-    FileWrite,
-    HttpRequest,
-)
+from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Tables, Transformation
 from ..script import is_javascript, usage_of

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from ..analysis.references import resolve_action
 from ..analysis.settings import variables_in
-from ..model.activities import Activity, ConnectorActivity, DatabaseQuery, Endpoint, HttpRequest
+from ..connectors.database.model import DatabaseQuery
+from ..connectors.http.model import HttpRequest
+from ..connectors.outside.model import ConnectorActivity
+from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Tables, Transformation
 from ..script import is_javascript, usage_of

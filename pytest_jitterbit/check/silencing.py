@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from ..errors import unknown
 from ..model.components import Component
-from ..model.project import Project
+from ..model.project import BaseProject
 from .findings import RULES, Finding
 
 
 class Silencing:
     """An entry is a rule, a component, or `rule:component`. A name that several share stands for all."""
 
-    def __init__(self, projects: Sequence[Project]) -> None:
+    def __init__(self, projects: Sequence[BaseProject]) -> None:
         self._projects = projects
         self._silenced: set[tuple[str | None, Component | None]] = set()
 

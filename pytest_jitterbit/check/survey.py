@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 
 from ..analysis.references import closure, links, reached, references_in, resolve_action
+from ..connectors.email.model import Email
 from ..errors import Location
-from ..model.activities import Activity, Email
+from ..model.activities import Activity
 from ..model.components import Component, Operation, Script
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..model.transformation import Transformation
 from ..script import nodes
 from ..script.source import Source
 
 
 class Survey:
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: BaseProject) -> None:
         self.project = project
         checked = Operation | Script | Transformation | Activity | Email
         self.components: list[Component] = sorted(

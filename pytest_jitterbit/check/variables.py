@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from ..analysis.settings import settings_of
+from ..connectors.files.model import FileActivity, FileRead
+from ..connectors.variable.model import VariableActivity
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
-from ..model.activities import FileActivity, FileRead, VariableActivity
 from ..model.components import Component
 from ..script import usage_of
 from ..script.system_variables import misspelling

@@ -6,8 +6,8 @@ from typing import Any
 
 from ..engine.host import OperationHost
 from ..errors import OperationError, ReplyError, SimulationError
-from ..model.activities import HttpRequest
 from ..model.components import Component
+from .http.model import HttpRequest
 from .replies import (
     WEB_SERVICE,
     forget_response,

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from ..engine.host import OperationHost
 from ..errors import OperationError, ReplyError
-from ..model.activities import Activity, ConnectorActivity, FileActivity, HttpRequest
+from ..model.activities import Activity
 from ..model.components import Component
+from .files.model import FileActivity
+from .http.model import HttpRequest
+from .outside.model import ConnectorActivity
 
 NO_REPLY = -1
 # An FTP server's reply when a file or a folder is missing.

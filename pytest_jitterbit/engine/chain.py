@@ -5,9 +5,10 @@ from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Literal
 
+from ..connectors.email.model import Email
 from ..connectors.email.sending import send_notification
+from ..connectors.files.model import FileWrite
 from ..errors import JitterbitError, OperationError, SimulationError, UnsupportedError
-from ..model.activities import Email, FileWrite
 from ..model.components import Component, Operation, Unsupported
 from ..scheduling.scheduler import Task
 from ..script.budget import Budget

@@ -7,7 +7,7 @@ from ..errors import UnknownNameError, suggestion, unknown
 from ..model.activities import Endpoint
 from ..model.catalog import Place, ambiguous, is_kind
 from ..model.components import Component, Invoke, Operation
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 
@@ -24,7 +24,7 @@ KINDS = (
 )
 
 
-def holds(project: Project, component: Component) -> bool:
+def holds(project: BaseProject, component: Component) -> bool:
     current = project.components.current(component)
     return current in project.components or any(
         current in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
@@ -32,17 +32,19 @@ def holds(project: Project, component: Component) -> bool:
     )
 
 
-def is_called(function: str, projects: Sequence[Project]) -> bool:
+def is_called(function: str, projects: Sequence[BaseProject]) -> bool:
     scripts = (script for project in projects for script in project.all_scripts())
     return any(function in usage_of(script.source).functions for script in scripts)
 
 
-def at_place(place: Place, project: Project) -> Component:
+def at_place(place: Place, project: BaseProject) -> Component:
     """To mock an Invoke step is to mock the operation that it runs, there only."""
     return project.action_target(place.step.operation) if isinstance(place.step, Invoke) else place.step
 
 
-def resolve(name: str, kind: str, only_in: Operation | None, projects: Sequence[Project]) -> Component | str:
+def resolve(
+    name: str, kind: str, only_in: Operation | None, projects: Sequence[BaseProject]
+) -> Component | str:
     if kind and kind not in KINDS:
         raise unknown("kind", kind, KINDS)
     found = list(dict.fromkeys(each for project in projects for each in _candidates(project, name, kind)))
@@ -76,7 +78,7 @@ def looks_misspelt(name: str, known: Iterable[str]) -> bool:
     return bool(get_close_matches(name.lower(), [each.lower() for each in known], cutoff=0.75))
 
 
-def _candidates(project: Project, name: str, kind: str) -> list[Component]:
+def _candidates(project: BaseProject, name: str, kind: str) -> list[Component]:
     """Components of the project, and the steps that only an operation holds."""
     steps = (step for operation in project.operations.values() for step in operation.steps)
     loose = (step for step in steps if isinstance(step, Component) and step.name == name)

@@ -10,7 +10,7 @@ from ..errors import OperationError, UnknownNameError, suggestion
 from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
@@ -60,7 +60,7 @@ class StandIn:
         VariablesView(host.variables, host.org).update(self.sets)
         return result
 
-    def check_limit(self, target: Component | str, projects: Sequence[Project]) -> None:
+    def check_limit(self, target: Component | str, projects: Sequence[BaseProject]) -> None:
         """Fail if it is limited to the wrong operation."""
         if self.mock.called or self.only_in is None or self.position is not None:
             return
@@ -85,7 +85,9 @@ class Mocks:
         # Names taken to be functions that we don't know, until a script is seen to call them.
         self.unconfirmed: dict[str, str] = {}
 
-    def add(self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[Project]) -> None:
+    def add(
+        self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[BaseProject]
+    ) -> None:
         target = name
         if isinstance(name, str):
             target = _placed(name, stand_in, projects) or resolve(name, kind, stand_in.only_in, projects)
@@ -140,7 +142,7 @@ class Mocks:
         for name in usage_of(source).functions & self.unconfirmed.keys():
             del self.unconfirmed[name]
 
-    def check_applied(self, projects: Sequence[Project]) -> None:
+    def check_applied(self, projects: Sequence[BaseProject]) -> None:
         """Fail for a mock that can't have stood in for anything, since `assert_not_called` would pass."""
         for key, name in self.unconfirmed.items():
             if not is_called(key, projects):
@@ -163,7 +165,7 @@ def _plain(value: object) -> object:
     return value.value if isinstance(value, Status) else value
 
 
-def _placed(name: str, stand_in: StandIn, projects: Sequence[Project]) -> Component | None:
+def _placed(name: str, stand_in: StandIn, projects: Sequence[BaseProject]) -> Component | None:
     """What stands at a place such as "Load, step 2". The stand-in is limited to that place."""
     for project in projects:
         if place := project.components.place(name):

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, cast
 
+from ..connectors.datastore.model import DatastoreActivity
 from ..errors import OperationError, UnknownNameError
 from ..guards import Objects
 from ..masking import Secrets
-from ..model.activities import DatastoreActivity
 from ..model.components import Encrypted, Operation, Script
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..scheduling.chooser import Chooser
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
@@ -37,8 +37,8 @@ from .secrets import KnownSecrets
 class Deployment:
     """`project` is this organization's copy of `original`."""
 
-    project: Project
-    original: Project
+    project: BaseProject
+    original: BaseProject
     environment: str
 
     def operation(self, operation: str | Operation) -> Operation:
@@ -129,7 +129,7 @@ class Organization:
         self._last_distinct_ms = max(self._last_distinct_ms + 1, self.clock.micros // MILLISECOND)
         return Date(self._last_distinct_ms, self.clock.zone)
 
-    def starting_variables(self, project: Project, given: Mapping[str, object]) -> Variables:
+    def starting_variables(self, project: BaseProject, given: Mapping[str, object]) -> Variables:
         values, unavailable = {}, {}
         for name, value in (*project.variables.items(), *given.items()):
             key = variable_key(name)

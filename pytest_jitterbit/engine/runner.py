@@ -7,7 +7,7 @@ from itertools import count
 from ..analysis.variables import refuse_near_miss
 from ..errors import SimulationError, UnknownNameError, unknown
 from ..model.components import Operation, Script
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..script.values import to_int
 from ..services.agents import Agent
 from ..services.clock import SECOND
@@ -47,7 +47,7 @@ class Runner:
         variables: GivenVariables = None,
         agent: AgentChoice = None,
         *,
-        project: Project | str | None = None,
+        project: BaseProject | str | None = None,
     ) -> Run:
         """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
         deployment = self.deployment(project)
@@ -59,7 +59,7 @@ class Runner:
         variables: GivenVariables = None,
         agent: AgentChoice = None,
         *,
-        project: Project | str | None = None,
+        project: BaseProject | str | None = None,
     ) -> Run:
         """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
         deployment = self.deployment(project)
@@ -77,7 +77,7 @@ class Runner:
         self._drive_until(done)
         self.org.chooser.waited_for(None)
 
-    def deployment(self, project: Project | str | None) -> Deployment:
+    def deployment(self, project: BaseProject | str | None) -> Deployment:
         deployments = self.org.deployments
         if project is None:
             return deployments[0]

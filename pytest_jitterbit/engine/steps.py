@@ -4,11 +4,14 @@ import json
 from dataclasses import replace
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
+from ..connectors.email.model import Email
 from ..connectors.email.sending import send_notification
 from ..connectors.files import buffers
+from ..connectors.outside.model import ConnectorActivity
+from ..connectors.previous import PreviousTarget
 from ..connectors.salesforce.model import SalesforceWrite, WizardResponse
 from ..errors import FileFunctionError, OperationError, RaisedError, UnsupportedError
-from ..model.activities import Activity, ConnectorActivity, Email, PreviousTarget
+from ..model.activities import Activity
 from ..model.components import Component, Invoke, PythonScript, Script, Step
 from ..model.transformation import Transformation
 from ..script.values import to_string

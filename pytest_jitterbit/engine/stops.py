@@ -1,7 +1,8 @@
 """What a test is told when its run reaches a step that can't be simulated."""
 
+from ..connectors.outside.model import ConnectorActivity
 from ..errors import UnsupportedError
-from ..model.activities import Activity, ConnectorActivity
+from ..model.activities import Activity
 from ..model.components import Component, Unsupported
 
 _INVOKE = 'Invoke("Operation", asynchronous=False, raise_error=False, cancel_chain=False)'

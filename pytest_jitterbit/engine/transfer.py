@@ -5,23 +5,21 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..connectors import files, mocked, variable
+from ..connectors import files, mocked
+from ..connectors.database.model import DatabaseQuery
 from ..connectors.datastore.items import run_datastore_activity
+from ..connectors.datastore.model import DatastoreActivity
+from ..connectors.email.model import EmailTarget
 from ..connectors.email.target import send_attached
+from ..connectors.files.model import FileRead, FileWrite
+from ..connectors.http.model import HttpRequest
+from ..connectors.outside.model import ConnectorActivity
+from ..connectors.previous import PreviousTarget
+from ..connectors.variable import transfer as variable
+from ..connectors.variable.model import VariableActivity
 from ..errors import OperationError
-from ..model.activities import (
-    Activity,
-    ConnectorActivity,
-    DatabaseQuery,
-    DatastoreActivity,
-    FileRead,
-    FileWrite,
-    HttpRequest,
-    PreviousTarget,
-    VariableActivity,
-)
+from ..model.activities import Activity
 from ..model.components import Component
-from ..model.email_target import EmailTarget
 from ..services.contents import require_contents
 from .document import Document
 from .encodings import read_text

@@ -1,45 +1,25 @@
-"""`load_project`: reads an export once, and hands each caller a project of its own."""
+"""Tells an export's format, and reads it once for as long as it stays the same."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from ..analysis.variables import refuse_near_miss
 from ..errors import ExportError
-from ..model.project import Project
+from ..model.project import BaseProject
 from . import design_studio, integration_studio
 from .files import Archive, Folder, read_file
-from .overrides import Overrides, override
 
 
-def load_project(
-    path: str | PathLike[str],
-    variables: Mapping[str, object] | None = None,
-    overrides: Overrides | None = None,
-) -> Project:
-    """Read a Design Studio `.jpk` or folder, or an Integration Studio JSON file.
-
-    Exports encrypt some values. `variables` supplies project variables, and `overrides` the settings of
-    activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
-    """
+def read_export(path: str | PathLike[str]) -> BaseProject:
+    """What the export holds. Callers share it, so none may change it."""
     location = Path(path).absolute()
     if location.name in ("manifest.jip", "project.xml") and location.is_file():
         location = location.parent
     try:
-        exported = _parse(location, _state(location))
+        return _parse(location, _state(location))
     except OSError as error:
         raise ExportError(f"{error.filename or location} can't be read: {error.strerror}.") from None
-    project = exported.copy()
-    project.variables = dict(exported.variables)
-    spellings = {name.lower(): name for name in project.variables}
-    for given, value in (variables or {}).items():
-        name = given.removeprefix("$")
-        if name.lower() not in spellings:
-            refuse_near_miss(exported, name)
-        project.variables[spellings.setdefault(name.lower(), name)] = value
-    override(project.components, overrides or {})
-    return project
 
 
 def _state(path: Path) -> Hashable:
@@ -50,7 +30,7 @@ def _state(path: Path) -> Hashable:
 
 
 @lru_cache(maxsize=32)
-def _parse(path: Path, state: Hashable) -> Project:
+def _parse(path: Path, state: Hashable) -> BaseProject:
     if path.is_dir():
         return design_studio.read_project(Folder(path))
     data = read_file(path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..model.components import Action, Chunking, Component, Operation, Unsupported
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..model.schedule import Schedule
 from .settings import Identity, Settings
 
@@ -92,7 +92,7 @@ def _chunking(options: Settings) -> Chunking | None:
     )
 
 
-def add_operation(project: Project, operation: Operation) -> None:
+def add_operation(project: BaseProject, operation: Operation) -> None:
     """Add it, with the stand-ins among its steps and actions, so that a test can mock them by name."""
     project.components.add(operation)
     for part in (*operation.steps, *operation.on_success, *operation.on_fail, *operation.unknown_actions):

@@ -3,7 +3,8 @@
 import codecs
 from typing import Any
 
-from ..model.activities import FileRead, FileWrite, Role, TextOptions
+from ..connectors.files.model import FileRead, FileWrite
+from ..model.activities import Role, TextOptions
 from ..model.components import Encrypted
 from .settings import Settings
 

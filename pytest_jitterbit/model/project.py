@@ -1,27 +1,19 @@
-"""`Project`: a builder of frozen components."""
+"""All of `Project` that needs no connector."""
 
 import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from copy import deepcopy
+from copy import copy, deepcopy
 from difflib import get_close_matches
 from os import PathLike, fspath
-from typing import Any, TypeVar
+from typing import Any, Self, TypeGuard, TypeVar
 
 from ..errors import ScriptError, unknown
 from ..watching import announce
-from .activities import Activity, Email, Endpoint, PreviousTarget
+from .activities import Activity, Endpoint
 from .catalog import Catalog, ambiguous
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
-from .endpoints import (
-    ConnectorEndpoint,
-    DatabaseEndpoint,
-    DatastoreEndpoint,
-    EndpointBuilder,
-    FileEndpoint,
-    HttpEndpoint,
-    VariableEndpoint,
-)
+from .endpoints import EndpointBuilder
 from .mappings import Format, build_transformation
 from .schedule import Schedule
 from .transformation import Transformation
@@ -47,7 +39,7 @@ class Named(dict[str, _C]):
         raise unknown(self._kind, name, self)
 
 
-class Project:
+class BaseProject:
     """What is deployed: operations, scripts, endpoints and project variables.
 
     `hidden` names the variables whose values must never be shown.
@@ -71,10 +63,9 @@ class Project:
     def __repr__(self) -> str:
         return f"<Project {self.name!r}>"
 
-    def copy(self) -> "Project":
+    def copy(self) -> Self:
         """A project that starts with all of this one. What is added to it stays there."""
-        other = Project(self.name)
-        other.hidden = self.hidden
+        other = copy(self)
         if other.hidden:
             announce(other)
         changeable: dict[str, object] = {
@@ -174,7 +165,7 @@ class Project:
             return
         old = self._replaceable(name, kind)
         new = self._step(old.name, step)
-        if isinstance(old, Email) and not isinstance(new, Email):
+        if old.kind == "email" and not _is_a(new, "email"):
             raise TypeError(f"{name!r} is an e-mail, so only project.email(...) can replace it.")
         if not (isinstance(new, Component) or self.components.places(old)):
             raise TypeError(f"{name!r} is no operation's step, so an Invoke can't replace it.")
@@ -229,55 +220,22 @@ class Project:
         )
         return self.add(built)
 
-    def previous_target(self) -> PreviousTarget:
-        """The source "Use Source from Previous Operation"."""
-        return PreviousTarget()
-
     def _endpoint(self, name: str, adapter: str) -> Endpoint:
         """Asking again gives the same endpoint, so that a test can add activities to a shared project's."""
         new = Endpoint(name, adapter)
         known = [each for each in self.components.under(new.tag[5:-6]) if isinstance(each, Endpoint)]
         return known[0] if known else self.add(new)
 
-    def temporary_storage(self, name: str = "Temporary Storage") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "tempstorage"))
 
-    def local_storage(self, name: str = "Local Storage", path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "localstorage"), path)
-
-    def ftp(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "ftp"), path)
-
-    def file_share(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "fileshare"), path)
-
-    def variable_endpoint(self, variable: str, *, name: str = "") -> VariableEndpoint:
-        variable = variable.removeprefix("$")
-        return VariableEndpoint(self.components, self._endpoint(name or variable, "variable"), variable)
-
-    def http(
-        self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None
-    ) -> HttpEndpoint:
-        return HttpEndpoint(self.components, self._endpoint(name, "http"), base_url, headers or {})
-
-    def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
-        return DatastoreEndpoint(self.components, self._endpoint(name, "clouddatastore"))
-
-    def database(self, name: str) -> DatabaseEndpoint:
-        return DatabaseEndpoint(self.components, self._endpoint(name, "database"))
-
-    def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
-        return ConnectorEndpoint(self.components, self._endpoint(name, adapter))
-
-    def email(
-        self, name: str, to: str = "", subject: str = "", body: str = "", *, sender: str = "", cc: str = ""
-    ) -> Email:
-        return self.add(Email(name, to=to, subject=subject, body=body, sender=sender, cc=cc))
+def _is_a(value: object, kind: str) -> TypeGuard[Component]:
+    return isinstance(value, Component) and value.kind == kind
 
 
 def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:
     actions = () if given is None else tuple(given) if isinstance(given, list | tuple) else (given,)
-    checked = tuple(action for action in actions if isinstance(action, str | Operation | Email))
+    checked = tuple(
+        action for action in actions if isinstance(action, str | Operation) or _is_a(action, "email")
+    )
     if checked != actions:
         raise TypeError(f"An action is an operation or an e-mail, or the name of one, not {given!r}.")
     return checked
@@ -294,7 +252,7 @@ def _script(name: str, source: ScriptSource) -> Component:
     if isinstance(source, PathLike):
         return Script(name, read_script(source), fspath(source))
     owner = getattr(getattr(source, "func", source), "__self__", None)
-    if isinstance(source, type) or isinstance(owner, EndpointBuilder | Project):
+    if isinstance(source, type) or isinstance(owner, EndpointBuilder | BaseProject):
         raise TypeError(f"{name}: this makes a step, but isn't one. Call it, with parentheses.")
     if callable(source):
         return PythonScript(name, source)

@@ -10,9 +10,8 @@ import pytest
 
 from ..check import RULES, Finding, Silencing, Survey, check, noun, obstacles, starter_tests
 from ..errors import ExportError, UnknownNameError
-from ..exports import load_project
 from ..model.components import Component
-from ..model.project import Project
+from ..project import Project, load_project
 from ..settings import DEFAULTS
 from .stash import INI_SETTINGS
 

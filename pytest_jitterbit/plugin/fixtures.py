@@ -13,7 +13,7 @@ from .stash import CHOOSER, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS, 
 if TYPE_CHECKING:
     from ..engine.runner import Runner
     from ..harmony import Harmony
-    from ..model.project import Project
+    from ..project import Project
     from ..services.agents import AgentGroup
     from ..services.cache import Cache
     from ..services.clock import Clock
@@ -38,7 +38,7 @@ def resolve_project(project: Any, config: pytest.Config) -> Project:
     """A path is relative to the ini file."""
     if not isinstance(project, str | PathLike):
         return project  # type: ignore[no-any-return]
-    from ..exports import load_project
+    from ..project import load_project
 
     return load_project((config.inipath.parent if config.inipath else config.rootpath) / project)
 
@@ -52,7 +52,7 @@ class MainFixtures:
     @pytest.fixture
     def jitterbit_project(self) -> Project:
         """The project under test. Override it, at any scope, or name an export in the ini file."""
-        from ..model.project import Project
+        from ..project import Project
 
         if INI_PROJECT not in self._config.stash:
             path = self._config.stash[INI_SETTINGS].get("project")

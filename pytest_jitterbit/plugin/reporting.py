@@ -8,7 +8,7 @@ import pytest
 
 from ..harmony import Harmony
 from ..masking import Secrets
-from ..model.project import Project
+from ..project import Project
 from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
 from ..reports.secrets import add_project_secrets

@@ -8,7 +8,7 @@ from .watch import Watch
 
 if TYPE_CHECKING:
     from ..harmony import Harmony
-    from ..model.project import Project
+    from ..project import Project
     from ..scheduling.chooser import Chooser
 
 # The name of the property that says how far a test was explored.

@@ -10,7 +10,7 @@ from ..masking import PIECE, Secrets
 
 if TYPE_CHECKING:
     from ..harmony import Harmony
-    from ..model.project import Project
+    from ..project import Project
     from .expectations import Expectation
 
 _MOST_REMEMBERED = 100

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from ..harmony import Harmony
 from ..masking import SECRET_NAME, Secrets
-from ..model.project import Project
+from ..model.project import BaseProject
 from ..script.variables import variable_key
 from ..trace.results import OperationRun
 
@@ -13,7 +13,7 @@ from ..trace.results import OperationRun
 _HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
 
 
-def add_project_secrets(secrets: Secrets, project: Project) -> None:
+def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:
     """Hidden variables, and the text in variables with a secret's name."""
     _add_variables(secrets, project.variables, set(map(variable_key, project.hidden)))
 

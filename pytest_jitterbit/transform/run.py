@@ -6,11 +6,14 @@ from functools import partial, reduce
 from itertools import chain, islice
 from typing import Any
 
+from ..connectors.database.model import DatabaseQuery
 from ..connectors.database.statements import Database
+from ..connectors.files.model import FileActivity, FileWrite
+from ..connectors.variable.model import VariableActivity
 from ..engine.document import Document
 from ..engine.host import OperationHost
 from ..errors import UnsupportedError
-from ..model.activities import Activity, DatabaseQuery, FileActivity, FileWrite, TextOptions, VariableActivity
+from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
 from ..script import compile_script

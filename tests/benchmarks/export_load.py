@@ -6,7 +6,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from pytest_jitterbit.exports import load_project
+from pytest_jitterbit.project import load_project
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "exports"))
 

@@ -5,7 +5,7 @@ from itertools import count
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pytest_jitterbit.exports import load_project
+from pytest_jitterbit.project import load_project
 
 CIPHERTEXT = "$00c2VjcmV0IGJ5dGVz"
 

@@ -2,7 +2,7 @@
 
 import json
 
-from pytest_jitterbit.exports import load_project
+from pytest_jitterbit.project import load_project
 
 
 def load_components(folder, *components, assets=(), workflows=(), **options):

@@ -5,7 +5,9 @@ import pickle
 import pytest
 from export_builder import CIPHERTEXT, long_text, step
 
-from pytest_jitterbit.model.activities import ConnectorActivity, PreviousTarget, TextOptions
+from pytest_jitterbit.connectors.outside.model import ConnectorActivity
+from pytest_jitterbit.connectors.previous import PreviousTarget
+from pytest_jitterbit.model.activities import TextOptions
 from pytest_jitterbit.model.components import Chunking, Encrypted, Unsupported
 from pytest_jitterbit.model.schedule import Schedule
 

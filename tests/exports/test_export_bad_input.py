@@ -7,7 +7,8 @@ from zipfile import ZIP_BZIP2
 import pytest
 
 from pytest_jitterbit.errors import ExportError
-from pytest_jitterbit.exports import files, load_project
+from pytest_jitterbit.exports import files
+from pytest_jitterbit.project import load_project
 
 SCRIPT = (
     '<Entity type="Script"><Header ID="a" Name="Café"/><konga.string name="script">{}</konga.string></Entity>'

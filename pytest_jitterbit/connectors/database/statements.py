@@ -7,12 +7,13 @@ from ...engine.document import Document, Record
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill
 from ...errors import UnsupportedError
-from ...model.activities import Activity, DatabaseQuery
+from ...model.activities import Activity
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
 from .drivers import Result, Transaction
+from .model import DatabaseQuery
 from .values import as_field
 
 _SHOWN_SQL = 200

@@ -7,9 +7,9 @@ from typing import Any
 
 from ...errors import DatastoreError, OperationError, UnsupportedError
 from ...formats.json import read_json
-from ...model.activities import DatastoreActivity
 from ...services.datastore import Datastore, Item, Storage
 from ...services.datastore.fields import plain
+from .model import DatastoreActivity
 
 _Row = dict[str, object]
 

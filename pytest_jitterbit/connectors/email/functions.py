@@ -3,8 +3,8 @@
 from typing import cast
 
 from ...engine.host import OperationHost
-from ...model.activities import Email
 from ...script.registry import builtin
+from .model import Email
 from .sending import send, send_notification
 
 

@@ -8,9 +8,9 @@ from ...engine.host import OperationHost
 from ...engine.organization import SentEmail
 from ...engine.placeholders import fill, fill_setting
 from ...errors import OperationError
-from ...model.activities import Email
 from ...services.access import OUTSIDE, Mode
 from ...services.contents import require_contents
+from .model import Email
 
 
 def send(host: OperationHost, attachments: Mapping[str, bytes] | None = None, **fields: str) -> str:

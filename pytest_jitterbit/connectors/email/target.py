@@ -7,7 +7,7 @@ from ...engine.encodings import write_bytes
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
 from ...errors import OperationError, UnsupportedError
-from ...model.email_target import EmailTarget
+from .model import EmailTarget
 from .sending import send_notification
 
 

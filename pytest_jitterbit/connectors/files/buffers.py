@@ -8,9 +8,9 @@ from ...engine.host import OperationHost
 from ...engine.placeholders import fill_but_keywords
 from ...engine.stops import check_supported
 from ...engine.transfer import send
-from ...model.activities import FileWrite
 from ...model.components import Component
 from .. import files
+from .model import FileWrite
 
 
 @dataclass

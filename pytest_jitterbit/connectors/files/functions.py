@@ -9,7 +9,6 @@ from ...engine.host import OperationHost
 from ...engine.stops import check_supported
 from ...engine.transfer import receive, send
 from ...errors import FileFunctionError, OperationError, ScriptError
-from ...model.activities import FileRead, FileWrite
 from ...script.functions.crypto import encode_base64
 from ...script.registry import builtin
 from ...script.values import Value, to_string
@@ -17,6 +16,7 @@ from ...services.access import Mode
 from ...services.contents import require_contents
 from .. import files
 from . import buffers
+from .model import FileRead, FileWrite
 
 TEST_MODE_LIMIT = 50 * 1024
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path, fill_setting
 from ...errors import OperationError
-from ...model.activities import FileActivity
 from ...model.components import Encrypted
 from ...script.values import Value
 from ...services.disk import Disk
+from .model import FileActivity
 
 _LOCAL_FILES_DISABLED = (
     "Using local files as a source/target, trigger file, or success/error folders is disabled by default.\n"

@@ -5,13 +5,13 @@ from functools import partial
 from ...engine.document import Document
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
-from ...model.activities import FileRead
 from ...model.components import Encrypted
 from ...services.access import Mode
 from ...services.disk import Stamp, clean_path
 from ...trace.events import FileUsed
 from ..replies import FILE_UNAVAILABLE, protocol_of
 from . import hazards
+from .model import FileRead
 from .places import folder_of, require_local_files
 from .searching import Search, describe_miss, search
 from .writing import store

@@ -9,9 +9,9 @@ from functools import lru_cache
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
 from ...errors import OperationError
-from ...model.activities import FileRead
 from ...services.access import Mode
 from ...services.disk import Disk, clean_path
+from .model import FileRead
 from .places import disk_of, folder_of
 
 

@@ -9,13 +9,13 @@ from ...engine.encodings import write_bytes
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
 from ...errors import OperationError, UnsupportedError
-from ...model.activities import FileWrite
 from ...model.components import Encrypted
 from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
 from ...trace.events import FileUsed
 from ..replies import FILE_UNAVAILABLE, protocol_of, reporting_code
 from . import hazards
+from .model import FileWrite
 from .places import disk_of, folder_of
 
 CLOUD_FILE_LIMIT = 50 * 2**30

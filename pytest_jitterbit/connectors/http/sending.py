@@ -18,12 +18,12 @@ from ...engine.encodings import read_text, write_bytes
 from ...engine.host import OperationHost
 from ...engine.placeholders import fill_setting
 from ...errors import OperationError, SimulationError, UnsupportedError
-from ...model.activities import HttpRequest
 from ...model.components import Encrypted
 from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import NO_REPLY, forget_response, protocol_of, side_of, time_allowed, timed_out
+from .model import HttpRequest
 
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")

@@ -12,13 +12,15 @@ from ...engine.placeholders import fill
 from ...engine.transfer import deliver, fetch
 from ...errors import UnsupportedError
 from ...formats.csv import CsvReader, split_lines
-from ...model.activities import Activity, ConnectorActivity, Email, TextOptions
+from ...model.activities import Activity, TextOptions
 from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
 from ...transform.delimited import write_rows
 from ...transform.markup import wire_text
 from ...transform.readers import Reader
 from ...transform.source import Source
+from ..email.model import Email
 from ..email.sending import send_notification
+from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite
 
 _SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)

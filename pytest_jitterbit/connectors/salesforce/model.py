@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ...model.activities import ConnectorActivity
 from ...model.components import Component
+from ..outside.model import ConnectorActivity
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

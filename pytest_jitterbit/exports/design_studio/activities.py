@@ -5,18 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...model.activities import (
-    Activity,
-    ConnectorActivity,
-    DatabaseQuery,
-    Email,
-    Endpoint,
-    HttpRequest,
-    Role,
-    VariableActivity,
-)
+from ...connectors.database.model import DatabaseQuery
+from ...connectors.email.model import Email, EmailTarget
+from ...connectors.http.model import HttpRequest
+from ...connectors.outside.model import ConnectorActivity
+from ...connectors.variable.model import VariableActivity
+from ...model.activities import Activity, Endpoint, Role
 from ...model.components import Component
-from ...model.email_target import EmailTarget
 from ..settings import Settings
 from ..storage import FILE_ACTIVITIES, file_options, refuse_compression, text_options
 from .entities import Entity

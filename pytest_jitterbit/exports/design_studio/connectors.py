@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ...connectors.outside.model import ConnectorActivity
 from ...connectors.salesforce.model import BulkLoad, BulkQuery, SalesforceWrite
-from ...model.activities import ConnectorActivity, Endpoint
+from ...model.activities import Endpoint
 from ..settings import Settings
 from .entities import Entity, long_text
 

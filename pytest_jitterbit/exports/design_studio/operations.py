@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from ...connectors.previous import PreviousTarget
 from ...connectors.salesforce.model import SalesforceWrite, WizardResponse
-from ...model.activities import PreviousTarget
 from ...model.components import Action, Component, Operation, Unsupported
 from ..files import Element
 from ..operations import action_keys, build_operation, missing_action, missing_step, unknown_action

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from ...model.activities import Email, HttpRequest
+from ...connectors.email.model import Email
+from ...connectors.http.model import HttpRequest
 from ...model.components import Component, Operation, Script, Unsupported
-from ...model.project import Project
+from ...model.project import BaseProject
 from ..files import Files
 from ..mappings import stored_script
 from ..operations import add_operation, missing_step
@@ -22,13 +23,13 @@ _C = TypeVar("_C", bound=Component)
 _NOT_COMPONENTS = ("ProjectVariable", "Document", "Schedule")
 
 
-def read_project(files: Files) -> Project:
+def read_project(files: Files) -> BaseProject:
     index = files.xml("project.xml")
     if index.tag != "Project":
         raise files.error("project.xml", "isn't a Design Studio index: its root isn't Project.")
     entities = read_entities(files, index)
     variables = {each.name: each.settings for each in entities.values() if each.type == "ProjectVariable"}
-    project = Project(
+    project = BaseProject(
         index.get("name") or "Project",
         {name: settings.location("value", "") for name, settings in variables.items()},
         hidden=[name for name, settings in variables.items() if settings.flag("hide_value")],

@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...model.activities import Activity, ConnectorActivity, Endpoint, FileWrite, Role, VariableActivity
+from ...connectors.files.model import FileWrite
+from ...connectors.outside.model import ConnectorActivity
+from ...connectors.variable.model import VariableActivity
+from ...model.activities import Activity, Endpoint, Role
 from ...model.components import Component, Encrypted
 from ..settings import Settings
 from ..storage import FILE_ACTIVITIES, file_options, refuse_compression, text_options

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ...model.activities import Email
+from ...connectors.email.model import Email
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
-from ...model.project import Project
+from ...model.project import BaseProject
 from ...script import is_javascript
 from ..mappings import stored_script
 from ..operations import add_operation
@@ -31,11 +31,11 @@ _EMAIL_KEYS = {"to", "cc", "bcc", "subject", "message", "from", "replyTo"}
 _EMAIL_KEYS |= {"mailServer", "useSSL", "useAuthentication"}
 
 
-def read_project(path: Path, data: bytes) -> Project:
+def read_project(path: Path, data: bytes) -> BaseProject:
     export = parse_export(path, data)
     listed = export.by_id.values()
     variables = [each for each in listed if each["type"] == codes.PROJECT_VARIABLE]
-    project = Project(
+    project = BaseProject(
         export.name,
         {each["name"]: _value(each) for each in variables},
         hidden=[each["name"] for each in variables if each.get("hidevalue")],

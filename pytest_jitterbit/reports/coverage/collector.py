@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ...analysis.references import resolve_action
 from ...model.components import Component
-from ...model.project import Project
+from ...model.project import BaseProject
 from ...trace.events import ActionFired, ScriptTraced, Trace
 from ...trace.results import OperationRun
 from .parts import Key, OperationPart, Part, ScriptPart, actions_of, parts_of
@@ -20,7 +20,7 @@ class Collector:
             WeakKeyDictionary
         )
 
-    def add_project(self, project: Project) -> bool:
+    def add_project(self, project: BaseProject) -> bool:
         """Count its components, and say whether any part was new."""
         known, before = self._known[project.name], len(self.parts)
         for component in project.components:
@@ -30,7 +30,7 @@ class Collector:
                     known[each] = self.parts.setdefault(key, part)
         return len(self.parts) > before
 
-    def add_trace(self, trace: Trace, projects: Sequence[Project]) -> None:
+    def add_trace(self, trace: Trace, projects: Sequence[BaseProject]) -> None:
         """What is in no project, such as a snippet given to `evaluate`, is passed over."""
         for event in trace.events:
             if isinstance(event, OperationRun) and event.began:

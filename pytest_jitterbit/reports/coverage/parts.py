@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from ...analysis.references import resolve_action
 from ...errors import JitterbitError
 from ...model.components import Action, Component, Invoke, Operation, PythonScript, Script, Step
-from ...model.project import Project
+from ...model.project import BaseProject
 from ...model.transformation import Transformation
 from ...script import Probe, compile_script, is_javascript
 from ...script.source import Source
@@ -120,7 +120,7 @@ class ScriptPart:
 Part = OperationPart | ScriptPart
 
 
-def parts_of(component: Component, project: Project) -> Iterable[tuple[Component, Key, Part]]:
+def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, Key, Part]]:
     """A component's own part, and those of the scripts that it holds."""
     if isinstance(component, Script):
         key = Key(project.name, "script", component.full_name, "", _digest(component.id, component.source))
@@ -156,7 +156,7 @@ def actions_of(operation: Operation) -> list[tuple[str, Action]]:
     ]
 
 
-def _name_of(action: Action, project: Project) -> str:
+def _name_of(action: Action, project: BaseProject) -> str:
     target = resolve_action(project, action)
     return target.full_name if target else str(action)
 

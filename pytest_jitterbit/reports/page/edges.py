@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...analysis.references import links, resolve_action
-from ...model.activities import Email
+from ...connectors.email.model import Email
 from ...model.components import Component, Operation
-from ...model.project import Project
+from ...model.project import BaseProject
 from ...trace.events import ActionFired, Trace
 from ...trace.results import OperationRun
 from ..coverage.parts import actions_of
@@ -22,7 +22,7 @@ class Edge(NamedTuple):
     kind: str
 
 
-def edges_written(project: Project) -> dict[Edge, str]:
+def edges_written(project: BaseProject) -> dict[Edge, str]:
     """Each with its label."""
     edges = {}
     for operation in project.operations.values():
@@ -52,5 +52,5 @@ def edges_taken(trace: Trace) -> Iterator[Edge]:
                 )
 
 
-def _edge(project: Project, source: Operation, link: str, target: Component) -> Edge:
+def _edge(project: BaseProject, source: Operation, link: str, target: Component) -> Edge:
     return Edge(project.name, source.full_name, link, target.full_name, target.kind)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ...harmony import Harmony
 from ...masking import Secrets
-from ...model.project import Project
+from ...model.project import BaseProject
 from ...script.variables import variable_key
 from ...trace.events import Hazard, Trace
 from .edges import Edge, edges_taken, edges_written
@@ -21,7 +21,7 @@ class Journal:
     taken: set[Edge] = field(default_factory=set)
     hidden_names: set[str] = field(default_factory=set)
 
-    def add_project(self, project: Project, is_new: bool) -> None:
+    def add_project(self, project: BaseProject, is_new: bool) -> None:
         self.hidden_names.update(map(variable_key, project.hidden))
         if is_new:
             self.written |= edges_written(project)

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from ..engine.document import Document
-from ..engine.encodings import text_or_binary
-from ..engine.host import OperationHost
-from ..engine.placeholders import fill_setting
-from ..formats.sizes import cut_text, size_in_bytes
-from ..model.activities import VariableActivity
-from ..script.values import to_string
-from ..script.variables import variable_key
-from ..trace.events import VariableCarried
+from ...engine.document import Document
+from ...engine.encodings import text_or_binary
+from ...engine.host import OperationHost
+from ...engine.placeholders import fill_setting
+from ...formats.sizes import cut_text, size_in_bytes
+from ...script.values import to_string
+from ...script.variables import variable_key
+from ...trace.events import VariableCarried
+from .model import VariableActivity
 
 ASYNCHRONOUS_LIMIT = 7 * 1024
 SLOW_SIZE = 4 * 2**20

@@ -1,0 +1,9 @@
+"""Describes the activities of databases in Python."""
+
+from ...model.endpoints import EndpointBuilder
+from .model import DatabaseQuery
+
+
+class DatabaseEndpoint(EndpointBuilder):
+    def query(self, sql: str, *, name: str | None = None) -> DatabaseQuery:
+        return self._add(DatabaseQuery, "Query", "source", name, sql=sql)

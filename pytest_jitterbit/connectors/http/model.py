@@ -1,0 +1,22 @@
+"""The activities of HTTP endpoints."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ...model.activities import Activity
+from ...model.components import Component, Encrypted
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class HttpRequest(Activity):
+    """`url` is added to `base_url`, unless it is a full URL. `response_target` is given the response."""
+
+    method: str
+    url: str | Encrypted
+    base_url: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # Sent unless `headers` has a Content-Type of its own.
+    content_type: str = ""
+    params: Mapping[str, str] = field(default_factory=dict)
+    ignore_errors: bool = False
+    response_target: Component | None = None

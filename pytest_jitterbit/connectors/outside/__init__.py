@@ -1,0 +1,1 @@
+"""Systems that only a mock can stand in for."""

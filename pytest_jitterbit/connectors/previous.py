@@ -1,0 +1,14 @@
+"""The source that reads what the operation before wrote."""
+
+from dataclasses import dataclass
+
+from ..model.components import Component
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PreviousTarget(Component):
+    """The source "Use Source from Previous Operation": what the operation before this one wrote."""
+
+    kind = "activity"
+
+    name: str = "Source from previous operation"

@@ -1,0 +1,87 @@
+"""`Project` and `load_project`: the model, joined with the connectors."""
+
+from collections.abc import Mapping
+from os import PathLike
+
+from .analysis.variables import refuse_near_miss
+from .connectors.database.builder import DatabaseEndpoint
+from .connectors.datastore.builder import DatastoreEndpoint
+from .connectors.email.model import Email
+from .connectors.files.builder import FileEndpoint
+from .connectors.http.builder import HttpEndpoint
+from .connectors.outside.builder import ConnectorEndpoint
+from .connectors.previous import PreviousTarget
+from .connectors.variable.builder import VariableEndpoint
+from .exports.loading import read_export
+from .exports.overrides import Overrides, override
+from .model.catalog import Catalog
+from .model.project import BaseProject
+
+
+class Project(BaseProject):
+    """What is deployed: operations, scripts, endpoints and project variables.
+
+    `hidden` names the variables whose values must never be shown.
+    """
+
+    def temporary_storage(self, name: str = "Temporary Storage") -> FileEndpoint:
+        return FileEndpoint(self.components, self._endpoint(name, "tempstorage"))
+
+    def local_storage(self, name: str = "Local Storage", path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self._endpoint(name, "localstorage"), path)
+
+    def ftp(self, name: str, path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self._endpoint(name, "ftp"), path)
+
+    def file_share(self, name: str, path: str = "") -> FileEndpoint:
+        return FileEndpoint(self.components, self._endpoint(name, "fileshare"), path)
+
+    def variable_endpoint(self, variable: str, *, name: str = "") -> VariableEndpoint:
+        variable = variable.removeprefix("$")
+        return VariableEndpoint(self.components, self._endpoint(name or variable, "variable"), variable)
+
+    def http(
+        self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None
+    ) -> HttpEndpoint:
+        return HttpEndpoint(self.components, self._endpoint(name, "http"), base_url, headers or {})
+
+    def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
+        return DatastoreEndpoint(self.components, self._endpoint(name, "clouddatastore"))
+
+    def database(self, name: str) -> DatabaseEndpoint:
+        return DatabaseEndpoint(self.components, self._endpoint(name, "database"))
+
+    def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
+        return ConnectorEndpoint(self.components, self._endpoint(name, adapter))
+
+    def email(
+        self, name: str, to: str = "", subject: str = "", body: str = "", *, sender: str = "", cc: str = ""
+    ) -> Email:
+        return self.add(Email(name, to=to, subject=subject, body=body, sender=sender, cc=cc))
+
+    def previous_target(self) -> PreviousTarget:
+        """The source "Use Source from Previous Operation"."""
+        return PreviousTarget()
+
+
+def load_project(
+    path: str | PathLike[str],
+    variables: Mapping[str, object] | None = None,
+    overrides: Overrides | None = None,
+) -> Project:
+    """Read a Design Studio `.jpk` or folder, or an Integration Studio JSON file.
+
+    Exports encrypt some values. `variables` supplies project variables, and `overrides` the settings of
+    activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
+    """
+    exported = read_export(path)
+    project = Project(exported.name, exported.variables, exported.hidden)
+    project.components = Catalog(exported.components)
+    spellings = {name.lower(): name for name in project.variables}
+    for given, value in (variables or {}).items():
+        name = given.removeprefix("$")
+        if name.lower() not in spellings:
+            refuse_near_miss(exported, name)
+        project.variables[spellings.setdefault(name.lower(), name)] = value
+    override(project.components, overrides or {})
+    return project
