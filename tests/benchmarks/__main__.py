@@ -1,11 +1,10 @@
-"""The whole benchmark: `python tests/benchmarks [folder in which the Node peer is installed]`."""
+"""The whole benchmark: `python -m tests.benchmarks [folder in which the Node peer is installed]`."""
 
 import subprocess
 import sys
-from pathlib import Path
 
-PARTS = [["suites.py"], ["scale.py"], ["export_load.py"], ["csv_transform.py"]]
+PARTS = [["suites"], ["scale"], ["export_load"], ["csv_transform"]]
 
-for script, *arguments in PARTS + [["script_peer.py", folder] for folder in sys.argv[1:]]:
+for script, *arguments in PARTS + [["script_peer", folder] for folder in sys.argv[1:]]:
     print(f"\n{script}", flush=True)
-    subprocess.run([sys.executable, Path(__file__).with_name(script), *arguments], check=True)
+    subprocess.run([sys.executable, "-m", f"{__package__}.{script}", *arguments], check=True)

@@ -1,16 +1,12 @@
-"""Times `load_project` on a generated Design Studio project. Run it with `python`."""
+"""Times `load_project` on a generated export. Run it with `python -m tests.benchmarks.export_load`."""
 
-import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from pytest_jitterbit.project import load_project
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "exports"))
-
-from export_builder import CIPHERTEXT, DesignStudioExport
+from tests.support.design_studio import CIPHERTEXT, DesignStudioExport
 
 FIELDS = [f"field{number}" for number in range(10)]
 REPEATS = 5

@@ -1,9 +1,10 @@
 from functools import partial
 
 import pytest
-from planted import BUGS
 
 from pytest_jitterbit import Harmony, explore
+
+from .planted import BUGS
 
 pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
 

@@ -3,13 +3,13 @@
 import pickle
 
 import pytest
-from export_builder import CIPHERTEXT, long_text, step
 
 from pytest_jitterbit.connectors.outside.model import ConnectorActivity
 from pytest_jitterbit.connectors.previous import PreviousTarget
 from pytest_jitterbit.model.activities import TextOptions
 from pytest_jitterbit.model.components import Chunking, Encrypted, Unsupported
 from pytest_jitterbit.model.schedule import Schedule
+from tests.support.design_studio import CIPHERTEXT, long_text, step
 
 DAILY = {"occurs": 1, "daily": 1, "frequency": 1, "frequency_once_time": "15:00:00", "sun": 1, "mon": -1}
 

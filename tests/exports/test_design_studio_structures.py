@@ -1,10 +1,10 @@
 """The mappings of Design Studio transformations, and the structures on each side."""
 
 import pytest
-from export_builder import items, long_text
 
 from pytest_jitterbit.errors import ExportError, UnsupportedError
 from pytest_jitterbit.model.transformation import Delimited, Field, Message, Relation, Table, Xml
+from tests.support.design_studio import items, long_text
 
 QUERY = "root$transaction.response$body$queryResponse$result$records."
 

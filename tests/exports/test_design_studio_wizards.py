@@ -1,10 +1,10 @@
 """Operations that Design Studio's Salesforce wizards make, run with mocks."""
 
 import pytest
-from export_builder import long_text, step
 
 from pytest_jitterbit import Status
 from pytest_jitterbit.errors import UnsupportedError
+from tests.support.design_studio import long_text, step
 
 BUILT_IN = step("TRANSFORMATION", "735d2200-fbcd-4502-8cb6-981ecc50cb0f")
 UPSERT = "root$transaction.body$upsert$Account."

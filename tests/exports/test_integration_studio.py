@@ -4,14 +4,22 @@ import pickle
 from functools import partial
 
 import pytest
-from export_builder import CIPHERTEXT
-from studio_builder import activity, component, endpoint, load_components, operation, rule, transformation
 
 from pytest_jitterbit.connectors.outside.model import ConnectorActivity
 from pytest_jitterbit.errors import ExportError
 from pytest_jitterbit.model.components import Chunking, Encrypted
 from pytest_jitterbit.model.transformation import Delimited, Field
 from pytest_jitterbit.project import load_project
+from tests.support.design_studio import CIPHERTEXT
+from tests.support.integration_studio import (
+    activity,
+    component,
+    endpoint,
+    load_components,
+    operation,
+    rule,
+    transformation,
+)
 
 FLAT = {
     "root": {"N": "__flat__", "MX": "unbounded", "C": [{"N": "price", "T": "double"}]},

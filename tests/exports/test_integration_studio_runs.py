@@ -5,10 +5,18 @@ from base64 import b64encode
 from contextlib import ExitStack
 
 import pytest
-from studio_builder import activity, component, endpoint, load_components, operation, rule, transformation
 
 from pytest_jitterbit import Harmony, OperationError
 from pytest_jitterbit.errors import UnknownNameError, UnsupportedError
+from tests.support.integration_studio import (
+    activity,
+    component,
+    endpoint,
+    load_components,
+    operation,
+    rule,
+    transformation,
+)
 
 QUERY = "root$transaction.response$body$queryResponse$result$records."
 UPSERT = "root$transaction.body$upsert$"

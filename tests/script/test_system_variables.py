@@ -1,9 +1,10 @@
 import pytest
-from variable_page import PAGE, page
 
 from pytest_jitterbit import Harmony, ScriptError, UnknownNameError, UnsupportedError
 from pytest_jitterbit.script.system_variables import SystemVariables
 from pytest_jitterbit.script.variables import Variables
+
+from .variable_page import PAGE, page
 
 
 def test_the_page_is_current():

@@ -1,14 +1,9 @@
 """Builds the exports that the tests of the check look at."""
 
 import json
-import sys
-from pathlib import Path
-
-sys.path.append(str(Path(__file__).parents[1] / "exports"))
-
-from export_builder import CIPHERTEXT, DesignStudioExport, step
 
 from pytest_jitterbit.check import Survey, check
+from tests.support.design_studio import CIPHERTEXT, DesignStudioExport, step
 
 __all__ = ["CIPHERTEXT", "NOTHING", "Export", "findings_in", "step", "studio_export"]
 

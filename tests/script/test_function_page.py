@@ -1,6 +1,6 @@
-from function_page import FAMILIES, PAGE, page
-
 from pytest_jitterbit.script.registry import FUNCTIONS
+
+from .function_page import FAMILIES, PAGE, page
 
 
 def test_the_registry_has_the_platforms_functions_and_no_others():

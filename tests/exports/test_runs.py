@@ -5,10 +5,10 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from export_builder import CIPHERTEXT, items, long_text, step
 
 from pytest_jitterbit import Status
 from pytest_jitterbit.errors import ScriptError, UnsupportedError
+from tests.support.design_studio import CIPHERTEXT, items, long_text, step
 
 QUERY = "root$transaction.response$body$queryResponse$result$records."
 

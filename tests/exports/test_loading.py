@@ -1,11 +1,11 @@
 """Finding, caching and overriding an export."""
 
 import pytest
-from export_builder import CIPHERTEXT
 
 from pytest_jitterbit.errors import ExportError, UnknownNameError
 from pytest_jitterbit.model.components import Encrypted
 from pytest_jitterbit.project import load_project
+from tests.support.design_studio import CIPHERTEXT
 
 
 def test_an_archive_and_its_folders_hold_the_same_project(export, tmp_path):

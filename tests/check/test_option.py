@@ -1,9 +1,9 @@
 from xml.etree import ElementTree
 
 import pytest
-from check_support import CIPHERTEXT, NOTHING, Export, step, studio_export
 
 from pytest_jitterbit.plugin.hooks import import_everything
+from tests.support.check import CIPHERTEXT, NOTHING, Export, step, studio_export
 
 CHECK = "--jitterbit-check=Orders.jpk"
 

@@ -1,7 +1,7 @@
 import pytest
-from check_support import CIPHERTEXT, NOTHING, Export, findings_in, step, studio_export
 
 from pytest_jitterbit import load_project
+from tests.support.check import CIPHERTEXT, NOTHING, Export, findings_in, step, studio_export
 
 
 @pytest.fixture
