@@ -42,7 +42,6 @@ CYCLES = [
         "connectors.database.statements",
         "connectors.email.sending",
         "connectors.email.target",
-        "connectors.files",
         "connectors.files.buffers",
         "connectors.files.hazards",
         "connectors.files.places",

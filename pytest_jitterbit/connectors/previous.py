@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..engine.api import Connector
 from ..model.components import Component
 
 
@@ -12,3 +13,7 @@ class PreviousTarget(Component):
     kind = "activity"
 
     name: str = "Source from previous operation"
+
+
+class PreviousOperation(Connector):
+    components = (PreviousTarget,)

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..connectors import files, mocked
+from ..connectors import mocked
 from ..connectors.database.model import DatabaseQuery
 from ..connectors.datastore.items import run_datastore_activity
 from ..connectors.datastore.model import DatastoreActivity
 from ..connectors.email.model import EmailTarget
 from ..connectors.email.target import send_attached
+from ..connectors.files import reading, writing
 from ..connectors.files.model import FileRead, FileWrite
 from ..connectors.http.model import HttpRequest
 from ..connectors.outside.model import ConnectorActivity
@@ -72,7 +73,7 @@ def receive(host: OperationHost, source: Component) -> list[Document]:
         return _inherited(host)
     match check_supported(source):
         case FileRead() as activity:
-            return files.read(host, activity)
+            return reading.read(host, activity)
         case VariableActivity() as activity:
             return [variable.read(host, activity)]
         case HttpRequest() as activity:
@@ -121,7 +122,7 @@ def send(host: OperationHost, target: Component, documents: list[Document]) -> l
 def _write_files(host: OperationHost, target: FileWrite, documents: list[Document]) -> int:
     if not host.mock_for(target):
         check_supported(target)
-        return files.write(host, target, documents)
+        return writing.write(host, target, documents)
     wanted = [document for document in documents if document.content or not target.skip_empty]
     return len(_send_to_mock(host, target, wanted))
 

@@ -1,19 +1,8 @@
 """Temporary Storage, Local Storage, FTP and file shares."""
 
-from .reading import delete, find, load, read
-from .searching import Search, describe_miss, search
-from .writing import Destination, destination, save, write
+from ...engine.api import Connector
+from .model import FileActivity
 
-__all__ = [
-    "Destination",
-    "Search",
-    "delete",
-    "describe_miss",
-    "destination",
-    "find",
-    "load",
-    "read",
-    "save",
-    "search",
-    "write",
-]
+
+class FileStorage(Connector):
+    components = (FileActivity,)

@@ -9,8 +9,8 @@ from ...engine.placeholders import fill_but_keywords
 from ...engine.stops import check_supported
 from ...engine.transfer import send
 from ...model.components import Component
-from .. import files
 from .model import FileWrite
+from .writing import Destination, destination, save
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Buffer:
     """`destination` is None unless the target is a file that will really be written."""
 
     target: Component
-    destination: files.Destination | None
+    destination: Destination | None
     parts: list[Document] = field(default_factory=list)
 
 
@@ -31,12 +31,12 @@ def _key(host: OperationHost, target: Component, filename: str) -> tuple[Compone
 def add(host: OperationHost, target: Component, content: str | bytes, filename: str) -> None:
     key = _key(host, target, filename)
     if key not in host.buffers:
-        destination = None
+        place = None
         if host.mock_for(target) is None and isinstance(check_supported(target), FileWrite):
             assert isinstance(target, FileWrite)
-            destination = files.destination(host, target, filename)
-            host.org.unflushed[destination.disk, destination.path] = host.run.name
-        host.buffers[key] = Buffer(target, destination)
+            place = destination(host, target, filename)
+            host.org.unflushed[place.disk, place.path] = host.run.name
+        host.buffers[key] = Buffer(target, place)
     host.buffers[key].parts.append(Document(content))
 
 
@@ -64,9 +64,9 @@ def _take(host: OperationHost, key: tuple[Component, str]) -> Buffer | None:
 def _flush(host: OperationHost, key: tuple[Component, str]) -> None:
     if (buffer := _take(host, key)) is None:
         return
-    if destination := buffer.destination:
-        if any(part.content for part in buffer.parts) or not destination.activity.skip_empty:
-            files.save(host, destination, buffer.parts)
+    if place := buffer.destination:
+        if any(part.content for part in buffer.parts) or not place.activity.skip_empty:
+            save(host, place, buffer.parts)
     elif all(isinstance(part.content, str) for part in buffer.parts):
         send(host, buffer.target, [Document("".join(part.text() for part in buffer.parts))])
     else:

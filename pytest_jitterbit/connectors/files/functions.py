@@ -14,9 +14,11 @@ from ...script.registry import builtin
 from ...script.values import Value, to_string
 from ...services.access import Mode
 from ...services.contents import require_contents
-from .. import files
 from . import buffers
 from .model import FileRead, FileWrite
+from .reading import delete, find, load
+from .searching import Search, describe_miss, search
+from .writing import destination, save
 
 TEST_MODE_LIMIT = 50 * 1024
 
@@ -34,10 +36,10 @@ def _first(host: OperationHost, source: str, filter: str) -> Document:
     activity = host.find(source, "source")
     if isinstance(activity, FileRead) and not host.mock_for(activity):
         check_supported(activity)
-        wanted = files.search(host, activity, filter=filter)
-        if not (names := files.find(host, wanted)):
-            raise OperationError(files.describe_miss(wanted))
-        document = files.load(host, wanted, names[0])
+        wanted = search(host, activity, filter=filter)
+        if not (names := find(host, wanted)):
+            raise OperationError(describe_miss(wanted))
+        document = load(host, wanted, names[0])
     elif documents := receive(host, activity):
         document = documents[0]
     else:
@@ -47,16 +49,14 @@ def _first(host: OperationHost, source: str, filter: str) -> Document:
     return document
 
 
-def _search(
-    host: OperationHost, source: str, function: str, path: str = "", filter: str = ""
-) -> files.Search:
+def _search(host: OperationHost, source: str, function: str, path: str = "", filter: str = "") -> Search:
     activity = host.find(source, "source")
     if host.mock_for(activity):
         raise ScriptError(f"{function} can't use the mock of {activity.name!r}. Mock {function} itself.")
     if not isinstance(check_supported(activity), FileRead):
         raise ScriptError(f"{function} needs an activity that reads files, and {activity.tag} doesn't.")
     assert isinstance(activity, FileRead)
-    return files.search(host, activity, path, filter)
+    return search(host, activity, path, filter)
 
 
 @builtin(
@@ -113,15 +113,15 @@ def archive_file(host: OperationHost, source: str, target: str, delete_source: b
         document, activity = _first(host, source, ""), host.find(target, "target")
         if isinstance(activity, FileWrite) and not host.mock_for(activity):
             check_supported(activity)
-            copy = files.destination(host, activity, source=document)
+            copy = destination(host, activity, source=document)
             copy.disk.announce(copy.path, Mode.READ, "looked for")
             if not activity.append and copy.disk.size(copy.path) is not None:
                 raise OperationError(f"{copy.path!r} exists already, and isn't overwritten.")
-            files.save(host, copy, [document])
+            save(host, copy, [document])
         else:
             send(host, activity, [document])
         if delete_source and document.locator:
-            files.delete(_search(host, source, "ArchiveFile"), [document.name])
+            delete(_search(host, source, "ArchiveFile"), [document.name])
 
 
 @builtin(
@@ -129,7 +129,7 @@ def archive_file(host: OperationHost, source: str, target: str, delete_source: b
 )
 def file_list(host: OperationHost, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching files."""
-    return [*files.find(host, _search(host, source, "FileList", path, filter))]
+    return [*find(host, _search(host, source, "FileList", path, filter))]
 
 
 @builtin("DirList", refers_to=("source",), assumed="With no filter, every folder is listed.")
@@ -147,7 +147,7 @@ def delete_file(host: OperationHost, source: str, filter: str = "") -> int:
     wanted.announce()
     if len(names := wanted.names()) > 1:
         raise OperationError(f"DeleteFile found {len(names)} files for {wanted.filter!r}. Use DeleteFiles.")
-    files.delete(wanted, names)
+    delete(wanted, names)
     return len(names)
 
 
@@ -158,5 +158,5 @@ def delete_files(host: OperationHost, source: str, filter: str = "") -> int:
     wanted.announce()
     if not wanted.disk.has_folder(wanted.folder):
         raise OperationError(f"DeleteFiles failed: there is no folder {wanted.folder!r} on {wanted.place}.")
-    files.delete(wanted, names := wanted.names())
+    delete(wanted, names := wanted.names())
     return len(names)
