@@ -2,7 +2,7 @@
 
 from ..services.access import Access
 from ..services.clock import SECOND
-from .recorder import Choice, Recorder, Step, conflict, descends
+from .recorder import Choice, Recorder, Turn, conflict, descends
 
 _MOST_PLACEMENTS = 6
 _FAULTS = {
@@ -46,7 +46,7 @@ def _placement(run: Recorder, task: str) -> str:
 
 def _order(run: Recorder, choice: Choice) -> str:
     passed, chosen = str(choice.options[0]), str(choice.options[choice.taken])
-    rest = [step for step in run.steps[choice.step :] if step.round == run.steps[choice.step].round]
+    rest = [turn for turn in run.turns[choice.turn :] if turn.round == run.turns[choice.turn].round]
     return (
         _overtaking(run, passed, rest)
         or f"{_name(run, chosen, run.labels[chosen])} went ahead of {_name(run, passed, choice.label)}"
@@ -54,23 +54,23 @@ def _order(run: Recorder, choice: Choice) -> str:
 
 
 def _delay(run: Recorder, choice: Choice) -> str:
-    task, rest = choice.key[1], run.steps[choice.step :]
+    task, rest = choice.key[1], run.turns[choice.turn :]
     name = _name(run, task, repr(choice.label))
-    resumed = next((step for step in rest if step.task == task), None)
+    resumed = next((turn for turn in rest if turn.task == task), None)
     if resumed is None:
         return f"{name} was late, and the test went on without it"
     seconds = (resumed.late - choice.late) / SECOND
     length = f"{seconds:,g} s" if seconds else "a moment"
-    had_begun = any(step.task == task for step in run.steps[: choice.step])
+    had_begun = any(turn.task == task for turn in run.turns[: choice.turn])
     sentence = f"{name} was held up for {length}" if had_begun else f"{name} started {length} late"
-    overtaking = _overtaking(run, task, [step for step in rest if step.round <= resumed.round])
+    overtaking = _overtaking(run, task, [turn for turn in rest if turn.round <= resumed.round])
     return f"{sentence}, so {overtaking}" if overtaking else sentence
 
 
-def _overtaking(run: Recorder, passed: str, rest: list[Step]) -> str:
-    """The access among these steps that overtook one of the chain that was passed over, if any did."""
-    resumed = next((index for index, step in enumerate(rest) if step.task == passed), len(rest))
-    delayed = [step for step in rest[resumed:] if descends(step.task, passed)]
+def _overtaking(run: Recorder, passed: str, rest: list[Turn]) -> str:
+    """The access among these turns that overtook one of the chain that was passed over, if any did."""
+    resumed = next((index for index, turn in enumerate(rest) if turn.task == passed), len(rest))
+    delayed = [turn for turn in rest[resumed:] if descends(turn.task, passed)]
     pairs = [
         (first, second, late is not delayed[0])
         for early in rest[:resumed]
@@ -99,5 +99,5 @@ def _obscurity(first: Access, second: Access, is_later: bool) -> tuple[bool, ...
     return first.mode is second.mode, first.verb == "ran", is_later, first.subject != second.subject
 
 
-def _spoken(step: Step) -> tuple[str, str, Access] | None:
-    return next(((step.task, label, access) for label, access in step.accesses if access.verb), None)
+def _spoken(turn: Turn) -> tuple[str, str, Access] | None:
+    return next(((turn.task, label, access) for label, access in turn.accesses if access.verb), None)

@@ -1,6 +1,6 @@
-"""Finds the pairs of steps in a run whose order matters and could have been the other way round.
+"""Finds the pairs of turns in a run whose order matters and could have been the other way round.
 
-Sets of steps are held as the bits of an integer.
+Sets of turns are held as the bits of an integer.
 """
 
 from collections import defaultdict
@@ -10,45 +10,45 @@ from typing import NamedTuple
 
 from ..engine.queue import EndOf
 from ..services.access import EVERYTHING, Expiry, Mode
-from .recorder import Step, conflict
+from .recorder import Turn, conflict
 
 _RIVALS = {mode: [other for other in Mode if other is not mode or mode is Mode.WRITE] for mode in Mode}
 
 
 class Race(NamedTuple):
-    """To reverse it, one of `openers` must take the turn that the `earlier` of its two steps had."""
+    """To reverse it, one of `openers` must take the turn that the `earlier` of its two turns had."""
 
-    earlier: Step
+    earlier: Turn
     openers: list[str]
 
 
 class HiddenRace(NamedTuple):
-    """A race that time decided. To reverse it, the `earlier` of its two steps must sit out more `rounds`."""
+    """A race that time decided. To reverse it, the `earlier` of its two turns must sit out more `rounds`."""
 
-    earlier: Step
+    earlier: Turn
     rounds: int
 
 
-def find_races(steps: Sequence[Step], max_delay: int) -> Iterator[Race | HiddenRace]:
+def find_races(turns: Sequence[Turn], max_delay: int) -> Iterator[Race | HiddenRace]:
     start = 0
-    for _, group in groupby(steps, lambda step: step.era):
+    for _, group in groupby(turns, lambda turn: turn.era):
         era = list(group)
-        if any(step.task != era[0].task for step in era):
+        if any(turn.task != era[0].task for turn in era):
             yield from _races_in_era(era, start, max_delay)
         start += len(era)
 
 
-def _races_in_era(steps: list[Step], start: int, max_delay: int) -> Iterator[Race | HiddenRace]:
-    history: list[int] = []  # For each step, itself and all that must come before it.
+def _races_in_era(turns: list[Turn], start: int, max_delay: int) -> Iterator[Race | HiddenRace]:
+    history: list[int] = []  # For each turn, itself and all that must come before it.
     latest: dict[str, int] = {}
     users: defaultdict[tuple[object, Mode], int] = defaultdict(int)
-    expiring: dict[int, int] = {}  # The steps that used something short-lived, and when it expires.
-    for index, step in enumerate(steps):
-        before = history[latest[step.task]] if step.task in latest else 0
-        for enabler in step.enabled_by:
+    expiring: dict[int, int] = {}  # The turns that used something short-lived, and when it expires.
+    for index, turn in enumerate(turns):
+        before = history[latest[turn.task]] if turn.task in latest else 0
+        for enabler in turn.enabled_by:
             if enabler >= start:
                 before |= history[enabler - start]
-        footprint, rivals = step.footprint, users[EVERYTHING, Mode.WRITE]
+        footprint, rivals = turn.footprint, users[EVERYTHING, Mode.WRITE]
         for resource, mode in footprint:
             if resource == EVERYTHING:
                 rivals = (1 << index) - 1
@@ -59,51 +59,51 @@ def _races_in_era(steps: list[Step], start: int, max_delay: int) -> Iterator[Rac
             racing.append(rivals.bit_length() - 1)
             before |= history[racing[-1]]
         history.append(before | 1 << index)
-        latest[step.task] = index
+        latest[turn.task] = index
         for earlier, expiry in list(expiring.items()):
-            if expiry <= step.micros and not before >> earlier & 1:
+            if expiry <= turn.micros and not before >> earlier & 1:
                 del expiring[earlier]
-                if _can_fall_behind(steps[earlier], step, max_delay):
-                    yield HiddenRace(steps[earlier], _rounds_between(steps, start, earlier, index))
+                if _can_fall_behind(turns[earlier], turn, max_delay):
+                    yield HiddenRace(turns[earlier], _rounds_between(turns, start, earlier, index))
         for resource, mode in footprint:
             users[resource, mode] |= 1 << index
             if isinstance(resource, Expiry):
                 expiring[index] = resource.micros
         for earlier in racing:
-            if steps[earlier].round == step.round:
-                yield Race(steps[earlier], _openers(steps, history, earlier, index))
-            elif _can_fall_behind(steps[earlier], step, max_delay) and not _awaits(step, steps[earlier]):
-                yield HiddenRace(steps[earlier], _rounds_between(steps, start, earlier, index))
+            if turns[earlier].round == turn.round:
+                yield Race(turns[earlier], _openers(turns, history, earlier, index))
+            elif _can_fall_behind(turns[earlier], turn, max_delay) and not _awaits(turn, turns[earlier]):
+                yield HiddenRace(turns[earlier], _rounds_between(turns, start, earlier, index))
 
 
-def _can_fall_behind(earlier: Step, later: Step, max_delay: int) -> bool:
+def _can_fall_behind(earlier: Turn, later: Turn, max_delay: int) -> bool:
     left = max_delay - earlier.late
     return left > 0 and later.micros - earlier.micros <= left
 
 
-def _awaits(later: Step, earlier: Step) -> bool:
+def _awaits(later: Turn, earlier: Turn) -> bool:
     """A chain that waits for a run to end would only wait longer."""
     unawaited = frozenset(use for use in later.footprint if not isinstance(use[0], EndOf))
     return not conflict(earlier.footprint, unawaited)
 
 
-def _rounds_between(steps: list[Step], start: int, earlier: int, later: int) -> int:
+def _rounds_between(turns: list[Turn], start: int, earlier: int, later: int) -> int:
     """The rounds after that of `earlier`, up to that of `later`, that would take place without its chain."""
-    stalled, rounds = {steps[earlier].task}, {steps[later].round}
-    for step in steps[earlier:later]:
-        if any(each - start >= earlier and steps[each - start].task in stalled for each in step.enabled_by):
-            stalled.add(step.task)
-        if step.task not in stalled:
-            rounds.add(step.round)
-    return len(rounds - {steps[earlier].round})
+    stalled, rounds = {turns[earlier].task}, {turns[later].round}
+    for turn in turns[earlier:later]:
+        if any(each - start >= earlier and turns[each - start].task in stalled for each in turn.enabled_by):
+            stalled.add(turn.task)
+        if turn.task not in stalled:
+            rounds.add(turn.round)
+    return len(rounds - {turns[earlier].round})
 
 
-def _openers(steps: list[Step], history: list[int], earlier: int, later: int) -> list[str]:
-    """The chains that can go first among the steps that don't depend on `earlier`, and `later` itself."""
+def _openers(turns: list[Turn], history: list[int], earlier: int, later: int) -> list[str]:
+    """The chains that can go first among the turns that don't depend on `earlier`, and `later` itself."""
     moved, openers = 0, []
     for index in range(earlier + 1, later + 1):
         if index == later or not history[index] >> earlier & 1:
             if not history[index] & moved:
-                openers.append(steps[index].task)
+                openers.append(turns[index].task)
             moved |= 1 << index
     return openers

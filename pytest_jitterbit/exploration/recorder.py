@@ -12,9 +12,9 @@ from .options import Faults
 
 # A choice's kind, the chain that it concerns, and a count within that chain. Unlike a position in the run,
 # this still names the same choice when other choices are changed.
-Key = tuple[str, str, int]
+ChoiceKey = tuple[str, str, int]
 # The choices that differ from the default, each with the option taken.
-Departures = Mapping[Key, str | int]
+Departures = Mapping[ChoiceKey, str | int]
 Footprint = Set[tuple[object, Mode]]
 # The options of a delay: how many rounds a chain sits out.
 _ROUNDS = range(10**9)
@@ -24,10 +24,10 @@ _ROUNDS = range(10**9)
 class Choice:
     """The first option is the default. `alike` are unused agents for which an earlier option stands."""
 
-    key: Key
+    key: ChoiceKey
     options: Sequence[str | int]
     label: str
-    step: int
+    turn: int
     alike: tuple[int, ...] = ()
     taken: int = 0
     description: str = ""
@@ -40,10 +40,10 @@ class Choice:
 
 
 @dataclass(slots=True)
-class Step:
+class Turn:
     """What one chain did in one turn.
 
-    Steps of one round can change places by the `choice` of order. Those of different rounds can by the choice
+    Turns of one round can change places by the `choice` of order. Those of different rounds can by the choice
     of `delay`, unless they are of different eras.
     """
 
@@ -54,7 +54,7 @@ class Step:
     late: int
     choice: int | None
     delay: int | None
-    # The steps of other chains without which it couldn't have been ready.
+    # The turns of other chains without which it couldn't have been ready.
     enabled_by: Sequence[int]
     accesses: list[tuple[str, Access]] = field(default_factory=list)
     footprint: set[tuple[object, Mode]] = field(default_factory=set)
@@ -66,7 +66,7 @@ def descends(task: str, ancestor: str) -> bool:
 
 
 def conflict(first: Footprint, second: Footprint) -> bool:
-    """Whether the order of two steps can matter."""
+    """Whether the order of two turns can matter."""
     return any(
         EVERYTHING in (one, other) or (one == other and (mode is Mode.WRITE or mode is not other_mode))
         for one, mode in first
@@ -79,7 +79,7 @@ class Recorder(Chooser):
 
     def __init__(self, faults: Faults) -> None:
         self.choices: list[Choice] = []
-        self.steps: list[Step] = []
+        self.turns: list[Turn] = []
         self.placements: dict[str, tuple[str, str]] = {}
         self.labels: dict[str, str] = {}
         self.max_delay = faults.max_delay
@@ -89,7 +89,7 @@ class Recorder(Chooser):
         self._counts: Counter[tuple[str, str]] = Counter()
         self._enablers: defaultdict[str, list[int]] = defaultdict(list)
         self._delays: dict[str, int] = {}
-        # The latest step of each chain that the test hasn't waited for, and of those that it last did.
+        # The latest turn of each chain that the test hasn't waited for, and of those that it last did.
         self._latest: dict[str, int] = {}
         self._awaited: list[int] = []
         self._era = self._round = self._micros = 0
@@ -106,10 +106,10 @@ class Recorder(Chooser):
         """The options that can lead to different outcomes, as far as is known now that the run is over."""
         if choice.key[0] == "delay":
             return [0]  # Only a race shows that another is worth trying.
-        told_apart = self._group is not None and self._group.told_apart
-        return [index for index in range(len(choice.options)) if told_apart or index not in choice.alike]
+        singled_out = self._group is not None and self._group.singled_out
+        return [index for index in range(len(choice.options)) if singled_out or index not in choice.alike]
 
-    def _key(self, kind: str, task: str) -> Key:
+    def _key(self, kind: str, task: str) -> ChoiceKey:
         self._counts[kind, task] += 1
         return kind, task, self._counts[kind, task]
 
@@ -126,42 +126,42 @@ class Recorder(Chooser):
             labels = tuple(agent.label for agent in options)
             alike = tuple(index for index, label in enumerate(labels) if label not in used)[1:]
             taken = self._choose(
-                Choice(self._key("place", task.id), labels, task.label, len(self.steps), alike)
+                Choice(self._key("place", task.id), labels, task.label, len(self.turns), alike)
             )
         self.placements[task.id] = task.label, options[taken].label
         return options[taken]
 
     def pick(self, ready: Sequence[Task]) -> int:
-        key, choice, taken = self._key("order", self.steps[-1].task if self.steps else ""), None, 0
+        key, choice, taken = self._key("order", self.turns[-1].task if self.turns else ""), None, 0
         if len(ready) > 1:
             choice, ids = len(self.choices), tuple(task.id for task in ready)
-            taken = self._choose(Choice(key, ids, ready[0].label, len(self.steps)), ready)
+            taken = self._choose(Choice(key, ids, ready[0].label, len(self.turns)), ready)
         task = ready[taken]
         self.labels.setdefault(task.id, task.label)
-        self._latest[task.id] = len(self.steps)
+        self._latest[task.id] = len(self.turns)
         delay, enablers = self._delays.pop(task.id, None), self._enablers.pop(task.id, ())
-        self.steps.append(
-            Step(task.id, self._era, self._round, self._micros, task.late, choice, delay, enablers)
+        self.turns.append(
+            Turn(task.id, self._era, self._round, self._micros, task.late, choice, delay, enablers)
         )
         return taken
 
     def delay(self, task: Task) -> int:
         self._delays[task.id] = len(self.choices)
         key = self._key("delay", task.id)
-        return self._choose(Choice(key, _ROUNDS, task.label, len(self.steps), late=task.late))
+        return self._choose(Choice(key, _ROUNDS, task.label, len(self.turns), late=task.late))
 
     def fault(self, task: Task, kind: str, description: str) -> bool:
         if kind not in self._faults.kinds or not self._faults_left:
             return False
-        choice = Choice(self._key(kind, task.id), ("", "fault"), task.label, len(self.steps))
+        choice = Choice(self._key(kind, task.id), ("", "fault"), task.label, len(self.turns))
         choice.description = description
         self._faults_left -= self._choose(choice)
         return bool(choice.taken)
 
     def note(self, task: Task, access: Access) -> None:
-        step = self.steps[-1]
-        step.footprint.add((access.resource, access.mode))
-        step.accesses.append((task.label, access))
+        turn = self.turns[-1]
+        turn.footprint.add((access.resource, access.mode))
+        turn.accesses.append((task.label, access))
 
     def enable(self, task: Task, by: Task) -> None:
         if by.id in self._latest:
@@ -169,7 +169,7 @@ class Recorder(Chooser):
 
     def begin_round(self, micros: int) -> None:
         self._round, self._micros = self._round + 1, micros
-        if not self.max_delay or (self.steps and micros - self.steps[-1].micros > self.max_delay):
+        if not self.max_delay or (self.turns and micros - self.turns[-1].micros > self.max_delay):
             self._era += 1
 
     def waited_for(self, task: Task | None) -> None:

@@ -12,28 +12,28 @@ from random import Random
 from ..scheduling.scheduler import Task
 from ..services.access import Mode
 from .options import Faults
-from .recorder import Choice, Key, Recorder
+from .recorder import Choice, ChoiceKey, Recorder
 
 
 class Experience:
     """What earlier runs have shown. Dicts stand for sets, so that a seed means the same in every process."""
 
     def __init__(self) -> None:
-        self.turns = 0
-        self.fault_points: dict[Key, None] = {}
+        self.most_turns = 0
+        self.fault_points: dict[ChoiceKey, None] = {}
         # For each resource that chains compete for, the subjects of the accesses that led to it.
         self.contested: dict[object, dict[str, None]] = {}
         # Those of them that one chain reads, which is where an order has the most effect.
         self.read: dict[str, None] = {}
 
     def learn(self, run: Recorder) -> None:
-        self.turns = max(self.turns, len(run.steps))
+        self.most_turns = max(self.most_turns, len(run.turns))
         self.fault_points |= {choice.key: None for choice in run.choices if choice.is_fault}
         uses: defaultdict[tuple[int, object], list[tuple[str, Mode, str]]] = defaultdict(list)
-        for step in run.steps:
-            subject = next((access.subject for _, access in step.accesses if access.verb), "")
-            for _, access in step.accesses:
-                uses[step.round, access.resource].append((step.task, access.mode, subject))
+        for turn in run.turns:
+            subject = next((access.subject for _, access in turn.accesses if access.verb), "")
+            for _, access in turn.accesses:
+                uses[turn.round, access.resource].append((turn.task, access.mode, subject))
         for (_, resource), users in uses.items():
             tasks, modes, subjects = zip(*users, strict=True)
             if len(set(tasks)) > 1 and (Mode.WRITE in modes or len(set(modes)) > 1):
@@ -55,14 +55,14 @@ class Experience:
 
 class Sampler(Recorder):
     def __init__(
-        self, faults: Faults, random: Random, experience: Experience, delays: Mapping[Key, int]
+        self, faults: Faults, random: Random, experience: Experience, delays: Mapping[ChoiceKey, int]
     ) -> None:
         super().__init__(faults)
         self._random = random
         self._priority: defaultdict[str, float] = defaultdict(random.random)
         self._focus = experience.focus(random)
         demotions = 0 if self._focus else random.randint(0, 2)
-        self._demotions = {random.randrange(experience.turns + 1) for _ in range(demotions)}
+        self._demotions = {random.randrange(experience.most_turns + 1) for _ in range(demotions)}
         points = list(experience.fault_points)
         self._failing = set(random.sample(points, min(len(points), random.randint(0, faults.most))))
         # Some bugs need many chains on one agent, which pure chance seldom gives.
@@ -87,8 +87,8 @@ class Sampler(Recorder):
         return self._random.randrange(len(choice.options))
 
     def _next(self, ready: Sequence[Task]) -> int:
-        if len(self.steps) in self._demotions and self.steps:
-            self._priority[self.steps[-1].task] = -len(self.steps)
+        if len(self.turns) in self._demotions and self.turns:
+            self._priority[self.turns[-1].task] = -len(self.turns)
         held = [task.pending is not None and task.pending.subject in self._focus for task in ready]
         if all(held):
             return self._random.randrange(len(ready))

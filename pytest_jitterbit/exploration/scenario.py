@@ -55,7 +55,7 @@ def explore(
                 raise
             errors[:] = [error]
             return True
-        if not chooser.steps:
+        if not chooser.turns:
             raise ExplorationError(f"{name} ran no operation, so there is nothing to explore.")
         return False
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import combinations, pairwise
 
-from .recorder import Departures, Key, Recorder, descends
+from .recorder import ChoiceKey, Departures, Recorder, descends
 
 _BUDGET = 400
 
@@ -24,7 +24,7 @@ def _cost(run: Recorder) -> tuple[int, int, int]:
     return len(run.departures), sum(_delays(run).values()), -switches
 
 
-def _delays(run: Recorder) -> dict[Key, int]:
+def _delays(run: Recorder) -> dict[ChoiceKey, int]:
     return {choice.key: choice.taken for choice in run.choices if choice.taken and choice.key[0] == "delay"}
 
 
@@ -75,13 +75,13 @@ def _variations(run: Recorder) -> Iterator[Departures]:
 def _without_chain(run: Recorder, task: str) -> Departures:
     """The same turns in the same order, but with this chain left until it has to go."""
     plan = {key: option for key, option in run.departures.items() if key[0] != "order" and key[1] != task}
-    turns: dict[str, int] = {}
+    counts: dict[str, int] = {}
     previous = ""
-    for step in run.steps:
-        if not descends(step.task, task):
-            turns[previous] = turns.get(previous, 0) + 1
-            plan["order", previous, turns[previous]] = step.task
-            previous = step.task
+    for turn in run.turns:
+        if not descends(turn.task, task):
+            counts[previous] = counts.get(previous, 0) + 1
+            plan["order", previous, counts[previous]] = turn.task
+            previous = turn.task
     return plan
 
 

@@ -15,30 +15,30 @@ from random import Random
 from ..scheduling.scheduler import Task
 from .options import Faults
 from .races import HiddenRace, find_races
-from .recorder import Choice, Footprint, Key, Recorder, Step, conflict
+from .recorder import Choice, ChoiceKey, Footprint, Recorder, Turn, conflict
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class Fork:
     """A choice, as reached by one particular series of earlier choices."""
 
-    key: Key
+    key: ChoiceKey
     options: Sequence[str | int]
-    origin: "tuple[Node, int] | None"
+    origin: "tuple[Fork, int] | None"
     departures: int
     asleep: frozenset[str]
     planned: set[int] = field(default_factory=set)
     # What each chain that was given this turn did with it, in the order in which they were tried.
     tried: dict[str, Footprint] = field(default_factory=dict)
 
-    def note(self, step: Step) -> None:
-        self.tried[step.task] = self.tried.get(step.task, frozenset()) | step.footprint
+    def note(self, turn: Turn) -> None:
+        self.tried[turn.task] = self.tried.get(turn.task, frozenset()) | turn.footprint
 
 
 class Branch(Recorder):
     """Follows a known path to an untried option, and from there takes the first option that is awake."""
 
-    def __init__(self, faults: Faults, path: list[tuple[Node, int]]) -> None:
+    def __init__(self, faults: Faults, path: list[tuple[Fork, int]]) -> None:
         super().__init__(faults)
         self.path = path
         self.diverged = False
@@ -54,7 +54,7 @@ class Branch(Recorder):
 
     def pick(self, ready: Sequence[Task]) -> int:
         if self._asleep:
-            done = self.steps[-1].footprint
+            done = self.turns[-1].footprint
             self._asleep = {task: would for task, would in self._asleep.items() if not conflict(would, done)}
         if self._delayed:
             self._asleep |= {
@@ -71,14 +71,14 @@ class Branch(Recorder):
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:
         position = len(self.choices)
         if position < self._known:
-            node, taken = self.path[position]
-            if self.diverged or (node.key, node.options) != (choice.key, choice.options):
+            fork, taken = self.path[position]
+            if self.diverged or (fork.key, fork.options) != (choice.key, choice.options):
                 self.diverged = True
                 return 0
             if ready:
-                self._asleep |= takewhile(lambda tried: tried[0] != node.options[taken], node.tried.items())
-            elif taken and node.key[0] == "delay":
-                self._delayed |= node.tried
+                self._asleep |= takewhile(lambda tried: tried[0] != fork.options[taken], fork.tried.items())
+            elif taken and fork.key[0] == "delay":
+                self._delayed |= fork.tried
                 self._has_delay = True
             return taken
         if self._redundant:
@@ -87,7 +87,7 @@ class Branch(Recorder):
         taken = next(index for index, option in enumerate(choice.options) if option not in asleep)
         origin = self.path[-1] if self.path else None
         departures = origin[0].departures + bool(origin[1]) if origin else 0
-        self.path.append((Node(choice.key, choice.options, origin, departures, asleep, {taken}), taken))
+        self.path.append((Fork(choice.key, choice.options, origin, departures, asleep, {taken}), taken))
         return taken
 
 
@@ -95,49 +95,49 @@ class Tree:
     def __init__(self, faults: Faults, random: Random) -> None:
         self._faults = faults
         self._random = random
-        self._untried: list[tuple[int, float, tuple[Node, int] | None]] = [(0, 0.0, None)]
+        self._untried: list[tuple[int, float, tuple[Fork, int] | None]] = [(0, 0.0, None)]
         # The delays that races have called for, in rounds.
-        self.delays: dict[Key, int] = {}
+        self.delays: dict[ChoiceKey, int] = {}
 
     def __len__(self) -> int:
         """How many more runs it takes at the least."""
         return len(self._untried)
 
     def next_branch(self) -> Branch:
-        path, link = [], heappop(self._untried)[2]
-        while link:
-            path.append(link)
-            link = link[0].origin
+        path, origin = [], heappop(self._untried)[2]
+        while origin:
+            path.append(origin)
+            origin = origin[0].origin
         return Branch(self._faults, path[::-1])
 
     def grow(self, branch: Branch) -> None:
         """Plan the alternatives that a finished run calls for."""
-        for (node, _), choice in zip(branch.path, branch.choices, strict=False):
+        for (fork, _), choice in zip(branch.path, branch.choices, strict=False):
             if choice.key[0] == "order":
-                node.note(branch.steps[choice.step])
+                fork.note(branch.turns[choice.turn])
             else:
                 for index in branch.distinct(choice):
-                    self._plan(node, index)
-        for race in find_races(branch.steps, self._faults.max_delay):
+                    self._plan(fork, index)
+        for race in find_races(branch.turns, self._faults.max_delay):
             position = race.earlier.delay if isinstance(race, HiddenRace) else race.earlier.choice
             if position is None or position >= len(branch.path):
                 continue
-            node, taken = branch.path[position]
+            fork, taken = branch.path[position]
             if isinstance(race, HiddenRace):
-                node.note(race.earlier)
-                self._plan(node, taken + race.rounds)
-                self.delays[node.key] = taken + race.rounds
+                fork.note(race.earlier)
+                self._plan(fork, taken + race.rounds)
+                self.delays[fork.key] = taken + race.rounds
             else:
-                self._reverse(node, race.openers)
+                self._reverse(fork, race.openers)
 
-    def _reverse(self, node: Node, openers: list[str]) -> None:
-        indexes = [node.options.index(task) for task in openers if task in node.options]
-        if node.planned.isdisjoint(indexes) and node.asleep.isdisjoint(openers):
-            for index in indexes[-1:] or range(len(node.options)):
-                if node.options[index] not in node.asleep:
-                    self._plan(node, index)
+    def _reverse(self, fork: Fork, openers: list[str]) -> None:
+        indexes = [fork.options.index(task) for task in openers if task in fork.options]
+        if fork.planned.isdisjoint(indexes) and fork.asleep.isdisjoint(openers):
+            for index in indexes[-1:] or range(len(fork.options)):
+                if fork.options[index] not in fork.asleep:
+                    self._plan(fork, index)
 
-    def _plan(self, node: Node, index: int) -> None:
-        if index not in node.planned:
-            node.planned.add(index)
-            heappush(self._untried, (node.departures + bool(index), self._random.random(), (node, index)))
+    def _plan(self, fork: Fork, index: int) -> None:
+        if index not in fork.planned:
+            fork.planned.add(index)
+            heappush(self._untried, (fork.departures + bool(index), self._random.random(), (fork, index)))

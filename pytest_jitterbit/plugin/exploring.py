@@ -174,7 +174,7 @@ class Explorer:
         except ExplorationError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         chooser = item.stash.get(CHOOSER, None)
-        ran = HARMONY in item.stash and isinstance(chooser, Recorder) and chooser.steps
+        ran = HARMONY in item.stash and isinstance(chooser, Recorder) and chooser.turns
         if not ran and item.get_closest_marker("jitterbit_explore"):
             pytest.fail(
                 "@pytest.mark.jitterbit_explore has nothing to judge: no operation ran.", pytrace=False

@@ -146,19 +146,19 @@ class Compiler:
             return self.emit.not_(operand)
         return self.emit.call(operators.logical_not, operand, kind=Kind.COMPARISON)
 
-    def _chain(self, node: nodes.Chain, used: bool) -> Code:
+    def _chain(self, node: nodes.Binary, used: bool) -> Code:
         first = self.value(node.first)
-        if node.links[0].operator in ("&&", "||"):
-            return self._logical(first, node.links)
-        return self._apply(first, node.links)
+        if node.terms[0].operator in ("&&", "||"):
+            return self._logical(first, node.terms)
+        return self._apply(first, node.terms)
 
-    def _apply(self, left: Code, links: Iterable[nodes.Link]) -> Code:
+    def _apply(self, left: Code, terms: Iterable[nodes.Term]) -> Code:
         emit = self.emit
-        for link in links:
+        for term in terms:
             earlier = emit.due(emit.shallow(left))
-            left, right = emit.in_order([earlier, emit.due(self.value(link.operand))])
-            emit.move_to(link)
-            left = self._operate(link.operator, left, right, operators.BINARY[link.operator])
+            left, right = emit.in_order([earlier, emit.due(self.value(term.operand))])
+            emit.move_to(term)
+            left = self._operate(term.operator, left, right, operators.BINARY[term.operator])
         return left
 
     def _operate(self, sign: str, left: Code, right: Code, general: Callable[..., Any]) -> Code:
@@ -169,13 +169,13 @@ class Compiler:
             return with_shortcut(self.emit, sign, left, right, general, kind)
         return self.emit.call(general, left, right, kind=kind)
 
-    def _logical(self, first: Code, links: Iterable[nodes.Link]) -> Code:
+    def _logical(self, first: Code, terms: Iterable[nodes.Term]) -> Code:
         emit = self.emit
         left = self.truth(first)
-        for link in links:
-            is_and = link.operator == "&&"
+        for term in terms:
+            is_and = term.operator == "&&"
             with self.scope.branch() as statements:
-                right = self.truth(self.value(link.operand))
+                right = self.truth(self.value(term.operand))
             if statements:
                 result = emit.temporary()
                 left = emit.assign(result, left)
@@ -227,16 +227,16 @@ class Compiler:
         value = node.value
         if node.operator != "=":
             self.emit.move_to(node.target)
-            links = (nodes.Link(node.line, node.column, node.operator[0], value),)
-            return self._accumulate(node, place, self.read(place), links, used)
+            terms = (nodes.Term(node.line, node.column, node.operator[0], value),)
+            return self._accumulate(node, place, self.read(place), terms, used)
         if _appends(value, node.target):
-            return self._accumulate(node, place, self.value(value.first), value.links, used)
+            return self._accumulate(node, place, self.value(value.first), value.terms, used)
         code = self.value(value)
         self.emit.move_to(node)
         return self.write(place, code)
 
     def _accumulate(
-        self, node: Node, place: Place, first: Code, links: Sequence[nodes.Link], used: bool
+        self, node: Node, place: Place, first: Code, terms: Sequence[nodes.Term], used: bool
     ) -> Code:
         """`place = first + ...`, where `first` is probably what the place holds.
 
@@ -245,11 +245,11 @@ class Compiler:
         emit = self.emit
         repeats = self.loops or isinstance(place.variable, nodes.Global)
         is_counting = all(
-            isinstance(link.operand, nodes.Constant) and link.operand.value == 1 for link in links
+            isinstance(term.operand, nodes.Constant) and term.operand.value == 1 for term in terms
         )
         # The result is read back, and a write to an array's element may have been ignored.
-        if not repeats or is_counting or (used and place.keys) or any(link.operator != "+" for link in links):
-            total = self._apply(first, links)
+        if not repeats or is_counting or (used and place.keys) or any(term.operator != "+" for term in terms):
+            total = self._apply(first, terms)
             emit.move_to(node)
             return self.write(place, total)
         start, box = emit.temporary(), emit.temporary()
@@ -259,7 +259,7 @@ class Compiler:
             [emit.assignment([box], emit.array([first])), emit.assignment([start], emit.constant(""))],
             [emit.assignment([box], emit.constant(None))],
         )
-        rest = emit.hold(self._apply(first, links))
+        rest = emit.hold(self._apply(first, terms))
         emit.move_to(node)
         with self.scope.branch() as extended:
             self.write(place, emit.constant(None))
@@ -352,9 +352,9 @@ class Compiler:
         return emit.call(convert, code, *context, kind=Kind.SHARED)
 
 
-def _appends(value: Node, target: Node) -> TypeGuard[nodes.Chain]:
+def _appends(value: Node, target: Node) -> TypeGuard[nodes.Binary]:
     """Whether the value is a sum that starts with the target's variable."""
-    if not isinstance(value, nodes.Chain) or value.links[0].operator != "+":
+    if not isinstance(value, nodes.Binary) or value.terms[0].operator != "+":
         return False
     written, read = nodes.variable_of(target), nodes.variable_of(value.first)
     return written is not None and read is not None and written.name.lower() == read.name.lower()
@@ -384,7 +384,7 @@ _COMPILERS: dict[type[Node], Callable[[Compiler, Any, bool], Code]] = {
     nodes.Block: Compiler._block,
     nodes.Index: Compiler._index,
     nodes.Unary: Compiler._unary,
-    nodes.Chain: Compiler._chain,
+    nodes.Binary: Compiler._chain,
     nodes.Assignment: Compiler._assignment,
     nodes.Increment: Compiler._increment,
     nodes.Call: Compiler._call,

@@ -12,7 +12,7 @@ from .values import Date, Value
 from .variables import Variables
 
 
-class Host(Protocol):
+class ScriptHost(Protocol):
     variables: Variables
     last_error: str
     budget: Budget

@@ -92,8 +92,8 @@ class Unary(Node):
 
 
 @dataclass(slots=True, eq=False)
-class Link(Node):
-    """One binary operator of a chain, and its right operand."""
+class Term(Node):
+    """One operator of a `Binary`, and its right operand."""
 
     operator: str
     operand: Node
@@ -103,14 +103,14 @@ class Link(Node):
 
 
 @dataclass(slots=True, eq=False)
-class Chain(Node):
+class Binary(Node):
     """Binary operators of one precedence, applied left to right. It is flat so that length isn't depth."""
 
     first: Node
-    links: tuple[Link, ...]
+    terms: tuple[Term, ...]
 
     def children(self) -> tuple[Node, ...]:
-        return (self.first, *self.links)
+        return (self.first, *self.terms)
 
 
 @dataclass(slots=True, eq=False)

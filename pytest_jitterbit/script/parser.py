@@ -70,8 +70,8 @@ class _Parser:
                 parts.append(nodes.String(token.line, token.column, token.text))
         if len(parts) == 1 and isinstance(parts[0], nodes.Block):
             return parts[0]
-        links = tuple(nodes.Link(part.line, part.column, "+", _as_text(part)) for part in parts)
-        return nodes.Block(1, 1, (nodes.Chain(1, 1, nodes.String(1, 1, ""), links),))
+        terms = tuple(nodes.Term(part.line, part.column, "+", _as_text(part)) for part in parts)
+        return nodes.Block(1, 1, (nodes.Binary(1, 1, nodes.String(1, 1, ""), terms),))
 
     def _code(self, end: str) -> tuple[Node, ...]:
         code = None if self._token.kind in ("end", "close") else self._block()
@@ -100,11 +100,11 @@ class _Parser:
         """Operators of precedence `lowest` and above. Assignment has precedence 0."""
         left = self._operand()
         while (level := _PRECEDENCE.get(self._token.kind, -1)) >= lowest:
-            links = []
+            terms = []
             while _PRECEDENCE.get(self._token.kind) == level:
                 kind, _, line, column = self._advance()
-                links.append(nodes.Link(line, column, _SYNONYMS.get(kind, kind), self._expression(level + 1)))
-            left = nodes.Chain(left.line, left.column, left, tuple(links))
+                terms.append(nodes.Term(line, column, _SYNONYMS.get(kind, kind), self._expression(level + 1)))
+            left = nodes.Binary(left.line, left.column, left, tuple(terms))
         if lowest or self._token.kind not in ("=", "+=", "-="):
             return left
         operator = self._advance()

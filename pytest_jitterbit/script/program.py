@@ -10,7 +10,7 @@ from ..errors import Location, UnsupportedError
 from . import nodes
 from .compiler import Compiler, Probe
 from .emitter import function
-from .host import Host
+from .host import ScriptHost
 from .limits import room_to_recurse
 from .locations import SOURCE, locate
 from .parser import parse_source
@@ -26,7 +26,7 @@ _TRACED = _PLAIN.replace("pass", "hits = {0} if hits is None else hits; pass")
 class Run(Protocol):
     def __call__(
         self,
-        host: Host,
+        host: ScriptHost,
         args: Sequence[Value] = (),
         sources: Sequence[Callable[[], Value]] = (),
         hits: set[int] | None = None,

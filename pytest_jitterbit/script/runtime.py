@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from ..errors import OperationError, ScriptError
 from .budget import CAUGHT_ERROR_STEPS
 from .dates import to_date
-from .host import Host
+from .host import ScriptHost
 from .limits import check_text_length
 from .locations import locate
 from .operators import add
@@ -39,7 +39,7 @@ def argument(arguments: Sequence[Value], index: int) -> Value:
     return share(arguments[index]) if index < len(arguments) else None
 
 
-def passes(host: Host, steps_each: int) -> range:
+def passes(host: ScriptHost, steps_each: int) -> range:
     """The passes that a `While` may make. Where the budget is what ends it, they overspend that."""
     # Going through `host.system` would slow a short inner loop by half.
     setting = host.variables.get(_MAX_ITERATIONS_KEY)
@@ -55,14 +55,14 @@ def out_of_passes(made: range) -> NoReturn:
     )
 
 
-def caught(host: Host, error: OperationError) -> object:
+def caught(host: ScriptHost, error: OperationError) -> object:
     locate(error)
     host.budget.spend(CAUGHT_ERROR_STEPS)
     host.caught(error)
     return NOTHING
 
 
-def call_mock(host: Host, name: str, arguments: list[Value]) -> Value:
+def call_mock(host: ScriptHost, name: str, arguments: list[Value]) -> Value:
     return host.call_mock(name, arguments)
 
 
@@ -89,7 +89,7 @@ def extend(box: list[str], piece: Value) -> Value:
     return text
 
 
-def date_argument(value: Value, host: Host) -> Date:
+def date_argument(value: Value, host: ScriptHost) -> Date:
     return to_date(value, host.zone)
 
 

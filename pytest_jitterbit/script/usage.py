@@ -89,7 +89,7 @@ class Usage:
             case nodes.Global(name=name) | nodes.String(value=name) as node:
                 self.globals.setdefault(variable_key(name), node)
                 self.written_globals.setdefault(variable_key(name), name.removeprefix("$"))
-            case nodes.Chain(first=nodes.String(value=start)):
+            case nodes.Binary(first=nodes.String(value=start)):
                 self.written_prefixes.append(variable_key(start))
 
     def may_name(self, key: str) -> bool:

@@ -38,7 +38,7 @@ class Agent:
 
     @property
     def name(self) -> str:
-        self._group.told_apart = True
+        self._group.singled_out = True
         return self.label
 
     @cached_property
@@ -99,7 +99,7 @@ class AgentGroup(Sequence[Agent]):
         self.gate = gate
         self.on_change: Callable[[], None] = lambda: None
         # Until a test or a script singles one out, unused agents are alike and an exploration tries only one.
-        self.told_apart = False
+        self.singled_out = False
         self.members = [Agent(self, f"agent-{number + 1}") for number in range(settings.agents)]
 
     def __repr__(self) -> str:
@@ -113,7 +113,7 @@ class AgentGroup(Sequence[Agent]):
     @overload
     def __getitem__(self, key: slice) -> Sequence[Agent]: ...
     def __getitem__(self, key: int | str | slice) -> Agent | Sequence[Agent]:
-        self.told_apart = True
+        self.singled_out = True
         if isinstance(key, int) and not -len(self) <= key < len(self):
             raise IndexError(f"There is no agent {key}: the group has {len(self)}, counted from 0.")
         if not isinstance(key, str):
@@ -128,7 +128,7 @@ class AgentGroup(Sequence[Agent]):
         agent = Agent(self, name or f"agent-{len(self) + 1}")
         if any(other.label == agent.label for other in self.members):
             raise ValueError(f"The group already has an agent named {agent.label!r}.")
-        self.told_apart = True
+        self.singled_out = True
         self.members.append(agent)
         self.on_change()
         return agent

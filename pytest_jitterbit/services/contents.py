@@ -7,15 +7,15 @@ from ..errors import UnsupportedError
 _NO_CONTENTS = "A file given only a size can be listed, copied and appended to, but not read."
 
 
-class Hollow(bytes):
+class SizeOnly(bytes):
     """The contents of a file that has a size but takes no memory."""
 
     size: int
 
     def __new__(cls, size: int) -> Self:
-        hollow = super().__new__(cls)
-        hollow.size = size
-        return hollow
+        contents = super().__new__(cls)
+        contents.size = size
+        return contents
 
     def __len__(self) -> int:
         return self.size
@@ -28,13 +28,13 @@ class Hollow(bytes):
 
 
 def require_contents(data: bytes) -> bytes:
-    """For code that would take a hollow file to be an empty one."""
-    if isinstance(data, Hollow):
+    """For code that would take such a file to be an empty one."""
+    if isinstance(data, SizeOnly):
         raise UnsupportedError(_NO_CONTENTS)
     return data
 
 
 def join_bytes(pieces: list[bytes]) -> bytes:
-    if any(isinstance(piece, Hollow) for piece in pieces):
-        return Hollow(sum(map(len, pieces)))
+    if any(isinstance(piece, SizeOnly) for piece in pieces):
+        return SizeOnly(sum(map(len, pieces)))
     return b"".join(pieces)

@@ -12,7 +12,7 @@ from pyfakefs.fake_filesystem import FakeFilesystem
 from ..errors import OperationError
 from .access import Gate, Mode
 from .clock import SECOND, Clock
-from .contents import Hollow
+from .contents import SizeOnly
 from .growing_file import GrowingFile
 
 
@@ -129,7 +129,7 @@ class Disk:
     def get(self, path: str) -> bytes | None:
         if (file := self._file(path)) is None:
             return None
-        return Hollow(file.size) if file.is_large_file() else file.byte_contents
+        return SizeOnly(file.size) if file.is_large_file() else file.byte_contents
 
     def stamp(self, path: str) -> Stamp | None:
         folder, _, name = path.rpartition("/")
@@ -142,13 +142,13 @@ class Disk:
             raise OperationError(f"{path!r} can't be written, because it is a folder.")
         if file is None:
             parent.add_entry(file := GrowingFile(name, filesystem=self._filesystem()))
-        if append and (file.is_large_file() or isinstance(data, Hollow)):
+        if append and (file.is_large_file() or isinstance(data, SizeOnly)):
             file.set_large_file_size(file.size + len(data))
         elif append and isinstance(file, GrowingFile):
             file.append(data)
         elif append:
             file.set_initial_contents(file.byte_contents + data)
-        elif isinstance(data, Hollow):
+        elif isinstance(data, SizeOnly):
             file.set_large_file_size(len(data))
         else:
             file.set_initial_contents(data)
@@ -178,5 +178,5 @@ class Disk:
         path, stamp = clean_path(path), Stamp()
         self.announce(path, Mode.WRITE, "wrote")
         contents = data.encode() if isinstance(data, str) else data
-        self.put(path, contents if size is None else Hollow(size), stamp)
+        self.put(path, contents if size is None else SizeOnly(size), stamp)
         return path, stamp

@@ -9,12 +9,12 @@ from ...model.components import Component
 from ...model.project import BaseProject
 from ...trace.events import ActionFired, ScriptTraced, Trace
 from ...trace.results import OperationRun
-from .parts import Key, OperationPart, Part, ScriptPart, actions_of, parts_of
+from .parts import OperationPart, Part, PartId, ScriptPart, actions_of, parts_of
 
 
 class Collector:
     def __init__(self) -> None:
-        self.parts: dict[Key, Part] = {}
+        self.parts: dict[PartId, Part] = {}
         # By project name. Tests that share an export share its components, so each is looked at once.
         self._known: defaultdict[str, WeakKeyDictionary[Component, Part | None]] = defaultdict(
             WeakKeyDictionary
@@ -43,7 +43,7 @@ class Collector:
                         part.probes = event.program.probes
                         part.reached.update(map(part.probes.__getitem__, event.hits))
 
-    def merge(self, parts: Mapping[Key, Part]) -> None:
+    def merge(self, parts: Mapping[PartId, Part]) -> None:
         """Take in another process's parts."""
         for key, part in parts.items():
             self.parts.setdefault(key, part).merge(part)  # type: ignore[arg-type]  # One key, one kind.

@@ -35,7 +35,7 @@ class Point(NamedTuple):
     label: str = ""
 
 
-class Key(NamedTuple):
+class PartId(NamedTuple):
     """The same in every test and process, although each may build its own project.
 
     `mapping` names one script of a transformation.
@@ -120,23 +120,23 @@ class ScriptPart:
 Part = OperationPart | ScriptPart
 
 
-def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, Key, Part]]:
+def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, PartId, Part]]:
     """A component's own part, and those of the scripts that it holds."""
     if isinstance(component, Script):
-        key = Key(project.name, "script", component.full_name, "", _digest(component.id, component.source))
+        key = PartId(project.name, "script", component.full_name, "", _digest(component.id, component.source))
         yield component, key, ScriptPart(component.source, component.file, is_mapping=False)
     elif isinstance(component, Transformation):
         for script in component.scripts:
             name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
             content = _digest(component.id, script.source)
-            key = Key(project.name, "transformation", component.full_name, name or script.name, content)
+            key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
             yield script, key, ScriptPart(script.source, script.file, is_mapping=True)
     elif isinstance(component, Operation):
         actions = [f"{when} -> {_name_of(action, project)}" for when, action in actions_of(component)]
         content = _digest(component.id, *actions, *map(_step_content, component.steps))
         yield (
             component,
-            Key(project.name, "operation", component.full_name, "", content),
+            PartId(project.name, "operation", component.full_name, "", content),
             OperationPart(actions),
         )
         for step in component.steps:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from .parts import Key, Measure, Part
+from .parts import Measure, Part, PartId
 
 
 class Tally(NamedTuple):
@@ -51,17 +51,17 @@ class Entry:
 
 
 class Summary:
-    def __init__(self, parts: Mapping[Key, Part]) -> None:
+    def __init__(self, parts: Mapping[PartId, Part]) -> None:
         counted = sorted(key for key, part in parts.items() if part.points)
         self.entries: list[Entry] = []
         for (project, kind, name), group in groupby(counted, lambda key: (key.project, key.kind, key.name)):
             keys = list(group)
             if kind == "transformation":
-                names = _told_apart([key.mapping for key in keys])
+                names = _numbered([key.mapping for key in keys])
                 mappings = {each: parts[key] for each, key in zip(names, keys, strict=True)}
                 self.entries.append(Entry(project, kind, name, name, mappings))
             else:
-                for each, key in zip(_told_apart([name] * len(keys)), keys, strict=True):
+                for each, key in zip(_numbered([name] * len(keys)), keys, strict=True):
                     self.entries.append(Entry(project, kind, name, each, {"": parts[key]}))
         points = [each for key in counted for each in parts[key].points.items()]
         self.measures = {
@@ -84,7 +84,7 @@ class Summary:
         return ""
 
 
-def _told_apart(names: list[str]) -> list[str]:
+def _numbered(names: list[str]) -> list[str]:
     """Different tests may give one name to different components."""
     counts, seen = Counter(names), Counter[str]()
     distinct = []

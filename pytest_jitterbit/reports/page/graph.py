@@ -14,7 +14,7 @@ _COLUMNS = 4
 
 
 @dataclass
-class Node:
+class Box:
     """`edge` leads to it. `elsewhere` says that what follows it is drawn in another place."""
 
     name: str
@@ -22,10 +22,10 @@ class Node:
     label: str = ""
     taken: bool = False
     elsewhere: bool = False
-    children: list["Node"] = field(default_factory=list)
+    children: list["Box"] = field(default_factory=list)
 
 
-def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edge]) -> list[Node]:
+def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edge]) -> list[Box]:
     """An edge that only a run revealed, such as a call from a Python step, is drawn too."""
     names = dict.fromkeys(operations)
     leaving: defaultdict[str, dict[Edge, str]] = defaultdict(dict)
@@ -38,12 +38,12 @@ def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edg
 
     def grow(name: str) -> list[str]:
         """Add a tree, and return the operations at which it was cut off."""
-        roots.append(Node(name))
+        roots.append(Box(name))
         pending, cut = deque([(roots[-1], 1)]), []
         while pending:
             node, column = pending.popleft()
             for edge, label in leaving[node.name].items():
-                child = Node(edge.target, edge, label, edge in taken)
+                child = Box(edge.target, edge, label, edge in taken)
                 node.children.append(child)
                 if edge.kind != "operation":
                     continue

@@ -15,7 +15,7 @@ from ...masking import Secrets
 from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary
 from ..printable import printable
-from .graph import Node, trees
+from .graph import Box, trees
 from .journal import Journal
 from .listing import listing
 from .masking import Mask
@@ -41,7 +41,7 @@ class _Test(NamedTuple):
 class _Chains(NamedTuple):
     """`operations` has each operation's versions, by name."""
 
-    trees: list[Node]
+    trees: list[Box]
     operations: dict[str, list[OperationPart]]
 
 

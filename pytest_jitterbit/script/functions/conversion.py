@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from ...errors import OperationError
 from ..dates import to_date, write_date
-from ..host import Host
+from ..host import ScriptHost
 from ..limits import check_text_length
 from ..registry import builtin, unsupported
 from ..system_variables import PREFIX
@@ -58,7 +58,7 @@ def as_date(value: Date | None) -> Date | None:
 
 
 @builtin("Format", assumed="A format with `%` is C's `printf`; any other is a date format.", reads_only=True)
-def format_value(host: Host, format: str, value: Value) -> str:
+def format_value(host: ScriptHost, format: str, value: Value) -> str:
     """One value, formatted."""
     if "%" not in format:
         return write_date(to_date(value, host.zone), format, "Format")
@@ -117,13 +117,13 @@ def uuid_to_binary(uuid: str) -> bytes:
 
 
 @builtin("HexToString", reads_only=True)
-def hex_to_string(host: Host, digits: str) -> str:
+def hex_to_string(host: ScriptHost, digits: str) -> str:
     """A character for each pair of hex digits, or UTF-8 text if `hex.enable_unicode_support` is set."""
     return hex_to_binary(digits).decode("utf-8" if host.system.flag(_UNICODE_HEX) else "latin-1", "replace")
 
 
 @builtin("StringToHex", reads_only=True)
-def string_to_hex(host: Host, text: str) -> str:
+def string_to_hex(host: ScriptHost, text: str) -> str:
     """The text's UTF-8 bytes as hex digits. With `hex.enable_unicode_support`, non-ASCII needs a mock."""
     if not text.isascii() and host.system.flag(_UNICODE_HEX):
         raise unsupported(

@@ -3,7 +3,7 @@
 import binascii
 
 from ...errors import OperationError
-from ..host import Host
+from ..host import ScriptHost
 from ..limits import check_text_length
 from ..registry import builtin, needs_mock
 from ..values import Value, to_bytes
@@ -13,7 +13,7 @@ _LINE_LENGTH = 64
 _DIGEST = "The digits are lower case. A binary is hashed as its bytes."
 
 
-def encode_base64(host: Host, data: bytes) -> str:
+def encode_base64(host: ScriptHost, data: bytes) -> str:
     """Base64, wrapped as the host's variables ask."""
     check_text_length(len(data) * 4 // 3)
     text = binascii.b2a_base64(data, newline=False).decode()
@@ -23,7 +23,7 @@ def encode_base64(host: Host, data: bytes) -> str:
 
 
 @builtin("Base64Encode", assumed="No line feed follows the last line.", reads_only=True)
-def base64_encode(host: Host, value: Value) -> str:
+def base64_encode(host: ScriptHost, value: Value) -> str:
     """A binary, or the text of anything else, as Base64 in lines of 64 characters."""
     return encode_base64(host, to_bytes(value))
 
@@ -39,7 +39,7 @@ def base64_decode(text: str) -> bytes:
         raise OperationError(f"The text isn't valid Base64: {error}.") from None
 
 
-def _digest(host: Host, algorithm: str, value: Value) -> bytes:
+def _digest(host: ScriptHost, algorithm: str, value: Value) -> bytes:
     import hashlib
 
     if isinstance(value, bytes):
@@ -48,20 +48,20 @@ def _digest(host: Host, algorithm: str, value: Value) -> bytes:
 
 
 @builtin("MD5", assumed=_DIGEST, reads_only=True)
-def md5(host: Host, text: Value) -> str:
+def md5(host: ScriptHost, text: Value) -> str:
     """The MD5 digest in hex."""
     return _digest(host, "md5", text).hex()
 
 
 @builtin("MD5AsTwoNumbers", assumed="The numbers are signed and big-endian.", reads_only=True)
-def md5_as_two_numbers(host: Host, text: Value) -> list[int]:
+def md5_as_two_numbers(host: ScriptHost, text: Value) -> list[int]:
     """The two halves of the MD5 digest, as 64-bit numbers."""
     digest = _digest(host, "md5", text)
     return [int.from_bytes(half, signed=True) for half in (digest[:8], digest[8:])]
 
 
 @builtin("SHA256", assumed=_DIGEST, reads_only=True)
-def sha256(host: Host, text: Value) -> str:
+def sha256(host: ScriptHost, text: Value) -> str:
     """The SHA-256 digest in hex."""
     return _digest(host, "sha256", text).hex()
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 
 from ...errors import OperationError, SimulationError
 from ..dates import NAMED_FORMATS, is_usable, read_formatted, to_date, write_date
-from ..host import Host
+from ..host import ScriptHost
 from ..registry import builtin, unsupported
 from ..values import Date, Value
 from ..zones import zone
@@ -27,14 +27,14 @@ _FLAGS = "The flags must be false: what they do is unknown."
 
 
 @builtin("Now", reads_only=True)
-def now(host: Host) -> Date:
+def now(host: ScriptHost) -> Date:
     """The simulated time, in whole seconds."""
     date = host.now()
     return Date(date.ms - date.ms % 1000, date.zone)
 
 
 @builtin("Now_", assumed="It always prints milliseconds, and a repeat is 1 ms later.", reads_only=True)
-def precise_now(host: Host) -> Date:
+def precise_now(host: ScriptHost) -> Date:
     """The simulated time, with milliseconds."""
     date = host.distinct_now()
     return Date(date.ms, date.zone, shows_ms=True)
@@ -90,7 +90,7 @@ def format_date(date: Date | None, format: str) -> str | None:
     "Null stays null. Text that doesn't fit its format is an error.",
     reads_only=True,
 )
-def convert_date(host: Host, date: Value, input_format: str, output_format: str) -> str | None:
+def convert_date(host: ScriptHost, date: Value, input_format: str, output_format: str) -> str | None:
     """The date read in one format and written in another."""
     if date is None:
         return None
@@ -129,7 +129,7 @@ def date_add(part: str, number: int, date: Date | None) -> str | None:
     return write_date(Date.from_datetime(moment, date.zone), _PLAIN_FORMAT)
 
 
-def _moved(host: Host, value: Value, source: tzinfo, target: tzinfo) -> Date:
+def _moved(host: ScriptHost, value: Value, source: tzinfo, target: tzinfo) -> Date:
     """The value's clock time, taken to be in one zone and shown in another."""
     if isinstance(value, str):
         return Date(to_date(value, source).ms, target)
@@ -139,7 +139,7 @@ def _moved(host: Host, value: Value, source: tzinfo, target: tzinfo) -> Date:
 
 @builtin("ConvertTimeZone", assumed=f"The result is `yyyy-mm-dd HH:MM:SS`. {_FLAGS}", reads_only=True)
 def convert_time_zone(
-    host: Host, date: Value, from_: str, to: str, european: bool = False, ignore_dst: bool = False
+    host: ScriptHost, date: Value, from_: str, to: str, european: bool = False, ignore_dst: bool = False
 ) -> str:
     """The time in one zone, as it is in another."""
     if european or ignore_dst:
@@ -148,7 +148,7 @@ def convert_time_zone(
 
 
 def _declare_utc_format(name: str, layout: str) -> None:
-    def write(host: Host, date: Value, zone_: str, european: bool = False) -> str:
+    def write(host: ScriptHost, date: Value, zone_: str, european: bool = False) -> str:
         """The time in a zone, as it is in UTC."""
         if european:
             raise unsupported(name, "has no known result when its flag is true")

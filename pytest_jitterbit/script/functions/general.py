@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 
 from ...errors import OperationError, RaisedError
 from ..containers import element
-from ..host import Host
+from ..host import ScriptHost
 from ..limits import check_array_length, check_nested_size
 from ..operators import equal
 from ..registry import VariableName, builtin
@@ -60,7 +60,7 @@ def in_list(value: Value, *item: Value) -> int:
 
 
 @builtin("Get", assumed="Past the end it gives null.", reads_only=True)
-def get(host: Host, name_or_array: Value, *index: Value) -> Value:
+def get(host: ScriptHost, name_or_array: Value, *index: Value) -> Value:
     """A global by its name, or an element by its indexes."""
     value = name_or_array
     if value is not None and not isinstance(value, list | dict):
@@ -72,14 +72,14 @@ def get(host: Host, name_or_array: Value, *index: Value) -> Value:
 
 
 @builtin("InitCounter", assumed="It resets a counter that already has a value.", reads_only=True)
-def init_counter(host: Host, counter: VariableName, initial: int = 0) -> int:
+def init_counter(host: ScriptHost, counter: VariableName, initial: int = 0) -> int:
     """Sets a global to its first value."""
     host.variables[counter] = initial
     return initial
 
 
 @builtin("GUID", reads_only=True)
-def guid(host: Host) -> str:
+def guid(host: ScriptHost) -> str:
     """A version 4 UUID from the seeded random source."""
     data = bytearray(host.random.randbytes(16))
     data[6], data[8] = data[6] & 0x0F | 0x40, data[8] & 0x3F | 0x80
@@ -87,13 +87,13 @@ def guid(host: Host) -> str:
 
 
 @builtin("Random", assumed="The ends may come in either order.", reads_only=True)
-def random_integer(host: Host, low: int, high: int) -> int:
+def random_integer(host: ScriptHost, low: int, high: int) -> int:
     """An integer from the seeded random source, both ends included."""
     return host.random.randint(min(low, high), max(low, high))
 
 
 @builtin("RandomString", reads_only=True)
-def random_string(host: Host, length: int, characters: str | None = None) -> str:
+def random_string(host: ScriptHost, length: int, characters: str | None = None) -> str:
     """Text from the seeded random source, of letters and digits unless the characters are given."""
     if characters == "":
         raise OperationError("RandomString needs at least one character to choose from.")
@@ -108,13 +108,13 @@ def raise_error(message: str) -> None:
 
 
 @builtin("GetLastError", reads_only=True)
-def get_last_error(host: Host) -> str:
+def get_last_error(host: ScriptHost) -> str:
     """The message of the operation's latest error, or empty text."""
     return host.last_error
 
 
 @builtin("ResetLastError", reads_only=True)
-def reset_last_error(host: Host) -> None:
+def reset_last_error(host: ScriptHost) -> None:
     """Empties the last error."""
     host.last_error = ""
 

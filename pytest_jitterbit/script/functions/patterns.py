@@ -7,7 +7,7 @@ from ...errors import SimulationError
 from ..boost_formats import Match, compile_format
 from ..boost_patterns import compile_pattern
 from ..budget import MATCH_STEPS
-from ..host import Host
+from ..host import ScriptHost
 from ..limits import REGEX_SECONDS, check_text_length
 from ..registry import VariableName, builtin
 
@@ -27,7 +27,7 @@ def _in_time(search: Callable[[float], _Result], text: str, pattern: str) -> _Re
 
 
 @builtin("RegExMatch", assumed=f"The whole text must match. {_FLAGS}", reads_only=True)
-def regex_match(host: Host, text: str, pattern: str, *names: VariableName) -> int:
+def regex_match(host: ScriptHost, text: str, pattern: str, *names: VariableName) -> int:
     """The number of groups, or -1 if the text doesn't match. The groups go into the named globals."""
     compiled = compile_pattern(pattern)
     match = _in_time(lambda seconds: compiled.fullmatch(text, timeout=seconds), text, pattern)
@@ -42,7 +42,7 @@ def regex_match(host: Host, text: str, pattern: str, *names: VariableName) -> in
     assumed=f"{_FLAGS} In the format, parentheses group; `\\(` is a literal one.",
     reads_only=True,
 )
-def regex_replace(host: Host, text: str, pattern: str, format: str) -> str:
+def regex_replace(host: ScriptHost, text: str, pattern: str, format: str) -> str:
     """The text with every match replaced, by a format in Boost's extended syntax such as `$1` or `\\1`."""
     compiled, expand = compile_pattern(pattern), compile_format(format)
     length = 0

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ..host import Host
+from ..host import ScriptHost
 from ..registry import builtin, not_yet, unsupported
 from ..values import Value, join, to_string
 
@@ -47,7 +47,9 @@ def _as_node(value: Value) -> XmlNode:
     return node
 
 
-def _select(host: Host, function: str, context: Value, xpath: str, prefixes: tuple[str, ...]) -> list[Value]:
+def _select(
+    host: ScriptHost, function: str, context: Value, xpath: str, prefixes: tuple[str, ...]
+) -> list[Value]:
     from lxml import etree
 
     if "&" in to_string(context):
@@ -72,19 +74,19 @@ def _any_nodes(nodes: Value) -> list[Any]:
 
 
 @builtin("SelectNodes", assumed=_XPATH)
-def select_nodes(host: Host, node: Value, xpath: str, *prefix: str) -> list[Value]:
+def select_nodes(host: ScriptHost, node: Value, xpath: str, *prefix: str) -> list[Value]:
     """All matches in a node or in XML text."""
     return _select(host, "SelectNodes", node, xpath, prefix)
 
 
 @builtin("SelectSingleNode", assumed=f"{_XPATH} No match gives null.")
-def select_single_node(host: Host, node: Value, xpath: str, *prefix: str) -> Value:
+def select_single_node(host: ScriptHost, node: Value, xpath: str, *prefix: str) -> Value:
     """The first match in a node or in XML text."""
     return next(iter(_select(host, "SelectSingleNode", node, xpath, prefix)), None)
 
 
 @builtin("SelectNodesFromXMLAny", assumed=f"{_XPATH} Each node is searched as a document of its own.")
-def select_nodes_from_any(host: Host, xpath: str, nodes: Value, *prefix: str) -> list[Value]:
+def select_nodes_from_any(host: ScriptHost, xpath: str, nodes: Value, *prefix: str) -> list[Value]:
     """All matches in an array of nodes."""
     documents = map(to_string, _any_nodes(nodes))
     return [
