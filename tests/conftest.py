@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from pytest_jitterbit import Harmony, HazardWarning
+from pytest_jitterbit.plugin.hooks import import_everything
 from tests.support.design_studio import DesignStudioExport
 
 
@@ -13,16 +14,14 @@ from tests.support.design_studio import DesignStudioExport
 def pytester(pytester, monkeypatch):
     """Inner tests count on their order, even when this suite is shuffled."""
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:randomly")
+    # An inner run unloads the modules that it imports, and C extensions don't survive being imported twice.
+    import_everything()
     return pytester
 
 
 @pytest.fixture
 def run_tests(pytester):
     """Run a test module in an inner pytest."""
-    # An inner run unloads the modules that it imports, and C extensions don't survive being imported twice.
-    from pytest_jitterbit.plugin.hooks import import_everything
-
-    import_everything()
 
     def run(source, *options, subprocess=False):
         header = "import pytest\nfrom pytest_jitterbit import *\n"

@@ -83,7 +83,6 @@ CYCLES = [
         "transform.tables",
         "transform.writers",
     ],
-    ["plugin.exploring", "plugin.hooks", "plugin.options", "plugin.verdict"],
     ["scheduling.chooser", "scheduling.scheduler"],
     [
         "services.datastore.definition",

@@ -7,8 +7,10 @@ import pytest
 from pytest_jitterbit import (
     Harmony,
     Invoke,
+    OperationError,
     Project,
     ScriptError,
+    ScriptFailedError,
     SimulationError,
     Status,
     UnknownNameError,
@@ -241,3 +243,29 @@ def test_what_a_test_adds_stays_out_of_a_shared_project(harmony):
     project.variables["region"] = "US"
 
     assert (shared.operations, shared.variables) == ({}, {"region": "EU"})
+
+
+def test_a_typo_is_not_the_failure_that_was_expected(jitterbit):
+    with pytest.raises(ScriptFailedError, match="negative"):
+        jitterbit.evaluate('RaiseError("negative")')
+    with pytest.raises(ScriptError) as caught:
+        jitterbit.evaluate('RaiseErorr("negative")')
+    assert not isinstance(caught.value, OperationError)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error", "message"),
+    [
+        (lambda j: j.project.ftp("F").read("a", delete="false"), TypeError, "delete is True or False"),
+        (lambda j: j.project.ftp("F").read(["*.csv"]), TypeError, "with commas"),
+        (lambda j: j.project.ftp("F").write("a", encoding="utf-9"), LookupError, "utf-9"),
+        (lambda j: Invoke("A", asynchronous="False"), TypeError, "asynchronous is True or False"),
+        (lambda j: j.cache.write("a", 1, "env"), TypeError, "seconds or a timedelta"),
+        (lambda j: j.evaluate("1", "agent-2"), TypeError, "agent="),
+        (lambda j: j.evaluate("1", agent=5), IndexError, "the group has 2"),
+        (lambda j: setattr(j, "project", Project()), AttributeError, "project"),
+    ],
+)
+def test_wrong_arguments(jitterbit, mistake, error, message):
+    with pytest.raises(error, match=message):
+        mistake(jitterbit)

@@ -2,7 +2,11 @@
 
 import pytest
 
-from pytest_jitterbit import Invoke
+from pytest_jitterbit import (
+    Harmony,
+    Invoke,
+    UnknownNameError,
+)
 
 one_agent = pytest.mark.jitterbit(agents=1)
 
@@ -243,3 +247,12 @@ def test_a_loop_reports_its_hazard_once(run_steps, kinds):
     run_steps('i = 0; While(i < 5, WriteCache("k", 1, 9999999); i++);')
 
     assert kinds() == ["cache-expiry"]
+
+
+@pytest.mark.jitterbit_hazard("cache-expiry")
+def test_hazards_are_found_by_kind():
+    with Harmony() as jitterbit:
+        run = jitterbit.run(jitterbit.project.operation("A", 'WriteCache("k", 1, 9999999)'))
+    assert "cache-expiry" in run.hazards and "truncation" not in run["A"].hazards
+    with pytest.raises(UnknownNameError, match="Did you mean 'truncation'"):
+        assert "truncated" not in run.hazards

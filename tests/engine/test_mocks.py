@@ -167,3 +167,58 @@ def test_a_mock_that_could_have_no_effect_is_refused(org, project, arguments, er
 def test_an_unknown_name_that_no_script_calls_fails_the_test():
     with pytest.raises(UnknownNameError, match="named no component"), Harmony() as org:
         org.mock("Zebra")
+
+
+@pytest.mark.parametrize("value", [Status.ERROR, "Error", OperationError("down"), OperationError])
+def test_a_failure_given_as_a_return_value(jitterbit, value):
+    jitterbit.project.operation("Child", "1")
+    with pytest.raises(ValueError, match="side_effect="):
+        jitterbit.mock("Child", value)
+
+
+def test_a_mock_limited_to_an_operation_that_does_not_use_it():
+    with pytest.raises(UnknownNameError, match="limited to 'Main'.*'Child' did"), Harmony() as jitterbit:
+        write = jitterbit.project.ftp("F").write("a")
+        jitterbit.project.operation("Child", write)
+        jitterbit.project.operation("Main", Invoke("Child"))
+        jitterbit.mock(write, operation="Main")
+        jitterbit.run("Main")
+
+
+@pytest.mark.parametrize("route", ["step", "mapping", "script"])
+def test_a_mock_limited_to_an_operation_that_could_have_used_it(jitterbit, route):
+    project = jitterbit.project
+    project.script("Notify", "1")
+    project.script("Outer", 'RunScript("Outer"); RunScript("Notify")')
+    mapper = project.transformation("Shape", target="csv", mappings={"a": 'RunScript("Notify")'})
+    project.operation("Main", 'RaiseError("early")', 'RunScript("Outer")' if route == "script" else mapper)
+    project.operation("Other", mapper)
+    mock = jitterbit.mock("Shape" if route == "step" else "Notify", operation="Main")
+
+    assert [jitterbit.run(name).status for name in ("Main", "Other")] == ["Error", "Success"]
+    mock.assert_not_called()
+
+
+def test_a_misspelt_function_mock():
+    with pytest.raises(UnknownNameError, match="Did you mean 'SendEmail'"), Harmony() as jitterbit:
+        jitterbit.mock("SendEmial", kind="function")
+
+
+def test_a_mock_of_a_function_that_only_an_unused_script_calls(jitterbit):
+    jitterbit.project.script("Unused", "Newfangled()")
+    jitterbit.mock("Newfangled").assert_not_called()
+
+
+def test_a_mock_finds_its_names_in_the_project_given(jitterbit):
+    other = jitterbit.deploy(Project("Other"))
+    for project in jitterbit.projects:
+        project.operation("A", 'RaiseError("real")')
+    jitterbit.mock("A", project="Other", duration=timedelta(minutes=1))
+    assert (jitterbit.run("A").status, jitterbit.run("A", project=other).status) == ("Error", "Success")
+    assert jitterbit.clock.now.minute == 1
+
+
+@pytest.mark.parametrize("name", ["If", "SortArray", "set", "AddToDict"])
+def test_a_function_that_no_mock_can_reach(jitterbit, name):
+    with pytest.raises(ValueError, match="can't be mocked"):
+        jitterbit.mock(name)

@@ -5,7 +5,12 @@ import re
 import pytest
 import requests
 
-from pytest_jitterbit import Project, ScriptError, UnsupportedError
+from pytest_jitterbit import (
+    Harmony,
+    Project,
+    ScriptError,
+    UnsupportedError,
+)
 from pytest_jitterbit.model.components import Encrypted
 
 SECRET = "s3cret/'word"
@@ -75,3 +80,13 @@ def test_an_encrypted_variable_must_be_supplied(org, project):
     assert org.evaluate("$password", {"password": "given"}) == "given"
     with pytest.raises(UnsupportedError, match='variables={"Password": "..."}'):
         org.evaluate('Eval($password, "hidden")')
+
+
+@pytest.mark.parametrize("url", ["https://api.example/[key]", "https://[host].example"])
+def test_a_secret_stays_hidden_however_requests_spells_it(url):
+    variables = {"key": "s3cr3t/+ &'é", "host": "S3cr3tHost"}
+    with Harmony(project=Project(variables=variables, hidden=list(variables))) as jitterbit:
+        operation = jitterbit.project.operation("A", jitterbit.project.http("API", url).get())
+        with pytest.raises(UnsupportedError) as caught:
+            jitterbit.run(operation)
+    assert "s3cr3t" not in str(caught.value).lower()

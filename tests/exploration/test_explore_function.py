@@ -3,7 +3,12 @@ import re
 
 import pytest
 
-from pytest_jitterbit import ExplorationError, Invoke, UnknownNameError, explore
+from pytest_jitterbit import (
+    ExplorationError,
+    Invoke,
+    UnknownNameError,
+    explore,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
 
@@ -223,3 +228,14 @@ def test_wrong_arguments_are_refused():
         explore(lost_update, agent=1)
     with pytest.raises(ExplorationError, match="ran no operation"):
         explore(lambda jitterbit: None)
+
+
+def test_a_mocked_http_activity_has_a_status_and_can_meet_a_fault():
+    def scenario(jitterbit):
+        jitterbit.project.operation("A", jitterbit.project.http("API", "https://api.example").get())
+        jitterbit.mock("API", "body")
+        codes.add(jitterbit.run("A").variables["jitterbit.source.http.status_code"])
+
+    codes = set()
+    assert str(explore(scenario, faults=["http", "cache"])).endswith("exhaustive; no cache fault could occur")
+    assert codes == {200, -1}

@@ -171,3 +171,11 @@ def test_the_tree_of_a_long_run_is_short(run_tests):
     result = run_tests(source)
     result.stdout.fnmatch_lines(["*... 240 more", "*the odd one*"])
     assert len(result.stdout.lines) < 70
+
+
+def test_options_that_would_do_harm_or_nothing(run_tests, pytester):
+    run_tests("", "--jitterbit-report", "test_inner.py").stderr.fnmatch_lines(
+        ["*would overwrite test_inner.py*"]
+    )
+    pytester.makeini("[pytest]\njitterbit_strict = true")
+    run_tests("").stderr.fnmatch_lines(["*no setting jitterbit_strict*"])

@@ -292,3 +292,56 @@ def test_it(jitterbit, times):
 def test_a_misspelt_setting_is_named_as_a_setting(run_tests):
     result = run_tests("@pytest.mark.jitterbit(agnts=3)\ndef test_it(): pass")
     result.stdout.fnmatch_lines(["*is wrong*Did you mean 'agents'*"])
+
+
+@pytest.mark.parametrize(
+    ("marker", "steps"),
+    [
+        (
+            "truncation('payload', expected=False)",
+            "'$paylod = 1', project.variable_endpoint('payload').read()",
+        ),
+        ("hazard('truncation', expected=False)", "project.variable_endpoint('unset').read()"),
+        ("affinity()", "project.temporary_storage().read('never-written')"),
+    ],
+)
+def test_an_absence_needs_data_to_have_moved(run_tests, marker, steps):
+    source = f"""
+    @pytest.mark.jitterbit_{marker}
+    def test_it(jitterbit):
+        project = jitterbit.project
+        jitterbit.run(project.operation("A", {steps}))
+    """
+    run_tests(source).stdout.fnmatch_lines(["*nothing to judge*", "*1 failed*"])
+
+
+def test_markers_that_would_be_ignored(run_tests):
+    source = """
+    @pytest.mark.jitterbit(agents=2)
+    @pytest.mark.parametrize("size", [pytest.param(3, marks=pytest.mark.jitterbit(agents=3))])
+    def test_the_parameter_is_nearest(agent_group, size):
+        assert len(agent_group) == size
+
+    @pytest.mark.jitterbit_explore(faults=["cache"])
+    class TestStacked:
+        @pytest.mark.jitterbit_explore(500, ["http"])
+        def test_faults_add_up(self, jitterbit):
+            jitterbit.evaluate('WriteCache("k", 1)')
+    """
+    result = run_tests(source)
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*cache call for 'k' failed*"])
+
+
+def test_a_subclass_is_nearer_than_its_base(run_tests):
+    source = """
+    @pytest.mark.jitterbit(agents=3, seed=7)
+    class Base:
+        pass
+
+    @pytest.mark.jitterbit(agents=4)
+    class TestSubclass(Base):
+        def test_it(self, jitterbit):
+            assert (jitterbit.settings.agents, jitterbit.settings.seed) == (4, 7)
+    """
+    run_tests(source).assert_outcomes(passed=1)

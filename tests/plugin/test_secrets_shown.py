@@ -131,3 +131,22 @@ def test_coverage_masks_names(run_tests, pytester):
     result = run_tests(source, "--jitterbit-cov-xml=cov.xml")
     for shown in (result.stdout.str(), (pytester.path / "cov.xml").read_text()):
         assert "Use ********" in shown and SECRET[:8] not in shown
+
+
+def test_a_failure_report_masks_what_pytest_and_the_explorer_print(run_tests, pytester):
+    pytester.makepyfile(vault='KEY = "s3cr3t-key"')
+    source = """
+    import vault
+
+    @pytest.mark.jitterbit_explore
+    @pytest.mark.jitterbit(project=Project(variables={"key": vault.KEY}, hidden="key"))
+    def test_it(jitterbit):
+        login = jitterbit.mock("SalesforceLogin")
+        jitterbit.start(jitterbit.project.operation("A", "WriteCache($key, 1)"))
+        jitterbit.run(jitterbit.project.operation("B", "If(!ReadCache($key), SalesforceLogin($key))"))
+        print(vault.KEY)
+        login.assert_not_called()
+    """
+    output = run_tests(source).stdout.str()
+    assert "call('********')" in output and "cache entry '********'" in output and "s3cr3t" not in output
+    run_tests(source, "--show-capture=no").stdout.fnmatch_lines(["Replay it with*"])

@@ -17,7 +17,10 @@ import pytest
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
-from pytest_jitterbit import Harmony, UnsupportedError
+from pytest_jitterbit import (
+    Harmony,
+    UnsupportedError,
+)
 
 URL = "https://api.example.com/"
 
@@ -255,3 +258,17 @@ def test_a_database_that_the_test_handed_over_may_connect_late(jitterbit, server
         jitterbit.project.operation("Query", f'$one = DBLookup("{database.tag}", "SELECT 1")')
         step = jitterbit.project.operation("Step", lambda context: context.run_operation("Query"))
         assert jitterbit.run(step)["Query"].status == "Success"
+
+
+def test_a_generator_of_items_sees_the_simulated_time(cloud_datastore, frozen_clock):
+    storage = cloud_datastore.create_key_storage("S")
+    [item] = storage.insert_many({"key": key, "value": time.time()} for key in "a")
+    assert float(item.value) == frozen_clock.now.timestamp()
+
+
+def test_a_generator_side_effect_is_intercepted(jitterbit):
+    import requests
+
+    jitterbit.mock("SfLookup", side_effect=(requests.get("https://api.example/a") for _ in "1"))
+    with pytest.raises(UnsupportedError, match="No route answers"):
+        jitterbit.evaluate('SfLookup("org", "query")')
