@@ -71,6 +71,14 @@ class RaisedError(OperationError):
         self.reason = reason
 
 
+class UnsetLocalError(OperationError):
+    """A script read the local variable `name` before giving it a value."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"Local variable '{name}' hasn't been initialized.")
+        self.name = name
+
+
 class FileFunctionError(OperationError):
     """A failed `ReadFile`, `WriteFile` or `ArchiveFile`: it ends the script but not the operation."""
 

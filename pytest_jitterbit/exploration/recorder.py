@@ -22,7 +22,10 @@ _ROUNDS = range(10**9)
 
 @dataclass(slots=True)
 class Choice:
-    """The first option is the default. `alike` are unused agents for which an earlier option stands."""
+    """One question that the engine asked, and the option `taken`.
+
+    The first option is the default. `alike` are unused agents for which an earlier option stands.
+    """
 
     key: ChoiceKey
     options: Sequence[str | int]
@@ -41,10 +44,10 @@ class Choice:
 
 @dataclass(slots=True)
 class Turn:
-    """What one chain did in one turn.
+    """What one chain did from being resumed until it next gave way.
 
-    Turns of one round can change places by the `choice` of order. Those of different rounds can by the choice
-    of `delay`, unless they are of different eras.
+    A round is the turns taken at one instant, and an era is the rounds that a delay could bridge. Turns of
+    one round can change places by the `choice` of order, and those of one era by the choice of `delay`.
     """
 
     task: str
@@ -75,6 +78,13 @@ def conflict(first: Footprint, second: Footprint) -> bool:
 
 
 class Recorder(Chooser):
+    """The chooser of one run of an exploration, and afterwards the record of that run.
+
+    The engine asks it wherever the platform could go more than one way: which agent, which chain next, how
+    late, and whether something fails. It keeps each question in `choices`, and what each chain then did in
+    `turns`. This class always takes the default, and a subclass overrides `decide` to take something else.
+    """
+
     explores = True
 
     def __init__(self, faults: Faults) -> None:

@@ -54,6 +54,8 @@ class Experience:
 
 
 class Sampler(Recorder):
+    """Makes the choices of one run at random, leaning towards what `experience` shows to be contested."""
+
     def __init__(
         self, faults: Faults, random: Random, experience: Experience, delays: Mapping[ChoiceKey, int]
     ) -> None:

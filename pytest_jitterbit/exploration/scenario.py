@@ -12,18 +12,18 @@ from ..settings import check_settings
 from .options import Options
 from .recorder import Recorder
 from .search import Exploration, describe_failure, is_timeout, search
-from .token import Replay, Token, scenario_digest
+from .token import Replay, ReplayToken, scenario_digest
 
 
 @dataclass
-class Request:
+class RequestedReplay:
     """The token from the command line, and whether a scenario has taken it up."""
 
-    token: Token | None = None
+    token: ReplayToken | None = None
     used: bool = False
 
 
-requested = Request()
+requested = RequestedReplay()
 
 
 def explore(
@@ -59,7 +59,7 @@ def explore(
             raise ExplorationError(f"{name} ran no operation, so there is nothing to explore.")
         return False
 
-    token = Token.parse(replay) if replay else None
+    token = ReplayToken.parse(replay) if replay else None
     if token is None and requested.token and requested.token.scenario == scenario_digest(name):
         token, requested.used = requested.token, True
     if token:
@@ -71,5 +71,5 @@ def explore(
     if report.failure is None:
         return report
     node_id = os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0]
-    errors[0].add_note(describe_failure(report.failure, Token.of(report.failure, node_id, name)))
+    errors[0].add_note(describe_failure(report.failure, ReplayToken.of(report.failure, node_id, name)))
     raise errors[0]

@@ -11,7 +11,7 @@ from .options import Faults, Options
 from .recorder import Departures, Planned, Recorder
 from .sampler import Experience, Sampler
 from .shrink import shrink
-from .token import Token
+from .token import ReplayToken
 from .tree import Tree
 
 # Runs the test with a chooser, and says whether it failed.
@@ -86,7 +86,7 @@ def not_deterministic(evidence: str) -> ExplorationError:
     )
 
 
-def describe_failure(run: Recorder, token: Token) -> str:
+def describe_failure(run: Recorder, token: ReplayToken) -> str:
     if not (sentences := explain(run)):
         return "It fails under the default schedule."
     listed = "".join(f"\n  - {sentence}" for sentence in sentences)

@@ -35,7 +35,7 @@ def _choices_digest(choices: Sequence[Choice]) -> str:
 
 
 @dataclass(frozen=True)
-class Token:
+class ReplayToken:
     """`taken` holds the position of each departure among the choices, and the option that it takes."""
 
     test: str
@@ -49,12 +49,12 @@ class Token:
         )
 
     @classmethod
-    def of(cls, run: Recorder, node_id: str, scenario: str = "") -> "Token":
+    def of(cls, run: Recorder, node_id: str, scenario: str = "") -> "ReplayToken":
         taken = tuple((index, choice.taken) for index, choice in enumerate(run.choices) if choice.taken)
         return cls(test_digest(node_id), scenario_digest(scenario), _choices_digest(run.choices), taken)
 
     @classmethod
-    def parse(cls, text: str) -> "Token":
+    def parse(cls, text: str) -> "ReplayToken":
         if not (match := _FORM.fullmatch(text.strip())):
             raise ExplorationError(
                 f"The replay token {text!r} is malformed. Copy it whole from the failure that printed it."
@@ -64,7 +64,9 @@ class Token:
 
 
 class Replay(Recorder):
-    def __init__(self, faults: Faults, token: Token) -> None:
+    """Makes the choices that a token records."""
+
+    def __init__(self, faults: Faults, token: ReplayToken) -> None:
         super().__init__(faults)
         self.token = token
         self._taken = dict(token.taken)
@@ -83,7 +85,7 @@ class Replay(Recorder):
             raise stale(self.token)
 
 
-def stale(token: Token) -> ExplorationError:
+def stale(token: ReplayToken) -> ExplorationError:
     return ExplorationError(
         f"The replay token {token} is stale: the test no longer meets the choices that it records. "
         "The test, the project or the settings have changed, so explore again. A test that loops "

@@ -92,6 +92,12 @@ class Branch(Recorder):
 
 
 class Tree:
+    """The schedules that are still worth trying, with the fewest departures from the default first.
+
+    Run the test with `next_branch()`, and hand that back to `grow`, which adds the schedules that its races
+    call for. Once the tree is empty, the search has been exhaustive.
+    """
+
     def __init__(self, faults: Faults, random: Random) -> None:
         self._faults = faults
         self._random = random

@@ -12,7 +12,7 @@ from ..exploration.options import Faults, Options
 from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
 from ..exploration.search import describe_failure, is_timeout, not_deterministic, search
-from ..exploration.token import Replay, Token, scenario_digest, stale, test_digest
+from ..exploration.token import Replay, ReplayToken, scenario_digest, stale, test_digest
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
 from .internals import check_can_rerun, reset_test, tear_down_for
@@ -51,12 +51,12 @@ class Explorer:
         self._token = None
         if text := config.getoption("jitterbit_replay"):
             try:
-                self._token = requested.token = Token.parse(text)
+                self._token = requested.token = ReplayToken.parse(text)
             except ExplorationError as error:
                 raise pytest.UsageError(str(error)) from None
             config.add_cleanup(partial(setattr, requested, "token", None))
         # The schedule that pytest itself is to run, as often as a plugin that reruns failures asks it to.
-        self._schedule: tuple[Faults, Token] | None = None
+        self._schedule: tuple[Faults, ReplayToken] | None = None
         self._replay: Replay | None = None
         self._refusal: ExplorationError | None = None
         self._results: list[Result] = []
@@ -103,7 +103,9 @@ class Explorer:
             self._schedule = options.fault_plan, token
         return None
 
-    def _search(self, item: pytest.Item, nextitem: pytest.Item | None, options: Options) -> Token | None:
+    def _search(
+        self, item: pytest.Item, nextitem: pytest.Item | None, options: Options
+    ) -> ReplayToken | None:
         """Report a pass, or return the token of the smallest failure."""
         seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
         item.stash[WARNED], seconds = set(), 0.0
@@ -116,7 +118,7 @@ class Explorer:
                 each.duration for each, _ in self._results if each.when == "call" and not _is_subtest(each)
             )
             if any(error and is_timeout(error) for _, error in self._results):
-                token = Token.of(chooser, item.nodeid)
+                token = ReplayToken.of(chooser, item.nodeid)
                 raise _TimedOut(
                     f"The timeout covers the whole search. It ended it at --jitterbit-replay={token}"
                 )
@@ -135,7 +137,7 @@ class Explorer:
             del item.stash[WARNED], item.stash[CHOOSER]
         if result.failure:
             self._failed_in = next(report.when for report, error in self._results if error)
-            return Token.of(result.failure, item.nodeid)
+            return ReplayToken.of(result.failure, item.nodeid)
         self._report_last(item, nextitem, str(result), seconds)
         return None
 

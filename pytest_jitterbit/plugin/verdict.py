@@ -15,7 +15,6 @@ from ..trace.events import describe_alike, group_alike
 from .evidence import Evidence
 from .expectations import Affinity, Expectation, HazardArose, Outcome, Truncation
 from .fixtures import marked_settings
-from .options import MARKERS
 from .stash import HARMONY, MARKED_SETTINGS, WARNED
 from .watch import Watch
 
@@ -32,7 +31,9 @@ _READERS: dict[str, Callable[..., Any]] = {
 def read_marker(mark: pytest.Mark) -> Any:
     __tracebackhide__ = True
     if mark.name not in _READERS:
-        pytest.fail(f"There is no marker named {mark.name!r}.{suggestion(mark.name, MARKERS)}", pytrace=False)
+        pytest.fail(
+            f"There is no marker named {mark.name!r}.{suggestion(mark.name, _READERS)}", pytrace=False
+        )
     try:
         return _READERS[mark.name](*mark.args, **mark.kwargs)
     except (TypeError, ValueError, JitterbitError) as error:
@@ -48,7 +49,7 @@ def read_markers(
     marks: Sequence[pytest.Mark], config: pytest.Config
 ) -> list[tuple[pytest.Mark, Expectation]]:
     __tracebackhide__ = True
-    ours = [mark for mark in marks if mark.name in MARKERS or not _is_registered(mark.name, config)]
+    ours = [mark for mark in marks if mark.name in _READERS or not _is_registered(mark.name, config)]
     read = [(mark, read_marker(mark)) for mark in ours]
     return [(mark, each) for mark, each in read if isinstance(each, Expectation)]
 

@@ -54,6 +54,12 @@ _CONSTANT_KINDS: dict[type, Kind] = {bool: Kind.BOOL, int: Kind.INT, str: Kind.T
 
 
 class Emitter:
+    """Collects the statements of the function that a script is being compiled to.
+
+    It knows Python, and the compiler knows Jitterbit Script. An expression is passed around as `Code`, and
+    statements are added to `statements`, which `into` redirects for the body of a branch or a loop.
+    """
+
     def __init__(self) -> None:
         self.statements: list[ast.stmt] = []
         self.namespace: dict[str, Any] = {"__builtins__": {}}

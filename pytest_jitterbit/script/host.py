@@ -13,6 +13,12 @@ from .variables import Variables
 
 
 class ScriptHost(Protocol):
+    """What a compiled script is given to run against: its variables, the time and the stand-ins.
+
+    The language needs nothing else, so it can be run and tested without the engine. A built-in function gets
+    the host by naming its first parameter `host`.
+    """
+
     variables: Variables
     last_error: str
     budget: Budget

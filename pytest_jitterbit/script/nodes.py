@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A piece of a script's syntax."""
+
     line: int
     column: int
 

@@ -31,6 +31,8 @@ def parse_source(source: Source) -> nodes.Block:
 
 
 class _Parser:
+    """Reads one script by recursive descent."""
+
     def __init__(self, source: Source, tokens: list[Token]) -> None:
         self._source = source
         self._rest = iter(tokens)

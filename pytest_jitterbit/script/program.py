@@ -23,7 +23,9 @@ _PLAIN = "def run(host, args=(), sources=(), hits=None): pass"
 _TRACED = _PLAIN.replace("pass", "hits = {0} if hits is None else hits; pass")
 
 
-class Run(Protocol):
+class CompiledFunction(Protocol):
+    """The Python function that a script becomes."""
+
     def __call__(
         self,
         host: ScriptHost,
@@ -36,9 +38,15 @@ class Run(Protocol):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Program:
+    """A script that is ready to run, and what is known of it beforehand.
+
+    It holds no state, so one program serves every run, row and test. `paths` are the source paths that it
+    reads, and `only_path` is set if reading one is all that it does. Coverage counts the `probes`.
+    """
+
     name: str
     # The compiled function itself: a mapping is called for every row, so no method stands in between.
-    run: Run = field(repr=False)
+    run: CompiledFunction = field(repr=False)
     paths: tuple[str, ...]
     only_path: str | None
     probes: tuple[Probe, ...] = field(repr=False)
@@ -90,7 +98,7 @@ def _misspelt(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location
     }
 
 
-def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> Run:
+def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
     emit = compiler.emit
     with emit.into([]) as body:
         result = emit.shared(compiler.value(tree))
@@ -104,5 +112,5 @@ def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str)
     emit.namespace[SOURCE] = source
     shown = "".join(filter(str.isprintable, source.name))
     exec(compile(module, f"<jitterbit script {shown}>", "exec", dont_inherit=True), emit.namespace)
-    run: Run = emit.namespace["run"]
+    run: CompiledFunction = emit.namespace["run"]
     return run

@@ -16,6 +16,8 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class Support(StrEnum):
+    """How far a function is simulated."""
+
     RUNS = "runs"
     NEEDS_MOCK = "needs a mock"
     NOT_YET = "not yet"
@@ -35,6 +37,11 @@ NO_ARGUMENTS, FIRST_ARGUMENT, ALL_ARGUMENTS = slice(0), slice(1), slice(None)
 
 @dataclass(frozen=True)
 class Builtin:
+    """One function of the language: how to call it, and what the function page says of it.
+
+    `assumed` states the behaviour that the vendor doesn't document. `builtin` makes one of a function.
+    """
+
     name: str
     signature: str
     summary: str

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
-from ..errors import OperationError, ScriptError
+from ..errors import OperationError, ScriptError, UnsetLocalError
 from .budget import CAUGHT_ERROR_STEPS
 from .dates import to_date
 from .host import ScriptHost
@@ -25,7 +25,7 @@ NOTHING = object()
 
 
 def uninitialized(name: str) -> NoReturn:
-    raise OperationError(f"Local variable '{name}' hasn't been initialized.")
+    raise UnsetLocalError(name)
 
 
 def no_source(path: str) -> NoReturn:

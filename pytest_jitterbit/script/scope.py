@@ -13,6 +13,11 @@ _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
 
 
 class Scope:
+    """What each name in one script stands for: a local, an argument, a global or a field of the source.
+
+    Locals become variables of the compiled function. `paths` numbers the source paths as they are met.
+    """
+
     def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
         self._emit = emitter
         self._fields = fields

@@ -18,6 +18,8 @@ _NEAR_MISS = 0.86
 
 
 class Effect(StrEnum):
+    """What the simulator does about a variable."""
+
     SIMULATED = "simulated"
     NONE = "no effect offline"
     NOT_SIMULATED = "not simulated"

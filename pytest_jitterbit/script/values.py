@@ -70,12 +70,16 @@ class NamedArray(list[Any]):
 
 
 class OwnedArray(NamedArray):
+    """An array that its `owner` may change in place."""
+
     __slots__ = ("owner", "token")
     owner: object
     token: object
 
 
 class OwnedDictionary(dict[str, Any]):
+    """A dictionary that its `owner` may change in place."""
+
     __slots__ = ("owner", "token")
     owner: object
     token: object

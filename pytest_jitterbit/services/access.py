@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Mode(StrEnum):
+    """How something shared is used. The order of two uses matters unless both read or both add."""
+
     READ = "read"
     WRITE = "write"
     # Changes that commute with each other, such as adding different files to one folder.
@@ -34,7 +36,11 @@ EVERYTHING = "everything"
 
 
 class Gate:
-    """Lets everything straight through. In an organization, the scheduler is the gate."""
+    """Where a service says that it is about to use shared state, which is where chains may take turns.
+
+    This one lets everything straight through. In an organization, the scheduler is the gate. An exploration
+    takes two uses that weren't announced to be independent, so a missing announcement hides bugs.
+    """
 
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
         """Call this before a use of shared state. Other operations may run before it returns."""

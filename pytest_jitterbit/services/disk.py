@@ -50,7 +50,11 @@ class Stamp:
 
 
 class Disk:
-    """Paths are those of `clean_path`. `area` is the same for disks that play the same part on each agent."""
+    """One place that holds files: an agent's temporary storage or Local Storage, or a remote server.
+
+    Paths are those of `clean_path`. Call `announce` before using a file, so that other chains can go first.
+    `area` is the same for disks that play the same part on each agent.
+    """
 
     def __init__(
         self, area: str, filesystem: Callable[[], FakeFilesystem], root: str, clock: Clock, gate: Gate

@@ -19,7 +19,10 @@ Getter = Callable[[], Any]
 
 
 class Getters:
-    """`blanks` are the characters to trim from each end of a source's strings."""
+    """Makes, for each source path, the function that gives its value at the current instance.
+
+    `blanks` are the characters to trim from each end of a source's strings.
+    """
 
     def __init__(self, host: OperationHost, source: Source, blanks: str) -> None:
         self._host = host

@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from ..engine.host import OperationHost
-from ..errors import FileFunctionError, OperationError, ScriptError
+from ..errors import FileFunctionError, OperationError, ScriptError, UnsetLocalError
 from ..model.components import Script
 from ..script.usage import usage_of
 from ..script.values import Value, share, to_bool, to_string
@@ -28,9 +28,25 @@ def asks_for_field(script: Script) -> bool:
 
 
 class Mapper:
-    """`instances()` builds the target's root or rows. `loops` are the source nodes that drive it.
+    """Builds a transformation's target from one source document.
 
-    `blanks` gives the characters to trim from each end of a source's strings, which a pre-script may change.
+    Take these mappings, from XML to XML:
+
+        out$row.id$     orders$order.id$
+        out$row.lines$  Count(orders$order.line#.sku$)
+
+    The target is a tree of `TargetNode`: `out`, the repeating `row`, and its fields `id` and `lines`. Each
+    repeating target node loops over one source node, its driver. Unless the transformation names it, that is
+    the deepest repeating node that the mappings read without a `#`. So `order` drives `row`, not `line`.
+
+    Each target node is turned once into a builder, a function that takes no arguments. That of `row` makes
+    each `order` current in turn, and calls those of its fields, whose scripts read from the current one. An
+    instance is a list with an entry for each child, so for two orders `instances()` yields one `out`:
+
+        [[["A-1", 2], ["A-2", 1]]]
+
+    The writers put the names back. `loops` lists the drivers, outermost first. `blanks` gives the characters
+    to trim from each end of a source's strings, which a pre-script may change.
     """
 
     def __init__(
@@ -195,7 +211,7 @@ class Mapper:
             except FileFunctionError as error:
                 host.script_aborted(error)
                 value = None
-            except OperationError as error:
+            except UnsetLocalError as error:
                 check_field_names(self._source, script, error)
                 raise
             if progress.unmapped:

@@ -12,7 +12,10 @@ SortKeys = tuple[list[Value], bool]
 
 @dataclass(slots=True)
 class Loop:
-    """`written` counts an instance once its condition has passed. `item` is from `SetInstances`."""
+    """The pass that a repeating target node has reached.
+
+    `written` counts an instance once its condition has passed. `item` is from `SetInstances`.
+    """
 
     size: Callable[[], int] = lambda: 1
     position: int = 1
@@ -27,7 +30,10 @@ class Loop:
 
 @dataclass(slots=True)
 class Progress:
-    """`items` and `orders` wait, by the name of a target node, for that node's loop to start."""
+    """What the mapper shares with the script functions that ask about it or steer it.
+
+    `items` and `orders` wait, by the name of a target node, for that node's loop to start.
+    """
 
     loop_names: list[str]
     loop: Loop = field(default_factory=Loop)

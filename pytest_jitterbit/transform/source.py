@@ -42,7 +42,10 @@ class Data:
 
 
 class SourceNode:
-    """`current` is the instance that a loop is visiting. `found` says whether the data has the node."""
+    """A place in the source that some path reads, such as `orders$order.`.
+
+    `current` is the instance that a loop is visiting. `found` says whether the data has the node.
+    """
 
     __slots__ = ("children", "current", "found", "key", "parent", "position", "schema", "step", "virtual")
 
@@ -146,7 +149,7 @@ class SourceNode:
 
 
 class Source:
-    """Resolves paths against one document."""
+    """One document as a transformation reads it: a tree of the nodes that its paths have asked for."""
 
     def __init__(self, data: Data) -> None:
         self.data = data

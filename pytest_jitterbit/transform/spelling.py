@@ -1,10 +1,9 @@
 """Refuses source paths that are evidently wrong, which would otherwise read null on every record."""
 
-import re
 from difflib import SequenceMatcher
 from string import digits
 
-from ..errors import OperationError, ScriptError, suggestion
+from ..errors import ScriptError, UnsetLocalError, suggestion
 from ..model.components import Script
 from ..script import usage_of
 from .paths import spelled
@@ -21,14 +20,13 @@ def check_spelling(source: Source) -> None:
             raise ScriptError(f"The source has no {node.path}.{reason}")
 
 
-def check_field_names(source: Source, script: Script, error: OperationError) -> None:
+def check_field_names(source: Source, script: Script, error: UnsetLocalError) -> None:
     """A flat source's unknown field looks like a local, and mustn't pass for a failure of the platform."""
-    unset = re.fullmatch("Local variable '(.*)' hasn't been initialized.*", error.message)
-    if not (unset and source.row and error.location and error.location.script == script.full_name):
+    if not (source.row and error.location and error.location.script == script.full_name):
         return
-    if unset[1].lower() not in map(str.lower, usage_of(script.source).written_locals):
-        hint = suggestion(unset[1], sorted(source.fields))
-        raise ScriptError(f"The source has no field {unset[1]!r}.{hint}", error.location) from None
+    if error.name.lower() not in map(str.lower, usage_of(script.source).written_locals):
+        hint = suggestion(error.name, sorted(source.fields))
+        raise ScriptError(f"The source has no field {error.name!r}.{hint}", error.location) from None
 
 
 def _fault(source: Source, node: SourceNode) -> str:

@@ -28,8 +28,9 @@ UNMAPPED: Any = object()
 
 @dataclass(eq=False)
 class TargetNode:
-    """An instance is the mapping's value if there are no `children`, and else a list with one entry for each.
+    """A place in the target that a mapping reaches, with the scripts that fill it.
 
+    An instance is the mapping's value if there are no `children`, and else a list with one entry for each.
     The entry of a repeating child is a list of its instances.
     """
 
