@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 
 from .analysis.variables import refuse_near_miss
+from .connectors import CONNECTORS
 from .connectors.database.builder import DatabaseEndpoint
 from .connectors.datastore.builder import DatastoreEndpoint
 from .connectors.email.model import Email
@@ -12,7 +13,6 @@ from .connectors.http.builder import HttpEndpoint
 from .connectors.outside.builder import ConnectorEndpoint
 from .connectors.previous import PreviousTarget
 from .connectors.variable.builder import VariableEndpoint
-from .exports.loading import read_export
 from .exports.overrides import Overrides, override
 from .model.catalog import Catalog
 from .model.project import BaseProject
@@ -74,7 +74,9 @@ def load_project(
     Exports encrypt some values. `variables` supplies project variables, and `overrides` the settings of
     activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
     """
-    exported = read_export(path)
+    from .exports.loading import read_export, readers_in
+
+    exported = read_export(path, sum((readers_in(type(each).__module__) for each in CONNECTORS), ()))
     project = Project(exported.name, exported.variables, exported.hidden)
     project.components = Catalog(exported.components)
     spellings = {name.lower(): name for name in project.variables}

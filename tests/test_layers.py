@@ -31,7 +31,6 @@ STILL_UPWARD = {
     ("analysis", "connectors"),
     ("engine", "connectors"),
     ("engine", "transform"),
-    ("exports", "connectors"),
     ("harmony", "platform_functions"),
     ("trace", "engine"),
     ("transform", "connectors"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..engine.api import Connector
+from ..exports.design_studio.reader import EntityReader, Slot
 from ..model.components import Component
 
 
@@ -13,6 +14,13 @@ class PreviousTarget(Component):
     kind = "activity"
 
     name: str = "Source from previous operation"
+
+
+class DesignStudio(EntityReader):
+    """The source is built into Design Studio, under a fixed id."""
+
+    def read_step(self, slot: Slot) -> Component | None:
+        return PreviousTarget(slot.name) if slot.content == "d1b5723a-3aaa-4205-846d-dcca925e901e" else None
 
 
 class PreviousOperation(Connector):

@@ -1,23 +1,44 @@
 """Tells an export's format, and reads it once for as long as it stays the same."""
 
 from collections.abc import Hashable
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import find_spec
+from inspect import getmembers, isclass
 from os import PathLike
 from pathlib import Path
 
 from ..errors import ExportError
 from ..model.project import BaseProject
-from . import design_studio, integration_studio
+from .design_studio import project as design_studio
+from .design_studio.reader import EntityReader
 from .files import Archive, Folder, read_file
+from .integration_studio import project as integration_studio
+from .integration_studio.reader import FormReader
+
+Reader = type[EntityReader] | type[FormReader]
 
 
-def read_export(path: str | PathLike[str]) -> BaseProject:
-    """What the export holds. Callers share it, so none may change it."""
+@cache
+def readers_in(connector: str) -> tuple[Reader, ...]:
+    """The readers that a connector's module defines, or else the `exports.py` of its package.
+
+    They are found rather than listed, so that only a test that loads an export pays for importing them.
+    """
+    module = import_module(connector)
+    if hasattr(module, "__path__") and find_spec(f"{connector}.exports"):
+        module = import_module(f"{connector}.exports")
+    own = [each for _, each in getmembers(module, isclass) if each.__module__ == module.__name__]
+    return tuple(each for each in own if issubclass(each, EntityReader | FormReader))
+
+
+def read_export(path: str | PathLike[str], readers: tuple[Reader, ...]) -> BaseProject:
+    """What the export holds. Callers share it, so none may change it. `readers` are asked in turn."""
     location = Path(path).absolute()
     if location.name in ("manifest.jip", "project.xml") and location.is_file():
         location = location.parent
     try:
-        return _parse(location, _state(location))
+        return _parse(location, _state(location), readers)  # type: ignore[arg-type]
     except OSError as error:
         raise ExportError(f"{error.filename or location} can't be read: {error.strerror}.") from None
 
@@ -30,10 +51,13 @@ def _state(path: Path) -> Hashable:
 
 
 @lru_cache(maxsize=32)
-def _parse(path: Path, state: Hashable) -> BaseProject:
+def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProject:
+    of_entities = tuple(each for each in readers if issubclass(each, EntityReader))
     if path.is_dir():
-        return design_studio.read_project(Folder(path))
+        return design_studio.read_project(Folder(path), of_entities)
     data = read_file(path)
     if data.startswith(b"PK") or path.suffix.lower() == ".jpk":
-        return design_studio.read_project(Archive(path, data))
-    return integration_studio.read_project(path, data)
+        return design_studio.read_project(Archive(path, data), of_entities)
+    return integration_studio.read_project(
+        path, data, [each() for each in readers if issubclass(each, FormReader)]
+    )

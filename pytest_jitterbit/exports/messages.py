@@ -8,8 +8,6 @@ from itertools import islice
 from ..model.transformation import QUERY_RESULT, Message, SchemaNode
 from .structures import segment, with_children
 
-# These exchange batches, in which each record is wrapped in a node named after its object.
-_BATCH_ADAPTERS = ("salesforce", "netsuite")
 # The nodes that Jitterbit puts around a payload, by preference where there are two.
 _ENVELOPES = {"root": ("transaction", "response", "request", "body"), "jbroot": ("jbresponse",)}
 # Schemas can be recursive, so a search through one must stop somewhere.
@@ -26,11 +24,12 @@ _BESIDE_RECORDS = re.compile(r"root\$transaction\.(request\$|(response\$)?header
 Route = list[SchemaNode]
 
 
-def message(root: SchemaNode, adapter: str) -> Message:
+def message(root: SchemaNode, batched: bool) -> Message:
+    """In a `batched` message, each record is wrapped in a node named after its object."""
     route = [root]
     for name in _ENVELOPES.get(root.name, ()):
         route += [child for child in route[-1].children if child.name == name]
-    if adapter in _BATCH_ADAPTERS and (batch := _nearest_repeating(route)):
+    if batched and (batch := _nearest_repeating(route)):
         return Message(_without_object(batch), "".join(map(segment, batch)))
     # Going down only through lone wrappers keeps every field within a mock's reach.
     while len(route) < _SEARCH_LIMIT and not route[-1].repeats:
@@ -41,7 +40,7 @@ def message(root: SchemaNode, adapter: str) -> Message:
     return Message(root, "".join(map(segment, route)))
 
 
-def message_without_schema(texts: Iterable[str], adapter: str) -> Message:
+def message_without_schema(texts: Iterable[str], batched: bool) -> Message:
     """Goes by the paths that the mappings spell out."""
     text = re.sub(r"#\d*", "", "\n".join(texts))
     found = _FIRST_REPEATING.findall(text)
@@ -50,9 +49,7 @@ def message_without_schema(texts: Iterable[str], adapter: str) -> Message:
         return Message(records=QUERY_RESULT + "records." if QUERY_RESULT in text else "")
     records = min((path for path, _ in paths), key=lambda path: path.count("$"))
     objects = {name for path, name in paths if path == records and name}
-    return Message(
-        records=records + (objects.pop() if adapter in _BATCH_ADAPTERS and len(objects) == 1 else "")
-    )
+    return Message(records=records + (objects.pop() if batched and len(objects) == 1 else ""))
 
 
 def _nearest_repeating(start: Route) -> Route | None:

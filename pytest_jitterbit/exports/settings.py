@@ -1,15 +1,18 @@
 """The stored settings of one component, in either format."""
 
+import codecs
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypedDict, TypeVar
 
+from ..model.activities import Role, TextOptions
 from ..model.components import Encrypted, Unsupported
 
 _T = TypeVar("_T")
 
 _CIPHERTEXT = re.compile(r"\$00[A-Za-z0-9+/=\s]{8,}")
 _FLAGS = {"": False, "0": False, "-1": False, "false": False, "1": True, "true": True}
+_LINE_ENDS = {"0": "", "1": "\r\n", "2": "\n"}
 
 
 class Identity(TypedDict):
@@ -84,3 +87,23 @@ class Settings:
 
     def flag(self, *spellings: str) -> bool:
         return any(self.choice(key, _FLAGS) for key in spellings)
+
+
+def text_options(settings: Settings, role: Role) -> TextOptions:
+    """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
+    encoding = settings.text("character_encoding")
+    try:
+        codecs.lookup(encoding or "utf-8")
+    except LookupError:
+        settings.refuse(f"Python doesn't know its character encoding, {encoding!r}")
+    if role == "source":
+        return TextOptions(encoding, settings.number("ignore_first"), settings.number("ignore_last"))
+    line_end = settings.choice("endoflinetype", _LINE_ENDS)
+    return TextOptions(encoding, write_headers=settings.flag("writeheaders"), line_end=line_end)
+
+
+def refuse_compression(settings: Settings, role: Role) -> None:
+    if settings.text("uncompress_format" if role == "source" else "compress_format") or settings.flag(
+        f"{role}_data"
+    ):
+        settings.refuse("compression isn't simulated")

@@ -21,7 +21,7 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.connectors.http.sending",
     "pytest_jitterbit.transform.run",
     "pytest_jitterbit.scheduling.waits",
-    "pytest_jitterbit.project",
+    "pytest_jitterbit.exports.loading",
     "pytest_jitterbit.plugin.verdict",
     "pytest_jitterbit.reports.secrets",
     "pytest_jitterbit.reports.tree",

@@ -6,19 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from ...model.activities import Role
 from ..files import Element, Files
 from ..settings import Identity, Settings, revealed
-from .no_effect import has_no_effect
 
 # Scripts refer to an entity as "<prefix><id>".
-_PREFIXES = {
-    "Operation": "op.",
-    "Script": "sc.",
-    "Source": "s.",
-    "Target": "t.",
-    "EmailMessage": "m.",
-    "SalesforceConnector": "so.",
-}
+_PREFIXES = {"Operation": "op.", "Script": "sc.", "Source": "s.", "Target": "t.", "EmailMessage": "m."}
 _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
 
 
@@ -49,13 +42,20 @@ class Entity:
             for item in self.element.iter("Item")
         )
 
-    def unknown_settings(self) -> tuple[str, ...]:
-        """Ask once the entity has been read, since what nothing has read counts as unknown."""
-        return tuple(key for key in self.settings.unknown() if not has_no_effect(self.type, key))
+    @cached_property
+    def location(self) -> str:
+        """The type of a source's or a target's location, in lower case. Other entities have none."""
+        stored = self.element.find("Location[@type]")
+        location = "" if stored is None else stored.get("type", "").lower()
+        return (location or "unknown") if self.type in ("Source", "Target") else ""
+
+    @property
+    def role(self) -> Role:
+        return "source" if self.type == "Source" else "target"
 
 
 class Entities(dict[str, Entity]):
-    """By id. `lost_operations` are those that the index lists, and that have no file."""
+    """A project's entities, by id. `lost_operations` are listed in the index, but have no file."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,29 +1,24 @@
 """Makes a component of each entity."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from ...connectors.email.model import Email
-from ...connectors.http.model import HttpRequest
 from ...model.components import Component, Operation, Script, Unsupported
 from ...model.project import BaseProject
 from ..files import Files
 from ..mappings import stored_script
 from ..operations import add_operation, missing_step
-from .activities import read_activity
-from .connectors import adapter_of, is_endpoint, read_call, read_endpoint
 from .entities import Entities, Entity, long_text, read_entities
+from .no_effect import unknown_settings
 from .operations import read_operation
+from .reader import EntityReader
 from .transformations import TransformationReader
-from .wizards import Wizards
 
-_C = TypeVar("_C", bound=Component)
-
-# These become part of the project, or of the components that use them.
-_NOT_COMPONENTS = ("ProjectVariable", "Document", "Schedule")
+# Operations are read last. The rest become part of the project, or of the components that use them.
+_READ_ELSEWHERE = ("Operation", "ProjectVariable", "Document", "Schedule")
 
 
-def read_project(files: Files) -> BaseProject:
+def read_project(files: Files, readers: Sequence[type[EntityReader]]) -> BaseProject:
     index = files.xml("project.xml")
     if index.tag != "Project":
         raise files.error("project.xml", "isn't a Design Studio index: its root isn't Project.")
@@ -34,79 +29,42 @@ def read_project(files: Files) -> BaseProject:
         {name: settings.location("value", "") for name, settings in variables.items()},
         hidden=[name for name, settings in variables.items() if settings.flag("hide_value")],
     )
-    components = _components(files, entities)
-    for component in components.values():
+    components = _Components(files, entities, readers)
+    for component in filter(None, map(components.get, entities)):
         project.components.add(component)
     for entity in entities.values():
         if entity.type == "Operation":
-            add_operation(project, read_operation(entity, entities, components))
+            add_operation(project, read_operation(entity, entities, components.get, components.readers))
     for identity in entities.lost_operations:
         steps = missing_step(f"{identity['name']}, steps", "operation's file, which project.xml lists")
         add_operation(project, Operation(**identity, steps=(steps,)))
     return project
 
 
-def _components(files: Files, entities: Entities) -> dict[str, Component]:
-    """All but the operations, by the id of their entity."""
-    endpoints = {
-        each.id: _accounted(read_endpoint(each), each) for each in entities.values() if is_endpoint(each)
-    }
-    emails = {
-        each.id: _accounted(_email(each), each) for each in entities.values() if each.type == "EmailMessage"
-    }
-    wizards = Wizards(entities)
-    transformations = TransformationReader(files, entities, wizards.steps)
-    components: dict[str, Component] = {**endpoints, **emails}
-    for entity in entities.values():
-        if entity.type in (*_NOT_COMPONENTS, "Operation") or entity.id in components:
-            continue
-        component: Component
+class _Components:
+    """Reads each entity once, when it is first asked for, so that a component can hold another."""
+
+    def __init__(self, files: Files, entities: Entities, readers: Sequence[type[EntityReader]]) -> None:
+        self._entities = entities
+        self._read: dict[str, Component] = {}
+        self.readers = [reader(entities, self.get) for reader in readers]
+        self._transformations = TransformationReader(files, entities, self.readers)
+
+    def get(self, entity_id: str) -> Component | None:
+        entity = self._entities.get(entity_id)
+        if entity and entity_id not in self._read and entity.type not in _READ_ELSEWHERE:
+            component = self._component(entity)
+            for reader in self.readers:
+                component = reader.amend(component, entity)
+            if unknown := unknown_settings(entity, self.readers):
+                component = replace(component, unknown_settings=component.unknown_settings + unknown)
+            self._read[entity_id] = component
+        return self._read.get(entity_id)
+
+    def _component(self, entity: Entity) -> Component:
         if entity.type == "Script":
-            component = Script(**entity.identity, source=stored_script(long_text(entity.element, "script")))
-        elif entity.type in ("Source", "Target"):
-            component = wizards.applied_to(read_activity(entity, emails), entity)
-        elif entity.type == "Transformation":
-            component = transformations.read(entity)
-        elif adapter_of(entity):
-            component = read_call(entity, endpoints, wizards.operations.get(entity.id))
-        else:
-            component = Unsupported(**entity.identity, reason=f"its type, {entity.type}, isn't known")
-        components[entity.id] = _accounted(component, entity)
-    for entity_id, request in components.items():
-        if isinstance(request, HttpRequest):
-            components[entity_id] = _with_response_target(request, entities[entity_id], components)
-    return components
-
-
-def _accounted(component: _C, entity: Entity) -> _C:
-    unknown = entity.unknown_settings()
-    return replace(component, unknown_settings=component.unknown_settings + unknown) if unknown else component
-
-
-def _email(entity: Entity) -> Component:
-    settings = entity.settings
-    email = Email(
-        **entity.identity,
-        to=settings.text("send_to"),
-        subject=settings.text("subject"),
-        body=settings.text("message_text"),
-        sender=settings.text("sent_from"),
-        cc=settings.text("cc"),
-        bcc=settings.text("bcc"),
-        reply_to=settings.text("reply_to"),
-    )
-    return Unsupported(**entity.identity, reason=settings.problem) if settings.problem else email
-
-
-def _with_response_target(
-    request: HttpRequest, entity: Entity, components: dict[str, Component]
-) -> Component:
-    target_id = entity.settings.text("target_target_id")
-    if not target_id:
-        return request
-    target = components.get(target_id)
-    if target is None:
-        return replace(request, unsupported="the export doesn't hold the target for its response")
-    if isinstance(target, HttpRequest):
-        return replace(request, unsupported="sending its response on to another HTTP target isn't simulated")
-    return replace(request, response_target=target)
+            return Script(**entity.identity, source=stored_script(long_text(entity.element, "script")))
+        if entity.type == "Transformation":
+            return self._transformations.read(entity)
+        component = next(filter(None, (reader.read(entity) for reader in self.readers)), None)
+        return component or Unsupported(**entity.identity, reason=f"its type, {entity.type}, isn't known")

@@ -1,7 +1,7 @@
 """Transformations: their mappings, and the structure on each side."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -14,11 +14,11 @@ from ..mappings import build_transformation
 from ..messages import message, message_without_schema
 from ..structures import within
 from ..xsd import IncompleteSchemaError, SchemaFiles
-from .connectors import adapter_of
-from .documents import read_document
 from .entities import Entities, Entity, long_text
 from .jtr import read_jtr
-from .tables import read_tables
+from .no_effect import unknown_settings
+from .reader import EntityReader
+from .structures import read_document, read_tables
 
 Side = Literal["source", "target"]
 
@@ -32,13 +32,13 @@ _PLACE = re.compile(r"[^<\n]+")
 
 
 class TransformationReader:
-    """Reads a project's transformations. `salesforce_steps` are the ids of those that wizards use."""
+    """Reads a project's transformations."""
 
-    def __init__(self, files: Files, entities: Entities, salesforce_steps: Container[str]) -> None:
+    def __init__(self, files: Files, entities: Entities, readers: Sequence[EntityReader]) -> None:
         self._files = files
         self._entities = entities
         self._schemas = SchemaFiles(files)
-        self._salesforce_steps = salesforce_steps
+        self._readers = readers
 
     def read(self, entity: Entity) -> Transformation:
         settings = entity.settings
@@ -58,7 +58,7 @@ class TransformationReader:
         target = target if isinstance(source, Unsupported) else settings.checked(entity.name, target)
         transformation = build_transformation(entity.identity, source, target, loops, rules.items())
         documents = filter(None, (self._document(entity, side) for side in _DIRECTIONS))
-        unknown = dict.fromkeys(key for document in documents for key in document.unknown_settings())
+        unknown = dict.fromkeys(key for each in documents for key in unknown_settings(each, self._readers))
         return replace(transformation, unknown_settings=tuple(unknown))
 
     def _rules(self, entity: Entity) -> dict[str, str]:
@@ -121,8 +121,10 @@ class TransformationReader:
         if root is None and (root := self._from_schema(entity, side)) and side == "source":
             root = within("jbroot$jbresponse$", root)
         call = self._entities.get(stored.get("callId") or stored.get("wsCallId", ""))
-        adapter = "salesforce" if entity.id in self._salesforce_steps else adapter_of(call) if call else ""
-        return message(root, adapter) if root else message_without_schema(paths, adapter)
+        batched = any(
+            reader.exchanges_batches(each) for reader in self._readers for each in (entity, call or entity)
+        )
+        return message(root, batched) if root else message_without_schema(paths, batched)
 
     def _from_schema(self, entity: Entity, side: Side, wildcards: bool = False) -> SchemaNode | None:
         settings = entity.settings

@@ -2,7 +2,3 @@
 
 Some components' stored forms aren't known, and none is guessed. docs/exports.md lists them.
 """
-
-from .project import read_project
-
-__all__ = ["read_project"]

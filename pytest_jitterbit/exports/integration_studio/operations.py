@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from ...model.components import Action, Component, Operation, Unsupported
 from ..operations import action_keys, build_operation, missing_action, missing_step, unknown_action
-from .forms import setting_names
 from .places import step_name
+from .reader import setting_names
 from .stored import ACTIVITY, OPERATION, SCRIPT, TRANSFORMATION, Stored, identity, other_keys, settings_of
 
 _CONDITIONS = {100: "success", 200: "failure"}

@@ -1,8 +1,8 @@
 """Makes a component of each entry in the list."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from ...connectors.email.model import Email
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import BaseProject
 from ...script import is_javascript
@@ -10,14 +10,11 @@ from ..mappings import stored_script
 from ..operations import add_operation
 from ..settings import revealed
 from . import stored as codes
-from .activities import read_activity
-from .endpoints import read_endpoint
-from .export import Export, is_partial, parse_export
-from .forms import setting_names
 from .operations import read_operation
 from .places import places_by_id
+from .reader import ActivityForm, FormReader, read_endpoint, setting_names
 from .schemas import Schemas
-from .stored import Stored, identity, other_keys, settings_of, text
+from .stored import Export, Stored, identity, is_partial, other_keys, parse_export, text
 from .transformations import read_transformations
 
 _NOT_COMPONENTS = (codes.SCHEMA, codes.PROJECT_VARIABLE, codes.GLOBAL_VARIABLE)
@@ -26,12 +23,9 @@ _READING_ORDER = {codes.ENDPOINT: -1, codes.OPERATION: 1}
 _JAVASCRIPT = 0
 # After the two that are read comes what the editor has worked out from the script, or remembers about it.
 _SCRIPT_KEYS = {"scriptBody", "scriptType", "scriptBodyCleansed", "globalVariables", "cursor"}
-# After those that are read comes how to reach the mail server, which a test never does.
-_EMAIL_KEYS = {"to", "cc", "bcc", "subject", "message", "from", "replyTo"}
-_EMAIL_KEYS |= {"mailServer", "useSSL", "useAuthentication"}
 
 
-def read_project(path: Path, data: bytes) -> BaseProject:
+def read_project(path: Path, data: bytes, readers: Sequence[FormReader]) -> BaseProject:
     export = parse_export(path, data)
     listed = export.by_id.values()
     variables = [each for each in listed if each["type"] == codes.PROJECT_VARIABLE]
@@ -40,11 +34,11 @@ def read_project(path: Path, data: bytes) -> BaseProject:
         {each["name"]: _value(each) for each in variables},
         hidden=[each["name"] for each in variables if each.get("hidevalue")],
     )
-    reader = _Reader(path, export)
+    components = _Components(path, export, readers)
     for stored in sorted(listed, key=lambda each: _READING_ORDER.get(each["type"], 0)):
         if stored["type"] in _NOT_COMPONENTS:
             continue
-        component = reader.read(stored)
+        component = components.read(stored)
         if isinstance(component, Operation):
             add_operation(project, component)
         else:
@@ -52,13 +46,14 @@ def read_project(path: Path, data: bytes) -> BaseProject:
     return project
 
 
-class _Reader:
+class _Components:
     """Reads components, and keeps them for the later ones that hold them."""
 
-    def __init__(self, path: Path, export: Export) -> None:
+    def __init__(self, path: Path, export: Export, readers: Sequence[FormReader]) -> None:
+        self._readers = readers
         self._by_id = export.by_id
         self._places = places_by_id(export.by_id)
-        self._schemas = Schemas(path, export.assets, export.by_id)
+        self._schemas = Schemas(path, export, readers)
         self._components: dict[str, Component] = {}
         # Transformations, by an operation's id and a step's number.
         self._placed: dict[tuple[str, int], Component] = {}
@@ -82,12 +77,11 @@ class _Reader:
         match stored["type"]:
             case codes.SCRIPT:
                 return _script(stored)
-            case codes.EMAIL:
-                return _email(stored)
             case codes.ENDPOINT:
-                return read_endpoint(stored)
+                return read_endpoint(stored, self._readers)
             case codes.ACTIVITY:
-                return read_activity(stored, places, self._by_id, self._components)
+                form = ActivityForm(stored, places, self._by_id, self._components)
+                return next(filter(None, (reader.read_activity(form) for reader in self._readers)))
             case codes.TRANSFORMATION:
                 transformations = read_transformations(stored, places, self._schemas)
                 for place, transformation in zip(places, transformations, strict=False):
@@ -95,7 +89,8 @@ class _Reader:
                 return transformations[0]
             case codes.OPERATION:
                 return self._operation(stored)
-        return _unsupported(stored, f"its type code, {stored['type']}, isn't known")
+        component = next(filter(None, (reader.read(stored) for reader in self._readers)), None)
+        return component or _unsupported(stored, f"its type code, {stored['type']}, isn't known")
 
     def _operation(self, stored: Stored) -> Operation:
         def component_at(number: int, step_id: str) -> Component | None:
@@ -121,19 +116,3 @@ def _script(stored: Stored) -> Script:
         source = f"<javascript>{source}</javascript>"
     unknown = other_keys(stored, _SCRIPT_KEYS)
     return Script(**identity(stored), source=stored_script(source), unknown_settings=unknown)
-
-
-def _email(stored: Stored) -> Component:
-    settings = settings_of(stored)
-    email = Email(
-        **identity(stored),
-        to=settings.text("to"),
-        cc=settings.text("cc"),
-        bcc=settings.text("bcc"),
-        subject=settings.text("subject"),
-        body=settings.text("message"),
-        sender=settings.text("from"),
-        reply_to=settings.text("replyto"),
-        unknown_settings=other_keys(stored, _EMAIL_KEYS),
-    )
-    return Unsupported(**identity(stored), reason=settings.problem) if settings.problem else email

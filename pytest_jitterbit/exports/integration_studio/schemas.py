@@ -1,7 +1,7 @@
 """The schema on each side of a transformation: where the export keeps it, and the structure it describes."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,8 +12,8 @@ from ...model.transformation import Field, SchemaNode, Structure, Xml
 from ..messages import message
 from ..structures import delimited, value_type, with_children, within
 from ..xsd import SchemaFiles
-from .activities import STORAGES
-from .stored import SCHEMA, Stored, other_keys, settings_of, text
+from .reader import FormReader
+from .stored import SCHEMA, Export, Stored, other_keys, settings_of, text
 from .uploads import Uploads
 
 Side = Literal["source", "target"]
@@ -47,18 +47,19 @@ class Schema(NamedTuple):
 class Schemas:
     """Finds an export's schemas, and reads them."""
 
-    def __init__(self, path: Path, assets: list[Stored], by_id: Mapping[str, Stored]) -> None:
+    def __init__(self, path: Path, export: Export, readers: Sequence[FormReader]) -> None:
         self._path = path
-        self._assets = assets
-        self._by_id = by_id
-        self._components = [each for each in by_id.values() if each["type"] == SCHEMA]
+        self._assets = export.assets
+        self._by_id = export.by_id
+        self._payloads = {adapter: reader.payload for reader in readers for adapter in reader.endpoints}
+        self._components = [each for each in export.by_id.values() if each["type"] == SCHEMA]
         self._by_name = defaultdict(list)
         for each in self._components:
             self._by_name[each["name"]].append(each)
 
     def find(self, transformation: Stored, side: Side, neighbour: Stored) -> Schema | Unsupported | None:
         """The schema that the transformation states, or else that of the activity on that side of it."""
-        inherited = Schema(neighbour.get(_DIRECTIONS[side]) or {}, _connector(neighbour))
+        inherited = Schema(neighbour.get(_DIRECTIONS[side]) or {}, self._adapter(neighbour))
         if not (stated := transformation.get(side)):
             return inherited if inherited.document else None
         component = self._component(stated)
@@ -68,11 +69,16 @@ class Schemas:
         if document := document or component.get("schemaTypeDocument"):
             # A copy of a connector's schema, beside that connector, still describes its messages.
             copied = inherited.document and inherited.document["root"]["N"] == document["root"]["N"]
-            return Schema(document, inherited.adapter if copied else _connector(origin))
+            return Schema(document, inherited.adapter if copied else self._adapter(origin))
         if component.get("filename"):
             return Schema({}, upload=component)
         reason = f"the export doesn't hold its schema {stated.get('name')!r}"
         return Unsupported(transformation["name"], reason, dangling=not (maker or component))
+
+    def _adapter(self, activity: Stored) -> str:
+        """It is "" for one that holds documents, where the others exchange messages."""
+        adapter = text(activity.get("adapterId", ""))
+        return "" if self._payloads.get(adapter) == "documents" else adapter
 
     def _component(self, stated: Stored) -> Stored:
         if "id" in stated:
@@ -84,7 +90,9 @@ class Schemas:
         """`name` is the transformation's."""
         if isinstance(schema, Unsupported):
             return schema
-        return self._from_upload(name, side, schema.upload) if schema.upload else _from_document(name, schema)
+        if schema.upload:
+            return self._from_upload(name, side, schema.upload)
+        return _from_document(name, schema, self._payloads.get(schema.adapter) == "batches")
 
     @cached_property
     def _uploads(self) -> tuple[Uploads, SchemaFiles]:
@@ -103,13 +111,7 @@ class Schemas:
         return Xml(root) if root else Unsupported(name, missing)
 
 
-def _connector(activity: Stored) -> str:
-    """Files and variables hold documents, where other adapters exchange messages."""
-    adapter = text(activity.get("adapterId", ""))
-    return "" if adapter in STORAGES else adapter
-
-
-def _from_document(name: str, schema: Schema) -> Structure:
+def _from_document(name: str, schema: Schema, batched: bool) -> Structure:
     settings, root = settings_of(schema.document.get("O") or {}), schema.document["root"]
     if settings.flag("isfixedschema", "customschemaisflatcomplex"):
         return Unsupported(name, "only delimited text with one kind of record is simulated")
@@ -124,8 +126,8 @@ def _from_document(name: str, schema: Schema) -> Structure:
     is_xml = root["N"] != "json" and (
         settings.flag("customschemaisxml") or settings.text("contenttype") == "xml"
     )
-    if prefix or schema.adapter in ("salesforce", "netsuite") or (is_xml and schema.adapter):
-        return message(within(prefix, _node(root)), schema.adapter or "salesforce")
+    if prefix or batched or (is_xml and schema.adapter):
+        return message(within(prefix, _node(root)), batched or not schema.adapter)
     unknown = "only its flat and XML schemas are in a known form"
     return Xml(_node(root)) if is_xml else Unsupported(name, unknown)
 

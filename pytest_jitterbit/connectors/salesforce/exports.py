@@ -1,0 +1,174 @@
+"""Salesforce in exports.
+
+In Design Studio a wizard stores one entity for the call, and makes an operation that names that entity.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from ...exports.design_studio.entities import Entities, Entity, long_text
+from ...exports.design_studio.reader import ComponentById, EntityReader, Slot
+from ...exports.integration_studio.reader import ActivityForm, FormReader
+from ...exports.integration_studio.stored import Stored, text
+from ...exports.settings import Settings
+from ...model.activities import Activity, Endpoint
+from ...model.components import Component
+from ..outside.exports import call_options
+from ..outside.model import ConnectorActivity
+from .model import BulkLoad, BulkQuery, SalesforceWrite, WizardResponse
+
+_WIZARD = "salesforce_wizard_guid"
+_FAILURE_EMAIL = "target_records_email.failure"
+_NESTED_OR_QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|\([^()]*\)")
+
+
+class DesignStudio(EntityReader):
+    """Salesforce orgs and calls, and what wizards change in the operations that they make."""
+
+    no_effect = {
+        "*": {
+            "It repeats the entity's own id.": "salesforce*_id",
+            "Only the designer uses it.": "salesforce_wizard_*",
+        },
+        "Transformation": {
+            "It repeats what the structures say.": "salesforce_object",
+            "Only the designer uses it.": (
+                "saleforce_wizard_role salesforce_partner_wizard sfdc_edgemart_structure_guid"
+            ),
+        },
+        "Salesforce*": {
+            "The wizard has written it into the transformations.": (
+                "auto_response external_id_field related_objects sfdc.soapheader.*"
+            ),
+            "It tells Salesforce what to do, and a mock answers for Salesforce.": (
+                "external_id insert_null_values pkchunking_enabled query_all salesforce_object serial_mode"
+            ),
+            "It only packs the upload, and Salesforce ends up with the same records.": "compress *_per_batch",
+            "A mock gets a date as the source or the mapping spells it.": "date_fmt datetime_fmt timezone",
+            "Only the designer uses it.": "all_target_fields source_header",
+            "It applies only to a file that states no encoding, and is then read.": "*_encoding",
+            "The target's own setting decides whether there is a header.": "target_header_mode",
+        },
+    }
+
+    def __init__(self, entities: Entities, component: ComponentById) -> None:
+        super().__init__(entities, component)
+        self._operations: dict[str, Entity] = {}
+        self._wizards_by_step: dict[str, list[str]] = defaultdict(list)
+        for operation in entities.values():
+            if operation.type == "Operation" and (wizard := operation.settings.text(_WIZARD)):
+                self._operations[wizard] = operation
+                for step in operation.element.iterfind("Pipeline/Activities/*"):
+                    self._wizards_by_step[step.get("contentId", "")].append(wizard)
+
+    def read(self, entity: Entity) -> Component | None:
+        if entity.type == "SalesforceConnector":
+            return Endpoint(entity.name, "salesforce", folder=entity.folder, id=f"so.{entity.id}")
+        return self._call(entity) if _is_salesforce(entity) else None
+
+    def read_step(self, slot: Slot) -> Component | None:
+        if slot.element.tag == "WEBSERVICECALL":
+            # Salesforce operations share one generic call. The wizard's entity is what the user named.
+            return self.component(slot.operation.settings.text(_WIZARD))
+        is_response = slot.element.tag == "TRANSFORMATION" and isinstance(slot.previous, SalesforceWrite)
+        # What a built-in response would write to a target isn't known.
+        writes = any(target.get("contentId") for target in slot.element.itersiblings("TARGET"))
+        is_built_in = slot.is_built_in and not self.component(slot.content)
+        return WizardResponse(slot.name) if is_response and is_built_in and not writes else None
+
+    def amend(self, component: Component, entity: Entity) -> Component:
+        """A source or a target that states no encoding takes its wizard's."""
+        if not (entity.location and isinstance(component, Activity)) or component.text.encoding:
+            return component
+        wizards = filter(None, map(self.entities.get, self._wizards_by_step.get(entity.id, ())))
+        stated = {_encoding(wizard.settings, entity.role) for wizard in wizards} - {""}
+        if len(stated) > 1:
+            return replace(component, unsupported="the wizards that share it disagree on its encoding")
+        return (
+            replace(component, text=replace(component.text, encoding=stated.pop())) if stated else component
+        )
+
+    def exchanges_batches(self, entity: Entity) -> bool:
+        return _is_salesforce(entity) or (
+            entity.type == "Transformation" and entity.id in self._wizards_by_step
+        )
+
+    def _call(self, entity: Entity) -> ConnectorActivity:
+        settings, is_bulk = entity.settings, entity.type == "SalesforceBulkLoad"
+        options = call_options(self, entity, "salesforce")
+        if entity.type == "WebServiceCall":
+            return ConnectorActivity(**options, role="call")
+        operation = self._operations.get(entity.id)
+        if options["function"] == "query":
+            query = long_text(entity.element, "query_string") or settings.text("query_string")
+            return (BulkQuery if is_bulk else ConnectorActivity)(**options, role="source", query=query)
+        has_header = is_bulk or settings.flag("source_file_has_header")
+        options["skipped_lines"] = has_header + max(settings.number("start_at_row") - 1, 0)
+        options["failure_email"] = _failure_email(operation.settings) if operation else ""
+        if is_bulk:
+            options["columns"] = _columns(settings)
+        if settings.problem and operation:
+            # A mock always stands in for the call, so only its operation can stop the run.
+            operation.settings.refuse(f"{entity.name!r} can't be read: {settings.problem}")
+        return (BulkLoad if is_bulk else SalesforceWrite)(**options, role="call")
+
+
+class IntegrationStudio(FormReader):
+    """The Salesforce connector's activities."""
+
+    payload = "batches"
+    endpoints = {"salesforce": "url sandbox username api_version"}
+    # These are read from the answers, or only Salesforce acts on them.
+    no_effect = "query-string where-clause object external_id insert_null_values"
+
+    def read_activity(self, form: ActivityForm) -> Activity | None:
+        if form.adapter != "salesforce":
+            return None
+        options = {"query": _soql(form.answers)}
+        match form.answers:
+            case {"object": str(name), "external_id": {"field": str(field)}}:
+                options |= {"object_name": name, "external_id": field}
+            case {"object": str(name)}:
+                options["object_name"] = name
+        return form.activity(ConnectorActivity, form.role, self.no_effect, **options)
+
+
+def _is_salesforce(entity: Entity) -> bool:
+    if entity.type == "WebServiceCall":
+        return entity.settings.flag("salesforce_wizard_object")
+    return entity.type.startswith("Salesforce")
+
+
+def _encoding(wizard: Settings, role: str) -> str:
+    return wizard.text("file_encoding") or wizard.text(f"{role}_encoding")
+
+
+def _failure_email(options: Settings) -> str:
+    if any(key.startswith("target_records") and key != _FAILURE_EMAIL for key in options):
+        options.refuse("a wizard's success and failure files, and its e-mail on success, aren't simulated")
+    email_id = options.text(_FAILURE_EMAIL)
+    return email_id and f"m.{email_id}"
+
+
+def _columns(settings: Settings) -> tuple[tuple[int, str], ...]:
+    """A field is stored as its name and its traits, joined by ampersands."""
+    positions = settings.text("source_column_indices").split(",")
+    names = [field.partition("&")[0] for field in settings.text("target_fields").split("|")]
+    if len(positions) != len(names) or not all(names) or not all(map(str.isdecimal, positions)):
+        settings.refuse("the columns of its bulk load don't match their fields")
+        return ()
+    return tuple(zip(map(int, positions), names, strict=True))
+
+
+def _soql(answers: Stored) -> str:
+    query = answers.get("query-string")
+    soql = text(query.get("soql", "")) if isinstance(query, dict) else ""
+    where = str(answers.get("where-clause") or "").strip()
+    if not soql or where.upper() in ("", "WHERE"):
+        return soql
+    # A subquery's WHERE isn't the query's.
+    outer, removed = soql, 1
+    while removed:
+        outer, removed = _NESTED_OR_QUOTED.subn(" ", outer)
+    return soql if where in outer or re.search(r"(?i)\sWHERE\s", outer) else f"{soql} {where}"
