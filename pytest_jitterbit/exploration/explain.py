@@ -15,19 +15,16 @@ _FAULTS = {
 
 def explain(run: Recorder) -> list[str]:
     """One sentence for each departure."""
-    sentences = []
-    for choice in run.choices:
-        if choice.taken and choice.key[0] == "place":
-            sentences.append(_placement(run, choice.key[1]))
-        elif choice.taken and choice.key[0] == "order":
-            sentences.append(_order(run, choice))
-        elif choice.taken and choice.key[0] == "delay":
-            sentences.append(_delay(run, choice))
-        elif choice.taken:
-            sentences.append(
-                _FAULTS[choice.key[0]].format(description=choice.description, label=choice.label)
-            )
-    return sentences
+    return [_sentence(run, choice) for choice in run.choices if choice.taken]
+
+
+def _sentence(run: Recorder, choice: Choice) -> str:
+    kind, task, _ = choice.key
+    if choice.is_fault:
+        return _FAULTS[kind].format(description=choice.description, label=choice.label)
+    if kind == "place":
+        return _placement(run, task)
+    return _order(run, choice) if kind == "order" else _delay(run, choice)
 
 
 def _name(run: Recorder, task: str, operation: str) -> str:

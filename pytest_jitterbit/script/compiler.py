@@ -146,7 +146,7 @@ class Compiler:
             return self.emit.not_(operand)
         return self.emit.call(operators.logical_not, operand, kind=Kind.COMPARISON)
 
-    def _chain(self, node: nodes.Binary, used: bool) -> Code:
+    def _binary(self, node: nodes.Binary, used: bool) -> Code:
         first = self.value(node.first)
         if node.terms[0].operator in ("&&", "||"):
             return self._logical(first, node.terms)
@@ -330,14 +330,12 @@ class Compiler:
                 f'stand-in: jitterbit.mock("{node.name}", kind="function", return_value=...)',
                 node,
             )
-        if function is not None and not function.accepts(len(node.arguments)):
-            raise self.wrong_count(node)
+        if function is not None and not function.accepts(count := len(node.arguments)):
+            given = "1 argument" if count == 1 else f"{count} arguments"
+            raise self.error(
+                f"{function.name} can't take {given}. It is called as {function.signature}.", node
+            )
         return function
-
-    def wrong_count(self, node: nodes.Call) -> ScriptError:
-        function, count = FUNCTIONS[node.name.lower()], len(node.arguments)
-        given = "1 argument" if count == 1 else f"{count} arguments"
-        return self.error(f"{function.name} can't take {given}. It is called as {function.signature}.", node)
 
     def _converted(self, code: Code, parameter: Parameter, function: Builtin) -> Code:
         emit = self.emit
@@ -384,7 +382,7 @@ _COMPILERS: dict[type[Node], Callable[[Compiler, Any, bool], Code]] = {
     nodes.Block: Compiler._block,
     nodes.Index: Compiler._index,
     nodes.Unary: Compiler._unary,
-    nodes.Binary: Compiler._chain,
+    nodes.Binary: Compiler._binary,
     nodes.Assignment: Compiler._assignment,
     nodes.Increment: Compiler._increment,
     nodes.Call: Compiler._call,

@@ -14,7 +14,7 @@ from .dates import date_from_seconds, read_date
 from .limits import MAX_TEXT_LENGTH, check_nested_size, check_text_length
 from .values import Date, Value, fit_long, map_elements, to_bool, to_number, to_string, type_name
 
-Binary = Callable[[Value, Value], Value]
+Operator = Callable[[Value, Value], Value]
 
 EXACT_LIMIT = 10**15
 NUMBERS = frozenset((int, float))
@@ -30,7 +30,7 @@ def _illegal(name: str, left: Value, sign: str, right: Value) -> OperationError:
     )
 
 
-def _each(apply: Binary, name: str, left: Value, sign: str, right: Value) -> Value:
+def _each(apply: Operator, name: str, left: Value, sign: str, right: Value) -> Value:
     """The last resort of every operator: element by element if there is an array, else an error."""
     if isinstance(left, list) and isinstance(right, list):
         if len(left) != len(right):
@@ -159,7 +159,7 @@ def _same_entry(left: Value, right: Value) -> bool:
     return to_number(left) == to_number(right)
 
 
-def _comparison(test: Callable[[Any, Any], bool], sign: str) -> Binary:
+def _comparison(test: Callable[[Any, Any], bool], sign: str) -> Operator:
     ordering = sign not in ("==", "!=")
 
     def compare(left: Value, right: Value) -> Value:
@@ -178,7 +178,7 @@ def _comparison(test: Callable[[Any, Any], bool], sign: str) -> Binary:
 equal = _comparison(operator.eq, "==")
 less = _comparison(operator.lt, "<")
 
-COMPARISONS: dict[str, Binary] = {
+COMPARISONS: dict[str, Operator] = {
     "==": equal,
     "!=": _comparison(operator.ne, "!="),
     "<": less,
@@ -186,7 +186,7 @@ COMPARISONS: dict[str, Binary] = {
     "<=": _comparison(operator.le, "<="),
     ">=": _comparison(operator.ge, ">="),
 }
-BINARY: dict[str, Binary] = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power, **COMPARISONS}
+BINARY: dict[str, Operator] = {"+": add, "-": subtract, "*": multiply, "/": divide, "^": power, **COMPARISONS}
 
 
 def _unary_error(sign: str, value: Value) -> Exception:

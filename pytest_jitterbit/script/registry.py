@@ -149,13 +149,12 @@ def _refusal(name: str, reason: str) -> Callable[..., None]:
 def _declare(
     name: str, signature: str, summary: str, function: Callable[..., Any] | None, **facts: Any
 ) -> None:
-    listed = signature.removeprefix(name).removeprefix("(").removesuffix(")")
     parameters = tuple(
         Parameter(optional="=" in text or text.endswith("?"), repeats=text.endswith("..."))
-        for text in listed.split(", ")
+        for text in signature.split(", ")
         if text
     )
-    FUNCTIONS[name.lower()] = Builtin(name, f"{name}({listed})", summary, parameters, function, **facts)
+    FUNCTIONS[name.lower()] = Builtin(name, f"{name}({signature})", summary, parameters, function, **facts)
 
 
 def _annotation_text(annotation: object) -> str:
