@@ -149,7 +149,7 @@ def set_db_update() -> None:
 
 needs_mock(
     "CallStoredProcedure",
-    "CallStoredProcedure(database, name, resultSet, argument...)",
+    "database, name, resultSet, argument...",
     "Calls a stored procedure and gives its return value.",
     refers_to=("",),
     outputs=slice(2, None),
