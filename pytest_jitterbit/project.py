@@ -25,34 +25,33 @@ class Project(BaseProject):
     """
 
     def temporary_storage(self, name: str = "Temporary Storage") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "tempstorage"))
+        return FileEndpoint(self, name, "tempstorage")
 
     def local_storage(self, name: str = "Local Storage", path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "localstorage"), path)
+        return FileEndpoint(self, name, "localstorage", path)
 
     def ftp(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "ftp"), path)
+        return FileEndpoint(self, name, "ftp", path)
 
     def file_share(self, name: str, path: str = "") -> FileEndpoint:
-        return FileEndpoint(self.components, self._endpoint(name, "fileshare"), path)
+        return FileEndpoint(self, name, "fileshare", path)
 
     def variable_endpoint(self, variable: str, *, name: str = "") -> VariableEndpoint:
-        variable = variable.removeprefix("$")
-        return VariableEndpoint(self.components, self._endpoint(name or variable, "variable"), variable)
+        return VariableEndpoint(self, variable, name)
 
     def http(
         self, name: str, base_url: str = "", *, headers: Mapping[str, str] | None = None
     ) -> HttpEndpoint:
-        return HttpEndpoint(self.components, self._endpoint(name, "http"), base_url, headers or {})
+        return HttpEndpoint(self, name, base_url, headers or {})
 
     def datastore(self, name: str = "Cloud Datastore") -> DatastoreEndpoint:
-        return DatastoreEndpoint(self.components, self._endpoint(name, "clouddatastore"))
+        return DatastoreEndpoint(self, name)
 
     def database(self, name: str) -> DatabaseEndpoint:
-        return DatabaseEndpoint(self.components, self._endpoint(name, "database"))
+        return DatabaseEndpoint(self, name)
 
     def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
-        return ConnectorEndpoint(self.components, self._endpoint(name, adapter))
+        return ConnectorEndpoint(self, name, adapter)
 
     def email(
         self, name: str, to: str = "", subject: str = "", body: str = "", *, sender: str = "", cc: str = ""

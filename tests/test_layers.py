@@ -28,7 +28,6 @@ LAYERS = [
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 STILL_UPWARD = {
-    ("analysis", "connectors"),
     ("engine", "connectors"),
     ("engine", "transform"),
     ("harmony", "platform_functions"),

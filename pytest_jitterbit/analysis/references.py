@@ -4,13 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeVar
 
-from ..connectors.http.model import HttpRequest
 from ..errors import UnknownNameError
 from ..model.activities import Activity
 from ..model.catalog import is_kind
 from ..model.components import Component, Invoke, Operation, Script, Unsupported
 from ..model.project import BaseProject
-from ..model.transformation import Transformation
 from ..script import nodes, usage_of
 
 _T = TypeVar("_T", bound=Hashable)
@@ -43,8 +41,11 @@ class Reference:
         return True
 
 
-class Link(NamedTuple):
-    """One operation may start another. A "mention" is a reference that no call has as its own argument."""
+class Trigger(NamedTuple):
+    """A way in which one operation may start another.
+
+    A "mention" is a reference that no call has as its own argument.
+    """
 
     target: Operation
     how: Literal["on success", "on fail", "Invoke", "RunOperation", "mention"]
@@ -57,14 +58,14 @@ def references_in(project: BaseProject, script: Script) -> Iterator[Reference]:
 
 
 def reached(project: BaseProject, operation: Operation) -> list[Component]:
-    """Its steps and their mappings, and all that those refer to, through any `RunScript`. No operations."""
+    """Its steps and their parts, and all that those refer to, through any `RunScript`. No operations."""
 
     def parts(component: Component) -> Iterable[Component | None]:
         if isinstance(component, Script):
             return (reference.target for reference in references_in(project, component))
-        if isinstance(component, HttpRequest):
-            return [component.response_target]
-        return component.scripts if isinstance(component, Transformation) else ()
+        return (
+            _resolve(project, each, "email") if isinstance(each, str) else each for each in component.parts
+        )
 
     return closure(
         (step for step in operation.steps if isinstance(step, Component)),
@@ -72,24 +73,26 @@ def reached(project: BaseProject, operation: Operation) -> list[Component]:
     )
 
 
-def links(project: BaseProject, operation: Operation) -> list[Link]:
+def triggers(project: BaseProject, operation: Operation) -> list[Trigger]:
     """The operations that it may start: by its steps, by the scripts that it reaches, and by its actions."""
     found = []
     for step in operation.steps:
         if isinstance(step, Invoke) and isinstance(
             target := resolve_action(project, step.operation), Operation
         ):
-            found.append(Link(target, "Invoke", not step.asynchronous))
+            found.append(Trigger(target, "Invoke", not step.asynchronous))
     for script in reached(project, operation):
         for each in references_in(project, script) if isinstance(script, Script) else ():
             if isinstance(each.target, Operation) and each.function in ("runoperation", ""):
-                found.append(Link(each.target, "RunOperation" if each.call else "mention", each.synchronous))
+                found.append(
+                    Trigger(each.target, "RunOperation" if each.call else "mention", each.synchronous)
+                )
     for action in (*operation.on_success, *operation.on_fail):
         if isinstance(target := resolve_action(project, action), Operation):
             if action in operation.on_success:
-                found.append(Link(target, "on success"))
+                found.append(Trigger(target, "on success"))
             if action in operation.on_fail:
-                found.append(Link(target, "on fail"))
+                found.append(Trigger(target, "on fail"))
     return list(dict.fromkeys(found))
 
 
@@ -105,7 +108,7 @@ def may_use(project: BaseProject, operation: Operation, target: Component | str)
     return target in (
         *parts,
         *(part.endpoint for part in parts if isinstance(part, Activity)),
-        *(link.target for link in links(project, operation)),
+        *(trigger.target for trigger in triggers(project, operation)),
         *(resolve_action(project, action) for action in actions),
     )
 

@@ -1,15 +1,32 @@
-"""Whether the name of a variable that a test gives is a slip."""
+"""The variables that settings use, and whether the name of one that a test gives is a slip."""
 
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
 from ..errors import UnknownNameError
+from ..formats.placeholders import PLACEHOLDER
+from ..model.activities import Activity, own_settings
+from ..model.components import Component
 from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.variables import variable_key
-from .settings import variables_in
 
 _NEAR_MISS = 0.8
+
+
+def templates_of(component: Component) -> Iterator[tuple[str, str]]:
+    """The names and texts of the settings that may hold placeholders."""
+    for name, value in own_settings(component).items():
+        for text in value.values() if isinstance(value, Mapping) else [value]:
+            if isinstance(text, str):
+                yield name, text
+
+
+def variables_in(component: Component) -> Iterator[str]:
+    """The keys of the globals that its placeholders name, or that it reads or sets."""
+    names = [match[1] for _, text in templates_of(component) for match in PLACEHOLDER.finditer(text)]
+    return map(variable_key, [*names, *(component.variables if isinstance(component, Activity) else ())])
 
 
 def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:

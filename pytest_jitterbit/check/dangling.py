@@ -20,8 +20,7 @@ def missing_references(survey: Survey) -> Iterator[Finding]:
     for component in survey.components:
         for place, part in _held_by(component):
             if isinstance(part, Unsupported) and part.dangling:
-                # The reason may go on to say how a test can do without the part.
-                message = f"{place} refers to nothing: {part.reason.partition('. ')[0]}."
+                message = f"{place} refers to nothing: the export doesn't hold its {part.missing}."
                 yield Finding(_RULE, component, message, fails=True)
     for references in survey.references.values():
         for each in references:

@@ -6,7 +6,6 @@ from fnmatch import fnmatchcase
 
 from ..analysis.references import Reference
 from ..connectors.files.model import FileActivity, FileRead, FileWrite
-from ..connectors.http.model import HttpRequest
 from ..formats.placeholders import PLACEHOLDER
 from ..model.components import Encrypted, Operation, Script
 from ..script import nodes
@@ -28,7 +27,7 @@ _COMPUTED = "[computed{}]"
 
 def files_used(survey: Survey, operation: Operation) -> Iterator[FileActivity]:
     parts = survey.parts[operation]
-    direct = (*operation.steps, *(part.response_target for part in parts if isinstance(part, HttpRequest)))
+    direct = (*operation.steps, *(held for part in parts for held in part.parts))
     yield from (each for each in direct if isinstance(each, FileActivity))
     for script in parts:
         for reference in survey.references[script] if isinstance(script, Script) else ():

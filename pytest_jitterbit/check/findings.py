@@ -31,7 +31,10 @@ RULES = {
 
 @dataclass(frozen=True)
 class Finding:
-    """`fails` is for what is certainly broken. A message may quote a script, but never a stored setting."""
+    """One thing that a rule has against a component.
+
+    `fails` is for what is certainly broken. A message may quote a script, but never a stored setting.
+    """
 
     rule: str
     component: Component

@@ -34,8 +34,8 @@ def files_of_other_chains(survey: Survey) -> Iterator[Finding]:
 def asynchronous_variables(survey: Survey) -> Iterator[Finding]:
     causes = {
         operation: caller
-        for caller, links in survey.links.items()
-        for operation in survey.family(*(link.target for link in links if not link.synchronous))
+        for caller, triggers in survey.triggers.items()
+        for operation in survey.family(*(trigger.target for trigger in triggers if not trigger.synchronous))
     }
     for operation, caller in causes.items():
         for part in survey.parts[operation]:

@@ -5,23 +5,18 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..analysis.references import resolve_action
-from ..analysis.settings import settings_of
-from ..connectors.database.model import DatabaseQuery
+from ..analysis.variables import templates_of
 from ..connectors.files.model import FileRead, FileWrite
-from ..connectors.http.model import HttpRequest
-from ..connectors.outside.model import ConnectorActivity
-from ..engine.stops import check_supported
-from ..errors import UnsupportedError
 from ..formats.placeholders import PLACEHOLDER
 from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
-from ..model.transformation import Tables, Transformation
+from ..model.transformation import Transformation
 from ..script import is_javascript, usage_of
 from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .files import files_used, may_read_from
 from .scripts import compile_error
-from .survey import Survey
+from .survey import Survey, need_of
 
 # These work on the files themselves, so the mock of an activity can't answer them.
 _NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")
@@ -67,6 +62,8 @@ def _literal(value: object) -> str:
 
 
 class _Needs:
+    """What a test of one root operation must supply."""
+
     def __init__(self, survey: Survey, root: Operation) -> None:
         self._survey = survey
         self._root = root
@@ -77,7 +74,7 @@ class _Needs:
 
     def variables(self) -> Iterator[str]:
         """Each gets its name as its value, which keeps files apart and holds nothing that was stored."""
-        texts = [text for part in self._parts for _, text in settings_of(part)]
+        texts = [text for part in self._parts for _, text in templates_of(part)]
         usages = [usage_of(script.source) for script in self._scripts]
         texts += [text.value for usage in usages for text in usage.strings]
         names = [key for usage in usages for key in usage.globals]
@@ -132,7 +129,7 @@ class _Needs:
     def statements(self) -> Iterator[str]:
         mocked = [part for part in self._parts if self._needs_mock(part)]
         for part in mocked:
-            gives_records = isinstance(part, ConnectorActivity | DatabaseQuery | Endpoint)
+            gives_records = (need := need_of(part)) and need.records
             answer = _literal([] if gives_records else "")
             note = "" if isinstance(part, Activity | Endpoint) else "  # It can't be run as it is."
             yield f"jitterbit.mock({self._name(part)}, return_value={answer}){note}"
@@ -147,18 +144,8 @@ class _Needs:
     def _needs_mock(self, part: Component) -> bool:
         if isinstance(part, Script):
             return self._survey.owners.get(part) is part and self._cannot_run(part)
-        if isinstance(part, Transformation):
-            is_unsupported = isinstance(part.source, Unsupported) or isinstance(
-                part.target, Unsupported | Tables
-            )
-            return is_unsupported or any(map(self._cannot_run, part.scripts))
-        if isinstance(part, Activity | Unsupported):
-            try:
-                check_supported(part)
-            except UnsupportedError:
-                return True
-        is_database = isinstance(part, Endpoint) and part.adapter == "database"
-        return is_database or isinstance(part, HttpRequest | DatabaseQuery)
+        scripts = part.scripts if isinstance(part, Transformation) else ()
+        return need_of(part) is not None or any(map(self._cannot_run, scripts))
 
     def _cannot_run(self, script: Script) -> bool:
         unknown = usage_of(script.source).functions.difference(FUNCTIONS)

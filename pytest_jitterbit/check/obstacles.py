@@ -3,18 +3,15 @@
 from collections.abc import Iterator
 
 from ..analysis.references import resolve_action
-from ..analysis.settings import variables_in
-from ..connectors.database.model import DatabaseQuery
-from ..connectors.http.model import HttpRequest
-from ..connectors.outside.model import ConnectorActivity
-from ..model.activities import Activity, Endpoint
+from ..analysis.variables import variables_in
+from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
-from ..model.transformation import Tables, Transformation
+from ..model.transformation import Transformation
 from ..script import is_javascript, usage_of
 from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .scripts import compile_error
-from .survey import Survey
+from .survey import Survey, need_of
 
 MISSING = "a part is missing from the export"
 BROKEN = "a script doesn't compile"
@@ -24,6 +21,7 @@ DATABASE = "a database needs a connection"
 ROUTE = "an HTTP request needs a route"
 ENCRYPTED = "a value is encrypted"
 _ORDER = (MISSING, BROKEN, NOT_SIMULATED, OUTSIDE, DATABASE, ROUTE, ENCRYPTED)
+_SUPPLIED = {"mock": OUTSIDE, "connection": DATABASE, "route": ROUTE}
 
 
 def obstacles(survey: Survey) -> dict[str, list[Operation]]:
@@ -51,25 +49,18 @@ def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[st
         usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
     ):
         yield ENCRYPTED
-    match part:
-        case Unsupported():
-            yield MISSING if part.dangling else NOT_SIMULATED
-        case Activity(unsupported=reason) if reason:
+    if isinstance(part, Script):
+        yield from _script_causes(survey, part)
+    elif need := need_of(part):
+        pieces = (part.source, part.target) if isinstance(part, Transformation) else (part,)
+        if unread := [each for each in pieces if isinstance(each, Unsupported)]:
+            yield from (MISSING if each.dangling else NOT_SIMULATED for each in unread)
+        elif isinstance(part, Transformation) or (isinstance(part, Activity) and part.unsupported):
             yield NOT_SIMULATED
-        case ConnectorActivity():
-            yield OUTSIDE
-        case DatabaseQuery() | Endpoint(adapter="database"):
-            yield DATABASE
-        case HttpRequest():
-            yield from [ROUTE, ENCRYPTED] if isinstance(part.url, Encrypted) else [ROUTE]
-        case Transformation():
-            for structure in (part.source, part.target):
-                if isinstance(structure, Unsupported):
-                    yield MISSING if structure.dangling else NOT_SIMULATED
-            if isinstance(part.target, Tables):
-                yield NOT_SIMULATED
-        case Script():
-            yield from _script_causes(survey, part)
+        else:
+            yield _SUPPLIED[need.what]
+            if any(isinstance(value, Encrypted) for value in own_settings(part).values()):
+                yield ENCRYPTED
 
 
 def _script_causes(survey: Survey, script: Script) -> Iterator[str]:

@@ -9,7 +9,10 @@ from .findings import RULES, Finding
 
 
 class Silencing:
-    """An entry is a rule, a component, or `rule:component`. A name that several share stands for all."""
+    """The entries that silence findings: each is a rule, a component, or `rule:component`.
+
+    A name that several components share stands for them all.
+    """
 
     def __init__(self, projects: Sequence[BaseProject]) -> None:
         self._projects = projects

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from ..analysis.references import closure, links, reached, references_in, resolve_action
-from ..connectors.email.model import Email
+from ..analysis.references import closure, reached, references_in, resolve_action, triggers
+from ..connectors import CONNECTORS
+from ..engine.api import Need, connector_for
 from ..errors import Location
 from ..model.activities import Activity
 from ..model.components import Component, Operation, Script
@@ -14,18 +15,20 @@ from ..script.source import Source
 
 
 class Survey:
+    """A project's components, with what each operation reaches and may start."""
+
     def __init__(self, project: BaseProject) -> None:
         self.project = project
-        checked = Operation | Script | Transformation | Activity | Email
+        checked = Operation | Script | Transformation | Activity
         self.components: list[Component] = sorted(
-            (each for each in project.components if isinstance(each, checked)),
+            (each for each in project.components if isinstance(each, checked) or each.kind == "email"),
             key=lambda each: (each.kind, each.full_name, each.id),
         )
         self.operations = [each for each in self.components if isinstance(each, Operation)]
         # Each script, and the component that answers for it.
         self.owners = {script: each for each in self.components for script in _scripts(each)}
         self.references = {script: list(references_in(project, script)) for script in self.owners}
-        self.links = {each: links(project, each) for each in self.operations}
+        self.triggers = {each: triggers(project, each) for each in self.operations}
         self.parts = {each: [*reached(project, each), *self._emails(each)] for each in self.operations}
         # Any operation can be started by hand or by an API, so each counts as used.
         self.used = {*self.operations, *self.parts_of(self.operations)}
@@ -35,15 +38,15 @@ class Survey:
 
     def chain(self, operation: Operation) -> list[Operation]:
         """It and all that may run on its agent because of it."""
-        return closure([operation], lambda each: (to.target for to in self.links[each] if to.synchronous))
+        return closure([operation], lambda each: (to.target for to in self.triggers[each] if to.synchronous))
 
     def family(self, *operations: Operation) -> list[Operation]:
         """They and all that may run because of them."""
-        return closure(operations, lambda each: (link.target for link in self.links[each]))
+        return closure(operations, lambda each: (trigger.target for trigger in self.triggers[each]))
 
     def roots(self) -> list[Operation]:
         """Those that have a schedule or that nothing starts, and one of each cycle that nothing leads to."""
-        started = {link.target for each in self.operations for link in self.links[each]}
+        started = {trigger.target for each in self.operations for trigger in self.triggers[each]}
         roots = [each for each in self.operations if each.schedule or each not in started]
         covered = set(self.family(*roots))
         for operation in sorted(self.operations, key=lambda each: -len(self.family(each))):
@@ -54,13 +57,18 @@ class Survey:
 
     def _emails(self, operation: Operation) -> list[Component]:
         targets = (resolve_action(self.project, each) for each in (*operation.on_success, *operation.on_fail))
-        return [each for each in targets if isinstance(each, Email)]
+        return [each for each in targets if each and each.kind == "email"]
 
 
 def _scripts(component: Component) -> list[Script]:
     if isinstance(component, Transformation):
         return component.scripts
     return [component] if isinstance(component, Script) else []
+
+
+def need_of(component: Component) -> Need | None:
+    """What its connector says that a test must supply."""
+    return connector_for(component, CONNECTORS).needs(component)
 
 
 def location_of(node: nodes.Node, script: Script) -> Location:

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
-from ..analysis.settings import settings_of
+from ..analysis.variables import templates_of
 from ..connectors.files.model import FileActivity, FileRead
-from ..connectors.variable.model import VariableActivity
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
+from ..model.activities import Activity
 from ..model.components import Component
 from ..script import usage_of
 from ..script.system_variables import misspelling
@@ -23,7 +23,7 @@ _WORD = re.compile(r"[\w.]+")
 def unset_placeholders(survey: Survey) -> Iterator[Finding]:
     known = _Known(survey)
     for component in survey.components:
-        for setting, text in settings_of(component) if component in survey.used else ():
+        for setting, text in templates_of(component) if component in survey.used else ():
             for message in known.complaints(component, setting, text):
                 yield Finding("unset-placeholder", component, message)
     for script, owner in survey.owners.items():
@@ -50,8 +50,8 @@ class _Known:
         names = [*survey.project.variables]
         names += [name for each in self._scripts for name in each.written_globals.values()]
         for each in survey.components:
-            if isinstance(each, VariableActivity) and each.role == "target":
-                names.append(each.variable)
+            if isinstance(each, Activity) and each.role == "target":
+                names += each.variables
         self._names = {variable_key(name): name for name in names}
 
     def complaints(self, component: Component | None, setting: str, text: str) -> Iterator[str]:

@@ -31,8 +31,8 @@ def read_file(path: Path) -> bytes:
     return path.read_bytes()
 
 
-class Files(ABC):
-    """The environment folder of a Design Studio project. `entries` are named relative to it."""
+class ExportFiles(ABC):
+    """The files of an export, read within limits. `entries` are named relative to it."""
 
     entries: Mapping[str, object]
 
@@ -94,7 +94,9 @@ class Files(ABC):
         raise ExportError(f"{self._path} holds several projects. Load one of them: {', '.join(roots)}")
 
 
-class Archive(Files):
+class Archive(ExportFiles):
+    """A Jitterpak, which is a zip file."""
+
     def __init__(self, path: Path, data: bytes) -> None:
         super().__init__(path)
         try:
@@ -121,7 +123,9 @@ class Archive(Files):
         return self._zip.open(member)
 
 
-class Folder(Files):
+class Folder(ExportFiles):
+    """A project as Design Studio keeps it on disk."""
+
     entries: Mapping[str, Path | os.DirEntry[str]]
 
     def __init__(self, path: Path) -> None:

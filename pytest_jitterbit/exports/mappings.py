@@ -19,7 +19,7 @@ def stored_script(text: str) -> str:
     return text if _WRAPPER.search(text) or not text.strip() else f"<trans></trans>{text}"
 
 
-def build_transformation(
+def from_rules(
     identity: Identity,
     source: Structure | None,
     target: Structure,

@@ -6,19 +6,19 @@ from collections.abc import Sequence
 from ..model.components import Action, Chunking, Component, Operation, Unsupported
 from ..model.project import BaseProject
 from ..model.schedule import Schedule
-from .settings import Identity, Settings
+from .settings import Identity, StoredSettings
 
 _FLAT = "-flat-"
 
 
-def missing_step(name: str, what: str, *, dangling: bool = True) -> Unsupported:
-    return Unsupported(name, f"the export doesn't hold its {what}", dangling)
+def missing_part(name: str, what: str, *, dangling: bool = True) -> Unsupported:
+    return Unsupported(name, f"the export doesn't hold its {what}", what if dangling else "")
 
 
 def missing_action(operation: str, condition: str, what: str) -> Unsupported:
     reason = f"the export doesn't hold its {what}. {_override_hint(operation)}"
     # E-mails can be left out of an export on purpose.
-    return Unsupported(f"{operation}, {condition} {what}", reason, dangling=what == "operation")
+    return Unsupported(f"{operation}, {condition} {what}", reason, missing="" if what == "e-mail" else what)
 
 
 def unknown_action(operation: str, label: str) -> Unsupported:
@@ -31,14 +31,14 @@ def _override_hint(operation: str) -> str:
     return f"""State the operation's actions with overrides={{"{operation}": {actions}}}"""
 
 
-def action_keys(options: Settings) -> list[str]:
+def action_keys(options: StoredSettings) -> list[str]:
     """The options that name an operation or an e-mail as an action."""
     return [key for key in options if re.fullmatch(r".+_(operation|message)_id", key)]
 
 
 def build_operation(
     identity: Identity,
-    options: Settings,
+    options: StoredSettings,
     steps: Sequence[Component],
     *,
     on_success: Sequence[Action],
@@ -75,7 +75,7 @@ def build_operation(
     )
 
 
-def _chunking(options: Settings) -> Chunking | None:
+def _chunking(options: StoredSettings) -> Chunking | None:
     # Design Studio has no switch: a size of 0 turns chunking off.
     if "enablechunking" in options and not options.flag("enablechunking"):
         return None

@@ -5,14 +5,13 @@ from dataclasses import fields, replace
 from typing import Any
 
 from ..errors import UnknownNameError, unknown
-from ..model.activities import Activity, TextOptions
+from ..model.activities import Activity, TextOptions, own_settings
 from ..model.catalog import Catalog, Place, ambiguous
-from ..model.components import Component, Encrypted, Operation
+from ..model.components import Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
 
 _ACTIONS = {"on_success", "on_fail"}
-_FIXED = {field.name for field in fields(Activity)} | {"response_target"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 
 
@@ -58,8 +57,8 @@ def _activities(catalog: Catalog, name: str) -> list[Activity]:
     return [each for each in found if isinstance(each, Activity)]
 
 
-def _settings(activity: Component) -> list[str]:
-    return [field.name for field in fields(activity) if field.name not in _FIXED] + _TEXT_OPTIONS
+def _settings(activity: Activity) -> list[str]:
+    return [name for name in own_settings(activity) if name not in activity.fixed] + _TEXT_OPTIONS
 
 
 def _with_setting(activity: Activity, setting: str, value: Any) -> Activity:

@@ -29,9 +29,10 @@ def revealed(stored: object, encrypted: bool = False) -> str | Encrypted:
     return Encrypted() if text and (encrypted or _CIPHERTEXT.fullmatch(text)) else text
 
 
-class Settings:
-    """Keys are in lower case, because the two formats capitalize them differently.
+class StoredSettings:
+    """One component's settings, which remember what has been read of them.
 
+    Keys are in lower case, because the two formats capitalize them differently.
     A value that can't be simulated is no reason not to load. The first such is noted in `problem`, which
     completes "It can't be run because ...".
     """
@@ -89,7 +90,7 @@ class Settings:
         return any(self.choice(key, _FLAGS) for key in spellings)
 
 
-def text_options(settings: Settings, role: Role) -> TextOptions:
+def text_options(settings: StoredSettings, role: Role) -> TextOptions:
     """Sources can carry a target's leftover keys, and the reverse, so each role reads only its own."""
     encoding = settings.text("character_encoding")
     try:
@@ -102,7 +103,7 @@ def text_options(settings: Settings, role: Role) -> TextOptions:
     return TextOptions(encoding, write_headers=settings.flag("writeheaders"), line_end=line_end)
 
 
-def refuse_compression(settings: Settings, role: Role) -> None:
+def refuse_compression(settings: StoredSettings, role: Role) -> None:
     if settings.text("uncompress_format" if role == "source" else "compress_format") or settings.flag(
         f"{role}_data"
     ):

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
 from ..model.transformation import Delimited, Field, SchemaNode, Structure, ValueType
-from .settings import Settings
+from .settings import StoredSettings
+
+Side = Literal["source", "target"]
 
 _TYPE_NAMES: dict[ValueType, str] = {
     "string": "string",
@@ -23,7 +26,7 @@ def value_type(name: str) -> ValueType:
     return VALUE_TYPES.get(name.lower(), "string")
 
 
-def delimited(name: str, settings: Settings, delimiter: str, fields: Iterable[Field]) -> Structure:
+def delimited(name: str, settings: StoredSettings, delimiter: str, fields: Iterable[Field]) -> Structure:
     qualifier = settings.text("text_qualifier")
     if len(delimiter) != 1 or len(qualifier) > 1:
         settings.refuse("only a delimiter and a qualifier of one character are simulated")

@@ -13,7 +13,7 @@ from lxml import etree
 from ..errors import UnsupportedError
 from ..formats.xml import XML
 from ..model.transformation import SchemaNode
-from .files import Element, Files
+from .files import Element, ExportFiles
 from .structures import value_type, with_children
 
 _XSD = "http://www.w3.org/2001/XMLSchema"
@@ -25,7 +25,7 @@ Name = tuple[str, str]
 
 
 class IncompleteSchemaError(UnsupportedError):
-    """Trees are made on demand, so this may be found only once a transformation runs."""
+    """A schema lacks a part. Trees are made on demand, so this may show only when a transformation runs."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(
@@ -46,7 +46,9 @@ class _Resolver(etree.Resolver):
 
 
 class SchemaFiles:
-    def __init__(self, files: Files) -> None:
+    """An export's XSD files, each parsed once."""
+
+    def __init__(self, files: ExportFiles) -> None:
         self._files = files
         self._parse = cache(files.xml)
         self._compiled = cache(self._compile)
@@ -128,7 +130,7 @@ def _derivation(definition: Element) -> Element | None:
 class _Schema:
     """A schema file, with those that it includes and imports."""
 
-    def __init__(self, files: Files, entry: str, wildcards: bool) -> None:
+    def __init__(self, files: ExportFiles, entry: str, wildcards: bool) -> None:
         self._error = partial(files.error, entry)
         self._entry = entry
         self._wildcards = wildcards

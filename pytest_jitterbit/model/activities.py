@@ -3,8 +3,8 @@
 Text settings may hold `[variable]` placeholders, which are filled in when the activity runs.
 """
 
-from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import ClassVar, Literal
 
 from .components import Component
 
@@ -45,9 +45,14 @@ class TextOptions:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Activity(Component):
-    """`function` is Studio's word for what it does, such as "tempstorage_read"."""
+    """A step that uses an endpoint. Each connector adds its own settings as fields.
+
+    `function` is Studio's word for what it does, such as "tempstorage_read".
+    """
 
     kind = "activity"
+    # The fields that `overrides` can't change.
+    fixed: ClassVar[tuple[str, ...]] = ()
 
     _: KW_ONLY
     endpoint: Endpoint
@@ -61,3 +66,17 @@ class Activity(Component):
     def tag(self) -> str:
         path = "/".join((self.endpoint.adapter, self.endpoint.name, self.function, self.full_name))
         return f"<TAG>activity:{path}</TAG>"
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """The globals that it reads as a source, or sets as a target."""
+        return ()
+
+
+_COMMON = {each.name for each in fields(Activity)}
+
+
+def own_settings(component: Component) -> dict[str, object]:
+    """What its connector adds to an activity or an e-mail, by name. Other components have none."""
+    own = fields(component) if isinstance(component, Activity) or component.kind == "email" else ()
+    return {each.name: getattr(component, each.name) for each in own if each.name not in _COMMON}

@@ -1,6 +1,6 @@
 """Scripts and operations, and what all components share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
@@ -34,6 +34,11 @@ class Component:
         """The reference that a script uses for it."""
         return f"<TAG>{self.kind}:{self.full_name}</TAG>"
 
+    @property
+    def parts(self) -> Sequence["Component | str | None"]:
+        """What may run whenever it does: the components that it holds, and the e-mails that it names."""
+        return ()
+
 
 @dataclass(frozen=True)
 class Encrypted:
@@ -65,11 +70,15 @@ class PythonScript(Component):
 class Unsupported(Component):
     """Something in an export that can't be run. `reason` completes "It can't be run because ...".
 
-    `dangling` marks a reference to a component that the export doesn't hold.
+    A reference to something that the export should hold, and doesn't, says what is `missing`.
     """
 
     reason: str
-    dangling: bool = False
+    missing: str = ""
+
+    @property
+    def dangling(self) -> bool:
+        return bool(self.missing)
 
 
 @dataclass(frozen=True)
@@ -95,7 +104,7 @@ class Invoke:
 
 @dataclass(frozen=True)
 class Chunking:
-    """Source records go through the transformation `size` at a time, on up to `threads` threads.
+    """An operation's chunking: records are transformed `size` at a time, on up to `threads` threads.
 
     A target file holds at most `records_per_file` instances of `target_node`. A limit of 0 is none.
     """
@@ -124,6 +133,8 @@ Action = Component | str
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Operation(Component):
+    """Steps that run in order, and the actions that follow their success or failure."""
+
     kind = "operation"
 
     steps: tuple[Step, ...]

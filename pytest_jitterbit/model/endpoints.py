@@ -2,7 +2,7 @@
 
 import codecs
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from ..errors import check_flags
 from .activities import Activity, Endpoint, Role
@@ -18,13 +18,30 @@ def known_encoding(encoding: str) -> str:
     return encoding
 
 
+class HasComponents(Protocol):
+    """A project, as far as a builder needs it."""
+
+    components: Catalog
+
+
 class EndpointBuilder:
-    def __init__(self, catalog: Catalog, endpoint: Endpoint) -> None:
-        self._catalog = catalog
-        self._endpoint = endpoint
+    """An endpoint that a test describes in Python. Each public method of a subclass adds an activity.
+
+    `Project` has a shortcut for each built-in one. Any other is made directly: `Queue(project, "Orders")`.
+    Making it again gives the same endpoint, so that a test can add activities to a shared project's.
+    """
+
+    adapter = "connector"
+
+    def __init__(self, project: HasComponents, name: str, adapter: str = "") -> None:
+        self._catalog = project.components
+        new = Endpoint(name, adapter or self.adapter)
+        known = (each for each in self._catalog.under(new.tag[5:-6]) if isinstance(each, Endpoint))
+        self._endpoint = next(known, new)
+        self._catalog.add(self._endpoint)
         self._numbers: dict[str, count[int]] = {}
-        self.name = endpoint.name
-        self.tag = endpoint.tag
+        self.name = name
+        self.tag = new.tag
 
     def _is_taken(self, name: str) -> bool:
         namesakes = self._catalog.under(f"/{self.name}/{name}")

@@ -40,10 +40,7 @@ class Named(dict[str, _C]):
 
 
 class BaseProject:
-    """What is deployed: operations, scripts, endpoints and project variables.
-
-    `hidden` names the variables whose values must never be shown.
-    """
+    """A project's components and variables, with the builders of scripts, operations and transformations."""
 
     def __init__(
         self, name: str = "Project", variables: Mapping[str, object] | None = None, hidden: Sequence[str] = ()
@@ -219,12 +216,6 @@ class BaseProject:
             scripts("pre-script", prescripts),
         )
         return self.add(built)
-
-    def _endpoint(self, name: str, adapter: str) -> Endpoint:
-        """Asking again gives the same endpoint, so that a test can add activities to a shared project's."""
-        new = Endpoint(name, adapter)
-        known = [each for each in self.components.under(new.tag[5:-6]) if isinstance(each, Endpoint)]
-        return known[0] if known else self.add(new)
 
 
 def _is_a(value: object, kind: str) -> TypeGuard[Component]:

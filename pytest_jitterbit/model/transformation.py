@@ -45,6 +45,8 @@ class SchemaNode:
 
 @dataclass(frozen=True)
 class Field:
+    """A column of delimited text."""
+
     name: str
     type: ValueType = "string"
     default: str = ""
@@ -53,6 +55,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Delimited:
+    """Text with one kind of record, such as CSV."""
+
     fields: tuple[Field, ...]
     delimiter: str = ","
     qualifier: str = '"'
@@ -62,7 +66,7 @@ class Delimited:
 
 @dataclass(frozen=True)
 class Xml:
-    """With no `root`, the schema isn't in the export, and the paths in the mappings stand for it.
+    """An XML document. With no `root`, the export has no schema, and the mappings' paths stand for it.
 
     `validate` takes an lxml element, and gives the first way in which it breaks the schema, or "".
     """
@@ -73,6 +77,8 @@ class Xml:
 
 @dataclass(frozen=True)
 class Json:
+    """A JSON document, whose `root` is as in `Xml`."""
+
     root: SchemaNode | None = None
 
 
@@ -86,7 +92,7 @@ class Message:
 
 @dataclass(frozen=True)
 class Table:
-    """`name` is as it is written in SQL, and `node` as it is written in paths. `sql` is a stored SELECT."""
+    """A table of a database source: its `name` in SQL, its `node` in paths, and any stored SELECT."""
 
     name: str
     node: str
@@ -120,7 +126,10 @@ Structure = Delimited | Xml | Json | Message | Tables | Unsupported
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Transformation(Component):
-    """Each mapping is keyed by its target path. `loops` gives the source node that drives a target node."""
+    """A step that builds one structure from another.
+
+    Each mapping is keyed by its target path. `loops` gives the source node that drives a target node.
+    """
 
     kind = "transformation"
 
@@ -134,3 +143,5 @@ class Transformation(Component):
     @property
     def scripts(self) -> list[Script]:
         return [*self.prescripts.values(), *self.conditions.values(), *self.mappings.values()]
+
+    parts = scripts

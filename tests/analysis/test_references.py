@@ -1,5 +1,5 @@
 from pytest_jitterbit import Invoke, Project
-from pytest_jitterbit.analysis.references import links, reached, references_in
+from pytest_jitterbit.analysis.references import reached, references_in, triggers
 
 
 def test_references_have_their_place_their_target_and_their_timing():
@@ -24,7 +24,7 @@ def test_an_operation_reaches_through_scripts_that_call_each_other():
     main = project.operation("Main", outer, Invoke("B", asynchronous=True), on_fail="C")
 
     assert reached(project, main) == [outer, inner, read]
-    assert links(project, main) == [
+    assert triggers(project, main) == [
         (invoked, "Invoke", False),
         (called, "RunOperation", True),
         (following, "on fail", True),

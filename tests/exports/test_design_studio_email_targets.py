@@ -2,6 +2,7 @@
 
 import pytest
 
+from pytest_jitterbit.analysis.references import reached
 from pytest_jitterbit.errors import UnsupportedError
 
 
@@ -56,3 +57,10 @@ def test_a_script_can_write_to_it(export, deploy):
     jitterbit.run("Report")
 
     assert [sent.attachments for sent in jitterbit.outbox] == [{"note.txt": b"late"}]
+
+
+def test_its_email_is_a_part_of_its_operation(export, deploy):
+    email = export.entity("EmailMessage", "Rejects", send_to="a@example.com")
+    export.operation("Report", export.target("Mail", "EmailTarget", email_message_id=email))
+    project = deploy().project
+    assert [part.name for part in reached(project, project.operations["Report"])] == ["Mail", "Rejects"]

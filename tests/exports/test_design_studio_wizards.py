@@ -3,6 +3,7 @@
 import pytest
 
 from pytest_jitterbit import Status
+from pytest_jitterbit.analysis.references import reached
 from pytest_jitterbit.errors import UnsupportedError
 from tests.support.design_studio import long_text, step
 
@@ -189,3 +190,10 @@ def test_a_bulk_load_whose_columns_do_not_fit(export, deploy, positions, cause):
     jitterbit.mock("Accounts", [])
     with pytest.raises(UnsupportedError, match=cause):
         jitterbit.run("Load", {"rows": "Id,City,Name\n1,Oslo,Fjord\n"})
+
+
+def test_the_failure_email_is_a_part_of_its_operation(export, deploy):
+    alert = export.entity("EmailMessage", "Alert", send_to="a@example.com")
+    add_upsert(export, BUILT_IN, **{"target_records_email.failure": alert})
+    project = deploy().project
+    assert project.components.find("Alert") in reached(project, project.operations["Push"])

@@ -7,6 +7,6 @@ from ...model.activities import Activity
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DatabaseQuery(Activity):
-    """With no `sql`, the transformation that follows says which tables to read, as in Design Studio."""
+    """Reads rows. With no `sql`, the transformation after it says which tables, as in Design Studio."""
 
     sql: str = ""

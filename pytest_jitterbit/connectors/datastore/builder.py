@@ -8,7 +8,9 @@ from .model import DatastoreActivity
 
 
 class DatastoreEndpoint(EndpointBuilder):
-    """Each activity works on the storage that it names, or else on the one named like the endpoint."""
+    """Cloud Datastore. An activity that names no storage works on the one named like the endpoint."""
+
+    adapter = "clouddatastore"
 
     def insert(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
         return self._items("Insert", "call", storage, name, {})

@@ -4,7 +4,7 @@ from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
 from ...exports.integration_studio.reader import FormReader
 from ...exports.integration_studio.stored import Stored, identity, other_keys, settings_of
-from ...exports.settings import Identity, Settings
+from ...exports.settings import Identity, StoredSettings
 from ...model.components import Component, Unsupported
 from .model import Email, EmailTarget
 
@@ -57,7 +57,7 @@ class IntegrationStudio(FormReader):
 
 
 def _email(
-    identity: Identity, settings: Settings, keys: dict[str, str], unknown: tuple[str, ...] = ()
+    identity: Identity, settings: StoredSettings, keys: dict[str, str], unknown: tuple[str, ...] = ()
 ) -> Component:
     """`keys` are those of the fields that the two formats spell differently."""
     texts = {name: settings.text(keys.get(name, name)) for name in (*keys, "subject", "cc", "bcc")}

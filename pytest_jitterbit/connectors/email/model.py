@@ -32,3 +32,7 @@ class EmailTarget(Activity):
     attachment_name: str = ""
     separately: bool = False
     size_limit: int = 0
+
+    @property
+    def parts(self) -> list[Email | None]:
+        return [self.email]

@@ -3,17 +3,16 @@
 from posixpath import join
 
 from ...errors import check_flags
-from ...model.activities import Endpoint, TextOptions
-from ...model.catalog import Catalog
-from ...model.endpoints import EndpointBuilder, known_encoding
+from ...model.activities import TextOptions
+from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
 from .model import FileRead, FileWrite
 
 
 class FileEndpoint(EndpointBuilder):
     """Temporary Storage, Local Storage, an FTP server or a file share."""
 
-    def __init__(self, catalog: Catalog, endpoint: Endpoint, root: str = "") -> None:
-        super().__init__(catalog, endpoint)
+    def __init__(self, project: HasComponents, name: str, adapter: str, root: str = "") -> None:
+        super().__init__(project, name, adapter)
         self._root = root
 
     def read(

@@ -5,7 +5,7 @@ from typing import Any
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
 from ...exports.integration_studio.reader import ActivityForm, FormReader
-from ...exports.settings import Settings, refuse_compression, text_options
+from ...exports.settings import StoredSettings, refuse_compression, text_options
 from ...model.activities import Activity, Role
 from ...model.components import Encrypted
 from .model import FileRead, FileWrite
@@ -74,7 +74,7 @@ class IntegrationStudio(FormReader):
         return form.activity(_ACTIVITIES[role], role, self.no_effect, **options)
 
 
-def _options(settings: Settings, role: Role, adapter: str) -> dict[str, Any]:
+def _options(settings: StoredSettings, role: Role, adapter: str) -> dict[str, Any]:
     """The arguments of a `FileRead` or a `FileWrite`, other than its server and its text options."""
     folders = {key: _folder(settings, key) for key in ("success_folder", "error_folder")}
     path = settings.location("path" if adapter == "ftp" else "locator", "path")
@@ -105,7 +105,7 @@ def _options(settings: Settings, role: Role, adapter: str) -> dict[str, Any]:
     }
 
 
-def _folder(settings: Settings, key: str) -> str | Encrypted:
+def _folder(settings: StoredSettings, key: str) -> str | Encrypted:
     # Older versions have no switch, and use any folder that is named.
     switch = f"use_{key}"
     return settings.location(key, key) if switch not in settings or settings.flag(switch) else ""

@@ -8,7 +8,7 @@ from ...model.components import Encrypted
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FileActivity(Activity):
-    """The endpoint's adapter is "tempstorage", "localstorage", "ftp" or "fileshare".
+    """Works on files. The endpoint's adapter is "tempstorage", "localstorage", "ftp" or "fileshare".
 
     `server` names the FTP server or file share, for `jitterbit.remote`.
     """
@@ -20,7 +20,7 @@ class FileActivity(Activity):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FileRead(FileActivity):
-    """`filename` is a filter: names with `*` and `?`, separated by commas, or a regular expression."""
+    """Reads the files that match `filename`: a comma list of names with `*` and `?`, or a regex."""
 
     delete: bool = False
     rename: str = ""
@@ -33,6 +33,8 @@ class FileRead(FileActivity):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FileWrite(FileActivity):
+    """Writes the operation's data to a file."""
+
     append: bool = False
     skip_empty: bool = False
     # None leaves it to the kind of storage and its variables.

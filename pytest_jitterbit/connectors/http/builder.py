@@ -3,17 +3,16 @@
 from collections.abc import Mapping
 from functools import partialmethod
 
-from ...model.activities import Endpoint, TextOptions
-from ...model.catalog import Catalog
-from ...model.endpoints import EndpointBuilder, known_encoding
+from ...model.activities import TextOptions
+from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
 from .model import HttpRequest
 
 
 class HttpEndpoint(EndpointBuilder):
-    def __init__(
-        self, catalog: Catalog, endpoint: Endpoint, base_url: str, headers: Mapping[str, str]
-    ) -> None:
-        super().__init__(catalog, endpoint)
+    """A web server, with the headers that every request to it has."""
+
+    def __init__(self, project: HasComponents, name: str, base_url: str, headers: Mapping[str, str]) -> None:
+        super().__init__(project, name, "http")
         self._base_url = base_url
         self._headers = dict(headers)
 

@@ -4,7 +4,7 @@ import re
 
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
-from ...exports.settings import Settings
+from ...exports.settings import StoredSettings
 from ...model.components import Component
 from .model import HttpRequest
 
@@ -44,7 +44,7 @@ class DesignStudio(EntityReader):
             content_type=settings.text("httpcontenttype"),
         )
 
-    def _response_target(self, settings: Settings) -> Component | None:
+    def _response_target(self, settings: StoredSettings) -> Component | None:
         target_id = settings.text("target_target_id")
         if target_id in self.entities and self.entities[target_id].location == "http":
             settings.refuse("sending its response on to another HTTP target isn't simulated")
@@ -55,7 +55,7 @@ class DesignStudio(EntityReader):
         return target
 
 
-def _method(settings: Settings) -> str:
+def _method(settings: StoredSettings) -> str:
     """The verb is stored as a code and as a word, and it isn't known which of the two wins."""
     code, word = settings.text("http_verb"), settings.text("http_method").strip().upper()
     if code in _VERBS:

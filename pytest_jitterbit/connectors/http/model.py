@@ -9,7 +9,12 @@ from ...model.components import Component, Encrypted
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class HttpRequest(Activity):
-    """`url` is added to `base_url`, unless it is a full URL. `response_target` is given the response."""
+    """One HTTP request, whose response also goes to any `response_target`.
+
+    `url` is added to `base_url`, unless it is a full URL.
+    """
+
+    fixed = ("response_target",)
 
     method: str
     url: str | Encrypted
@@ -20,3 +25,7 @@ class HttpRequest(Activity):
     params: Mapping[str, str] = field(default_factory=dict)
     ignore_errors: bool = False
     response_target: Component | None = None
+
+    @property
+    def parts(self) -> list[Component | None]:
+        return [self.response_target]

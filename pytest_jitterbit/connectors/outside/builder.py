@@ -1,4 +1,4 @@
-"""Describes the activities of systems that only a mock can stand in for in Python."""
+"""Describes an outside system's activities in Python."""
 
 from ...model.endpoints import EndpointBuilder
 from .model import ConnectorActivity

@@ -11,7 +11,7 @@ from ...exports.design_studio.entities import Entities, Entity, long_text
 from ...exports.design_studio.reader import ComponentById, EntityReader, Slot
 from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...exports.integration_studio.stored import Stored, text
-from ...exports.settings import Settings
+from ...exports.settings import StoredSettings
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ..outside.exports import call_options
@@ -140,18 +140,18 @@ def _is_salesforce(entity: Entity) -> bool:
     return entity.type.startswith("Salesforce")
 
 
-def _encoding(wizard: Settings, role: str) -> str:
+def _encoding(wizard: StoredSettings, role: str) -> str:
     return wizard.text("file_encoding") or wizard.text(f"{role}_encoding")
 
 
-def _failure_email(options: Settings) -> str:
+def _failure_email(options: StoredSettings) -> str:
     if any(key.startswith("target_records") and key != _FAILURE_EMAIL for key in options):
         options.refuse("a wizard's success and failure files, and its e-mail on success, aren't simulated")
     email_id = options.text(_FAILURE_EMAIL)
     return email_id and f"m.{email_id}"
 
 
-def _columns(settings: Settings) -> tuple[tuple[int, str], ...]:
+def _columns(settings: StoredSettings) -> tuple[tuple[int, str], ...]:
     """A field is stored as its name and its traits, joined by ampersands."""
     positions = settings.text("source_column_indices").split(",")
     names = [field.partition("&")[0] for field in settings.text("target_fields").split("|")]

@@ -16,6 +16,10 @@ class SalesforceWrite(ConnectorActivity):
     skipped_lines: int = 0
     failure_email: str = ""
 
+    @property
+    def parts(self) -> list[str]:
+        return [self.failure_email]
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BulkLoad(SalesforceWrite):

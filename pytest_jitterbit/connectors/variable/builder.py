@@ -1,15 +1,16 @@
 """Describes the activities of Variable endpoints in Python."""
 
-from ...model.activities import Endpoint, TextOptions
-from ...model.catalog import Catalog
-from ...model.endpoints import EndpointBuilder
+from ...model.activities import TextOptions
+from ...model.endpoints import EndpointBuilder, HasComponents
 from .model import VariableActivity
 
 
 class VariableEndpoint(EndpointBuilder):
-    def __init__(self, catalog: Catalog, endpoint: Endpoint, variable: str) -> None:
-        super().__init__(catalog, endpoint)
-        self._variable = variable
+    """One global variable, which names the endpoint unless it has a `name` of its own."""
+
+    def __init__(self, project: HasComponents, variable: str, name: str) -> None:
+        self._variable = variable.removeprefix("$")
+        super().__init__(project, name or self._variable, "variable")
 
     def read(self, *, ignore_first: int = 0, name: str | None = None) -> VariableActivity:
         text = TextOptions(ignore_first=ignore_first)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...model.activities import Role
-from ..files import Element, Files
-from ..settings import Identity, Settings, revealed
+from ..files import Element, ExportFiles
+from ..settings import Identity, StoredSettings, revealed
 
 # Scripts refer to an entity as "<prefix><id>".
 _PREFIXES = {"Operation": "op.", "Script": "sc.", "Source": "s.", "Target": "t.", "EmailMessage": "m."}
@@ -35,9 +35,9 @@ class Entity:
         return Identity(name=self.name, folder=self.folder, id=self.reference)
 
     @cached_property
-    def settings(self) -> Settings:
+    def settings(self) -> StoredSettings:
         """Its own items, and those of its location or structure."""
-        return Settings(
+        return StoredSettings(
             (item.get("key", ""), revealed(item.get("value"), item.get("enc") == "true"))
             for item in self.element.iter("Item")
         )
@@ -70,7 +70,7 @@ def long_text(parent: Element, name: str) -> str:
     return parent.findtext(f"konga.string[@name='{name}']") or ""
 
 
-def read_entities(files: Files, index: Element) -> Entities:
+def read_entities(files: ExportFiles, index: Element) -> Entities:
     folders = {
         listed.get("entityId"): "/".join(
             reversed([folder.get("name", "") for folder in listed.iterancestors("Folder")])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...model.transformation import SchemaNode
-from ..files import Element, Files
+from ..files import Element, ExportFiles
 from ..structures import value_type
 
 # The bits of a node's Type.
@@ -14,7 +14,7 @@ _TYPE_DEFINITION, _TEXT, _ATTRIBUTE = 0, 2, 4
 _REPEATS = 0x8 | 0x40
 
 
-def read_jtr(files: Files, entry: str) -> SchemaNode | None:
+def read_jtr(files: ExportFiles, entry: str) -> SchemaNode | None:
     document = files.xml(entry)
     if not all(re.fullmatch("0x[0-9a-fA-F]+", node.get("Type", "")) for node in document.iter("CROM")):
         raise files.error(entry, "isn't a cached structure: a node has no hexadecimal Type.")
@@ -27,6 +27,8 @@ def _bits(node: Element) -> int:
 
 
 class _Tree:
+    """Makes the nodes of one cached structure, on demand."""
+
     def __init__(self, document: Element) -> None:
         self._strings = {each.get("idx"): each.get("val", "") for each in document.iterfind("Strings/String")}
         self._types = {

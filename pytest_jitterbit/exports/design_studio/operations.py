@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...model.components import Action, Component, Operation, Unsupported
-from ..operations import action_keys, build_operation, missing_action, missing_step, unknown_action
+from ..operations import action_keys, build_operation, missing_action, missing_part, unknown_action
 from .entities import Entities, Entity
 from .no_effect import unknown_settings
 from .reader import ComponentById, EntityReader, Slot
@@ -30,7 +30,7 @@ def read_operation(
         if slot.content != _QUERY_REQUEST and (slot.content or element.tag not in _OPTIONAL_STEPS):
             special = next(filter(None, (reader.read_step(slot) for reader in readers)), None)
             steps[number] = special or _step(slot, entities, component)
-    steps = steps or {1: missing_step(f"{entity.name}, step 1", "steps", dangling=False)}
+    steps = steps or {1: missing_part(f"{entity.name}, step 1", "steps", dangling=False)}
     operation = build_operation(
         entity.identity,
         options,
@@ -55,7 +55,7 @@ def _step(slot: Slot, entities: Entities, component: ComponentById) -> Component
     role = slot.element.get("role", slot.element.tag).lower()
     if slot.is_built_in:
         return Unsupported(slot.name, f"its {role} is built into Design Studio, and what it does isn't known")
-    return missing_step(slot.name, role, dangling=bool(slot.content))
+    return missing_part(slot.name, role, dangling=bool(slot.content))
 
 
 def _actions(

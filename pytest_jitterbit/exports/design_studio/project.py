@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ...model.components import Component, Operation, Script, Unsupported
 from ...model.project import BaseProject
-from ..files import Files
+from ..files import ExportFiles
 from ..mappings import stored_script
-from ..operations import add_operation, missing_step
+from ..operations import add_operation, missing_part
 from .entities import Entities, Entity, long_text, read_entities
 from .no_effect import unknown_settings
 from .operations import read_operation
@@ -18,7 +18,7 @@ from .transformations import TransformationReader
 _READ_ELSEWHERE = ("Operation", "ProjectVariable", "Document", "Schedule")
 
 
-def read_project(files: Files, readers: Sequence[type[EntityReader]]) -> BaseProject:
+def read_project(files: ExportFiles, readers: Sequence[type[EntityReader]]) -> BaseProject:
     index = files.xml("project.xml")
     if index.tag != "Project":
         raise files.error("project.xml", "isn't a Design Studio index: its root isn't Project.")
@@ -36,7 +36,7 @@ def read_project(files: Files, readers: Sequence[type[EntityReader]]) -> BasePro
         if entity.type == "Operation":
             add_operation(project, read_operation(entity, entities, components.get, components.readers))
     for identity in entities.lost_operations:
-        steps = missing_step(f"{identity['name']}, steps", "operation's file, which project.xml lists")
+        steps = missing_part(f"{identity['name']}, steps", "operation's file, which project.xml lists")
         add_operation(project, Operation(**identity, steps=(steps,)))
     return project
 
@@ -44,7 +44,7 @@ def read_project(files: Files, readers: Sequence[type[EntityReader]]) -> BasePro
 class _Components:
     """Reads each entity once, when it is first asked for, so that a component can hold another."""
 
-    def __init__(self, files: Files, entities: Entities, readers: Sequence[type[EntityReader]]) -> None:
+    def __init__(self, files: ExportFiles, entities: Entities, readers: Sequence[type[EntityReader]]) -> None:
         self._entities = entities
         self._read: dict[str, Component] = {}
         self.readers = [reader(entities, self.get) for reader in readers]

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ...model.components import Unsupported
 from ...model.schedule import WEEKDAYS, Schedule
-from ..settings import Settings
+from ..settings import StoredSettings
 from .entities import Entity
 
 
@@ -21,7 +21,7 @@ def read_schedule(operation: str, entity: Entity | None) -> Schedule | Unsupport
     return settings.checked(entity.name, schedule)
 
 
-def _days(settings: Settings) -> dict[str, Any]:
+def _days(settings: StoredSettings) -> dict[str, Any]:
     mode = settings.choice("occurs", {"1": "daily", "2": "weekly", "3": "monthly"})
     if mode == "monthly":
         settings.choice("monthly", {"0": "on a day of the month"})
@@ -37,7 +37,7 @@ def _days(settings: Settings) -> dict[str, Any]:
     return days
 
 
-def _times(settings: Settings) -> dict[str, Any]:
+def _times(settings: StoredSettings) -> dict[str, Any]:
     def clock(key: str, default: str) -> str:
         return time.fromisoformat(settings.text(f"frequency_{key}_time") or default).isoformat()
 
@@ -53,7 +53,7 @@ def _times(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _period(settings: Settings) -> dict[str, Any]:
+def _period(settings: StoredSettings) -> dict[str, Any]:
     start, zone = settings.text("duration_start_date"), settings.text("timezone_id")
     end = settings.text("duration_end_date") if settings.flag("duration_yesno_end") else ""
     return {

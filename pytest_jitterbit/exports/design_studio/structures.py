@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...model.transformation import Field, Relation, Structure, Table, Tables
 from ..files import Element
-from ..settings import Settings
+from ..settings import StoredSettings
 from ..structures import VALUE_TYPES, delimited, value_type
 from .entities import Entities, Entity, long_text
 
@@ -63,7 +63,7 @@ def _node(table: str, with_schema: bool) -> str:
     return ":".join(parts if with_schema else parts[-1:])
 
 
-def _table(name: str, node: str, stored: Element, settings: Settings) -> Table:
+def _table(name: str, node: str, stored: Element, settings: StoredSettings) -> Table:
     filters, order_by = [], []
     for entry in stored.iterfind("Filters/Entry"):
         if entry.get("table") != name:

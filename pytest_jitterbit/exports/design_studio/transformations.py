@@ -3,24 +3,22 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from lxml import etree
 
 from ...model.components import Unsupported
 from ...model.transformation import Json, Message, SchemaNode, Structure, Transformation, Xml
-from ..files import Element, Files
-from ..mappings import build_transformation
+from ..files import Element, ExportFiles
+from ..mappings import from_rules
 from ..messages import message, message_without_schema
-from ..structures import within
+from ..operations import missing_part
+from ..structures import Side, within
 from ..xsd import IncompleteSchemaError, SchemaFiles
 from .entities import Entities, Entity, long_text
 from .jtr import read_jtr
 from .no_effect import unknown_settings
 from .reader import EntityReader
 from .structures import read_document, read_tables
-
-Side = Literal["source", "target"]
 
 _TEXT, _DATABASE, _XML, _NO_SOURCE, _JSON = "1", "3", "4", "13", "17"
 # The requests and responses of web services, and then of connectors.
@@ -34,7 +32,7 @@ _PLACE = re.compile(r"[^<\n]+")
 class TransformationReader:
     """Reads a project's transformations."""
 
-    def __init__(self, files: Files, entities: Entities, readers: Sequence[EntityReader]) -> None:
+    def __init__(self, files: ExportFiles, entities: Entities, readers: Sequence[EntityReader]) -> None:
         self._files = files
         self._entities = entities
         self._schemas = SchemaFiles(files)
@@ -56,7 +54,7 @@ class TransformationReader:
         if settings.number("sourcebatchsize"):
             settings.refuse("reading the source in batches isn't simulated")
         target = target if isinstance(source, Unsupported) else settings.checked(entity.name, target)
-        transformation = build_transformation(entity.identity, source, target, loops, rules.items())
+        transformation = from_rules(entity.identity, source, target, loops, rules.items())
         documents = filter(None, (self._document(entity, side) for side in _DIRECTIONS))
         unknown = dict.fromkeys(key for each in documents for key in unknown_settings(each, self._readers))
         return replace(transformation, unknown_settings=tuple(unknown))
@@ -95,7 +93,7 @@ class TransformationReader:
         if code == _TEXT:
             if document := self._document(entity, side):
                 return read_document(document)
-            return Unsupported(entity.name, f"the export doesn't hold its {side} text format", dangling=True)
+            return missing_part(entity.name, f"{side} text format")
         if code == _DATABASE and side == "source":
             return read_tables(entity, stored, self._entities)
         try:

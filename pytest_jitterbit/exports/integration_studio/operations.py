@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from ...model.components import Action, Component, Operation, Unsupported
-from ..operations import action_keys, build_operation, missing_action, missing_step, unknown_action
+from ..operations import action_keys, build_operation, missing_action, missing_part, unknown_action
 from .places import step_name
 from .reader import setting_names
 from .stored import ACTIVITY, OPERATION, SCRIPT, TRANSFORMATION, Stored, identity, other_keys, settings_of
@@ -68,7 +68,7 @@ def _step(place: str, step: Stored, stored: Stored, component: Component | None)
     if component and code == stored["type"] and (code in _STEPS or isinstance(component, Unsupported)):
         return component
     if code in _STEPS or code is None:
-        return missing_step(place, _STEPS.get(code, "component"))
+        return missing_part(place, _STEPS.get(code, "component"))
     reason = f"its type code, {code}, isn't known in a step"
     return Unsupported(place, reason, unknown_settings=setting_names(step))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from .stored import ACTIVITY, OPERATION, TRANSFORMATION, Stored
 
 
-class Place(NamedTuple):
+class Surroundings(NamedTuple):
     """A step, with the nearest activity or transformation on each side of it. That is {} at either end."""
 
     operation: Stored
@@ -16,21 +16,21 @@ class Place(NamedTuple):
     after: Stored
 
 
-NOWHERE = Place({}, 0, {}, {})
+NOWHERE = Surroundings({}, 0, {}, {})
 
 
 def step_name(operation: Stored, number: int) -> str:
     return f"{operation['name']}, step {number}"
 
 
-def places_by_id(by_id: Mapping[str, Stored]) -> dict[str, list[Place]]:
+def surroundings_by_id(by_id: Mapping[str, Stored]) -> dict[str, list[Surroundings]]:
     places = defaultdict(list)
     for operation in by_id.values():
         if operation["type"] == OPERATION and isinstance(operation.get("steps"), list):
             numbered = _data_steps(operation, by_id)
             row: list[Stored] = [{}, *numbered.values(), {}]
             for (number, step), before, after in zip(numbered.items(), row, row[2:], strict=False):
-                places[step["id"]].append(Place(operation, number, before, after))
+                places[step["id"]].append(Surroundings(operation, number, before, after))
     return dict(places)
 
 

@@ -11,7 +11,7 @@ from ..operations import add_operation
 from ..settings import revealed
 from . import stored as codes
 from .operations import read_operation
-from .places import places_by_id
+from .places import surroundings_by_id
 from .reader import ActivityForm, FormReader, read_endpoint, setting_names
 from .schemas import Schemas
 from .stored import Export, Stored, identity, is_partial, other_keys, parse_export, text
@@ -52,7 +52,7 @@ class _Components:
     def __init__(self, path: Path, export: Export, readers: Sequence[FormReader]) -> None:
         self._readers = readers
         self._by_id = export.by_id
-        self._places = places_by_id(export.by_id)
+        self._places = surroundings_by_id(export.by_id)
         self._schemas = Schemas(path, export, readers)
         self._components: dict[str, Component] = {}
         # Transformations, by an operation's id and a step's number.

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal
 
 from ...model.activities import Activity, Endpoint, Role
 from ...model.components import Component, Encrypted
-from ..settings import Settings
-from .places import Place
+from ..settings import StoredSettings
+from .places import Surroundings
 from .stored import BOOKKEEPING, TRANSFORMATION, Stored, identity, other_keys, settings_of, text
 
 # What an adapter's activities exchange: plain documents, messages, or messages that are batches of records.
@@ -38,7 +38,7 @@ class ActivityForm:
     def __init__(
         self,
         stored: Stored,
-        places: Sequence[Place],
+        places: Sequence[Surroundings],
         by_id: Mapping[str, Stored],
         components: Mapping[str, Component],
     ) -> None:
@@ -113,7 +113,7 @@ def read_endpoint(stored: Stored, readers: Sequence[FormReader]) -> Endpoint:
 
 
 def _unknown_settings(
-    stored: Stored, settings: Settings, no_effect: str | None, common: set[str]
+    stored: Stored, settings: StoredSettings, no_effect: str | None, common: set[str]
 ) -> tuple[str, ...]:
     if no_effect is None:
         return setting_names(stored)

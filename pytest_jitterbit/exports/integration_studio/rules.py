@@ -23,7 +23,7 @@ _SALESFORCE_LOOKUP = re.compile(r"(root\$transaction\.body\$(?:upsert|update|cre
 
 
 class UnreadableRuleError(Exception):
-    """`reason` completes "It can't be run because ..."."""
+    """Rules in a form that isn't known. `reason` completes "It can't be run because ..."."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)

@@ -4,19 +4,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...errors import ExportError
 from ...model.components import Unsupported
 from ...model.transformation import Field, SchemaNode, Structure, Xml
 from ..messages import message
-from ..structures import delimited, value_type, with_children, within
+from ..operations import missing_part
+from ..structures import Side, delimited, value_type, with_children, within
 from ..xsd import SchemaFiles
 from .reader import FormReader
 from .stored import SCHEMA, Export, Stored, other_keys, settings_of, text
 from .uploads import Uploads
-
-Side = Literal["source", "target"]
 
 _DIRECTIONS = {"source": "output", "target": "input"}
 _OPTIONS = {
@@ -72,8 +71,8 @@ class Schemas:
             return Schema(document, inherited.adapter if copied else self._adapter(origin))
         if component.get("filename"):
             return Schema({}, upload=component)
-        reason = f"the export doesn't hold its schema {stated.get('name')!r}"
-        return Unsupported(transformation["name"], reason, dangling=not (maker or component))
+        what = f"schema {stated.get('name')!r}"
+        return missing_part(transformation["name"], what, dangling=not (maker or component))
 
     def _adapter(self, activity: Stored) -> str:
         """It is "" for one that holds documents, where the others exchange messages."""

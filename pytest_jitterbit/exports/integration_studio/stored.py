@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ExportError
-from ..settings import Identity, Settings, revealed
+from ..settings import Identity, StoredSettings, revealed
 
 Stored = Mapping[str, Any]
 
@@ -78,8 +78,10 @@ def identity(stored: Stored) -> Identity:
     return Identity(name=stored["name"], folder="", id=stored["id"])
 
 
-def settings_of(values: Stored) -> Settings:
-    return Settings((key, revealed(None if value in ({}, []) else value)) for key, value in values.items())
+def settings_of(values: Stored) -> StoredSettings:
+    return StoredSettings(
+        (key, revealed(None if value in ({}, []) else value)) for key, value in values.items()
+    )
 
 
 def other_keys(stored: Stored, known: Collection[str] = ()) -> tuple[str, ...]:

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from ...model.components import Unsupported
 from ...model.transformation import Transformation
-from ..mappings import build_transformation
+from ..mappings import from_rules
 from ..xsd import IncompleteSchemaError
-from .places import NOWHERE, Place, step_name
+from .places import NOWHERE, Surroundings, step_name
 from .rules import Rules, UnreadableRuleError
 from .schemas import Schema, Schemas
 from .stored import Stored, identity, other_keys
@@ -20,7 +20,9 @@ _KEYS = {
 Found = Schema | Unsupported | None
 
 
-def read_transformations(stored: Stored, places: Sequence[Place], schemas: Schemas) -> list[Transformation]:
+def read_transformations(
+    stored: Stored, places: Sequence[Surroundings], schemas: Schemas
+) -> list[Transformation]:
     """One for each place, or one if it has none. Places that give it the same schemas share one."""
     sides: list[tuple[object, object]] = []
     result: list[Transformation] = []
@@ -59,5 +61,5 @@ def _read(stored: Stored, source: Found, target: Found, schemas: Schemas) -> Tra
         unknown += rules.unknown_settings
     except (UnreadableRuleError, IncompleteSchemaError) as error:
         writes, loops, scripts = Unsupported(name, error.reason), {}, []
-    transformation = build_transformation(identity(stored), reads, writes, loops, scripts)
+    transformation = from_rules(identity(stored), reads, writes, loops, scripts)
     return replace(transformation, unknown_settings=tuple(dict.fromkeys(unknown)))

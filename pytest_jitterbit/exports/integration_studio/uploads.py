@@ -8,13 +8,13 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
-from ..files import MAX_ENTRY_BYTES, Files
+from ..files import MAX_ENTRY_BYTES, ExportFiles
 from .stored import Stored
 
 _DECLARATION = re.compile(r"\ufeff?\s*<\?xml\s[^>]*>")
 
 
-class Uploads(Files):
+class Uploads(ExportFiles):
     """The export's assets, and the XSDs that schema components hold as text."""
 
     entries: Mapping[str, Stored]

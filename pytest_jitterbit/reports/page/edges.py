@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...analysis.references import links, resolve_action
+from ...analysis.references import resolve_action, triggers
 from ...connectors.email.model import Email
 from ...model.components import Component, Operation
 from ...model.project import BaseProject
@@ -26,7 +26,7 @@ def edges_written(project: BaseProject) -> dict[Edge, str]:
     """Each with its label."""
     edges = {}
     for operation in project.operations.values():
-        for target, how, synchronous in links(project, operation):
+        for target, how, synchronous in triggers(project, operation):
             if how in ("Invoke", "RunOperation"):
                 edge = _edge(project, operation, "call" if synchronous else "async call", target)
                 edges[edge] = how if synchronous else f"{how}, async"
