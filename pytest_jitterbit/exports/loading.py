@@ -58,6 +58,5 @@ def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProj
     data = read_file(path)
     if data.startswith(b"PK") or path.suffix.lower() == ".jpk":
         return design_studio.read_project(Archive(path, data), of_entities)
-    return integration_studio.read_project(
-        path, data, [each() for each in readers if issubclass(each, FormReader)]
-    )
+    of_forms = [each() for each in readers if issubclass(each, FormReader)]
+    return integration_studio.read_project(path, data, of_forms)

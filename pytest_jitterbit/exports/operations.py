@@ -1,9 +1,8 @@
-"""Builds an operation from its steps, its actions and the options that both formats have."""
+"""Builds an operation from its steps and the options that both formats have."""
 
 import re
-from collections.abc import Sequence
 
-from ..model.components import Action, Chunking, Component, Operation, Unsupported
+from ..model.components import Chunking, Component, Operation, Unsupported
 from ..model.project import BaseProject
 from ..model.schedule import Schedule
 from .settings import Identity, StoredSettings
@@ -39,16 +38,10 @@ def action_keys(options: StoredSettings) -> list[str]:
 def build_operation(
     identity: Identity,
     options: StoredSettings,
-    steps: Sequence[Component],
-    *,
-    on_success: Sequence[Action],
-    on_fail: Sequence[Action],
-    unknown_actions: Sequence[Unsupported],
+    steps: dict[int, Component],
     schedule: Schedule | Unsupported | None,
-    numbers: Sequence[int] = (),
 ) -> Operation:
-    """`numbers` are the steps' places in the designer, if it shows steps that aren't among them."""
-    numbers = numbers or range(1, len(steps) + 1)
+    """An operation with no actions yet. `steps` are by their numbers in the designer."""
     name = identity["name"]
     if schedule and options.text("schedule_policy") not in ("", "skip_if_running"):
         schedule = Unsupported(f"{name}, schedule", "its schedule_policy is an unknown one")
@@ -59,19 +52,15 @@ def build_operation(
     run_success = options.flag("run_success_op_if_no_source_files", "alwaysrunsuccessoperation")
     chunking = _chunking(options)
     if options.problem:
-        steps = [Unsupported(f"{name}, options", options.problem), *steps]
-        numbers = [0, *numbers]
+        steps = {0: Unsupported(f"{name}, options", options.problem)} | steps
     return Operation(
         **identity,
-        steps=tuple(steps),
-        on_success=tuple(on_success),
-        on_fail=tuple(on_fail),
-        unknown_actions=tuple(unknown_actions),
+        steps=tuple(steps.values()),
         timeout_seconds=timeout,
         run_success_without_files=run_success,
         chunking=chunking,
         schedule=schedule,
-        numbers=tuple(numbers),
+        numbers=tuple(steps),
     )
 
 

@@ -1,10 +1,9 @@
-"""Builds a transformation from a description written by hand, which needs no schema."""
+"""The formats and paths of a transformation that is written by hand, which needs no schema."""
 
 from collections.abc import Mapping
 from typing import Literal
 
 from ..errors import unknown
-from .components import Script
 from .transformation import Delimited, Field, Json, Message, Structure, Transformation, ValueType, Xml
 
 _TYPES = ("string", "integer", "double", "boolean")
@@ -39,41 +38,23 @@ Format = Csv | Literal["csv", "json", "xml", "records"]
 _FORMATS: dict[str, Structure] = {"json": Json(), "xml": Xml(), "records": Message()}
 
 
-def build_transformation(
-    name: str,
-    source: Format | None,
-    target: Format,
-    mappings: Mapping[str, Script],
-    loops: Mapping[str, str],
-    conditions: Mapping[str, Script],
-    prescripts: Mapping[str, Script],
-) -> Transformation:
-    if source == "csv":
-        raise ValueError(f'{name}: a CSV source needs its fields, as in source=Csv("sku", "quantity").')
-    for path in loops.values():
+def check_paths(transformation: Transformation) -> None:
+    """With no schema, the mappings are all that the other paths can be held against."""
+    name, target, mapped = transformation.name, transformation.target, list(transformation.mappings)
+    for path in transformation.loops.values():
         if path and not path.endswith((".", "$")):
             raise ValueError(
                 f"{name}: a loop's source is a node, such as {path + '.'!r}, or '' for flat rows."
             )
-    written = _structure(Csv(*mappings) if target == "csv" else target)
-    nodes = [*loops, *conditions, *prescripts]
-    if isinstance(written, Delimited):
-        _check_names("target field", list(mappings), [field.name for field in written.fields])
+    nodes = [*transformation.loops, *transformation.conditions, *transformation.prescripts]
+    if isinstance(target, Delimited):
+        _check_names("target field", mapped, [field.name for field in target.fields])
         _check_names("target node", nodes, [""])
     else:
-        _check_tree(name, written, list(mappings), nodes)
-    return Transformation(
-        name,
-        source=None if source is None else _structure(source),
-        target=written,
-        mappings=mappings,
-        loops=loops,
-        conditions=conditions,
-        prescripts=prescripts,
-    )
+        _check_tree(name, target, mapped, nodes)
 
 
-def _structure(given: Format) -> Structure:
+def structure_of(given: Format) -> Structure:
     if isinstance(given, Csv):
         return given.structure
     if not isinstance(given, str) or given not in _FORMATS:

@@ -14,7 +14,7 @@ from .activities import Activity, Endpoint
 from .catalog import Catalog, ambiguous
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .endpoints import EndpointBuilder
-from .mappings import Format, build_transformation
+from .mappings import Csv, Format, check_paths, structure_of
 from .schedule import Schedule
 from .transformation import Transformation
 
@@ -162,7 +162,7 @@ class BaseProject:
             return
         old = self._replaceable(name, kind)
         new = self._step(old.name, step)
-        if old.kind == "email" and not _is_a(new, "email"):
+        if old.kind == "email" and not _is_email(new):
             raise TypeError(f"{name!r} is an e-mail, so only project.email(...) can replace it.")
         if not (isinstance(new, Component) or self.components.places(old)):
             raise TypeError(f"{name!r} is no operation's step, so an Invoke can't replace it.")
@@ -206,27 +206,28 @@ class BaseProject:
             texts = (sources or {}).items()
             return {path: Script(f"{name}, {role} {path}".strip(), text) for path, text in texts}
 
-        built = build_transformation(
+        if source == "csv":
+            raise ValueError(f'{name}: a CSV source needs its fields, as in source=Csv("sku", "quantity").')
+        built = Transformation(
             name,
-            source,
-            target,
-            scripts("mapping", mappings),
-            dict(loops or {}),
-            scripts("condition", conditions),
-            scripts("pre-script", prescripts),
+            source=None if source is None else structure_of(source),
+            target=structure_of(Csv(*mappings) if target == "csv" else target),
+            mappings=scripts("mapping", mappings),
+            loops=dict(loops or {}),
+            conditions=scripts("condition", conditions),
+            prescripts=scripts("pre-script", prescripts),
         )
+        check_paths(built)
         return self.add(built)
 
 
-def _is_a(value: object, kind: str) -> TypeGuard[Component]:
-    return isinstance(value, Component) and value.kind == kind
+def _is_email(value: object) -> TypeGuard[Component]:
+    return isinstance(value, Component) and value.kind == "email"
 
 
 def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:
     actions = () if given is None else tuple(given) if isinstance(given, list | tuple) else (given,)
-    checked = tuple(
-        action for action in actions if isinstance(action, str | Operation) or _is_a(action, "email")
-    )
+    checked = tuple(each for each in actions if isinstance(each, str | Operation) or _is_email(each))
     if checked != actions:
         raise TypeError(f"An action is an operation or an e-mail, or the name of one, not {given!r}.")
     return checked

@@ -22,9 +22,7 @@ class DesignStudio(EntityReader):
                 "password sandbox security_token server_host signalgo ssomapped status token* user user_name "
                 "verification wsdldownloadurl"
             ),
-            "It concerns a busy server, and a mock answers for the server.": (
-                "calltimeout maxretry retryinterval retryonconcurrentexception"
-            ),
+            "A mock answers for the server.": "calltimeout maxretry retryinterval retryonconcurrentexception",
         },
         "NetSuite*": {
             "Its transformations hold the same structures.": "*_xsd_filename *_xsd_root object_name"

@@ -27,10 +27,7 @@ class DesignStudio(EntityReader):
     """Salesforce orgs and calls, and what wizards change in the operations that they make."""
 
     no_effect = {
-        "*": {
-            "It repeats the entity's own id.": "salesforce*_id",
-            "Only the designer uses it.": "salesforce_wizard_*",
-        },
+        "*": {"It repeats an id, or only the designer uses it.": "salesforce*_id salesforce_wizard_*"},
         "Transformation": {
             "It repeats what the structures say.": "salesforce_object",
             "Only the designer uses it.": (

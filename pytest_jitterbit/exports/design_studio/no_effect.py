@@ -28,20 +28,14 @@ _SETTINGS = {
     "Target": {"It is a source's, left over.": "ignore_first ignore_last uncompress_format"},
     "Operation": {
         "It repeats what the pipeline says.": "connect_type operation_type_id",
-        "It only decides which logs and debug files the platform keeps.": (
-            "debug_mode_until ignore_history loglevel trace"
-        ),
+        "It only decides which logs are kept.": "debug_mode_until ignore_history loglevel trace",
         "Only the designer uses it.": "timeoutuiunit",
-        "It applies only with a schedule or a chunk size, and is then read.": (
-            "max_number_of_threads schedule_policy *_chunk_node"
-        ),
+        "It is read with a schedule or a chunk size.": "max_number_of_threads schedule_policy *_chunk_node",
     },
     "Transformation": {
         "It repeats what the structures and the pipeline say.": "*_function_id natureof* source_sourceid",
         "Only the designer uses it.": "auto_generated_target_struct nosourcedatausedinmapping",
-        "It applies only to another type of structure, or the cached tree takes its place.": (
-            "*_text_doc *_xml *dtd_root includeschemaname"
-        ),
+        "It is another structure's, or the cache has it.": "*_text_doc *_xml *dtd_root includeschemaname",
         "Either parser gives the same tree.": "use_jbxmlparser",
         "Text and tables have no XSD, a JSON target is built from its own, and a mock exchanges records.": (
             "do*xmlvalidation"

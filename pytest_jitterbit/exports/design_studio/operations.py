@@ -14,6 +14,7 @@ from .schedules import read_schedule
 _QUERY_REQUEST = "e4dce626-e022-4aec-916f-099c7ad537ba"
 # A pipeline keeps a place for these even when none is chosen.
 _OPTIONAL_STEPS = ("SOURCE", "TARGET", "SCRIPT")
+_CONDITIONS = ("success", "failure")
 _ACTIONS = (("operation", "Operation", "operation"), ("message", "EmailMessage", "e-mail"))
 
 
@@ -21,9 +22,8 @@ def read_operation(
     entity: Entity, entities: Entities, component: ComponentById, readers: Sequence[EntityReader]
 ) -> Operation:
     options = entity.settings
-    unknown = [key for key in action_keys(options) if key.split("_")[:-2] not in (["success"], ["failure"])]
+    unknown = [key for key in action_keys(options) if key.rsplit("_", 2)[0] not in _CONDITIONS]
     unknown += [sibling.tag for sibling in entity.element.iterfind("Siblings/*")]
-    schedule_id = options.text("schedule_id")
     steps: dict[int, Component] = {}
     for number, element in enumerate(entity.element.iterfind("Pipeline/Activities/*"), 1):
         slot = Slot(f"{entity.name}, step {number}", entity, element, steps.get(number - 1))
@@ -31,19 +31,16 @@ def read_operation(
             special = next(filter(None, (reader.read_step(slot) for reader in readers)), None)
             steps[number] = special or _step(slot, entities, component)
     steps = steps or {1: missing_part(f"{entity.name}, step 1", "steps", dangling=False)}
-    operation = build_operation(
-        entity.identity,
-        options,
-        list(steps.values()),
-        numbers=list(steps),
-        on_success=list(_actions(entity, "success", entities, component)),
-        on_fail=list(_actions(entity, "failure", entities, component)),
-        unknown_actions=[unknown_action(entity.name, label) for label in unknown],
-        schedule=read_schedule(entity.name, entities.of_type("Schedule", schedule_id))
-        if schedule_id
-        else None,
+    schedule_id = options.text("schedule_id")
+    schedule = read_schedule(entity.name, entities.of_type("Schedule", schedule_id)) if schedule_id else None
+    on_success, on_fail = (tuple(_actions(entity, when, entities, component)) for when in _CONDITIONS)
+    return replace(
+        build_operation(entity.identity, options, steps, schedule),
+        on_success=on_success,
+        on_fail=on_fail,
+        unknown_actions=tuple(unknown_action(entity.name, label) for label in unknown),
+        unknown_settings=unknown_settings(entity, readers),
     )
-    return replace(operation, unknown_settings=unknown_settings(entity, readers))
 
 
 def _step(slot: Slot, entities: Entities, component: ComponentById) -> Component:

@@ -48,19 +48,18 @@ def read_operation(
 
     keys = [*options, *(key.lower() for key, value in stored.items() if value)]
     scheduled = any("schedule" in key and key != "schedule_policy" for key in keys)
-    operation = build_operation(
-        identity(stored),
-        options,
-        steps,
-        on_success=actions["success"],
-        on_fail=actions["failure"],
-        unknown_actions=[unknown_action(name, label) for label in unknown],
-        schedule=Unsupported(f"{name}, schedule", "schedules are in an unknown form") if scheduled else None,
-    )
+    schedule = Unsupported(f"{name}, schedule", "schedules are in an unknown form") if scheduled else None
+    operation = build_operation(identity(stored), options, dict(enumerate(steps, 1)), schedule)
     unread = [*options.unknown(_WITHOUT_EFFECT), *other_keys(stored, _KEYS)]
     unread += [key for step in stored["steps"] for key in other_keys(step)]
     unread += [key for outcome in outcomes for key in other_keys(outcome, _OUTCOME_KEYS)]
-    return replace(operation, unknown_settings=tuple(dict.fromkeys(unread)))
+    return replace(
+        operation,
+        on_success=tuple(actions["success"]),
+        on_fail=tuple(actions["failure"]),
+        unknown_actions=tuple(unknown_action(name, label) for label in unknown),
+        unknown_settings=tuple(dict.fromkeys(unread)),
+    )
 
 
 def _step(place: str, step: Stored, stored: Stored, component: Component | None) -> Component:
