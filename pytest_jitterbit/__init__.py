@@ -7,8 +7,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .connectors.email.sending import SentEmail as SentEmail
     from .engine.context import Context as Context
-    from .engine.organization import SentEmail as SentEmail
     from .engine.runner import Runner as Runner
     from .errors import CacheError as CacheError
     from .errors import DatastoreError as DatastoreError
@@ -40,17 +40,18 @@ if TYPE_CHECKING:
     from .services.datastore import Field as Field
     from .services.datastore import Item as Item
     from .services.datastore import ItemStatus as ItemStatus
-    from .trace.events import Hazard as Hazard
+    from .trace.events import Status as Status
+    from .trace.hazards import Hazard as Hazard
     from .trace.results import OperationRun as OperationRun
     from .trace.results import Run as Run
-    from .trace.results import Status as Status
 
 _MODULES = {
     ".engine.context": "Context",
-    ".engine.organization": "SentEmail",
-    ".trace.results": "OperationRun Run Status",
+    ".connectors.email.sending": "SentEmail",
+    ".trace.results": "OperationRun Run",
+    ".trace.events": "Status",
     ".engine.runner": "Runner",
-    ".trace.events": "Hazard",
+    ".trace.hazards": "Hazard",
     ".errors": (
         "CacheError DatastoreError ExplorationError ExportError HazardWarning JitterbitError "
         "OperationError ReplyError ScriptError ScriptFailedError SimulationError UnknownNameError "

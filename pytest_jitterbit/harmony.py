@@ -1,31 +1,33 @@
 """`Harmony`: one simulated organization."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from datetime import timedelta
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
 from os import PathLike, fspath
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
 
-from . import platform_functions as _functions  # noqa: F401  (registers the platform's built-ins)
-from .connectors.database.model import DatabaseQuery
+from .connectors import CONNECTORS
+from .connectors.database.statements import Connections
+from .connectors.datastore import fields_in_use
+from .connectors.email.sending import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
-from .connectors.files.model import FileActivity
+from .connectors.files.places import Remotes, find_server
+from .engine import functions as _functions  # noqa: F401  (registers them)
 from .engine.chain import Chain
-from .engine.document import Document
-from .engine.host import OperationHost
+from .engine.document import Document, as_documents
+from .engine.host import CACHE_EXPIRY, OperationHost
 from .engine.mocks import StandIn
-from .engine.organization import Deployment, Organization, SentEmail
+from .engine.organization import Organization
 from .engine.runner import AgentChoice, GivenVariables, Runner
 from .engine.timetable import Timetable
-from .engine.transfer import as_documents
-from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError, unknown
+from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError
 from .formats.sizes import cut_text
 from .guards import Objects
-from .model.activities import Activity, Endpoint
-from .model.components import Component, Encrypted, Operation, Script
+from .model.components import Component, Operation, Script
+from .model.deployment import Deployment
 from .model.endpoints import EndpointBuilder
 from .model.project import read_script
 from .project import Project
@@ -36,8 +38,9 @@ from .services.clock import to_seconds
 from .services.datastore import Datastore
 from .services.files import Remote
 from .settings import Settings, check_settings
-from .trace.events import Hazard, Trace, describe_alike, group_alike
+from .trace.hazards import Hazard, Hazards, describe_alike, group_alike
 from .trace.results import Run
+from .trace.trace import Trace
 from .watching import announce
 
 if TYPE_CHECKING:
@@ -46,28 +49,36 @@ if TYPE_CHECKING:
     from responses import RequestsMock
 
 ProjectSource = Project | str | PathLike[str]
+_P = ParamSpec("_P")
+
+
+def _with_parameters_of(
+    model: Callable[_P, object],
+) -> Callable[[Callable[..., None]], Callable[Concatenate[Any, _P], None]]:
+    """Show editors, type checkers and `help` another's parameters, so that they are written once."""
+    return wraps(model.__init__, assigned=(), updated=())  # type: ignore[misc]
 
 
 class Harmony:
-    """The `jitterbit` fixture. Without pytest, use it as `with Harmony(**settings) as jitterbit:`."""
+    """One simulated organization, with its projects, agents, clock and services.
 
+    It is the `jitterbit` fixture. Without pytest, use it as `with Harmony(**settings) as jitterbit:`.
+    """
+
+    @_with_parameters_of(Settings)
     def __init__(
         self, *, chooser: Chooser | None = None, trace: Trace | None = None, **settings: Any
     ) -> None:
         check_settings(settings)
         self.settings = Settings(**settings)
         self.trace = trace or Trace()
-        self._org = Organization(self.settings, chooser or Chooser(), self.trace)
+        self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
         self.runner = Runner(self._org, partial(announce, self))
         self._timetable = Timetable(self.runner)
         self.clock = self._org.clock
         self.agents = self._org.agents
-        self.outbox: list[SentEmail] = self._org.outbox
-        self.secrets = self._org.secrets
+        self.secrets = self.trace.secrets
         self.deploy(self.settings.project or Project())
-        self.run = self.runner.run
-        self.start = self.runner.start
-        self.settle = self.runner.settle
         self._reported: set[Chain] = set()
         announce(self)
 
@@ -89,13 +100,39 @@ class Harmony:
         finally:
             self.close()
 
+    def run(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: Project | str | None = None,
+    ) -> Run:
+        """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
+        return self.runner.run(operation, variables, agent, project=project)
+
+    def start(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: Project | str | None = None,
+    ) -> Run:
+        """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
+        return self.runner.start(operation, variables, agent, project=project)
+
+    def settle(self) -> None:
+        """Drive everything that is queued or under way to its end."""
+        self.runner.settle()
+
     def check_finished(self) -> None:
         """Fail if something was set up that can't have had any effect."""
-        self._org.python.mirror.check()
+        self._org.user_code.mirror.check()
         self._refuse(self.runner.undriven, "was started but never driven. Call jitterbit.settle().")
         if not self.runner.closed:
             self._refuse(
-                [chain for chain in self.runner.unfinished if not chain.is_scheduled],
+                [chain for chain in self.runner.unfinished if chain.family.trigger != "schedule"],
                 "hasn't ended, so the rest of its work was never run. Call jitterbit.settle(), or "
                 "jitterbit.close() to drop it on purpose.",
             )
@@ -114,28 +151,37 @@ class Harmony:
 
     def frozen(self, freezer: Any = None) -> AbstractContextManager[None]:
         """Show the simulated time to all code in a `with` block, through a new freeze or the one given."""
-        mirror = self._org.python.mirror
+        mirror = self._org.user_code.mirror
         return mirror.showing() if freezer is None else mirror.driving(freezer)
 
     @cached_property
     def cache(self) -> Cache:
+        """The cloud cache, as the project under test sees it."""
+
         def report(message: str) -> None:
-            self.trace.events.append(Hazard("cache-expiry", "", message))
+            self.trace.record(Hazard(CACHE_EXPIRY, "", message))
 
         return Cache(self._org.cache, self.settings.environment, self.project.name, report)
 
     @property
     def datastore(self) -> Datastore:
+        """The environment's Cloud Datastore."""
         return self._org.datastore
 
     @property
     def http(self) -> "RequestsMock":
         """The routes that answer HTTP activities, and Python steps that use `requests`."""
-        return self._org.python.network.routes
+        return self._org.user_code.network.routes
 
     @property
     def hazards(self) -> list[Hazard]:
-        return self.trace.hazards
+        """Every hazard so far."""
+        return Hazards(self.trace.hazards)
+
+    @property
+    def outbox(self) -> list[SentEmail]:
+        """Every e-mail so far."""
+        return self._org.scope.get(Outbox)
 
     @property
     def runs(self) -> list[Run]:
@@ -145,12 +191,12 @@ class Harmony:
     @property
     def project(self) -> Project:
         """The project under test. To change it, use the `project` setting."""
-        return self._org.deployments[0].project
+        return cast(Project, self._org.deployments[0].project)
 
     @property
     def projects(self) -> list[Project]:
         """The project under test, and those deployed beside it."""
-        return [each.project for each in self._org.deployments]
+        return [cast(Project, each.project) for each in self._org.deployments]
 
     def deploy(self, project: ProjectSource, environment: str = "") -> Project:
         """Add a project or an export, and return this organization's copy of it."""
@@ -165,7 +211,7 @@ class Harmony:
             if (other.project.name, other.environment) == (project.name, deployment.environment):
                 raise ValueError(f"A project named {project.name!r} is already in {other.environment!r}.")
         self._org.deploy(deployment)
-        return deployment.project
+        return cast(Project, deployment.project)
 
     def evaluate(
         self,
@@ -182,7 +228,7 @@ class Harmony:
         script = Script("script", source) if isinstance(source, str) else source
         if test_mode and cut_text(script.source, TEST_MODE_LIMIT) != script.source:
             raise ScriptError("In test mode, a script may be 50 KB (51,200 bytes) at most.")
-        value = self._run_alone(script, variables, agent, project, test_mode).value
+        value = self._run_alone(script, variables, agent, project, test_mode).payload.value
         return cut_text(value, TEST_MODE_LIMIT) if test_mode and isinstance(value, str) else to_python(value)
 
     def transform(self, name: str | Component, data: object = None, variables: GivenVariables = None) -> str:
@@ -192,7 +238,8 @@ class Harmony:
             with open(data, "rb") as file:
                 data = file.read()
         documents = None if data is None else as_documents(data, step)
-        return self._run_alone(step, variables, documents=documents).text() or ""
+        host = self._run_alone(step, variables, documents=documents)
+        return host.payload.text(host.text_of) or ""
 
     def _run_alone(
         self,
@@ -204,13 +251,12 @@ class Harmony:
         documents: list[Document] | None = None,
     ) -> OperationHost:
         operation, deployment = Operation(step.name, (step,)), self.runner.deployment(project)
-        chain = self.runner.launch(deployment, operation, variables, agent, "evaluate", test_mode)
-        chain.given = documents
-        host = self.runner.complete(chain).first_host
-        assert host is not None
-        if not host.run.status.succeeded:
-            raise ScriptFailedError(host.run.error or "", host.run.error_location)
-        return host
+        chain, run = self.runner.launch(deployment, operation, variables, agent, "evaluate", test_mode)
+        chain.payload.documents = documents
+        self.runner.complete(chain)
+        if not run.status.succeeded:
+            raise ScriptFailedError(run.error or "", run.operations[0].error_location)
+        return chain.first_host
 
     def mock(
         self,
@@ -248,31 +294,14 @@ class Harmony:
 
     def connect(self, name: str | EndpointBuilder, connection: Any) -> None:
         """Bind a database endpoint, or a Design Studio database source, to a DB-API connection."""
-        if not hasattr(connection, "cursor"):
-            raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
         name = name if isinstance(name, str) else name.name
-        databases = [
-            (each, each.endpoint if isinstance(each, Activity) else each)
-            for each in self._components()
-            if isinstance(each, DatabaseQuery) or (isinstance(each, Endpoint) and each.adapter == "database")
-        ]
-        found = [endpoint for each, endpoint in databases if name in (each.name, each.tag, endpoint.name)]
-        if not found:
-            raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
-        self._org.connections.update({endpoint.name: connection for endpoint in found})
+        self._org.scope.get(Connections).bind(name, connection, self._components())
 
     def remote(self, name: str | EndpointBuilder) -> Remote:
         """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
-        name = name if isinstance(name, str) else name.name
-        servers: dict[object, str | Encrypted] = {}
-        for each in self._components():
-            if isinstance(each, FileActivity) and each.endpoint.adapter in ("ftp", "fileshare"):
-                servers |= dict.fromkeys((each.name, each.tag, each.endpoint.name, each.server), each.server)
-            elif isinstance(each, Endpoint) and each.adapter in ("ftp", "fileshare"):
-                servers.setdefault(each.name, each.name)
-        if name not in servers:
-            raise unknown("FTP server or file share", name, [key for key in servers if isinstance(key, str)])
-        return self._org.remote(servers[name], self._org.starting_variables(self.project, {}))
+        server = find_server(name if isinstance(name, str) else name.name, self._components())
+        variables = self._org.starting_variables(self.project, {})
+        return self._org.scope.get(Remotes).at(server, variables, self.clock, self._org.scheduler)
 
     def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""
@@ -281,6 +310,7 @@ class Harmony:
             self._timetable.enable(deployment, operation)
 
     def disable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
+        """Undo `enable_schedules`, for these operations or for all."""
         deployment = self.runner.deployment(project)
         for operation in self._scheduled(deployment, operations):
             self._timetable.disable(deployment, operation)

@@ -12,7 +12,7 @@ PACKAGE = Path(pytest_jitterbit.__file__).parent
 LAYERS = [
     "plugin",
     "check exploration reports",
-    "harmony platform_functions",
+    "harmony",
     "project",
     "connectors",
     "transform",
@@ -27,13 +27,6 @@ LAYERS = [
     "errors masking watching",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
-STILL_UPWARD = {
-    ("engine", "connectors"),
-    ("engine", "transform"),
-    ("harmony", "platform_functions"),
-    ("trace", "engine"),
-    ("transform", "connectors"),
-}
 # The files that import one another.
 CYCLES = [
     [
@@ -144,7 +137,7 @@ def cycles():
 
 def test_imports_point_down():
     assert "harmony" in imported_by("plugin.fixtures")
-    assert upward() == STILL_UPWARD
+    assert upward() == set()
 
 
 def test_the_only_cycles_are_those_listed():

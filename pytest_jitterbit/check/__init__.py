@@ -1,6 +1,6 @@
 """Checks a project without running it."""
 
-from .. import platform_functions as _functions  # noqa: F401  (registers the platform's built-ins)
+from .. import harmony as _harmony  # noqa: F401  (registers the platform's built-ins)
 from .dangling import missing_references
 from .findings import RULES, Finding, noun
 from .handovers import asynchronous_variables, files_of_other_chains

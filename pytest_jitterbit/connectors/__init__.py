@@ -9,7 +9,7 @@ from .files import FileStorage
 from .http import Http
 from .outside import OutsideSystems
 from .previous import PreviousOperation
-from .salesforce import Salesforce
+from .salesforce import Salesforce, WizardResponses
 from .variable import VariableEndpoints
 
 # A component goes to the first that runs it, so one that builds on another comes before it.
@@ -23,5 +23,6 @@ CONNECTORS: list[Connector] = [
     Mail(),
     PreviousOperation(),
     Salesforce(),
+    WizardResponses(),
     OutsideSystems(),
 ]

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..engine.api import Connector
+from ..engine.api import Connector, Host
+from ..engine.document import Document
 from ..exports.design_studio.reader import EntityReader, Slot
 from ..model.components import Component
 
@@ -24,4 +25,14 @@ class DesignStudio(EntityReader):
 
 
 class PreviousOperation(Connector):
+    """Hands on what the last target of the operation before was given."""
+
     components = (PreviousTarget,)
+
+    def is_source(self, step: Component) -> bool:
+        return True
+
+    def read(self, host: Host, source: PreviousTarget) -> list[Document]:
+        if not host.payload.inherited:
+            host.log("No matching source files. No operation before this one in the chain wrote a target.")
+        return list(host.payload.inherited)

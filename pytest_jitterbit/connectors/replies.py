@@ -1,20 +1,16 @@
 """The variables that say how a server replied, and the time that it has to do so."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
 
-from ..engine.host import OperationHost
+from ..engine.api import Host
 from ..errors import OperationError, ReplyError
 from ..model.activities import Activity
 from ..model.components import Component
-from .files.model import FileActivity
-from .http.model import HttpRequest
-from .outside.model import ConnectorActivity
 
 NO_REPLY = -1
-# An FTP server's reply when a file or a folder is missing.
-FILE_UNAVAILABLE = 550
 
 
 @dataclass(frozen=True)
@@ -26,35 +22,13 @@ class Protocol:
     success: int
 
 
-WEB_SERVICE = Protocol("web_service_call.status_code", "web_service_call.time_out", 200)
-_HTTP = {
-    side: Protocol(f"{side}.http.status_code", f"{side}.http.transfer_timeout", 200)
-    for side in ("source", "target")
-}
-_FTP = {
-    side: Protocol(f"{side}.ftp.return_code", f"{side}.ftp.transfer_timeout", 226)
-    for side in ("source", "target")
-}
-
-
 def side_of(activity: Activity) -> str:
     """The first word of its variables' names."""
     return "source" if activity.role == "source" else "target"
 
 
-def protocol_of(activity: Component) -> Protocol | None:
-    match activity:
-        case HttpRequest():
-            return _HTTP[side_of(activity)]
-        case FileActivity() if activity.endpoint.adapter == "ftp":
-            return _FTP[side_of(activity)]
-        case ConnectorActivity() if activity.built or activity.endpoint.adapter in ("salesforce", "soap"):
-            return WEB_SERVICE
-    return None
-
-
 @contextmanager
-def reporting_code(host: OperationHost, protocol: Protocol | None) -> Iterator[None]:
+def reporting_code(host: Host, protocol: Protocol | None) -> Iterator[None]:
     """Around one exchange with a server. A code that is set inside, as a mock's `sets` may do, stays."""
     if protocol is None:
         yield
@@ -70,7 +44,7 @@ def reporting_code(host: OperationHost, protocol: Protocol | None) -> Iterator[N
         system[protocol.code] = protocol.success
 
 
-def time_allowed(host: OperationHost, protocol: Protocol) -> float:
+def time_allowed(host: Host, protocol: Protocol) -> float:
     seconds = host.system.number(protocol.timeout)
     return seconds if seconds > 0 else float("inf")
 
@@ -81,5 +55,14 @@ def timed_out(activity: Component, protocol: Protocol, seconds: float) -> Operat
     )
 
 
-def forget_response(host: OperationHost, activity: HttpRequest) -> None:
-    host.system.unset(f"{side_of(activity)}.http.response*")
+def call_mocked_server(host: Host, activity: Component, protocol: Protocol | None, *arguments: object) -> Any:
+    """Call an activity's mock, which sets the code and obeys the timeout as a real server's reply does."""
+    stand_in = host.stand_in(activity)
+    assert stand_in is not None
+    with reporting_code(host, protocol):
+        if protocol and stand_in.duration > (seconds := time_allowed(host, protocol)):
+            # The other side still gets the request, but its answer comes too late.
+            with suppress(OperationError):
+                replace(stand_in, duration=seconds, sets={}).call(host, *arguments)
+            raise timed_out(activity, protocol, seconds)
+        return stand_in.call(host, *arguments)

@@ -1,47 +1,46 @@
-"""A chain: an operation, its synchronous callees and its action targets, all on one agent."""
+"""Runs the operations of one chain, by calls and by actions."""
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import count
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
-from ..connectors.email.model import Email
-from ..connectors.email.sending import send_notification
-from ..connectors.files.model import FileWrite
-from ..errors import JitterbitError, OperationError, SimulationError, UnsupportedError
-from ..model.components import Component, Operation, Unsupported
-from ..scheduling.scheduler import Task
+from ..errors import JitterbitError, OperationError, SimulationError
+from ..model.components import Component, Operation
+from ..model.deployment import Deployment
+from ..scheduling.task import Task
 from ..script.budget import Budget
-from ..script.values import Value
+from ..script.values import to_int
 from ..script.variables import Variables
 from ..services.access import Mode
 from ..services.agents import Agent
 from ..services.cache import Key
-from ..services.disk import Disk
-from ..trace.events import ActionFired
-from ..trace.results import Link, OperationRun, Status
-from .document import Document
-from .host import Canceled, OperationHost
-from .organization import Deployment
+from ..trace.events import ActionFired, ChainStarted, Condition, Logged, OperationEnded, Status, Trigger
+from .document import Payload
+from .host import OWN_VARIABLES, Canceled, OperationHost
+from .nesting import nested
+from .queue import Job
+from .snapshots import Snapshots
+from .state import KnownSizes, Scope
 from .steps import run_steps
 
 if TYPE_CHECKING:
-    from .runner import Runner
+    from .dispatcher import Dispatcher
 
 
 class Family:
-    """A chain and its asynchronous descendants."""
+    """A chain that the test or a schedule started, and its asynchronous descendants. A `Run` shows it."""
 
-    def __init__(self, max_script_steps: int, test_mode: bool = False) -> None:
+    def __init__(self, root: str, trigger: Trigger, max_script_steps: int, test_mode: bool) -> None:
+        self.root = root
+        self.trigger = trigger
         self.budget = Budget(max_script_steps)
         self.test_mode = test_mode
+        self.scope = Scope()
         self.unfinished = 0
         self.repeats = 0
         self.abandoned = False
-        self.runs: list[OperationRun] = []
-        self.at_end: list[Callable[[], None]] = []
-        # Which target wrote each file, to notice two that an encrypted folder may have kept apart.
-        self.targets: dict[tuple[Disk, str], FileWrite] = {}
 
     @property
     def done(self) -> bool:
@@ -49,105 +48,132 @@ class Family:
 
 
 class Chain(Task):
+    """An operation, its synchronous callees and its actions' targets. They share one agent, and the globals.
+
+    `caller` is the operation whose asynchronous call made the chain, if one did.
+    """
+
     def __init__(
         self,
-        runner: "Runner",
-        id: str,
-        deployment: Deployment,
+        dispatcher: "Dispatcher",
         family: Family,
+        deployment: Deployment,
         operation: Operation,
         variables: Variables,
-        caller: OperationRun | None = None,
-        link: Link = "start",
+        caller: OperationHost | None = None,
     ) -> None:
-        super().__init__(id)
-        self.runner = runner
-        self.org = runner.org
-        self.deployment = deployment
+        super().__init__(f"{caller.chain.id}.{next(caller.chain._children)}" if caller else family.root)
+        self._dispatcher = dispatcher
+        self.org = dispatcher.org
         self.family = family
+        self.deployment = deployment
         self.variables = variables
-        # The latest snapshot of them. A large value that is still the one in there costs nothing to keep.
-        self.last_kept = variables
-        # How much that Variable endpoints wrote is held by all its snapshots.
-        self.kept_bytes = 0
-        # What each Variable endpoint last wrote, and its size in bytes.
-        self.measured: dict[str, tuple[str | bytes, int]] = {}
         self.agent: Agent | None = None
-        self.ended = False
+        # The operations that are under way, callers first.
         self.stack: list[OperationHost] = []
-        # The answers of `CacheLookup`, by database and SQL.
-        self.lookups: dict[tuple[str, str], Value] = {}
+        self.scope = Scope()
+        self.snapshots = Snapshots(variables, self.scope.get(KnownSizes))
+        # A report for each cache entry whose life a read has cut short, and that nothing has renewed.
         self.shortened: dict[Key, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
-        self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.operation) if caller else ()
-        self._numbers = self._children = 0
-        self.first = OperationRun(operation, self, caller, link)
-        # The input of a transformation that is being tested on its own.
-        self.given: list[Document] | None = None
-        self.first_host: OperationHost | None = None
+        self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.run.operation) if caller else ()
+        self._numbers, self._children = count(1), count(1)
+        self.first = self._job(operation, "async call" if caller else family.trigger, caller)
+        # The first operation's. A transformation that is tested on its own gets its input here.
+        self.payload = Payload([])
 
     @property
     def label(self) -> str:
-        return (self.stack[-1].run if self.stack else self.first).name
+        return (self.stack[-1].job if self.stack else self.first).name
 
     @property
-    def is_scheduled(self) -> bool:
-        """Whether a schedule started it, or the chain that it descends from."""
-        run = self.first
-        while run.parent:
-            run = run.parent.chain.first
-        return run.link == "schedule"
+    def ended(self) -> bool:
+        return self.id in self.org.ended_chains
 
     @cached_property
     def random(self) -> Random:
         """Each chain draws from its own stream, so that its values don't depend on the order of others."""
         return Random(f"{self.org.settings.seed} {self.id}")
 
-    def next_number(self) -> int:
-        self._numbers += 1
-        return self._numbers
-
-    def next_child_id(self) -> str:
-        self._children += 1
-        return f"{self.id}.{self._children}"
-
     def run(self) -> None:
+        assert self.agent is not None
+        org = self.org
+        self.started = ChainStarted(self.id, self.family.root, self.deployment, self.agent, org.clock)
+        org.trace.record(self.started)
         try:
-            self.first_host = self.run_with_actions(self.first)
+            self.first_host = self._run_with_actions(self.first, self.payload)
             for report in self.shortened.values():
                 report()
+            self.scope.end(True)
         except BaseException:
             self.family.abandoned = True
             raise
-        self.ended = True
-        self.org.scheduler.touch(("chain", self.id), Mode.ADD)
-        self.org.scheduler.touch(("family", self.id.partition(".")[0]), Mode.ADD)
-        self.runner.finish(self)
+        org.ended_chains.add(self.id)
+        org.scheduler.touch(("chain", self.id), Mode.ADD)
+        org.scheduler.touch(("family", self.family.root), Mode.ADD)
+        self._dispatcher.finish(self)
 
     def resumed(self) -> None:
         if self.python_depth:
-            self.org.python.prepare()
+            self.org.user_code.prepare()
         self.check_canceled()
 
     def check_canceled(self) -> None:
         for host in self.stack:
-            host.check_canceled()
+            host.check_own_cancellation()
 
-    def run_child(self, operation: Operation, caller: OperationRun) -> OperationRun:
-        """Run an operation and all that its actions lead to."""
-        if any(host.run.operation is operation for host in self.stack):
-            self.count_repeat(caller, operation)
-        self.runner.queue.before_adding(operation)
-        run = OperationRun(operation, self, caller, "call")
-        self.run_with_actions(run)
-        return run
+    # Calls
 
-    def count_repeat(self, cause: OperationRun, operation: Operation) -> None:
+    def call(self, caller: OperationHost, operation: Operation, asynchronous: bool) -> bool:
+        """`RunOperation`: a failure is reported through the result and the last error."""
+        if asynchronous:
+            return self._start_chain(caller, operation)
+        own = [(key, caller.variables[key]) for key in OWN_VARIABLES]
+        # A chunk's thread has a copy of the globals, which its callees share.
+        outer, self.variables = self.variables, caller.variables
+        try:
+            with nested(caller, operation.name):
+                if any(host.run.operation is operation for host in self.stack):
+                    self._count_repeat(caller, operation)
+                self.org.queue.before_adding(operation)
+                job = self._job(operation, "call", caller)
+                ending = self._run_with_actions(job, Payload(caller.payload.written)).ending
+        finally:
+            self.variables = outer
+        caller.variables.update(own)
+        if not (succeeded := ending.status.succeeded):
+            caller.child_failed = True
+            caller.last_error = ending.error or ""
+        return succeeded
+
+    def _start_chain(self, caller: OperationHost, operation: Operation) -> bool:
+        settings = self.org.settings
+        limit = settings.max_async_operation_chain_length
+        override = caller.variables["jitterbit.operation.max_async_chain_length"]
+        if override is not None and settings.max_async_operation_chain_length_override_allowed:
+            limit = to_int(override)
+        if len(self.lineage) >= limit:
+            caller.last_error = (
+                f"{operation.name!r} wasn't started: a chain of asynchronous calls may be {limit} long "
+                "(MaxAsyncOperationChainLength)."
+            )
+            caller.warn(caller.last_error)
+            return False
+        if operation is caller.run.operation or operation in self.lineage:
+            self._count_repeat(caller, operation)
+        self.org.queue.before_adding(operation)
+        variables = caller.variables.snapshot()
+        self._dispatcher.submit(
+            Chain(self._dispatcher, self.family, self.deployment, operation, variables, caller)
+        )
+        return True
+
+    def _count_repeat(self, cause: OperationHost, operation: Operation) -> None:
         """An operation has led back to itself. Loops do that on purpose, but not without end."""
         self.family.repeats += 1
         limit = self.org.settings.max_repeats
         if self.family.repeats > limit:
-            cycle = [cause]
+            cycle = [cause.run]
             while cycle[-1].operation is not operation and cycle[-1].parent:
                 cycle.append(cycle[-1].parent)
             names = " -> ".join([*(run.name for run in reversed(cycle)), operation.name])
@@ -156,24 +182,30 @@ class Chain(Task):
                 "If it does end, raise the setting max_repeats."
             )
 
-    def run_with_actions(self, run: OperationRun) -> OperationHost:
-        first = host = self._execute(run, None)
-        seen = {run.operation}
-        while operation := self._fire_actions(host):
-            if operation in seen:
-                self.count_repeat(host.run, operation)
-            seen.add(operation)
-            assert host.run.fired is not None
-            host = self._execute(OperationRun(operation, self, host.run, host.run.fired), host)
+    # Operations and their actions
+
+    def _job(self, operation: Operation, trigger: Trigger, cause: OperationHost | None) -> Job:
+        parent, position = (cause.run, cause.position) if cause else (None, None)
+        return Job(operation, self, next(self._numbers), trigger, parent, position, self.org.clock.micros)
+
+    def _run_with_actions(self, job: Job, payload: Payload) -> OperationHost:
+        """Run an operation and all that its actions lead to. Return the first one's host."""
+        first = host = self._run_operation(job, payload, None)
+        seen = {job.operation}
+        while following := self._fire_actions(host):
+            if following.operation in seen:
+                self._count_repeat(host, following.operation)
+            seen.add(following.operation)
+            host = self._run_operation(following, Payload(host.payload.written), host.ending)
         return first
 
-    def _execute(self, run: OperationRun, previous: OperationHost | None) -> OperationHost:
-        host = OperationHost(self, run, previous)
-        self.runner.queue.add(run)
+    def _run_operation(self, job: Job, payload: Payload, previous: OperationEnded | None) -> OperationHost:
+        host = OperationHost(self, job, payload)
+        self.org.queue.add(job)
         self.stack.append(host)
         try:
-            host.begin()
-            self.deployment.project.check_links(run.operation)
+            host.begin(previous)
+            self.deployment.project.check_links(job.operation)
             self._run_steps(host)
         except Canceled as canceled:
             host.end_canceled(canceled.reason)
@@ -185,7 +217,7 @@ class Chain(Task):
             host.end()
         finally:
             self.stack.pop()
-            self.runner.queue.remove(run)
+            self.org.queue.remove(job)
         return host
 
     def _run_steps(self, host: OperationHost) -> None:
@@ -193,41 +225,29 @@ class Chain(Task):
         try:
             run_steps(host)
         except OperationError:
-            self.runner.queue.before_removing()
+            self.org.queue.before_removing()
             raise
-        self.runner.queue.before_removing()
+        self.org.queue.before_removing()
 
-    def _fire_actions(self, host: OperationHost) -> Operation | None:
-        """Send the e-mail that the outcome calls for, and return the operation to run next."""
-        run = host.run
-        if host.actions_canceled or run.status is Status.CANCELED:
+    def _fire_actions(self, host: OperationHost) -> Job | None:
+        """Send the notifications that the outcome calls for, and return what to run next."""
+        operation, status = host.run.operation, host.ending.status
+        if host.actions_canceled or status is Status.CANCELED:
             return None
-        for unknown in run.operation.unknown_actions:
-            _run_mocked_action(host, unknown)
-        condition: Literal["on success", "on fail"] = "on success" if run.status.succeeded else "on fail"
+        for unknown in operation.unknown_actions:
+            _notify(host, unknown)
+        condition: Condition = "on success" if status.succeeded else "on fail"
         following = None
-        for action in run.operation.on_success if run.status.succeeded else run.operation.on_fail:
+        for action in operation.on_success if condition == "on success" else operation.on_fail:
             target = self.deployment.project.action_target(action)
-            run.fired = condition
-            self.org.trace.events.append(ActionFired(run, condition, target))
+            host.record(ActionFired(host.run, condition, target))
             if isinstance(target, Operation):
                 following = target
-            elif not isinstance(target, Email):
-                _run_mocked_action(host, target)
-            elif problem := send_notification(host, target):
-                run.messages.append(problem)
-        return following
+            else:
+                _notify(host, target)
+        return self._job(following, condition, host) if following else None
 
 
-def _run_mocked_action(host: OperationHost, action: Component) -> None:
-    """An action of an export that can't be run, unless a mock stands in for it."""
-    assert isinstance(action, Unsupported)
-    run = host.run
-    if (mock := host.mock_for(action)) is None:
-        raise UnsupportedError(
-            f"The action {action.name!r} of {run.name!r} can't be run because {action.reason}."
-        )
-    try:
-        mock()
-    except OperationError as error:
-        run.messages.append(error.message)
+def _notify(host: OperationHost, action: Component) -> None:
+    if problem := host.connector(action).notify(host, action):
+        host.record(Logged(host.run, problem))

@@ -7,15 +7,16 @@ from ..services.agents import Agent
 from ..services.cache import Cache
 from ..services.datastore import Datastore
 from ..trace.results import VariablesView
-from .calls import call_operation
-from .document import Document
-from .host import OperationHost
+from .api import Host
 
 
 class Context:
-    """Raise `OperationError` to fail the operation. Any other exception reaches the test."""
+    """The running operation, as a Python step sees it.
 
-    def __init__(self, host: OperationHost) -> None:
+    Raise `OperationError` to fail the operation. Any other exception reaches the test.
+    """
+
+    def __init__(self, host: Host) -> None:
         self._host = host
 
     def __repr__(self) -> str:
@@ -24,27 +25,28 @@ class Context:
     @property
     def variables(self) -> VariablesView:
         """The chain's globals. A collection read from here is a copy, so assign it back to change it."""
-        return VariablesView(self._host.variables, self._host.org)
+        host = self._host
+        return VariablesView(host.variables, host.secrets, host.zone, host.user_code.errors_reach_the_test)
 
     @property
     def data(self) -> str | None:
         """What the steps so far have produced, as text. Assign text, bytes, or a value to be sent as JSON."""
-        with self._host.org.python.errors_reach_the_test():
-            return self._host.text()
+        with self._host.user_code.errors_reach_the_test():
+            return self._host.payload.text(self._host.text_of)
 
     @data.setter
     def data(self, value: object) -> None:
-        self._host.replace_data(value if isinstance(value, str | bytes) else json.dumps(value))
+        self._host.payload.replace(value if isinstance(value, str | bytes) else json.dumps(value))
 
     @property
     def files(self) -> dict[str, bytes]:
         """The same data as bytes, by the name of each file that the source read."""
-        documents: list[Document] = self._host.documents or []
+        documents = self._host.payload.documents or []
         return {document.name: document.data() for document in documents}
 
     @property
     def agent(self) -> Agent:
-        return self._host.run.agent
+        return self._host.agent
 
     @property
     def cache(self) -> Cache:
@@ -65,5 +67,5 @@ class Context:
     def run_operation(self, operation: str | Operation, *, asynchronous: bool = False) -> bool:
         """`RunOperation`: whether it succeeded or, if asynchronous, was queued."""
         host = self._host
-        with host.org.python.errors_reach_the_test():
-            return call_operation(host, host.chain.deployment.operation(operation), asynchronous)
+        with host.user_code.errors_reach_the_test():
+            return host.call(host.deployment.operation(operation), asynchronous)

@@ -1,14 +1,15 @@
 """The data that passes from one step of an operation to the next."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import UnsupportedError
 from ..formats.sizes import size_in_bytes
 from ..model.activities import Activity
-from ..script.values import Value
+from ..model.components import Component
+from ..script.values import Value, to_string
 
 Record = dict[str, Any]
 
@@ -55,6 +56,46 @@ class Document:
         if isinstance(self.content, bytes):
             return self.content
         return encode(self.text(), self.encoding or "utf-8", "The data")
+
+
+class Payload:
+    """The data that one operation carries from step to step."""
+
+    def __init__(self, inherited: list[Document]) -> None:
+        # From the last source, transformation or response, if there has been one.
+        self.documents: list[Document] | None = None
+        # That of the last script.
+        self.value: Value = None
+        # What the last target was given, in this operation and in the one that led to it.
+        self.written: list[Document] = []
+        self.inherited = inherited
+
+    def for_target(self) -> list[Document]:
+        """With no source or transformation before it, a target gets the value of the last script."""
+        if self.documents is not None:
+            return self.documents
+        return [Document(self.value if isinstance(self.value, bytes) else to_string(self.value))]
+
+    def text(self, text_of: Callable[[Document], str]) -> str | None:
+        if self.documents is None:
+            return None if self.value is None else to_string(self.value)
+        return "".join(map(text_of, self.documents))
+
+    def replace(self, content: str | bytes) -> None:
+        """A single source file keeps its name, for `[file]` and `[ext]`."""
+        name = self.documents[0].name if self.documents and len(self.documents) == 1 else ""
+        self.documents = [Document(content, name)]
+
+
+def as_documents(result: Any, origin: Component) -> list[Document]:
+    """What a mock returned: a raw document, a record, a list of records, or nothing."""
+    activity = origin if isinstance(origin, Activity) else None
+    if result is None or isinstance(result, str | bytes):
+        return [Document([] if result is None else result, origin=activity)]
+    records = [result] if isinstance(result, Mapping) else result
+    if not isinstance(records, list | tuple) or not all(isinstance(record, Mapping) for record in records):
+        raise TypeError(f"The mock of {origin.name!r} must return text, bytes, a dict or a list of dicts.")
+    return [Document([dict(record) for record in records], origin=activity)]
 
 
 def encode(text: str, encoding: str, subject: str, hint: str = "") -> bytes:

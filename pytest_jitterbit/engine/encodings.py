@@ -2,21 +2,21 @@
 
 import codecs
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ..errors import UnsupportedError
 from ..model.activities import Activity, TextOptions
 from ..model.components import Component
 from ..services.contents import join_bytes, require_contents
+from ..trace.hazards import hazard_kind
+from .api import Host
 from .document import Document, encode
 
-if TYPE_CHECKING:
-    from .host import OperationHost
+ENCODING = hazard_kind("encoding", possible_once="text was read from bytes")
 
 _UTF_16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
-def read_text(host: "OperationHost", document: Document, default: str = "") -> str:
+def read_text(host: Host, document: Document, default: str = "") -> str:
     """`default` is for a format with an encoding of its own, and replaces that of the source."""
     text = text_or_binary(host, document, default)
     if isinstance(text, bytes):
@@ -25,7 +25,7 @@ def read_text(host: "OperationHost", document: Document, default: str = "") -> s
     return text
 
 
-def text_or_binary(host: "OperationHost", document: Document, default: str = "") -> str | bytes:
+def text_or_binary(host: Host, document: Document, default: str = "") -> str | bytes:
     """For a place that also holds what isn't text, such as a PDF."""
     if not isinstance(document.content, bytes):
         return document.text()
@@ -37,13 +37,13 @@ def text_or_binary(host: "OperationHost", document: Document, default: str = "")
         return document.content
     except (LookupError, ValueError):
         raise _unreadable(document, encoding, "Python has no such encoding") from None
-    host.org.trace.exercised.add("encoding")
+    host.could_arise(ENCODING)
     if not data.isascii() and codecs.lookup(encoding).name == "iso8859-1":
         _report_if_utf_8(host, document, data)
     return text.removeprefix("\ufeff")
 
 
-def _source_encoding(host: "OperationHost", document: Document, data: bytes, default: str) -> str:
+def _source_encoding(host: Host, document: Document, data: bytes, default: str) -> str:
     return (
         document.stated_encoding
         or host.system.text("source.text.character_encoding")
@@ -52,11 +52,11 @@ def _source_encoding(host: "OperationHost", document: Document, data: bytes, def
     )
 
 
-def _report_if_utf_8(host: "OperationHost", document: Document, data: bytes) -> None:
+def _report_if_utf_8(host: Host, document: Document, data: bytes) -> None:
     with suppress(UnicodeDecodeError):
         character = next(each for each in data.decode() if not each.isascii())
         host.hazard(
-            "encoding",
+            ENCODING,
             f"{_subject(document)} is UTF-8 but was read as Latin-1, so {character!r} became "
             f"{character.encode().decode('latin-1')!r}. Set the source's character encoding to UTF-8.",
         )
@@ -73,14 +73,12 @@ def _subject(document: Document) -> str:
     return f"The data of {document.origin.name!r}" if document.origin else "The data"
 
 
-def stated_encoding(host: "OperationHost", options: TextOptions) -> str:
+def stated_encoding(host: Host, options: TextOptions) -> str:
     """The encoding that a target or its variable names, or "" if neither does."""
     return options.encoding or host.system.text("target.text.character_encoding")
 
 
-def write_bytes(
-    host: "OperationHost", target: Component, parts: list[Document], appending: bool = False
-) -> bytes:
+def write_bytes(host: Host, target: Component, parts: list[Document], appending: bool = False) -> bytes:
     """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
     pieces: list[bytes] = []
     for part in parts:
@@ -95,7 +93,7 @@ def write_bytes(
     return join_bytes(pieces)
 
 
-def _target_encoding(host: "OperationHost", options: TextOptions, document: Document) -> str:
+def _target_encoding(host: Host, options: TextOptions, document: Document) -> str:
     # Records are written as JSON.
     default = "utf-8" if isinstance(document.content, list) else options.default_encoding
     return document.encoding or stated_encoding(host, options) or default

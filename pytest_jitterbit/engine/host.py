@@ -1,7 +1,6 @@
-"""One operation as it runs. It is the host of that operation's scripts."""
+"""One operation as it runs."""
 
-from collections.abc import Callable, Sequence, Sized
-from datetime import tzinfo
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from math import isfinite
 from random import Random
@@ -11,146 +10,319 @@ from uuid import NAMESPACE_URL, uuid5
 from ..errors import (
     CacheError,
     JitterbitError,
+    Location,
     OperationError,
     ScriptError,
     UnknownNameError,
     UnsupportedError,
 )
+from ..formats.sizes import cut_text
 from ..model.components import Component, Operation, Script
 from ..scheduling.user_code import Unwind
-from ..script import Program, compile_script, is_javascript
+from ..script import Program, compile_script, current_location, is_javascript
 from ..script.system_variables import SystemVariables, how_to_ignore
-from ..script.values import Date, Value, from_python, to_python, to_string
-from ..script.variables import Variables
+from ..script.values import Date, Value, from_python, to_int, to_python, to_string
+from ..services.access import Mode
 from ..services.cache import Cache
 from ..services.clock import HOUR, MILLISECOND, SECOND
 from ..services.datastore import Datastore
-from ..trace.events import ScriptTraced
-from ..trace.results import OperationRun, Status
-from .document import Document
+from ..trace.events import Event, Logged, OperationEnded, OperationStarted, ScriptTraced, Status
+from ..trace.hazards import Hazard, hazard_kind
+from .api import SCRIPT_ABORTED, Connector
+from .document import Document, Payload
 from .encodings import read_text
-from .logbook import PREFIX, Logbook
 from .mocks import StandIn
+from .queue import Job
+from .state import Hook, Lifetime, Scope, State
+from .stops import needs_mock
 
 if TYPE_CHECKING:
-    from ..connectors.files.buffers import Buffer
     from .chain import Chain
 
-_MANY_RUNS = 1000
-_LARGE = 1000
-_MOST_KEPT_BYTES = 300_000_000
+CACHE_EXPIRY = hazard_kind("cache-expiry", possible_once="an operation used the cloud cache")
+LOG_TRUNCATION = hazard_kind("log-truncation", possible_once="a message was logged")
+SECRET_EXPOSED = hazard_kind(
+    "secret-exposed", possible_once="a message was logged or sent while a hidden variable had a telling value"
+)
+
+LOG_LIMIT = 50 * 1024
 CLOUD_RUNTIME = 6 * HOUR
+PREFIX = "jitterbit.operation."
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
 OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
 
 
 class Canceled(Unwind):
+    """Unwinds a chain as far as the operation that was canceled, or that timed out."""
+
     def __init__(self, host: "OperationHost", reason: str) -> None:
         self.host = host
         self.reason = reason
 
 
-class OperationHost(Logbook):
-    def __init__(self, chain: "Chain", run: OperationRun, previous: "OperationHost | None") -> None:
-        super().__init__(run, chain.variables)
-        self.chain = chain
-        self.gate = chain.org.scheduler
-        self.budget = chain.family.budget
-        self.last_error = ""
-        # The data from the last source or transformation, and failing that the value of the last script.
-        self.documents: list[Document] | None = chain.given if run is chain.first else None
-        self.value: Value = None
-        self.written: list[Document] = []
-        self.inherited = previous.written if previous else chain.stack[-1].written if chain.stack else []
-        self.buffers: dict[tuple[Component, str], Buffer] = {}
-        self.finish_hooks: list[Callable[[bool], None]] = []
-        self.scratch: dict[Any, Any] = {}
-        self.actions_canceled = False
+class OperationHost:
+    """One operation, from its start to its last action. `api.Host` describes what its steps may use."""
+
+    def __init__(self, chain: "Chain", job: Job, payload: Payload) -> None:
+        org = self.org = chain.org
+        self.chain, self.job, self.payload = chain, job, payload
+        self.settings, self.clock, self.zone = org.settings, org.clock, org.clock.zone
+        self.gate, self.user_code, self.secrets = org.scheduler, org.user_code, org.trace.secrets
+        self.agent, self.agents, self.deployment = chain.started.agent, org.agents, chain.deployment
+        self.variables, self.budget, self.test_mode = (
+            chain.variables,
+            chain.family.budget,
+            chain.family.test_mode,
+        )
+        self.scopes = Scope(), Scope(), chain.scope, chain.family.scope, org.scope
+        self.position: int | None = None
         self.nesting: int = chain.stack[-1].nesting if chain.stack else 0
-        self._previous = previous.run if previous else None
-        self._deadline = 0
+        self.last_error = ""
+        self.began = self.finished = self.actions_canceled = False
+        self.child_failed = self._warned = self._informed = False
+        self._reported: set[Hazard] = set()
+        self.mock = self.mock_for(job.operation)
+        self.run = job.run = OperationStarted(
+            job.operation,
+            chain.started,
+            job.parent,
+            job.trigger,
+            org.clock.micros,
+            bool(self.mock),
+            self.variables,
+        )
+        longest = round(
+            min(job.operation.timeout_seconds, self.settings.max_operation_runtime_seconds) * SECOND
+        )
+        self._deadline = self.run.micros + (min(longest, CLOUD_RUNTIME) if self.settings.cloud else longest)
 
     def __repr__(self) -> str:
         return f"<OperationHost of {self.run.name!r}>"
 
     # Start and end
 
-    def begin(self) -> None:
-        run, org, variables = self.run, self.org, self.variables
-        run.started_micros = org.clock.micros
-        org.trace.events.append(run)
-        self.chain.family.runs.append(run)
-        longest = round(org.settings.max_operation_runtime_seconds * SECOND)
-        longest = min(longest, CLOUD_RUNTIME) if org.settings.cloud else longest
-        self._deadline = run.started_micros + min(round(run.operation.timeout_seconds * SECOND), longest)
-        variables.update(zip(OWN_VARIABLES, (run.name, operation_guid(run.operation), "", ""), strict=True))
-        variables[PREFIX + "project_name"] = self.chain.deployment.project.name
-        if previous := self._previous:
-            variables[PREFIX + "previous.error"] = previous.failure or ""
+    def begin(self, previous: OperationEnded | None) -> None:
+        """`previous` is the end of the operation whose action this one is."""
+        operation, variables = self.run.operation, self.variables
+        self.org.trace.record(self.run)
+        variables.update(zip(OWN_VARIABLES, (operation.name, operation_guid(operation), "", ""), strict=True))
+        variables[PREFIX + "project_name"] = self.deployment.project.name
+        if previous:
+            variables[PREFIX + "previous.error"] = previous.error or ""
             if previous.status.succeeded:
-                variables[PREFIX + "previous.success"] = "\n".join(previous.messages)
-        self.learn_secrets()
-        self.check_canceled()
-        run.status = Status.RUNNING
-        if org.settings.operation_seconds:
-            self.sleep(org.settings.operation_seconds)
+                variables[PREFIX + "previous.success"] = "\n".join(
+                    self.org.trace.messages.get(previous.run, ())
+                )
+        self.secrets.learn(variables)
+        self.check_own_cancellation()
+        self.job.status = Status.RUNNING
+        if self.settings.operation_seconds:
+            self.sleep(self.settings.operation_seconds)
 
     def end(self) -> None:
-        self._close(self.success)
+        if self.child_failed:
+            self._close(Status.SUCCESS_WITH_CHILD_ERROR)
+        elif self._warned:
+            self._close(Status.SUCCESS_WITH_WARNING)
+        else:
+            self._close(Status.SUCCESS_WITH_INFO if self._informed else Status.SUCCESS)
 
     def end_failed(self, error: JitterbitError) -> None:
         """A platform failure is the operation's result. Any other error goes on to the test."""
-        self.learn_secrets()
+        self.secrets.learn(self.variables)
         if not isinstance(error, OperationError):
-            self.org.secrets.scrub(error)
+            self.secrets.scrub(error)
             if not hasattr(error, "__notes__"):
-                error.add_note(f"  while running {self.run.name!r} on {self.run.agent.label}")
+                error.add_note(f"  while running {self.run.name!r} on {self.agent.label}")
             raise error
-        self.run.failure = error.message
-        self.run.error_location = self.org.secrets.hide_location(error.location)
-        self.variables[PREFIX + "error"] = self.variables[PREFIX + "last_error"] = error.message
-        self.last_error = error.message
-        self._record(error.message)
-        self._close(Status.ERROR)
+        self.variables[PREFIX + "error"] = error.message
+        self.caught(error)
+        self._add_to_log(error.message)
+        self._close(Status.ERROR, error.message, self.secrets.hide_location(error.location))
 
     def end_canceled(self, reason: str) -> None:
-        self.run.failure = reason
-        self.run.messages.append(reason)
-        self._close(Status.CANCELED)
+        self.record(Logged(self.run, reason))
+        self._close(Status.CANCELED, reason)
 
-    def _close(self, status: Status) -> None:
-        self.run.status = status
-        self.run.ended_micros = self.org.clock.micros
-        self.run.final_variables = self.chain.last_kept = self._worth_keeping().snapshot()
+    def _close(self, status: Status, error: str | None = None, location: Location | None = None) -> None:
+        kept = self.chain.snapshots.take(self.variables, self.job.number)
+        self.ending = OperationEnded(
+            self.run, status, error, location, self.clock.micros, self.began, self.finished, kept
+        )
+        self.org.trace.record(self.ending)
 
-    def _worth_keeping(self) -> Variables:
-        """A copy of a growing value for each of very many calls would take quadratic time and memory."""
-        before = self.chain.last_kept
-        if self.run.number <= _MANY_RUNS and self.chain.kept_bytes <= _MOST_KEPT_BYTES:
-            for name, (content, size) in self.chain.measured.items():
-                if content is self.variables.get(name) and content is not before.get(name):
-                    self.chain.kept_bytes += size
-            return self.variables
-        large = {
-            name: f"${name} is large, so it wasn't kept for each of so many runs. Read it from run.variables."
-            for name, value in self.variables.items()
-            if isinstance(value, Sized) and len(value) > _LARGE and value is not before.get(name)
-        }
-        kept = {name: value for name, value in self.variables.items() if name not in large}
-        return Variables(kept, {**self.variables.unavailable, **large})
+    # Saying what happened
 
-    def check_canceled(self) -> None:
-        if self.run.status is Status.CANCEL_REQUESTED:
-            raise Canceled(self, self.run.failure or "The operation was canceled.")
-        if self.org.clock.micros >= self._deadline:
-            seconds = (self._deadline - self.run.started_micros) / SECOND
-            raise Canceled(self, f"The operation timed out after {seconds:,g} seconds, and was canceled.")
+    def log(self, message: str) -> None:
+        self._informed = True
+        if to_int(self.variables[PREFIX + "log_level"] or 1) < 2:
+            self._add_to_log(message, "info")
+
+    def warn(self, message: str) -> None:
+        self._warned = True
+        if to_int(self.variables[PREFIX + "log_level"] or 1) < 3:
+            self._add_to_log(message, "warning")
+
+    def _add_to_log(self, message: str, level: str = "") -> None:
+        trace = self.org.trace
+        trace.exercised.add(LOG_TRUNCATION)
+        kept = cut_text(message, LOG_LIMIT)
+        if len(kept) < len(message):
+            self.hazard(LOG_TRUNCATION, "A log message was cut at 50 KB. Write long text to a file instead.")
+        trace.record(Logged(self.run, kept))
+        if self.secrets.names:
+            self.check_exposure(kept, "the operation log")
+        if level:
+            # Taking the text out lets Python grow it in place.
+            text = to_string(self.variables.pop(PREFIX + level, ""))
+            text += f"\n{kept}" if text else kept
+            self.variables[PREFIX + level] = text
+
+    def hazard(self, kind: str, message: str, subject: str = "") -> None:
+        self.secrets.learn(self.variables)
+        if location := current_location():
+            message += f" ({location.script}, line {location.line})"
+        hazard = Hazard(kind, self.run.name, self.secrets.hide_values(message), self.run, subject)
+        # A loop would otherwise repeat it thousands of times.
+        if hazard not in self._reported:
+            self._reported.add(hazard)
+            self.record(hazard)
+
+    def could_arise(self, kind: str) -> None:
+        self.org.trace.exercised.add(kind)
+
+    def check_exposure(self, text: str, place: str) -> None:
+        self.secrets.learn(self.variables)
+        if self.secrets.can_be_exposed:
+            self.could_arise(SECRET_EXPOSED)
+            for name in sorted(set(self.secrets.exposed_in(text))):
+                self.hazard(
+                    SECRET_EXPOSED,
+                    f"The value of the hidden variable ${name} went into {place}, where the platform "
+                    "shows it as it is. Leave it out of the text.",
+                )
+
+    def script_aborted(self, error: OperationError) -> None:
+        where = f" at {error.location.script}, line {error.location.line}" if error.location else ""
+        self.warn(error.message)
+        self.hazard(
+            SCRIPT_ABORTED,
+            f"A script stopped{where}, and its operation went on with only a warning: {error.message} "
+            "To fail the operation, wrap the call in Eval(..., RaiseError(GetLastError())).",
+        )
+
+    def record(self, event: Event) -> None:
+        self.org.trace.record(event)
+
+    # Using other components
+
+    def find(self, reference: str, kind: str = "") -> Component:
+        """A wrong reference is a broken script, which `Eval` mustn't hide."""
+        try:
+            return self.deployment.project.components.find(reference, kind)
+        except UnknownNameError as error:
+            raise ScriptError(error.message) from None
+
+    def compile(
+        self, script: Script, fields: frozenset[str] = frozenset()
+    ) -> tuple[Program, set[int] | None]:
+        trace, mocks = self.org.trace, self.org.mocks
+        if is_javascript(script.source):
+            raise UnsupportedError(
+                f"The script {script.name!r} is JavaScript, which isn't run. Stand in for it:\n"
+                f"  jitterbit.mock({script.tag!r}, return_value=..., sets={{...}})"
+            )
+        if mocks.unconfirmed:
+            mocks.confirm(script.source)
+        mocked = mocks.functions(self.run.operation, self.deployment.project.components)
+        program = compile_script(
+            script.source, script.full_name, fields=fields, mocked=mocked, traced=trace.follows_scripts
+        )
+        for key, (hint, location) in program.misspelt.items():
+            if key not in self.org.ignored_variables:
+                raise ScriptError(f"{hint} {how_to_ignore(key)}", location)
+        if not trace.follows_scripts:
+            return program, None
+        if (script, program) not in self.org.traced:
+            hits = self.org.traced[script, program] = set[int]()
+            trace.record(ScriptTraced(script, program, hits))
+        return program, self.org.traced[script, program]
+
+    def connector(self, component: Component) -> Connector:
+        return self.org.connector(component)
+
+    def read(self, source: Component) -> list[Document]:
+        return self.org.connector(source).receive(self, source)
+
+    def write(self, target: Component, documents: list[Document]) -> list[Document]:
+        return self.org.connector(target).send(self, target, documents)
+
+    def text_of(self, document: Document) -> str:
+        return read_text(self, document)
+
+    def call(self, operation: Operation, asynchronous: bool) -> bool:
+        return self.chain.call(self, operation, asynchronous)
+
+    def stand_in(self, target: Component | str) -> StandIn | None:
+        job = self.job
+        user, position = job.operation, self.position
+        # A mocked operation is "in" the one that calls it or whose action it is.
+        if target is user and job.parent:
+            user, position = job.parent.operation, job.called_at
+        return self.org.mocks.get(target, user, position, self.deployment.project.components)
+
+    def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
+        stand_in = self.stand_in(target)
+        return partial(stand_in.call, self) if stand_in else None
+
+    def stop_if_unsupported(self, component: Component) -> None:
+        need = self.org.connector(component).needs(component)
+        if need and need.what == "mock":
+            raise needs_mock(component, need, self.deployment.project.components, self.org.connectors)
+
+    # Time and state
 
     def sleep(self, seconds: float) -> None:
         if not isfinite(seconds):
             raise OperationError(f"An operation can't wait {seconds} seconds.")
-        wake = self.org.clock.micros + round(max(seconds, 0) * SECOND)
+        wake = self.clock.micros + round(max(seconds, 0) * SECOND)
         self.gate.sleep_until(min([wake, *(each._deadline for each in self.chain.stack)]))
+
+    def check_canceled(self) -> None:
+        self.chain.check_canceled()
+
+    def check_own_cancellation(self) -> None:
+        if self.job.status is Status.CANCEL_REQUESTED:
+            raise Canceled(self, self.job.cancel_reason)
+        if self.clock.micros >= self._deadline:
+            seconds = (self._deadline - self.run.micros) / SECOND
+            raise Canceled(self, f"The operation timed out after {seconds:,g} seconds, and was canceled.")
+
+    def state(self, kind: type[State]) -> Any:
+        return self.scopes[kind.lifetime].get(kind)
+
+    def at_end(self, hook: Hook, of: Lifetime = Lifetime.OPERATION) -> None:
+        self.scopes[of].hooks.append(hook)
+
+    def is_under_way(self, chain_id: str, *, or_descendants: bool = False) -> bool:
+        self.gate.touch(("family" if or_descendants else "chain", chain_id), Mode.READ)
+        return chain_id not in (self.org.trace.endings_by_root if or_descendants else self.org.ended_chains)
+
+    @property
+    def cache(self) -> Cache:
+        if self.test_mode:
+            raise CacheError("The cloud cache works only in a running operation, not in test mode.")
+        self.could_arise(CACHE_EXPIRY)
+        return self._cache
+
+    @cached_property
+    def _cache(self) -> Cache:
+        place, report = self.deployment, partial(self.hazard, CACHE_EXPIRY)
+        return Cache(self.org.cache, place.environment, place.project.name, report, self.chain.shortened)
+
+    @property
+    def datastore(self) -> Datastore:
+        return self.org.datastore.environment(self.deployment.environment)
 
     # The host of scripts
 
@@ -159,15 +331,11 @@ class OperationHost(Logbook):
         return SystemVariables(self.variables, self.org.ignored_variables)
 
     @property
-    def zone(self) -> tzinfo:
-        return self.org.clock.zone
-
-    @property
     def random(self) -> Random:
         return self.chain.random
 
     def now(self) -> Date:
-        return Date(self.org.clock.micros // MILLISECOND, self.zone)
+        return Date(self.clock.micros // MILLISECOND, self.zone)
 
     def distinct_now(self) -> Date:
         return self.org.distinct_now()
@@ -179,79 +347,6 @@ class OperationHost(Logbook):
         mock = self.mock_for(function)
         assert mock is not None
         return from_python(mock(*map(to_python, arguments)), self.zone)
-
-    def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
-        stand_in = self.stand_in(target)
-        return partial(stand_in.call, self) if stand_in else None
-
-    def stand_in(self, target: Component | str) -> StandIn | None:
-        run, catalog = self.run, self.chain.deployment.project.components
-        user, position = run, run.position
-        # A mocked operation is "in" the one that calls it or whose action it is.
-        if target is run.operation and run.parent:
-            user, position = run.parent, run.called_at
-        return self.org.mocks.get(target, user.operation, position, catalog)
-
-    def find(self, reference: str, kind: str = "") -> Component:
-        """What a script refers to. A wrong reference is a broken script, which `Eval` mustn't hide."""
-        try:
-            return self.chain.deployment.project.components.find(reference, kind)
-        except UnknownNameError as error:
-            raise ScriptError(error.message) from None
-
-    def compile(
-        self, script: Script, fields: frozenset[str] = frozenset()
-    ) -> tuple[Program, set[int] | None]:
-        """The program, and the set that takes what it reaches, if scripts are being followed."""
-        trace, mocks = self.org.trace, self.org.mocks
-        if is_javascript(script.source):
-            raise UnsupportedError(
-                f"The script {script.name!r} is JavaScript, which isn't run. Stand in for it:\n"
-                f"  jitterbit.mock({script.tag!r}, return_value=..., sets={{...}})"
-            )
-        if mocks.unconfirmed:
-            mocks.confirm(script.source)
-        mocked = mocks.functions(self.run.operation, self.chain.deployment.project.components)
-        program = compile_script(
-            script.source, script.full_name, fields=fields, mocked=mocked, traced=trace.follows_scripts
-        )
-        for key, (hint, location) in program.misspelt.items():
-            if key not in self.org.ignored_variables:
-                raise ScriptError(f"{hint} {how_to_ignore(key)}", location)
-        if not trace.follows_scripts:
-            return program, None
-        if (script, program) not in self.org.traced:
-            hits = self.org.traced[script, program] = set[int]()
-            trace.events.append(ScriptTraced(script, program, hits))
-        return program, self.org.traced[script, program]
-
-    # Data and services
-
-    def text(self) -> str | None:
-        if self.documents is None:
-            return None if self.value is None else to_string(self.value)
-        return "".join(read_text(self, document) for document in self.documents)
-
-    def replace_data(self, content: str | bytes) -> None:
-        """A single source file keeps its name, for `[file]` and `[ext]`."""
-        name = self.documents[0].name if self.documents and len(self.documents) == 1 else ""
-        self.documents = [Document(content, name)]
-
-    @property
-    def cache(self) -> Cache:
-        if self.chain.family.test_mode:
-            raise CacheError("The cloud cache works only in a running operation, not in test mode.")
-        self.org.trace.exercised.add("cache-expiry")
-        return self._cache
-
-    @cached_property
-    def _cache(self) -> Cache:
-        place, report = self.chain.deployment, partial(self.hazard, "cache-expiry")
-        return Cache(self.org.cache, place.environment, place.project.name, report, self.chain.shortened)
-
-    @property
-    def datastore(self) -> Datastore:
-        return self.org.datastore.environment(self.chain.deployment.environment)
 
 
 def operation_guid(operation: Operation) -> str:

@@ -14,13 +14,14 @@ from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
-from ..trace.results import Status, VariablesView
+from ..trace.events import Status
+from ..trace.results import VariablesView
 from .mock_targets import at_place, holds, is_called, looks_misspelt, resolve
 
 if TYPE_CHECKING:
     from unittest.mock import Mock
 
-    from .host import OperationHost
+    from .api import Host
 
 _FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
 _INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
@@ -28,6 +29,8 @@ _INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([
 
 @dataclass(eq=False, repr=False)
 class StandIn:
+    """One call of `jitterbit.mock`: the `Mock` that the test holds, and where and how it applies."""
+
     name: str
     mock: "Mock"
     duration: float
@@ -43,21 +46,21 @@ class StandIn:
         if isinstance(value, BaseException) or (isinstance(value, type) and issubclass(value, BaseException)):
             raise ValueError(f"A mock would return {value!r}, not raise it. Pass it as side_effect=.")
 
-    def call(self, host: "OperationHost", *arguments: object) -> Any:
+    def call(self, host: "Host", *arguments: object) -> Any:
         if self.duration:
             host.sleep(self.duration)
         effect = self.mock.side_effect
         try:
             # Any other iterator, such as a generator, runs the user's code.
             if not isinstance(effect, _INERT_EFFECTS):
-                result = host.org.python.call(f"the mock of {self.name!r}", self.mock, *arguments)
+                result = host.user_code.call(f"the mock of {self.name!r}", self.mock, *arguments)
             else:
                 host.gate.access(OUTSIDE, Mode.WRITE, "ran", f"the mock of {self.name!r}")
                 result = self.mock(*arguments)
         except OperationError as error:
             # The same error may be raised many times, and each gets the location of its own call.
             raise copy(error) from None
-        VariablesView(host.variables, host.org).update(self.sets)
+        VariablesView(host.variables, host.secrets, host.zone).update(self.sets)
         return result
 
     def check_limit(self, target: Component | str, projects: Sequence[BaseProject]) -> None:
@@ -79,6 +82,8 @@ class StandIn:
 
 
 class Mocks:
+    """An organization's stand-ins, by the component or the function that each replaces."""
+
     def __init__(self) -> None:
         self._stand_ins: dict[Component | str, list[StandIn]] = {}
         self._functions: dict[Operation, frozenset[str]] = {}

@@ -1,15 +1,11 @@
 """The state that all runs share."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any, cast
 
-from ..connectors.datastore.model import DatastoreActivity
 from ..errors import OperationError, UnknownNameError
-from ..guards import Objects
-from ..masking import Secrets
-from ..model.components import Encrypted, Operation, Script
+from ..model.components import Component, Encrypted, Script
+from ..model.deployment import Deployment
 from ..model.project import BaseProject
 from ..scheduling.chooser import Chooser
 from ..scheduling.scheduler import Scheduler
@@ -24,57 +20,33 @@ from ..services.agents import AgentGroup
 from ..services.cache import CacheStore
 from ..services.clock import MILLISECOND, Clock
 from ..services.datastore import Datastore
-from ..services.disk import Disk
-from ..services.files import Remote
 from ..settings import Settings
-from ..trace.events import Trace
+from ..trace.trace import Trace
+from .api import Connector, connector_for
 from .mocks import Mocks
-from .placeholders import fill
-from .secrets import KnownSecrets
+from .queue import OperationQueue
+from .state import Scope
 
-
-@dataclass(frozen=True)
-class Deployment:
-    """`project` is this organization's copy of `original`."""
-
-    project: BaseProject
-    original: BaseProject
-    environment: str
-
-    def operation(self, operation: str | Operation) -> Operation:
-        if isinstance(operation, Operation):
-            return self.project.components.current(operation)
-        if not isinstance(operation, str):
-            raise TypeError(f"Expected an operation or its name, not {operation!r}.")
-        return cast(Operation, self.project.components.find(operation, "operation"))
-
-    def check_operation(self, name: str) -> None:
-        """Unlike `operation`, this accepts a name that several share."""
-        if not self.project.components.matches(name, "operation"):
-            self.operation(name)
-
-
-@dataclass(frozen=True)
-class SentEmail:
-    to: str
-    subject: str
-    body: str
-    sender: str = ""
-    cc: str = ""
-    bcc: str = ""
-    reply_to: str = ""
-    attachments: Mapping[str, bytes] = field(default_factory=dict)
-    _secrets: Secrets = field(default_factory=Secrets, compare=False)
-
-    def __repr__(self) -> str:
-        return self._secrets.hide(f"<E-mail to {self.to!r}, subject {self.subject!r}, body {self.body!r}>")
+# Given projects and the name of a storage, it gives the fields that their activities refer to.
+FieldFinder = Callable[[list[BaseProject], str], set[str]]
 
 
 class Organization:
-    def __init__(self, settings: Settings, chooser: Chooser, trace: Trace) -> None:
+    """All that a test's runs share: the services, the deployed projects, the mocks and the trace."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        chooser: Chooser,
+        trace: Trace,
+        connectors: Sequence[Connector],
+        find_fields: FieldFinder,
+    ) -> None:
         self.settings = settings
         self.chooser = chooser
         self.trace = trace
+        self.connectors = connectors
+        self._find_fields = find_fields
         try:
             self.clock = Clock(settings.now, zone(settings.timezone))
         except OperationError as error:
@@ -82,19 +54,17 @@ class Organization:
         self.ignored_variables = {
             variable_key(name) for name in settings.ignored_variables.replace(",", " ").split()
         }
-        self.secrets = KnownSecrets()
-        self.scheduler = Scheduler(self.clock, chooser, self.secrets.hide)
-        self.python = UserCode(self.clock, self.scheduler)
+        self.scheduler = Scheduler(self.clock, chooser, self.trace.secrets.hide)
+        self.queue = OperationQueue(self.scheduler, trace)
+        self.user_code = UserCode(self.clock, self.scheduler)
         self.agents = AgentGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         self.mocks = Mocks()
         self.deployments: list[Deployment] = []
-        self.outbox = Objects[SentEmail](instead='"text" in jitterbit.outbox[0].body')
-        self.connections: dict[str, Any] = {}
-        # Files with data still in a WriteFile buffer, and the operation that holds it.
-        self.unflushed: dict[tuple[Disk, str], str] = {}
+        self.scope = Scope()
+        self.ended_chains: set[str] = set()
         self.traced: dict[tuple[Script, Program], set[int]] = {}
-        self._remotes: dict[str, Remote] = {}
+        self._connector_of: dict[Component, Connector] = {}
         self._last_distinct_ms = -(2**63)
 
     @cached_property
@@ -111,18 +81,12 @@ class Organization:
 
     def _fields_in_use(self, environment: str, storage: str) -> set[str]:
         here = [each.project for each in self.deployments if each.environment == environment]
-        steps = (
-            step for project in here for operation in project.operations.values() for step in operation.steps
-        )
-        used = (step for step in steps if isinstance(step, DatastoreActivity) and step.storage == storage)
-        return {name for activity in used for name in activity.filters}
+        return self._find_fields(here, storage)
 
-    def remote(self, server: str | Encrypted, variables: Variables) -> Remote:
-        """Servers whose names are encrypted can't be told apart, so they are taken to be one."""
-        name = "the encrypted server" if isinstance(server, Encrypted) else fill(server, variables)
-        if name not in self._remotes:
-            self._remotes[name] = Remote(name, self.clock, self.scheduler)
-        return self._remotes[name]
+    def connector(self, component: Component) -> Connector:
+        if component not in self._connector_of:
+            self._connector_of[component] = connector_for(component, self.connectors)
+        return self._connector_of[component]
 
     def distinct_now(self) -> Date:
         self.scheduler.touch("distinct time", Mode.WRITE)
@@ -142,7 +106,7 @@ class Organization:
                 )
             else:
                 values[key] = from_python(value, self.clock.zone)
-        self.secrets.names.update(map(variable_key, project.hidden))
+        self.trace.secrets.names.update(map(variable_key, project.hidden))
         variables = Variables(values, unavailable)
-        self.secrets.learn(variables)
+        self.trace.secrets.learn(variables)
         return variables

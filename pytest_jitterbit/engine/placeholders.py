@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Mapping
 from posixpath import splitext
-from typing import TYPE_CHECKING
 from uuid import UUID
 
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
+from ..trace.hazards import hazard_kind
+from .api import Host
 
-if TYPE_CHECKING:
-    from .host import OperationHost
+UNSET_PLACEHOLDER = hazard_kind(
+    "unset-placeholder", possible_once="a path, a file name or an HTTP request was filled in"
+)
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -34,13 +36,13 @@ def fill_but_keywords(text: str, variables: Variables) -> str:
     return fill(text, variables, lambda name, _: f"[{name}]" if name.lower() in KEYWORDS else None)
 
 
-def fill_setting(host: "OperationHost", text: str, place: str) -> str:
+def fill_setting(host: Host, text: str, place: str) -> str:
     """Fill in a setting that is wrong with a gap. Unlike a path's, its variables may be set to ""."""
     if "[" not in text:
         return text
 
     def check(name: str, default: str | None) -> None:
-        host.org.trace.exercised.add("unset-placeholder")
+        host.could_arise(UNSET_PLACEHOLDER)
         if default is None and host.variables[variable_key(name)] is None:
             _report_unset(host, name, place)
 
@@ -48,14 +50,14 @@ def fill_setting(host: "OperationHost", text: str, place: str) -> str:
 
 
 def fill_path(
-    host: "OperationHost",
+    host: Host,
     text: str,
     source: str = "",
     sequence: int = 1,
     own: Mapping[str, Value] | None = None,
 ) -> str:
     """Fill in a path or file name. `source` is the file being handled, and `own` comes before the globals."""
-    host.org.trace.exercised.add("unset-placeholder")
+    host.could_arise(UNSET_PLACEHOLDER)
     if "[" not in text:
         return text
     variables = host.variables
@@ -65,7 +67,7 @@ def fill_path(
     def special(name: str, default: str | None) -> str | None:
         keyword = name.lower()
         if keyword in ("file", "ext") and not source:
-            host.hazard("unset-placeholder", f"[{name}] in {text!r} is empty: it needs a file as the source.")
+            host.hazard(UNSET_PLACEHOLDER, f"[{name}] in {text!r} is empty: it needs a file as the source.")
         if keyword in KEYWORDS:
             return _keyword(host, keyword, source, sequence)
         if default is None and not to_string(variables[variable_key(name)]):
@@ -75,16 +77,16 @@ def fill_path(
     return fill(text, variables, special)
 
 
-def _report_unset(host: "OperationHost", name: str, place: str) -> None:
+def _report_unset(host: Host, name: str, place: str) -> None:
     host.hazard(
-        "unset-placeholder",
+        UNSET_PLACEHOLDER,
         f"[{name}] in {place} has no value, so it became empty. "
         f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
     )
 
 
-def _keyword(host: "OperationHost", keyword: str, source: str, sequence: int) -> str:
-    clock = host.org.clock
+def _keyword(host: Host, keyword: str, source: str, sequence: int) -> str:
+    clock = host.clock
     match keyword:
         case "date":
             return f"{clock.now:%Y}-{_MONTHS[clock.now.month - 1]}-{clock.now:%d}"
@@ -96,6 +98,6 @@ def _keyword(host: "OperationHost", keyword: str, source: str, sequence: int) ->
             return splitext(source)[0]
         case "ext":
             return splitext(source)[1][1:]
-    if host.org.settings.unique_keyword == "timestamp":
+    if host.settings.unique_keyword == "timestamp":
         return f"{clock.to_datetime(host.distinct_now().ms * MILLISECOND):%Y%m%d%H%M%S%f}"[:17]
     return str(UUID(int=host.random.getrandbits(128), version=4))

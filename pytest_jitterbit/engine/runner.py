@@ -7,32 +7,30 @@ from itertools import count
 from ..analysis.variables import refuse_near_miss
 from ..errors import SimulationError, UnknownNameError, unknown
 from ..model.components import Operation, Script
+from ..model.deployment import Deployment
 from ..model.project import BaseProject
-from ..script.values import to_int
 from ..services.agents import Agent
 from ..services.clock import SECOND
-from ..trace.results import Link, Run
+from ..trace.events import Trigger
+from ..trace.results import Run
 from .chain import Chain, Family
 from .dispatcher import Dispatcher
-from .host import OperationHost
-from .organization import Deployment, Organization
-from .queue import OperationQueue
+from .organization import Organization
 
 AgentChoice = Agent | str | int | None
 GivenVariables = Mapping[str, object] | None
 
 
 class Runner:
-    """The `chain_runner` fixture."""
+    """Starts chains for the test, and drives them until it may go on. It is the `chain_runner` fixture."""
 
     def __init__(self, org: Organization, on_use: Callable[[], object]) -> None:
         self.org = org
         self._on_use = on_use
-        self.queue = OperationQueue(org.scheduler)
-        self.dispatcher = Dispatcher(org)
+        self._dispatcher = Dispatcher(org)
         self.runs: list[Run] = []
         self.undriven: list[Chain] = []
-        self._live: dict[Chain, None] = {}
+        self._live = self._dispatcher.live
         self._root_ids = count(1)
         self.closed = False
         self._dropped_at_close: list[Chain] = []
@@ -51,7 +49,9 @@ class Runner:
     ) -> Run:
         """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
         deployment = self.deployment(project)
-        return Run(self.complete(self.launch(deployment, deployment.operation(operation), variables, agent)))
+        chain, run = self.launch(deployment, deployment.operation(operation), variables, agent)
+        self.complete(chain)
+        return run
 
     def start(
         self,
@@ -63,7 +63,8 @@ class Runner:
     ) -> Run:
         """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
         deployment = self.deployment(project)
-        return Run(self.launch(deployment, deployment.operation(operation), variables, agent))
+        _, run = self.launch(deployment, deployment.operation(operation), variables, agent)
+        return run
 
     def settle(self) -> None:
         """Drive everything that is queued or under way to its end."""
@@ -95,9 +96,9 @@ class Runner:
         operation: Operation,
         variables: GivenVariables = None,
         agent: AgentChoice = None,
-        link: Link = "start",
+        trigger: Trigger = "start",
         test_mode: bool = False,
-    ) -> Chain:
+    ) -> tuple[Chain, Run]:
         self._refuse_inside_step()
         self._on_use()
         if not isinstance(variables, Mapping | None):
@@ -108,55 +109,18 @@ class Runner:
             refuse_near_miss(deployment.project, name, *scripts)
         pinned = None if agent is None else self._pin(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
-        id = str(next(self._root_ids))
-        chain = Chain(
-            self,
-            id,
-            deployment,
-            Family(self.org.settings.max_script_steps, test_mode),
-            operation,
-            values,
-            link=link,
-        )
-        self.runs.append(Run(chain))
-        if link == "start":
+        family = Family(str(next(self._root_ids)), trigger, self.org.settings.max_script_steps, test_mode)
+        chain = Chain(self._dispatcher, family, deployment, operation, values)
+        run = Run(self.org.trace, family.root, operation.name)
+        self.runs.append(run)
+        if trigger == "start":
             self.undriven.append(chain)
-        self._submit(chain, pinned)
-        return chain
+        self._dispatcher.submit(chain, pinned)
+        return chain, run
 
-    def complete(self, chain: Chain) -> Chain:
+    def complete(self, chain: Chain) -> None:
         self._drive_until(lambda: chain.family.done, chain.family)
         self.org.chooser.waited_for(chain)
-        return chain
-
-    def start_child(self, caller: OperationHost, operation: Operation) -> str:
-        """Queue an asynchronous call, or say why not."""
-        parent, settings = caller.chain, self.org.settings
-        limit = settings.max_async_operation_chain_length
-        override = caller.variables["jitterbit.operation.max_async_chain_length"]
-        if override is not None and settings.max_async_operation_chain_length_override_allowed:
-            limit = to_int(override)
-        if len(parent.lineage) >= limit:
-            return (
-                f"{operation.name!r} wasn't started: a chain of asynchronous calls may be {limit} long "
-                "(MaxAsyncOperationChainLength)."
-            )
-        if operation is caller.run.operation or operation in parent.lineage:
-            parent.count_repeat(caller.run, operation)
-        self.queue.before_adding(operation)
-        id, variables = parent.next_child_id(), caller.variables.snapshot()
-        self._submit(
-            Chain(self, id, parent.deployment, parent.family, operation, variables, caller.run, "async call")
-        )
-        return ""
-
-    def finish(self, chain: Chain) -> None:
-        del self._live[chain]
-        self.dispatcher.release(chain)
-        chain.family.unfinished -= 1
-        if chain.family.done:
-            for action in chain.family.at_end:
-                action()
 
     @property
     def unfinished(self) -> list[Chain]:
@@ -172,13 +136,7 @@ class Runner:
         try:
             self._drop_abandoned()
         finally:
-            self.org.python.release()
-
-    def _submit(self, chain: Chain, pinned: Agent | None = None) -> None:
-        self._live[chain] = None
-        chain.family.unfinished += 1
-        self.queue.add(chain.first)
-        self.dispatcher.submit(chain, pinned)
+            self.org.user_code.release()
 
     def _pin(self, choice: Agent | str | int) -> Agent:
         agent = choice if isinstance(choice, Agent) else self.org.agents[choice]
@@ -190,7 +148,7 @@ class Runner:
         if self.closed:
             raise SimulationError("This Harmony is closed. Each test and each `with` block needs its own.")
         if self.org.scheduler.current is not None:
-            with self.org.python.errors_reach_the_test():
+            with self.org.user_code.errors_reach_the_test():
                 raise SimulationError("A step can't start or drive runs. Use its context's run_operation().")
 
     def _travel(self, micros: int) -> None:
@@ -205,7 +163,7 @@ class Runner:
             self.org.scheduler.run_until(done, self._why_stuck)
 
     def _why_stuck(self) -> str:
-        names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self.dispatcher.unplaced))
+        names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self._dispatcher.unplaced))
         return f"{names} can never run, because every agent is stopped. Start one with agent.start()."
 
     @contextmanager
@@ -213,7 +171,7 @@ class Runner:
         """After an error nobody holds the result of `awaited`, so it mustn't run on during a later call."""
         self._refuse_inside_step()
         self._on_use()
-        self.org.python.mirror.check()
+        self.org.user_code.mirror.check()
         queued, self.undriven = self.undriven, []
         try:
             yield
@@ -224,7 +182,7 @@ class Runner:
             self._drop_abandoned()
             raise
         finally:
-            self.org.python.release()
+            self.org.user_code.release()
 
     def _drop_abandoned(self) -> None:
         # One step's failing cleanup must not leave the others suspended.
@@ -235,10 +193,10 @@ class Runner:
 
     def _drop(self, chain: Chain) -> None:
         if chain.python_depth:
-            self.org.python.prepare()
+            self.org.user_code.prepare()
         try:
             self.org.scheduler.discard(chain)
         finally:
-            self.queue.remove(chain.first)
+            self.org.queue.remove(chain.first)
             if chain in self._live:
-                self.finish(chain)
+                self._dispatcher.finish(chain)

@@ -5,11 +5,11 @@ from typing import Any
 
 from ..model.components import Component, PythonScript, Script
 from ..script.values import Value, from_python, to_python
+from .api import Host
 from .context import Context
-from .host import OperationHost
 
 
-def run_script(host: OperationHost, script: Component, arguments: Sequence[Value] = ()) -> Value:
+def run_script(host: Host, script: Component, arguments: Sequence[Value] = ()) -> Value:
     if mock := host.mock_for(script):
         return from_python(mock(*map(to_python, arguments)), host.zone)
     if isinstance(script, PythonScript):
@@ -19,10 +19,10 @@ def run_script(host: OperationHost, script: Component, arguments: Sequence[Value
     return program.run(host, arguments, (), hits)
 
 
-def run_python(host: OperationHost, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
+def run_python(host: Host, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
     given = map(to_python, arguments)
     name = f"the Python step {script.name!r}"
-    result = host.org.python.call(name, script.function, Context(host), *given)
+    result = host.user_code.call(name, script.function, Context(host), *given)
     # A bare `except` in the step mustn't turn a timeout into a success.
-    host.chain.check_canceled()
+    host.check_canceled()
     return result

@@ -1,16 +1,18 @@
-"""Starts scheduled operations as the clock passes their times."""
+"""Schedules, as they run."""
 
 from functools import partial
 
 from ..errors import UnsupportedError
 from ..model.components import Operation, Unsupported
+from ..model.deployment import Deployment
 from ..script.zones import zone
 from .chain import Chain
-from .organization import Deployment
 from .runner import Runner
 
 
 class Timetable:
+    """Starts the operations whose schedules are enabled, as the clock passes their times."""
+
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         # Timers can't be cancelled, so each checks that its token is still the current one.
@@ -37,7 +39,7 @@ class Timetable:
                 arm(last if still_going else launch(last))
 
         def launch(last: Chain | None) -> Chain:
-            chain = self._runner.launch(deployment, operation, link="schedule")
+            chain, _ = self._runner.launch(deployment, operation, trigger="schedule")
             if last:
                 self._runner.org.chooser.enable(chain, last)
             return chain

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
 
 from ..scheduling.chooser import Chooser
-from ..scheduling.scheduler import Task
+from ..scheduling.task import Task
 from ..services.access import EVERYTHING, Access, Mode
 from ..services.agents import Agent, AgentGroup
 from .options import Faults

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from ..scheduling.scheduler import Task
+from ..scheduling.task import Task
 from ..services.access import Mode
 from .options import Faults
 from .recorder import Choice, ChoiceKey, Recorder

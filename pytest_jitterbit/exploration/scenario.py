@@ -46,7 +46,7 @@ def explore(
 
     def attempt(chooser: Recorder) -> bool:
         try:
-            with Harmony(chooser=chooser, **settings) as jitterbit:
+            with Harmony(**settings | {"chooser": chooser}) as jitterbit:
                 scenario(jitterbit)
         except BaseException as error:
             # pytest.fail and pytest.raises signal with an exception outside the Exception family.

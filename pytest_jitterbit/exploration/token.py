@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from zlib import crc32
 
 from ..errors import ExplorationError
-from ..scheduling.scheduler import Task
+from ..scheduling.task import Task
 from .options import Faults
 from .recorder import Choice, Recorder
 

@@ -12,7 +12,7 @@ from heapq import heappop, heappush
 from itertools import takewhile
 from random import Random
 
-from ..scheduling.scheduler import Task
+from ..scheduling.task import Task
 from .options import Faults
 from .races import HiddenRace, find_races
 from .recorder import Choice, ChoiceKey, Footprint, Recorder, Turn, conflict

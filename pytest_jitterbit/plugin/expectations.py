@@ -4,11 +4,15 @@ import re
 from collections import defaultdict
 from dataclasses import KW_ONLY, dataclass
 
+from ..connectors.variable.transfer import VariableCarried
 from ..errors import JitterbitError, check_flags, suggestion, unknown
+from ..harmony import Harmony
 from ..model.components import Operation
 from ..script.variables import variable_key
-from ..trace.events import HAZARD_KINDS, Hazard, VariableCarried
-from ..trace.results import OperationRun, Status
+from ..trace.events import ActionFired, OperationStarted, Status
+from ..trace.hazards import HAZARD_KINDS, Hazard
+from ..trace.results import OperationRun
+from ..trace.trace import Trace
 from .evidence import Evidence
 
 
@@ -31,15 +35,15 @@ class Expectation:
         return False
 
 
-def _runs_of(evidence: Evidence, name: str | Operation) -> list[OperationRun]:
+def _runs_of(evidence: Evidence, name: str | Operation) -> dict[OperationStarted, Harmony]:
     found: list[object] = [name]
     if isinstance(name, str):
         found = [
             each for project in evidence.projects for each in project.components.matches(name, "operation")
         ]
         found = found or [evidence.projects[0].components.find(name, "operation")]
-    ran = evidence.trace.of(OperationRun)
-    if runs := [run for run in ran if run.operation in found]:
+    ran = evidence.runs()
+    if runs := {run: harmony for run, harmony in ran.items() if run.operation in found}:
         return runs
     names = list(dict.fromkeys(run.name for run in ran))
     raise JitterbitError(f"{name!r} never ran, so there is nothing to judge. What ran: {names or 'nothing'}.")
@@ -47,6 +51,8 @@ def _runs_of(evidence: Evidence, name: str | Operation) -> list[OperationRun]:
 
 @dataclass
 class HazardArose(Expectation):
+    """The marker `jitterbit_hazard`."""
+
     kind: str
     _: KW_ONLY
     expected: bool = True
@@ -67,7 +73,7 @@ class HazardArose(Expectation):
             return None if arisen else f"No {self.kind} hazard arose. Those that did: {others or 'none'}."
         if arisen:
             return f"This hazard arose: {arisen[0]}"
-        if self.kind not in evidence.trace.exercised:
+        if not evidence.could_arise(self.kind):
             return f"There is nothing to judge: it means something only once {HAZARD_KINDS[self.kind]}."
         return None
 
@@ -80,6 +86,8 @@ class HazardArose(Expectation):
 
 @dataclass
 class Truncation(Expectation):
+    """The marker `jitterbit_truncation`."""
+
     variable: str | None = None
     _: KW_ONLY
     kept: int | None = None
@@ -100,7 +108,7 @@ class Truncation(Expectation):
         return self.variable is None or variable == variable_key(self.variable)
 
     def problem(self, evidence: Evidence) -> str | None:
-        everything = [each for each in evidence.trace.of(VariableCarried) if each.size]
+        everything = [each for each in evidence.of(VariableCarried) if each.size]
         carried = [each for each in everything if self._covers(each.variable)]
         if not carried:
             hint = suggestion(self.variable or "", [each.variable for each in everything])
@@ -109,7 +117,7 @@ class Truncation(Expectation):
         cuts = [each for each in carried if each.kept < each.size]
         if self.expected and not cuts:
             largest = max(carried, key=lambda each: each.size)
-            how = "an asynchronous" if largest.run.chain.lineage else "a synchronous"
+            how = "an asynchronous" if largest.run.chain.is_asynchronous else "a synchronous"
             return (
                 f"Nothing was cut. The most carried was {largest.size:,} bytes of ${largest.variable}, in "
                 f"{largest.run.name!r}, {how} operation. The limit is 7,168 bytes if asynchronous, "
@@ -128,6 +136,8 @@ class Truncation(Expectation):
 
 
 class Affinity(Expectation):
+    """The marker `jitterbit_affinity`."""
+
     def __init__(self, *operations: str | Operation, expected: bool = True) -> None:
         check_flags(expected=expected)
         if not all(isinstance(each, str | Operation) for each in operations):
@@ -152,7 +162,7 @@ class Affinity(Expectation):
         # Running a whole chain twice is no reason to doubt that its operations stay together.
         each_has_all = all(len(names) == len(runs) for names in chains.values())
         together = each_has_all if len(runs) > 1 else len(chains) == 1
-        has_one_agent = all(len(chain.org.agents) == 1 for chain in chains)
+        has_one_agent = all(len(harmony.agents) == 1 for each in runs.values() for harmony in each.values())
         if self.expected and not (together or has_one_agent):
             places = dict.fromkeys(
                 f"{run.name!r} on {run.agent.label}" for each in runs.values() for run in each
@@ -185,6 +195,8 @@ class Affinity(Expectation):
 
 @dataclass
 class Outcome(Expectation):
+    """The marker `jitterbit_outcome`."""
+
     operation: str | Operation
     status: str | None = None
     _: KW_ONLY
@@ -206,25 +218,32 @@ class Outcome(Expectation):
 
     def problem(self, evidence: Evidence) -> str | None:
         runs = _runs_of(evidence, self.operation)
-        for number, run in enumerate(runs, 1):
-            if mismatches := self._mismatches(run):
+        fired = {action.run: action.condition for action in evidence.of(ActionFired)}
+        for number, (run, harmony) in enumerate(runs.items(), 1):
+            if mismatches := self._mismatches(harmony.trace, run, fired.get(run)):
                 which = f" (run {number} of {len(runs)})" if len(runs) > 1 else ""
                 return f"{run.name!r}{which}: {'; '.join(mismatches)}."
         return None
 
-    def _mismatches(self, run: OperationRun) -> list[str]:
+    def _mismatches(self, trace: Trace, started: OperationStarted, fired: str | None) -> list[str]:
+        run, ending = OperationRun(trace, started), trace.endings.get(started)
         if not run.status.ended and self.status != run.status:
             return [f"it is still {run.status}, so call jitterbit.settle()"]
         found = []
         if self.status is not None and run.status != self.status:
             found.append(f"its status is {run.status!r}, not {str(self.status)!r}")
-        errors = [text for text in (run.failure, run.error) if text is not None]
+        errors = [text for text in (ending.error if ending else None, run.error) if text is not None]
         if self.error is not None and not any(re.search(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
         for wanted, actual, yes, no in (
-            (self.finished, run.finished, "its last step ran", "its last step didn't run"),
-            (self.on_success, run.fired == "on success", "On Success fired", "On Success didn't fire"),
-            (self.on_fail, run.fired == "on fail", "On Fail fired", "On Fail didn't fire"),
+            (
+                self.finished,
+                bool(ending and ending.finished),
+                "its last step ran",
+                "its last step didn't run",
+            ),
+            (self.on_success, fired == "on success", "On Success fired", "On Success didn't fire"),
+            (self.on_fail, fired == "on fail", "On Fail fired", "On Fail didn't fire"),
         ):
             if wanted not in (None, actual):
                 found.append(yes if actual else no)

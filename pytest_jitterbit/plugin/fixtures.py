@@ -64,7 +64,7 @@ class MainFixtures:
     def jitterbit(self, jitterbit_project: Project) -> Iterator[Harmony]:
         """A fresh simulated organization."""
         from ..harmony import Harmony
-        from ..trace.events import Trace
+        from ..trace.trace import Trace
 
         config = self._config
         watch = config.stash[WATCH]
@@ -75,10 +75,11 @@ class MainFixtures:
         marked = item.stash[MARKED_SETTINGS] = marked_settings(item)
         settings = {**config.stash[INI_SETTINGS], "project": jitterbit_project, **marked}
         settings["project"] = resolve_project(settings["project"], config)
-        trace = Trace(config.stash.get(FOLLOW_SCRIPTS, False))
-        harmony = item.stash[HARMONY] = Harmony(
-            chooser=item.stash.get(CHOOSER, None), trace=trace, **settings
-        )
+        settings |= {
+            "chooser": item.stash.get(CHOOSER, None),
+            "trace": Trace(config.stash.get(FOLLOW_SCRIPTS, False)),
+        }
+        harmony = item.stash[HARMONY] = Harmony(**settings)
         yield harmony
         del item.stash[HARMONY], item.stash[MARKED_SETTINGS]
         try:

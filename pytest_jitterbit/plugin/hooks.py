@@ -103,7 +103,7 @@ def pytest_runtest_makereport(
     if error and concerns_us and not item.config.getoption("fulltrace", False):
         call.excinfo = pytest.ExceptionInfo.from_exception(_without_our_frames(error))
     report = yield
-    if harmony and report.failed and harmony.trace.events:
+    if harmony and report.failed and (harmony.trace.runs or harmony.hazards):
         from ..reports.tree import render_tree
 
         add_section(report, "Jitterbit chains", render_tree(harmony.trace))

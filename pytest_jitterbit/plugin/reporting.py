@@ -12,7 +12,7 @@ from ..project import Project
 from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
 from ..reports.secrets import add_project_secrets
-from ..trace.events import Hazard
+from ..trace.hazards import Hazard
 from .stash import FOLLOW_SCRIPTS, HARMONY, WATCH
 
 _FROM_WORKER = "jitterbit_reports"

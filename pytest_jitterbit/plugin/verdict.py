@@ -11,7 +11,7 @@ import pytest
 from ..errors import HazardWarning, JitterbitError, suggestion
 from ..exploration.options import Options
 from ..settings import DEFAULTS, check_settings
-from ..trace.events import describe_alike, group_alike
+from ..trace.hazards import describe_alike, group_alike
 from .evidence import Evidence
 from .expectations import Affinity, Expectation, HazardArose, Outcome, Truncation
 from .fixtures import marked_settings

@@ -7,7 +7,6 @@ from ..harmony import Harmony
 from ..masking import SECRET_NAME, Secrets
 from ..model.project import BaseProject
 from ..script.variables import variable_key
-from ..trace.results import OperationRun
 
 # The end of a name says what it holds: `token_url` is no secret.
 _HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
@@ -19,15 +18,15 @@ def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:
 
 
 def add_run_secrets(secrets: Secrets, harmony: Harmony, start: int = 0) -> int:
-    """Search its events from `start`, and return the place from which to search them next time."""
+    """Search its operations' runs from `start`, and return the place from which to search them next time."""
     secrets.update(harmony.secrets)
     for project in harmony.projects:
         add_project_secrets(secrets, project)
-    resume = len(harmony.trace.events)
-    for place, event in enumerate(harmony.trace.events[start:], start):
-        if isinstance(event, OperationRun):
-            _add_variables(secrets, event.final_variables, harmony.secrets.names)
-            resume = resume if event.status.ended else min(resume, place)
+    trace = harmony.trace
+    resume = len(trace.runs)
+    for place, run in enumerate(trace.runs[start:], start):
+        _add_variables(secrets, trace.endings.get(run, run).variables, harmony.secrets.names)
+        resume = resume if run in trace.endings else min(resume, place)
     return resume
 
 

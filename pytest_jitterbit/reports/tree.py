@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ..services.clock import SECOND
-from ..trace.events import Hazard, Trace
+from ..trace.events import OperationStarted
+from ..trace.hazards import Hazard
 from ..trace.results import OperationRun
+from ..trace.trace import Trace
 
 _MOST_RUNS = 40
 _MOST_LOG_LINES = 6
@@ -14,36 +15,36 @@ _WIDTH = 200
 
 
 def render_tree(trace: Trace) -> str:
-    runs = trace.of(OperationRun)
-    hazards: defaultdict[OperationRun | None, list[Hazard]] = defaultdict(list)
+    hazards: defaultdict[OperationStarted | None, list[Hazard]] = defaultdict(list)
     for hazard in trace.hazards:
         hazards[hazard.run].append(hazard)
-    shown = _worth_showing(runs, hazards)
+    shown = _worth_showing(trace, hazards)
     lines, skipped = [], 0
-    for run, depth in _depth_first(runs):
+    for run, depth in _depth_first(trace.runs):
         if run not in shown:
             skipped += 1
             continue
         indent = "  " * min(depth, _DEEPEST_INDENT)
         lines += [f"{indent}... {skipped:,} more"] if skipped else []
-        lines += [indent + line for line in _describe(run, hazards[run])]
+        lines += [indent + line for line in _describe(trace, run, hazards[run])]
         skipped = 0
     return "\n".join([*lines, *(f"! {hazard}" for hazard in hazards[None])])
 
 
 def _worth_showing(
-    runs: list[OperationRun], hazards: dict[OperationRun | None, list[Hazard]]
-) -> set[OperationRun]:
+    trace: Trace, hazards: dict[OperationStarted | None, list[Hazard]]
+) -> set[OperationStarted]:
     """The first, the last, and the first of those that had trouble."""
+    runs = trace.runs
     if len(runs) <= _MOST_RUNS:
         return set(runs)
-    troubled = [run for run in runs if run in hazards or not run.status.succeeded]
+    troubled = [run for run in runs if run in hazards or not trace.status_of(run).succeeded]
     quarter = _MOST_RUNS // 4
     return {*runs[:quarter], *troubled[: 2 * quarter], *runs[-quarter:]}
 
 
-def _depth_first(runs: list[OperationRun]) -> Iterator[tuple[OperationRun, int]]:
-    children: defaultdict[OperationRun | None, list[OperationRun]] = defaultdict(list)
+def _depth_first(runs: list[OperationStarted]) -> Iterator[tuple[OperationStarted, int]]:
+    children: defaultdict[OperationStarted | None, list[OperationStarted]] = defaultdict(list)
     for run in runs:
         children[run.parent].append(run)
     pending = [(run, 0) for run in reversed(children[None])]
@@ -53,13 +54,13 @@ def _depth_first(runs: list[OperationRun]) -> Iterator[tuple[OperationRun, int]]
         pending += [(child, depth + 1) for child in reversed(children[run])]
 
 
-def _describe(run: OperationRun, hazards: list[Hazard]) -> Iterator[str]:
-    link = f"{run.link}: " if run.parent or run.link == "schedule" else ""
-    seconds = (run.ended_micros - run.started_micros) / SECOND
+def _describe(trace: Trace, started: OperationStarted, hazards: list[Hazard]) -> Iterator[str]:
+    run, seconds = OperationRun(trace, started), trace.seconds_taken(started)
+    trigger = f"{started.trigger}: " if started.parent or started.trigger == "schedule" else ""
     took = f" for {seconds:,g} s" if seconds > 0 else ""
-    mocked = ", mocked" if run.mocked else ""
+    mocked = ", mocked" if started.mocked else ""
     when = f"at {run.started:%Y-%m-%d %H:%M:%S}{took}"
-    yield f"{link}{run.name} [{run.status}{mocked}] on {run.agent.label} {when}"
+    yield f"{trigger}{run.name} [{run.status}{mocked}] on {run.agent.label} {when}"
     if (hidden := len(run.log) - _MOST_LOG_LINES) > 0:
         yield f"  | ... {hidden:,} earlier messages"
     for message in run.log[-_MOST_LOG_LINES:]:

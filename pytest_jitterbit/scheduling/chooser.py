@@ -1,13 +1,10 @@
 """Every choice that the platform leaves open goes through one `Chooser`."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..services.access import Access
 from ..services.agents import Agent, AgentGroup
-
-if TYPE_CHECKING:
-    from .scheduler import Task
+from .task import Task
 
 
 class Chooser:
@@ -18,30 +15,30 @@ class Chooser:
     # How far a chain may fall behind, in microseconds. What its callers had lost counts too.
     max_delay = 0
 
-    def place(self, task: "Task", options: Sequence[Agent], group: AgentGroup) -> Agent:
+    def place(self, task: Task, options: Sequence[Agent], group: AgentGroup) -> Agent:
         """Which agent takes a chain."""
         return options[0]
 
-    def pick(self, ready: Sequence["Task"]) -> int:
+    def pick(self, ready: Sequence[Task]) -> int:
         """The index of the chain that goes next."""
         return 0
 
-    def delay(self, task: "Task") -> int:
+    def delay(self, task: Task) -> int:
         """How many rounds a chain that is ready sits out."""
         return 0
 
-    def fault(self, task: "Task", kind: str, description: str) -> bool:
+    def fault(self, task: Task, kind: str, description: str) -> bool:
         """Whether something that may go wrong does."""
         return False
 
-    def note(self, task: "Task", access: Access) -> None:
+    def note(self, task: Task, access: Access) -> None:
         """The running chain used shared state."""
 
-    def enable(self, task: "Task", by: "Task") -> None:
+    def enable(self, task: Task, by: Task) -> None:
         """The chain couldn't have become ready before the latest turn of another."""
 
     def begin_round(self, micros: int) -> None:
         """Every chain had ended or blocked, and now some are ready."""
 
-    def waited_for(self, task: "Task | None") -> None:
+    def waited_for(self, task: Task | None) -> None:
         """The test has waited for this chain and its descendants, or for every chain."""

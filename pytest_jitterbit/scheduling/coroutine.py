@@ -13,6 +13,8 @@ from greenlet import getcurrent, greenlet
 
 
 class Coroutine:
+    """A function that runs until it suspends itself, and goes on from there when it is resumed."""
+
     def __init__(self, function: Callable[[], None]) -> None:
         self._function = function
         self._greenlet = greenlet(self._main)

@@ -11,32 +11,7 @@ from ..services.access import OUTSIDE, Access, Expiry, Gate, Mode
 from ..services.clock import Clock
 from .chooser import Chooser
 from .coroutine import Coroutine
-
-
-class Task:
-    """One thread of control. Its `id` says who started it, and so is the same under every schedule."""
-
-    def __init__(self, id: str) -> None:
-        self.id = id
-        self.coroutine: Coroutine | None = None
-        # The access that it was about to make when it gave way.
-        self.pending: Access | None = None
-        # Whether it has done anything that others can see since it last got a turn.
-        self.acted = False
-        # The microseconds by which exploration has delayed it, and its callers before they started it.
-        self.late = 0
-        self.python_depth = 0
-        self.in_users_code = False
-
-    @property
-    def label(self) -> str:
-        raise NotImplementedError
-
-    def run(self) -> None:
-        raise NotImplementedError
-
-    def resumed(self) -> None:
-        """Called on the task whenever it goes on after giving way."""
+from .task import Task
 
 
 @dataclass
@@ -55,7 +30,7 @@ class Scheduler(Gate):
         self._hide = hide
         self._clock = clock
         self._chooser = chooser
-        self._explores = chooser.explores
+        self.explores = chooser.explores
         self._ready: deque[Task] = deque()
         self._sleeping: dict[Task, object] = {}
         self._held: dict[Task, _Hold] = {}
@@ -71,7 +46,7 @@ class Scheduler(Gate):
     def make_ready(self, task: Task) -> None:
         """Let a new task start, or wake one that is asleep."""
         if task.coroutine is None or self._sleeping.pop(task, None):
-            if self._explores and (current := self.current):
+            if self.explores and (current := self.current):
                 current.acted = True
                 task.late = max(task.late, current.late)
                 self._chooser.enable(task, current)
@@ -122,12 +97,12 @@ class Scheduler(Gate):
 
     def _run_ready(self) -> None:
         ready = self._ready
-        if self._explores:
+        if self.explores:
             if self._held:
                 self._release_held()
             self._chooser.begin_round(self._clock.micros)
         while ready:
-            index = self._chooser.pick(ready) if self._explores else 0
+            index = self._chooser.pick(ready) if self.explores else 0
             task = self.running = ready[index]
             del ready[index]
             task.acted = False
@@ -164,7 +139,7 @@ class Scheduler(Gate):
         task.resumed()
 
     def access(self, resource: Hashable, mode: Mode, verb: str, subject: str) -> None:
-        if self._explores and (task := self.current):
+        if self.explores and (task := self.current):
             access = Access(resource, mode, verb, self._hide(subject))
             if task.acted and (self._ready or self.max_delay):
                 task.pending = access
@@ -176,7 +151,7 @@ class Scheduler(Gate):
             self._chooser.note(task, access)
 
     def touch(self, resource: Hashable, mode: Mode) -> None:
-        if self._explores and (task := self.current):
+        if self.explores and (task := self.current):
             self._chooser.note(task, Access(resource, mode))
 
     def valid_until(self, micros: int) -> None:
@@ -184,5 +159,5 @@ class Scheduler(Gate):
             self.touch(Expiry(micros), Mode.READ)
 
     def fault(self, kind: str, description: str) -> bool:
-        task = self.current if self._explores else None
+        task = self.current if self.explores else None
         return task is not None and self._chooser.fault(task, kind, self._hide(description))

@@ -23,7 +23,10 @@ class Unwind(BaseException):
 
 
 class UserCode:
-    """Patches go in when a run first needs them, and come out when the call that drives the run returns."""
+    """Calls the test's own Python, which then sees simulated time and no real network.
+
+    Patches go in when a run first needs them, and come out when the call that drives the run returns.
+    """
 
     def __init__(self, clock: Clock, scheduler: Scheduler) -> None:
         self.mirror = Mirror(clock)

@@ -1,122 +1,152 @@
-"""The record of everything that happened. Markers, hazards, coverage and reports all read it."""
+"""What can happen in a run. Connectors add their own events, so a view skips those that it doesn't know."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Literal
 
-from ..errors import unknown
-from ..model.components import Component, Script
+from ..errors import Location
+from ..guards import StrictEnum
+from ..model.components import Component, Operation, Script, Step
+from ..model.deployment import Deployment
 from ..script import Program
-from .results import OperationRun
+from ..script.variables import Variables
+from ..services.agents import Agent
+from ..services.clock import Clock
 
-HAZARD_KINDS = {
-    # Each kind, with what must have happened before its absence means anything.
-    "truncation": "a Variable endpoint carried data",
-    "slow-variable": "a Variable endpoint carried data",
-    "agent-affinity": "a file was read from an agent",
-    "expired-file": "a file was read from an agent",
-    "unflushed-read": "a file was read",
-    "overwrite": "a file was written",
-    "unset-placeholder": "a path, a file name or an HTTP request was filled in",
-    "script-aborted": "a file function was called",
-    "log-truncation": "a message was logged",
-    "cache-expiry": "an operation used the cloud cache",
-    "chunk-variables": "a transformation was chunked",
-    "merged-records": "flat rows were normalized into a tree",
-    "encoding": "text was read from bytes",
-    "secret-exposed": "a message was logged or sent while a hidden variable had a telling value",
-}
+Condition = Literal["on success", "on fail"]
+# What made an operation run.
+Trigger = Literal["start", "evaluate", "schedule", "call", "async call"] | Condition
 
 
-@dataclass(frozen=True, slots=True)
-class Hazard:
-    """Something that the platform does silently. `subject` is the variable that was cut, for a truncation."""
+class Status(StrictEnum):
+    """An operation's status, in the vendor's spelling."""
 
-    kind: str
-    operation: str
+    SUBMITTED = "Submitted"
+    PENDING = "Pending"
+    RUNNING = "Running"
+    CANCEL_REQUESTED = "Cancel Requested"
+    CANCELED = "Canceled"
+    SUCCESS = "Success"
+    SUCCESS_WITH_INFO = "Success with Info"
+    SUCCESS_WITH_WARNING = "Success with Warning"
+    SUCCESS_WITH_CHILD_ERROR = "Success with Child Error"
+    ERROR = "Error"
+
+    def __bool__(self) -> bool:
+        raise TypeError("A status is neither true nor false. Write `status.succeeded`.")
+
+    @property
+    def succeeded(self) -> bool:
+        return self.startswith("Success")
+
+    @property
+    def ended(self) -> bool:
+        return self.succeeded or self in (Status.ERROR, Status.CANCELED)
+
+
+class Event:
+    """Something that happened. Its text isn't masked, so it has no `repr` that a traceback could show."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class ChainStarted(Event):
+    """The identity of a chain. `root` is the id of the one that the test or a schedule started."""
+
+    id: str
+    root: str
+    deployment: Deployment
+    agent: Agent
+    clock: Clock
+
+    @property
+    def is_asynchronous(self) -> bool:
+        return self.id != self.root
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class OperationStarted(Event):
+    """The identity of one run of an operation. `variables` are its chain's globals, which go on changing."""
+
+    operation: Operation
+    chain: ChainStarted
+    parent: "OperationStarted | None"
+    trigger: Trigger
+    micros: int
+    mocked: bool
+    variables: Variables
+
+    @property
+    def name(self) -> str:
+        return self.operation.name
+
+    @property
+    def agent(self) -> Agent:
+        return self.chain.agent
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class StepFinished(Event):
+    """A step is over, and didn't fail its operation. `position` counts from 0."""
+
+    run: OperationStarted
+    position: int
+
+    @property
+    def step(self) -> Step:
+        return self.run.operation.steps[self.position]
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Logged(Event):
+    """A message went into an operation's log."""
+
+    run: OperationStarted
     message: str
-    run: OperationRun | None = field(default=None, repr=False, compare=False)
-    subject: str = field(default="", repr=False)
-
-    def __str__(self) -> str:
-        return f"{self.kind}{f' in {self.operation!r}' if self.operation else ''}: {self.message}"
 
 
-class Hazards(list[Hazard]):
-    """`in` also takes a kind, so that `"truncation" not in run.hazards` can fail."""
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class CancelRequested(Event):
+    """The operation will be canceled at its next turn."""
 
-    def __contains__(self, wanted: object) -> bool:
-        if isinstance(wanted, str) and wanted not in HAZARD_KINDS:
-            raise unknown("kind of hazard", wanted, HAZARD_KINDS)
-        return any(wanted in (hazard, hazard.kind) for hazard in self)
+    run: OperationStarted
 
 
-def group_alike(hazards: Iterable[Hazard]) -> dict[tuple[str, str], list[Hazard]]:
-    """By kind and operation."""
-    groups: dict[tuple[str, str], list[Hazard]] = {}
-    for hazard in hazards:
-        groups.setdefault((hazard.kind, hazard.operation), []).append(hazard)
-    return groups
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class OperationEnded(Event):
+    """`began` says that its first step started, and `finished` that its last one ran."""
+
+    run: OperationStarted
+    status: Status
+    error: str | None
+    location: Location | None
+    micros: int
+    began: bool
+    finished: bool
+    variables: Variables
 
 
-def describe_alike(hazards: list[Hazard]) -> str:
-    others = len(hazards) - 1
-    return f"{hazards[0]} There were {others} more like it." if others else str(hazards[0])
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class ActionFired(Event):
+    """An operation's outcome led to another operation, or to an e-mail."""
 
-
-@dataclass(frozen=True, slots=True)
-class VariableCarried:
-    run: OperationRun
-    variable: str
-    size: int
-    kept: int
-
-
-@dataclass(frozen=True, slots=True)
-class FileUsed:
-    """`writer` is the run that wrote a file which is now read or missed. `place` is an agent or a server."""
-
-    run: OperationRun
-    action: Literal["wrote", "read", "missed"]
-    path: str
-    place: str
-    writer: OperationRun | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class ActionFired:
-    run: OperationRun
-    condition: Literal["on success", "on fail"]
+    run: OperationStarted
+    condition: Condition
     target: Component
 
 
-@dataclass(frozen=True, slots=True)
-class ScriptTraced:
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class RunEnded(Event):
+    """A chain and all its asynchronous descendants have ended, or were dropped."""
+
+    root: str
+    abandoned: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class ScriptTraced(Event):
     """`hits` goes on filling with the indexes of the `program.probes` that are reached."""
 
     script: Script
     program: Program
     hits: set[int]
-
-
-# An operation's run enters the trace as it starts.
-Event = OperationRun | Hazard | VariableCarried | FileUsed | ActionFired | ScriptTraced
-_E = TypeVar("_E", bound=Event)
-
-
-class Trace:
-    def __init__(self, follows_scripts: bool = False) -> None:
-        self.events: list[Event] = []
-        self.follows_scripts = follows_scripts
-        # The kinds of hazard that had a chance to arise.
-        self.exercised: set[str] = set()
-
-    def of(self, kind: type[_E]) -> list[_E]:
-        return [event for event in self.events if type(event) is kind]
-
-    @property
-    def hazards(self) -> Hazards:
-        return Hazards(self.of(Hazard))
-
-    def hazards_of(self, wanted: Callable[[OperationRun], bool]) -> Hazards:
-        return Hazards(hazard for hazard in self.hazards if hazard.run and wanted(hazard.run))

@@ -1,64 +1,46 @@
 """What a test reads after a run."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
-from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from contextlib import AbstractContextManager, nullcontext
+from datetime import datetime, tzinfo
+from typing import Any, NoReturn
 
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
-from ..guards import Log, Names, Objects, StrictEnum
+from ..guards import Log, Names, Objects
 from ..model.components import Operation
 from ..script.values import from_python, to_python
 from ..script.variables import Variables, variable_key
 from ..services.agents import Agent
-
-if TYPE_CHECKING:
-    from ..engine.chain import Chain
-    from ..engine.organization import Organization
-    from .events import Hazard
-
-Link = Literal["start", "evaluate", "schedule", "call", "async call", "on success", "on fail"]
-
-
-class Status(StrictEnum):
-    SUBMITTED = "Submitted"
-    PENDING = "Pending"
-    RUNNING = "Running"
-    CANCEL_REQUESTED = "Cancel Requested"
-    CANCELED = "Canceled"
-    SUCCESS = "Success"
-    SUCCESS_WITH_INFO = "Success with Info"
-    SUCCESS_WITH_WARNING = "Success with Warning"
-    SUCCESS_WITH_CHILD_ERROR = "Success with Child Error"
-    ERROR = "Error"
-
-    def __bool__(self) -> bool:
-        raise TypeError("A status is neither true nor false. Write `status.succeeded`.")
-
-    @property
-    def succeeded(self) -> bool:
-        return self.startswith("Success")
-
-    @property
-    def ended(self) -> bool:
-        return self.succeeded or self in (Status.ERROR, Status.CANCELED)
+from .events import OperationStarted, Status
+from .hazards import Hazard, Hazards
+from .secrets import KnownSecrets
+from .trace import Trace
 
 
 class VariablesView(MutableMapping[str, Any]):
     """Globals as plain Python values. Names ignore case and a leading `$`. System variables aren't listed."""
 
-    def __init__(self, variables: Variables, org: "Organization") -> None:
+    def __init__(
+        self,
+        variables: Variables,
+        secrets: KnownSecrets,
+        zone: tzinfo,
+        around_reads: Callable[[], AbstractContextManager[None]] = nullcontext,
+    ) -> None:
         self._variables = variables
-        self._org = org
+        self._secrets = secrets
+        self._zone = zone
+        self._around_reads = around_reads
 
     def __getitem__(self, name: str) -> Any:
-        with self._org.python.errors_reach_the_test():
+        with self._around_reads():
             value = self._variables[variable_key(name)]
         if variable_key(name) not in self._variables:
             raise UnknownNameError(f"The variable {name!r} isn't set.{suggestion(name, self)}")
         return to_python(value)
 
     def __setitem__(self, name: str, value: object) -> None:
-        self._variables[variable_key(name)] = from_python(value, self._org.clock.zone)
+        self._variables[variable_key(name)] = from_python(value, self._zone)
 
     def __delitem__(self, name: str) -> None:
         del self._variables[variable_key(name)]
@@ -75,137 +57,141 @@ class VariablesView(MutableMapping[str, Any]):
         return dict(self) == {variable_key(name): value for name, value in other.items()}
 
     def __repr__(self) -> str:
-        return self._org.secrets.show(self)
+        return self._secrets.show(self)
+
+
+def _refuse_truth(run: object) -> NoReturn:
+    raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
 
 
 class OperationRun:
-    """One run of one operation.
+    """One run of one operation, as the trace has it. Its text is masked."""
 
-    `began` says that its first step started, which a mocked operation's never does. `finished` says that its
-    last step ran, and `fired` which of its actions fired, if any.
-    """
+    __bool__ = _refuse_truth
 
-    def __init__(
-        self, operation: Operation, chain: "Chain", parent: "OperationRun | None", link: Link
-    ) -> None:
-        self.operation = operation
-        self.name = operation.name
-        self.chain = chain
-        self.parent = parent
-        self.link = link
-        # The index of the step under way, and of the parent's step that started this run.
-        self.position: int | None = None
-        self.called_at = parent.position if parent else None
-        self.status = Status.SUBMITTED
-        # The platform's own text, which scripts read. Tests read `error` and `log`, which are masked.
-        self.failure: str | None = None
-        self.messages: list[str] = Log()
-        self.error_location: Location | None = None
-        self._masked_log: tuple[int, list[str]] = 0, Log()
-        self.began = self.finished = False
-        self.mocked = False
-        self.fired: Literal["on success", "on fail"] | None = None
-        self.queued_micros = self.started_micros = self.ended_micros = chain.org.clock.micros
-        self.final_variables = chain.variables
-        self.number = chain.next_number()
+    def __init__(self, trace: Trace, run: OperationStarted) -> None:
+        self._trace = trace
+        self._run = run
+        self._ending = trace.endings.get(run)
+        self._masked_log: list[str] | None = None
+        self._secrets_known = 0
 
     def __repr__(self) -> str:
         error = f": {self.error!r}" if self.error else ""
         return f"<{self.name!r} {self.status} on {self.agent.label}{error}>"
 
     @property
+    def name(self) -> str:
+        return self._run.name
+
+    @property
+    def status(self) -> Status:
+        return self._trace.status_of(self._run)
+
+    @property
     def error(self) -> str | None:
-        return self.failure and self.chain.org.secrets.hide_values(self.failure)
+        error = self._ending.error if self._ending else None
+        return error and self._trace.secrets.hide_values(error)
+
+    @property
+    def error_location(self) -> Location | None:
+        """The place in a script at which it failed."""
+        return self._ending.location if self._ending else None
 
     @property
     def log(self) -> list[str]:
-        secrets = self.chain.org.secrets
-        if not secrets:
-            return self.messages
+        messages, secrets = self._trace.messages[self._run], self._trace.secrets
         # A secret that is learnt later may be in an earlier message.
-        if self._masked_log[0] != len(secrets):
-            self._masked_log = len(secrets), Log()
-        masked = self._masked_log[1]
-        masked += map(secrets.hide_values, self.messages[len(masked) :])
-        return masked
+        if self._secrets_known != len(secrets):
+            self._secrets_known, self._masked_log = len(secrets), Log(map(secrets.hide_values, messages))
+        return self._masked_log or messages
 
     @property
     def agent(self) -> Agent:
-        assert self.chain.agent is not None
-        return self.chain.agent
+        return self._run.agent
 
     @property
     def variables(self) -> VariablesView:
         """The globals as they stood when it ended."""
-        return VariablesView(self.final_variables, self.chain.org)
+        kept = (self._ending or self._run).variables
+        return VariablesView(kept, self._trace.secrets, self._run.chain.clock.zone)
 
     @property
-    def hazards(self) -> list["Hazard"]:
-        return self.chain.org.trace.hazards_of(lambda run: run is self)
+    def hazards(self) -> list[Hazard]:
+        return Hazards(hazard for hazard in self._trace.hazards if hazard.run is self._run)
 
     @property
     def started(self) -> datetime:
-        return self.chain.org.clock.to_datetime(self.started_micros)
+        return self._run.chain.clock.to_datetime(self._run.micros)
 
     @property
     def ended(self) -> datetime:
-        return self.chain.org.clock.to_datetime(self.ended_micros)
+        return self._run.chain.clock.to_datetime((self._ending or self._run).micros)
 
 
 class Run:
     """A chain with all its asynchronous descendants. It can be read once they have ended."""
 
-    def __init__(self, root: "Chain") -> None:
+    __bool__ = _refuse_truth
+
+    def __init__(self, trace: Trace, root: str, name: str) -> None:
+        self._trace = trace
         self._root = root
+        self._name = name
+        self._views: dict[OperationStarted, OperationRun] = {}
 
     def __repr__(self) -> str:
-        if not self.done:
-            return f"<Run of {self._root.first.name!r}, not ended>"
-        return f"<Run of {self._root.first!r}>"
-
-    def __bool__(self) -> bool:
-        raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
+        runs = self._trace.runs_by_root[self._root]
+        return (
+            f"<Run of {self._view(runs[0])!r}>"
+            if self.done and runs
+            else f"<Run of {self._name!r}, not ended>"
+        )
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str | bool):
             raise TypeError(f"A run never equals {other!r}. Compare `run.status`.")
-        return isinstance(other, Run) and other._root is self._root
+        return other is self
 
-    def __hash__(self) -> int:
-        return hash(self._root)
+    __hash__ = object.__hash__
 
     @property
     def done(self) -> bool:
-        return self._root.family.done
+        return self._root in self._trace.endings_by_root
 
-    def _ended(self) -> "Chain":
-        name = self._root.first.name
-        if self._root.family.abandoned:
+    @property
+    def _runs(self) -> list[OperationStarted]:
+        if (ending := self._trace.endings_by_root.get(self._root)) is None:
             raise SimulationError(
-                f"The run of {name!r} was abandoned, after an error or at the end of the test."
+                f"The run of {self._name!r} hasn't ended. Call jitterbit.settle() before reading it."
             )
-        if not self.done:
+        if ending.abandoned:
             raise SimulationError(
-                f"The run of {name!r} hasn't ended. Call jitterbit.settle() before reading it."
+                f"The run of {self._name!r} was abandoned, after an error or at the end of the test."
             )
-        return self._root
+        return self._trace.runs_by_root[self._root]
+
+    def _view(self, run: OperationStarted) -> OperationRun:
+        if run not in self._views:
+            self._views[run] = OperationRun(self._trace, run)
+        return self._views[run]
 
     @property
     def operations(self) -> list[OperationRun]:
         """Every operation that ran, in the order in which they started."""
-        return Objects(self._ended().family.runs, '"Load" in run')
+        return Objects(map(self._view, self._runs), '"Load" in run')
 
     @property
     def names(self) -> list[str]:
-        return Names((run.name for run in self.operations), self._root.deployment.check_operation)
+        return Names((run.name for run in self._runs), self._runs[0].chain.deployment.check_operation)
 
     def __iter__(self) -> Iterator[OperationRun]:
         return iter(self.operations)
 
-    def _runs_of(self, operation: str | Operation) -> list[OperationRun]:
+    def _runs_of(self, operation: str | Operation) -> list[OperationStarted]:
         # Looked up in the project, so that a misspelt name can't satisfy `not in`.
-        found = self._root.deployment.operation(operation)
-        return [run for run in self.operations if run.operation is found]
+        found = self._runs[0].chain.deployment.operation(operation)
+        return [run for run in self._runs if run.operation is found]
 
     def __contains__(self, operation: str | Operation) -> bool:
         return bool(self._runs_of(operation))
@@ -213,31 +199,32 @@ class Run:
     def __getitem__(self, operation: str | Operation) -> OperationRun:
         """The latest run of that operation."""
         if runs := self._runs_of(operation):
-            return runs[-1]
+            return self._view(runs[-1])
         raise UnknownNameError(f"{operation!r} didn't run. These did: {list(dict.fromkeys(self.names))}.")
 
     @property
     def variables(self) -> VariablesView:
         """The globals of the first chain, at its end."""
-        return VariablesView(self._ended().variables, self._root.org)
+        first = self._runs[0]
+        return VariablesView(first.variables, self._trace.secrets, first.chain.clock.zone)
 
     @property
-    def hazards(self) -> list["Hazard"]:
-        family = self._ended().family
-        return self._root.org.trace.hazards_of(lambda run: run.chain.family is family)
+    def hazards(self) -> list[Hazard]:
+        root = self._runs[0].chain.root
+        return Hazards(each for each in self._trace.hazards if each.run and each.run.chain.root == root)
 
     @property
     def status(self) -> Status:
-        return self._ended().first.status
+        return self._trace.status_of(self._runs[0])
 
     @property
     def error(self) -> str | None:
-        return self._ended().first.error
+        return self._view(self._runs[0]).error
 
     @property
     def log(self) -> list[str]:
-        return self._ended().first.log
+        return self._view(self._runs[0]).log
 
     @property
     def agent(self) -> Agent:
-        return self._ended().first.agent
+        return self._runs[0].agent

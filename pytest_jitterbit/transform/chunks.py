@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from ..engine.host import OperationHost
+from ..engine.api import Host
 from ..errors import OperationError
 from ..script.values import Value
 from .functions.instances import CHUNK_SCOPE
+from .hazards import CHUNK_VARIABLES
 from .source import SourceNode
 from .target import UNMAPPED, TargetNode
 
@@ -23,7 +24,7 @@ class Part(NamedTuple):
 
 
 @contextmanager
-def describing(host: OperationHost, facts: Mapping[str, Value]) -> Iterator[None]:
+def describing(host: Host, facts: Mapping[str, Value]) -> Iterator[None]:
     """Set informational variables for a while. A transformation that called this one gets its own back."""
     system = host.system
     before = {name: system[name] for name in facts}
@@ -53,7 +54,7 @@ def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, V
 class ChunkScope:
     """Chunk variables last until the block ends. Its dict then gets them, with and without the prefix."""
 
-    def __init__(self, host: OperationHost, inherited: Mapping[str, Value] | None = None) -> None:
+    def __init__(self, host: Host, inherited: Mapping[str, Value] | None = None) -> None:
         self._variables = host.variables
         self._before = _chunk_variables(host.variables)
         self._kept: dict[str, Value] = {}
@@ -90,9 +91,7 @@ def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]
             yield {**outer, node.key: part if node.step.repeats else part[0]}
 
 
-def on_threads(
-    host: OperationHost, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]
-) -> list[_T]:
+def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]) -> list[_T]:
     """Deal the chunks out in turn. Only the first thread works on the operation's own variables."""
     own, threads, results = host.variables, min(threads, len(chunks)), []
     with describing(host, chunk_facts(True, len(chunks), threads)):
@@ -116,7 +115,7 @@ def on_threads(
     lost = {name for copy in copies[1:] for name in copy if copy.get(name) != before.get(name)}
     if names := sorted(f"${name}" for name in lost if not name.startswith("jitterbit.")):
         host.hazard(
-            "chunk-variables",
+            CHUNK_VARIABLES,
             f"Changes to {', '.join(names)} were lost: with chunking on {len(copies)} threads, only the "
             "first thread's changes survive. Use one thread, or count in a later operation.",
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from ..engine.host import OperationHost
+from ..engine.api import Host
 from ..errors import ScriptError
 from ..script.functions.xml_text import XmlNode
 from ..script.values import Value, from_python, is_numeric
@@ -24,7 +24,7 @@ class Getters:
     `blanks` are the characters to trim from each end of a source's strings.
     """
 
-    def __init__(self, host: OperationHost, source: Source, blanks: str) -> None:
+    def __init__(self, host: Host, source: Source, blanks: str) -> None:
         self._host = host
         self._source = source
         self._blanks = blanks

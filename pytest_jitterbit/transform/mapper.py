@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from ..engine.host import OperationHost
+from ..engine.api import Host
 from ..errors import FileFunctionError, OperationError, ScriptError, UnsetLocalError
 from ..model.components import Script
 from ..script.usage import usage_of
@@ -51,7 +51,7 @@ class Mapper:
 
     def __init__(
         self,
-        host: OperationHost,
+        host: Host,
         target: TargetNode,
         source: Source,
         normalizer: Normalizer | None,

@@ -5,10 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from ..engine.api import Host
 from ..engine.document import Record
-from ..engine.host import OperationHost
 from ..script.values import Value
 from .getters import Getter, Getters
+from .hazards import MERGED_RECORDS
 from .paths import parse
 from .source import Source, SourceNode
 
@@ -30,7 +31,7 @@ class Normalizer:
     While an instance is built, its group's first row is the current one, and inner loops see only that group.
     """
 
-    def __init__(self, host: OperationHost, source: Source, row: SourceNode) -> None:
+    def __init__(self, host: Host, source: Source, row: SourceNode) -> None:
         self.row = row
         self.blanks = ""
         self._host = host
@@ -41,7 +42,7 @@ class Normalizer:
         self._merged = False
         self._first_rows: list[Record] = []
         self._losses: dict[str, _Loss] = {}
-        host.org.trace.exercised.add("merged-records")
+        host.could_arise(MERGED_RECORDS)
 
     @property
     def rows(self) -> list[Record]:
@@ -126,7 +127,7 @@ class Normalizer:
     def report(self, transformation: str) -> None:
         for reason, loss in self._losses.items():
             self._host.hazard(
-                "merged-records",
+                MERGED_RECORDS,
                 f"Normalization in {transformation!r} dropped {loss.count:,} row{'s' * (loss.count > 1)} "
                 f"{reason}, starting with {loss.example:.200}. To keep every row, map the fields that tell "
                 f"them apart below a repeating node, or set $jitterbit.{_DISABLED} to true.",

@@ -1,9 +1,10 @@
 """Where a transformation has got to, for the functions that ask or steer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..engine.state import Lifetime, State
 from ..script.values import Value
 
 # One key for each instance, and whether they go in ascending order.
@@ -49,3 +50,15 @@ class Progress:
         self.loop, self.arguments, self.unmapped, self.last_read = Loop(), (), False, None
         self.items.clear()
         self.orders.clear()
+
+
+class Transforming(State):
+    """What an operation's transformations leave for their functions, and for each other."""
+
+    lifetime = Lifetime.OPERATION
+
+    def __init__(self) -> None:
+        # That of the one under way.
+        self.progress: Progress | None = None
+        # The variables of each chunk that the last one made into a request.
+        self.sent_chunks: list[Mapping[str, Value]] = []

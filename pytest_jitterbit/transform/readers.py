@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
+from ..engine.api import Host
 from ..engine.document import Document, Record
 from ..engine.encodings import read_text
-from ..engine.host import OperationHost
 from ..errors import OperationError, UnsupportedError
 from ..formats.json import read_json
 from ..formats.nesting import limited_nesting
@@ -30,7 +30,7 @@ _BEFORE_MARKUP = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
 class Reader:
     """`paths` are all the source paths in use. Where there is no schema, they show the source's shape."""
 
-    host: OperationHost
+    host: Host
     document: Document
     paths: Sequence[str]
     trim: bool

@@ -6,12 +6,8 @@ from functools import partial, reduce
 from itertools import chain, islice
 from typing import Any
 
-from ..connectors.database.model import DatabaseQuery
-from ..connectors.database.statements import Database
-from ..connectors.files.model import FileActivity, FileWrite
-from ..connectors.variable.model import VariableActivity
+from ..engine.api import Host
 from ..engine.document import Document
-from ..engine.host import OperationHost
 from ..errors import UnsupportedError
 from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
@@ -21,9 +17,9 @@ from ..script.usage import usage_of
 from ..script.values import Value
 from . import writers
 from .chunks import ChunkScope, Part, chunk_facts, describing, merge, on_threads, split
-from .functions.instances import PROGRESS
 from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
+from .progress import Transforming
 from .readers import Reader
 from .source import Data, Source
 from .splitting import divide, record_route
@@ -31,19 +27,18 @@ from .tables import from_records, read_tables
 from .target import target_tree
 
 _BLANKS = " \t\r\n"
-# In `OperationHost.scratch`: the variables of each chunk that became a request.
-_SENT_IN_CHUNKS = "sent in chunks"
 
 
 def run_transformation(
-    host: OperationHost,
+    host: Host,
     transformation: Transformation,
     documents: list[Document],
     target: Activity | None,
     chunking: Chunking | None,
 ) -> list[Document]:
     chunking = chunking or Chunking()
-    sent = host.scratch.pop(_SENT_IN_CHUNKS, [])
+    state = host.state(Transforming)
+    sent, state.sent_chunks = state.sent_chunks, []
     run = _Run(host, transformation, target, chunking)
     with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
         if transformation.source is None:
@@ -56,7 +51,7 @@ def run_transformation(
         else:
             outputs = [*chain.from_iterable(map(run.handle, documents))]
     if chunking.size and run.makes_requests:
-        host.scratch[_SENT_IN_CHUNKS] = [output.variables for output in outputs]
+        state.sent_chunks = [output.variables for output in outputs]
     return outputs
 
 
@@ -70,26 +65,23 @@ class _Run:
 
     def __init__(
         self,
-        host: OperationHost,
+        host: Host,
         transformation: Transformation,
         target: Activity | None,
         chunking: Chunking,
     ) -> None:
         self._host = host
         self._transformation = transformation
-        self._activity = target
         self._options = target.text if target else TextOptions()
         self._chunking = chunking
-        if isinstance(transformation.source, Unsupported):
-            raise self._refusal(transformation.source.reason)
-        if isinstance(transformation.target, Unsupported):
-            raise self._refusal(transformation.target.reason)
-        if isinstance(transformation.target, Tables):
-            raise self._refusal("database targets aren't simulated")
+        if need := host.connector(transformation).needs(transformation):
+            raise self._refusal(need.reason)
+        assert not isinstance(transformation.target, Unsupported | Tables)
         self._structure = transformation.target
         self._root = target_tree(transformation, self._structure)
-        to_file = target is None or isinstance(target, FileActivity | VariableActivity)
-        self.makes_requests = isinstance(self._structure, Message) or not to_file
+        takes_requests = target is not None and host.connector(target).takes_requests
+        self.makes_requests = takes_requests or isinstance(self._structure, Message)
+        self._can_split = target is not None and host.connector(target).splits_into_files(target)
 
     def _refusal(self, reason: str) -> UnsupportedError:
         name = self._transformation.full_name
@@ -113,27 +105,28 @@ class _Run:
 
     def _blanks(self, origin: Activity | None) -> str:
         """The characters to trim from each end of a source's strings."""
-        system = self._host.system
-        padded = isinstance(origin, DatabaseQuery) and system.flag("source.db.preserve_char_whitespace")
-        return "" if padded or system.flag("source.preserve_char_whitespace") else _BLANKS
+        host = self._host
+        padded = origin and host.connector(origin).keeps_blanks(host)
+        return "" if padded or host.system.flag("source.preserve_char_whitespace") else _BLANKS
 
     def _is_table(self, origin: Activity | None, data: Data) -> bool:
         """Whether the source is flat on the platform. A connector's records are a tree there."""
         if isinstance(self._transformation.source, Delimited | Tables):
             return True
         return (
-            isinstance(origin, DatabaseQuery)
+            origin is not None
+            and self._host.connector(origin).gives_rows
             and data.names is not None
             and not any(isinstance(value, list | dict) for row in data.tree[""] for value in row.values())
         )
 
     def _read(self, document: Document) -> list[Data]:
         structure, origin = self._transformation.source, document.origin
-        if isinstance(origin, DatabaseQuery) and not origin.sql:
+        if origin and (select := self._host.connector(origin).table_reader(self._host, origin)):
             if not isinstance(structure, Tables):
                 raise self._refusal(f"neither it nor {origin.name!r} says what to select")
             delimiter = self._host.system.text("source.db.schema_name_delimiter")
-            return [read_tables(structure, Database(self._host, origin).select, delimiter)]
+            return [read_tables(structure, select, delimiter)]
         if isinstance(structure, Tables):
             return [from_records(structure, document)]
         assert isinstance(structure, Delimited | Xml | Json | Message)
@@ -158,7 +151,8 @@ class _Run:
         to_tree = not isinstance(self._structure, Delimited) and self._is_table(origin, data)
         normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
         mapper = Mapper(host, self._root, source, normalizer, partial(self._blanks, origin))
-        host.scratch[PROGRESS] = mapper.progress
+        state = host.state(Transforming)
+        state.progress = mapper.progress
         try:
             if self._chunking.size and chunk is None:
                 return self._write(mapper, self._in_chunks(source, mapper))
@@ -167,7 +161,7 @@ class _Run:
                 rest = iter(mapper.instances())
                 return self._write(mapper, [Part(chain(list(islice(rest, 1)), rest), variables)])
         finally:
-            del host.scratch[PROGRESS]
+            state.progress = None
             if normalizer:
                 normalizer.report(self._transformation.name)
 
@@ -192,7 +186,7 @@ class _Run:
         system = self._host.system
         limit = max(system.number("target.chunk_size"), 0) or self._chunking.records_per_file
         uncombined = self._chunking.size > 0 and system.flag("target.chunking_uncombined")
-        own_files = isinstance(self._activity, FileWrite) and (limit > 0 or uncombined)
+        own_files = self._can_split and (limit > 0 or uncombined)
         # A root that loops over the source makes a document each time.
         one_document = self._root.step.repeats or not mapper.loops[0].step.repeats
         outputs: Iterable[Part] = parts

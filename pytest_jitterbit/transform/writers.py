@@ -8,9 +8,9 @@ from typing import Any
 
 from lxml import etree
 
+from ..engine.api import Host
 from ..engine.document import Document, Record
 from ..engine.encodings import stated_encoding
-from ..engine.host import OperationHost
 from ..errors import OperationError, UnsupportedError
 from ..formats.nesting import limited_nesting
 from ..formats.xml import Element
@@ -28,7 +28,7 @@ _XML_ENCODINGS = {"latin-1": "ISO-8859-1", "iso8859-1": "ISO-8859-1", "utf-8-sig
 
 
 def write(
-    host: OperationHost,
+    host: Host,
     structure: Delimited | Xml | Json | Message,
     root: TargetNode,
     options: TextOptions,
@@ -48,7 +48,7 @@ def write(
 
 
 def _tree_document(
-    host: OperationHost, structure: Xml | Json | Message, root: TargetNode, options: TextOptions, entry: Any
+    host: Host, structure: Xml | Json | Message, root: TargetNode, options: TextOptions, entry: Any
 ) -> Document:
     if isinstance(structure, Message):
         return Document(records(root, entry, record_path(structure)[1:]))

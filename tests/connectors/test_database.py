@@ -118,7 +118,7 @@ def test_db_load(jitterbit, connection):
 
 
 def test_no_connection_asks_for_one(jitterbit, shop):
-    with pytest.raises(UnsupportedError, match=r'(?s)jitterbit.connect\("Shop", .*jitterbit.mock\("<TAG>'):
+    with pytest.raises(UnsupportedError, match=r'(?s)jitterbit.connect\("Shop", .*jitterbit.mock\("Shop"'):
         jitterbit.evaluate(f'Eval(DBLookup({DB}, "SELECT 1"), 0)')
 
 

@@ -98,7 +98,7 @@ def test_an_append_measures_what_a_script_put_in_the_variable(org, project, run_
 
 
 def test_runs_stop_keeping_a_variable_that_grows_vast(org, project, monkeypatch):
-    monkeypatch.setattr("pytest_jitterbit.engine.host._MOST_KEPT_BYTES", 3000)
+    monkeypatch.setattr("pytest_jitterbit.engine.snapshots._MOST_KEPT_BYTES", 3000)
     project.operation("Add", 'RPadChar("", "x", 2000)', project.variable_endpoint("log").write(append=True))
     project.operation("Loop", 'i = 0; While(i++ < 3, RunOperation("<TAG>operation:Add</TAG>"))')
 

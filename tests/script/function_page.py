@@ -4,7 +4,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-import pytest_jitterbit.platform_functions  # noqa: F401  (it registers the platform's functions)
+import pytest_jitterbit.harmony  # noqa: F401  (it registers the platform's functions)
 from pytest_jitterbit.script.registry import FUNCTIONS, Support
 
 HERE = Path(__file__).parent

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...engine.host import OperationHost
+from ...engine.api import Host
+from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError
 from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Activity, Endpoint
@@ -18,7 +19,13 @@ _SETTING = "scripting.db."
 _INSERT = 2
 
 
-def _connected(host: OperationHost, reference: str) -> Database:
+class CachedLookups(State, dict[tuple[str, str], Value]):
+    """The answers of `CacheLookup`, by database and SQL."""
+
+    lifetime = Lifetime.CHAIN
+
+
+def _connected(host: Host, reference: str) -> Database:
     component = host.find(reference, "")
     endpoint = component.endpoint if isinstance(component, Activity) else component
     if not (isinstance(endpoint, Endpoint) and endpoint.adapter == "database"):
@@ -26,7 +33,7 @@ def _connected(host: OperationHost, reference: str) -> Database:
     return Database(host, component)
 
 
-def _in_transaction(host: OperationHost) -> bool:
+def _in_transaction(host: Host) -> bool:
     auto_commit = host.system.flag(f"{_SETTING}auto_commit")
     if auto_commit and host.system.flag(f"{_SETTING}transaction"):
         raise OperationError(
@@ -35,19 +42,19 @@ def _in_transaction(host: OperationHost) -> bool:
     return not auto_commit
 
 
-def _execute(host: OperationHost, reference: str, sql: str, limit: int | None) -> Result:
+def _execute(host: Host, reference: str, sql: str, limit: int | None) -> Result:
     database = _connected(host, reference)
     result = database.execute(database.filled(sql), limit, _in_transaction(host))
     host.system[f"{_SETTING}rows_affected"] = result.affected
     return result
 
 
-def _row_limit(host: OperationHost) -> int | None:
+def _row_limit(host: Host) -> int | None:
     limit = host.system.number(f"{_SETTING}max_rows")
     return limit if limit > 0 else None
 
 
-def _rows(host: OperationHost, result: Result) -> list[Any]:
+def _rows(host: Host, result: Result) -> list[Any]:
     texts = ([as_text(cell, host.zone) for cell in row] for row in result.rows)
     return [NamedArray(zip(result.columns, row, strict=True)) if result.columns else row for row in texts]
 
@@ -57,7 +64,7 @@ def _rows(host: OperationHost, result: Result) -> list[Any]:
     refers_to=("",),
     assumed="Rows past the limit are dropped without an error. SQL NULL is null.",
 )
-def db_execute(host: OperationHost, database: str, sql: str, *outputs: VariableName) -> Value:
+def db_execute(host: Host, database: str, sql: str, *outputs: VariableName) -> Value:
     """Runs SQL and gives its rows. With outputs, puts the first row in them and gives 1, or 0 for none."""
     result = _execute(host, database, sql, 1 if outputs else _row_limit(host))
     rows = _rows(host, result)
@@ -69,14 +76,14 @@ def db_execute(host: OperationHost, database: str, sql: str, *outputs: VariableN
 
 
 @builtin("DBLookup", refers_to=("",))
-def db_lookup(host: OperationHost, database: str, sql: str) -> Value:
+def db_lookup(host: Host, database: str, sql: str) -> Value:
     """The first field of the first row, or null if there is no row."""
     rows = _execute(host, database, sql, 1).rows
     return as_text(rows[0][0], host.zone) if rows and rows[0] else None
 
 
 @builtin("DBLookupAll", refers_to=("",), assumed="The row limit of `DBExecute` applies.")
-def db_lookup_all(host: OperationHost, database: str, sql: str) -> Value:
+def db_lookup_all(host: Host, database: str, sql: str) -> Value:
     """Every row, as an array of arrays."""
     return _rows(host, _execute(host, database, sql, _row_limit(host)))
 
@@ -86,23 +93,23 @@ def db_lookup_all(host: OperationHost, database: str, sql: str) -> Value:
     refers_to=("",),
     assumed="An answer is kept for that database and SQL. An asynchronous call starts with none.",
 )
-def cache_lookup(host: OperationHost, database: str, sql: str) -> Value:
+def cache_lookup(host: Host, database: str, sql: str) -> Value:
     """`DBLookup`, remembering the first answer for the rest of the chain."""
     connected = _connected(host, database)
-    answers, key = host.chain.lookups, (connected.name, connected.filled(sql))
+    answers, key = host.state(CachedLookups), (connected.name, connected.filled(sql))
     if key not in answers:
         answers[key] = db_lookup(host, database, sql)
     return answers[key]
 
 
 @builtin("DBCloseConnection", refers_to=("",))
-def db_close_connection(host: OperationHost, database: str) -> None:
+def db_close_connection(host: Host, database: str) -> None:
     """Commits the open transaction. The test's connection stays open."""
     _connected(host, database).end_transaction(commit=True)
 
 
 @builtin("DBRollbackTransaction", refers_to=("",))
-def db_rollback_transaction(host: OperationHost, database: str) -> None:
+def db_rollback_transaction(host: Host, database: str) -> None:
     """Rolls back the open transaction."""
     _connected(host, database).end_transaction(commit=False)
 
@@ -114,7 +121,7 @@ def db_rollback_transaction(host: OperationHost, database: str) -> None:
     assumed="Only mode 2, without date formats, runs. An empty field is NULL.",
 )
 def db_load(
-    host: OperationHost,
+    host: Host,
     source: str,
     target: str,
     mode: int,

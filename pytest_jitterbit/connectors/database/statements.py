@@ -1,17 +1,19 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
+from ...engine.api import Host
 from ...engine.document import Document, Record
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill
-from ...errors import UnsupportedError
-from ...model.activities import Activity
+from ...engine.state import Lifetime, State
+from ...errors import UnsupportedError, unknown
+from ...model.activities import Activity, Endpoint
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
+from ...trace.events import OperationStarted
 from .drivers import Result, Transaction
 from .model import DatabaseQuery
 from .values import as_field
@@ -20,7 +22,39 @@ _SHOWN_SQL = 200
 _BLANKS = " \t\r\n"
 
 
-def read_source(host: OperationHost, activity: DatabaseQuery) -> list[Document]:
+class Connections(State, dict[str, Any]):
+    """The test's DB-API connections, by the name of an endpoint."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+    def bind(self, name: str, connection: Any, components: Iterable[Component]) -> None:
+        """`name` is that of an endpoint, or of a source."""
+        if not hasattr(connection, "cursor"):
+            raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
+        databases = [(each, _endpoint_of(each)) for each in components if is_database(each)]
+        found = [endpoint for each, endpoint in databases if name in (each.name, each.tag, endpoint.name)]
+        if not found:
+            raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
+        self.update({endpoint.name: connection for endpoint in found})
+
+
+class OpenTransactions(State, dict[int, tuple[OperationStarted, Transaction]]):
+    """By the id of a connection: the operation that has a transaction open on it, and that transaction."""
+
+    lifetime = Lifetime.CHAIN
+
+
+def is_database(component: Component) -> bool:
+    return isinstance(component, DatabaseQuery) or (
+        isinstance(component, Endpoint) and component.adapter == "database"
+    )
+
+
+def _endpoint_of(component: Component) -> Component:
+    return component.endpoint if isinstance(component, Activity) else component
+
+
+def read_source(host: Host, activity: DatabaseQuery) -> list[Document]:
     if not activity.sql and _feeds_transformation(host.run.operation.steps, activity):
         # The transformation says what to select, and gets to the database through the origin.
         return [Document([], origin=activity)]
@@ -29,9 +63,13 @@ def read_source(host: OperationHost, activity: DatabaseQuery) -> list[Document]:
             f"{activity.name!r} has no SQL, and no transformation after it says what to select. Give it a "
             "query, or a stand-in:\n"
             f'    load_project(..., overrides={{"{activity.full_name}": {{"sql": "SELECT ..."}}}})\n'
-            f'    jitterbit.mock("{activity.tag}", return_value=[{{"column": "value"}}])'
+            f'    jitterbit.mock("{_name_for_mock(host, activity)}", return_value=[{{"column": "value"}}])'
         )
     return [Document(Database(host, activity).select(activity.sql), origin=activity)]
+
+
+def _name_for_mock(host: Host, component: Component) -> str:
+    return host.deployment.project.components.shortest_name(component)
 
 
 def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
@@ -46,19 +84,18 @@ def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
 class Database:
     """One operation's use of the database behind an endpoint or one of its activities."""
 
-    def __init__(self, host: OperationHost, component: Component) -> None:
-        endpoint = component.endpoint if isinstance(component, Activity) else component
+    def __init__(self, host: Host, component: Component) -> None:
         self._host = host
-        self.name = endpoint.name
+        self.name = _endpoint_of(component).name
         self._mock = host.mock_for(component)
-        self._connection: Any = host.org.connections.get(self.name)
-        # In the scratch of the operation that has a transaction open.
-        self._open = ("transaction", id(self._connection))
+        self._connection: Any = host.state(Connections).get(self.name)
+        self._open = host.state(OpenTransactions)
         if self._mock is None and self._connection is None:
             raise UnsupportedError(
                 f"The database {self.name!r} has no connection. Give it one, or answer its SQL yourself:\n"
                 f'    jitterbit.connect("{self.name}", sqlite3.connect(":memory:"))\n'
-                f'    jitterbit.mock("{component.tag}", return_value=[{{"column": "value"}}])'
+                f'    jitterbit.mock("{_name_for_mock(host, component)}", '
+                'return_value=[{"column": "value"}])'
             )
 
     def filled(self, sql: str) -> str:
@@ -92,25 +129,29 @@ class Database:
         host.gate.access(OUTSIDE, Mode.WRITE, "ran", f"{sql[:_SHOWN_SQL]!r} on {self.name!r}")
         if self._mock:
             return _from_mock(self._mock, sql, limit)
-        owner = next((each for each in (host, *host.chain.stack) if self._open in each.scratch), None)
-        if owner is None and not in_transaction:
-            return self._commit_at_once(sql, limit)
-        if owner is None:
-            owner = host
-            host.scratch[self._open] = Transaction(self.name, self._connection, lasting=True)
-            host.finish_hooks.append(self.end_transaction)
-        result: Result = owner.scratch[self._open].execute(sql, limit)
-        if owner is not host and not result.columns:
+        if id(self._connection) not in self._open:
+            if not in_transaction:
+                return self._commit_at_once(sql, limit)
+            self._open[id(self._connection)] = (
+                host.run,
+                Transaction(self.name, self._connection, lasting=True),
+            )
+            host.at_end(self.end_transaction)
+        owner, transaction = self._open[id(self._connection)]
+        result = transaction.execute(sql, limit)
+        if owner is not host.run and not result.columns:
             raise UnsupportedError(
-                f"{owner.run.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
+                f"{owner.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
                 "another operation's changes out of it. Mock the database, or this operation."
             )
         return result
 
     def end_transaction(self, commit: bool) -> None:
-        if self._open in self._host.scratch:
+        owner, transaction = self._open.get(id(self._connection), (None, None))
+        if transaction and owner is self._host.run:
             self._host.gate.access(OUTSIDE, Mode.WRITE, "ended", f"a transaction on {self.name!r}")
-            self._host.scratch.pop(self._open).end(commit)
+            del self._open[id(self._connection)]
+            transaction.end(commit)
 
     def _commit_at_once(self, sql: str, limit: int | None) -> Result:
         transaction, result = Transaction(self.name, self._connection, lasting=False), None

@@ -2,16 +2,16 @@
 
 from collections import defaultdict
 
+from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import write_bytes
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
 from ...errors import OperationError, UnsupportedError
 from .model import EmailTarget
 from .sending import send_notification
 
 
-def send_attached(host: OperationHost, target: EmailTarget, documents: list[Document]) -> None:
+def send_attached(host: Host, target: EmailTarget, documents: list[Document]) -> None:
     assert target.email is not None
     attachments = [_attachment(host, target, *each) for each in _by_name(host, target, documents)]
     for attached in [[each] for each in attachments] if target.separately else [attachments]:
@@ -25,9 +25,7 @@ def send_attached(host: OperationHost, target: EmailTarget, documents: list[Docu
             raise OperationError(problem)
 
 
-def _by_name(
-    host: OperationHost, target: EmailTarget, documents: list[Document]
-) -> list[tuple[str, list[Document]]]:
+def _by_name(host: Host, target: EmailTarget, documents: list[Document]) -> list[tuple[str, list[Document]]]:
     """As with a file target, documents that get the same name go together."""
     named = defaultdict(list)
     for number, document in enumerate(documents, 1):
@@ -36,5 +34,5 @@ def _by_name(
     return list(named.items())
 
 
-def _attachment(host: OperationHost, target: EmailTarget, name: str, parts: list[Document]) -> Document:
+def _attachment(host: Host, target: EmailTarget, name: str, parts: list[Document]) -> Document:
     return Document(write_bytes(host, target, parts), name, origin=parts[0].origin)

@@ -1,8 +1,60 @@
 """Temporary Storage, Local Storage, FTP and file shares."""
 
-from ...engine.api import Connector
-from .model import FileActivity
+from typing import Any, ClassVar
+
+from ...engine.api import Connector, Host
+from ...engine.document import Document, as_documents
+from ..replies import call_mocked_server
+from . import functions, reading, writing  # noqa: F401  (registers the functions)
+from .model import FileActivity, FileRead, FileWrite
+from .places import protocol_of
 
 
 class FileStorage(Connector):
+    """Reads and writes files, on an agent's disk or on a server's."""
+
     components = (FileActivity,)
+    responds = takes_requests = False
+    descriptions: ClassVar = {
+        "ftp": ('project.ftp("Name").read("*.csv")', 'project.ftp("Name").write("out.csv")'),
+        "share": ('project.file_share("Name").read("*.csv")', 'project.file_share("Name").write("out.csv")'),
+        "local": ('project.local_storage().read("*.csv")', 'project.local_storage().write("out.csv")'),
+    }
+
+    def read_step(self, host: Host, source: FileRead) -> list[Document]:
+        files, system = super().read_step(host, source), host.system
+        system["source.sizes"] = [file.size for file in files]
+        system["source.filenames"] = [file.name for file in files]
+        system["source.locators"] = [file.locator for file in files]
+        return files
+
+    def write_step(self, host: Host, target: FileWrite, documents: list[Document]) -> list[Document]:
+        if host.stand_in(target):
+            self.write_mocked(host, target, documents)
+            count = len(writing.worth_writing(target, documents))
+        else:
+            host.stop_if_unsupported(target)
+            count = writing.write(host, target, documents)
+        host.system["target.file_count"] = count
+        return documents
+
+    def read(self, host: Host, source: FileRead) -> list[Document]:
+        return reading.read(host, source)
+
+    def write(self, host: Host, target: FileWrite, documents: list[Document]) -> list[Document]:
+        writing.write(host, target, documents)
+        return documents
+
+    def read_mocked(self, host: Host, source: FileRead) -> list[Document]:
+        result = self.call_mock(host, source)
+        return [] if result is None else as_documents(result, source)
+
+    def write_mocked(self, host: Host, target: FileWrite, documents: list[Document]) -> list[Document]:
+        super().write_mocked(host, target, writing.worth_writing(target, documents))
+        return documents
+
+    def call_mock(self, host: Host, component: FileActivity, *arguments: object) -> Any:
+        return call_mocked_server(host, component, protocol_of(component), *arguments)
+
+    def splits_into_files(self, target: FileActivity) -> bool:
+        return isinstance(target, FileWrite)

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ...engine.api import SCRIPT_ABORTED, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text
-from ...engine.host import OperationHost
-from ...engine.stops import check_supported
-from ...engine.transfer import receive, send
 from ...errors import FileFunctionError, OperationError, ScriptError
 from ...script.functions.crypto import encode_base64
 from ...script.registry import builtin
@@ -24,38 +22,38 @@ TEST_MODE_LIMIT = 50 * 1024
 
 
 @contextmanager
-def _ending_only_the_script(host: OperationHost, function: str) -> Iterator[None]:
-    host.org.trace.exercised.add("script-aborted")
+def _ending_only_the_script(host: Host, function: str) -> Iterator[None]:
+    host.could_arise(SCRIPT_ABORTED)
     try:
         yield
     except OperationError as error:
         raise FileFunctionError(f"{function} failed. {error.message}") from None
 
 
-def _first(host: OperationHost, source: str, filter: str) -> Document:
+def _first(host: Host, source: str, filter: str) -> Document:
     activity = host.find(source, "source")
     if isinstance(activity, FileRead) and not host.mock_for(activity):
-        check_supported(activity)
+        host.stop_if_unsupported(activity)
         wanted = search(host, activity, filter=filter)
         if not (names := find(host, wanted)):
             raise OperationError(describe_miss(wanted))
         document = load(host, wanted, names[0])
-    elif documents := receive(host, activity):
+    elif documents := host.read(activity):
         document = documents[0]
     else:
         raise OperationError(f"File not found: the mock of {activity.name!r} returned nothing.")
-    if host.chain.family.test_mode and len(document.data()) > TEST_MODE_LIMIT:
+    if host.test_mode and len(document.data()) > TEST_MODE_LIMIT:
         raise OperationError("In test mode, a file over 50 KB can't be read.")
     return document
 
 
-def _search(host: OperationHost, source: str, function: str, path: str = "", filter: str = "") -> Search:
+def _search(host: Host, source: str, function: str, path: str = "", filter: str = "") -> Search:
     activity = host.find(source, "source")
     if host.mock_for(activity):
         raise ScriptError(f"{function} can't use the mock of {activity.name!r}. Mock {function} itself.")
-    if not isinstance(check_supported(activity), FileRead):
+    host.stop_if_unsupported(activity)
+    if not isinstance(activity, FileRead):
         raise ScriptError(f"{function} needs an activity that reads files, and {activity.tag} doesn't.")
-    assert isinstance(activity, FileRead)
     return search(host, activity, path, filter)
 
 
@@ -64,14 +62,14 @@ def _search(host: OperationHost, source: str, function: str, path: str = "", fil
     refers_to=("source",),
     assumed="Files are taken in the order of their names, and are never deleted or renamed.",
 )
-def read_file(host: OperationHost, source: str, filter: str = "") -> str:
+def read_file(host: Host, source: str, filter: str = "") -> str:
     """The text of the first matching file. A failure ends the script but not the operation."""
     with _ending_only_the_script(host, "ReadFile"):
         return read_text(host, _first(host, source, filter))
 
 
 @builtin("Base64EncodeFile", refers_to=("source",))
-def base64_encode_file(host: OperationHost, source: str, filter: str = "") -> str:
+def base64_encode_file(host: Host, source: str, filter: str = "") -> str:
     """The first matching file, in Base64."""
     return encode_base64(host, require_contents(_first(host, source, filter).data()))
 
@@ -81,7 +79,7 @@ def base64_encode_file(host: OperationHost, source: str, filter: str = "") -> st
     refers_to=("target",),
     assumed="The activity's append setting decides between appending and overwriting.",
 )
-def write_file(host: OperationHost, target: str, contents: Value, filename: str = "") -> None:
+def write_file(host: Host, target: str, contents: Value, filename: str = "") -> None:
     """Adds to a buffer, which is written by `FlushFile` or when the step ends without error."""
     with _ending_only_the_script(host, "WriteFile"):
         content = contents if isinstance(contents, bytes) else to_string(contents)
@@ -89,14 +87,14 @@ def write_file(host: OperationHost, target: str, contents: Value, filename: str 
 
 
 @builtin("FlushFile", refers_to=("target",))
-def flush_file(host: OperationHost, target: str, filename: str = "") -> None:
+def flush_file(host: Host, target: str, filename: str = "") -> None:
     """Writes out one buffer."""
     with _ending_only_the_script(host, "FlushFile"):
         buffers.flush_one(host, host.find(target, "target"), filename)
 
 
 @builtin("FlushAllFiles", refers_to=("target",))
-def flush_all_files(host: OperationHost, target: str = "") -> None:
+def flush_all_files(host: Host, target: str = "") -> None:
     """Writes out every buffer, or those of one target."""
     with _ending_only_the_script(host, "FlushAllFiles"):
         buffers.flush_all(host, host.find(target, "target") if target else None)
@@ -107,19 +105,19 @@ def flush_all_files(host: OperationHost, target: str = "") -> None:
     refers_to=("source", "target"),
     assumed="Finding the target file there already is a failure, unless the target appends.",
 )
-def archive_file(host: OperationHost, source: str, target: str, delete_source: bool = False) -> None:
+def archive_file(host: Host, source: str, target: str, delete_source: bool = False) -> None:
     """Copies the first matching file to a target."""
     with _ending_only_the_script(host, "ArchiveFile"):
         document, activity = _first(host, source, ""), host.find(target, "target")
         if isinstance(activity, FileWrite) and not host.mock_for(activity):
-            check_supported(activity)
+            host.stop_if_unsupported(activity)
             copy = destination(host, activity, source=document)
             copy.disk.announce(copy.path, Mode.READ, "looked for")
             if not activity.append and copy.disk.size(copy.path) is not None:
                 raise OperationError(f"{copy.path!r} exists already, and isn't overwritten.")
             save(host, copy, [document])
         else:
-            send(host, activity, [document])
+            host.write(activity, [document])
         if delete_source and document.locator:
             delete(_search(host, source, "ArchiveFile"), [document.name])
 
@@ -127,13 +125,13 @@ def archive_file(host: OperationHost, source: str, target: str, delete_source: b
 @builtin(
     "FileList", refers_to=("source",), assumed="Names are sorted. An empty path keeps the activity's own."
 )
-def file_list(host: OperationHost, source: str, path: str = "", filter: str = "") -> list[Value]:
+def file_list(host: Host, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching files."""
     return [*find(host, _search(host, source, "FileList", path, filter))]
 
 
 @builtin("DirList", refers_to=("source",), assumed="With no filter, every folder is listed.")
-def dir_list(host: OperationHost, source: str, path: str = "", filter: str = "") -> list[Value]:
+def dir_list(host: Host, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching folders."""
     wanted = _search(host, source, "DirList", path, filter or "*")
     wanted.disk.announce_listing(wanted.folder)
@@ -141,7 +139,7 @@ def dir_list(host: OperationHost, source: str, path: str = "", filter: str = "")
 
 
 @builtin("DeleteFile", refers_to=("source",))
-def delete_file(host: OperationHost, source: str, filter: str = "") -> int:
+def delete_file(host: Host, source: str, filter: str = "") -> int:
     """Deletes one file, and gives 1, or 0 if there is none. Several matches is an error."""
     wanted = _search(host, source, "DeleteFile", filter=filter)
     wanted.announce()
@@ -152,7 +150,7 @@ def delete_file(host: OperationHost, source: str, filter: str = "") -> int:
 
 
 @builtin("DeleteFiles", refers_to=("source",))
-def delete_files(host: OperationHost, source: str, filter: str = "") -> int:
+def delete_files(host: Host, source: str, filter: str = "") -> int:
     """Deletes every matching file, and gives their number. A missing folder is an error."""
     wanted = _search(host, source, "DeleteFiles", filter=filter)
     wanted.announce()

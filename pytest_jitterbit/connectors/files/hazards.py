@@ -1,14 +1,38 @@
 """What can silently go wrong with a file."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
 
-from ...engine.host import OperationHost
-from ...services.access import Mode
+from ...engine.api import Host
+from ...engine.state import Lifetime, State
 from ...services.agents import Agent
 from ...services.disk import Disk, Stamp
-from ...trace.events import FileUsed
-from ...trace.results import OperationRun
+from ...trace.events import Event, OperationStarted
+from ...trace.hazards import hazard_kind
 from .searching import Search
+
+AGENT_AFFINITY = hazard_kind("agent-affinity", possible_once="a file was read from an agent")
+EXPIRED_FILE = hazard_kind("expired-file", possible_once="a file was read from an agent")
+UNFLUSHED_READ = hazard_kind("unflushed-read", possible_once="a file was read")
+OVERWRITE = hazard_kind("overwrite", possible_once="a file was written")
+
+
+@dataclass(frozen=True, slots=True)
+class FileUsed(Event):
+    """`writer` is the run that wrote a file which is now read or missed. `place` is an agent or a server."""
+
+    run: OperationStarted
+    action: Literal["wrote", "read", "missed"]
+    path: str
+    place: str
+    writer: OperationStarted | None = None
+
+
+class Unflushed(State, dict[tuple[Disk, str], str]):
+    """The files with data still in a `WriteFile` buffer, each with the operation that holds it."""
+
+    lifetime = Lifetime.ORGANIZATION
 
 
 def _stamps(disk: Disk, wanted: Search) -> Iterator[tuple[str, Stamp]]:
@@ -18,51 +42,47 @@ def _stamps(disk: Disk, wanted: Search) -> Iterator[tuple[str, Stamp]]:
     return iter([(wanted.exact, stamps[wanted.exact])] if wanted.exact in stamps else [])
 
 
-def maybe_clean_early(host: OperationHost, wanted: Search) -> None:
-    if host.org.chooser.explores and wanted.disk is host.run.agent.temporary:
+def maybe_clean_early(host: Host, wanted: Search) -> None:
+    if host.gate.explores and wanted.disk is host.agent.temporary:
         for name, stamp in _stamps(wanted.disk, wanted):
             path = wanted.path(name)
-            leftover = stamp.writer and not stamp.removed and _family_has_ended(host, stamp.writer)
-            if leftover and host.gate.fault("cleanup", repr(path)):
+            if (
+                not stamp.writer
+                or stamp.removed
+                or host.is_under_way(stamp.writer.chain.root, or_descendants=True)
+            ):
+                continue
+            if host.gate.fault("cleanup", repr(path)):
                 wanted.disk.clean_up(path, stamp, "cleanup removed it early")
 
 
-def _family_has_ended(host: OperationHost, run: OperationRun) -> bool:
-    host.gate.touch(("family", run.chain.id.partition(".")[0]), Mode.READ)
-    return run.chain.family.done
-
-
-def _has_ended(host: OperationHost, run: OperationRun) -> bool:
-    host.gate.touch(("chain", run.chain.id), Mode.READ)
-    return run.chain.ended
-
-
-def check_read(host: OperationHost, wanted: Search, found: list[str]) -> None:
-    org, here = host.org, host.run.agent
+def check_read(host: Host, wanted: Search, found: list[str]) -> None:
+    here = host.agent
     # A read that found nothing, because nothing was ever written, shows no hazard to be absent.
     if found:
-        org.trace.exercised.add("unflushed-read")
-    for (disk, path), writer in org.unflushed.items():
+        host.could_arise(UNFLUSHED_READ)
+    for (disk, path), writer in host.state(Unflushed).items():
         folder, _, name = path.rpartition("/")
         if disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
             host.hazard(
-                "unflushed-read",
+                UNFLUSHED_READ,
                 f"{path!r} was read while data for it was still in a WriteFile buffer of {writer!r}. "
                 "Call FlushFile before reading.",
             )
     writer_of_missed = None
     if wanted.disk in (here.temporary, here.local):
         if found:
-            org.trace.exercised.update(("agent-affinity", "expired-file"))
+            host.could_arise(AGENT_AFFINITY)
+            host.could_arise(EXPIRED_FILE)
         writer_of_missed = _check_agents(host, wanted, set(found))
     if not found:
         missed = FileUsed(host.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)
-        org.trace.events.append(missed)
+        host.record(missed)
 
 
-def _check_agents(host: OperationHost, wanted: Search, found: set[str]) -> OperationRun | None:
+def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStarted | None:
     """Report the first file of each kind of trouble, and return the writer of one that is involved."""
-    agents, chain = host.org.agents.members, host.chain
+    agents, chain = host.agents.members, host.run.chain
     unbound = expired = None
     for agent in agents:
         disk = agent.temporary if wanted.disk.area == "temporary" else agent.local
@@ -82,7 +102,7 @@ def _check_agents(host: OperationHost, wanted: Search, found: set[str]) -> Opera
         name, stamp = expired
         author = repr(stamp.writer.name) if stamp.writer else "The test"
         host.hazard(
-            "expired-file",
+            EXPIRED_FILE,
             f"{author} wrote {wanted.path(name)!r}, but {stamp.removed}. Keep data that must outlast "
             "a chain in the cloud cache or Cloud Datastore.",
         )
@@ -93,14 +113,14 @@ def _check_agents(host: OperationHost, wanted: Search, found: set[str]) -> Opera
 
 
 def _report_unbound(
-    host: OperationHost, path: str, writer: OperationRun | None, agent: Agent, found: bool
+    host: Host, path: str, writer: OperationStarted | None, agent: Agent, found: bool
 ) -> None:
     reader = host.run
     outcome = "didn't find it"
     if found:
         outcome = "found it only by chance" if agent is reader.agent else "found a different copy"
     host.hazard(
-        "agent-affinity",
+        AGENT_AFFINITY,
         f"{repr(writer.name) if writer else 'The test'} wrote {path!r} on {agent.label}. {reader.name!r}, in "
         f"another chain, looked on {reader.agent.label} and {outcome}. Each agent has its own disk, and only "
         "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
@@ -108,27 +128,27 @@ def _report_unbound(
     )
 
 
-def check_overwrite(host: OperationHost, path: str, template: str, before: Stamp) -> None:
-    writer: OperationRun | None = before.writer
+def check_overwrite(host: Host, path: str, template: str, before: Stamp) -> None:
+    writer: OperationStarted | None = before.writer
     if writer is None:
         return
-    if writer.chain is not host.chain and not _has_ended(host, writer):
+    if writer.chain is not host.run.chain and host.is_under_way(writer.chain.id):
         host.hazard(
-            "overwrite",
+            OVERWRITE,
             f"{host.run.name!r} replaced {path!r} while the chain of {writer.name!r}, which wrote it, "
             "was still running. Give each chain its own file name, with [unique] or a variable.",
         )
     elif "[time]" in template.lower() and not before.was_read:
         host.hazard(
-            "overwrite",
+            OVERWRITE,
             f"{path!r} from {writer.name!r} was replaced unread, because [time] gave the same name twice. "
             "Add [unique] to the name or, if real runs are seconds apart, set operation_seconds.",
         )
 
 
-def report_same_name(host: OperationHost, target: str, path: str) -> None:
+def report_same_name(host: Host, target: str, path: str) -> None:
     host.hazard(
-        "overwrite",
+        OVERWRITE,
         f"{target!r} wrote several files named {path!r}, so only the last is left. "
         "Put [sequence] or [unique] in the name.",
     )

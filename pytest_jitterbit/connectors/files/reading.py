@@ -2,22 +2,21 @@
 
 from functools import partial
 
+from ...engine.api import Host
 from ...engine.document import Document
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
 from ...model.components import Encrypted
 from ...services.access import Mode
 from ...services.disk import Stamp, clean_path
-from ...trace.events import FileUsed
-from ..replies import FILE_UNAVAILABLE, protocol_of
 from . import hazards
+from .hazards import FileUsed
 from .model import FileRead
-from .places import folder_of, require_local_files
+from .places import FILE_UNAVAILABLE, folder_of, protocol_of, require_local_files
 from .searching import Search, describe_miss, search
 from .writing import store
 
 
-def find(host: OperationHost, wanted: Search) -> list[str]:
+def find(host: Host, wanted: Search) -> list[str]:
     """The names that match, with any hazards of looking for them."""
     wanted.announce()
     hazards.maybe_clean_early(host, wanted)
@@ -29,24 +28,24 @@ def find(host: OperationHost, wanted: Search) -> list[str]:
     return names
 
 
-def _limit(host: OperationHost, variable: str) -> int | None:
+def _limit(host: Host, variable: str) -> int | None:
     limit = host.system.number(variable)
     return limit if limit > 0 else None
 
 
-def load(host: OperationHost, wanted: Search, name: str) -> Document:
+def load(host: Host, wanted: Search, name: str) -> Document:
     path = wanted.path(name)
     host.gate.touch((wanted.disk.area, path), Mode.READ)
     if stamp := wanted.disk.stamp(path):
         stamp.was_read = True
     used = FileUsed(host.run, "read", path, wanted.place, stamp.writer if stamp else None)
-    host.org.trace.events.append(used)
+    host.record(used)
     data = wanted.disk.get(path)
     assert data is not None
     return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", wanted.activity)
 
 
-def read(host: OperationHost, activity: FileRead) -> list[Document]:
+def read(host: Host, activity: FileRead) -> list[Document]:
     """A source step. Its files are deleted or moved when the operation ends."""
     if activity.trigger_file or activity.success_folder or activity.error_folder:
         require_local_files(host)
@@ -55,7 +54,7 @@ def read(host: OperationHost, activity: FileRead) -> list[Document]:
         if not (triggers := find(host, trigger)):
             host.log(f"The trigger file is missing. {describe_miss(trigger)}")
             return []
-        host.finish_hooks.append(lambda succeeded: delete(trigger, triggers if succeeded else []))
+        host.at_end(lambda succeeded: delete(trigger, triggers if succeeded else []))
     wanted = search(host, activity)
     names = find(host, wanted)
     if activity.endpoint.adapter in ("ftp", "fileshare"):
@@ -63,7 +62,7 @@ def read(host: OperationHost, activity: FileRead) -> list[Document]:
     documents = [load(host, wanted, name) for name in names]
     if not documents:
         host.log(f"No matching source files. {describe_miss(wanted)}")
-    host.finish_hooks.append(partial(_after_reading, host, wanted, names))
+    host.at_end(partial(_after_reading, host, wanted, names))
     return documents
 
 
@@ -73,7 +72,7 @@ def delete(wanted: Search, names: list[str]) -> None:
         wanted.disk.remove(wanted.path(name))
 
 
-def _after_reading(host: OperationHost, wanted: Search, names: list[str], succeeded: bool) -> None:
+def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool) -> None:
     activity = wanted.activity
     keep_in = activity.success_folder if succeeded else activity.error_folder
     for sequence, name in enumerate(names, 1):
@@ -91,10 +90,10 @@ def _after_reading(host: OperationHost, wanted: Search, names: list[str], succee
         delete(wanted, names)
 
 
-def _keep_copy(host: OperationHost, folder: str | Encrypted, name: str, data: bytes) -> None:
+def _keep_copy(host: Host, folder: str | Encrypted, name: str, data: bytes) -> None:
     """Success and error folders are on the agent."""
     path = clean_path(
         folder.setting if isinstance(folder, Encrypted) else folder_of(host, folder, name), name
     )
-    host.run.agent.local.announce(path, Mode.WRITE, "wrote")
-    store(host, host.run.agent.local, path, data, Stamp(host.run))
+    host.agent.local.announce(path, Mode.WRITE, "wrote")
+    store(host, host.agent.local, path, data, Stamp(host.run))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import translate
 from functools import lru_cache
 
-from ...engine.host import OperationHost
+from ...engine.api import Host
 from ...engine.placeholders import fill_path
 from ...errors import OperationError
 from ...services.access import Mode
@@ -57,7 +57,7 @@ def _matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str]
         ) from None
 
 
-def search(host: OperationHost, activity: FileRead, path: str = "", filter: str = "") -> Search:
+def search(host: Host, activity: FileRead, path: str = "", filter: str = "") -> Search:
     """A path or a filter given here replaces the activity's own."""
     disk, place = disk_of(host, activity)
     folder = folder_of(host, path or activity.path)

@@ -1,28 +1,30 @@
 """Writing files."""
 
 from dataclasses import dataclass
-from functools import partial
 from posixpath import dirname
 
+from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import write_bytes
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill_path
+from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError
 from ...model.components import Encrypted
 from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
-from ...trace.events import FileUsed
-from ..replies import FILE_UNAVAILABLE, protocol_of, reporting_code
+from ..replies import reporting_code
 from . import hazards
+from .hazards import FileUsed
 from .model import FileWrite
-from .places import disk_of, folder_of
+from .places import FILE_UNAVAILABLE, disk_of, folder_of, protocol_of
 
 CLOUD_FILE_LIMIT = 50 * 2**30
 
 
 @dataclass(frozen=True)
 class Destination:
+    """The file that a target writes. `template` is its name before it was filled in."""
+
     activity: FileWrite
     disk: Disk
     place: str
@@ -30,8 +32,18 @@ class Destination:
     template: str
 
 
+class FirstTargets(State, dict[tuple[Disk, str], FileWrite]):
+    """Which target first wrote each file, to notice two that an encrypted folder may have kept apart."""
+
+    lifetime = Lifetime.RUN
+
+
+def worth_writing(activity: FileWrite, documents: list[Document]) -> list[Document]:
+    return [document for document in documents if document.content or not activity.skip_empty]
+
+
 def destination(
-    host: OperationHost,
+    host: Host,
     activity: FileWrite,
     filename: str = "",
     source: Document | None = None,
@@ -48,7 +60,7 @@ def destination(
     return Destination(activity, disk, place, clean_path(folder, name), template)
 
 
-def write(host: OperationHost, activity: FileWrite, documents: list[Document]) -> int:
+def write(host: Host, activity: FileWrite, documents: list[Document]) -> int:
     """Documents that get one name share a file, unless they want their own. This counts the files."""
     files: dict[tuple[str, int], tuple[Destination, list[Document]]] = {}
     for sequence, document in enumerate(documents, 1):
@@ -66,7 +78,7 @@ def write(host: OperationHost, activity: FileWrite, documents: list[Document]) -
     return len(files)
 
 
-def save(host: OperationHost, target: Destination, parts: list[Document]) -> None:
+def save(host: Host, target: Destination, parts: list[Document]) -> None:
     disk, path, append = target.disk, target.path, target.activity.append
     _refuse_hidden_clash(host, target)
     disk.announce(path, Mode.WRITE, "appended to" if append else "wrote")
@@ -74,27 +86,27 @@ def save(host: OperationHost, target: Destination, parts: list[Document]) -> Non
         _require_folder(host, target)
         size = disk.size(path)
         before = None if size is None else disk.stamp(path)
-        host.org.trace.exercised.add("overwrite")
+        host.could_arise(hazards.OVERWRITE)
         if before and not append:
             hazards.check_overwrite(host, path, target.template, before)
         stamp = Stamp(host.run, replaced=not append)
         if before and append and before.writer:
-            same_chain = before.writer.chain is host.chain
+            same_chain = before.writer.chain is host.run.chain
             stamp.earlier = before.earlier if same_chain else before.writer
             stamp.replaced = same_chain and before.replaced
         appending = append and bool(size)
         store(host, disk, path, write_bytes(host, target.activity, parts, appending), stamp, appending)
-    host.org.trace.events.append(FileUsed(host.run, "wrote", path, target.place))
+    host.record(FileUsed(host.run, "wrote", path, target.place))
 
 
-def _creates_folders(host: OperationHost, activity: FileWrite) -> bool:
+def _creates_folders(host: Host, activity: FileWrite) -> bool:
     variable, setting = "target.file_share.create_directories", activity.create_directories
     if activity.endpoint.adapter == "fileshare" and host.system[variable] is not None:
         return bool(setting) or host.system.flag(variable)
     return setting is not False
 
 
-def _require_folder(host: OperationHost, target: Destination) -> None:
+def _require_folder(host: Host, target: Destination) -> None:
     if _creates_folders(host, target.activity):
         return
     folder = dirname(target.path)
@@ -108,10 +120,8 @@ def _require_folder(host: OperationHost, target: Destination) -> None:
         )
 
 
-def store(
-    host: OperationHost, disk: Disk, path: str, data: bytes, stamp: Stamp, append: bool = False
-) -> None:
-    agent, cloud = host.run.agent, host.org.settings.cloud
+def store(host: Host, disk: Disk, path: str, data: bytes, stamp: Stamp, append: bool = False) -> None:
+    agent, cloud = host.agent, host.settings.cloud
     if disk is agent.temporary and cloud:
         size = len(data) + ((disk.size(path) or 0) if append else 0)
         if size > CLOUD_FILE_LIMIT:
@@ -121,13 +131,13 @@ def store(
     disk.put(path, data, stamp, append)
     if disk is agent.temporary and cloud:
         reason = "a cloud agent removed it when that chain ended"
-        host.chain.family.at_end.append(partial(disk.clean_up, path, stamp, reason))
+        host.at_end(lambda _: disk.clean_up(path, stamp, reason), of=Lifetime.RUN)
     elif disk is agent.temporary:
         agent.schedule_cleanup(path, stamp)
 
 
-def _refuse_hidden_clash(host: OperationHost, target: Destination) -> None:
-    first = host.chain.family.targets.setdefault((target.disk, target.path), target.activity)
+def _refuse_hidden_clash(host: Host, target: Destination) -> None:
+    first = host.state(FirstTargets).setdefault((target.disk, target.path), target.activity)
     if first is not target.activity:
         for activity in (target.activity, first):
             for setting in (activity.path, activity.server):

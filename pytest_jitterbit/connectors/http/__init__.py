@@ -1,11 +1,76 @@
 """HTTP."""
 
-from ...engine.api import Connector, Need
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from ...engine.api import Connector, Host, Need
+from ...engine.document import Document
+from ...errors import OperationError, ReplyError
+from ...services.contents import require_contents
+from ..replies import call_mocked_server, side_of
 from .model import HttpRequest
+from .variables import forget_response, protocol_of
 
 
 class Http(Connector):
+    """Sends real requests, which the test's routes answer."""
+
     components = (HttpRequest,)
+    descriptions: ClassVar = {
+        "http": (
+            'project.http("Name", "https://...").get("path")',
+            'project.http("Name", "https://...").post("path")',
+        )
+    }
 
     def needs(self, component: HttpRequest) -> Need:
         return super().needs(component) or Need("route")
+
+    def write_step(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
+        host.system["target.file_count"] = len(documents)
+        responses = self.send(host, target, documents)
+        if target.response_target is not None:
+            host.payload.written = responses
+        return responses
+
+    def send(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
+        if host.system.flag("target.http.remove_trailing_linebreaks"):
+            documents = [_without_trailing_linebreaks(document) for document in documents]
+        responses = super().send(host, target, documents)
+        if target.response_target is not None:
+            host.write(target.response_target, responses)
+        return responses
+
+    def read(self, host: Host, source: HttpRequest) -> list[Document]:
+        return [_request(host, source, None)]
+
+    def write(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
+        return [_request(host, target, document) for document in documents]
+
+    def call_mock(self, host: Host, component: HttpRequest, *arguments: object) -> Any:
+        forget_response(host, component)
+        if host.gate.fault("http", f"connection of {component.name!r}"):
+            raise OperationError(f"{component.name!r} failed: The connection failed.")
+        try:
+            return call_mocked_server(host, component, protocol_of(component), *arguments)
+        except ReplyError as error:
+            host.system[f"{side_of(component)}.http.response"] = error.body
+            if component.ignore_errors:
+                return error.body
+            raise
+
+
+def _request(host: Host, activity: HttpRequest, document: Document | None) -> Document:
+    # On demand, since `requests` is slow to import. By the module's name, because this package would keep
+    # a module that pytester has unloaded.
+    from .sending import request
+
+    return request(host, activity, document)
+
+
+def _without_trailing_linebreaks(document: Document) -> Document:
+    if isinstance(document.content, bytes):
+        return replace(document, content=require_contents(document.content).rstrip(b"\r\n"))
+    if isinstance(document.content, str):
+        return replace(document, content=document.text().rstrip("\r\n"), header="")
+    return document

@@ -13,17 +13,18 @@ from requests.structures import CaseInsensitiveDict
 from requests.utils import check_header_validity, default_headers
 from urllib3 import encode_multipart_formdata
 
+from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
-from ...engine.host import OperationHost
-from ...engine.placeholders import fill_setting
+from ...engine.placeholders import UNSET_PLACEHOLDER, fill_setting
 from ...errors import OperationError, SimulationError, UnsupportedError
 from ...model.components import Encrypted
 from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
-from ..replies import NO_REPLY, forget_response, protocol_of, side_of, time_allowed, timed_out
+from ..replies import side_of, time_allowed, timed_out
 from .model import HttpRequest
+from .variables import forget_response, protocol_of
 
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
@@ -34,19 +35,18 @@ _ADAPTER = HTTPAdapter()
 _CONNECTION_ERRORS = (requests.RequestException, ConnectionError, TimeoutError)
 
 
-def request(host: OperationHost, activity: HttpRequest, document: Document | None) -> Document:
+def request(host: Host, activity: HttpRequest, document: Document | None) -> Document:
     system, prefix = host.system, f"{side_of(activity)}.http."
-    host.org.trace.exercised.add("unset-placeholder")
+    host.could_arise(UNSET_PLACEHOLDER)
     forget_response(host, activity)
-    system[prefix + "status_code"] = NO_REPLY
     params = _filled(host, activity, activity.params, "parameter")
     url, query = _address(host, activity, params)
     headers = _headers(host, activity)
-    host.org.secrets.learn_request(url, headers, params)
+    host.secrets.learn_request(url, headers, params)
     described = f"{activity.method} {shown_url(url)}"
     try:
         body = None if document is None else _body(host, activity, document, headers)
-        response = _send(host, activity, _prepare(activity, url, query, headers, body))
+        response = _send(host, activity, _prepare(host, activity, url, query, headers, body))
         content = response.content
     except requests.exceptions.InvalidHeader:
         raise OperationError(
@@ -55,7 +55,7 @@ def request(host: OperationHost, activity: HttpRequest, document: Document | Non
     except _CONNECTION_ERRORS as error:
         raise OperationError(f"{described} failed: {error}") from None
     finally:
-        host.org.python.raise_swallowed()
+        host.user_code.raise_swallowed()
     system[prefix + "status_code"] = response.status_code
     for name, value in response.headers.items():
         system[f"{prefix}response.header.{name.lower()}"] = value
@@ -70,9 +70,7 @@ def request(host: OperationHost, activity: HttpRequest, document: Document | Non
     return answer
 
 
-def _address(
-    host: OperationHost, activity: HttpRequest, params: dict[str, str]
-) -> tuple[str, dict[str, str]]:
+def _address(host: Host, activity: HttpRequest, params: dict[str, str]) -> tuple[str, dict[str, str]]:
     """The URL, and the parameters that are left for its query."""
     if isinstance(activity.url, Encrypted):
         raise UnsupportedError(
@@ -94,7 +92,7 @@ def _address(
         # A query may hold braces of its own, as GraphQL does.
         if "?" not in url[: match.start()]:
             host.hazard(
-                "unset-placeholder",
+                UNSET_PLACEHOLDER,
                 f"{match[0]} in {place} was sent as it is. Add a parameter named {name!r}.",
             )
         return match[0]
@@ -103,9 +101,7 @@ def _address(
     return url, {name: value for name, value in params.items() if name not in in_path}
 
 
-def _filled(
-    host: OperationHost, activity: HttpRequest, table: Mapping[str, str], kind: str
-) -> dict[str, str]:
+def _filled(host: Host, activity: HttpRequest, table: Mapping[str, str], kind: str) -> dict[str, str]:
     filled = {}
     for name, value in table.items():
         place = f"the {kind} {name!r} of {activity.name!r}"
@@ -113,16 +109,14 @@ def _filled(
     return filled
 
 
-def _headers(host: OperationHost, activity: HttpRequest) -> CaseInsensitiveDict[str]:
+def _headers(host: Host, activity: HttpRequest) -> CaseInsensitiveDict[str]:
     headers = default_headers()
     own = {"Content-Type": activity.content_type} if activity.content_type else {}
     headers.update(_filled(host, activity, {**own, **activity.headers}, "header"))
     return headers
 
 
-def _body(
-    host: OperationHost, activity: HttpRequest, document: Document, headers: CaseInsensitiveDict[str]
-) -> bytes:
+def _body(host: Host, activity: HttpRequest, document: Document, headers: CaseInsensitiveDict[str]) -> bytes:
     """A form upload also sets the Content-Type among the headers."""
     data, system = require_contents(write_bytes(host, activity, [document])), host.system
     if not system.flag("target.http.form_data"):
@@ -137,28 +131,31 @@ def _body(
 
 
 def _prepare(
-    activity: HttpRequest, url: str, params: dict[str, str], headers: Mapping[str, str], body: bytes | None
+    host: Host,
+    activity: HttpRequest,
+    url: str,
+    params: dict[str, str],
+    headers: Mapping[str, str],
+    body: bytes | None,
 ) -> requests.PreparedRequest:
     """`Session.request` is slower, since it merges settings that we never use."""
     prepared = requests.PreparedRequest()
     try:
         prepared.prepare(activity.method, url, headers, data=body, params=params or None)
     except UnicodeEncodeError as error:
+        name = host.deployment.project.components.shortest_name(activity)
         raise UnsupportedError(
             f"The URL of {activity.name!r} has a character that can't be sent as {error.encoding}, and it "
-            f"isn't known what the platform sends. Stand in for it:\n  jitterbit.mock({activity.tag!r})"
+            f"isn't known what the platform sends. Stand in for it:\n  jitterbit.mock({name!r})"
         ) from None
     return prepared
 
 
-def _send(
-    host: OperationHost, activity: HttpRequest, prepared: requests.PreparedRequest
-) -> requests.Response:
-    python, clock, protocol = host.org.python, host.org.clock, protocol_of(activity)
-    assert protocol is not None
-    python.intercept()
-    if python.network.has_callbacks:
-        python.prepare()
+def _send(host: Host, activity: HttpRequest, prepared: requests.PreparedRequest) -> requests.Response:
+    user_code, clock, protocol = host.user_code, host.clock, protocol_of(activity)
+    user_code.intercept()
+    if user_code.network.has_callbacks:
+        user_code.prepare()
     started = clock.micros
     response = _follow(prepared, host.system.number(f"{side_of(activity)}.http.max_redirs"))
     if clock.micros - started > (seconds := time_allowed(host, protocol)) * SECOND:

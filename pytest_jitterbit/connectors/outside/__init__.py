@@ -1,12 +1,52 @@
-"""Systems that only a mock can stand in for."""
+"""NetSuite, SOAP and the other systems that only a mock can stand in for."""
 
-from ...engine.api import Connector, Need
+from typing import Any
+
+from ...engine.api import Connector, Host, Need
+from ...engine.document import Document, as_documents
+from ...engine.placeholders import fill_setting
+from ...errors import OperationError, ReplyError, SimulationError
+from ...model.components import Component
+from ..replies import Protocol, call_mocked_server
 from .model import ConnectorActivity
+
+_WEB_SERVICE = Protocol("web_service_call.status_code", "web_service_call.time_out", 200)
+_NEVER_RETRIED = (400, 403)
 
 
 class OutsideSystems(Connector):
+    """Calls the test's mock, with the retries that the platform gives a web service."""
+
     components = (ConnectorActivity,)
 
     def needs(self, component: ConnectorActivity) -> Need | None:
         reason = component.unsupported or f"it calls an outside system ({component.endpoint.adapter})"
         return Need("mock", reason, records=True)
+
+    def read_mocked(self, host: Host, source: ConnectorActivity) -> list[Document]:
+        query = [fill_setting(host, source.query, f"the query of {source.name!r}")] if source.query else []
+        return as_documents(self.call_mock(host, source, *query), source)
+
+    def call_mock(self, host: Host, component: ConnectorActivity, *arguments: object) -> Any:
+        if component.built or component.endpoint.adapter in ("salesforce", "soap"):
+            return _call_web_service(host, component, arguments)
+        return super().call_mock(host, component, *arguments)
+
+
+def _call_web_service(host: Host, activity: Component, arguments: tuple[object, ...]) -> Any:
+    system = host.system
+    for retries in range(host.settings.max_repeats + 1):
+        try:
+            return call_mocked_server(host, activity, _WEB_SERVICE, *arguments)
+        except OperationError as error:
+            if isinstance(error, ReplyError) and error.code >= 500:
+                system["web_service.last_fault"] = system["webservice.last_fault"] = error.body
+            is_final = system[_WEB_SERVICE.code] in _NEVER_RETRIED
+            if is_final or retries >= system.number("web_service_call.number_of_retries"):
+                raise
+        host.sleep(system.number("web_service_call.retry_wait_seconds"))
+        host.check_canceled()
+    raise SimulationError(
+        f"{activity.name!r} has been retried {host.settings.max_repeats:,} times, and still fails. "
+        "If that is meant, raise max_repeats."
+    )

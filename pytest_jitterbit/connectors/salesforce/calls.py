@@ -5,11 +5,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
 
+from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.encodings import read_text
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill
-from ...engine.transfer import deliver, fetch
 from ...errors import UnsupportedError
 from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Activity, TextOptions
@@ -26,12 +25,7 @@ from .model import BulkLoad, BulkQuery, SalesforceWrite
 _SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)
 
 
-def run_call(host: OperationHost, activity: ConnectorActivity, data: list[Document]) -> list[Document]:
-    return _query(host, activity) if activity.role == "source" else _write(host, activity, data)
-
-
-def _query(host: OperationHost, activity: ConnectorActivity) -> list[Document]:
-    documents = fetch(host, activity)
+def after_query(host: Host, activity: ConnectorActivity, documents: list[Document]) -> list[Document]:
     if isinstance(activity, BulkQuery):
         documents = [_as_file(host, activity, each) for each in documents]
         count = sum(max(len(_cells(host, each)) - 1, 0) for each in documents)
@@ -41,10 +35,7 @@ def _query(host: OperationHost, activity: ConnectorActivity) -> list[Document]:
     return documents
 
 
-def _write(host: OperationHost, activity: ConnectorActivity, requests: list[Document]) -> list[Document]:
-    if isinstance(activity, BulkLoad):
-        requests = [_as_records(host, activity, each) for each in requests]
-    replies = deliver(host, activity, requests)
+def after_write(host: Host, activity: ConnectorActivity, replies: list[Document]) -> None:
     results = _results(host, replies)
     refused = sum(map(_is_refusal, results))
     host.variables["jitterbit.sfdc.success_record_count"] = len(results) - refused
@@ -53,17 +44,16 @@ def _write(host: OperationHost, activity: ConnectorActivity, requests: list[Docu
         log_refusals(host, replies)
     if refused and isinstance(activity, SalesforceWrite) and activity.failure_email:
         # Its text may use variables that the response's transformation sets.
-        host.finish_hooks.append(lambda _: _send_failure_email(host, activity, replies))
-    return replies
+        host.at_end(lambda _: _send_failure_email(host, activity, replies))
 
 
-def log_refusals(host: OperationHost, replies: list[Document]) -> None:
+def log_refusals(host: Host, replies: list[Document]) -> None:
     for number, result in enumerate(_results(host, replies), 1):
         if _is_refusal(result):
             host.warn(f"Salesforce refused record {number}: {_reasons(result)}")
 
 
-def _results(host: OperationHost, replies: list[Document]) -> list[Record]:
+def _results(host: Host, replies: list[Document]) -> list[Record]:
     """Salesforce gives one for each record of a write."""
     results = []
     for reply in replies:
@@ -72,7 +62,7 @@ def _results(host: OperationHost, replies: list[Document]) -> list[Record]:
     return results
 
 
-def _records(host: OperationHost, reply: Document, path: str) -> list[Record]:
+def _records(host: Host, reply: Document, path: str) -> list[Record]:
     """A mock gives records, or the raw reply that holds them at `path`."""
     if isinstance(reply.content, list) or not reply.content:
         return reply.content or []
@@ -95,8 +85,8 @@ def _reason(error: object) -> str:
     return ": ".join(str(error[key]) for key in ("statusCode", "message") if error.get(key))
 
 
-def _send_failure_email(host: OperationHost, activity: SalesforceWrite, replies: list[Document]) -> None:
-    emails = host.chain.deployment.project.components.matches(activity.failure_email, "email")
+def _send_failure_email(host: Host, activity: SalesforceWrite, replies: list[Document]) -> None:
+    emails = host.deployment.project.components.matches(activity.failure_email, "email")
     if not emails:
         raise UnsupportedError(
             f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:\n"
@@ -115,7 +105,7 @@ def _send_failure_email(host: OperationHost, activity: SalesforceWrite, replies:
         host.warn(problem)
 
 
-def _as_file(host: OperationHost, activity: BulkQuery, reply: Document) -> Document:
+def _as_file(host: Host, activity: BulkQuery, reply: Document) -> Document:
     if not isinstance(reply.content, list):
         return reply
     if not (selected := _SELECTED.match(fill(activity.query, host.variables))):
@@ -138,7 +128,7 @@ def _field(record: Any, name: str) -> object:
     )
 
 
-def _as_records(host: OperationHost, activity: BulkLoad, file: Document) -> Document:
+def as_records(host: Host, activity: BulkLoad, file: Document) -> Document:
     if isinstance(file.content, list):
         return file
     rows = _cells(host, file)
@@ -151,7 +141,7 @@ def _as_records(host: OperationHost, activity: BulkLoad, file: Document) -> Docu
     return Document([{name: row[position] for position, name in activity.columns} for row in rows], file.name)
 
 
-def _cells(host: OperationHost, file: Document) -> list[list[str]]:
+def _cells(host: Host, file: Document) -> list[list[str]]:
     options = file.origin.text if file.origin else TextOptions()
     lines = split_lines(read_text(host, file).rstrip("\r\n"))
     lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]

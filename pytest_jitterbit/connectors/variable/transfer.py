@@ -1,23 +1,39 @@
 """Variable endpoints, and the sizes at which they slow down or cut data."""
 
+from dataclasses import dataclass
 from typing import Any
 
+from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import text_or_binary
-from ...engine.host import OperationHost
 from ...engine.placeholders import fill_setting
+from ...engine.state import KnownSizes
 from ...formats.sizes import cut_text, size_in_bytes
 from ...script.values import to_string
 from ...script.variables import variable_key
-from ...trace.events import VariableCarried
+from ...trace.events import Event, OperationStarted
+from ...trace.hazards import hazard_kind
 from .model import VariableActivity
+
+TRUNCATION = hazard_kind("truncation", possible_once="a Variable endpoint carried data")
+SLOW_VARIABLE = hazard_kind("slow-variable", possible_once="a Variable endpoint carried data")
 
 ASYNCHRONOUS_LIMIT = 7 * 1024
 SLOW_SIZE = 4 * 2**20
 LIMIT = 50 * 2**20
 
 
-def read(host: OperationHost, activity: VariableActivity) -> Document:
+@dataclass(frozen=True, slots=True)
+class VariableCarried(Event):
+    """A Variable endpoint was given `size` bytes, and `kept` that many."""
+
+    run: OperationStarted
+    variable: str
+    size: int
+    kept: int
+
+
+def read(host: Host, activity: VariableActivity) -> Document:
     name = _name(host, activity)
     held = _held(host, name)
     content = _cut(held, _limit(host))
@@ -25,7 +41,7 @@ def read(host: OperationHost, activity: VariableActivity) -> Document:
     return Document(content, origin=activity)
 
 
-def write(host: OperationHost, activity: VariableActivity, documents: list[Document]) -> None:
+def write(host: Host, activity: VariableActivity, documents: list[Document]) -> None:
     name, limit = _name(host, activity), _limit(host)
     key = variable_key(name)
     content: Any = _held(host, name) if activity.append else ""
@@ -43,26 +59,26 @@ def write(host: OperationHost, activity: VariableActivity, documents: list[Docum
     host.variables.pop(key, None)
     content += added
     host.variables[key] = content
-    host.chain.measured[key] = content, kept
+    host.state(KnownSizes)[key] = content, kept
     _report(host, name, size, kept)
 
 
-def _name(host: OperationHost, activity: VariableActivity) -> str:
+def _name(host: Host, activity: VariableActivity) -> str:
     return fill_setting(host, activity.variable, f"the variable name of {activity.name!r}")
 
 
-def _held(host: OperationHost, name: str) -> str | bytes:
+def _held(host: Host, name: str) -> str | bytes:
     value = host.variables[variable_key(name)]
     return value if isinstance(value, bytes) else to_string(value)
 
 
-def _size_of_held(host: OperationHost, key: str, content: str | bytes) -> int:
+def _size_of_held(host: Host, key: str, content: str | bytes) -> int:
     """Measuring all the text again for each append would take quadratic time."""
-    measured, size = host.chain.measured.pop(key, (None, 0))
+    measured, size = host.state(KnownSizes).pop(key, (None, 0))
     return size if measured is content else size_in_bytes(content)
 
 
-def _joined(host: OperationHost, documents: list[Document], appending: bool) -> str | bytes:
+def _joined(host: Host, documents: list[Document], appending: bool) -> str | bytes:
     """Only the start gets a header. Data that isn't text, such as a PDF, makes the whole binary."""
     pieces: list[Any] = []
     for document in documents:
@@ -79,29 +95,29 @@ def _joined(host: OperationHost, documents: list[Document], appending: bool) -> 
     return b"".join(Document(piece).data() for piece in pieces)
 
 
-def _limit(host: OperationHost) -> int:
-    return ASYNCHRONOUS_LIMIT if host.chain.lineage else LIMIT
+def _limit(host: Host) -> int:
+    return ASYNCHRONOUS_LIMIT if host.run.chain.is_asynchronous else LIMIT
 
 
 def _cut(content: str | bytes, limit: int) -> str | bytes:
     return content[:limit] if isinstance(content, bytes) else cut_text(content, limit)
 
 
-def _report(host: OperationHost, name: str, size: int, kept: int) -> None:
+def _report(host: Host, name: str, size: int, kept: int) -> None:
     if kept < size:
-        asynchronous = bool(host.chain.lineage)
+        asynchronous = host.run.chain.is_asynchronous
         rule = "In an asynchronous operation it carries 7 KB" if asynchronous else "It carries 50 MB"
         fix = "Call the operation synchronously, or pass" if asynchronous else "Pass"
         place = "the cloud cache or a shared file server" if asynchronous else "temporary storage"
         message = f"The Variable endpoint cut ${name} from {size:,} to {kept:,} bytes. {rule} at most."
-        host.hazard("truncation", f"{message} {fix} the data through {place}.", variable_key(name))
+        host.hazard(TRUNCATION, f"{message} {fix} the data through {place}.", variable_key(name))
     if kept > SLOW_SIZE:
         host.hazard(
-            "slow-variable",
+            SLOW_VARIABLE,
             f"The Variable endpoint carried {kept:,} bytes in ${name}, and slows down above 4 MB. "
             "Use temporary storage for data of this size.",
         )
-    trace = host.org.trace
     if size:
-        trace.exercised.update(("truncation", "slow-variable"))
-    trace.events.append(VariableCarried(host.run, variable_key(name), size, kept))
+        host.could_arise(TRUNCATION)
+        host.could_arise(SLOW_VARIABLE)
+    host.record(VariableCarried(host.run, variable_key(name), size, kept))

@@ -23,18 +23,18 @@ def _describe(thing: str, what: str, name: Callable[[OperationHost], str]) -> No
     builtin(f"Get{thing}ID", assumed="A number derived from the name.")(get_id)
 
 
-_describe("Agent", "the agent", lambda host: host.run.agent.name)
+_describe("Agent", "the agent", lambda host: host.agent.name)
 _describe(
     "AgentGroup",
     "the agent group",
-    lambda host: f"{'Cloud' if host.org.settings.cloud else 'Private'} Agents",
+    lambda host: f"{'Cloud' if host.settings.cloud else 'Private'} Agents",
 )
 _describe("AgentVersion", f"the agent's version, {AGENT_VERSION}", lambda host: AGENT_VERSION)
-_describe("Environment", "the environment", lambda host: host.chain.deployment.environment)
-_describe("Organization", "the organization", lambda host: host.org.settings.organization)
+_describe("Environment", "the environment", lambda host: host.deployment.environment)
+_describe("Organization", "the organization", lambda host: host.settings.organization)
 
 
 @builtin("GetServerName", assumed="The same as the agent's name.")
 def get_server_name(host: OperationHost) -> str:
     """The name of the agent's machine."""
-    return host.run.agent.name
+    return host.agent.name

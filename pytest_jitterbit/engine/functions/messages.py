@@ -2,8 +2,7 @@
 
 from ...script.budget import LOGGED_CHARACTERS_A_STEP
 from ...script.registry import builtin
-from ..host import OperationHost
-from ..logbook import LOG_LIMIT
+from ..host import LOG_LIMIT, OperationHost
 
 
 @builtin("WriteToOperationLog")

@@ -8,18 +8,19 @@ from ...script.registry import builtin
 from ...script.values import Date, Value, share, to_string
 from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
-from ...trace.results import OperationRun, Status
+from ...trace.events import Status
 from .. import scripts
-from ..calls import call_operation, nested
 from ..host import OperationHost, guid_of, operation_guid
+from ..nesting import nested
+from ..queue import Job
 
 
 def _operation(host: OperationHost, reference: str) -> Operation:
     return cast(Operation, host.find(reference, "operation"))
 
 
-def _instance_guid(run: OperationRun) -> str:
-    return guid_of(f"{run.chain.id} {run.number}")
+def _instance_guid(job: Job) -> str:
+    return guid_of(f"{job.chain.id} {job.number}")
 
 
 @builtin(
@@ -29,13 +30,13 @@ def _instance_guid(run: OperationRun) -> str:
 )
 def run_operation(host: OperationHost, operation: str, synchronous: bool = True) -> bool:
     """Runs or queues an operation. A failure gives false and sets the last error."""
-    return call_operation(host, _operation(host, operation), not synchronous)
+    return host.call(_operation(host, operation), not synchronous)
 
 
 @builtin("ReRunOperation")
 def rerun_operation(host: OperationHost, synchronous: bool = True) -> bool:
     """Runs the current operation again, as `RunOperation` would."""
-    return call_operation(host, host.run.operation, not synchronous)
+    return host.call(host.run.operation, not synchronous)
 
 
 @builtin(
@@ -62,8 +63,8 @@ def sleep(host: OperationHost, seconds: float) -> None:
 )
 def wait_for_operation(host: OperationHost, operation: str, timeout: float = 3600, poll: float = 10) -> None:
     """Waits for the runs of an operation that are already queued. A timeout is an error."""
-    queue, clock, wanted = host.chain.runner.queue, host.org.clock, _operation(host, operation)
-    awaited = [run for run in queue.look(wanted) if run is not host.run]
+    queue, clock, wanted = host.org.queue, host.clock, _operation(host, operation)
+    awaited = [job for job in queue.look(wanted) if job is not host.job]
     deadline = clock.micros + timeout * SECOND
     while awaited:
         if clock.micros >= deadline:
@@ -79,10 +80,9 @@ def wait_for_operation(host: OperationHost, operation: str, timeout: float = 360
 @builtin("CancelOperation", assumed="An instance that has ended, or is unknown, is ignored.")
 def cancel_operation(host: OperationHost, instance: str) -> None:
     """Cancels one queued or running instance, given the GUID from `GetOperationQueue`."""
-    runner = host.chain.runner
-    for run in runner.queue.look():
-        if _instance_guid(run) == instance:
-            runner.dispatcher.cancel(run, f"The operation was canceled by {host.run.name!r}.")
+    for job in host.org.queue.look():
+        if _instance_guid(job) == instance:
+            host.org.queue.cancel(job, f"The operation was canceled by {host.run.name!r}.")
 
 
 @builtin("CancelOperationChain", assumed="A message that isn't empty is logged as a warning.")
@@ -96,17 +96,17 @@ def cancel_operation_chain(host: OperationHost, message: str = "") -> None:
 @builtin("GetOperationQueue", refers_to=("operation",), assumed="The whole group's runs are listed.")
 def get_operation_queue(host: OperationHost, operation: str = "") -> list[Value]:
     """Rows of operation GUID, is executing, time queued, seconds in status, instance GUID and name."""
-    runs = host.chain.runner.queue.look(_operation(host, operation) if operation else None)
+    jobs = host.org.queue.look(_operation(host, operation) if operation else None)
     return [
         [
-            operation_guid(run.operation),
-            run.status is Status.RUNNING,
-            Date(run.queued_micros // MILLISECOND, host.zone),
-            (host.org.clock.micros - run.started_micros) // SECOND,
-            _instance_guid(run),
-            run.name,
+            operation_guid(job.operation),
+            job.status is Status.RUNNING,
+            Date(job.queued_micros // MILLISECOND, host.zone),
+            (host.clock.micros - (job.run.micros if job.run else job.queued_micros)) // SECOND,
+            _instance_guid(job),
+            job.name,
         ]
-        for run in runs
+        for job in jobs
     ]
 
 
@@ -118,8 +118,8 @@ def get_operation_queue(host: OperationHost, operation: str = "") -> list[Value]
 def get_last_operation_run_start_time(host: OperationHost, operation: str) -> Value:
     """When the operation last started, in UTC."""
     wanted = _operation(host, operation)
-    host.chain.runner.queue.look(wanted)
-    for run in (event for event in reversed(host.org.trace.events) if isinstance(event, OperationRun)):
-        if run.operation is wanted and run is not host.run and run.agent is host.run.agent:
-            return Date(run.started_micros // SECOND * 1000, zone("UTC"))
+    host.org.queue.look(wanted)
+    for run in reversed(host.org.trace.runs):
+        if run.operation is wanted and run is not host.run and run.agent is host.agent:
+            return Date(run.micros // SECOND * 1000, zone("UTC"))
     return None

@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 from ...analysis.references import resolve_action
 from ...model.components import Component
 from ...model.project import BaseProject
-from ...trace.events import ActionFired, ScriptTraced, Trace
-from ...trace.results import OperationRun
+from ...trace.events import ActionFired, OperationStarted, ScriptTraced
+from ...trace.trace import Trace
 from .parts import OperationPart, Part, PartId, ScriptPart, actions_of, parts_of
 
 
 class Collector:
+    """The parts of every project that the tests used, and which of them were reached."""
+
     def __init__(self) -> None:
         self.parts: dict[PartId, Part] = {}
         # By project name. Tests that share an export share its components, so each is looked at once.
@@ -33,7 +35,7 @@ class Collector:
     def add_trace(self, trace: Trace, projects: Sequence[BaseProject]) -> None:
         """What is in no project, such as a snippet given to `evaluate`, is passed over."""
         for event in trace.events:
-            if isinstance(event, OperationRun) and event.began:
+            if isinstance(event, OperationStarted) and _began(trace, event):
                 self._reach(event, [0])
             elif isinstance(event, ActionFired):
                 self._reach(event.run, _positions(event))
@@ -48,10 +50,14 @@ class Collector:
         for key, part in parts.items():
             self.parts.setdefault(key, part).merge(part)  # type: ignore[arg-type]  # One key, one kind.
 
-    def _reach(self, run: OperationRun, positions: list[int]) -> None:
+    def _reach(self, run: OperationStarted, positions: list[int]) -> None:
         part = self._known[run.chain.deployment.project.name].get(run.operation)
         if isinstance(part, OperationPart):
             part.reached.update(positions)
+
+
+def _began(trace: Trace, run: OperationStarted) -> bool:
+    return trace.endings[run].began if run in trace.endings else not run.mocked
 
 
 def _positions(event: ActionFired) -> list[int]:

@@ -7,13 +7,13 @@ from ...analysis.references import resolve_action, triggers
 from ...connectors.email.model import Email
 from ...model.components import Component, Operation
 from ...model.project import BaseProject
-from ...trace.events import ActionFired, Trace
-from ...trace.results import OperationRun
+from ...trace.events import ActionFired, OperationStarted
+from ...trace.trace import Trace
 from ..coverage.parts import actions_of
 
 
 class Edge(NamedTuple):
-    """`link` is as on an operation's run. The target is an operation or an e-mail, as `kind` says."""
+    """`link` is the trigger of an operation's run. The target is an operation or an e-mail, by `kind`."""
 
     project: str
     source: str
@@ -44,11 +44,11 @@ def edges_taken(trace: Trace) -> Iterator[Edge]:
             yield _edge(
                 event.run.chain.deployment.project, event.run.operation, event.condition, event.target
             )
-        elif isinstance(event, OperationRun) and event.link in ("call", "async call"):
+        elif isinstance(event, OperationStarted) and event.trigger in ("call", "async call"):
             assert event.parent
-            if event.parent.link != "evaluate":
+            if event.parent.trigger != "evaluate":
                 yield _edge(
-                    event.chain.deployment.project, event.parent.operation, event.link, event.operation
+                    event.chain.deployment.project, event.parent.operation, event.trigger, event.operation
                 )
 
 

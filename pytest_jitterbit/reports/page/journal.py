@@ -6,7 +6,8 @@ from ...harmony import Harmony
 from ...masking import Secrets
 from ...model.project import BaseProject
 from ...script.variables import variable_key
-from ...trace.events import Hazard, Trace
+from ...trace.hazards import Hazard
+from ...trace.trace import Trace
 from .edges import Edge, edges_taken, edges_written
 from .timeline import Timeline, timeline_of
 

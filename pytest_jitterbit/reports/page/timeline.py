@@ -4,20 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ...connectors.files.hazards import FileUsed
+from ...connectors.variable.transfer import VariableCarried
 from ...masking import Secrets
 from ...model.components import Operation
-from ...services.clock import SECOND
-from ...trace.events import (
-    ActionFired,
-    Event,
-    FileUsed,
-    Hazard,
-    ScriptTraced,
-    Trace,
-    VariableCarried,
-    group_alike,
-)
-from ...trace.results import OperationRun, Status
+from ...trace.events import ActionFired, Event, OperationStarted, Status
+from ...trace.hazards import Hazard, group_alike
+from ...trace.results import OperationRun
+from ...trace.trace import Trace
 
 Tone = Literal["good", "warn", "bad", "plain"]
 
@@ -26,7 +20,7 @@ _MOST_LOG_LINES = 20
 _LONGEST_TEXT = 600
 _MOST_IDLE_LANES = 4
 _DEEPEST_INDENT = 5
-_LINKS = {"call": "called by", "async call": "queued by"}
+_TRIGGERS = {"call": "called by", "async call": "queued by"}
 _TONES: dict[Status, Tone] = {
     Status.SUCCESS: "good",
     Status.SUCCESS_WITH_INFO: "good",
@@ -63,10 +57,10 @@ class Timeline:
 
 def timeline_of(trace: Trace, agents: Sequence[str], hazards: Sequence[Hazard], secrets: Secrets) -> Timeline:
     """Those of the `hazards` that the trace has nothing like come at the end."""
-    runs = trace.of(OperationRun)
+    runs = trace.runs
     busy = {run.agent.label for run in runs}
     lanes = [label for label in agents if label in busy or len(agents) <= _MOST_IDLE_LANES] or [agents[0]]
-    drawing = _Drawing(lanes, secrets)
+    drawing = _Drawing(trace, lanes, secrets)
     own = group_alike(trace.hazards)
     others = [hazard for hazard in hazards if (hazard.kind, hazard.operation) not in own]
     return Timeline(
@@ -84,10 +78,10 @@ def _is_shown(event: Event) -> bool:
     """An action that runs an operation shows on that operation."""
     if isinstance(event, ActionFired):
         return not isinstance(event.target, Operation)
-    return not isinstance(event, ScriptTraced)
+    return isinstance(event, OperationStarted | FileUsed | VariableCarried | Hazard)
 
 
-def _worth_showing(events: list[Event]) -> list[int]:
+def _worth_showing(trace: Trace, events: list[Event]) -> list[int]:
     """The first, the last, and the first of those that mean trouble."""
     places = list(range(len(events)))
     if len(events) <= _MOST_ROWS:
@@ -95,21 +89,23 @@ def _worth_showing(events: list[Event]) -> list[int]:
     troubled = [
         place
         for place, event in enumerate(events)
-        if isinstance(event, Hazard) or (isinstance(event, OperationRun) and not event.status.succeeded)
+        if isinstance(event, Hazard)
+        or (isinstance(event, OperationStarted) and not trace.status_of(event).succeeded)
     ]
     third = _MOST_ROWS // 3
     return sorted({*places[:third], *troubled[:third], *places[-third:]})
 
 
 class _Drawing:
-    def __init__(self, lanes: list[str], secrets: Secrets) -> None:
+    def __init__(self, trace: Trace, lanes: list[str], secrets: Secrets) -> None:
+        self._trace = trace
         self._lanes = lanes
         self._secrets = secrets
         self._last_time = ""
 
     def rows(self, events: list[Event]) -> Iterator[Row]:
         expected = 0
-        for place in _worth_showing(events):
+        for place in _worth_showing(self._trace, events):
             if place > expected:
                 yield Row("gap", f"{place - expected:,} more events")
             yield self._row(events[place])
@@ -121,7 +117,7 @@ class _Drawing:
 
     def _row(self, event: Event) -> Row:
         match event:
-            case OperationRun():
+            case OperationStarted():
                 return self._placed(self._run(event), event, event.parent)
             case FileUsed(run, action, path, place, writer):
                 remark = f"by {run.name}" + (f" on {place}" if place != run.agent.label else "")
@@ -140,16 +136,16 @@ class _Drawing:
         row = Row("hazard", self._text(event.message), event.kind, "warn")
         return self._placed(row, event.run) if event.run else row
 
-    def _run(self, run: OperationRun) -> Row:
-        remarks = []
-        if run.parent:
-            remarks.append(f"{_LINKS.get(run.link, f'{run.link} of')} {run.parent.name}")
-        elif run.link != "start":
-            remarks.append("on its schedule" if run.link == "schedule" else "run on its own")
-        if run.mocked:
+    def _run(self, started: OperationStarted) -> Row:
+        run, remarks = OperationRun(self._trace, started), []
+        if started.parent:
+            remarks.append(f"{_TRIGGERS.get(started.trigger, f'{started.trigger} of')} {started.parent.name}")
+        elif started.trigger != "start":
+            remarks.append("on its schedule" if started.trigger == "schedule" else "run on its own")
+        if started.mocked:
             remarks.append("mocked")
-        if run.ended_micros > run.started_micros:
-            remarks.append(f"took {(run.ended_micros - run.started_micros) / SECOND:,g} s")
+        if seconds := self._trace.seconds_taken(started):
+            remarks.append(f"took {seconds:,g} s")
         log = [self._text(message) for message in run.log[-_MOST_LOG_LINES:]]
         if len(run.log) > len(log):
             log.insert(0, f"… {len(run.log) - len(log):,} earlier messages")
@@ -162,7 +158,7 @@ class _Drawing:
             "run", run.name, status, _TONES.get(run.status, "warn"), ", ".join(remarks), tuple(log), time
         )
 
-    def _placed(self, row: Row, run: OperationRun, source: OperationRun | None = None) -> Row:
+    def _placed(self, row: Row, run: OperationStarted, source: OperationStarted | None = None) -> Row:
         lane, origin = (self._lanes.index(each.agent.label) for each in (run, source or run))
         return replace(row, lane=lane, origin=origin, depth=_depth(run))
 
@@ -173,10 +169,10 @@ class _Drawing:
         return f"{text[:_LONGEST_TEXT]}… {left_out:,} more characters" if left_out > 0 else text
 
 
-def _depth(run: OperationRun) -> int:
+def _depth(run: OperationStarted) -> int:
     """How many synchronous callers wait for it."""
     depth = 0
     while run.parent and run.parent.chain is run.chain and depth < _DEEPEST_INDENT:
-        depth += run.link == "call"
+        depth += run.trigger == "call"
         run = run.parent
     return depth

@@ -3,12 +3,13 @@
 from copy import deepcopy
 from typing import Any
 
-from ...engine.host import OperationHost
+from ...engine.api import Host
 from ...errors import ScriptError
 from ...script.functions.xml_text import XmlNode
 from ...script.registry import builtin
 from ...script.values import NamedArray, Value
-from .instances import PROGRESS, in_progress
+from ..progress import Transforming
+from .instances import in_progress
 
 NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
 
@@ -88,7 +89,7 @@ def get_xml_string(node: Value, qualified: bool = False) -> str:
     return etree.tostring(element, encoding="unicode", with_tail=False)
 
 
-def _field(host: OperationHost, function: str) -> Any:
+def _field(host: Host, function: str) -> Any:
     """An argument arrives as a value, so its field is taken to be the one that the mapping read last."""
     progress = in_progress(host, function)
     last_read, progress.last_read = progress.last_read, None
@@ -96,14 +97,14 @@ def _field(host: OperationHost, function: str) -> Any:
 
 
 @builtin("IsNil", assumed="A JSON null is nil.")
-def is_nil(host: OperationHost, path: Value) -> bool:
+def is_nil(host: Host, path: Value) -> bool:
     """Whether `xsi:nil` is true at a source node."""
     element = path.element if isinstance(path, XmlNode) else _field(host, "IsNil")
     return element is not None and element.get(NIL) in ("true", "1")
 
 
 @builtin("GetInputString")
-def get_input_string(host: OperationHost, field: Value) -> str:
+def get_input_string(host: Host, field: Value) -> str:
     """A source field's text before trimming and conversion; empty for anything else."""
-    element = _field(host, "GetInputString") if PROGRESS in host.scratch else None
+    element = _field(host, "GetInputString") if host.state(Transforming).progress else None
     return "" if element is None else element.text or ""

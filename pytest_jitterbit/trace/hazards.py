@@ -1,0 +1,52 @@
+"""Hazards: what the platform does silently."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ..errors import unknown
+from .events import Event, OperationStarted
+
+# Each kind, with what must have happened before its absence means anything.
+HAZARD_KINDS: dict[str, str] = {}
+
+
+def hazard_kind(name: str, *, possible_once: str) -> str:
+    """Declare a kind of hazard, and return its name."""
+    HAZARD_KINDS[name] = possible_once
+    return name
+
+
+@dataclass(frozen=True, slots=True)
+class Hazard(Event):
+    """Something that the platform does silently. `subject` is the variable that was cut, for a truncation."""
+
+    kind: str
+    operation: str
+    message: str
+    run: OperationStarted | None = field(default=None, repr=False, compare=False)
+    subject: str = field(default="", repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.kind}{f' in {self.operation!r}' if self.operation else ''}: {self.message}"
+
+
+class Hazards(list[Hazard]):
+    """`in` also takes a kind, so that `"truncation" not in run.hazards` can fail."""
+
+    def __contains__(self, wanted: object) -> bool:
+        if isinstance(wanted, str) and wanted not in HAZARD_KINDS:
+            raise unknown("kind of hazard", wanted, HAZARD_KINDS)
+        return any(wanted in (hazard, hazard.kind) for hazard in self)
+
+
+def group_alike(hazards: Iterable[Hazard]) -> dict[tuple[str, str], list[Hazard]]:
+    """By kind and operation."""
+    groups: dict[tuple[str, str], list[Hazard]] = {}
+    for hazard in hazards:
+        groups.setdefault((hazard.kind, hazard.operation), []).append(hazard)
+    return groups
+
+
+def describe_alike(hazards: list[Hazard]) -> str:
+    others = len(hazards) - 1
+    return f"{hazards[0]} There were {others} more like it." if others else str(hazards[0])

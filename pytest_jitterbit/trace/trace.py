@@ -1,0 +1,52 @@
+"""The record of everything that happened. Results, markers, coverage and reports all read it."""
+
+from collections import defaultdict
+
+from ..guards import Log
+from ..services.clock import SECOND
+from .events import CancelRequested, Event, Logged, OperationEnded, OperationStarted, RunEnded, Status
+from .hazards import Hazard
+from .secrets import KnownSecrets
+
+
+class Trace:
+    """One organization's events in order, with the indexes that spare views a search."""
+
+    def __init__(self, follows_scripts: bool = False) -> None:
+        self.follows_scripts = follows_scripts
+        self.events: list[Event] = []
+        self.secrets = KnownSecrets()
+        # The kinds of hazard that had a chance to arise.
+        self.exercised: set[str] = set()
+        self.hazards: list[Hazard] = []
+        self.runs: list[OperationStarted] = []
+        self.runs_by_root: defaultdict[str, list[OperationStarted]] = defaultdict(list)
+        self.messages: defaultdict[OperationStarted, list[str]] = defaultdict(Log)
+        self.endings: dict[OperationStarted, OperationEnded] = {}
+        self.endings_by_root: dict[str, RunEnded] = {}
+        self._canceled: set[OperationStarted] = set()
+
+    def record(self, event: Event) -> None:
+        self.events.append(event)
+        if type(event) is Logged:
+            self.messages[event.run].append(event.message)
+        elif type(event) is OperationStarted:
+            self.runs.append(event)
+            self.runs_by_root[event.chain.root].append(event)
+        elif type(event) is OperationEnded:
+            self.endings[event.run] = event
+        elif type(event) is RunEnded:
+            self.endings_by_root[event.root] = event
+        elif type(event) is Hazard:
+            self.hazards.append(event)
+        elif type(event) is CancelRequested:
+            self._canceled.add(event.run)
+
+    def status_of(self, run: OperationStarted) -> Status:
+        if ending := self.endings.get(run):
+            return ending.status
+        return Status.CANCEL_REQUESTED if run in self._canceled else Status.RUNNING
+
+    def seconds_taken(self, run: OperationStarted) -> float:
+        """0 until it has ended."""
+        return (self.endings.get(run, run).micros - run.micros) / SECOND
