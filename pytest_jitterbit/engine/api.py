@@ -221,6 +221,10 @@ class Connector:
             for response in as_documents(result, target)
         ]
 
+    def envelope(self, host: Host, component: Any) -> dict[str, object]:
+        """What a call tells the other system besides its data, for `effects`."""
+        return {}
+
     def call_mock(self, host: Host, component: Any, *arguments: object) -> Any:
         """Override this to set the variables, and obey the limits, that the real call does."""
         stand_in = host.stand_in(component)

@@ -1,5 +1,6 @@
 """What can happen in a run. Connectors add their own events, so a view skips those that it doesn't know."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -103,6 +104,15 @@ class Logged(Event):
 
     run: OperationStarted
     message: str
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Called(Event):
+    """A mock or an outside system was called. The envelope is all that it received, as plain data."""
+
+    run: OperationStarted
+    name: str
+    envelope: Mapping[str, object]
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
