@@ -56,7 +56,7 @@ def _with_parameters_of(
     model: Callable[_P, object],
 ) -> Callable[[Callable[..., None]], Callable[Concatenate[Any, _P], None]]:
     """Show editors, type checkers and `help` another's parameters, so that they are written once."""
-    return wraps(model.__init__, assigned=(), updated=())  # type: ignore[misc]
+    return wraps(model.__init__, assigned=(), updated=())
 
 
 class Harmony:
@@ -78,7 +78,7 @@ class Harmony:
         self.clock = self._org.clock
         self.agents = self._org.agents
         self.secrets = self.trace.secrets
-        self.deploy(self.settings.project or Project())
+        self.deploy(cast(ProjectSource, self.settings.project or Project()))
         self._reported: set[Chain] = set()
         announce(self)
 

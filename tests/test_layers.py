@@ -29,52 +29,8 @@ LAYERS = [
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 # The files that import one another.
 CYCLES = [
-    [
-        "connectors.database.statements",
-        "connectors.email.sending",
-        "connectors.email.target",
-        "connectors.files.buffers",
-        "connectors.files.hazards",
-        "connectors.files.places",
-        "connectors.files.reading",
-        "connectors.files.searching",
-        "connectors.files.writing",
-        "connectors.http.sending",
-        "connectors.mocked",
-        "connectors.replies",
-        "connectors.salesforce.calls",
-        "connectors.variable.transfer",
-        "engine.calls",
-        "engine.chain",
-        "engine.context",
-        "engine.dispatcher",
-        "engine.encodings",
-        "engine.host",
-        "engine.logbook",
-        "engine.mocks",
-        "engine.organization",
-        "engine.placeholders",
-        "engine.queue",
-        "engine.runner",
-        "engine.scripts",
-        "engine.steps",
-        "engine.transfer",
-        "trace.events",
-        "trace.results",
-        "transform.chunks",
-        "transform.functions.instances",
-        "transform.functions.source_nodes",
-        "transform.getters",
-        "transform.mapper",
-        "transform.markup",
-        "transform.normalization",
-        "transform.readers",
-        "transform.run",
-        "transform.splitting",
-        "transform.tables",
-        "transform.writers",
-    ],
-    ["scheduling.chooser", "scheduling.scheduler"],
+    ["engine.api", "engine.mocks"],
+    ["engine.chain", "engine.dispatcher", "engine.host", "engine.nesting", "engine.steps"],
     [
         "services.datastore.definition",
         "services.datastore.environment",
@@ -142,6 +98,7 @@ def test_imports_point_down():
 
 def test_the_only_cycles_are_those_listed():
     assert cycles() == CYCLES
+    assert max(map(len, CYCLES)) <= 5
 
 
 def test_only_the_plugin_imports_pytest():

@@ -20,6 +20,7 @@ from ..trace.events import ActionFired, ChainStarted, Condition, Logged, Operati
 from .document import Payload
 from .host import OWN_VARIABLES, Canceled, OperationHost
 from .nesting import nested
+from .organization import Organization
 from .queue import Job
 from .snapshots import Snapshots
 from .state import KnownSizes, Scope
@@ -53,6 +54,8 @@ class Chain(Task):
     `caller` is the operation whose asynchronous call made the chain, if one did.
     """
 
+    started: ChainStarted
+
     def __init__(
         self,
         dispatcher: "Dispatcher",
@@ -64,20 +67,21 @@ class Chain(Task):
     ) -> None:
         super().__init__(f"{caller.chain.id}.{next(caller.chain._children)}" if caller else family.root)
         self._dispatcher = dispatcher
-        self.org = dispatcher.org
-        self.family = family
-        self.deployment = deployment
-        self.variables = variables
+        self.org: Organization = dispatcher.org
+        self.family: Family = family
+        self.deployment: Deployment = deployment
+        self.variables: Variables = variables
         self.agent: Agent | None = None
         # The operations that are under way, callers first.
         self.stack: list[OperationHost] = []
-        self.scope = Scope()
-        self.snapshots = Snapshots(variables, self.scope.get(KnownSizes))
+        self.scope: Scope = Scope()
+        self.snapshots: Snapshots = Snapshots(variables, self.scope.get(KnownSizes))
         # A report for each cache entry whose life a read has cut short, and that nothing has renewed.
         self.shortened: dict[Key, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
         self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.run.operation) if caller else ()
-        self._numbers, self._children = count(1), count(1)
+        self._numbers = count(1)
+        self._children: count[int] = count(1)
         self.first = self._job(operation, "async call" if caller else family.trigger, caller)
         # The first operation's. A transformation that is tested on its own gets its input here.
         self.payload = Payload([])

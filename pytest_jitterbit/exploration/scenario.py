@@ -45,8 +45,9 @@ def explore(
     errors: list[BaseException] = []
 
     def attempt(chooser: Recorder) -> bool:
+        arguments: dict[str, Any] = settings | {"chooser": chooser}
         try:
-            with Harmony(**settings | {"chooser": chooser}) as jitterbit:
+            with Harmony(**arguments) as jitterbit:
                 scenario(jitterbit)
         except BaseException as error:
             # pytest.fail and pytest.raises signal with an exception outside the Exception family.
