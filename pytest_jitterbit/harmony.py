@@ -33,7 +33,7 @@ from .model.project import read_script
 from .project import Project
 from .scheduling.chooser import Chooser
 from .script.values import to_python
-from .services.cache import Cache
+from .services.cache import Cache, SimulatedCache
 from .services.clock import to_seconds
 from .services.datastore import Datastore
 from .services.files import Remote
@@ -75,8 +75,8 @@ class Harmony:
         self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
         self.runner = Runner(self._org, partial(announce, self))
         self._timetable = Timetable(self.runner)
-        self.clock = self._org.clock
-        self.agents = self._org.agents
+        self.clock = self._org.clock.public
+        self.agents = self._org.agents.public
         self.secrets = self.trace.secrets
         self.deploy(cast(ProjectSource, self.settings.project or Project()))
         self._reported: set[Chain] = set()
@@ -161,7 +161,7 @@ class Harmony:
         def report(message: str) -> None:
             self.trace.record(Hazard(CACHE_EXPIRY, "", message))
 
-        return Cache(self._org.cache, self.settings.environment, self.project.name, report)
+        return Cache(SimulatedCache(self._org.cache, self.settings.environment, self.project.name, report))
 
     @property
     def datastore(self) -> Datastore:
@@ -301,7 +301,7 @@ class Harmony:
         """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
         server = find_server(name if isinstance(name, str) else name.name, self._components())
         variables = self._org.starting_variables(self.project, {})
-        return self._org.scope.get(Remotes).at(server, variables, self.clock, self._org.scheduler)
+        return self._org.scope.get(Remotes).at(server, variables, self._org.clock, self._org.scheduler).public
 
     def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""

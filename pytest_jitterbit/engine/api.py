@@ -12,9 +12,9 @@ from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
 from ..script.host import ScriptHost
-from ..services.agents import Agent, AgentGroup
-from ..services.cache import Cache
-from ..services.clock import Clock
+from ..services.agents import SimulatedAgent, SimulatedGroup
+from ..services.cache import SimulatedCache
+from ..services.clock import SimulatedClock
 from ..services.datastore import Datastore
 from ..settings import Settings
 from ..trace.events import Event, OperationStarted
@@ -39,15 +39,15 @@ class Host(ScriptHost, Protocol):
     test_mode: bool
     deployment: Deployment
     settings: Settings
-    clock: Clock
+    clock: SimulatedClock
     gate: Scheduler
-    agent: Agent
-    agents: AgentGroup
+    agent: SimulatedAgent
+    agents: SimulatedGroup
     secrets: KnownSecrets
     user_code: UserCode
 
     @property
-    def cache(self) -> Cache: ...
+    def cache(self) -> SimulatedCache: ...
 
     @property
     def datastore(self) -> Datastore: ...

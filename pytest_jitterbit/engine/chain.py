@@ -14,8 +14,8 @@ from ..script.budget import Budget
 from ..script.values import to_int
 from ..script.variables import Variables
 from ..services.access import Mode
-from ..services.agents import Agent
-from ..services.cache import Key
+from ..services.agents import SimulatedAgent
+from ..services.cache import CacheKey
 from ..trace.events import ActionFired, ChainStarted, Condition, Logged, OperationEnded, Status, Trigger
 from .document import Payload
 from .host import OWN_VARIABLES, Canceled, OperationHost
@@ -71,13 +71,13 @@ class Chain(Task):
         self.family: Family = family
         self.deployment: Deployment = deployment
         self.variables: Variables = variables
-        self.agent: Agent | None = None
+        self.agent: SimulatedAgent | None = None
         # The operations that are under way, callers first.
         self.stack: list[OperationHost] = []
         self.scope: Scope = Scope()
         self.snapshots: Snapshots = Snapshots(variables, self.scope.get(KnownSizes))
         # A report for each cache entry whose life a read has cut short, and that nothing has renewed.
-        self.shortened: dict[Key, Callable[[], None]] = {}
+        self.shortened: dict[CacheKey, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
         self.lineage: tuple[Operation, ...] = (*caller.chain.lineage, caller.run.operation) if caller else ()
         self._numbers = count(1)

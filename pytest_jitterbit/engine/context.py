@@ -50,7 +50,7 @@ class Context:
 
     @property
     def cache(self) -> Cache:
-        return self._host.cache
+        return Cache(self._host.cache)
 
     @property
     def datastore(self) -> Datastore:

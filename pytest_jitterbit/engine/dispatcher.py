@@ -3,7 +3,7 @@
 from collections import OrderedDict, defaultdict
 
 from ..services.access import EVERYTHING, Mode
-from ..services.agents import Agent
+from ..services.agents import SimulatedAgent
 from ..trace.events import RunEnded, Status
 from .chain import Chain
 from .organization import Organization
@@ -17,12 +17,12 @@ class Dispatcher:
         # The chains that are queued or under way, and those of them that no agent can take.
         self.live: dict[Chain, None] = {}
         self.unplaced: list[Chain] = []
-        self._slots: defaultdict[Agent, dict[Chain, None]] = defaultdict(dict)
-        self._waiting: defaultdict[Agent, OrderedDict[Chain, None]] = defaultdict(OrderedDict)
-        self._last: Agent | None = None
+        self._slots: defaultdict[SimulatedAgent, dict[Chain, None]] = defaultdict(dict)
+        self._waiting: defaultdict[SimulatedAgent, OrderedDict[Chain, None]] = defaultdict(OrderedDict)
+        self._last: SimulatedAgent | None = None
         org.agents.on_change = self._rearrange
 
-    def submit(self, chain: Chain, pinned: Agent | None = None) -> None:
+    def submit(self, chain: Chain, pinned: SimulatedAgent | None = None) -> None:
         self.live[chain] = None
         chain.family.unfinished += 1
         self.org.queue.add(chain.first)
@@ -38,7 +38,7 @@ class Dispatcher:
             self.org.trace.record(RunEnded(family.root, family.abandoned))
             family.scope.end(not family.abandoned)
 
-    def _place(self, chain: Chain, pinned: Agent | None = None) -> None:
+    def _place(self, chain: Chain, pinned: SimulatedAgent | None = None) -> None:
         caller = chain.first.parent
         if caller is None:
             self._maybe_lose_agent(chain)
@@ -66,7 +66,7 @@ class Dispatcher:
             del self._slots[chain.agent][chain]
             self._admit(chain.agent)
 
-    def _admit(self, agent: Agent) -> None:
+    def _admit(self, agent: SimulatedAgent) -> None:
         slots, waiting = self._slots[agent], self._waiting[agent]
         while waiting and len(slots) < self.org.settings.concurrent_operations:
             chain, _ = waiting.popitem(last=False)
@@ -75,7 +75,7 @@ class Dispatcher:
         if len(slots) == self.org.settings.concurrent_operations:
             self.org.scheduler.touch(EVERYTHING, Mode.WRITE)
 
-    def _running_after(self, agent: Agent | None) -> list[Agent]:
+    def _running_after(self, agent: SimulatedAgent | None) -> list[SimulatedAgent]:
         members = self.org.agents.members
         start = members.index(agent) + 1 if agent else 0
         return [each for each in members[start:] + members[:start] if each.running]

@@ -23,7 +23,7 @@ from ..script import Program, compile_script, current_location, is_javascript
 from ..script.system_variables import SystemVariables, how_to_ignore
 from ..script.values import Date, Value, from_python, to_int, to_python, to_string
 from ..services.access import Mode
-from ..services.cache import Cache
+from ..services.cache import SimulatedCache
 from ..services.clock import HOUR, MILLISECOND, SECOND
 from ..services.datastore import Datastore
 from ..trace.events import Event, Logged, OperationEnded, OperationStarted, ScriptTraced, Status
@@ -309,16 +309,18 @@ class OperationHost:
         return chain_id not in (self.org.trace.endings_by_root if or_descendants else self.org.ended_chains)
 
     @property
-    def cache(self) -> Cache:
+    def cache(self) -> SimulatedCache:
         if self.test_mode:
             raise CacheError("The cloud cache works only in a running operation, not in test mode.")
         self.could_arise(CACHE_EXPIRY)
         return self._cache
 
     @cached_property
-    def _cache(self) -> Cache:
+    def _cache(self) -> SimulatedCache:
         place, report = self.deployment, partial(self.hazard, CACHE_EXPIRY)
-        return Cache(self.org.cache, place.environment, place.project.name, report, self.chain.shortened)
+        return SimulatedCache(
+            self.org.cache, place.environment, place.project.name, report, self.chain.shortened
+        )
 
     @property
     def datastore(self) -> Datastore:

@@ -16,9 +16,9 @@ from ..script.values import Date, from_python
 from ..script.variables import Variables, variable_key
 from ..script.zones import zone
 from ..services.access import Mode
-from ..services.agents import AgentGroup
+from ..services.agents import SimulatedGroup
 from ..services.cache import CacheStore
-from ..services.clock import MILLISECOND, Clock
+from ..services.clock import MILLISECOND, SimulatedClock
 from ..services.datastore import Datastore
 from ..settings import Settings
 from ..trace.trace import Trace
@@ -48,7 +48,7 @@ class Organization:
         self.connectors = connectors
         self._find_fields = find_fields
         try:
-            self.clock = Clock(settings.now, zone(settings.timezone))
+            self.clock = SimulatedClock(settings.now, zone(settings.timezone))
         except OperationError as error:
             raise ValueError(f"The setting timezone is wrong. {error}") from None
         self.ignored_variables = {
@@ -57,7 +57,7 @@ class Organization:
         self.scheduler = Scheduler(self.clock, chooser, self.trace.secrets.hide)
         self.queue = OperationQueue(self.scheduler, trace)
         self.user_code = UserCode(self.clock, self.scheduler)
-        self.agents = AgentGroup(settings, self.clock, self.scheduler)
+        self.agents = SimulatedGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         self.mocks = Mocks()
         self.deployments: list[Deployment] = []

@@ -107,7 +107,7 @@ class Runner:
         scripts = [step.source for step in operation.steps if isinstance(step, Script)]
         for name in variables or ():
             refuse_near_miss(deployment.project, name, *scripts)
-        pinned = None if agent is None else self._pin(agent)
+        pinned = None if agent is None else self.org.agents.available(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
         family = Family(str(next(self._root_ids)), trigger, self.org.settings.max_script_steps, test_mode)
         chain = Chain(self._dispatcher, family, deployment, operation, values)
@@ -137,12 +137,6 @@ class Runner:
             self._drop_abandoned()
         finally:
             self.org.user_code.release()
-
-    def _pin(self, choice: Agent | str | int) -> Agent:
-        agent = choice if isinstance(choice, Agent) else self.org.agents[choice]
-        if agent not in self.org.agents.members or not agent.running:
-            raise SimulationError(f"{agent.label} can't take the run: it is stopped, or not in this group.")
-        return agent
 
     def _refuse_inside_step(self) -> None:
         if self.closed:

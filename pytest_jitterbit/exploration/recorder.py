@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ..scheduling.chooser import Chooser
 from ..scheduling.task import Task
 from ..services.access import EVERYTHING, Access, Mode
-from ..services.agents import Agent, AgentGroup
+from ..services.agents import SimulatedAgent, SimulatedGroup
 from .options import Faults
 
 # A choice's kind, the chain that it concerns, and a count within that chain. Unlike a position in the run,
@@ -95,7 +95,7 @@ class Recorder(Chooser):
         self.max_delay = faults.max_delay
         self._faults = faults
         self._faults_left = faults.most
-        self._group: AgentGroup | None = None
+        self._group: SimulatedGroup | None = None
         self._counts: Counter[tuple[str, str]] = Counter()
         self._enablers: defaultdict[str, list[int]] = defaultdict(list)
         self._delays: dict[str, int] = {}
@@ -128,7 +128,7 @@ class Recorder(Chooser):
         self.choices.append(choice)
         return choice.taken
 
-    def place(self, task: Task, options: Sequence[Agent], group: AgentGroup) -> Agent:
+    def place(self, task: Task, options: Sequence[SimulatedAgent], group: SimulatedGroup) -> SimulatedAgent:
         self._group, taken = group, 0
         self._enablers[task.id] += self._awaited
         if len(options) > 1:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..services.access import Access
-from ..services.agents import Agent, AgentGroup
+from ..services.agents import SimulatedAgent, SimulatedGroup
 from .task import Task
 
 
@@ -15,7 +15,7 @@ class Chooser:
     # How far a chain may fall behind, in microseconds. What its callers had lost counts too.
     max_delay = 0
 
-    def place(self, task: Task, options: Sequence[Agent], group: AgentGroup) -> Agent:
+    def place(self, task: Task, options: Sequence[SimulatedAgent], group: SimulatedGroup) -> SimulatedAgent:
         """Which agent takes a chain."""
         return options[0]
 

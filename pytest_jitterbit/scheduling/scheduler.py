@@ -8,7 +8,7 @@ from math import inf
 
 from ..errors import SimulationError
 from ..services.access import OUTSIDE, Access, Expiry, Gate, Mode
-from ..services.clock import Clock
+from ..services.clock import SimulatedClock
 from .chooser import Chooser
 from .coroutine import Coroutine
 from .task import Task
@@ -26,7 +26,7 @@ class _Hold:
 class Scheduler(Gate):
     """Gives tasks their turns. A round lasts until every task has ended or blocked, and takes no time."""
 
-    def __init__(self, clock: Clock, chooser: Chooser, hide: Callable[[str], str]) -> None:
+    def __init__(self, clock: SimulatedClock, chooser: Chooser, hide: Callable[[str], str]) -> None:
         self._hide = hide
         self._clock = clock
         self._chooser = chooser

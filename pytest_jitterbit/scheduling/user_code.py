@@ -9,7 +9,7 @@ from greenlet import GreenletExit
 
 from ..errors import OperationError
 from ..services.access import OUTSIDE, Mode
-from ..services.clock import Clock
+from ..services.clock import SimulatedClock
 from ..services.mirror import Mirror
 from .scheduler import Scheduler
 
@@ -28,7 +28,7 @@ class UserCode:
     Patches go in when a run first needs them, and come out when the call that drives the run returns.
     """
 
-    def __init__(self, clock: Clock, scheduler: Scheduler) -> None:
+    def __init__(self, clock: SimulatedClock, scheduler: Scheduler) -> None:
         self.mirror = Mirror(clock)
         self.patches = ExitStack()
         self._scheduler = scheduler

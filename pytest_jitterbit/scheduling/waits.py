@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from unittest.mock import patch
 
 from ..errors import UnsupportedError
-from ..services.clock import SECOND, Clock
+from ..services.clock import SECOND, SimulatedClock
 from ..services.rebinding import Rebinder
 from .scheduler import Scheduler
 
@@ -56,7 +56,9 @@ _SLEEP = _Sleep()
 class Waits:
     """Only a chain's own waits are changed. Those of the test and of other threads stay real."""
 
-    def __init__(self, clock: Clock, scheduler: Scheduler, on_error: Callable[[BaseException], None]) -> None:
+    def __init__(
+        self, clock: SimulatedClock, scheduler: Scheduler, on_error: Callable[[BaseException], None]
+    ) -> None:
         self._clock = clock
         self._scheduler = scheduler
         self._on_error = on_error
@@ -98,7 +100,7 @@ class Waits:
         loop = asyncio._get_running_loop()
         asyncio._set_running_loop(None)
         try:
-            self._clock.advance(seconds=seconds)
+            self._clock.public.advance(seconds=seconds)
         finally:
             asyncio._set_running_loop(loop)
 

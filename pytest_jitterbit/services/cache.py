@@ -10,7 +10,7 @@ from typing import Any
 from ..errors import CacheError, suggestion
 from ..script.values import Value, from_python, share, to_python, to_string
 from .access import Gate, Mode
-from .clock import MINUTE, SECOND, Clock, to_seconds
+from .clock import MINUTE, SECOND, SimulatedClock, to_seconds
 
 DEFAULT_EXPIRY = 1_800
 MAX_EXPIRY = 2_592_000
@@ -18,19 +18,20 @@ MAX_BYTES = 2**20
 _SCOPES = ("project", "env")
 _RATE = "cache rate"
 
-Key = tuple[str, str | None, str]
+# An environment, a project (or None, for the whole environment) and a name.
+CacheKey = tuple[str, str | None, str]
 
 
 class CacheStore:
     """The organization's entries, and the allowance of calls that all its projects share."""
 
-    def __init__(self, clock: Clock, gate: Gate, calls_per_minute: int) -> None:
+    def __init__(self, clock: SimulatedClock, gate: Gate, calls_per_minute: int) -> None:
         self.clock = clock
         self.gate = gate
-        self._entries: dict[Key, tuple[Value, int]] = {}
+        self._entries: dict[CacheKey, tuple[Value, int]] = {}
         self._calls: deque[int] = deque(maxlen=calls_per_minute)
 
-    def admit(self, key: Key, mode: Mode, verb: str) -> None:
+    def admit(self, key: CacheKey, mode: Mode, verb: str) -> None:
         self.gate.access(key, mode, verb, f"the cache entry {key[2]!r}")
         if self.gate.fault("cache", f"cache call for {key[2]!r}"):
             raise CacheError("The cloud cache could not be reached.")
@@ -48,7 +49,7 @@ class CacheStore:
     def _is_used_up(self) -> bool:
         return len(self._calls) == self._calls.maxlen and self._calls[0] + MINUTE > self.clock.micros
 
-    def get(self, key: Key) -> tuple[Value, int] | None:
+    def get(self, key: CacheKey) -> tuple[Value, int] | None:
         """A live entry's value and the instant at which it expires."""
         entry = self._entries.get(key)
         if entry is None or entry[1] <= self.clock.micros:
@@ -56,13 +57,13 @@ class CacheStore:
         self.gate.valid_until(entry[1])
         return entry
 
-    def put(self, key: Key, value: Value, expires: int) -> None:
+    def put(self, key: CacheKey, value: Value, expires: int) -> None:
         self._entries[key] = (value, expires)
 
 
-@dataclass(repr=False)
-class Cache:
-    """The cache as one project sees it.
+@dataclass
+class SimulatedCache:
+    """The cache as one project's scripts see it. Tests are given a `Cache` over it.
 
     `report` is told of an expiry that was capped. `shortened` holds a report, still to be made, for each
     entry that a bare read has cut short and that nothing has renewed since.
@@ -72,30 +73,10 @@ class Cache:
     environment: str
     project: str
     report: Callable[[str], None]
-    shortened: dict[Key, Callable[[], None]] = field(default_factory=dict)
+    shortened: dict[CacheKey, Callable[[], None]] = field(default_factory=dict)
 
-    def __repr__(self) -> str:
-        return f"<Cache of {self.project!r} in {self.environment!r}>"
-
-    def write(
-        self, name: str, value: object, expires_in: float | timedelta = DEFAULT_EXPIRY, scope: str = "project"
-    ) -> None:
-        """`WriteCache`."""
-        self.write_value(name, from_python(value, self.store.clock.zone), to_seconds(expires_in), scope)
-
-    def read(self, name: str, expires_in: float | timedelta | None = None, scope: str = "project") -> Any:
-        """`ReadCache`. It resets the expiry, to 1,800 seconds unless given; -1 keeps it. A miss is None."""
-        return to_python(self.read_value(name, None if expires_in is None else to_seconds(expires_in), scope))
-
-    def peek(self, name: str, scope: str = "project") -> Any:
-        """The value, or None, with no effect on its expiry or on the allowance of calls."""
-        key = self._key(name, scope)
-        self.store.gate.access(key, Mode.READ, "read", f"the cache entry {name!r}")
-        entry = self.store.get(key)
-        return to_python(entry[0]) if entry else None
-
-    def write_value(self, name: str, value: Value, expires_in: float, scope: str) -> None:
-        key = self._key(name, scope)
+    def write(self, name: str, value: Value, expires_in: float, scope: str) -> None:
+        key = self.key(name, scope)
         self.store.admit(key, Mode.WRITE, "wrote")
         size = len(value if isinstance(value, bytes) else to_string(value).encode(errors="replace"))
         if size > MAX_BYTES:
@@ -105,8 +86,8 @@ class Cache:
         self.store.put(key, share(value), self._expiry(name, expires_in))
         self.shortened.pop(key, None)
 
-    def read_value(self, name: str, expires_in: float | None, scope: str) -> Value:
-        key = self._key(name, scope)
+    def read(self, name: str, expires_in: float | None, scope: str) -> Value:
+        key = self.key(name, scope)
         self.store.admit(key, Mode.READ, "read")
         if (entry := self.store.get(key)) is None:
             return None
@@ -128,7 +109,7 @@ class Cache:
             )
         return value
 
-    def _key(self, name: str, scope: str) -> Key:
+    def key(self, name: str, scope: str) -> CacheKey:
         if scope.lower() not in _SCOPES:
             raise CacheError(f"There is no cache scope {scope!r}.{suggestion(scope, _SCOPES)}")
         return self.environment, self.project if scope.lower() == "project" else None, name
@@ -140,3 +121,38 @@ class Cache:
                 "Keep data that must last longer in a Cloud Datastore key storage."
             )
         return self.store.clock.micros + round(min(seconds, MAX_EXPIRY) * SECOND)
+
+
+class Cache:
+    """The cloud cache: the `cloud_cache` fixture, and `jitterbit.cache`.
+
+    `write` and `read` behave as a script's calls do: they count toward the organization's rate, and a read
+    resets the expiry. So set a test up with `write`, and assert with `peek`. The scope is "project" or "env".
+    """
+
+    def __init__(self, cache: SimulatedCache) -> None:
+        self._cache = cache
+
+    def __repr__(self) -> str:
+        return f"<Cache of {self._cache.project!r} in {self._cache.environment!r}>"
+
+    def write(
+        self, name: str, value: object, expires_in: float | timedelta = DEFAULT_EXPIRY, scope: str = "project"
+    ) -> None:
+        """`WriteCache`."""
+        self._cache.write(
+            name, from_python(value, self._cache.store.clock.zone), to_seconds(expires_in), scope
+        )
+
+    def read(self, name: str, expires_in: float | timedelta | None = None, scope: str = "project") -> Any:
+        """`ReadCache`. It resets the expiry, to 1,800 seconds unless given; -1 keeps it. A miss is None."""
+        return to_python(
+            self._cache.read(name, None if expires_in is None else to_seconds(expires_in), scope)
+        )
+
+    def peek(self, name: str, scope: str = "project") -> Any:
+        """The value, or None, with no effect on its expiry or on the allowance of calls."""
+        key = self._cache.key(name, scope)
+        self._cache.store.gate.access(key, Mode.READ, "read", f"the cache entry {name!r}")
+        entry = self._cache.store.get(key)
+        return to_python(entry[0]) if entry else None

@@ -21,8 +21,12 @@ def to_seconds(length: float | timedelta) -> float:
     return length.total_seconds() if isinstance(length, timedelta) else length
 
 
-class Clock:
-    """Stands still until it is moved, and never goes back."""
+class SimulatedClock:
+    """The time of one organization, and the timers that wait on it.
+
+    Services read `micros` and set timers with `call_at`. The scheduler calls `step` when every chain is
+    waiting. Tests are given `public`.
+    """
 
     def __init__(self, start: datetime | str, zone: tzinfo = UTC) -> None:
         self.zone = zone
@@ -31,32 +35,11 @@ class Clock:
         self.travel: Callable[[int], None] = self.jump
         self._timers: list[tuple[int, int, Callable[[], object]]] = []
         self._order = count()
-
-    def __repr__(self) -> str:
-        return f"<Clock at {self.now.isoformat()}>"
+        self.public = Clock(self)
 
     @property
     def now(self) -> datetime:
-        """The simulated time, in the agents' zone."""
         return self.to_datetime(self.micros)
-
-    def advance(self, delta: timedelta | None = None, /, **parts: float) -> None:
-        """Move on by a `timedelta`, or by its keywords (`days=30`), firing whatever falls due on the way."""
-        if not isinstance(delta, timedelta) and (delta is not None or not parts):
-            raise TypeError("advance() takes a timedelta or its keywords, as in advance(minutes=30).")
-        self._move(self.micros + ((delta or timedelta()) + timedelta(**parts)) // _MICROSECOND)
-
-    def move_to(self, when: datetime | str) -> None:
-        """Move on to a `datetime` or an ISO string. One without a zone is in the agents' zone."""
-        self._move(self.to_micros(when))
-
-    def _move(self, target: int) -> None:
-        if target < self.micros:
-            raise ValueError(
-                f"The clock never goes back: it is {self.now}, and {self.to_datetime(target)} is earlier. "
-                "To start earlier, use the `now` setting."
-            )
-        self.travel(target)
 
     def to_datetime(self, micros: int) -> datetime:
         return (_EPOCH + timedelta(microseconds=micros)).astimezone(self.zone)
@@ -83,3 +66,42 @@ class Clock:
         while self.step(target):
             pass
         self.micros = target
+
+
+class Clock:
+    """The simulated time: the `frozen_clock` fixture, and `jitterbit.clock`.
+
+    It stands still until the test moves it or an operation waits, and then it jumps, so a month passes as
+    quickly as a second. Whatever falls due on the way happens in order: expiry, cleanup, retries, schedules
+    and the end of a `Sleep`. It never goes back. To start at another time, use the `now` setting.
+    """
+
+    def __init__(self, clock: SimulatedClock) -> None:
+        self._clock = clock
+
+    def __repr__(self) -> str:
+        return f"<Clock at {self.now.isoformat()}>"
+
+    @property
+    def now(self) -> datetime:
+        """The simulated time, in the agents' zone."""
+        return self._clock.now
+
+    def advance(self, delta: timedelta | None = None, /, **parts: float) -> None:
+        """Move on by a `timedelta`, or by its keywords (`days=30`), firing whatever falls due on the way."""
+        if not isinstance(delta, timedelta) and (delta is not None or not parts):
+            raise TypeError("advance() takes a timedelta or its keywords, as in advance(minutes=30).")
+        self._move(self._clock.micros + ((delta or timedelta()) + timedelta(**parts)) // _MICROSECOND)
+
+    def move_to(self, when: datetime | str) -> None:
+        """Move on to a `datetime` or an ISO string. One without a zone is in the agents' zone."""
+        self._move(self._clock.to_micros(when))
+
+    def _move(self, target: int) -> None:
+        if target < self._clock.micros:
+            earlier = self._clock.to_datetime(target)
+            raise ValueError(
+                f"The clock never goes back: it is {self.now}, and {earlier} is earlier. "
+                "To start earlier, use the `now` setting."
+            )
+        self._clock.travel(target)

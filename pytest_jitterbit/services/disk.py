@@ -11,7 +11,7 @@ from pyfakefs.fake_filesystem import FakeFilesystem
 
 from ..errors import OperationError
 from .access import Gate, Mode
-from .clock import SECOND, Clock
+from .clock import SECOND, SimulatedClock
 from .contents import SizeOnly
 from .growing_file import GrowingFile
 
@@ -57,7 +57,12 @@ class Disk:
     """
 
     def __init__(
-        self, area: str, filesystem: Callable[[], FakeFilesystem], root: str, clock: Clock, gate: Gate
+        self,
+        area: str,
+        filesystem: Callable[[], FakeFilesystem],
+        root: str,
+        clock: SimulatedClock,
+        gate: Gate,
     ) -> None:
         self.area = area
         self.root = root

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from ..errors import suggestion
 from .access import Gate, Mode
-from .clock import Clock
+from .clock import SimulatedClock
 from .disk import Disk, clean_path, new_filesystem
 
 
@@ -42,17 +42,28 @@ class Files(Mapping[str, bytes]):
         return f"<files {list(self)}>"
 
 
-class Remote:
-    """An FTP server or a file share: one disk that every agent sees."""
+class RemoteDisk(Disk):
+    """The disk of an FTP server or a file share. Tests are given `public`."""
 
-    def __init__(self, name: str, clock: Clock, gate: Gate) -> None:
+    def __init__(self, name: str, clock: SimulatedClock, gate: Gate) -> None:
+        super().__init__(f"remote {name}", lambda: self.fs, "/", clock, gate)
         self.name = name
         self.fs = new_filesystem()
-        self.disk = Disk(f"remote {name}", lambda: self.fs, "/", clock, gate)
-        self.files = Files(self.disk)
+        self.public = Remote(self)
+
+
+class Remote:
+    """An FTP server or a file share, from `jitterbit.remote(name)`: one disk that every agent sees."""
+
+    def __init__(self, disk: RemoteDisk) -> None:
+        self._disk = disk
+        self.name = disk.name
+        self.fs = disk.fs
+        self.files = Files(disk)
 
     def __repr__(self) -> str:
         return f"<Remote {self.name!r}>"
 
     def write(self, path: str, data: str | bytes = b"", *, size: int | None = None) -> None:
-        self.disk.plant(path, data, size)
+        """Put a file there. With `size`, it has that size and takes no memory."""
+        self._disk.plant(path, data, size)

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..errors import SimulationError
-from .clock import Clock
+from .clock import SimulatedClock
 
 # freezegun skips these when it scans for things to patch, and gives real time to code within five frames of
 # them. So only packages that never call the user's code directly can be listed. Skipping them makes a freeze
@@ -25,12 +25,7 @@ _IGNORED = [
 
 
 class Mirror:
-    """Makes `datetime.now()` and `time.time()` give the simulated time, inside `showing` or `driving`.
-
-    The clock doesn't know of it, so call `sync` before Python code runs.
-    """
-
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: SimulatedClock) -> None:
         self._clock = clock
         self._freeze: Any = None
         self._shown = 0

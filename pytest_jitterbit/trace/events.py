@@ -10,8 +10,8 @@ from ..model.components import Component, Operation, Script, Step
 from ..model.deployment import Deployment
 from ..script import Program
 from ..script.variables import Variables
-from ..services.agents import Agent
-from ..services.clock import Clock
+from ..services.agents import SimulatedAgent
+from ..services.clock import SimulatedClock
 
 Condition = Literal["on success", "on fail"]
 # What made an operation run.
@@ -57,8 +57,8 @@ class ChainStarted(Event):
     id: str
     root: str
     deployment: Deployment
-    agent: Agent
-    clock: Clock
+    agent: SimulatedAgent
+    clock: SimulatedClock
 
     @property
     def is_asynchronous(self) -> bool:
@@ -82,7 +82,7 @@ class OperationStarted(Event):
         return self.operation.name
 
     @property
-    def agent(self) -> Agent:
+    def agent(self) -> SimulatedAgent:
         return self.chain.agent
 
 

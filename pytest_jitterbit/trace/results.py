@@ -78,7 +78,7 @@ class OperationRun:
 
     def __repr__(self) -> str:
         error = f": {self.error!r}" if self.error else ""
-        return f"<{self.name!r} {self.status} on {self.agent.label}{error}>"
+        return f"<{self.name!r} {self.status} on {self._run.agent.label}{error}>"
 
     @property
     def name(self) -> str:
@@ -108,7 +108,7 @@ class OperationRun:
 
     @property
     def agent(self) -> Agent:
-        return self._run.agent
+        return self._run.agent.public
 
     @property
     def variables(self) -> VariablesView:
@@ -227,4 +227,4 @@ class Run:
 
     @property
     def agent(self) -> Agent:
-        return self._runs[0].agent
+        return self._runs[0].agent.public

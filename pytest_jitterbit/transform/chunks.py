@@ -16,7 +16,7 @@ from .target import UNMAPPED, TargetNode
 _T = TypeVar("_T")
 
 
-class Part(NamedTuple):
+class Batch(NamedTuple):
     """The instances of the target's root that one chunk built, and that chunk's variables."""
 
     instances: Iterable[Any]
@@ -79,16 +79,18 @@ def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]
     """Copies of `outer`, each with at most `size` instances of the last node of `lineage`."""
     node, instances = lineage[0], iter(lineage[0].within(outer))
     if len(lineage) > 1:
-        parts: Iterator[list[Any]] = ([part] for each in instances for part in split(each, lineage[1:], size))
+        pieces: Iterator[list[Any]] = (
+            [piece] for each in instances for piece in split(each, lineage[1:], size)
+        )
     else:
-        parts = iter(lambda: list(islice(instances, size)), [])
-    for part in parts:
+        pieces = iter(lambda: list(islice(instances, size)), [])
+    for piece in pieces:
         if node.virtual:
-            yield from part
+            yield from piece
         elif isinstance(outer, list):
-            yield part
+            yield piece
         else:
-            yield {**outer, node.key: part if node.step.repeats else part[0]}
+            yield {**outer, node.key: piece if node.part.repeats else piece[0]}
 
 
 def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]) -> list[_T]:
@@ -122,12 +124,12 @@ def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[A
     return results
 
 
-def merge(node: TargetNode, whole: Any, part: Any) -> Any:
+def merge(node: TargetNode, whole: Any, piece: Any) -> Any:
     """Add a later chunk's output to `whole`. What doesn't repeat stays as the first chunk made it."""
-    if whole is UNMAPPED or part is UNMAPPED:
-        return part if whole is UNMAPPED else whole
-    if node.step.repeats:
-        whole.extend(part)
+    if whole is UNMAPPED or piece is UNMAPPED:
+        return piece if whole is UNMAPPED else whole
+    if node.part.repeats:
+        whole.extend(piece)
     elif node.children:
-        return [merge(*each) for each in zip(node.children.values(), whole, part, strict=True)]
+        return [merge(*each) for each in zip(node.children.values(), whole, piece, strict=True)]
     return whole

@@ -8,10 +8,11 @@ from lxml import etree
 
 from ..engine.api import Host
 from ..errors import ScriptError
+from ..formats.paths import parse_path
 from ..script.functions.xml_text import XmlNode
 from ..script.values import Value, from_python, is_numeric
 from .markup import to_element, wire_text
-from .paths import TEXT, parse
+from .paths import TEXT
 from .scalars import typed
 from .source import UNBOUND, Siblings, Source, SourceNode
 
@@ -33,12 +34,12 @@ class Getters:
     def of(self, path: str) -> Getter:
         node = self._source.node(path)
         finish = self.xml if path.startswith("[") else self.value
-        steps = parse(path)
-        picks = list(zip(node.lineage[-len(steps) :], (step.pick for step in steps), strict=True))
+        parts = parse_path(path)
+        picks = list(zip(node.lineage[-len(parts) :], (part.pick for part in parts), strict=True))
         for start, (_, pick) in enumerate(picks):
             if pick is not None:
                 return _gathering(picks[start:], finish)
-        plain = not (node.virtual or node.step.repeats or (node.schema and node.schema.type != "string"))
+        plain = not (node.virtual or node.part.repeats or (node.schema and node.schema.type != "string"))
         if plain and not path.startswith("["):
             return self._text(node)
         return lambda: finish(node, node.instance())

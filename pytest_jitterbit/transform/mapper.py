@@ -6,12 +6,12 @@ from typing import Any
 
 from ..engine.api import Host
 from ..errors import FileFunctionError, OperationError, ScriptError, UnsetLocalError
+from ..formats.paths import ROW
 from ..model.components import Script
 from ..script.usage import usage_of
 from ..script.values import Value, share, to_bool, to_string
 from .getters import Getter, Getters
 from .normalization import Fields, Normalizer, is_gathered
-from .paths import ROW
 from .progress import Loop, Progress, SortKeys
 from .source import Source, SourceNode
 from .spelling import check_field_names, check_spelling
@@ -64,7 +64,7 @@ class Mapper:
         self.normalizer = normalizer
         self._programs = cache(partial(host.compile, fields=source.fields))
         nodes = [target, *target.descendants()]
-        self.progress = Progress([node.name for node in nodes if node.step.repeats])
+        self.progress = Progress([node.name for node in nodes if node.part.repeats])
         self._prepare()
         check_spelling(source)
 
@@ -99,7 +99,7 @@ class Mapper:
     def _entry(self, node: TargetNode, held: frozenset[SourceNode]) -> Builder:
         """What builds a node's entry in an instance of its parent. Outer loops hold the nodes `held`."""
         prescript = self._script(node.prescript, None, None)
-        if node.step.repeats:
+        if node.part.repeats:
             instances = self._loop(node, held)
 
             def build_all() -> list[Any]:
@@ -172,16 +172,16 @@ class Mapper:
         """The source node that a target node loops over: as stated, or else as its mappings imply."""
         if node.loop is not None:
             return self._source.loop_node(node.loop)
-        drivers = [self._source.row] if self._source.row and node.step == ROW else []
-        for script in node.own_scripts() if node.step.repeats else ():
+        drivers = [self._source.row] if self._source.row and node.part == ROW else []
+        for script in node.own_scripts() if node.part.repeats else ():
             for path in self._programs(script)[0].paths:
                 drivers += self._source.repeating(path)
         free = [driver for driver in drivers if driver not in held]
-        if node.step.repeats and not free:
+        if node.part.repeats and not free:
             # A node that only groups others goes one level above their loops, so that nesting is kept.
             for inner in node.inner_loops():
                 lineage = self._driver(inner, held).lineage if inner.loop is None else []
-                free += [each for each in lineage if each.step.repeats and each not in held][-2:-1]
+                free += [each for each in lineage if each.part.repeats and each not in held][-2:-1]
         deepest = max(free, key=lambda driver: len(driver.lineage), default=self._source.root)
         for driver in free:
             if driver not in deepest.lineage:

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..engine.api import Host
 from ..engine.document import Record
+from ..formats.paths import parse_path
 from ..script.values import Value
 from .getters import Getter, Getters
 from .hazards import MERGED_RECORDS
-from .paths import parse
 from .source import Source, SourceNode
 
 Fields = tuple[str, ...]
@@ -61,7 +61,7 @@ class Normalizer:
 
     def gathering(self, path: str, getters: Getters) -> Getter:
         """`amount#` gives the field in every row of the group, and `amount#2` in the second."""
-        node, pick = self._source.node(path), parse(path)[-1].pick
+        node, pick = self._source.node(path), parse_path(path)[-1].pick
         finish = getters.xml if path.startswith("[") else getters.value
         held: list[Record] | None = None
         values: list[Any] = []
@@ -147,4 +147,4 @@ class Normalizer:
 
 
 def is_gathered(path: str) -> bool:
-    return parse(path)[-1].pick is not None
+    return parse_path(path)[-1].pick is not None

@@ -11,6 +11,7 @@ from ..engine.encodings import read_text
 from ..errors import OperationError, UnsupportedError
 from ..formats.json import read_json
 from ..formats.nesting import limited_nesting
+from ..formats.paths import PathPart, parse_path
 from ..formats.xml import Element, read_xml
 from ..model.activities import TextOptions
 from ..model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
@@ -19,7 +20,7 @@ from .delimited import Rows
 from .echo import add_request
 from .functions.source_nodes import local_name
 from .markup import from_element
-from .paths import CHOICE, Step, holder, parse, record_path, schema_child
+from .paths import CHOICE, holder, record_path, schema_child
 from .source import Data
 
 # The bytes of white space and of byte-order marks, in UTF-8 and UTF-16.
@@ -90,14 +91,14 @@ class Reader:
                 return Data(self._response(message, schema), schema, records=message.records)
             content = self._json()
         records = _checked(content if isinstance(content, list) else [content])
-        steps = record_path(message)
-        if not steps:
+        parts = record_path(message)
+        if not parts:
             return flat(records)
         if message.records.startswith(QUERY_RESULT):
-            above = parse(QUERY_RESULT)
-            result = _enveloped(steps[len(above) :], reduce(schema_child, above, schema), records)
-            steps, records = above, [result | {"size": len(records), "done": True}]
-        return Data(_enveloped(steps, schema, records), schema)
+            above = parse_path(QUERY_RESULT)
+            result = _enveloped(parts[len(above) :], reduce(schema_child, above, schema), records)
+            parts, records = above, [result | {"size": len(records), "done": True}]
+        return Data(_enveloped(parts, schema, records), schema)
 
     def _response(self, message: Message, schema: SchemaNode | None) -> Any:
         """A raw response, put where the paths expect an element of its name."""
@@ -109,19 +110,19 @@ class Reader:
             raise OperationError(
                 f"SOAP fault: {root.findtext('{*}faultstring') or root.findtext('.//{*}Text')}"
             )
-        steps: Sequence[Step] = [Step(name, "$")]
-        for path in map(parse, [message.records, *self.paths]):
-            if name in (names := [step.name for step in path]):
-                steps = path[: names.index(name) + 1]
+        parts: Sequence[PathPart] = [PathPart(name, "$")]
+        for path in map(parse_path, [message.records, *self.paths]):
+            if name in (names := [part.name for part in path]):
+                parts = path[: names.index(name) + 1]
                 break
-        return _enveloped(steps, schema, [self._tree(root)])
+        return _enveloped(parts, schema, [self._tree(root)])
 
     def _trees(self, structure: Xml | Json, records: list[Record]) -> list[dict[str, Any]]:
         """Records that have the root's children are documents. Others are the first node that repeats."""
-        paths = [steps for steps in map(parse, self.paths) if len(steps) > 1]
+        paths = [parts for parts in map(parse_path, self.paths) if len(parts) > 1]
         root = structure.root.name if structure.root else paths[0][0].name if paths else "json"
-        outermost = {steps[1].name for steps in paths}
-        loops = [steps[: end + 1] for steps in paths for end, step in enumerate(steps) if step.repeats]
+        outermost = {parts[1].name for parts in paths}
+        loops = [parts[: end + 1] for parts in paths for end, part in enumerate(parts) if part.repeats]
         if not loops or (records and all(outermost & record.keys() for record in records)):
             return [{root: record} for record in records]
         return [_enveloped(min(loops, key=len), holder(structure.root), records)]
@@ -141,14 +142,14 @@ def _checked(records: list[Any]) -> list[Record]:
     return [record if isinstance(record, dict) else dict(record) for record in records]
 
 
-def _enveloped(steps: Sequence[Step], schema: SchemaNode | None, instances: list[Any]) -> Any:
+def _enveloped(parts: Sequence[PathPart], schema: SchemaNode | None, instances: list[Any]) -> Any:
     """A tree with these instances at the end of a path, one for each instance of its last repeating node."""
-    if not steps:
+    if not parts:
         if len(instances) > 1:
             raise UnsupportedError(f"The source holds one record, and was given {len(instances)}.")
         return instances[0] if instances else {}
-    step, rest, node = steps[0], steps[1:], schema_child(schema, steps[0])
-    if step.repeats and not any(later.repeats for later in rest):
-        return {step.name: [_enveloped(rest, node, [each]) for each in instances]}
+    part, rest, node = parts[0], parts[1:], schema_child(schema, parts[0])
+    if part.repeats and not any(later.repeats for later in rest):
+        return {part.name: [_enveloped(rest, node, [each]) for each in instances]}
     inner = _enveloped(rest, node, instances)
-    return inner if step.name == CHOICE or (node and node.virtual) else {step.name: inner}
+    return inner if part.name == CHOICE or (node and node.virtual) else {part.name: inner}

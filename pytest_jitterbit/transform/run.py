@@ -16,7 +16,7 @@ from ..script import compile_script
 from ..script.usage import usage_of
 from ..script.values import Value
 from . import writers
-from .chunks import ChunkScope, Part, chunk_facts, describing, merge, on_threads, split
+from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
 from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
 from .progress import Transforming
@@ -159,37 +159,37 @@ class _Run:
             with ChunkScope(host, chunk) as variables:
                 # Rows stream to the writer. The first is built now, since its scripts may say how to write.
                 rest = iter(mapper.instances())
-                return self._write(mapper, [Part(chain(list(islice(rest, 1)), rest), variables)])
+                return self._write(mapper, [Batch(chain(list(islice(rest, 1)), rest), variables)])
         finally:
             state.progress = None
             if normalizer:
                 normalizer.report(self._transformation.name)
 
-    def _in_chunks(self, source: Source, mapper: Mapper) -> list[Part]:
+    def _in_chunks(self, source: Source, mapper: Mapper) -> list[Batch]:
         chunking = self._chunking
         if chunking.source_node.strip("-") not in ("", "flat"):
             node = source.loop_node(chunking.source_node)
         else:
-            node = next((driver for driver in mapper.loops if driver.step.repeats), source.row or source.root)
+            node = next((driver for driver in mapper.loops if driver.part.repeats), source.row or source.root)
         tree = source.data.tree
         chunks = list(split(tree, node.lineage, chunking.size)) if node.lineage else []
 
-        def run(chunk: Any) -> Part:
+        def run(chunk: Any) -> Batch:
             source.restart(chunk)
             with ChunkScope(self._host) as variables:
-                return Part(list(mapper.instances()), variables)
+                return Batch(list(mapper.instances()), variables)
 
         return on_threads(self._host, chunks or [tree], chunking.threads, run)
 
-    def _write(self, mapper: Mapper, parts: list[Part]) -> list[Document]:
+    def _write(self, mapper: Mapper, parts: list[Batch]) -> list[Document]:
         """A service gets a request for each chunk, and a file gets them all unless it is to be split."""
         system = self._host.system
         limit = max(system.number("target.chunk_size"), 0) or self._chunking.records_per_file
         uncombined = self._chunking.size > 0 and system.flag("target.chunking_uncombined")
         own_files = self._can_split and (limit > 0 or uncombined)
         # A root that loops over the source makes a document each time.
-        one_document = self._root.step.repeats or not mapper.loops[0].step.repeats
-        outputs: Iterable[Part] = parts
+        one_document = self._root.part.repeats or not mapper.loops[0].part.repeats
+        outputs: Iterable[Batch] = parts
         if own_files and limit:
             outputs = self._files(parts, limit, together=one_document and not uncombined)
         elif len(parts) != 1 and not (own_files or self.makes_requests):
@@ -203,18 +203,18 @@ class _Run:
             for document in write(output.instances)
         ]
 
-    def _combined(self, parts: list[Part], one_document: bool) -> Part:
+    def _combined(self, parts: list[Batch], one_document: bool) -> Batch:
         instances = [instance for part in parts for instance in part.instances]
-        if instances and one_document and not self._root.step.repeats:
+        if instances and one_document and not self._root.part.repeats:
             instances = [reduce(partial(merge, self._root), instances)]
-        return Part(instances, parts[0].variables if parts else {})
+        return Batch(instances, parts[0].variables if parts else {})
 
-    def _files(self, parts: list[Part], limit: int, together: bool) -> Iterator[Part]:
+    def _files(self, parts: list[Batch], limit: int, together: bool) -> Iterator[Batch]:
         records = self._structure.records.rpartition(".")[0] if isinstance(self._structure, Message) else ""
         node = self._host.system.text("target.chunk_node_name") or self._chunking.target_node or records
         route = record_route(self._root, node)
-        if not self._root.step.repeats:
-            parts = [Part([tree], part.variables) for part in parts for tree in part.instances]
+        if not self._root.part.repeats:
+            parts = [Batch([tree], part.variables) for part in parts for tree in part.instances]
         if not route:
             return iter(parts)
         runs = [parts] if together else [[part] for part in parts]

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import ScriptError
+from ..formats.paths import ROW, PathPart, parse_path, path_name
 from ..model.transformation import SchemaNode
-from .paths import CHOICE, ROW, Step, is_derived_type, parse, schema_child, spelled
+from .paths import CHOICE, is_derived_type, schema_child
 
 UNBOUND: Any = object()
 # A loop's position, with the position and the instance of each node on the way.
@@ -47,16 +48,16 @@ class SourceNode:
     `current` is the instance that a loop is visiting. `found` says whether the data has the node.
     """
 
-    __slots__ = ("children", "current", "found", "key", "parent", "position", "schema", "step", "virtual")
+    __slots__ = ("children", "current", "found", "key", "parent", "part", "position", "schema", "virtual")
 
-    def __init__(self, parent: "SourceNode | None", step: Step, schema: SchemaNode | None) -> None:
+    def __init__(self, parent: "SourceNode | None", part: PathPart, schema: SchemaNode | None) -> None:
         self.parent = parent or self
-        self.step = step
+        self.part = part
         self.schema = schema
-        self.key = schema.name if schema else step.name
+        self.key = schema.name if schema else part.name
         self.virtual = bool(schema and schema.virtual)
         self.found = self.virtual
-        self.children: dict[Step, SourceNode] = {}
+        self.children: dict[PathPart, SourceNode] = {}
         self.current = UNBOUND
         self.position = 1
 
@@ -67,11 +68,11 @@ class SourceNode:
 
     @property
     def path(self) -> str:
-        return "".join(node.step.name + node.step.mark for node in self.lineage if node.step != ROW)
+        return "".join(node.part.name + node.part.mark for node in self.lineage if node.part != ROW)
 
     def within(self, outer: Any) -> Iterable[Any]:
         """This node's instances in one instance of its parent."""
-        repeats = self.step.mark == "."
+        repeats = self.part.mark == "."
         if self.virtual:
             return _alternatives(outer) if repeats else (outer,)
         if isinstance(outer, list):
@@ -108,7 +109,7 @@ class SourceNode:
             yield self.position
             return
         for outer_position in self.parent.visit():
-            first = 1 if self.step.repeats else outer_position
+            first = 1 if self.part.repeats else outer_position
             for position, instance in enumerate(self.within(self.parent.current), first):
                 self.position, self.current = position, instance
                 yield position
@@ -153,21 +154,21 @@ class Source:
 
     def __init__(self, data: Data) -> None:
         self.data = data
-        self.root = SourceNode(None, Step("", "$"), data.schema)
+        self.root = SourceNode(None, PathPart("", "$"), data.schema)
         self.root.current = data.tree
         self.row = None if data.names is None else self._child(self.root, ROW, None)
-        self.fields = frozenset(map(spelled, data.names or ()))
+        self.fields = frozenset(map(path_name, data.names or ()))
         if "." in data.records:
             record, _, wrappers = data.records.rpartition(".")
             node = self.node(f"{record}.")
-            for step in parse(wrappers):
-                node = self._child(node, step, None, optional=True)
+            for part in parse_path(wrappers):
+                node = self._child(node, part, None, optional=True)
 
     def node(self, path: str) -> SourceNode:
         node = self.row or self.root
-        steps = [Step(step.name, step.mark) for step in parse(path)]
-        for step, following in zip(steps, [*steps[1:], None], strict=False):
-            node = node.children.get(step) or self._child(node, step, following)
+        parts = [PathPart(part.name, part.mark) for part in parse_path(path)]
+        for part, following in zip(parts, [*parts[1:], None], strict=False):
+            node = node.children.get(part) or self._child(node, part, following)
         return node
 
     def loop_node(self, path: str) -> SourceNode:
@@ -176,9 +177,9 @@ class Source:
 
     def repeating(self, path: str) -> list[SourceNode]:
         """The repeating nodes whose current instance a path depends on."""
-        lineage, steps = self.node(path).lineage, parse(path)
-        picked = next((number for number, step in enumerate(steps) if step.pick is not None), len(steps))
-        return [node for node in lineage[: len(lineage) - len(steps) + picked] if node.step.repeats]
+        lineage, parts = self.node(path).lineage, parse_path(path)
+        picked = next((number for number, part in enumerate(parts) if part.pick is not None), len(parts))
+        return [node for node in lineage[: len(lineage) - len(parts) + picked] if node.part.repeats]
 
     def restart(self, tree: dict[str, Any]) -> None:
         """Go to the start of the document, or of one chunk of it."""
@@ -187,28 +188,28 @@ class Source:
             node.current = UNBOUND
 
     def _child(
-        self, parent: SourceNode, step: Step, following: Step | None, optional: bool = False
+        self, parent: SourceNode, part: PathPart, following: PathPart | None, optional: bool = False
     ) -> SourceNode:
-        """An `optional` step is one that the data may leave out, with its children standing in its place."""
-        node = parent.children[step] = SourceNode(parent, step, schema_child(parent.schema, step))
+        """An `optional` part is one that the data may leave out, with its children standing in its place."""
+        node = parent.children[part] = SourceNode(parent, part, schema_child(parent.schema, part))
         if node.virtual:
             return node
         for outer in parent.below():
             if (key := _key_in(outer, node, self.data.complete)) is not None:
                 node.key, node.found = key, True
                 return node
-        if optional or (following and _is_type_choice(parent, step)):
+        if optional or (following and _is_type_choice(parent, part)):
             node.virtual = node.found = True
-        elif node.schema is None and (step.name == CHOICE or is_derived_type(parent.schema, step, following)):
+        elif node.schema is None and (part.name == CHOICE or is_derived_type(parent.schema, part, following)):
             node.virtual = node.found = True
             node.schema = parent.schema
         return node
 
 
-def _is_type_choice(parent: SourceNode, step: Step) -> bool:
+def _is_type_choice(parent: SourceNode, part: PathPart) -> bool:
     """A connector's schema shows an abstract type as nothing but a choice between its derived types."""
     owner = parent.parent.schema
-    return parent.step.name == CHOICE and step.mark == "$" and (owner is None or len(owner.children) == 1)
+    return parent.part.name == CHOICE and part.mark == "$" and (owner is None or len(owner.children) == 1)
 
 
 def _key_in(outer: Any, node: SourceNode, any_case: bool) -> str | None:
@@ -216,14 +217,14 @@ def _key_in(outer: Any, node: SourceNode, any_case: bool) -> str | None:
         return node.key
     if not isinstance(outer, dict):
         return None
-    if not node.step.mark and f"@{node.key}" in outer:
+    if not node.part.mark and f"@{node.key}" in outer:
         return f"@{node.key}"
     if node.key in outer:
         return node.key
-    name = spelled(node.key)
+    name = path_name(node.key)
     if any_case:
-        return next((key for key in outer if spelled(key).lower() == name.lower()), None)
-    return next((key for key in outer if spelled(str(key)) == name), None) if "?" in name else None
+        return next((key for key in outer if path_name(key).lower() == name.lower()), None)
+    return next((key for key in outer if path_name(str(key)) == name), None) if "?" in name else None
 
 
 def _alternatives(outer: Any) -> list[dict[str, Any]]:

@@ -3,10 +3,10 @@
 from difflib import SequenceMatcher
 from string import digits
 
-from ..errors import ScriptError, UnsetLocalError, suggestion
+from ..errors import ScriptError, suggestion
+from ..formats.paths import path_name
 from ..model.components import Script
 from ..script import usage_of
-from .paths import spelled
 from .source import Source, SourceNode
 
 _ALIKE = 0.8
@@ -31,25 +31,25 @@ def check_field_names(source: Source, script: Script, error: UnsetLocalError) ->
 
 def _fault(source: Source, node: SourceNode) -> str:
     """What to tell the user about a node that the data never has, or "" if it may just be optional."""
-    parent, name = node.parent, node.step.name
+    parent, name = node.parent, node.part.name
     outers = [outer for outer in parent.below() if outer is not None]
     if source.data.json and outers and not any(isinstance(outer, dict) for outer in outers):
         return f" {parent.path} is a value, not an object or an array."
     present = {str(key): None for outer in outers if isinstance(outer, dict) for key in outer}
-    names = [spelled(key.lstrip("@")) for key in present if not key.startswith("#")]
+    names = [path_name(key.lstrip("@")) for key in present if not key.startswith("#")]
     if not names:
         return ""
-    if source.data.json and (parent.schema.array if parent.schema else name == "item" and node.step.repeats):
+    if source.data.json and (parent.schema.array if parent.schema else name == "item" and node.part.repeats):
         return f" {parent.path} is an object, not an array."
-    declared = [spelled(child.name) for child in parent.schema.children] if parent.schema else []
+    declared = [path_name(child.name) for child in parent.schema.children] if parent.schema else []
     if name in names:
         return f" {name!r} is an attribute, whose path ends without a $."
     if source.data.complete or parent is source.root or (declared and node.schema is None):
         return suggestion(name, names + declared) or " Check the path and the data."
-    read = {spelled(child.key) for child in parent.children.values()}
+    read = {path_name(child.key) for child in parent.children.values()}
     all_absent = not any(child.found for child in parent.children.values())
-    inner = {each.step.name for each in node.descendants()} if declared or all_absent else set()
-    outer = {each.step.name for each in parent.lineage} if all_absent else set()
+    inner = {each.part.name for each in node.descendants()} if declared or all_absent else set()
+    outer = {each.part.name for each in parent.lineage} if all_absent else set()
     for other in (each for each in names if each not in declared):
         if other in inner:
             return f" The data has {other!r}, which belongs inside {name!r}."

@@ -7,8 +7,8 @@ from operator import itemgetter
 from typing import Any
 
 from ..errors import ScriptError, suggestion
-from .chunks import Part, merge
-from .paths import Step, parse, spelled
+from ..formats.paths import PathPart, parse_path, path_name
+from .chunks import Batch, merge
 from .target import UNMAPPED, TargetNode
 
 # The names of the nodes from the root down to the one whose instances are counted.
@@ -21,9 +21,9 @@ _Trail = tuple[tuple[int, int], ...]
 def record_route(root: TargetNode, wanted: str) -> Route:
     """The way to the repeating node with this name or path, or else to the first. Empty if none repeats."""
     routes = list(_routes(root))
-    if root.step.repeats or not wanted:
+    if root.part.repeats or not wanted:
         return routes[0] if routes else ()
-    names = tuple(spelled(step.name) for step in parse(wanted))
+    names = tuple(path_name(part.name) for part in parse_path(wanted))
     # A JSON array's name stands for its items.
     for ending in (names, (*names, "item")):
         for route in routes:
@@ -36,20 +36,20 @@ def record_route(root: TargetNode, wanted: str) -> Route:
 
 
 def _routes(node: TargetNode, above: Route = ()) -> Iterator[Route]:
-    route = (*above, spelled(node.step.name))
-    if node.step.repeats:
+    route = (*above, path_name(node.part.name))
+    if node.part.repeats:
         yield route
     for child in node.children.values():
         yield from _routes(child, route)
 
 
-def divide(root: TargetNode, route: Route, parts: Sequence[Part], limit: int) -> Iterator[Part]:
-    """One part for each file, with the variables of the chunk that made its first record.
+def divide(root: TargetNode, route: Route, batches: Sequence[Batch], limit: int) -> Iterator[Batch]:
+    """One batch for each file, with the variables of the chunk that made its first record.
 
-    Each of `parts` is the rows of a flat target, or one tree. What is around the records is in every file.
+    Each of `batches` is the rows of a flat target, or one tree. What is around the records is in every file.
     """
-    top = TargetNode(Step("", "$"), children={root.step: root})
-    trees = [[list(part.instances)] if root.step.repeats else list(part.instances) for part in parts]
+    top = TargetNode(PathPart("", "$"), children={root.part: root})
+    trees = [[list(batch.instances)] if root.part.repeats else list(batch.instances) for batch in batches]
     trails = [(number, trail) for number, tree in enumerate(trees) for trail in _trails(top, tree, route)]
     for batch in _batches(trails, len(route), limit):
         pieces = [
@@ -58,7 +58,7 @@ def divide(root: TargetNode, route: Route, parts: Sequence[Part], limit: int) ->
         ]
         [entry] = reduce(partial(merge, top), pieces)
         first = next((number for number, trail in batch if len(trail) == len(route)), batch[0][0])
-        yield Part(entry if root.step.repeats else [entry], parts[first].variables)
+        yield Batch(entry if root.part.repeats else [entry], batches[first].variables)
 
 
 def _batches(
@@ -83,7 +83,7 @@ def _trails(node: TargetNode, instance: Any, route: Route) -> list[_Trail]:
     return [
         ((place, number), *rest)
         for place, child in enumerate(node.children.values())
-        if spelled(child.step.name) == route[0]
+        if path_name(child.part.name) == route[0]
         for number, inner in enumerate(child.instances_in(instance[place]))
         for rest in _trails(child, inner, route[1:])
     ] or [()]
@@ -95,14 +95,14 @@ def _pruned(node: TargetNode, instance: Any, route: Route, trails: list[_Trail])
         return instance
     children = list(node.children.values())
     copy: list[Any] = [
-        entry if spelled(child.step.name) != route[0] else [] if child.step.repeats else UNMAPPED
+        entry if path_name(child.part.name) != route[0] else [] if child.part.repeats else UNMAPPED
         for child, entry in zip(children, instance, strict=True)
     ]
     for (place, number), group in groupby(trails, itemgetter(0)):
         child = children[place]
         inner = child.instances_in(instance[place])[number]
         pruned = _pruned(child, inner, route[1:], [trail[1:] for trail in group])
-        if child.step.repeats:
+        if child.part.repeats:
             copy[place].append(pruned)
         else:
             copy[place] = pruned

@@ -6,21 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from ..errors import UnsupportedError
+from ..formats.paths import ROW, PathPart, parse_path, path_name
 from ..model.components import Script
 from ..model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
-from .paths import (
-    CHOICE,
-    ROW,
-    TEXT,
-    Step,
-    as_copy,
-    holder,
-    is_derived_type,
-    parse,
-    record_path,
-    schema_child,
-    spelled,
-)
+from .paths import CHOICE, TEXT, as_copy, holder, is_derived_type, record_path, schema_child
 
 # What a field holds after `Unmap`, and a node whose condition was false.
 UNMAPPED: Any = object()
@@ -34,10 +23,10 @@ class TargetNode:
     The entry of a repeating child is a list of its instances.
     """
 
-    step: Step
+    part: PathPart
     schema: SchemaNode | None = None
     virtual: bool = False
-    children: dict[Step, "TargetNode"] = field(default_factory=dict)
+    children: dict[PathPart, "TargetNode"] = field(default_factory=dict)
     mapping: Script | None = None
     condition: Script | None = None
     prescript: Script | None = None
@@ -46,7 +35,7 @@ class TargetNode:
 
     @cached_property
     def name(self) -> str:
-        return self.schema.name if self.schema and not self.virtual else self.step.name
+        return self.schema.name if self.schema and not self.virtual else self.part.name
 
     @cached_property
     def type(self) -> ValueType | None:
@@ -60,13 +49,13 @@ class TargetNode:
 
     @cached_property
     def is_attribute(self) -> bool:
-        return self.schema.attribute if self.schema else not self.step.mark
+        return self.schema.attribute if self.schema else not self.part.mark
 
     @cached_property
     def is_array(self) -> bool:
         if self.schema:
             return self.schema.array
-        return all(step.repeats and step.name in ("item", "array") for step in self.children)
+        return all(part.repeats and part.name in ("item", "array") for part in self.children)
 
     def descendants(self) -> Iterator["TargetNode"]:
         for child in self.children.values():
@@ -76,13 +65,13 @@ class TargetNode:
     def inner_loops(self) -> Iterator["TargetNode"]:
         """The nearest repeating nodes below this one."""
         for child in self.children.values():
-            yield from [child] if child.step.repeats else child.inner_loops()
+            yield from [child] if child.part.repeats else child.inner_loops()
 
     def own_nodes(self) -> Iterator["TargetNode"]:
         """This node, and those below it that occur once in each of its instances."""
         yield self
         for child in self.children.values():
-            if not child.step.repeats:
+            if not child.part.repeats:
                 yield from child.own_nodes()
 
     def own_scripts(self) -> list[Script]:
@@ -91,7 +80,7 @@ class TargetNode:
 
     def instances_in(self, entry: Any) -> Sequence[Any]:
         """This node's instances, given its entry in an instance of its parent."""
-        return () if entry is UNMAPPED else entry if self.step.repeats else (entry,)
+        return () if entry is UNMAPPED else entry if self.part.repeats else (entry,)
 
 
 def target_tree(transformation: Transformation, structure: Delimited | Xml | Json | Message) -> TargetNode:
@@ -108,14 +97,14 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
 
     for path, script in live(transformation.mappings):
         _reach(top, path).mapping = script
-    root = top if flat else next(iter(top.children.values()), TargetNode(Step("", "$")))
+    root = top if flat else next(iter(top.children.values()), TargetNode(PathPart("", "$")))
     for path, script in live(transformation.conditions):
         (_reach(top, path) if path else root).condition = script
     for path, script in live(transformation.prescripts):
         (_reach(top, path) if path else root).prescript = script
     for path, source in transformation.loops.items():
         # A loop with no mapping below it writes nothing.
-        if node := (_find(top, parse(path)) if path else root):
+        if node := (_find(top, parse_path(path)) if path else root):
             node.loop = source
     for node in [top, *top.descendants()]:
         _arrange(node)
@@ -124,19 +113,19 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
 
 def _is_stale(schema: SchemaNode | None, path: str) -> bool:
     """Whether a path leads to a node that has since been removed from the schema."""
-    steps = parse(path)
-    for step, following in zip(steps, [*steps[1:], None], strict=False):
+    parts = parse_path(path)
+    for part, following in zip(parts, [*parts[1:], None], strict=False):
         if not (schema and schema.children):
             return False
-        if not (child := schema_child(schema, as_copy(schema, step))):
+        if not (child := schema_child(schema, as_copy(schema, part))):
             # A nillable node has `xsi:nil` without the schema declaring it.
             if (
-                step.name == CHOICE
-                or step.name.startswith("xsi:")
-                or is_derived_type(schema, step, following)
+                part.name == CHOICE
+                or part.name.startswith("xsi:")
+                or is_derived_type(schema, part, following)
             ):
                 return False
-            if any(not each.name and each.attribute != bool(step.mark) for each in schema.children):
+            if any(not each.name and each.attribute != bool(part.mark) for each in schema.children):
                 raise UnsupportedError(
                     f"The target's schema doesn't declare {path}, but has a wildcard (xs:any) there. It "
                     "isn't known what the platform writes. Use jitterbit.mock() on the transformation."
@@ -146,11 +135,11 @@ def _is_stale(schema: SchemaNode | None, path: str) -> bool:
     return False
 
 
-def _find(node: TargetNode, steps: tuple[Step, ...]) -> TargetNode | None:
-    if not steps:
+def _find(node: TargetNode, parts: tuple[PathPart, ...]) -> TargetNode | None:
+    if not parts:
         return node
-    child = node.children.get(as_copy(node.schema, steps[0]))
-    return child and _find(child, steps[1:])
+    child = node.children.get(as_copy(node.schema, parts[0]))
+    return child and _find(child, parts[1:])
 
 
 def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
@@ -161,42 +150,42 @@ def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
         loop=transformation.loops.get(""),
     )
     # A stale mapping, for a field that has since been removed, is never looked up.
-    scripts = {spelled(name): script for name, script in transformation.mappings.items()}
+    scripts = {path_name(name): script for name, script in transformation.mappings.items()}
     for number, each in enumerate(layout.fields):
-        step = Step(each.name, "", str(number))
-        script = transformation.mappings.get(each.name) or scripts.get(spelled(each.name))
-        row.children[step] = TargetNode(
-            step, SchemaNode(each.name, type=each.type), mapping=script, default=each.default
+        part = PathPart(each.name, "", str(number))
+        script = transformation.mappings.get(each.name) or scripts.get(path_name(each.name))
+        row.children[part] = TargetNode(
+            part, SchemaNode(each.name, type=each.type), mapping=script, default=each.default
         )
     return row
 
 
 def _reach(node: TargetNode, path: str) -> TargetNode:
-    steps = parse(path)
-    for written, following in zip(steps, [*steps[1:], None], strict=False):
-        step = as_copy(node.schema, written)
-        if step not in node.children:
-            if schema := schema_child(node.schema, step):
-                node.children[step] = TargetNode(step, schema, schema.virtual)
-            elif is_derived_type(node.schema, step, following) or (step.name == CHOICE and following):
-                node.children[step] = TargetNode(step, node.schema, virtual=True)
+    parts = parse_path(path)
+    for written, following in zip(parts, [*parts[1:], None], strict=False):
+        part = as_copy(node.schema, written)
+        if part not in node.children:
+            if schema := schema_child(node.schema, part):
+                node.children[part] = TargetNode(part, schema, schema.virtual)
+            elif is_derived_type(node.schema, part, following) or (part.name == CHOICE and following):
+                node.children[part] = TargetNode(part, node.schema, virtual=True)
             else:
-                node.children[step] = TargetNode(step)
-        node = node.children[step]
+                node.children[part] = TargetNode(part)
+        node = node.children[part]
     return node
 
 
 def _arrange(node: TargetNode) -> None:
     """Put the children in the schema's order, after the node's own text. Copies follow their original."""
-    places = {name: place for place, name in enumerate(dict.fromkeys(step[:2] for step in node.children))}
-    steps = sorted(node.children, key=lambda step: (places[step[:2]], int(step.pick or 0)))
-    node.children = {step: node.children[step] for step in steps}
+    places = {name: place for place, name in enumerate(dict.fromkeys(part[:2] for part in node.children))}
+    parts = sorted(node.children, key=lambda part: (places[part[:2]], int(part.pick or 0)))
+    node.children = {part: node.children[part] for part in parts}
     if node.schema:
         order: dict[object, int] = {child: number for number, child in enumerate(node.schema.children)}
         ranked = sorted(node.children.values(), key=lambda child: order.get(child.schema, len(order)))
-        node.children = {child.step: child for child in ranked}
+        node.children = {child.part: child for child in ranked}
     if node.mapping and (node.children or node.virtual):
         text = TargetNode(
-            Step(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
+            PathPart(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
         )
-        node.children, node.mapping = {text.step: text, **node.children}, None
+        node.children, node.mapping = {text.part: text, **node.children}, None

@@ -13,12 +13,13 @@ from ..engine.document import Document, Record
 from ..engine.encodings import stated_encoding
 from ..errors import OperationError, UnsupportedError
 from ..formats.nesting import limited_nesting
+from ..formats.paths import ROW, PathPart
 from ..formats.xml import Element
 from ..model.activities import TextOptions
 from ..model.transformation import Delimited, Json, Message, Xml
 from ..script.values import to_string
 from .delimited import empty_field, write_rows
-from .paths import ROW, TEXT, Step, record_path
+from .paths import TEXT, record_path
 from .scalars import as_plain, typed
 from .target import UNMAPPED, TargetNode
 from .xml_writer import XmlWriter
@@ -43,7 +44,7 @@ def write(
                 structure = replace(structure, always_qualify=True)
             yield delimited_document(structure, chain(first, rows), options)
             return
-        for entry in [list(instances)] if root.step.repeats else instances:
+        for entry in [list(instances)] if root.part.repeats else instances:
             yield _tree_document(host, structure, root, options, entry)
 
 
@@ -101,7 +102,7 @@ def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     return Document(text, encoding=encoding)
 
 
-def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
+def records(node: TargetNode, entry: Any, path: Sequence[PathPart]) -> list[Record]:
     """The instances at the end of `path`, which starts below `node`."""
     instances = node.instances_in(entry)
     if not path:
@@ -110,7 +111,7 @@ def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
         record
         for each in (instances if node.children else ())
         for child, inner in zip(node.children.values(), each, strict=True)
-        if child.step.name == path[0].name
+        if child.part.name == path[0].name
         for record in records(child, inner, path[1:])
     ]
 
@@ -118,7 +119,7 @@ def records(node: TargetNode, entry: Any, path: Sequence[Step]) -> list[Record]:
 def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:
     """With `arrays`, a JSON array's node stands for the list of its items."""
     if not node.children:
-        return {} if node.step == ROW else as_plain(instance, node.type)
+        return {} if node.part == ROW else as_plain(instance, node.type)
     if arrays and node.is_array:
         pairs = zip(node.children.values(), instance, strict=True)
         return [_plain(child, each, arrays) for child, entry in pairs for each in child.instances_in(entry)]
@@ -134,7 +135,7 @@ def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -
         if child.virtual:
             for each in child.instances_in(entry):
                 _fill(record, child, each, arrays)
-        elif child.step.repeats:
+        elif child.part.repeats:
             record.setdefault(child.name, []).extend([_plain(child, each, arrays) for each in entry])
         else:
             record[child.name] = _plain(child, entry, arrays)

@@ -73,7 +73,7 @@ class XmlWriter:
         if not node.children:
             return self._own_text(node.schema)
         children = list(node.children.values())
-        fillers = [(self._filler(child, node), child.step.repeats) for child in children]
+        fillers = [(self._filler(child, node), child.part.repeats) for child in children]
         sequences = [child.schema and child.schema.sequence for child in children]
         if any(each is not None for each in sequences):
             return _in_turn(fillers, sequences)

@@ -66,7 +66,7 @@ def outcome(jitterbit, chains, child):
                 sorted((each.name, each.status, str(each.variables.get("seen"))) for each in run)
                 for run in runs
             ],
-            sorted(sorted(agent.files.items()) for agent in jitterbit.agents.members),
+            sorted(sorted(agent.public.files.items()) for agent in jitterbit.agents._group.members),
             [jitterbit.cache.peek(name) for name in "ab"],
             [mail.subject for mail in jitterbit.outbox],
             calls,

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
-from ...services.agents import Agent
+from ...services.agents import SimulatedAgent
 from ...services.disk import Disk, Stamp
 from ...trace.events import Event, OperationStarted
 from ...trace.hazards import hazard_kind
@@ -113,7 +113,7 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
 
 
 def _report_unbound(
-    host: Host, path: str, writer: OperationStarted | None, agent: Agent, found: bool
+    host: Host, path: str, writer: OperationStarted | None, agent: SimulatedAgent, found: bool
 ) -> None:
     reader = host.run
     outcome = "didn't find it"

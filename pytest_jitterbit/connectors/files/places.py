@@ -11,9 +11,9 @@ from ...model.components import Component, Encrypted
 from ...script.values import Value
 from ...script.variables import Variables
 from ...services.access import Gate
-from ...services.clock import Clock
+from ...services.clock import SimulatedClock
 from ...services.disk import Disk
-from ...services.files import Remote
+from ...services.files import RemoteDisk
 from ..replies import Protocol, side_of
 from .model import FileActivity
 
@@ -31,16 +31,18 @@ _LOCAL_FILES_DISABLED = (
 )
 
 
-class Remotes(State, dict[str, Remote]):
+class Remotes(State, dict[str, RemoteDisk]):
     """The FTP servers and file shares that have been used, by name."""
 
     lifetime = Lifetime.ORGANIZATION
 
-    def at(self, server: str | Encrypted, variables: Variables, clock: Clock, gate: Gate) -> Remote:
+    def at(
+        self, server: str | Encrypted, variables: Variables, clock: SimulatedClock, gate: Gate
+    ) -> RemoteDisk:
         """Servers whose names are encrypted can't be told apart, so they are taken to be one."""
         name = "the encrypted server" if isinstance(server, Encrypted) else fill(server, variables)
         if name not in self:
-            self[name] = Remote(name, clock, gate)
+            self[name] = RemoteDisk(name, clock, gate)
         return self[name]
 
 
@@ -77,7 +79,7 @@ def disk_of(host: Host, activity: FileActivity) -> tuple[Disk, str]:
     if isinstance(server, str):
         server = fill_setting(host, server, f"the server of {activity.name!r}")
     remote = host.state(Remotes).at(server, host.variables, host.clock, host.gate)
-    return remote.disk, remote.name
+    return remote, remote.name
 
 
 def folder_of(

@@ -11,7 +11,7 @@ from ..host import OperationHost
 )
 def read_cache(host: OperationHost, name: str, seconds: float | None = None, scope: str = "project") -> Value:
     """Reads the cloud cache."""
-    return host.cache.read_value(name, seconds, scope)
+    return host.cache.read(name, seconds, scope)
 
 
 @builtin("WriteCache", assumed='The scopes are "project" and "env". Types survive.')
@@ -19,4 +19,4 @@ def write_cache(
     host: OperationHost, name: str, value: Value, seconds: float = DEFAULT_EXPIRY, scope: str = "project"
 ) -> None:
     """Writes the cloud cache."""
-    host.cache.write_value(name, value, seconds, scope)
+    host.cache.write(name, value, seconds, scope)

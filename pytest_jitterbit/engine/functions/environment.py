@@ -23,7 +23,7 @@ def _describe(thing: str, what: str, name: Callable[[OperationHost], str]) -> No
     builtin(f"Get{thing}ID", assumed="A number derived from the name.")(get_id)
 
 
-_describe("Agent", "the agent", lambda host: host.agent.name)
+_describe("Agent", "the agent", lambda host: host.agent.public.name)
 _describe(
     "AgentGroup",
     "the agent group",
@@ -37,4 +37,4 @@ _describe("Organization", "the organization", lambda host: host.settings.organiz
 @builtin("GetServerName", assumed="The same as the agent's name.")
 def get_server_name(host: OperationHost) -> str:
     """The name of the agent's machine."""
-    return host.agent.name
+    return host.agent.public.name

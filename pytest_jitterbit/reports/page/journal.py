@@ -30,7 +30,7 @@ class Journal:
     def add_test(self, name: str, harmony: Harmony | None, hazards: list[Hazard], secrets: Secrets) -> None:
         """`hazards` includes those of the test's other schedules and organizations."""
         trace = harmony.trace if harmony else Trace()
-        agents = [agent.label for agent in harmony.agents.members] if harmony else [""]
+        agents = [agent.name for agent in harmony.agents] if harmony else [""]
         self.timelines[name] = timeline_of(trace, agents, hazards, secrets)
         self.taken.update(edges_taken(trace))
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...errors import DatastoreError, suggestion, unknown
 from ..access import Gate, Mode
-from ..clock import Clock
+from ..clock import SimulatedClock
 from .fields import FieldSpec
 from .key_storage import KeyStorage
 from .limits import TIERS
@@ -27,7 +27,7 @@ class Datastore:
 
     def __init__(
         self,
-        clock: Clock,
+        clock: SimulatedClock,
         gate: Gate,
         environment: str,
         tier: str = "beta",

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from ...errors import DatastoreError, suggestion
 from ...guards import StrictEnum
-from ..clock import Clock
+from ..clock import SimulatedClock
 
 _Member = TypeVar("_Member", bound=StrEnum)
 
@@ -93,7 +93,7 @@ def _is_number(value: object) -> bool:
     return math.isfinite(Decimal(value))
 
 
-def to_instant(clock: Clock, value: object) -> int:
+def to_instant(clock: SimulatedClock, value: object) -> int:
     try:
         if isinstance(value, date | str):
             micros = clock.to_micros(str(value))

@@ -4,13 +4,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from functools import partial
 
-from ..clock import Clock
+from ..clock import SimulatedClock
 
 
 class Reminders:
     """Calls `remind(id)` when a wait ends. Equal waits end in the order they began, so they share a timer."""
 
-    def __init__(self, clock: Clock, remind: Callable[[str], None]) -> None:
+    def __init__(self, clock: SimulatedClock, remind: Callable[[str], None]) -> None:
         self._clock = clock
         self._remind = remind
         self._queues: defaultdict[int, deque[tuple[int, str]]] = defaultdict(deque)

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ...errors import DatastoreError, suggestion
-from ..clock import Clock
+from ..clock import SimulatedClock
 from .fields import Field, FieldType, plain, to_instant, to_number, to_status, to_text
 
 # An item as it is stored, with dates in microseconds. It never changes, so snapshots can share it.
@@ -22,7 +22,9 @@ _READ_ONLY = frozenset({"id", "created_on", "updated_on", "trying_amount"})
 class Schema:
     """Never changes: editing a storage's fields gives it a new schema."""
 
-    def __init__(self, clock: Clock, built_in: Mapping[str, str], custom: Mapping[str, Field]) -> None:
+    def __init__(
+        self, clock: SimulatedClock, built_in: Mapping[str, str], custom: Mapping[str, Field]
+    ) -> None:
         self._clock = clock
         self.custom = custom
         self.types = {**built_in, **{name: str(field.type) for name, field in custom.items()}}

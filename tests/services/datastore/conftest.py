@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.clock import Clock
+from pytest_jitterbit.services.clock import SimulatedClock
 from pytest_jitterbit.services.datastore import Datastore
 
 
@@ -23,7 +23,7 @@ class RecordingGate(Gate):
 
 @pytest.fixture
 def clock():
-    return Clock("2025-01-01")
+    return SimulatedClock("2025-01-01")
 
 
 @pytest.fixture

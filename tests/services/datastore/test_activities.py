@@ -112,7 +112,7 @@ def test_a_query_feeds_an_update_and_a_delete(run, orders, clock):
     assert run("update", found) == found
     assert list(orders) == before
 
-    clock.advance(hours=1)
+    clock.public.advance(hours=1)
     assert keys(run("update", found.replace("PENDING", "PROCESSED"))) == ["A", "B"]
     assert [(item.status, item.updated_on) for item in orders] == [("PROCESSED", clock.now)] * 2
 

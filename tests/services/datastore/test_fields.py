@@ -9,7 +9,7 @@ import pytest
 
 from pytest_jitterbit.errors import DatastoreError, UnknownNameError
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.clock import Clock
+from pytest_jitterbit.services.clock import SimulatedClock
 from pytest_jitterbit.services.datastore import Datastore, Field
 
 MIDNIGHT = datetime(2025, 3, 1, tzinfo=UTC)
@@ -84,7 +84,7 @@ def test_a_value_of_the_wrong_type_is_refused(datastore, kind, values, wanted):
 
 
 def test_dates_are_in_the_clocks_zone():
-    clock = Clock("2025-01-01", ZoneInfo("Asia/Tokyo"))
+    clock = SimulatedClock("2025-01-01", ZoneInfo("Asia/Tokyo"))
     item = Datastore(clock, Gate(), "Dev").create_key_storage("S", {"F": date}).insert("A", F="2025-03-01")
     assert (str(item.F), str(item.created_on)) == ("2025-03-01 00:00:00+09:00", "2025-01-01 00:00:00+09:00")
 

@@ -59,7 +59,7 @@ def test_looking_for_storages_is_a_read(datastore, gate):
 def test_timers_announce_nothing(orders, gate, clock):
     orders.insert("A", status="TEMPORARY_ERROR")
     before = len(gate.accesses), len(gate.touches)
-    clock.advance(days=90)
+    clock.public.advance(days=90)
     assert (len(gate.accesses), len(gate.touches)) == before
 
 

@@ -30,7 +30,7 @@ def test_an_item_is_found_by_either_key(countries, clock):
 
 def test_a_key_storage_keeps_its_items_for_good(countries, clock):
     item = countries.insert("US")
-    clock.advance(days=3650)
+    clock.public.advance(days=3650)
     assert list(countries) == [item]
 
 
@@ -87,7 +87,7 @@ def test_keys_may_repeat_in_a_status_storage(orders):
 
 def test_an_update_changes_what_it_names(countries, clock):
     before = countries.insert("UK", "Britain", "GBR")
-    clock.advance(hours=1)
+    clock.public.advance(hours=1)
     after = countries.update(before.id, key="GB", alternative_key=None)
 
     assert (after.id, after.value, after.alternative_key) == (before.id, "Britain", None)

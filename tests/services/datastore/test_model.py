@@ -11,7 +11,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from pytest_jitterbit.errors import DatastoreError
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.clock import Clock
+from pytest_jitterbit.services.clock import SimulatedClock
 from pytest_jitterbit.services.datastore import Datastore
 
 STATUSES = ["PENDING", "PROCESSING", "PROCESSED", "TEMPORARY_ERROR", "PERMANENT_ERROR", "ABORTED"]
@@ -49,7 +49,7 @@ class Row:
 class StatusStorageMachine(RuleBasedStateMachine):
     @initialize(retries=st.integers(0, 2))
     def create(self, retries):
-        self.clock = Clock("2025-01-01")
+        self.clock = SimulatedClock("2025-01-01")
         self.storage = Datastore(self.clock, Gate(), "Dev").create_status_storage("S", retries)
         self.retries, self.minutes = retries, 5
         self.rows = []
@@ -65,7 +65,7 @@ class StatusStorageMachine(RuleBasedStateMachine):
         self.boundaries.add(row.since + row.wait if status == "TEMPORARY_ERROR" else row.gone_at())
 
     def move_to(self, when):
-        self.clock.move_to(when)
+        self.clock.public.move_to(when)
         self.boundaries = {boundary for boundary in self.boundaries if boundary > when}
         self.rows = [row for row in self.rows if when < row.gone_at()]
         for row in self.rows:
@@ -149,7 +149,7 @@ def has_duplicates(rows):
 class KeyStorageMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.storage = Datastore(Clock("2025-01-01"), Gate(), "Dev").create_key_storage("S")
+        self.storage = Datastore(SimulatedClock("2025-01-01"), Gate(), "Dev").create_key_storage("S")
         self.rows = []
 
     @rule(new=st.lists(pairs, max_size=2))

@@ -22,9 +22,9 @@ def changes_after(clock, orders):
 
     def wait(**duration):
         before = state(orders)
-        clock.advance(**duration, microseconds=-1)
+        clock.public.advance(**duration, microseconds=-1)
         assert state(orders) == before
-        clock.advance(microseconds=1)
+        clock.public.advance(microseconds=1)
         assert state(orders) != before
         return state(orders)
 
@@ -67,7 +67,7 @@ def test_without_retries_the_first_error_is_permanent(datastore):
 
 def test_a_retry_keeps_the_message_and_the_update_time(orders, id, clock):
     failed = orders.update(id, status="TEMPORARY_ERROR", status_message="timeout")
-    clock.advance(days=1)
+    clock.public.advance(days=1)
     assert orders.query(status="PENDING")[0].as_dict() == {
         **failed.as_dict(),
         "status": "PENDING",
@@ -81,7 +81,7 @@ def test_a_retry_keeps_the_message_and_the_update_time(orders, id, clock):
 )
 def test_repeating_a_status_does_not_restart_its_wait(orders, id, clock, changes_after, status, rest, then):
     orders.update(id, status=status)
-    clock.advance(minutes=4)
+    clock.public.advance(minutes=4)
     orders.update(id, status=status, value="again")
     assert changes_after(**rest) == then
 
@@ -92,7 +92,7 @@ def test_repeating_a_status_does_not_restart_its_wait(orders, id, clock, changes
 )
 def test_returning_to_a_status_restarts_its_wait(orders, id, clock, changes_after, status, wait, then):
     orders.update(id, status=status)
-    clock.advance(minutes=4)
+    clock.public.advance(minutes=4)
     orders.update(id, status="PROCESSING")
     orders.update(id, status=status)
     assert changes_after(**wait) == then
@@ -109,7 +109,7 @@ def test_a_waiting_item_keeps_its_turn_when_the_settings_change(orders, id, chan
 @pytest.mark.parametrize("status", [status for status in ItemStatus if status != "ABORTED"])
 def test_an_item_is_aborted_from_any_other_status(orders, clock, changes_after, status):
     item = orders.insert("A", status=status)
-    clock.advance(minutes=1)
+    clock.public.advance(minutes=1)
     aborted = orders.abort(item.id)
 
     assert (aborted.status, aborted.updated_on) == ("ABORTED", item.updated_on)
@@ -122,13 +122,13 @@ def test_an_item_is_aborted_from_any_other_status(orders, clock, changes_after, 
 def test_a_processed_item_goes_at_the_earlier_limit(
     orders, id, clock, changes_after, processed_on_day, days_left
 ):
-    clock.advance(days=processed_on_day)
+    clock.public.advance(days=processed_on_day)
     orders.update(id, status="PROCESSED")
     assert changes_after(days=days_left) is None
 
 
 def test_retention_wins_over_a_retry_at_the_same_instant(orders, id, clock, changes_after):
-    clock.advance(days=90, minutes=-10)
+    clock.public.advance(days=90, minutes=-10)
     orders.update(id, status="TEMPORARY_ERROR")
     assert changes_after(minutes=10) is None
 
@@ -142,17 +142,17 @@ def test_an_undone_batch_leaves_no_wait_behind(orders, id, changes_after):
 def test_each_item_expires_at_its_own_instant(orders, clock):
     for key in "ABC":
         orders.insert(key)
-        clock.advance(days=1)
+        clock.public.advance(days=1)
     seen = []
     for day in (90, 91, 92):
         instant = clock.micros + (day - 3) * 86_400_000_000 + 1
         clock.call_at(instant, lambda: seen.append([item.key for item in orders]))
-    clock.advance(days=365)
+    clock.public.advance(days=365)
     assert seen == [["B", "C"], ["C"], []]
 
 
 def test_a_storage_emptied_by_retention_can_be_deleted(datastore, id, clock):
-    clock.advance(days=90)
+    clock.public.advance(days=90)
     datastore.delete_storage("Orders")
     assert "Orders" not in datastore
 
@@ -162,11 +162,11 @@ def test_items_that_wait_equally_long_share_a_timer(orders, clock, monkeypatch):
     monkeypatch.setattr(clock, "call_at", lambda instant, callback: timers.append(instant))
     for key in "ABC":
         orders.insert(key)
-        clock.advance(seconds=1)
+        clock.public.advance(seconds=1)
     assert len(timers) == 1
 
 
 def test_expired_items_leave_nothing_in_the_indexes(orders, clock):
     orders.insert("A", alternative_key="a")
-    clock.advance(days=90)
+    clock.public.advance(days=90)
     assert not any(orders._table._indexes.values())

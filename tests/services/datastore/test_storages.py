@@ -169,6 +169,6 @@ def test_the_item_limit_counts_what_is_there_now(clock):
         storage.insert("more")
 
     storage.update(first.id, status="PROCESSED")
-    clock.advance(days=60)
+    clock.public.advance(days=60)
     storage.insert("more")
     assert len(storage) == 1000

@@ -1,0 +1,38 @@
+"""Jitterbit's notation for a place in a document, such as `orders$order.line#2.sku$`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+_PART = re.compile(r"([^$.#]+)(?:#(\d*))?([$.]?)")
+_PUNCTUATION = re.compile(r"[^\w:]")
+
+
+class PathPart(NamedTuple):
+    """One name in a path, with the punctuation that follows it.
+
+    `mark` is "$" for an element, "." for one that repeats and "" for an attribute or a column. `pick` is ""
+    after a bare `#`, the digits of `#2`, and otherwise None. In a target, it numbers a copy.
+    """
+
+    name: str
+    mark: str
+    pick: str | None = None
+
+    @property
+    def repeats(self) -> bool:
+        return self.mark == "."
+
+
+# The one node of a flat structure.
+ROW = PathPart("", ".")
+
+
+@lru_cache(maxsize=4096)
+def parse_path(path: str) -> tuple[PathPart, ...]:
+    return tuple(PathPart(found[1], found[3], found[2]) for found in _PART.finditer(path.strip("[]")))
+
+
+def path_name(name: str) -> str:
+    """A name as paths write it."""
+    return _PUNCTUATION.sub("?", name)
