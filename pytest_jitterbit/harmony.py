@@ -210,7 +210,7 @@ class Harmony:
         for other in self._org.deployments:
             if (other.project.name, other.environment) == (project.name, deployment.environment):
                 raise ValueError(f"A project named {project.name!r} is already in {other.environment!r}.")
-        self._org.deploy(deployment)
+        self._org.deployments.append(deployment)
         return cast(Project, deployment.project)
 
     def evaluate(

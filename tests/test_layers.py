@@ -31,13 +31,6 @@ RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split
 CYCLES = [
     ["engine.api", "engine.mocks"],
     ["engine.chain", "engine.dispatcher", "engine.host", "engine.nesting", "engine.steps"],
-    [
-        "services.datastore.definition",
-        "services.datastore.environment",
-        "services.datastore.key_storage",
-        "services.datastore.status_storage",
-        "services.datastore.storage",
-    ],
 ]
 
 FILES = {

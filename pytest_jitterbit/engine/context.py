@@ -46,7 +46,7 @@ class Context:
 
     @property
     def agent(self) -> Agent:
-        return self._host.agent
+        return self._host.agent.public
 
     @property
     def cache(self) -> Cache:

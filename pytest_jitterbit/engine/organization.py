@@ -1,7 +1,7 @@
 """The state that all runs share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from ..errors import OperationError, UnknownNameError
 from ..model.components import Component, Encrypted, Script
@@ -19,7 +19,7 @@ from ..services.access import Mode
 from ..services.agents import SimulatedGroup
 from ..services.cache import CacheStore
 from ..services.clock import MILLISECOND, SimulatedClock
-from ..services.datastore import Datastore
+from ..services.datastore import Datastore, Environment
 from ..settings import Settings
 from ..trace.trace import Trace
 from .api import Connector, connector_for
@@ -70,14 +70,8 @@ class Organization:
     @cached_property
     def datastore(self) -> Datastore:
         settings = self.settings
-        datastore = Datastore(self.clock, self.scheduler, settings.environment, settings.datastore_tier)
-        datastore.referenced = partial(self._fields_in_use, settings.environment)
-        return datastore
-
-    def deploy(self, deployment: Deployment) -> None:
-        self.deployments.append(deployment)
-        if (environment := deployment.environment) != self.settings.environment:
-            self.datastore.environment(environment).referenced = partial(self._fields_in_use, environment)
+        name, tier = settings.environment, settings.datastore_tier
+        return Datastore(Environment(self.clock, self.scheduler, name, tier, self._fields_in_use))
 
     def _fields_in_use(self, environment: str, storage: str) -> set[str]:
         here = [each.project for each in self.deployments if each.environment == environment]

@@ -60,7 +60,7 @@ def _describe(trace: Trace, started: OperationStarted, hazards: list[Hazard]) ->
     took = f" for {seconds:,g} s" if seconds > 0 else ""
     mocked = ", mocked" if started.mocked else ""
     when = f"at {run.started:%Y-%m-%d %H:%M:%S}{took}"
-    yield f"{trigger}{run.name} [{run.status}{mocked}] on {run.agent.label} {when}"
+    yield f"{trigger}{run.name} [{run.status}{mocked}] on {started.agent.label} {when}"
     if (hidden := len(run.log) - _MOST_LOG_LINES) > 0:
         yield f"  | ... {hidden:,} earlier messages"
     for message in run.log[-_MOST_LOG_LINES:]:

@@ -25,6 +25,11 @@ _IGNORED = [
 
 
 class Mirror:
+    """Makes `datetime.now()` and `time.time()` give the simulated time, inside `showing` or `driving`.
+
+    The clock doesn't know of it, so call `sync` before Python code runs.
+    """
+
     def __init__(self, clock: SimulatedClock) -> None:
         self._clock = clock
         self._freeze: Any = None

@@ -3,7 +3,7 @@
 from difflib import SequenceMatcher
 from string import digits
 
-from ..errors import ScriptError, suggestion
+from ..errors import ScriptError, UnsetLocalError, suggestion
 from ..formats.paths import path_name
 from ..model.components import Script
 from ..script import usage_of

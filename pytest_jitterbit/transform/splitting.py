@@ -51,30 +51,30 @@ def divide(root: TargetNode, route: Route, batches: Sequence[Batch], limit: int)
     top = TargetNode(PathPart("", "$"), children={root.part: root})
     trees = [[list(batch.instances)] if root.part.repeats else list(batch.instances) for batch in batches]
     trails = [(number, trail) for number, tree in enumerate(trees) for trail in _trails(top, tree, route)]
-    for batch in _batches(trails, len(route), limit):
+    for file in _files(trails, len(route), limit):
         pieces = [
             _pruned(top, trees[number], route, [trail for _, trail in group])
-            for number, group in groupby(batch, itemgetter(0))
+            for number, group in groupby(file, itemgetter(0))
         ]
         [entry] = reduce(partial(merge, top), pieces)
-        first = next((number for number, trail in batch if len(trail) == len(route)), batch[0][0])
+        first = next((number for number, trail in file if len(trail) == len(route)), file[0][0])
         yield Batch(entry if root.part.repeats else [entry], batches[first].variables)
 
 
-def _batches(
+def _files(
     trails: Iterable[tuple[int, _Trail]], depth: int, limit: int
 ) -> Iterator[list[tuple[int, _Trail]]]:
-    batch: list[tuple[int, _Trail]] = []
+    file: list[tuple[int, _Trail]] = []
     records = 0
     for number, trail in trails:
         if len(trail) == depth:
             if records == limit:
-                yield batch
-                batch, records = [], 0
+                yield file
+                file, records = [], 0
             records += 1
-        batch.append((number, trail))
-    if batch:
-        yield batch
+        file.append((number, trail))
+    if file:
+        yield file
 
 
 def _trails(node: TargetNode, instance: Any, route: Route) -> list[_Trail]:

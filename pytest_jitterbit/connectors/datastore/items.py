@@ -9,6 +9,7 @@ from ...errors import DatastoreError, OperationError, UnsupportedError
 from ...formats.json import read_json
 from ...services.datastore import Datastore, Item, Storage
 from ...services.datastore.fields import plain
+from ...services.datastore.storage import ActivityFields
 from .model import DatastoreActivity
 
 _Row = dict[str, object]
@@ -36,8 +37,9 @@ def run_datastore_activity(
         rows = [_respelled(storage, row) for row in _rows(storage, _parsed(activity, data))]
         items = _WRITERS[activity.function](storage, rows)
     answers = [item.as_dict() for item in items]
-    storage.note_exchanged(name for row in rows for name in row)
-    storage.note_exchanged(name for answer in answers for name, value in answer.items() if value is not None)
+    fields = ActivityFields(storage)
+    fields.note_exchanged(name for row in rows for name in row)
+    fields.note_exchanged(name for answer in answers for name, value in answer.items() if value is not None)
     response = {"storage_id": storage.id, "items": answers}
     return json.dumps(response, ensure_ascii=False, default=lambda moment: moment.isoformat())
 
@@ -78,9 +80,10 @@ def _unwrapped(storage: Storage, request: _Row) -> object:
 
 
 def _respelled(storage: Storage, row: Mapping[str, object]) -> _Row:
+    fields = ActivityFields(storage)
     respelled: _Row = {}
     for spelling, value in row.items():
-        name = storage.field_named(spelling)
+        name = fields.named(spelling)
         if name in respelled:
             raise DatastoreError(f"The field {name!r} is given twice, the second time as {spelling!r}.")
         respelled[name] = value
@@ -95,8 +98,9 @@ def _id(row: _Row) -> object:
 
 def _update(storage: Storage, rows: list[_Row]) -> list[Item]:
     # Skipping what the storage sets itself lets a query's response come back as a request.
+    fields = ActivityFields(storage)
     return storage.update_many(
-        (_id(row), {name: value for name, value in row.items() if not storage.is_read_only(name)})
+        (_id(row), {name: value for name, value in row.items() if not fields.is_read_only(name)})
         for row in rows
     )
 

@@ -15,6 +15,8 @@ _Member = TypeVar("_Member", bound=StrEnum)
 
 
 class ItemStatus(StrictEnum):
+    """How far an item of a status storage has got."""
+
     PENDING = "PENDING"
     PROCESSING = "PROCESSING"
     PROCESSED = "PROCESSED"

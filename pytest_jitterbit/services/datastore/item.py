@@ -52,6 +52,9 @@ class Item:
         except UnknownNameError as error:
             raise AttributeError(error.message) from None
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._schema.types]
+
     def __deepcopy__(self, memo: object) -> Self:
         """A real copy would take the clock along, and with it the whole simulation."""
         return self

@@ -20,7 +20,7 @@ _READ_ONLY = frozenset({"id", "created_on", "updated_on", "trying_amount"})
 
 
 class Schema:
-    """Never changes: editing a storage's fields gives it a new schema."""
+    """The fields of one storage. It never changes: editing them gives the storage a new schema."""
 
     def __init__(
         self, clock: SimulatedClock, built_in: Mapping[str, str], custom: Mapping[str, Field]

@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping
 from math import inf
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from ...errors import DatastoreError
 from ..access import Mode
 from ..clock import DAY, MINUTE
+from .environment import Environment
 from .fields import FieldSpec, FieldType, ItemStatus
 from .item import Item
 from .reminders import Reminders
 from .schema import STATUS_TYPE, Record
 from .storage import Storage
-
-if TYPE_CHECKING:
-    from .environment import Datastore
 
 _RETENTION = 90 * DAY
 _RETENTION_ONCE_PROCESSED = 60 * DAY
@@ -24,7 +22,11 @@ _STATUS_ENDS = " status ends"
 
 
 class StatusStorage(Storage):
-    """Retries the items that fail, and deletes every item in the end. Keys may repeat."""
+    """A storage for work in progress, whose items have a status. Keys may repeat.
+
+    An item set to `TEMPORARY_ERROR` is `PENDING` again after `retry_minutes`, until it has had its `retries`.
+    Every item is deleted in the end. Advance the clock to see either happen.
+    """
 
     _BUILT_IN: ClassVar[Mapping[str, str]] = {
         **Storage._BUILT_IN,
@@ -37,7 +39,7 @@ class StatusStorage(Storage):
 
     def __init__(
         self,
-        datastore: "Datastore",
+        environment: Environment[Storage],
         id: int,
         name: str,
         fields: Mapping[str, FieldSpec],
@@ -45,7 +47,7 @@ class StatusStorage(Storage):
         retries: int,
         retry_minutes: int,
     ) -> None:
-        super().__init__(datastore, id, name, fields, description)
+        super().__init__(environment, id, name, fields, description)
         self._retries, self._retry_minutes = _checked_retries(retries, retry_minutes)
         self._reminders = Reminders(self._clock, self._review)
 

@@ -1,22 +1,114 @@
-"""Inserting, finding, updating and deleting items, as both kinds of storage do it."""
+"""What both kinds of storage do with their fields and items, and Lookup by Key, which adds little."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import TypeVar
+from types import MappingProxyType
+from typing import ClassVar, TypeVar
 
-from ...errors import DatastoreError, UnknownNameError
+from ...errors import DatastoreError, UnknownNameError, suggestion
 from ..access import Mode
-from .definition import StorageDefinition
+from .environment import Environment
+from .fields import Field, FieldSpec, FieldType, plain, to_field
 from .item import Item
-from .schema import Record
+from .schema import Record, Schema
+from .table import Table
 
 _Request = TypeVar("_Request")
 # A record before and after.
 _Change = tuple[Record | None, Record | None]
 
 
-class Storage(StorageDefinition, ABC):
-    _inserted = 0
+class Storage(ABC):
+    """A named set of items, with the custom fields that they may have.
+
+    An item is found by its key, with `get` or `query`, but is changed and deleted by its `id`. Each change
+    returns the item as it then is.
+    """
+
+    _BUILT_IN: ClassVar[Mapping[str, str]] = {
+        "id": FieldType.TEXT,
+        "key": FieldType.TEXT,
+        "alternative_key": FieldType.TEXT,
+        "value": FieldType.TEXT,
+        "created_on": FieldType.DATE,
+        "updated_on": FieldType.DATE,
+    }
+    _INDEXED: ClassVar[tuple[str, ...]] = ("key", "alternative_key")
+
+    def __init__(
+        self,
+        environment: "Environment[Storage]",
+        id: int,
+        name: str,
+        fields: Mapping[str, FieldSpec],
+        description: str,
+    ) -> None:
+        self._environment = environment
+        self._clock = environment.clock
+        self._limits = environment.limits
+        self._id = id
+        self._name = name
+        self._description = description
+        self._table = Table(self._INDEXED)
+        self._inserted = 0
+        # The fields that an activity has sent or received.
+        self._exchanged: set[str] = set()
+        if not isinstance(fields, Mapping):
+            raise TypeError('`fields` maps names to types, as in fields={"Amount": "Number"}.')
+        self._schema = Schema(self._clock, self._BUILT_IN, {})
+        for field_name, spec in fields.items():
+            self._add_field(field_name, to_field(spec))
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self._name!r}, items: {len(self._table.records)}>"
+
+    @property
+    def id(self) -> int:
+        return self._id
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def description(self) -> str:
+        return self._description
+
+    @property
+    def environment(self) -> str:
+        return self._environment.name
+
+    @property
+    def fields(self) -> Mapping[str, Field]:
+        """The custom fields."""
+        return MappingProxyType(self._schema.custom)
+
+    def edit(
+        self, *, name: str | None = None, description: str | None = None, environment: str | None = None
+    ) -> None:
+        """Change the settings that are given. Another `environment` is always refused."""
+        self._announce(Mode.WRITE, "edited")
+        self._edit(name, description, environment)
+
+    def add_field(self, name: str, type: str | type, *, required: bool = False) -> None:
+        """Add a custom field. The items that are already there have no value in it."""
+        self._announce(Mode.WRITE, "added a field to")
+        self._add_field(name, to_field(Field(type, required)))
+
+    def delete_field(self, name: str) -> None:
+        """Delete a custom field and its values, unless an operation references it."""
+        self._announce(Mode.WRITE, "deleted a field of")
+        custom = dict(self._schema.custom)
+        if name in self._BUILT_IN:
+            raise DatastoreError(f"The field {name!r} is built in, and can't be deleted.")
+        if custom.pop(name, None) is None:
+            raise DatastoreError(f"There is no custom field named {name!r}.{suggestion(name, custom)}")
+        filtered_on = map(self._schema.spelled, self._environment.referenced(self.environment, self._name))
+        if name in self._exchanged or name in filtered_on:
+            raise DatastoreError(f"The field {name!r} can't be deleted, because an operation references it.")
+        self._schema = Schema(self._clock, self._BUILT_IN, custom)
+        for record in list(self._table.records.values()):
+            self._table.replace(record, {field: value for field, value in record.items() if field != name})
 
     def __len__(self) -> int:
         self._announce(Mode.READ, "counted")
@@ -69,6 +161,33 @@ class Storage(StorageDefinition, ABC):
         """Delete all the items or none."""
         return self._all_or_nothing("deleted from", self._delete, ids)
 
+    def _announce(self, mode: Mode, verb: str) -> None:
+        self._environment.announce(self._name, mode, verb)
+        # Checked second, because another operation may have deleted it in between.
+        if self._environment.storages.get(self._name) is not self:
+            raise DatastoreError(f"The storage {self._name!r} has been deleted.")
+
+    def _edit(self, name: str | None, description: str | None, environment: str | None) -> None:
+        if environment not in (None, self.environment):
+            raise DatastoreError(
+                f"The storage {self._name!r} belongs to the environment {self.environment!r}, "
+                "which can't be changed."
+            )
+        if name is not None and name != self._name:
+            self._environment.rename(self._name, name)
+            self._name = name
+        if description is not None:
+            self._description = description
+
+    def _add_field(self, name: str, field: Field) -> None:
+        if not isinstance(name, str) or not plain(name) or name != name.strip():
+            raise DatastoreError(f"A field needs a name, with no space at either end, not {name!r}.")
+        if (taken := self._schema.spelled(name)) is not None:
+            raise DatastoreError(f"The field {name!r} can't be added, because there is already {taken!r}.")
+        if len(self._schema.custom) >= self._limits.custom_fields:
+            raise DatastoreError(f"A storage has at most {self._limits.custom_fields} custom fields.")
+        self._schema = Schema(self._clock, self._BUILT_IN, {**self._schema.custom, name: field})
+
     @abstractmethod
     def _admit(self, old: Record | None, new: Record) -> None:
         """Apply the rules of this kind of storage to a record that is about to be stored."""
@@ -97,7 +216,7 @@ class Storage(StorageDefinition, ABC):
     def _insert(self, values: Mapping[str, object]) -> tuple[None, Record]:
         if len(self._table.records) >= self._limits.items:
             raise DatastoreError(
-                f"The storage {self._name!r} is full: the {self._datastore.tier} tier allows "
+                f"The storage {self._name!r} is full: the {self._environment.tier} tier allows "
                 f"{self._limits.items:,} items."
             )
         record = self._schema.changes(values)
@@ -144,3 +263,38 @@ class Storage(StorageDefinition, ABC):
             if key is None:
                 raise DatastoreError("A look-up needs a key, not None.")
         return list(self._table.ids("key", key) or self._table.ids("alternative_key", key))
+
+
+class KeyStorage(Storage):
+    """Keeps its items until they are deleted. No two share a key, or an alternative key."""
+
+    def _admit(self, old: Record | None, new: Record) -> None:
+        for name in ("key", "alternative_key"):
+            holders = self._table.ids(name, new.get(name))
+            if holders and new["id"] not in holders:
+                raise DatastoreError(
+                    f"The storage {self._name!r} already has an item with the "
+                    f"{name.replace('_', ' ')} {new[name]!r}."
+                )
+
+
+class ActivityFields:
+    """A storage's fields as an activity needs to know them, which is more than a test is shown."""
+
+    def __init__(self, storage: Storage) -> None:
+        self._storage = storage
+
+    def named(self, spelling: str) -> str:
+        """The exact name of the field that an activity spells in snake case, camel case or any other."""
+        name = self._storage._schema.spelled(spelling)
+        if name is None:
+            raise DatastoreError(self._storage._schema.no_such_field(spelling))
+        return name
+
+    def is_read_only(self, name: str) -> bool:
+        """Whether the storage sets this field itself."""
+        return name in self._storage._schema.read_only
+
+    def note_exchanged(self, names: Iterable[str]) -> None:
+        """An activity has sent or received these fields, so an operation references them."""
+        self._storage._exchanged.update(names)

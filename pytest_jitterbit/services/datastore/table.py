@@ -6,6 +6,8 @@ from .schema import Record
 
 
 class Table:
+    """The records of one storage, by id. It applies no rules."""
+
     def __init__(self, indexed: Iterable[str]) -> None:
         self.records: dict[str, Record] = {}
         # The inner dicts are sets of ids. Unlike real sets, they cost the garbage collector nothing.

@@ -2,7 +2,7 @@ import pytest
 
 from pytest_jitterbit.services.access import Gate
 from pytest_jitterbit.services.clock import SimulatedClock
-from pytest_jitterbit.services.datastore import Datastore
+from pytest_jitterbit.services.datastore import Datastore, Environment
 
 
 class RecordingGate(Gate):
@@ -33,7 +33,7 @@ def gate():
 
 @pytest.fixture
 def datastore(clock, gate):
-    return Datastore(clock, gate, "Dev")
+    return Datastore(Environment(clock, gate, "Dev"))
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from pytest_jitterbit.errors import DatastoreError, UnknownNameError
 from pytest_jitterbit.services.access import Gate
 from pytest_jitterbit.services.clock import SimulatedClock
-from pytest_jitterbit.services.datastore import Datastore, Field
+from pytest_jitterbit.services.datastore import Datastore, Environment, Field
 
 MIDNIGHT = datetime(2025, 3, 1, tzinfo=UTC)
 
@@ -85,7 +85,11 @@ def test_a_value_of_the_wrong_type_is_refused(datastore, kind, values, wanted):
 
 def test_dates_are_in_the_clocks_zone():
     clock = SimulatedClock("2025-01-01", ZoneInfo("Asia/Tokyo"))
-    item = Datastore(clock, Gate(), "Dev").create_key_storage("S", {"F": date}).insert("A", F="2025-03-01")
+    item = (
+        Datastore(Environment(clock, Gate(), "Dev"))
+        .create_key_storage("S", {"F": date})
+        .insert("A", F="2025-03-01")
+    )
     assert (str(item.F), str(item.created_on)) == ("2025-03-01 00:00:00+09:00", "2025-01-01 00:00:00+09:00")
 
 
@@ -160,11 +164,12 @@ def test_only_a_custom_field_can_be_deleted(orders, name, message):
         orders.delete_field(name)
 
 
-def test_a_field_that_an_operation_names_cannot_be_deleted(datastore, orders):
-    datastore.referenced = {"Orders": {"due_date"}}.get
+def test_a_field_that_an_operation_names_cannot_be_deleted(clock):
+    datastore = Datastore(Environment(clock, Gate(), "Dev", referenced=lambda *names: {"due_date"}))
+    orders = datastore.create_status_storage("Orders", fields={"Due date": "Date", "Note": "Text"})
     with pytest.raises(
         DatastoreError, match="'Due date' can't be deleted, because an operation references it"
     ):
         orders.delete_field("Due date")
     orders.delete_field("Note")
-    assert list(orders.fields) == ["Amount", "Due date"]
+    assert list(orders.fields) == ["Due date"]

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from pytest_jitterbit.errors import DatastoreError
 from pytest_jitterbit.services.access import Gate
 from pytest_jitterbit.services.clock import SimulatedClock
-from pytest_jitterbit.services.datastore import Datastore
+from pytest_jitterbit.services.datastore import Datastore, Environment
 
 STATUSES = ["PENDING", "PROCESSING", "PROCESSED", "TEMPORARY_ERROR", "PERMANENT_ERROR", "ABORTED"]
 KEYS = ["a", "b", "c", "d"]
@@ -50,7 +50,7 @@ class StatusStorageMachine(RuleBasedStateMachine):
     @initialize(retries=st.integers(0, 2))
     def create(self, retries):
         self.clock = SimulatedClock("2025-01-01")
-        self.storage = Datastore(self.clock, Gate(), "Dev").create_status_storage("S", retries)
+        self.storage = Datastore(Environment(self.clock, Gate(), "Dev")).create_status_storage("S", retries)
         self.retries, self.minutes = retries, 5
         self.rows = []
         # Instants that have been superseded stay here too: nothing may happen at them.
@@ -149,7 +149,9 @@ def has_duplicates(rows):
 class KeyStorageMachine(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.storage = Datastore(SimulatedClock("2025-01-01"), Gate(), "Dev").create_key_storage("S")
+        self.storage = Datastore(Environment(SimulatedClock("2025-01-01"), Gate(), "Dev")).create_key_storage(
+            "S"
+        )
         self.rows = []
 
     @rule(new=st.lists(pairs, max_size=2))

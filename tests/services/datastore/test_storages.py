@@ -4,7 +4,10 @@ import pytest
 
 from pytest_jitterbit.errors import DatastoreError, UnknownNameError
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.datastore import TIERS, Datastore, KeyStorage, StatusStorage
+from pytest_jitterbit.services.datastore import Datastore, Environment
+from pytest_jitterbit.services.datastore.environment import TIERS
+from pytest_jitterbit.services.datastore.status_storage import StatusStorage
+from pytest_jitterbit.services.datastore.storage import KeyStorage
 
 
 def test_a_storage_is_found_by_name(datastore):
@@ -136,23 +139,23 @@ def test_retry_settings_out_of_bounds(datastore, setting, values, bounds):
     assert datastore.create_status_storage("Orders").id == 1
 
 
-def test_the_tiers(datastore):
+def test_the_tiers(clock):
     assert TIERS == {
         "beta": (15, 100_000, 20, 25_000),
         "basic": (1, 1_000, 20, 25_000),
         "premium": (10, 100_000, 20, 25_000),
     }
-    assert datastore.tier == "beta"
+    assert Environment(clock, Gate(), "Dev").tier == "beta"
 
 
 def test_an_unknown_tier(clock):
     with pytest.raises(UnknownNameError, match="Did you mean 'premium'"):
-        Datastore(clock, Gate(), "Dev", "premum")
+        Datastore(Environment(clock, Gate(), "Dev", "premum"))
 
 
 @pytest.mark.parametrize("tier", TIERS)
 def test_the_storage_limit_is_for_the_whole_organization(clock, tier):
-    datastore = Datastore(clock, Gate(), "Dev", tier)
+    datastore = Datastore(Environment(clock, Gate(), "Dev", tier))
     for number in range(TIERS[tier].storages):
         datastore.create_key_storage(f"Storage {number}")
     with pytest.raises(DatastoreError, match=f"no room for the storage 'More': the {tier} tier"):
@@ -163,7 +166,7 @@ def test_the_storage_limit_is_for_the_whole_organization(clock, tier):
 
 
 def test_the_item_limit_counts_what_is_there_now(clock):
-    storage = Datastore(clock, Gate(), "Dev", "basic").create_status_storage("Orders")
+    storage = Datastore(Environment(clock, Gate(), "Dev", "basic")).create_status_storage("Orders")
     first, *_ = storage.insert_many({"key": number} for number in range(1000))
     with pytest.raises(DatastoreError, match="'Orders' is full: the basic tier allows 1,000 items"):
         storage.insert("more")
