@@ -184,6 +184,13 @@ class Harmony:
         return self._org.scope.get(Outbox)
 
     @property
+    def effects(self) -> dict[str, Any]:
+        """All that the runs did so far, as plain data with secrets masked."""
+        from .effects import effects_of
+
+        return effects_of(self._org)
+
+    @property
     def runs(self) -> list[Run]:
         """Every run so far, scheduled ones included."""
         return Objects(self.runner.runs, '"Load" in jitterbit.runs[0]')

@@ -13,7 +13,7 @@ LAYERS = [
     "plugin",
     "check exploration reports",
     "harmony",
-    "project",
+    "project effects",
     "connectors",
     "transform",
     "engine",

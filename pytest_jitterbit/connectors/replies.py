@@ -63,6 +63,6 @@ def call_mocked_server(host: Host, activity: Component, protocol: Protocol | Non
         if protocol and stand_in.duration > (seconds := time_allowed(host, protocol)):
             # The other side still gets the request, but its answer comes too late.
             with suppress(OperationError):
-                replace(stand_in, duration=seconds, sets={}).call(host, *arguments)
+                replace(stand_in, duration=seconds, sets={}).call(host, activity, *arguments)
             raise timed_out(activity, protocol, seconds)
-        return stand_in.call(host, *arguments)
+        return stand_in.call(host, activity, *arguments)

@@ -229,7 +229,7 @@ class Connector:
         """Override this to set the variables, and obey the limits, that the real call does."""
         stand_in = host.stand_in(component)
         assert stand_in is not None
-        return stand_in.call(host, *arguments)
+        return stand_in.call(host, component, *arguments)
 
     def notify(self, host: Host, action: Any) -> str:
         """Run it as an operation's action. A failure is only logged, so return its text."""

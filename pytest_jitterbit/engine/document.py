@@ -10,6 +10,7 @@ from ..formats.sizes import size_in_bytes
 from ..model.activities import Activity
 from ..model.components import Component
 from ..script.values import Value, to_string
+from ..services.contents import SizeOnly
 
 Record = dict[str, Any]
 
@@ -50,6 +51,12 @@ class Document:
         if isinstance(self.content, str):
             return self.header + self.content
         return json.dumps(self.content, ensure_ascii=False, default=str)
+
+    def shown(self) -> str:
+        """For a reader. Unlike `text`, it never fails."""
+        if isinstance(self.content, bytes):
+            return shown_bytes(self.content, self.stated_encoding or "utf-8")
+        return self.text()
 
     def data(self) -> bytes:
         """Bytes as they are, and anything else in its own encoding or UTF-8."""
@@ -96,6 +103,11 @@ def as_documents(result: Any, origin: Component) -> list[Document]:
     if not isinstance(records, list | tuple) or not all(isinstance(record, Mapping) for record in records):
         raise TypeError(f"The mock of {origin.name!r} must return text, bytes, a dict or a list of dicts.")
     return [Document([dict(record) for record in records], origin=activity)]
+
+
+def shown_bytes(data: bytes, encoding: str = "utf-8") -> str:
+    """A byte that isn't text in the encoding is written as `\\xe9`."""
+    return repr(data) if isinstance(data, SizeOnly) else data.decode(encoding, "backslashreplace")
 
 
 def encode(text: str, encoding: str, subject: str, hint: str = "") -> bytes:

@@ -22,6 +22,7 @@ from ..scheduling.user_code import Unwind
 from ..script import Program, compile_script, current_location, is_javascript
 from ..script.system_variables import SystemVariables, how_to_ignore
 from ..script.values import Date, Value, from_python, to_int, to_python, to_string
+from ..script.variables import Variables
 from ..services.access import Mode
 from ..services.cache import SimulatedCache
 from ..services.clock import HOUR, MILLISECOND, SECOND
@@ -90,6 +91,7 @@ class OperationHost:
             org.clock.micros,
             bool(self.mock),
             self.variables,
+            self.snapshot(),
         )
         longest = round(
             min(job.operation.timeout_seconds, self.settings.max_operation_runtime_seconds) * SECOND
@@ -145,11 +147,13 @@ class OperationHost:
         self._close(Status.CANCELED, reason)
 
     def _close(self, status: Status, error: str | None = None, location: Location | None = None) -> None:
-        kept = self.chain.snapshots.take(self.variables, self.job.number)
         self.ending = OperationEnded(
-            self.run, status, error, location, self.clock.micros, self.began, self.finished, kept
+            self.run, status, error, location, self.clock.micros, self.began, self.finished, self.snapshot()
         )
         self.org.trace.record(self.ending)
+
+    def snapshot(self) -> Variables:
+        return self.chain.snapshots.take(self.variables, self.job.number)
 
     # Saying what happened
 
@@ -273,7 +277,7 @@ class OperationHost:
 
     def mock_for(self, target: Component | str) -> Callable[..., Any] | None:
         stand_in = self.stand_in(target)
-        return partial(stand_in.call, self) if stand_in else None
+        return partial(stand_in.call, self, target) if stand_in else None
 
     def stop_if_unsupported(self, component: Component) -> None:
         need = self.org.connector(component).needs(component)
@@ -319,7 +323,12 @@ class OperationHost:
     def _cache(self) -> SimulatedCache:
         place, report = self.deployment, partial(self.hazard, CACHE_EXPIRY)
         return SimulatedCache(
-            self.org.cache, place.environment, place.project.name, report, self.chain.shortened
+            self.org.cache,
+            place.environment,
+            place.project.name,
+            report,
+            self.chain.shortened,
+            self.org.cache_changes,
         )
 
     @property

@@ -14,7 +14,7 @@ from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..services.access import OUTSIDE, Mode
-from ..trace.events import Status
+from ..trace.events import Called, Status
 from ..trace.results import VariablesView
 from .mock_targets import at_place, holds, is_called, looks_misspelt, resolve
 
@@ -46,7 +46,10 @@ class StandIn:
         if isinstance(value, BaseException) or (isinstance(value, type) and issubclass(value, BaseException)):
             raise ValueError(f"A mock would return {value!r}, not raise it. Pass it as side_effect=.")
 
-    def call(self, host: "Host", *arguments: object) -> Any:
+    def call(self, host: "Host", target: Component | str, *arguments: object) -> Any:
+        """`target` is what it stands in for this time: a function's name, or a component."""
+        name = self.name if isinstance(target, str) else target.name
+        host.record(Called(host.run, name, _envelope(host, target, arguments)))
         if self.duration:
             host.sleep(self.duration)
         effect = self.mock.side_effect
@@ -164,6 +167,17 @@ class Mocks:
                 and not any(holds(each, target) for each in projects)
             ):
                 raise UnknownNameError(f"{target.name!r} was replaced, so its mock can't be used.")
+
+
+def _envelope(host: "Host", target: Component | str, arguments: Sequence[object]) -> dict[str, object]:
+    if isinstance(target, str) or target.kind in ("script", "operation"):
+        return {"arguments": list(arguments)} if arguments else {}
+    connector = host.connector(target)
+    envelope = connector.envelope(host, target)
+    for given in arguments:
+        asks = target.kind == "endpoint" or connector.is_source(target)
+        envelope["records" if isinstance(given, list) else "query" if asks else "body"] = given
+    return envelope
 
 
 def _plain(value: object) -> object:

@@ -17,7 +17,7 @@ from ..script.variables import Variables, variable_key
 from ..script.zones import zone
 from ..services.access import Mode
 from ..services.agents import SimulatedGroup
-from ..services.cache import CacheStore
+from ..services.cache import CacheStore, Entries
 from ..services.clock import MILLISECOND, SimulatedClock
 from ..services.datastore import Datastore, Environment
 from ..settings import Settings
@@ -25,6 +25,7 @@ from ..trace.trace import Trace
 from .api import Connector, connector_for
 from .mocks import Mocks
 from .queue import OperationQueue
+from .snapshots import KeptData
 from .state import Scope
 
 # Given projects and the name of a storage, it gives the fields that their activities refer to.
@@ -59,6 +60,9 @@ class Organization:
         self.user_code = UserCode(self.clock, self.scheduler)
         self.agents = SimulatedGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
+        # The entries that runs wrote or renewed.
+        self.cache_changes: Entries = {}
+        self.kept_data = KeptData()
         self.mocks = Mocks()
         self.deployments: list[Deployment] = []
         self.scope = Scope()

@@ -1,13 +1,17 @@
-"""Keeps each operation's final variables, without letting a long chain fill the memory with them."""
+"""Keeps the variables and the data of each step, without letting a long run fill the memory with them."""
 
 from collections.abc import Sized
 
+from ..script.values import Value, share
 from ..script.variables import Variables
+from ..trace.events import Dropped, StepData
+from .document import Document
 from .state import KnownSizes
 
 _MANY_RUNS = 1000
 _LARGE = 1000
 _MOST_KEPT_BYTES = 300_000_000
+_BYTES_PER_ITEM = 200
 
 
 class Snapshots:
@@ -37,3 +41,28 @@ class Snapshots:
         }
         kept = {name: value for name, value in variables.items() if name not in large}
         return Variables(kept, {**variables.unavailable, **large})
+
+
+class KeptData:
+    """Holds on to the data of an organization's steps. After too much, it holds only what is small."""
+
+    def __init__(self) -> None:
+        self._kept_bytes = 0
+
+    def documents(self, documents: list[Document]) -> StepData:
+        return tuple(documents) if self._fits(sum(_weight(each.content) for each in documents)) else Dropped()
+
+    def value(self, value: Value) -> StepData:
+        return share(value) if self._fits(_weight(value)) else Dropped()
+
+    def _fits(self, size: int) -> bool:
+        if size > _LARGE:
+            self._kept_bytes += size
+        return size <= _LARGE or self._kept_bytes <= _MOST_KEPT_BYTES
+
+
+def _weight(content: object) -> int:
+    """Roughly the bytes that it takes."""
+    if isinstance(content, list | dict):
+        return len(content) * _BYTES_PER_ITEM
+    return len(content) if isinstance(content, str) or type(content) is bytes else 0

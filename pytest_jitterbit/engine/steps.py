@@ -5,7 +5,7 @@ from types import AsyncGeneratorType, CoroutineType, GeneratorType
 
 from ..errors import FileFunctionError, OperationError, RaisedError
 from ..model.components import Component, Invoke, PythonScript, Script, Step
-from ..trace.events import StepFinished
+from ..trace.events import StepData, StepFinished
 from .document import as_documents
 from .host import Canceled, OperationHost
 from .scripts import run_python, run_script
@@ -33,15 +33,25 @@ def _run_steps(host: OperationHost) -> None:
         host.finished = True
         return
     host.began = True
+    payload, kept = host.payload, host.org.kept_data
+    # What the next step is given, unless it fetches its own or is a script.
+    data: StepData = None if payload.documents is None else kept.documents(payload.documents)
     for position, step in enumerate(operation.steps):
         host.position = position
-        _run_step(host, step)
-        host.org.trace.record(StepFinished(host.run, position))
-        if (
-            host.payload.documents == []
-            and isinstance(step, Component)
-            and host.connector(step).is_source(step)
-        ):
+        is_source = isinstance(step, Component) and host.connector(step).is_source(step)
+        given = None if is_source or isinstance(step, Script | Invoke) else data
+        documents, value, output, completed = payload.documents, payload.value, None, False
+        try:
+            _run_step(host, step)
+            completed = True
+        finally:
+            if payload.documents is not documents and payload.documents is not None:
+                output = data = kept.documents(payload.documents)
+            elif completed and (isinstance(step, Script) or payload.value is not value):
+                output = kept.value(payload.value)
+                data = output if documents is None else data
+            host.record(StepFinished(host.run, position, completed, given, output, host.snapshot()))
+        if is_source and payload.documents == []:
             always = host.settings.always_run_success_operation
             host.actions_canceled |= not (always or operation.run_success_without_files)
             return

@@ -14,6 +14,8 @@ from ..services.mirror import Mirror
 from .scheduler import Scheduler
 
 if TYPE_CHECKING:
+    from requests import PreparedRequest
+
     from ..services.http import Network
     from .waits import Waits
 
@@ -41,6 +43,11 @@ class UserCode:
         from ..services.http import Network
 
         return Network(self._scheduler, self._remember, self._users_code)
+
+    @property
+    def requests(self) -> list["PreparedRequest"]:
+        """Those sent so far. Asking doesn't import the library."""
+        return self.network.sent if "network" in vars(self) else []
 
     @cached_property
     def _waits(self) -> "Waits":

@@ -20,6 +20,8 @@ _RATE = "cache rate"
 
 # An environment, a project (or None, for the whole environment) and a name.
 CacheKey = tuple[str, str | None, str]
+# Each value, with the instant at which it expires.
+Entries = dict[CacheKey, tuple[Value, int]]
 
 
 class CacheStore:
@@ -28,7 +30,7 @@ class CacheStore:
     def __init__(self, clock: SimulatedClock, gate: Gate, calls_per_minute: int) -> None:
         self.clock = clock
         self.gate = gate
-        self._entries: dict[CacheKey, tuple[Value, int]] = {}
+        self._entries: Entries = {}
         self._calls: deque[int] = deque(maxlen=calls_per_minute)
 
     def admit(self, key: CacheKey, mode: Mode, verb: str) -> None:
@@ -74,6 +76,7 @@ class SimulatedCache:
     project: str
     report: Callable[[str], None]
     shortened: dict[CacheKey, Callable[[], None]] = field(default_factory=dict)
+    changes: Entries = field(default_factory=dict)
 
     def write(self, name: str, value: Value, expires_in: float, scope: str) -> None:
         key = self.key(name, scope)
@@ -83,7 +86,7 @@ class SimulatedCache:
             raise CacheError(
                 f"The value for {name!r} is {size:,} bytes, over the cloud cache's limit of 1 MB."
             )
-        self.store.put(key, share(value), self._expiry(name, expires_in))
+        self._put(key, share(value), self._expiry(name, expires_in))
         self.shortened.pop(key, None)
 
     def read(self, name: str, expires_in: float | None, scope: str) -> Value:
@@ -97,7 +100,7 @@ class SimulatedCache:
         expires = self._expiry(name, DEFAULT_EXPIRY if expires_in is None else expires_in)
         if expires != expired:
             self.store.gate.touch(key, Mode.WRITE)
-        self.store.put(key, value, expires)
+        self._put(key, value, expires)
         if expires_in is not None:
             self.shortened.pop(key, None)
         elif expires < expired:
@@ -108,6 +111,10 @@ class SimulatedCache:
                 "because a read resets the expiry. Pass -1 as its second argument to keep it.",
             )
         return value
+
+    def _put(self, key: CacheKey, value: Value, expires: int) -> None:
+        self.store.put(key, value, expires)
+        self.changes[key] = value, expires
 
     def key(self, name: str, scope: str) -> CacheKey:
         if scope.lower() not in _SCOPES:

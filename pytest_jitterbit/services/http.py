@@ -42,6 +42,7 @@ class Network:
         users_code: Callable[[], AbstractContextManager[None]],
     ) -> None:
         self.routes = _Routes(assert_all_requests_are_fired=False, real_adapter_send=self._refuse)
+        self.sent: list[requests.PreparedRequest] = []
         self._gate = gate
         self._on_error = on_error
         self._users_code = users_code
@@ -60,6 +61,7 @@ class Network:
         def send(adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any) -> Any:
             described = f"{request.method} {shown_url(str(request.url))}"
             self._gate.access(OUTSIDE, Mode.WRITE, "sent", described)
+            self.sent.append(request)
             if self._gate.fault("http", f"connection for {described}"):
                 raise requests.ConnectionError("The connection failed.")
             for sender in senders:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Protocol
 
 from ..errors import Location
 from ..guards import StrictEnum
 from ..model.components import Component, Operation, Script, Step
 from ..model.deployment import Deployment
 from ..script import Program
+from ..script.values import Value
 from ..script.variables import Variables
 from ..services.agents import SimulatedAgent
 from ..services.clock import SimulatedClock
@@ -67,7 +68,10 @@ class ChainStarted(Event):
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class OperationStarted(Event):
-    """The identity of one run of an operation. `variables` are its chain's globals, which go on changing."""
+    """The identity of one run of an operation.
+
+    `variables` are its chain's globals, which go on changing, and `initial` is how they stood at its start.
+    """
 
     operation: Operation
     chain: ChainStarted
@@ -76,6 +80,7 @@ class OperationStarted(Event):
     micros: int
     mocked: bool
     variables: Variables
+    initial: Variables
 
     @property
     def name(self) -> str:
@@ -86,12 +91,30 @@ class OperationStarted(Event):
         return self.chain.agent
 
 
+class Shown(Protocol):
+    """A document, which is made into text only if someone asks."""
+
+    def shown(self) -> str: ...
+
+
+class Dropped:
+    """Stands for data that a test had too much of to keep."""
+
+
+# Documents, or a script's value.
+StepData = tuple[Shown, ...] | Dropped | Value
+
+
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class StepFinished(Event):
-    """A step is over, and didn't fail its operation. `position` counts from 0."""
+    """A step is over. `position` counts from 0. A step that hasn't `completed` ended its operation."""
 
     run: OperationStarted
     position: int
+    completed: bool
+    input: StepData
+    output: StepData
+    variables: Variables
 
     @property
     def step(self) -> Step:

@@ -7,11 +7,12 @@ from typing import Any, NoReturn
 
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
 from ..guards import Log, Names, Objects
-from ..model.components import Operation
-from ..script.values import from_python, to_python
+from ..model.activities import Activity
+from ..model.components import Invoke, Operation
+from ..script.values import from_python, to_python, to_string
 from ..script.variables import Variables, variable_key
 from ..services.agents import Agent
-from .events import OperationStarted, Status
+from .events import Dropped, OperationStarted, Status, StepData, StepFinished
 from .hazards import Hazard, Hazards
 from .secrets import KnownSecrets
 from .trace import Trace
@@ -64,6 +65,64 @@ def _refuse_truth(run: object) -> NoReturn:
     raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
 
 
+def changed_variables(before: Variables, after: Variables) -> Variables:
+    """Those of `after` that are new or different."""
+    changed = (
+        (name, value)
+        for name, value in after.items()
+        if name not in before or (value is not before[name] and repr(value) != repr(before[name]))
+    )
+    return Variables(changed, after.unavailable)
+
+
+class StepRun:
+    """One step of an operation's run, with the data that went in and came out. Its text isn't masked."""
+
+    def __init__(self, trace: Trace, finished: StepFinished) -> None:
+        self._trace = trace
+        self._finished = finished
+
+    def __repr__(self) -> str:
+        return f"<{self.kind} {self.name!r}, step {self._finished.position + 1}>"
+
+    @property
+    def name(self) -> str:
+        step = self._finished.step
+        named = step.operation if isinstance(step, Invoke) else step
+        return named if isinstance(named, str) else named.name
+
+    @property
+    def kind(self) -> str:
+        """ "source", "target", "call", "transformation", "script", "invoke", "email" or "component"."""
+        step = self._finished.step
+        return (
+            "invoke" if isinstance(step, Invoke) else step.role if isinstance(step, Activity) else step.kind
+        )
+
+    @property
+    def input(self) -> str | None:
+        return self._text(self._finished.input)
+
+    @property
+    def output(self) -> str | None:
+        return self._text(self._finished.output)
+
+    @property
+    def variables(self) -> VariablesView:
+        """The globals that it changed, itself or through the operations that it called."""
+        run, position = self._finished.run, self._finished.position
+        before = self._trace.steps[run][position - 1].variables if position else run.initial
+        changed = changed_variables(before, self._finished.variables)
+        return VariablesView(changed, self._trace.secrets, run.chain.clock.zone)
+
+    def _text(self, data: StepData) -> str | None:
+        if isinstance(data, Dropped):
+            raise SimulationError(f"The data of {self.name!r} wasn't kept, because the test made too much.")
+        if isinstance(data, tuple):
+            return "".join(document.shown() for document in data)
+        return None if data is None else to_string(data)
+
+
 class OperationRun:
     """One run of one operation, as the trace has it. Its text is masked."""
 
@@ -109,6 +168,12 @@ class OperationRun:
     @property
     def agent(self) -> Agent:
         return self._run.agent.public
+
+    @property
+    def steps(self) -> list[StepRun]:
+        """Those that started, in order."""
+        steps = (StepRun(self._trace, each) for each in self._trace.steps[self._run])
+        return Objects(steps, '"Load" in [step.name for step in run["Orders"].steps]')
 
     @property
     def variables(self) -> VariablesView:

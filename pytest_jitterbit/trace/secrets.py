@@ -1,15 +1,17 @@
 """The secrets that an organization meets as it runs. Scripts, requests, files and e-mail never see a mask."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from urllib.parse import parse_qsl, unquote
 
 from ..errors import JitterbitError, Location
 from ..masking import MASK, PIECE, SECRET_NAME, Secrets
 from ..script.values import to_string
-from ..script.variables import Variables
+from ..script.variables import Variables, variable_key
 
 _SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
+# The end of a name says what it holds: `token_url` is no secret.
+_HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
 _PASSWORD_IN_URL = re.compile(r"\w+://[^/?#:]*:([^/?#]*)@")
 # A shorter value, or one of these, is in a message by chance more often than by a leak.
 _SHORTEST_EXPOSED = 6
@@ -69,3 +71,12 @@ class KnownSecrets(Secrets):
             error.args = (error.message,)
             error.__cause__, error.__suppress_context__ = None, True
             error.location = self.hide_location(error.location)
+
+
+def add_variables(secrets: Secrets, variables: Mapping[str, object], hidden: Collection[str]) -> None:
+    """The values of those that are hidden, or that have a secret's name."""
+    for name, value in variables.items():
+        if hidden and variable_key(name) in hidden and type(value) in (str, int, float):
+            secrets.add(str(value))
+        elif isinstance(value, str) and value and _HOLDS_A_SECRET.search(name):
+            secrets.add_credential(value)

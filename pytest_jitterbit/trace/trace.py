@@ -4,7 +4,16 @@ from collections import defaultdict
 
 from ..guards import Log
 from ..services.clock import SECOND
-from .events import CancelRequested, Event, Logged, OperationEnded, OperationStarted, RunEnded, Status
+from .events import (
+    CancelRequested,
+    Event,
+    Logged,
+    OperationEnded,
+    OperationStarted,
+    RunEnded,
+    Status,
+    StepFinished,
+)
 from .hazards import Hazard
 from .secrets import KnownSecrets
 
@@ -22,6 +31,7 @@ class Trace:
         self.runs: list[OperationStarted] = []
         self.runs_by_root: defaultdict[str, list[OperationStarted]] = defaultdict(list)
         self.messages: defaultdict[OperationStarted, list[str]] = defaultdict(Log)
+        self.steps: defaultdict[OperationStarted, list[StepFinished]] = defaultdict(list)
         self.endings: dict[OperationStarted, OperationEnded] = {}
         self.endings_by_root: dict[str, RunEnded] = {}
         self._canceled: set[OperationStarted] = set()
@@ -30,6 +40,8 @@ class Trace:
         self.events.append(event)
         if type(event) is Logged:
             self.messages[event.run].append(event.message)
+        elif type(event) is StepFinished:
+            self.steps[event.run].append(event)
         elif type(event) is OperationStarted:
             self.runs.append(event)
             self.runs_by_root[event.chain.root].append(event)

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from ...engine.api import Connector, Host
 from ...engine.document import Document, as_documents
+from ...engine.placeholders import fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
 from .model import FileActivity, FileRead, FileWrite
@@ -52,6 +53,12 @@ class FileStorage(Connector):
     def write_mocked(self, host: Host, target: FileWrite, documents: list[Document]) -> list[Document]:
         super().write_mocked(host, target, writing.worth_writing(target, documents))
         return documents
+
+    def envelope(self, host: Host, component: FileActivity) -> dict[str, object]:
+        folder = component.path if isinstance(component.path, str) else ""
+        return {
+            "path": fill_but_keywords("/".join(filter(None, (folder, component.filename))), host.variables)
+        }
 
     def call_mock(self, host: Host, component: FileActivity, *arguments: object) -> Any:
         return call_mocked_server(host, component, protocol_of(component), *arguments)

@@ -119,7 +119,7 @@ def archive_file(host: Host, source: str, target: str, delete_source: bool = Fal
         else:
             host.write(activity, [document])
         if delete_source and document.locator:
-            delete(_search(host, source, "ArchiveFile"), [document.name])
+            delete(host, _search(host, source, "ArchiveFile"), [document.name])
 
 
 @builtin(
@@ -145,7 +145,7 @@ def delete_file(host: Host, source: str, filter: str = "") -> int:
     wanted.announce()
     if len(names := wanted.names()) > 1:
         raise OperationError(f"DeleteFile found {len(names)} files for {wanted.filter!r}. Use DeleteFiles.")
-    delete(wanted, names)
+    delete(host, wanted, names)
     return len(names)
 
 
@@ -156,5 +156,5 @@ def delete_files(host: Host, source: str, filter: str = "") -> int:
     wanted.announce()
     if not wanted.disk.has_folder(wanted.folder):
         raise OperationError(f"DeleteFiles failed: there is no folder {wanted.folder!r} on {wanted.place}.")
-    delete(wanted, names := wanted.names())
+    delete(host, wanted, names := wanted.names())
     return len(names)

@@ -9,6 +9,7 @@ from ...model.components import Encrypted
 from ...services.access import Mode
 from ...services.disk import Stamp, clean_path
 from . import hazards
+from .changes import FileChanges
 from .hazards import FileUsed
 from .model import FileRead
 from .places import FILE_UNAVAILABLE, folder_of, protocol_of, require_local_files
@@ -54,7 +55,7 @@ def read(host: Host, activity: FileRead) -> list[Document]:
         if not (triggers := find(host, trigger)):
             host.log(f"The trigger file is missing. {describe_miss(trigger)}")
             return []
-        host.at_end(lambda succeeded: delete(trigger, triggers if succeeded else []))
+        host.at_end(lambda succeeded: delete(host, trigger, triggers if succeeded else []))
     wanted = search(host, activity)
     names = find(host, wanted)
     if activity.endpoint.adapter in ("ftp", "fileshare"):
@@ -66,10 +67,15 @@ def read(host: Host, activity: FileRead) -> list[Document]:
     return documents
 
 
-def delete(wanted: Search, names: list[str]) -> None:
+def delete(host: Host, wanted: Search, names: list[str]) -> None:
     for name in names:
         wanted.disk.announce(wanted.path(name), Mode.WRITE, "deleted")
-        wanted.disk.remove(wanted.path(name))
+        _remove(host, wanted, name)
+
+
+def _remove(host: Host, wanted: Search, name: str) -> None:
+    wanted.disk.remove(wanted.path(name))
+    host.state(FileChanges).note_deletion(wanted.disk, wanted.path(name), host.agent.label)
 
 
 def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool) -> None:
@@ -84,10 +90,10 @@ def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool
             renamed = clean_path(wanted.folder, fill_path(host, activity.rename, name, sequence))
             wanted.disk.announce(wanted.path(name), Mode.WRITE, "renamed")
             if (data := wanted.disk.get(wanted.path(name))) is not None:
-                wanted.disk.remove(wanted.path(name))
+                _remove(host, wanted, name)
                 store(host, wanted.disk, renamed, data, Stamp(host.run, was_read=True))
     if succeeded and activity.delete:
-        delete(wanted, names)
+        delete(host, wanted, names)
 
 
 def _keep_copy(host: Host, folder: str | Encrypted, name: str, data: bytes) -> None:

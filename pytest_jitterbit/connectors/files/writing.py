@@ -14,6 +14,7 @@ from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
 from ..replies import reporting_code
 from . import hazards
+from .changes import FileChanges
 from .hazards import FileUsed
 from .model import FileWrite
 from .places import FILE_UNAVAILABLE, disk_of, folder_of, protocol_of
@@ -129,6 +130,7 @@ def store(host: Host, disk: Disk, path: str, data: bytes, stamp: Stamp, append: 
                 f"{path!r} would be {size:,} bytes, over a cloud agent's limit of 50 GB a file."
             )
     disk.put(path, data, stamp, append)
+    host.state(FileChanges).note_write(disk, path, agent.label, data if append else None)
     if disk is agent.temporary and cloud:
         reason = "a cloud agent removed it when that chain ended"
         host.at_end(lambda _: disk.clean_up(path, stamp, reason), of=Lifetime.RUN)

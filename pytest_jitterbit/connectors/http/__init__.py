@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 
 from ...engine.api import Connector, Host, Need
 from ...engine.document import Document
+from ...engine.placeholders import fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
@@ -46,6 +47,16 @@ class Http(Connector):
 
     def write(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
         return [_request(host, target, document) for document in documents]
+
+    def envelope(self, host: Host, component: HttpRequest) -> dict[str, object]:
+        envelope: dict[str, object] = {"method": component.method}
+        if isinstance(component.url, str):
+            envelope["url"] = fill(component.url, host.variables)
+        if component.params:
+            envelope["params"] = {
+                name: fill(str(each), host.variables) for name, each in component.params.items()
+            }
+        return envelope
 
     def call_mock(self, host: Host, component: HttpRequest, *arguments: object) -> Any:
         forget_response(host, component)

@@ -27,6 +27,14 @@ class OutsideSystems(Connector):
         query = [fill_setting(host, source.query, f"the query of {source.name!r}")] if source.query else []
         return as_documents(self.call_mock(host, source, *query), source)
 
+    def envelope(self, host: Host, component: ConnectorActivity) -> dict[str, object]:
+        told = {
+            "action": component.function,
+            "object": component.object_name,
+            "external_id": component.external_id,
+        }
+        return {name: value for name, value in told.items() if value}
+
     def call_mock(self, host: Host, component: ConnectorActivity, *arguments: object) -> Any:
         if component.built or component.endpoint.adapter in ("salesforce", "soap"):
             return _call_web_service(host, component, arguments)

@@ -1,0 +1,46 @@
+"""The files that runs wrote or deleted."""
+
+from collections import Counter
+
+from ...engine.document import shown_bytes
+from ...engine.state import Lifetime, State
+from ...services.contents import join_bytes
+from ...services.disk import Disk
+
+_STORAGES = {"temporary": "Temporary Storage", "local": "Local Storage"}
+
+
+class FileChanges(State):
+    """Each file as a run left it. Cleanup, and what the test does to it afterwards, don't count."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+    def __init__(self) -> None:
+        # A file's pieces in order, or None once it is deleted.
+        self._files: dict[tuple[Disk, str], list[bytes] | None] = {}
+        self._agents: dict[Disk, str] = {}
+
+    def note_write(self, disk: Disk, path: str, agent: str, appended: bytes | None) -> None:
+        pieces = self._files.get((disk, path))
+        if appended is not None and pieces:
+            pieces.append(appended)
+        else:
+            self._files[disk, path] = [disk.get(path) or b""]
+        self._agents[disk] = agent
+
+    def note_deletion(self, disk: Disk, path: str, agent: str) -> None:
+        self._files[disk, path] = None
+        self._agents[disk] = agent
+
+    def by_place(self) -> dict[str, dict[str, str | None]]:
+        """An agent is named only where two have a file of one name, since any may get a run."""
+        copies = Counter((disk.area, path) for disk, path in self._files)
+        places: dict[str, dict[str, str | None]] = {}
+        for (disk, path), pieces in sorted(
+            self._files.items(), key=lambda file: (file[0][0].area, file[0][1])
+        ):
+            place = _STORAGES.get(disk.area) or disk.area.removeprefix("remote ")
+            if copies[disk.area, path] > 1:
+                place += f" on {self._agents[disk]}"
+            places.setdefault(place, {})[path] = None if pieces is None else shown_bytes(join_bytes(pieces))
+        return places
