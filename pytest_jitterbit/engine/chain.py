@@ -13,7 +13,7 @@ from ..scheduling.task import Task
 from ..script.budget import Budget
 from ..script.values import to_int
 from ..script.variables import Variables
-from ..services.access import Mode
+from ..services.access import START_ORDER, Mode
 from ..services.agents import SimulatedAgent
 from ..services.cache import CacheKey
 from ..trace.events import ActionFired, ChainStarted, Condition, Logged, OperationEnded, Status, Trigger
@@ -206,6 +206,7 @@ class Chain(Task):
     def _run_operation(self, job: Job, payload: Payload, previous: OperationEnded | None) -> OperationHost:
         host = OperationHost(self, job, payload)
         self.org.queue.add(job)
+        self.org.scheduler.touch(START_ORDER, Mode.WRITE)
         self.stack.append(host)
         try:
             host.begin(previous)

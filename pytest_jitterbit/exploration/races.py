@@ -35,7 +35,16 @@ def find_races(turns: Sequence[Turn], max_delay: int) -> Iterator[Race | HiddenR
         era = list(group)
         if any(turn.task != era[0].task for turn in era):
             yield from _races_in_era(era, start, max_delay)
+        yield from _races_with_expiry(era, max_delay)
         start += len(era)
+
+
+def _races_with_expiry(turns: list[Turn], max_delay: int) -> Iterator[HiddenRace]:
+    """Time passes even while no chain sleeps. One that sits out every round is as late as it can be."""
+    for turn in turns:
+        expiries = [resource.micros for resource, _ in turn.footprint if isinstance(resource, Expiry)]
+        if expiries and min(expiries) - turn.micros < max_delay - turn.late:
+            yield HiddenRace(turn, turns[-1].round - turn.round + 1)
 
 
 def _races_in_era(turns: list[Turn], start: int, max_delay: int) -> Iterator[Race | HiddenRace]:

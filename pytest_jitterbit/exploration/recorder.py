@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ..scheduling.chooser import Chooser
 from ..scheduling.task import Task
-from ..services.access import EVERYTHING, Access, Mode
+from ..services.access import EVERYTHING, START_ORDER, Access, Mode
 from ..services.agents import SimulatedAgent, SimulatedGroup
 from .options import Faults
 
@@ -92,6 +92,9 @@ class Recorder(Chooser):
         self.turns: list[Turn] = []
         self.placements: dict[str, tuple[str, str]] = {}
         self.labels: dict[str, str] = {}
+        self.unvaried: set[str] = set()
+        self.minds_start_order = False
+        self._starts: list[Turn] = []
         self.max_delay = faults.max_delay
         self._faults = faults
         self._faults_left = faults.most
@@ -170,8 +173,19 @@ class Recorder(Chooser):
 
     def note(self, task: Task, access: Access) -> None:
         turn = self.turns[-1]
+        if access.resource == START_ORDER and not self.minds_start_order:
+            self._starts.append(turn)
+            return
         turn.footprint.add((access.resource, access.mode))
         turn.accesses.append((task.label, access))
+
+    def leave_unvaried(self, what: str) -> None:
+        self.unvaried.add(what)
+
+    def mind_start_order(self) -> None:
+        self.minds_start_order = True
+        while self._starts:
+            self._starts.pop().footprint.add((START_ORDER, Mode.WRITE))
 
     def enable(self, task: Task, by: Task) -> None:
         if by.id in self._latest:

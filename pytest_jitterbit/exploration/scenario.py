@@ -48,7 +48,8 @@ def explore(
         arguments: dict[str, Any] = settings | {"chooser": chooser}
         try:
             with Harmony(**arguments) as jitterbit:
-                scenario(jitterbit)
+                if scenario(jitterbit) is False:
+                    raise AssertionError(f"{name} returned False.")
         except BaseException as error:
             # pytest.fail and pytest.raises signal with an exception outside the Exception family.
             is_failure = isinstance(error, Exception) or type(error).__name__ == "Failed"

@@ -27,17 +27,23 @@ class Exploration:
     failure: Recorder | None = None
     # The kinds of fault that were asked for, but that nothing in the test gave a chance to happen.
     unmet: tuple[str, ...] = ()
+    # What could go another way on the platform, and was the same in every schedule.
+    unvaried: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         tried = f"{self.runs} schedule{'s' * (self.runs != 1)}"
-        reach = "exhaustive" if self.exhaustive else "not exhaustive: others remain untried"
+        gaps = ", and ".join(f"{what} wasn't varied" for what in self.unvaried) or "others remain untried"
+        reach = "exhaustive" if self.exhaustive else f"not exhaustive: {gaps}"
         return "; ".join([f"{tried}, {reach}", *(f"no {kind} fault could occur" for kind in self.unmet)])
 
 
 def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
+    if options.max_faults > 1 and not options.faults:
+        raise ExplorationError('max_faults has no effect without faults. Add some, as in faults=["cache"].')
     faults, random = options.fault_plan, Random(seed if options.seed is None else options.seed)
     tree = Tree(faults, random)
     experience = Experience()
+    unvaried: set[str] = set()
     run: Recorder
     for number in range(1, options.max_runs + 1):
         # Once the tree can't be finished, most runs are better spent further from the default.
@@ -53,13 +59,17 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
                 tree.grow(branch)
         if failed:
             return Exploration(number, False, _smallest(run, attempt, faults, default_passed=number > 1))
+        unvaried |= run.unvaried
         # Only the sampler and the account of faults need this, so a small search is spared it.
         if options.faults or number + len(tree) > options.max_runs:
             experience.learn(run)
         if not tree:
             break
     met = {kind for kind, _, _ in experience.fault_points}
-    return Exploration(number, not tree, None, tuple(kind for kind in options.faults if kind not in met))
+    if options.faults and not met:
+        unvaried.add("what fails")
+    unmet = tuple(kind for kind in options.faults if kind not in met)
+    return Exploration(number, not (tree or unvaried), None, unmet, tuple(sorted(unvaried)))
 
 
 def _smallest(failing: Recorder, attempt: Attempt, faults: Faults, default_passed: bool) -> Recorder:

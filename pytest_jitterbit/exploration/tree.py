@@ -104,6 +104,7 @@ class Tree:
         self._untried: list[tuple[int, float, tuple[Fork, int] | None]] = [(0, 0.0, None)]
         # The delays that races have called for, in rounds.
         self.delays: dict[ChoiceKey, int] = {}
+        self._minds_start_order = False
 
     def __len__(self) -> int:
         """How many more runs it takes at the least."""
@@ -114,10 +115,13 @@ class Tree:
         while origin:
             path.append(origin)
             origin = origin[0].origin
-        return Branch(self._faults, path[::-1])
+        branch = Branch(self._faults, path[::-1])
+        branch.minds_start_order = self._minds_start_order
+        return branch
 
     def grow(self, branch: Branch) -> None:
         """Plan the alternatives that a finished run calls for."""
+        self._minds_start_order = branch.minds_start_order
         for (fork, _), choice in zip(branch.path, branch.choices, strict=False):
             if choice.key[0] == "order":
                 fork.note(branch.turns[choice.turn])

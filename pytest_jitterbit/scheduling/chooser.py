@@ -34,6 +34,12 @@ class Chooser:
     def note(self, task: Task, access: Access) -> None:
         """The running chain used shared state."""
 
+    def leave_unvaried(self, what: str) -> None:
+        """The platform has a choice here that no chooser is asked about."""
+
+    def mind_start_order(self) -> None:
+        """The test has looked at the order in which operations started."""
+
     def enable(self, task: Task, by: Task) -> None:
         """The chain couldn't have become ready before the latest turn of another."""
 

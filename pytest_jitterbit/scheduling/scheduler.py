@@ -158,6 +158,9 @@ class Scheduler(Gate):
         if micros - self._clock.micros <= self.max_delay:
             self.touch(Expiry(micros), Mode.READ)
 
+    def leave_unvaried(self, what: str) -> None:
+        self._chooser.leave_unvaried(what)
+
     def fault(self, kind: str, description: str) -> bool:
         task = self.current if self.explores else None
         return task is not None and self._chooser.fault(task, kind, self._hide(description))

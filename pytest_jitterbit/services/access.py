@@ -33,6 +33,8 @@ class Expiry(NamedTuple):
 OUTSIDE = "outside"
 # For the rare change that can affect any other operation.
 EVERYTHING = "everything"
+# The order in which operations start. It counts as shared state only once the test has looked at it.
+START_ORDER = "start order"
 
 
 class Gate:
@@ -50,6 +52,9 @@ class Gate:
 
     def valid_until(self, micros: int) -> None:
         """Note that the current access would have another result from this instant on."""
+
+    def leave_unvaried(self, what: str) -> None:
+        """Note that the platform has a choice here which an exploration can't make."""
 
     def fault(self, kind: str, description: str) -> bool:
         """Whether something that may go wrong here does."""

@@ -96,6 +96,8 @@ def split(outer: Any, lineage: Sequence[SourceNode], size: int) -> Iterator[Any]
 def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[Any], _T]) -> list[_T]:
     """Deal the chunks out in turn. Only the first thread works on the operation's own variables."""
     own, threads, results = host.variables, min(threads, len(chunks)), []
+    if threads > 1:
+        host.gate.leave_unvaried("the order of chunks on different threads")
     with describing(host, chunk_facts(True, len(chunks), threads)):
         before = own.snapshot()
         copies = [own, *(own.snapshot() for _ in range(1, threads))]

@@ -108,7 +108,7 @@ def compare(chains, child, faults, most=150, **setting):
         max_delay=0,
         **setting,
     )
-    assert report.exhaustive
+    assert report.exhaustive or report.unmet == tuple(faults) != ()
     assert reduced == everything
 
 
