@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .connectors.email.sending import SentEmail as SentEmail
+    from .connectors.email import SentEmail as SentEmail
     from .engine.context import Context as Context
     from .engine.runner import Runner as Runner
     from .errors import CacheError as CacheError
@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     ".engine.context": "Context",
-    ".connectors.email.sending": "SentEmail",
+    ".connectors.email": "SentEmail",
     ".trace.results": "OperationRun Run",
     ".trace.events": "Status",
     ".engine.runner": "Runner",

@@ -6,7 +6,7 @@ from enum import Enum
 from math import isfinite
 from typing import TYPE_CHECKING, Any
 
-from .connectors.email.sending import Outbox, SentEmail
+from .connectors.email import Outbox, SentEmail
 from .connectors.files.changes import FileChanges
 from .engine.document import shown_bytes
 from .engine.organization import Organization

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
 from .connectors import CONNECTORS
 from .connectors.database.statements import Connections
 from .connectors.datastore import fields_in_use
-from .connectors.email.sending import Outbox, SentEmail
+from .connectors.email import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
 from .connectors.files.places import Remotes, find_server
 from .engine import functions as _functions  # noqa: F401  (registers them)

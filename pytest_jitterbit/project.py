@@ -6,13 +6,13 @@ from os import PathLike
 from .analysis.variables import refuse_near_miss
 from .connectors import CONNECTORS
 from .connectors.database.builder import DatabaseEndpoint
-from .connectors.datastore.builder import DatastoreEndpoint
-from .connectors.email.model import Email
-from .connectors.files.builder import FileEndpoint
-from .connectors.http.builder import HttpEndpoint
+from .connectors.datastore import DatastoreEndpoint
+from .connectors.email import Email
+from .connectors.files.model import FileEndpoint
+from .connectors.http.model import HttpEndpoint
 from .connectors.outside.builder import ConnectorEndpoint
 from .connectors.previous import PreviousTarget
-from .connectors.variable.builder import VariableEndpoint
+from .connectors.variable import VariableEndpoint
 from .exports.overrides import Overrides, override
 from .model.catalog import Catalog
 from .model.project import BaseProject

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..connectors.files.model import FileRead, FileWrite
-from ..connectors.variable.model import VariableActivity
+from ..connectors.variable import VariableActivity
 from .files import files_used, may_read_from, reads_from
 from .findings import Finding, label
 from .survey import Survey

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import KW_ONLY, dataclass
 
-from ..connectors.variable.transfer import VariableCarried
+from ..connectors.variable import VariableCarried
 from ..errors import JitterbitError, check_flags, suggestion, unknown
 from ..harmony import Harmony
 from ..model.components import Operation

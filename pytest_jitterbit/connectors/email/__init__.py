@@ -1,12 +1,55 @@
-"""E-mail."""
+"""E-mail: notifications, targets and functions, whose messages all go to the outbox."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import cast
 
 from ...engine.api import Connector, Host
 from ...engine.document import Document
-from ...errors import OperationError
-from . import functions  # noqa: F401  (registers them)
-from .model import Email, EmailTarget
-from .sending import send_notification
-from .target import send_attached
+from ...engine.encodings import read_text, write_bytes
+from ...engine.placeholders import fill, fill_path, fill_setting
+from ...engine.state import Lifetime, State
+from ...errors import OperationError, UnsupportedError
+from ...guards import Objects
+from ...masking import Secrets
+from ...model.activities import Activity
+from ...model.components import Component
+from ...script.registry import builtin
+from ...services.access import OUTSIDE, Mode
+from ...services.contents import require_contents
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Email(Component):
+    """A notification. As an operation's step it is a target, and carries the data as an attachment."""
+
+    kind = "email"
+
+    to: str
+    subject: str = ""
+    body: str = ""
+    sender: str = ""
+    cc: str = ""
+    bcc: str = ""
+    reply_to: str = ""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class EmailTarget(Activity):
+    """Sends `email` with the data attached: once, or `separately` for each file.
+
+    An attachment keeps its file's name unless `attachment_name` is set. A `size_limit` of 0 bytes is none.
+    """
+
+    email: Email | None = None
+    attachment_name: str = ""
+    separately: bool = False
+    size_limit: int = 0
+
+    @property
+    def parts(self) -> list[Email | None]:
+        return [self.email]
 
 
 class Mail(Connector):
@@ -23,8 +66,121 @@ class Mail(Connector):
             raise OperationError(problem)
 
     def write(self, host: Host, target: EmailTarget, documents: list[Document]) -> list[Document]:
-        send_attached(host, target, documents)
+        assert target.email is not None
+        attachments = [_attachment(host, target, *each) for each in _by_name(host, target, documents)]
+        for attached in [[each] for each in attachments] if target.separately else [attachments]:
+            if 0 < target.size_limit < sum(each.size for each in attached):
+                raise UnsupportedError(
+                    f"The attachments of {target.name!r} are over its limit of {target.size_limit:,} bytes, "
+                    "and it isn't known what the platform then sends. Use less data, or lift the limit:\n"
+                    f'  load_project(..., overrides={{"{target.full_name}": {{"size_limit": 0}}}})'
+                )
+            if problem := send_notification(host, target.email, attached):
+                raise OperationError(problem)
         return documents
 
     def notify(self, host: Host, action: Email) -> str:
         return send_notification(host, action)
+
+
+@dataclass(frozen=True)
+class SentEmail:
+    """A message in `jitterbit.outbox`."""
+
+    to: str
+    subject: str
+    body: str
+    sender: str = ""
+    cc: str = ""
+    bcc: str = ""
+    reply_to: str = ""
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    _secrets: Secrets = field(default_factory=Secrets, compare=False)
+
+    def __repr__(self) -> str:
+        return self._secrets.hide(f"<E-mail to {self.to!r}, subject {self.subject!r}, body {self.body!r}>")
+
+
+class Outbox(State, Objects[SentEmail]):
+    """Every e-mail that the organization has sent."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+    def __init__(self) -> None:
+        super().__init__(instead='"text" in jitterbit.outbox[0].body')
+
+
+def send(host: Host, attachments: Mapping[str, bytes] | None = None, **fields: str) -> str:
+    """Send a message. Like the script functions, this returns the error text, which is empty on success."""
+    if not (fields["to"] or fields.get("cc") or fields.get("bcc")):
+        return f"The e-mail {fields['subject']!r} has no recipient."
+    host.gate.access(OUTSIDE, Mode.WRITE, "sent", "an e-mail")
+    files = (content.decode(errors="replace") for content in (attachments or {}).values())
+    host.check_exposure("\n".join([fields["subject"], fields["body"], *files]), "an e-mail")
+    host.state(Outbox).append(SentEmail(**fields, attachments=attachments or {}, _secrets=host.secrets))
+    return ""
+
+
+def send_notification(host: Host, email: Email, documents: Sequence[Document] = ()) -> str:
+    """As a target, a notification with no body of its own shows the data."""
+    if mock := host.mock_for(email):
+        try:
+            mock()
+        except OperationError as error:
+            return error.message or "The e-mail wasn't sent."
+        return ""
+    # In prose, a word in brackets is as likely to be a label, so only a gap in an address is a hazard.
+    fields = {name: fill(getattr(email, name), host.variables) for name in ("subject", "body")}
+    for name in ("to", "sender", "cc", "bcc", "reply_to"):
+        fields[name] = fill_setting(host, getattr(email, name), f"the {name!r} field of {email.name!r}")
+    named = {each.name or f"data-{number}.txt": each for number, each in enumerate(documents, 1)}
+    contents = {name: require_contents(write_bytes(host, email, [each])) for name, each in named.items()}
+    attachments = {name: data for name, data in contents.items() if data}
+    if not email.body:
+        fields["body"] = "".join(read_text(host, each) for each in documents)
+    return send(host, attachments, **fields)
+
+
+def _by_name(host: Host, target: EmailTarget, documents: list[Document]) -> list[tuple[str, list[Document]]]:
+    """As with a file target, documents that get the same name go together."""
+    named = defaultdict(list)
+    for number, document in enumerate(documents, 1):
+        name = target.attachment_name and fill_path(host, target.attachment_name, document.name, number)
+        named[name or document.name].append(document)
+    return list(named.items())
+
+
+def _attachment(host: Host, target: EmailTarget, name: str, parts: list[Document]) -> Document:
+    return Document(write_bytes(host, target, parts), name, origin=parts[0].origin)
+
+
+@builtin("SendEmail")
+def send_email(
+    host: Host,
+    sender: str,
+    to: str,
+    subject: str,
+    body: str,
+    smtp_servers: str = "",
+    account: str = "",
+    password: str = "",
+    cc: str = "",
+    bcc: str = "",
+    reply_to: str = "",
+    use_ssl: bool = False,
+) -> str:
+    """Puts a message in `jitterbit.outbox`. It gives the error text, which is empty on success."""
+    host.secrets.add(password)
+    return send(host, to=to, subject=subject, body=body, sender=sender, cc=cc, bcc=bcc, reply_to=reply_to)
+
+
+@builtin("SendSystemEmail")
+def send_system_email(host: Host, to: str, subject: str, body: str) -> str:
+    """`SendEmail` with the agent's own sender."""
+    return send(host, to=to, subject=subject, body=body)
+
+
+@builtin("SendEmailMessage", refers_to=("email",))
+def send_email_message(host: Host, notification: str) -> str:
+    """Sends one of the project's notifications."""
+    return send_notification(host, cast(Email, host.find(notification, "email")))

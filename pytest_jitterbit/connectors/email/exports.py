@@ -6,7 +6,7 @@ from ...exports.integration_studio.reader import FormReader
 from ...exports.integration_studio.stored import Stored, identity, other_keys, settings_of
 from ...exports.settings import Identity, StoredSettings
 from ...model.components import Component, Unsupported
-from .model import Email, EmailTarget
+from . import Email, EmailTarget
 
 _TYPE_CODE = 1200
 # After those that are read comes how to reach the mail server, which a test never does.

@@ -14,8 +14,8 @@ from ...services.access import Mode
 from ...services.contents import require_contents
 from . import buffers
 from .model import FileRead, FileWrite
+from .places import Search, describe_miss, search
 from .reading import delete, find, load
-from .searching import Search, describe_miss, search
 from .writing import destination, save
 
 TEST_MODE_LIMIT = 50 * 1024

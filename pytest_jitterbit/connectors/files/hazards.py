@@ -10,7 +10,7 @@ from ...services.agents import SimulatedAgent
 from ...services.disk import Disk, Stamp
 from ...trace.events import Event, OperationStarted
 from ...trace.hazards import hazard_kind
-from .searching import Search
+from .places import Search
 
 AGENT_AFFINITY = hazard_kind("agent-affinity", possible_once="a file was read from an agent")
 EXPIRED_FILE = hazard_kind("expired-file", possible_once="a file was read from an agent")

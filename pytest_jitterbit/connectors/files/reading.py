@@ -12,8 +12,15 @@ from . import hazards
 from .changes import FileChanges
 from .hazards import FileUsed
 from .model import FileRead
-from .places import FILE_UNAVAILABLE, folder_of, protocol_of, require_local_files
-from .searching import Search, describe_miss, search
+from .places import (
+    FILE_UNAVAILABLE,
+    Search,
+    describe_miss,
+    folder_of,
+    protocol_of,
+    require_local_files,
+    search,
+)
 from .writing import store
 
 

@@ -9,8 +9,7 @@ from ...engine.placeholders import fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
-from .model import HttpRequest
-from .variables import forget_response, protocol_of
+from .model import HttpRequest, forget_response, protocol_of
 
 
 class Http(Connector):

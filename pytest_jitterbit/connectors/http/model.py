@@ -1,10 +1,19 @@
-"""The activities of HTTP endpoints."""
+"""HTTP activities: their settings, their builder, and the variables in which they report a response."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partialmethod
 
-from ...model.activities import Activity
+from ...engine.api import Host
+from ...model.activities import Activity, TextOptions
 from ...model.components import Component, Encrypted
+from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
+from ..replies import NO_REPLY, Protocol, side_of
+
+_PROTOCOLS = {
+    side: Protocol(f"{side}.http.status_code", f"{side}.http.transfer_timeout", 200)
+    for side in ("source", "target")
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -29,3 +38,57 @@ class HttpRequest(Activity):
     @property
     def parts(self) -> list[Component | None]:
         return [self.response_target]
+
+
+class HttpEndpoint(EndpointBuilder):
+    """A web server, with the headers that every request to it has."""
+
+    def __init__(self, project: HasComponents, name: str, base_url: str, headers: Mapping[str, str]) -> None:
+        super().__init__(project, name, "http")
+        self._base_url = base_url
+        self._headers = dict(headers)
+
+    def request(
+        self,
+        method: str,
+        path: str = "",
+        *,
+        headers: Mapping[str, str] | None = None,
+        params: Mapping[str, str] | None = None,
+        content_type: str = "",
+        encoding: str = "",
+        ignore_errors: bool = False,
+        name: str | None = None,
+    ) -> HttpRequest:
+        """GET and HEAD are sources. Other verbs send the operation's data. The response is the next data."""
+        method = method.upper()
+        return self._add(
+            HttpRequest,
+            method,
+            "source" if method in ("GET", "HEAD") else "call",
+            name,
+            method=method,
+            base_url=self._base_url,
+            url=path,
+            content_type=content_type,
+            text=TextOptions(known_encoding(encoding)),
+            headers={**self._headers, **(headers or {})},
+            params=dict(params or {}),
+            ignore_errors=ignore_errors,
+        )
+
+    get = partialmethod(request, "GET")
+    head = partialmethod(request, "HEAD")
+    post = partialmethod(request, "POST")
+    put = partialmethod(request, "PUT")
+    patch = partialmethod(request, "PATCH")
+    delete = partialmethod(request, "DELETE")
+
+
+def protocol_of(activity: HttpRequest) -> Protocol:
+    return _PROTOCOLS[side_of(activity)]
+
+
+def forget_response(host: Host, activity: HttpRequest) -> None:
+    host.system.unset(f"{side_of(activity)}.http.response*")
+    host.system[protocol_of(activity).code] = NO_REPLY

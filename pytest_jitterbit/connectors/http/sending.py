@@ -23,8 +23,7 @@ from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import side_of, time_allowed, timed_out
-from .model import HttpRequest
-from .variables import forget_response, protocol_of
+from .model import HttpRequest, forget_response, protocol_of
 
 _FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")

@@ -17,8 +17,7 @@ from ...transform.delimited import write_rows
 from ...transform.markup import wire_text
 from ...transform.readers import Reader
 from ...transform.source import Source
-from ..email.model import Email
-from ..email.sending import send_notification
+from ..email import Email, send_notification
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite
 

@@ -5,7 +5,7 @@ from ...exports.design_studio.reader import EntityReader, source_or_target
 from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...model.activities import Activity
 from ...model.components import Encrypted
-from .model import VariableActivity
+from . import VariableActivity
 
 
 class DesignStudio(EntityReader):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ...analysis.references import resolve_action, triggers
-from ...connectors.email.model import Email
+from ...connectors.email import Email
 from ...model.components import Component, Operation
 from ...model.project import BaseProject
 from ...trace.events import ActionFired, OperationStarted

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...connectors.files.hazards import FileUsed
-from ...connectors.variable.transfer import VariableCarried
+from ...connectors.variable import VariableCarried
 from ...masking import Secrets
 from ...model.components import Operation
 from ...trace.events import ActionFired, Event, OperationStarted, Status

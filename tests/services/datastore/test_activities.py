@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from pytest_jitterbit.connectors.datastore.items import run_datastore_activity
-from pytest_jitterbit.connectors.datastore.model import DatastoreActivity
+from pytest_jitterbit.connectors.datastore import DatastoreActivity, run_datastore_activity
 from pytest_jitterbit.errors import DatastoreError, SimulationError, UnsupportedError
 from pytest_jitterbit.model.activities import Endpoint
 

@@ -1,20 +1,90 @@
-"""The Insert, Update, Query and Delete Items activities, which exchange JSON with a storage."""
+"""Cloud Datastore: the Insert, Update, Query and Delete Items activities, which exchange JSON."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from functools import partial
+from typing import Any, ClassVar
 
-from ...errors import DatastoreError, OperationError, UnsupportedError
-from ...formats.json import read_json
-from ...services.datastore import Datastore, Item, Storage
-from ...services.datastore.fields import plain
-from ...services.datastore.storage import ActivityFields
-from .model import DatastoreActivity
+from ..engine.api import Connector, Host
+from ..engine.document import Document
+from ..engine.encodings import read_text
+from ..engine.placeholders import fill_setting
+from ..errors import DatastoreError, OperationError, UnsupportedError
+from ..formats.json import read_json
+from ..model.activities import Activity, Role
+from ..model.endpoints import EndpointBuilder
+from ..model.project import BaseProject
+from ..services.datastore import Datastore, Item, Storage
+from ..services.datastore.fields import plain
+from ..services.datastore.storage import ActivityFields
 
 _Row = dict[str, object]
 
 _SHAPES = 'an object, a list of objects or {"items": [...]}'
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class DatastoreActivity(Activity):
+    """Works on a storage. `function` is "insert_items", "update_items", "query_items" or "delete_items"."""
+
+    storage: str
+    filters: Mapping[str, object] = field(default_factory=dict)
+
+
+class DatastoreEndpoint(EndpointBuilder):
+    """Cloud Datastore. An activity that names no storage works on the one named like the endpoint."""
+
+    adapter = "clouddatastore"
+
+    def insert(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
+        return self._items("Insert", "call", storage, name, {})
+
+    def update(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
+        return self._items("Update", "call", storage, name, {})
+
+    def delete(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
+        return self._items("Delete", "call", storage, name, {})
+
+    def query(self, storage: str = "", *, name: str | None = None, **filters: object) -> DatastoreActivity:
+        return self._items("Query", "source", storage, name, filters)
+
+    def _items(
+        self, verb: str, role: Role, storage: str, name: str | None, filters: Mapping[str, object]
+    ) -> DatastoreActivity:
+        settings = {"function": f"{verb.lower()}_items", "storage": storage or self.name, "filters": filters}
+        return self._add(DatastoreActivity, f"{verb} Items", role, name, **settings)
+
+
+class CloudDatastore(Connector):
+    """Exchanges JSON with a storage of the environment."""
+
+    components = (DatastoreActivity,)
+    descriptions: ClassVar = {
+        "datastore": (
+            'project.datastore("Storage").query(key="...")',
+            'project.datastore("Storage").insert()',
+        )
+    }
+
+    def read(self, host: Host, source: DatastoreActivity) -> list[Document]:
+        return [_exchange(host, source, None)]
+
+    def write(self, host: Host, target: DatastoreActivity, documents: list[Document]) -> list[Document]:
+        return [_exchange(host, target, read_text(host, each, default="utf-8")) for each in documents]
+
+
+def _exchange(host: Host, activity: DatastoreActivity, request: str | None) -> Document:
+    fill = partial(fill_setting, host, place=f"the storage or a filter of {activity.name!r}")
+    return Document(run_datastore_activity(host.datastore, activity, request, fill), origin=activity)
+
+
+def fields_in_use(projects: Iterable[BaseProject], storage: str) -> set[str]:
+    """The fields that the projects' queries filter on, which a storage mustn't lose."""
+    steps = (step for project in projects for each in project.operations.values() for step in each.steps)
+    used = (step for step in steps if isinstance(step, DatastoreActivity) and step.storage == storage)
+    return {name for activity in used for name in activity.filters}
 
 
 def run_datastore_activity(
