@@ -11,21 +11,26 @@ _EXCERPT_RADIUS = 60
 
 
 class Location(NamedTuple):
-    """A place in a script. Lines and columns count from 1."""
+    """A place in a script. Lines and columns count from 1.
+
+    In a mapping, `record` names the source's record, and the values that the mapping reads from it.
+    """
 
     script: str
     line: int
     column: int
     text: str
+    record: str = ""
 
     def __str__(self) -> str:
         return f"{self.script}, line {self.line}, column {self.column}"
 
     def excerpt(self) -> str:
-        """The line, with a caret under the column."""
+        """The line, with a caret under the column, and any record."""
         start = max(0, self.column - 1 - _EXCERPT_RADIUS)
         shown = self.text[start : self.column + _EXCERPT_RADIUS].replace("\t", " ")
-        return f"    {shown}\n    {' ' * (self.column - 1 - start)}^"
+        record = f"\n  for {self.record}" if self.record else ""
+        return f"    {shown}\n    {' ' * (self.column - 1 - start)}^{record}"
 
 
 class JitterbitError(Exception):

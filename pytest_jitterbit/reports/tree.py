@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from ..trace.events import OperationStarted
 from ..trace.hazards import Hazard
-from ..trace.results import OperationRun
+from ..trace.results import OperationRun, shown_data
 from ..trace.trace import Trace
 
 _MOST_RUNS = 40
 _MOST_LOG_LINES = 6
 _DEEPEST_INDENT = 10
 _WIDTH = 200
+_MOST_DATA = 800
+_MOST_DATA_LINES = 10
 
 
 def render_tree(trace: Trace) -> str:
@@ -69,4 +71,26 @@ def _describe(trace: Trace, started: OperationStarted, hazards: list[Hazard]) ->
     if run.error_location:
         yield f"  | in {run.error_location}"
         yield from (f"  |{line}" for line in run.error_location.excerpt().splitlines())
+    yield from _data(trace, run, started)
     yield from (f"  ! {hazard.kind}: {hazard.message}" for hazard in hazards[:_MOST_LOG_LINES])
+
+
+def _data(trace: Trace, run: OperationRun, started: OperationStarted) -> Iterator[str]:
+    """The step that failed or, in the test's last operation, the last step that had data."""
+    finished = trace.steps[started]
+    failed = [each for each in finished if not each.completed]
+    with_data = [each for each in finished if started is trace.runs[-1] and (each.input or each.output)]
+    for each in (failed or with_data)[-1:]:
+        step = run.steps[each.position]
+        yield f"  step {each.position + 1}, {step.name!r}{' failed' if failed else ''}"
+        for label, data in (("in: ", each.input), ("out:", each.output)):
+            if (text := shown_data(data)) is not None:
+                yield from _excerpt(label, trace.secrets.hide(text[: 2 * _MOST_DATA]), len(text))
+
+
+def _excerpt(label: str, text: str, length: int) -> Iterator[str]:
+    lines = text[:_MOST_DATA].splitlines() or ["(empty)"]
+    for number, line in enumerate(lines[:_MOST_DATA_LINES]):
+        yield f"    {' ' * len(label) if number else label} {line}"
+    if length > _MOST_DATA or len(lines) > _MOST_DATA_LINES:
+        yield f"    {' ' * len(label)} ... {length:,} characters in all"

@@ -7,9 +7,11 @@ from types import CodeType, FrameType
 
 from ..errors import JitterbitError, Location, SimulationError
 from .source import Source
+from .values import Value
 
-# The global under which compiled code keeps its `Source`.
+# The globals under which compiled code keeps its `Source`, and the names of its locals.
 SOURCE = "__jitterbit_source__"
+LOCALS = "__jitterbit_locals__"
 
 
 @lru_cache(maxsize=256)
@@ -23,14 +25,26 @@ def _location(frame: FrameType, offset: int) -> Location | None:
     return source.location(*_position(frame.f_code, offset)) if source else None
 
 
+def _script_frame() -> FrameType | None:
+    frame: FrameType | None = sys._getframe(1)
+    while frame is not None and SOURCE not in frame.f_globals:
+        frame = frame.f_back
+    return frame
+
+
 def current_location() -> Location | None:
     """Where the innermost running script is, if one is running."""
-    frame: FrameType | None = sys._getframe(1)
-    while frame is not None:
-        if location := _location(frame, frame.f_lasti):
-            return location
-        frame = frame.f_back
-    return None
+    frame = _script_frame()
+    return _location(frame, frame.f_lasti) if frame else None
+
+
+def current_locals() -> dict[str, Value]:
+    """Those of the innermost running script that have a value."""
+    frame = _script_frame()
+    assert frame is not None
+    values = {name: frame.f_locals[held] for name, held in frame.f_globals[LOCALS].items()}
+    # One that hasn't been assigned holds a bare object.
+    return {name: value for name, value in values.items() if type(value) is not object}
 
 
 def _failing_location(error: Exception) -> Location | None:

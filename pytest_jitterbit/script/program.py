@@ -12,7 +12,7 @@ from .compiler import Compiler, Probe
 from .emitter import function
 from .host import ScriptHost
 from .limits import room_to_recurse
-from .locations import SOURCE, locate
+from .locations import LOCALS, SOURCE, locate
 from .parser import parse_source
 from .source import Source, is_javascript
 from .system_variables import misspelling
@@ -109,7 +109,7 @@ def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str)
     compiler.scope.prologue()
     emit.try_(body, Exception, handler)
     module = ast.Module([function(template, emit.statements)], [])
-    emit.namespace[SOURCE] = source
+    emit.namespace |= {SOURCE: source, LOCALS: compiler.scope.locals}
     shown = "".join(filter(str.isprintable, source.name))
     exec(compile(module, f"<jitterbit script {shown}>", "exec", dont_inherit=True), emit.namespace)
     run: CompiledFunction = emit.namespace["run"]

@@ -24,7 +24,8 @@ class Scope:
         self._fields_by_key = {field.lower(): field for field in sorted(fields)}
         self._written = Usage(tree).written_locals if fields else set()
         self._written_keys = {name.lower() for name in self._written}
-        self._locals: dict[str, str] = {}
+        # The Python name of each, by its own in lower case.
+        self.locals: dict[str, str] = {}
         self._arguments: dict[str, int] = {}
         # The locals that are sure to have a value at this point, oldest first.
         self._assigned: dict[str, None] = {}
@@ -95,8 +96,8 @@ class Scope:
         return self._emit.assign(local, code)
 
     def _local(self, key: str) -> str:
-        if key not in self._locals:
-            self._locals[key] = self._emit.variable()
+        if key not in self.locals:
+            self.locals[key] = self._emit.variable()
             if number := _ARGUMENT.fullmatch(key):
-                self._arguments[self._locals[key]] = int(number[1]) - 1
-        return self._locals[key]
+                self._arguments[self.locals[key]] = int(number[1]) - 1
+        return self.locals[key]

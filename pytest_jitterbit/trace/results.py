@@ -75,6 +75,14 @@ def changed_variables(before: Variables, after: Variables) -> Variables:
     return Variables(changed, after.unavailable)
 
 
+def shown_data(data: StepData) -> str | None:
+    if isinstance(data, Dropped):
+        return "(not kept, because the test made too much data)"
+    if isinstance(data, tuple):
+        return "".join(document.shown() for document in data)
+    return None if data is None else to_string(data)
+
+
 class StepRun:
     """One step of an operation's run, with the data that went in and came out. Its text isn't masked."""
 
@@ -118,9 +126,7 @@ class StepRun:
     def _text(self, data: StepData) -> str | None:
         if isinstance(data, Dropped):
             raise SimulationError(f"The data of {self.name!r} wasn't kept, because the test made too much.")
-        if isinstance(data, tuple):
-            return "".join(document.shown() for document in data)
-        return None if data is None else to_string(data)
+        return shown_data(data)
 
 
 class OperationRun:

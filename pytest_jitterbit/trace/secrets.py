@@ -62,7 +62,9 @@ class KnownSecrets(Secrets):
         return self.hide(repr({name: MASK if name in self.names else variables[name] for name in variables}))
 
     def hide_location(self, location: Location | None) -> Location | None:
-        return location and location._replace(text=self.hide(location.text))
+        return location and location._replace(
+            text=self.hide(location.text), record=self.hide(location.record)
+        )
 
     def scrub(self, error: JitterbitError) -> None:
         """Only for an error that is on its way to the test."""

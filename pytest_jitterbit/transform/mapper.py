@@ -5,7 +5,7 @@ from functools import cache, partial
 from typing import Any
 
 from ..engine.api import Host
-from ..errors import FileFunctionError, OperationError, ScriptError, UnsetLocalError
+from ..errors import FileFunctionError, JitterbitError, OperationError, ScriptError, UnsetLocalError
 from ..formats.paths import ROW
 from ..model.components import Script
 from ..script.usage import usage_of
@@ -16,6 +16,7 @@ from .progress import Loop, Progress, SortKeys
 from .source import Source, SourceNode
 from .spelling import check_field_names, check_spelling
 from .target import UNMAPPED, TargetNode
+from .whereabouts import Whereabouts
 
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
@@ -64,7 +65,10 @@ class Mapper:
         self.normalizer = normalizer
         self._programs = cache(partial(host.compile, fields=source.fields))
         nodes = [target, *target.descendants()]
-        self.progress = Progress([node.name for node in nodes if node.part.repeats])
+        self._whereabouts = Whereabouts(host, source, is_grouped=bool(normalizer))
+        self.progress = Progress(
+            [node.name for node in nodes if node.part.repeats], self._whereabouts.with_record
+        )
         self._prepare()
         check_spelling(source)
 
@@ -211,8 +215,12 @@ class Mapper:
             except FileFunctionError as error:
                 host.script_aborted(error)
                 value = None
-            except UnsetLocalError as error:
-                check_field_names(self._source, script, error)
+            except JitterbitError as error:
+                if isinstance(error, UnsetLocalError):
+                    check_field_names(self._source, script, error)
+                if error.location and not error.location.record:
+                    record = self._whereabouts.with_fields(program.paths)
+                    error.location = error.location._replace(record=record)
                 raise
             if progress.unmapped:
                 progress.unmapped = False

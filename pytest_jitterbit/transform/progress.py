@@ -37,6 +37,7 @@ class Progress:
     """
 
     loop_names: list[str]
+    describe_record: Callable[[], str]
     loop: Loop = field(default_factory=Loop)
     arguments: list[Value] | tuple[()] = ()
     items: dict[str, list[Value]] = field(default_factory=dict)

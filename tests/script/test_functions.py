@@ -66,7 +66,7 @@ RESULTS = [
     ('GetUTCFormattedDateTime(Date("2024-01-01 20:00"), "PST")', "2024-01-02T04:00:00Z"),
     ('{MonthOfYear("2024-12-31"), GetUTCFormattedDate("2024-01-01", "JST")}', [12, "2023-12-31"]),
     ('{IsInteger("12"), IsInteger("12a"), IsInteger(Null()), Equal({1}, 1)}', [True, False, False, False]),
-    ('{InitCounter($N, 5), InitCounter("m"), $n, $m, DebugBreak()}', [5, 0, 5, 0, False]),
+    ('{InitCounter($N, 5), InitCounter("m"), $n, $m}', [5, 0, 5, 0]),
     ('RandomString(3, "x")', "xxx"),
     ("{Equal({Null()}, {Null()}), InList(Null(), Null()), InList(1, 0, '1')}", [True, 0, 2]),
     ('{ReadArrayString("{ 1, 2x ,}", "int"), ReadArrayString("{}")}', [[1, 2, 0], []]),

@@ -117,9 +117,3 @@ def get_last_error(host: ScriptHost) -> str:
 def reset_last_error(host: ScriptHost) -> None:
     """Empties the last error."""
     host.last_error = ""
-
-
-@builtin("DebugBreak")
-def debug_break(condition: bool = True) -> bool:
-    """Gives false, as there is no debugger to pause in."""
-    return False

@@ -1,0 +1,8 @@
+"""Values at a length that suits a message."""
+
+from reprlib import Repr
+
+_REPR = Repr()
+_REPR.maxstring = _REPR.maxother = 200
+_REPR.maxdict, _REPR.maxlist, _REPR.maxlevel = 100, 10, 3
+brief = _REPR.repr

@@ -1,0 +1,51 @@
+"""What stands in for the designer's debugger."""
+
+from ...engine.api import Host
+from ...engine.state import Lifetime, State
+from ...formats.brief import brief
+from ...masking import Secrets
+from ...script.locations import current_locals, current_location
+from ...script.registry import builtin
+from ...script.values import Value, to_python
+from ...trace.secrets import add_variables
+from ..progress import Transforming
+
+_MOST_BREAKS = 50
+
+
+class Breaks(State):
+    """How many times a run has reached `DebugBreak`."""
+
+    lifetime = Lifetime.RUN
+    count = 0
+
+
+@builtin("DebugBreak")
+def debug_break(host: Host, condition: bool = True) -> bool:
+    """Prints the locals, the globals and the current record, and gives false, since nothing pauses."""
+    breaks = host.state(Breaks)
+    breaks.count += condition
+    if condition and breaks.count <= _MOST_BREAKS:
+        print(_account(host))
+    elif condition and breaks.count == _MOST_BREAKS + 1:
+        print(f"DebugBreak prints {_MOST_BREAKS} times in a run. Give it a condition to see a later one.")
+    return False
+
+
+def _account(host: Host) -> str:
+    own = current_locals()
+    shared = {
+        f"${name}": value for name, value in host.variables.items() if not name.startswith("jitterbit.")
+    }
+    lines = [f"DebugBreak in {host.run.name!r}, at {current_location()}", *_assignments(own | shared)]
+    progress = host.state(Transforming).progress
+    if progress and (record := progress.describe_record()):
+        lines.append(f"  {record}")
+    # With `-s`, pytest captures nothing, so there is no later chance to mask it.
+    secrets = Secrets(host.secrets)
+    add_variables(secrets, own | shared, host.secrets.names)
+    return secrets.hide("\n".join(lines))
+
+
+def _assignments(variables: dict[str, Value]) -> list[str]:
+    return [f"  {name} = {brief(to_python(value))}" for name, value in variables.items()]
