@@ -1,0 +1,87 @@
+"""An org as operations see it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import tzinfo
+from typing import Any, NamedTuple
+
+from ..access import Gate, Mode
+from ..clock import Clock
+from .deleting import delete
+from .reading import Reading
+from .results import SaveResult
+from .schema import ObjectSchema
+from .soql import parse_query
+from .store import Store
+from .values import Value
+from .writing import Records, Writing
+
+
+class QueryResult(NamedTuple):
+    """A parent is a dict or `None`, and children are a list. For COUNT(), there is only a `size`."""
+
+    records: list[dict[str, Any]]
+    size: int
+
+
+class OrgApi:
+    """The calls that an org takes. Each write gives one result for each record, in order.
+
+    `zone` is that of relative dates, and of times that state none. Writes are stamped with the id of the User
+    whose Username is `username`, if the org has one. With `clear_nulls`, a field that is `None` or "" is
+    cleared, and otherwise it is left alone. The caller limits a call's size, as it does for mocks.
+    """
+
+    def __init__(
+        self,
+        clock: Clock,
+        gate: Gate,
+        name: str,
+        schemas: Iterable[ObjectSchema] = (),
+        *,
+        zone: tzinfo | None = None,
+        username: str | None = None,
+    ) -> None:
+        self.store = Store(clock, gate, name, schemas, zone or clock.zone)
+        self.username = username
+
+    def query(self, soql: str) -> QueryResult:
+        query = parse_query(soql)
+        table = self.store.table_to_read(query.object)
+        with self.store.call(table, Mode.READ, "queried"):
+            reading = Reading(self.store, table, query)
+            rows = reading.rows()
+            return QueryResult([] if query.is_count else list(map(reading.record, rows)), len(rows))
+
+    def insert(self, object: str, records: Records, *, all_or_none: bool = False) -> list[SaveResult]:
+        with self._writing(object, "inserted", clear_nulls=True) as writing:
+            return writing.insert(records, all_or_none)
+
+    def update(
+        self, object: str, records: Records, *, clear_nulls: bool = True, all_or_none: bool = False
+    ) -> list[SaveResult]:
+        with self._writing(object, "updated", clear_nulls) as writing:
+            return writing.save_by_key(records, "Id", all_or_none, creates=False)
+
+    def upsert(
+        self,
+        object: str,
+        external_id: str,
+        records: Records,
+        *,
+        clear_nulls: bool = True,
+        all_or_none: bool = False,
+    ) -> list[SaveResult]:
+        with self._writing(object, "upserted", clear_nulls) as writing:
+            return writing.save_by_key(records, external_id, all_or_none, creates=True)
+
+    def delete(self, object: str, ids: Iterable[Value], *, all_or_none: bool = False) -> list[SaveResult]:
+        table = self.store.table(object)
+        with self.store.call(table, Mode.WRITE, "deleted"):
+            return delete(self.store, table, ids, all_or_none)
+
+    @contextmanager
+    def _writing(self, object: str, verb: str, clear_nulls: bool) -> Iterator[Writing]:
+        table = self.store.table(object)
+        with self.store.call(table, Mode.WRITE, verb):
+            yield Writing(self.store, table, clear_nulls=clear_nulls, username=self.username)

@@ -1,0 +1,36 @@
+"""What an export knows about an object."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from .values import FieldType
+
+
+@dataclass(frozen=True)
+class FieldSchema:
+    """A field. What isn't known is left out, and the defaults forbid nothing.
+
+    `relationship` and `parent` are the name and the object of a link, such as Owner and User for OwnerId.
+    `identifies` says whether it is an external id or another field by which a record can be looked up.
+    """
+
+    name: str
+    type: FieldType | None = None
+    relationship: str | None = None
+    parent: str | None = None
+    identifies: bool = True
+    creatable: bool = True
+    updatable: bool = True
+
+
+@dataclass(frozen=True)
+class ObjectSchema:
+    """An object's fields, and its child relationships with their objects: {"Contacts": "Contact"}.
+
+    Unless it is `complete`, the object may have other fields too.
+    """
+
+    name: str
+    fields: Sequence[FieldSchema] = ()
+    children: Mapping[str, str] = field(default_factory=dict)
+    complete: bool = True

@@ -1,0 +1,146 @@
+"""A parsed query. Names are spelled as they were written, less any alias before them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+from .periods import Period
+
+# Relationships, and then a field: ("Account", "Owner", "Name").
+Path: TypeAlias = tuple[str, ...]
+# From names in lower case to what is selected below them, which for a field is nothing.
+_Selection: TypeAlias = dict[str, "_Selection"]
+
+
+class LikePattern(NamedTuple):
+    """The runs of characters between a pattern's `%` signs. In a run, `None` stands for `_`."""
+
+    runs: tuple[tuple[str | None, ...], ...]
+
+    def compile(self) -> re.Pattern[str]:
+        first, *others = ("".join(re.escape(each) if each else "." for each in run) for run in self.runs)
+        # Taking each run at its first place, and never going back, keeps many wildcards cheap.
+        middle = "".join(f"(?>.*?{run})" for run in others[:-1])
+        return re.compile(first + middle + (f".*{others[-1]}" if others else ""), re.DOTALL | re.IGNORECASE)
+
+
+class Literal(NamedTuple):
+    """A value in a filter. It was written as `soql[start:end]`, with its quotes."""
+
+    value: str | bool | Decimal | date | Period | LikePattern | None
+    start: int
+    end: int
+
+
+class Comparison(NamedTuple):
+    """A test of one field, written as `soql[start:end]`.
+
+    `operator` is =, !=, <, <=, >, >=, LIKE, IN or NOT IN. The last two have a list or else a subquery.
+    """
+
+    field: Path
+    operator: str
+    literals: tuple[Literal, ...]
+    subquery: "Query | None"
+    start: int
+    end: int
+
+
+class Junction(NamedTuple):
+    """Conditions joined by AND, or by OR."""
+
+    operator: str
+    parts: tuple["Condition", ...]
+
+
+class Negation(NamedTuple):
+    """NOT, and its condition."""
+
+    part: "Condition"
+
+
+Condition: TypeAlias = Comparison | Junction | Negation
+
+
+class Ordering(NamedTuple):
+    """One item of ORDER BY."""
+
+    field: Path
+    descending: bool
+    nulls_last: bool
+
+
+@dataclass(frozen=True)
+class Query:
+    """One SELECT. In a child query, `object` is the relationship. `soql` is the outermost query's text."""
+
+    soql: str
+    object: str
+    fields: tuple[Path, ...]
+    children: tuple["Query", ...]
+    where: Condition | None
+    order: tuple[Ordering, ...]
+    limit: int | None
+    offset: int
+
+    @property
+    def is_count(self) -> bool:
+        return not self.fields and not self.children
+
+    def selects(self, path: Sequence[str]) -> bool:
+        """Whether anything arrives at a path such as ["Account", "Name"] or ["Contacts", "Email"]."""
+        selection = self._selection
+        for name in path:
+            if name.lower() not in selection:
+                return False
+            if not (selection := selection[name.lower()]):
+                break  # The parts of a compound field, such as an address, come with it.
+        return True
+
+    def trim(self, record: Mapping[str, Any]) -> dict[str, Any]:
+        """A copy of a record without what isn't selected. Parents are mappings, and children are lists."""
+        return dict(_trimmed(record, self._selection))
+
+    def comparisons(self) -> Iterator[Comparison]:
+        """Those of this query's own filter, in order. Child queries and subqueries have theirs."""
+        pending = [self.where] if self.where else []
+        while pending:
+            match pending.pop():
+                case Junction(_, parts):
+                    pending += reversed(parts)
+                case Negation(part):
+                    pending.append(part)
+                case comparison:
+                    yield comparison
+
+    def literals(self) -> list[Literal]:
+        """Every literal, in the order of the text, with those of child queries and subqueries."""
+        found = [literal for child in self.children for literal in child.literals()]
+        for comparison in self.comparisons():
+            found += comparison.subquery.literals() if comparison.subquery else comparison.literals
+        return found
+
+    @cached_property
+    def _selection(self) -> _Selection:
+        selection = {child.object.lower(): child._selection for child in self.children}
+        for path in self.fields:
+            level = selection
+            for name in path:
+                level = level.setdefault(name.lower(), {})
+        return selection
+
+
+def _trimmed(value: object, selection: _Selection) -> Any:
+    if isinstance(value, list | tuple):
+        return [_trimmed(each, selection) for each in value]
+    if not isinstance(value, Mapping):
+        return value
+    return {
+        name: _trimmed(each, below) if below else each
+        for name, each in value.items()
+        if (below := selection.get(name.lower())) is not None
+    }

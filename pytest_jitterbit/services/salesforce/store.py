@@ -1,0 +1,105 @@
+"""All the records of one org, and the announcements of their use."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import tzinfo
+from difflib import get_close_matches
+
+from ...errors import UnknownNameError
+from ..access import Gate, Mode
+from ..clock import Clock
+from .ids import id_key
+from .naming import STANDARD_OBJECTS, is_custom
+from .schema import ObjectSchema
+from .table import Row, Table
+from .values import Value, to_text
+
+_NEAR_MISS = 0.88
+
+
+class Store:
+    """An org's tables. Each is one resource of the gate, and there is one more for reads that span them."""
+
+    def __init__(
+        self, clock: Clock, gate: Gate, name: str, schemas: Iterable[ObjectSchema], zone: tzinfo
+    ) -> None:
+        self.clock = clock
+        self.gate = gate
+        self.name = name
+        self.zone = zone
+        self.tables: dict[str, Table] = {}
+        self.deleted: set[str] = set()
+        self._rows: dict[str, Row] = {}
+        self._in_call = False
+        for schema in schemas:
+            self.table(schema.name).describe(schema)
+
+    def table(self, name: str) -> Table:
+        """An object exists once it is named."""
+        if not isinstance(name, str) or not name.isidentifier():
+            raise ValueError(f"An object is given by its API name, such as 'Account', not by {name!r}.")
+        key = name.lower()
+        if key not in self.tables:
+            self.tables[key] = Table(self.name, STANDARD_OBJECTS.get(key, name), self.zone)
+        return self.tables[key]
+
+    def table_to_read(self, name: str) -> Table:
+        """As `table`, but a misspelt name is refused, since it would always have no records."""
+        if isinstance(name, str) and (key := name.lower()) not in self.tables and key not in STANDARD_OBJECTS:
+            known = STANDARD_OBJECTS | {each.key: each.name for each in self.tables.values()}
+            alike = [each for each in known if is_custom(each) == is_custom(key)]
+            if nearest := get_close_matches(key, alike, n=1, cutoff=_NEAR_MISS):
+                raise UnknownNameError(
+                    f"The Salesforce org has no object named {name!r}. Did you mean {known[nearest[0]]!r}? "
+                    f"If the name is right, say so with org.add({name!r}, [])."
+                )
+        return self.table(name)
+
+    def row(self, id: Value) -> Row | None:
+        """The record with this id, of whichever object."""
+        return None if id is None else self._rows.get(id_key(to_text(id)))
+
+    def new_id(self, table: Table) -> str:
+        # A test may have given any id to a record of its own.
+        while (key := (id := next(table.new_ids)).lower()) in self._rows or key in self.deleted:
+            pass
+        return id
+
+    def put(self, table: Table, id: str, values: dict[str, Value]) -> None:
+        self._rows[id.lower()] = table.put(id, values)
+
+    def remove(self, row: Row) -> None:
+        row.table.remove(row)
+        del self._rows[row.id.lower()]
+        self.deleted.add(row.id.lower())
+
+    @contextmanager
+    def call(self, table: Table, mode: Mode, verb: str) -> Iterator[None]:
+        """Announce a call. Others may run before it, but not during it, even if a rule uses the org."""
+        was_in_call = self._in_call
+        if was_in_call:
+            self.touch(table, mode)
+        else:
+            subject = f"{table.name} records in the Salesforce org {self.name!r}"
+            self.gate.access(self._resource(table), mode, verb, subject)
+        if mode is Mode.WRITE:
+            self.gate.touch(("salesforce", self.name), Mode.ADD)
+        self._in_call = True
+        try:
+            yield
+        finally:
+            self._in_call = was_in_call
+
+    def touch(self, table: Table, mode: Mode = Mode.READ) -> None:
+        self.gate.touch(self._resource(table), mode)
+
+    def consult(self, object: str | None) -> Table | None:
+        """Note that the call depends on another object, or on any if it isn't known which."""
+        if object is None:
+            self.gate.touch(("salesforce", self.name), Mode.READ)
+            return None
+        self.touch(table := self.table(object))
+        return table
+
+    def _resource(self, table: Table) -> Hashable:
+        return "salesforce", self.name, table.key

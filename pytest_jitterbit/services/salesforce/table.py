@@ -1,0 +1,159 @@
+"""One object's fields and records."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping
+from dataclasses import replace
+from datetime import tzinfo
+from itertools import count
+from typing import Any
+
+from ...errors import UnknownNameError, suggestion
+from . import naming
+from .ids import new_ids
+from .schema import FieldSchema, ObjectSchema
+from .values import FieldType, Value, comparable
+
+Rule = Callable[[dict[str, Any]], str | None]
+
+# Where an index files the values that aren't of its type.
+MISFIT = object()
+
+_SYSTEM_FIELDS = [
+    FieldSchema("Id", FieldType.ID),
+    FieldSchema("IsDeleted", FieldType.BOOLEAN, creatable=False, updatable=False),
+    *(
+        FieldSchema(name, FieldType.DATETIME, creatable=False, updatable=False)
+        for name in ("CreatedDate", "LastModifiedDate", "SystemModstamp")
+    ),
+    *(
+        FieldSchema(f"{name}Id", FieldType.ID, name, "User", creatable=False, updatable=False)
+        for name in ("CreatedBy", "LastModifiedBy")
+    ),
+]
+
+
+class Row:
+    """A stored record. Its values are under their fields' names in lower case."""
+
+    __slots__ = ("id", "position", "table", "values")
+
+    def __init__(self, table: "Table", id: str, position: int) -> None:
+        self.table = table
+        self.id = id
+        self.position = position
+        self.values: dict[str, Value] = {}
+
+
+class Table:
+    """The records of one object, oldest first. A field gets an index when it is first searched."""
+
+    def __init__(self, org: str, name: str, zone: tzinfo) -> None:
+        self.name = name
+        self.key = name.lower()
+        self.new_ids = new_ids(org, name)
+        self.rows: dict[str, Row] = {}
+        self.rules: list[Rule] = []
+        # The fields that a schema describes or a record has had, and child relationships, by lower-case name.
+        self.fields = {field.name.lower(): field for field in _SYSTEM_FIELDS}
+        self.children: dict[str, tuple[str, str]] = {}
+        self._zone = zone
+        self._is_complete = False
+        self._links: dict[str, FieldSchema] = {}
+        self._positions = count()
+        self._indexes: dict[tuple[str, FieldType], dict[Hashable, set[Row]]] = {}
+
+    def describe(self, schema: ObjectSchema) -> None:
+        """Take in a schema. Where two describe a field, a complete one wins, and else the first."""
+        for field in schema.fields:
+            key = field.name.lower()
+            is_system = any(key == each.name.lower() for each in _SYSTEM_FIELDS)
+            if key not in self.fields or (schema.complete and not is_system):
+                self.fields[key] = field = self._with_conventions(field)
+                if field.relationship:
+                    self._links[field.relationship.lower()] = field
+        self.children |= {name.lower(): (name, child) for name, child in schema.children.items()}
+        self._is_complete |= schema.complete
+
+    def field(self, name: str) -> FieldSchema:
+        if field := self.fields.get(name.lower()):
+            return field
+        # Schemas leave compound fields out, and list their parts.
+        if self._is_complete and name.lower() not in naming.ADDRESSES:
+            raise self.unknown("field", name, [field.name for field in self.fields.values()])
+        is_made = self.key in naming.PEOPLE and name.lower() == "name"
+        return self._with_conventions(FieldSchema(name, creatable=not is_made, updatable=not is_made))
+
+    def field_to_write(self, name: str) -> FieldSchema:
+        """As `field`, and a new field keeps this spelling from now on."""
+        field = self.fields[name.lower()] = self.field(name)
+        return field
+
+    def link(self, relationship: str) -> FieldSchema:
+        """The field that holds the id of the parent with this name."""
+        if field := self._links.get(relationship.lower()):
+            return field
+        name = naming.link_field(relationship)
+        if self._is_complete and not (name.lower() in self.fields and self.field(name).relationship):
+            known = [field.relationship for field in self.fields.values() if field.relationship]
+            raise self.unknown("parent relationship", relationship, known)
+        return self.field(name)
+
+    def unknown(self, what: str, name: str, known: list[str]) -> UnknownNameError:
+        return UnknownNameError(
+            f"The Salesforce object {self.name} has no {what} named {name!r}.{suggestion(name, known)}"
+        )
+
+    def spelled(self, values: Mapping[str, Value]) -> dict[str, Any]:
+        return {self.fields[key].name: value for key, value in values.items()}
+
+    def find(self, field: str, kind: FieldType, wanted: Hashable) -> Collection[Row]:
+        """The rows, in no order, whose `field` is `wanted` when it is made `comparable` as a `kind`."""
+        return self._index(field, kind).get(wanted, ())
+
+    def any_id_in(self, field: str) -> str | None:
+        """One of a field's values, read as an id."""
+        return next((key for key in self._index(field, FieldType.ID) if isinstance(key, str)), None)
+
+    def put(self, id: str, values: dict[str, Value]) -> Row:
+        if row := self.rows.get(id):
+            self._unindex(row)
+        else:
+            row = self.rows[id] = Row(self, id, next(self._positions))
+        row.values = values
+        for (field, kind), index in self._indexes.items():
+            index.setdefault(self._index_key(values.get(field), kind), set()).add(row)
+        return row
+
+    def remove(self, row: Row) -> None:
+        self._unindex(row)
+        del self.rows[row.id]
+
+    def _index(self, field: str, kind: FieldType) -> dict[Hashable, set[Row]]:
+        index = self._indexes.get((field, kind))
+        if index is None:
+            index = self._indexes[field, kind] = {}
+            for row in self.rows.values():
+                index.setdefault(self._index_key(row.values.get(field), kind), set()).add(row)
+        return index
+
+    def _unindex(self, row: Row) -> None:
+        for (field, kind), index in self._indexes.items():
+            key = self._index_key(row.values.get(field), kind)
+            index[key].remove(row)
+            if not index[key]:
+                del index[key]
+
+    def _index_key(self, value: Value, kind: FieldType) -> Any:
+        try:
+            return comparable(value, kind, self._zone)
+        except ValueError:
+            return MISFIT
+
+    def _with_conventions(self, field: FieldSchema) -> FieldSchema:
+        """Fill in what the field's name says about a link."""
+        if field.type not in (None, FieldType.ID) or not (
+            relationship := field.relationship or naming.relationship_of(field.name)
+        ):
+            return field
+        parent = field.parent or naming.parent_object(self.name, relationship)
+        kind = FieldType.ID if parent or field.relationship else field.type
+        return replace(field, type=kind, relationship=relationship, parent=parent)

@@ -1,0 +1,197 @@
+"""Insert, update and upsert. A call judges all its records first, and then saves those that pass."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from datetime import UTC
+from typing import Any, NamedTuple
+
+from . import naming
+from .changes import ChangeReader, Changes, key_field
+from .ids import id_key, is_id
+from .results import Refusal, SaveResult, attempt, conclude
+from .schema import FieldSchema
+from .store import Store
+from .table import Row, Table
+from .values import FieldType, Value, comparable, to_text
+
+Records = Iterable[Mapping[str, object]]
+# A record's changes, and its key in comparable form.
+_Keyed = tuple[Changes, Any]
+
+
+class _Draft(NamedTuple):
+    """A record as it would be saved."""
+
+    id: str
+    values: Changes
+    created: bool
+
+
+class _AnyCase(dict[str, Any]):
+    """The record that a rule sees. A field is found however the mapping spelled it."""
+
+    def __missing__(self, name: str) -> Any:
+        for spelling, value in self.items():
+            if spelling.lower() == name.lower():
+                return value
+        raise KeyError(name)
+
+    def __contains__(self, name: object) -> bool:
+        return str(name).lower() in map(str.lower, self)
+
+    def get(self, name: str, default: Any = None, /) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
+
+
+def existing_row(store: Store, table: Table | None, id: Value, field: str = "Id") -> Row:
+    """The record that an id must name, which is one of `table` if that is given."""
+    text = to_text(id)
+    if not text:
+        raise Refusal("MISSING_ARGUMENT", "Id not specified", field)
+    row = store.row(text)
+    if row and table in (None, row.table):
+        return row
+    if row:
+        raise Refusal("INVALID_CROSS_REFERENCE_KEY", f"{field}: {text} is an id of {row.table.name}", field)
+    if id_key(text) in store.deleted:
+        raise Refusal("ENTITY_IS_DELETED", f"{field}: the record {text} has been deleted", field)
+    if not is_id(text):
+        raise Refusal("MALFORMED_ID", f"{field}: {text!r} isn't an id", field)
+    raise Refusal("INVALID_CROSS_REFERENCE_KEY", f"{field}: no record has the id {text}", field)
+
+
+class Writing:
+    """One call that writes records of one object. `username` is the login of the user who makes it."""
+
+    def __init__(
+        self, store: Store, table: Table, *, clear_nulls: bool = True, username: str | None = None
+    ) -> None:
+        self._store = store
+        self._table = table
+        self._reader = ChangeReader(store, table, clear_nulls=clear_nulls)
+        now = store.clock.now.astimezone(UTC).replace(microsecond=0)
+        self._modified: Changes = {"lastmodifieddate": now, "systemmodstamp": now}
+        self._created: Changes = {"createddate": now}
+        if user := self._user(username):
+            self._modified["lastmodifiedbyid"] = self._created["createdbyid"] = user.id
+
+    def add(self, record: Mapping[str, object]) -> str:
+        """Store a test's own record, which may set any field and has no rule to pass."""
+        changes = self._reader.read(record)
+        id = to_text(changes.pop("id", None)) or self._store.new_id(self._table)
+        if self._store.row(id):
+            raise Refusal("DUPLICATE_VALUE", f"another record has the id {id}")
+        # The times that aren't given follow those that are.
+        now = self._created["createddate"]
+        modified = next(
+            filter(None, map(changes.get, ("lastmodifieddate", "systemmodstamp", "createddate"))), now
+        )
+        values = {"id": id, **changes}
+        for key in ("createddate", "lastmodifieddate", "systemmodstamp"):
+            values[key] = changes.get(key) or modified
+        if not changes.get("name"):
+            self._name_person(values, changes)
+        self._store.put(self._table, id, values)
+        return id
+
+    def insert(self, records: Records, all_or_none: bool) -> list[SaveResult]:
+        drafts = attempt(lambda record: self._draft(None, self._reader.read(record)), records)
+        return conclude(self._save, drafts, all_or_none)
+
+    def save_by_key(
+        self, records: Records, key: str, all_or_none: bool, *, creates: bool
+    ) -> list[SaveResult]:
+        """Update the records that have these keys. With `creates`, insert the others."""
+        field = key_field(self._table, key)
+        name, kind, zone = key.lower(), field.type or FieldType.TEXT, self._store.zone
+        occurrences: Counter[object] = Counter()
+
+        def read(record: Mapping[str, object]) -> _Keyed:
+            changes = self._reader.read(record)
+            wanted = comparable(changes.get(name), kind, zone)
+            occurrences[wanted] += 1
+            return changes, wanted
+
+        def draft(keyed: _Keyed) -> _Draft:
+            changes, wanted = keyed
+            if wanted is not None and occurrences[wanted] > 1:
+                message = f"{field.name}: {to_text(changes[name])!r} occurs more than once in the call"
+                raise Refusal("DUPLICATE_VALUE", message, field.name)
+            if name != "id":
+                return self._draft(self._match(field, kind, wanted), changes)
+            if wanted is None and creates:
+                return self._draft(None, changes)
+            return self._draft(existing_row(self._store, self._table, changes.get("id")), changes)
+
+        return conclude(self._save, attempt(draft, attempt(read, records)), all_or_none)
+
+    def _match(self, field: FieldSchema, kind: FieldType, wanted: Any) -> Row | None:
+        if wanted is None:
+            raise Refusal("MISSING_ARGUMENT", f"{field.name} not specified", field.name)
+        rows = self._table.find(field.name.lower(), kind, wanted)
+        if len(rows) > 1:
+            ids = ", ".join(sorted(row.id for row in rows))
+            raise Refusal("DUPLICATE_EXTERNAL_ID", f"{field.name}: several records match: {ids}", field.name)
+        return next(iter(rows), None)
+
+    def _draft(self, old: Row | None, changes: Changes) -> _Draft:
+        given_id = changes.pop("id", None)
+        if given_id is not None and (old is None or self._store.row(given_id) is not old):
+            raise Refusal("INVALID_FIELD_FOR_INSERT_UPDATE", "An Id can't be set or changed", "Id")
+        self._check_fields(old, changes)
+        if old is None:
+            id = self._store.new_id(self._table)
+            values = {"id": id, **changes, **self._created, **self._modified}
+        else:
+            id, values = old.id, {**old.values, **changes}
+            values.pop("lastmodifiedbyid", None)
+            values |= self._modified
+        self._name_person(values, changes)
+        for rule in self._table.rules:
+            verdict = rule(_AnyCase(self._table.spelled(values)))
+            if verdict is not None:
+                if not isinstance(verdict, str) or not verdict:
+                    raise TypeError(f"A rule returns an error's text, or None to accept, not {verdict!r}.")
+                raise Refusal.from_rule(verdict)
+        return _Draft(id, values, created=old is None)
+
+    def _check_fields(self, old: Row | None, changes: Changes) -> None:
+        fields = self._table.fields
+        for key, value in list(changes.items()):
+            field = fields[key]
+            if not (field.updatable if old else field.creatable):
+                if value is None:
+                    del changes[key]
+                # An upsert repeats its key, which may be a field that can be set only once.
+                elif not (old and field.creatable and field.identifies and old.values.get(key) == value):
+                    message = f"{field.name} can't be {'updated' if old else 'set'}"
+                    raise Refusal("INVALID_FIELD_FOR_INSERT_UPDATE", message, field.name)
+            elif field.type is FieldType.ID and value is not None:
+                changes[key] = self._parent_id(field, value)
+
+    def _parent_id(self, field: FieldSchema, id: Value) -> Value:
+        parents = self._store.consult(field.parent)
+        if parents and parents.key in naming.SETUP_OBJECTS:
+            if not parents.rows and is_id(to_text(id)):
+                return id
+            # An owner may be a queue.
+            if (row := self._store.row(id)) and row.table.key == "group":
+                return row.id
+        return existing_row(self._store, parents, id, field.name).id
+
+    def _name_person(self, values: Changes, changes: Changes) -> None:
+        if self._table.key in naming.PEOPLE and ("firstname" in changes or "lastname" in changes):
+            self._table.field_to_write("Name")
+            parts = (values.get("firstname"), values.get("lastname"))
+            values["name"] = " ".join(to_text(part) for part in parts if part is not None) or None
+
+    def _user(self, username: str | None) -> Row | None:
+        if not username:
+            return None
+        self._store.touch(users := self._store.table("User"))
+        rows = users.find("username", FieldType.TEXT, username.lower())
+        return min(rows, key=lambda row: row.position, default=None)
+
+    def _save(self, draft: _Draft) -> SaveResult:
+        self._store.put(self._table, draft.id, draft.values)
+        return SaveResult(draft.id, draft.created)
