@@ -26,7 +26,9 @@ ACCOUNT = ObjectSchema(
     children={"Purchases__r": "Deal__c"},
 )
 DEAL = ObjectSchema("Deal__c", [FieldSchema("Buyer__c", FieldType.ID, "Buyer__r", "Account")])
-LEAD = ObjectSchema("Lead", [FieldSchema("Size__c", FieldType.NUMBER)], complete=False)
+LEAD = ObjectSchema(
+    "Lead", [FieldSchema("Size__c", FieldType.NUMBER), FieldSchema("OwnerId", FieldType.TEXT)], complete=False
+)
 
 
 @pytest.fixture
@@ -113,3 +115,12 @@ def test_relationships_need_no_convention(api, org):
 def test_an_incomplete_schema_allows_other_fields(org):
     org.add("Lead", [{"Size__c": "5", "Other__c": "5"}])
     assert org.query("SELECT Size__c, Other__c FROM Lead") == [{"Size__c": 5, "Other__c": "5"}]
+
+
+def test_a_standard_link_holds_ids_though_its_schema_says_text(api):
+    assert api.insert("Lead", [{"OwnerId": "nobody"}])[0].errors[0].status_code == "MALFORMED_ID"
+
+
+def test_a_text_field_is_no_relationship(org):
+    with pytest.raises(UnknownNameError, match="no parent relationship named 'Code__r'"):
+        org.query("SELECT Code__r.Name FROM Account")

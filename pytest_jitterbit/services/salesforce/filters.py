@@ -13,14 +13,16 @@ from .paths import Route, find_route
 from .soql import Comparison, Condition, Junction, LikePattern, Literal, Negation, Period, Query
 from .soql.problems import malformed, unsupported
 from .store import Store
-from .table import MISFIT, Row, Table
+from .table import MISFIT, Row, Table, oldest_first
 from .values import FieldType, Value, comparable, to_text, type_of
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # The type of literal that each type of field takes, where the two differ.
 _LITERAL_TYPES = {FieldType.ID: FieldType.TEXT, FieldType.INTEGER: FieldType.NUMBER}
 
-_Search = Callable[[], Iterator[Row]]
+# Rows, with a `None` for each look-up, so that every step of a search takes about as long.
+_Steps = Iterator[Row | None]
+_Search = Callable[[], _Steps]
 
 
 class Filter(NamedTuple):
@@ -33,7 +35,7 @@ class Filter(NamedTuple):
         """The rows that pass, oldest first."""
         if self.search is None:
             return list(filter(self.accepts, table.rows.values()))
-        return list(filter(self.accepts, sorted(set(self.search()), key=operator.attrgetter("position"))))
+        return list(filter(self.accepts, oldest_first(set(filter(None, self.search())))))
 
 
 def build_filter(store: Store, table: Table, query: Query) -> Filter:
@@ -156,7 +158,7 @@ class _Builder:
         # A row without a parent reads as null, and no index of parents leads to it.
         can_search = not route.links or comparable(None, kind, self._store.zone) not in keys
 
-        def search() -> Iterator[Row]:
+        def search() -> _Steps:
             # Misfits are included so that they are reported, as they are without an index.
             return self._search([self._table], (*route.links, route.key), kind, [*keys, MISFIT])
 
@@ -164,13 +166,16 @@ class _Builder:
 
     def _search(
         self, tables: Collection[Table], path: tuple[str, ...], kind: FieldType, keys: list[Any]
-    ) -> Iterator[Row]:
+    ) -> _Steps:
         wanted: Iterator[Any] = iter(keys)
         if len(path) > 1:
             holders = [table for table in self._store.tables.values() if path[1] in table.fields]
-            wanted = (parent.id.lower() for parent in self._search(holders, path[1:], kind, keys))
+            wanted = (parent.id.lower() for parent in self._search(holders, path[1:], kind, keys) if parent)
             kind = FieldType.ID
-        return (row for key in wanted for table in tables for row in table.find(path[0], kind, key))
+        for key in wanted:
+            for table in tables:
+                yield from table.find(path[0], kind, key)
+            yield None
 
 
 def _ordered(route: Route, kind: FieldType, symbol: str, bound: Any) -> Filter:
@@ -200,11 +205,12 @@ def _all_of(parts: list[Filter]) -> Filter:
     )
 
 
-def _shortest(searches: list[Iterator[Row]]) -> Iterator[Row]:
+def _shortest(searches: list[_Steps]) -> _Steps:
     """Advances the searches in step until one ends, so a wide one costs no more than the narrowest."""
-    found: list[list[Row]] = [[] for _ in searches]
+    found: list[list[Row | None]] = [[] for _ in searches]
     while True:
         for search, rows in zip(searches, found, strict=True):
-            if (row := next(search, None)) is None:
+            try:
+                rows.append(next(search))
+            except StopIteration:
                 return iter(rows)
-            rows.append(row)

@@ -1,7 +1,6 @@
 """Runs a query: finds its rows, puts them in order and builds what is selected."""
 
 from collections.abc import Callable, Sequence
-from operator import attrgetter
 from typing import Any
 
 from . import naming
@@ -9,7 +8,7 @@ from .filters import build_filter, key_reader
 from .paths import Route, find_children, find_route, parent_table
 from .soql import Path, Query
 from .store import Store
-from .table import Row, Table
+from .table import Row, Table, oldest_first
 from .values import FieldType, type_of
 
 _Reader = Callable[[Row], Any]
@@ -70,7 +69,7 @@ class Reading:
         reading = Reading(self._store, table, query)
 
         def read_children(row: Row) -> list[dict[str, Any]]:
-            rows = sorted(table.find(link, FieldType.ID, row.id.lower()), key=attrgetter("position"))
+            rows = oldest_first(table.find(link, FieldType.ID, row.id.lower()))
             return list(map(reading.record, reading._page(list(filter(reading._filter.accepts, rows)))))
 
         return read_children

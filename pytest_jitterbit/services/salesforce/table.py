@@ -1,9 +1,10 @@
 """One object's fields and records."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
 from datetime import tzinfo
 from itertools import count
+from operator import attrgetter
 from typing import Any
 
 from ...errors import UnknownNameError, suggestion
@@ -43,6 +44,10 @@ class Row:
         self.values: dict[str, Value] = {}
 
 
+def oldest_first(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=attrgetter("position"))
+
+
 class Table:
     """The records of one object, oldest first. A field gets an index when it is first searched."""
 
@@ -57,7 +62,7 @@ class Table:
         self.children: dict[str, tuple[str, str]] = {}
         self._zone = zone
         self._is_complete = False
-        self._links: dict[str, FieldSchema] = {}
+        self._links = {field.relationship.lower(): field for field in _SYSTEM_FIELDS if field.relationship}
         self._positions = count()
         self._indexes: dict[tuple[str, FieldType], dict[Hashable, set[Row]]] = {}
 
@@ -68,7 +73,7 @@ class Table:
             is_system = any(key == each.name.lower() for each in _SYSTEM_FIELDS)
             if key not in self.fields or (schema.complete and not is_system):
                 self.fields[key] = field = self._with_conventions(field)
-                if field.relationship:
+                if field.relationship and field.type is not FieldType.TEXT:
                     self._links[field.relationship.lower()] = field
         self.children |= {name.lower(): (name, child) for name, child in schema.children.items()}
         self._is_complete |= schema.complete
@@ -91,11 +96,10 @@ class Table:
         """The field that holds the id of the parent with this name."""
         if field := self._links.get(relationship.lower()):
             return field
-        name = naming.link_field(relationship)
-        if self._is_complete and not (name.lower() in self.fields and self.field(name).relationship):
-            known = [field.relationship for field in self.fields.values() if field.relationship]
+        if self._is_complete:
+            known = [field.relationship for field in self._links.values() if field.relationship]
             raise self.unknown("parent relationship", relationship, known)
-        return self.field(name)
+        return self.field(naming.link_field(relationship))
 
     def unknown(self, what: str, name: str, known: list[str]) -> UnknownNameError:
         return UnknownNameError(
@@ -149,10 +153,9 @@ class Table:
             return MISFIT
 
     def _with_conventions(self, field: FieldSchema) -> FieldSchema:
-        """Fill in what the field's name says about a link."""
-        if field.type not in (None, FieldType.ID) or not (
-            relationship := field.relationship or naming.relationship_of(field.name)
-        ):
+        """Fill in what the field's name says about a link. An export's trees call an id a string."""
+        relationship = field.relationship or naming.relationship_of(field.name)
+        if not relationship or field.type not in (None, FieldType.ID, FieldType.TEXT):
             return field
         parent = field.parent or naming.parent_object(self.name, relationship)
         kind = FieldType.ID if parent or field.relationship else field.type

@@ -11,7 +11,7 @@ from .ids import id_key, is_id
 from .results import Refusal, SaveResult, attempt, conclude
 from .schema import FieldSchema
 from .store import Store
-from .table import Row, Table
+from .table import Row, Table, oldest_first
 from .values import FieldType, Value, comparable, to_text
 
 Records = Iterable[Mapping[str, object]]
@@ -190,7 +190,7 @@ class Writing:
             return None
         self._store.touch(users := self._store.table("User"))
         rows = users.find("username", FieldType.TEXT, username.lower())
-        return min(rows, key=lambda row: row.position, default=None)
+        return next(iter(oldest_first(rows)), None)
 
     def _save(self, draft: _Draft) -> SaveResult:
         self._store.put(self._table, draft.id, draft.values)
