@@ -124,7 +124,7 @@ def test_a_hidden_value_is_masked_everywhere_and_the_rest_is_json():
     with Harmony() as jitterbit:
         project = jitterbit.project
         project.variables["pin"] = "p-4711-secret"
-        project.hidden.add("pin")
+        project.hidden = ("pin",)
         jitterbit.datastore.create_key_storage("Keys").insert("k", "p-4711-secret")
         source = '$copy = $pin; $session_token = "abc-123456"; WriteCache($pin, $pin); $pin'
         project.operation("Leak", project.script("Copy", source), project.temporary_storage().write("[pin]"))
