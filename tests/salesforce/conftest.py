@@ -1,14 +1,14 @@
 import pytest
 
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.clock import Clock
+from pytest_jitterbit.services.clock import SimulatedClock
 from pytest_jitterbit.services.salesforce import Org, OrgApi
 
 
 @pytest.fixture
 def clock():
     # A Wednesday.
-    return Clock("2025-05-14T10:00:00")
+    return SimulatedClock("2025-05-14T10:00:00")
 
 
 @pytest.fixture

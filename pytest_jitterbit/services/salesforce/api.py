@@ -6,7 +6,7 @@ from datetime import tzinfo
 from typing import Any, NamedTuple
 
 from ..access import Gate, Mode
-from ..clock import Clock
+from ..clock import SimulatedClock
 from .deleting import delete
 from .reading import Reading
 from .results import SaveResult
@@ -34,7 +34,7 @@ class OrgApi:
 
     def __init__(
         self,
-        clock: Clock,
+        clock: SimulatedClock,
         gate: Gate,
         name: str,
         schemas: Iterable[ObjectSchema] = (),

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from ...errors import UnknownNameError
 from ..access import Gate, Mode
-from ..clock import Clock
+from ..clock import SimulatedClock
 from .ids import id_key
 from .naming import STANDARD_OBJECTS, is_custom
 from .schema import ObjectSchema
@@ -21,7 +21,7 @@ class Store:
     """An org's tables. Each is one resource of the gate, and there is one more for reads that span them."""
 
     def __init__(
-        self, clock: Clock, gate: Gate, name: str, schemas: Iterable[ObjectSchema], zone: tzinfo
+        self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema], zone: tzinfo
     ) -> None:
         self.clock = clock
         self.gate = gate
