@@ -1,6 +1,7 @@
 """The manual can't drift: its recipes are the example files, its code runs and its links lead somewhere."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -19,10 +20,12 @@ def read(path):
 
 
 def python_blocks():
+    """Those taken from an example run with it."""
+    examples = "".join(map(read, EXAMPLES))
     for page in PAGES:
         text = read(page)
         for block in FENCED.finditer(text):
-            if block[1] == "python":
+            if block[1] == "python" and block[2] not in examples:
                 line = text.count("\n", 0, block.start()) + 1
                 yield pytest.param(block[2], id=f"{page.name}:{line}")
 
@@ -49,17 +52,22 @@ def test_the_recipes_page_shows_every_recipe_as_it_is():
 @pytest.mark.parametrize("block", list(python_blocks()))
 def test_a_python_block_runs(block, pytester):
     import_everything()  # An inner run unloads the modules that it imports.
-    # A block taken from an example may need the fixtures and the export that lie beside it.
-    example = next((path for path in EXAMPLES if block in read(path)), None)
-    module = pytester.makepyfile(test_block=read(example) if example else block)
-    for neighbour in example.parent.iterdir() if example else ():
-        if neighbour.suffix != ".py" and neighbour.name != "__pycache__":
-            (pytester.path / neighbour.name).symlink_to(neighbour)
+    module = pytester.makepyfile(test_block=block)
 
     result = pytester.runpytest_inprocess(module, "--strict-markers", "--jitterbit-strict")
 
-    holds_tests = re.search(r"^\s*def test_", block, re.MULTILINE) or example
+    holds_tests = re.search(r"^\s*def test_", block, re.MULTILINE)
     assert result.ret == (pytest.ExitCode.OK if holds_tests else pytest.ExitCode.NO_TESTS_COLLECTED)
+
+
+def test_the_examples_leave_no_hazard_unexpected(pytester):
+    shutil.copytree(
+        ROOT / "examples", pytester.path / "examples", ignore=shutil.ignore_patterns("__pycache__")
+    )
+
+    result = pytester.runpytest_subprocess("examples", "--strict-markers", "--jitterbit-strict")
+
+    assert result.ret == pytest.ExitCode.OK
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
