@@ -134,6 +134,15 @@ class Need(NamedTuple):
     records: bool = False
 
 
+class LastWritten(State):
+    """What the chain's latest target step was given."""
+
+    lifetime = Lifetime.CHAIN
+
+    def __init__(self) -> None:
+        self.documents: list[Document] = []
+
+
 class Connector:
     """Runs one type of step. It keeps nothing itself: what lasts is a `State`.
 
@@ -174,7 +183,7 @@ class Connector:
         if self.is_source(step) or not (isinstance(step, Activity) or payload.documents):
             payload.documents = self.read_step(host, step)
             return
-        given = payload.written = payload.for_target()
+        given = payload.written = host.state(LastWritten).documents = payload.for_target()
         # Only a response is new data. Otherwise a later script's value can still feed a later target.
         if (response := self.write_step(host, step, given)) is not given:
             payload.documents = response
@@ -260,6 +269,8 @@ class Connector:
 
     # Whether it takes each chunk as a request, rather than all of them together.
     takes_requests = True
+    # Whether flat records are a table's rows on the platform, which aren't normalized, rather than a tree.
+    takes_rows = False
 
     def splits_into_files(self, target: Any) -> bool:
         return False

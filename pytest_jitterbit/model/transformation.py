@@ -84,10 +84,14 @@ class Json:
 
 @dataclass(frozen=True)
 class Message:
-    """A connector's request or response. `records` is the path of the node that repeats once per record."""
+    """A connector's request or response. `records` is the path of the node that repeats once per record.
+
+    With `rows`, the records are those of one database table.
+    """
 
     root: SchemaNode | None = None
     records: str = ""
+    rows: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,12 @@ from typing import Any, TypeGuard
 from ..errors import OperationError, UnsupportedError
 from .dates import date_from_seconds, read_date
 from .limits import MAX_TEXT_LENGTH, check_nested_size, check_text_length
-from .values import Date, Value, fit_long, map_elements, to_bool, to_number, to_string, type_name
+from .values import Date, FixedPoint, Value, fit_long, map_elements, to_bool, to_number, to_string, type_name
 
 Operator = Callable[[Value, Value], Value]
 
 EXACT_LIMIT = 10**15
-NUMBERS = frozenset((int, float))
+NUMBERS = frozenset((int, float, FixedPoint))
 
 
 def _is_number(value: Value) -> TypeGuard[int | float]:

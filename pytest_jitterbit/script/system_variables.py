@@ -51,7 +51,6 @@ _NO_HOSTED = "Nothing calls a hosted endpoint, so it reads null and nothing read
 _NO_LDAP = "The LDAP functions need a mock, which decides the answer."
 _NO_TLS = "No connection is made, so no key or certificate is needed."
 _NO_ODBC = "The test's own driver decodes the text."
-_NO_TABLES = "A database target stops the test."
 
 _TABLE = (
     _inert("api.request.body", _NO_API),
@@ -139,12 +138,12 @@ _TABLE = (
     _simulated("target.chunk_size", "The most records in one target file."),
     _simulated("target.chunking_uncombined", "Each chunk makes a target file of its own.", False),
     _inert("target.db.character_encoding", _NO_ODBC),
-    _inert("target.db.commit_chunks", _NO_TABLES),
-    _inert("target.db.include_null_in_sql_statement", _NO_TABLES),
-    _inert("target.db.no_data_action", _NO_TABLES),
-    _inert("target.db.pre_target_sql", _NO_TABLES),
-    _inert("target.db.schema_name_delimiter", _NO_TABLES),
-    _inert("target.db.transaction", _NO_TABLES),
+    _simulated("target.db.commit_chunks", "A database target commits each chunk by itself.", False),
+    _simulated("target.db.include_null_in_sql_statement", "A column mapped to null is set to NULL.", False),
+    _simulated("target.db.no_data_action", "What no records mean: `OK`, `Warning` or `Error`.", "Warning"),
+    _simulated("target.db.pre_target_sql", "SQL that is run and committed before a target's records."),
+    _simulated("target.db.schema_name_delimiter", "Stands between a schema and its table in SQL.", "."),
+    _simulated("target.db.transaction", "A database target writes all of its records or none.", True),
     _simulated("target.file_count", "Holds the number of files written."),
     _simulated("target.file_share.create_directories", "Whether a file share's missing folders are made."),
     _inert("target.ftp.encode_url", "File names reach the simulated server as they are."),

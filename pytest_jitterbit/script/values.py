@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime, timedelta, tzinfo
+from decimal import Decimal
+from math import isfinite
 from numbers import Number
 from typing import Any, TypeAlias
 
@@ -52,6 +54,15 @@ class Date:
 
 
 Value: TypeAlias = bool | int | float | str | bytes | Date | list[Any] | dict[str, Any] | None
+
+
+class FixedPoint(float):
+    """A number that is written without an exponent, as a database's is. Arithmetic gives a plain double."""
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return format(Decimal(f"{self:.15g}"), "f") if isfinite(self) else to_string(float(self))
 
 
 class NamedArray(list[Any]):
@@ -121,7 +132,7 @@ def to_string(value: Value) -> str:
         return value
     if type(value) is int:
         return str(value)
-    if isinstance(value, float):
+    if type(value) is float:
         return f"{value:.15g}" if value == value else "-nan"
     if value is None:
         return ""
@@ -209,7 +220,7 @@ def is_numeric(text: str) -> bool:
 
 
 def to_float(value: Value) -> float:
-    return value if type(value) is float else float(to_number(value))
+    return value if isinstance(value, float) else float(to_number(value))
 
 
 def to_int(value: Value) -> int:
@@ -243,7 +254,7 @@ def from_python(obj: object, zone: tzinfo) -> Value:
 
 
 def _from_python(obj: object, zone: tzinfo) -> Value:
-    if obj is None or isinstance(obj, bool | Date):
+    if obj is None or isinstance(obj, bool | Date | FixedPoint):
         return obj
     if isinstance(obj, str):
         return str.__str__(obj)  # Of an enum, this gives the value where str() may give the name.
@@ -285,4 +296,6 @@ def _to_python(value: Value) -> Any:
         return [_to_python(item) for item in value]
     if isinstance(value, dict):
         return {key: _to_python(value[key]) for key in sorted(value)}
+    if isinstance(value, float):
+        return float(value)
     return value.to_datetime() if isinstance(value, Date) else value

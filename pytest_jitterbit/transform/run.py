@@ -17,10 +17,12 @@ from ..script.usage import usage_of
 from ..script.values import Value
 from . import writers
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
+from .forcing import Forcing
 from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
 from .progress import Transforming
 from .readers import Reader
+from .rows import is_flat, table_rows
 from .source import Data, Source
 from .splitting import divide, record_route
 from .tables import from_records, read_tables
@@ -81,6 +83,10 @@ class _Run:
         self._root = target_tree(transformation, self._structure)
         takes_requests = target is not None and host.connector(target).takes_requests
         self.makes_requests = takes_requests or isinstance(self._structure, Message)
+        to_table = isinstance(self._structure, Message) and (
+            self._structure.rows or (target is not None and host.connector(target).takes_rows)
+        )
+        self._makes_rows = to_table and is_flat(self._root)
         self._can_split = target is not None and host.connector(target).splits_into_files(target)
 
     def _refusal(self, reason: str) -> UnsupportedError:
@@ -148,7 +154,9 @@ class _Run:
         if data.names == ():
             data.names = _unassigned_names(self._transformation)
         source = Source(data)
-        to_tree = not isinstance(self._structure, Delimited) and self._is_table(origin, data)
+        to_tree = not (self._makes_rows or isinstance(self._structure, Delimited)) and self._is_table(
+            origin, data
+        )
         normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
         mapper = Mapper(host, self._root, source, normalizer, partial(self._blanks, origin))
         state = host.state(Transforming)
@@ -158,12 +166,17 @@ class _Run:
                 return self._write(mapper, self._in_chunks(source, mapper))
             with ChunkScope(host, chunk) as variables:
                 # Rows stream to the writer. The first is built now, since its scripts may say how to write.
-                rest = iter(mapper.instances())
+                rest = iter(self._instances(mapper))
                 return self._write(mapper, [Batch(chain(list(islice(rest, 1)), rest), variables)])
         finally:
             state.progress = None
             if normalizer:
                 normalizer.report(self._transformation.name)
+
+    def _instances(self, mapper: Mapper) -> Iterable[Any]:
+        if self._makes_rows:
+            return table_rows(mapper, self._root, self._host.state(Forcing))
+        return mapper.instances()
 
     def _in_chunks(self, source: Source, mapper: Mapper) -> list[Batch]:
         chunking = self._chunking
@@ -177,12 +190,14 @@ class _Run:
         def run(chunk: Any) -> Batch:
             source.restart(chunk)
             with ChunkScope(self._host) as variables:
-                return Batch(list(mapper.instances()), variables)
+                return Batch(list(self._instances(mapper)), variables)
 
         return on_threads(self._host, chunks or [tree], chunking.threads, run)
 
     def _write(self, mapper: Mapper, parts: list[Batch]) -> list[Document]:
         """A service gets a request for each chunk, and a file gets them all unless it is to be split."""
+        if self._makes_rows:
+            return [Document(list(part.instances), variables=part.variables) for part in parts]
         system = self._host.system
         limit = max(system.number("target.chunk_size"), 0) or self._chunking.records_per_file
         uncombined = self._chunking.size > 0 and system.flag("target.chunking_uncombined")

@@ -20,7 +20,7 @@ class Transformations(Connector):
             if isinstance(structure, Unsupported):
                 return Need("mock", structure.reason)
         if isinstance(component.target, Tables):
-            return Need("mock", "database targets aren't simulated")
+            return Need("mock", "a target of joined tables isn't simulated")
         return None
 
     def run_step(self, host: Host, step: Transformation) -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 import pytest
 
-from pytest_jitterbit import Invoke, ScriptError, Status, UnsupportedError
+from pytest_jitterbit import Csv, Invoke, ScriptError, Status, UnsupportedError
 from pytest_jitterbit.model.components import Script
 from pytest_jitterbit.model.transformation import Delimited, Field, Relation, Table, Tables, Transformation
 
@@ -113,8 +113,6 @@ def test_db_load(jitterbit, connection):
         (3, "O'Neil [x{y}]"),
         (4, None),
     ]
-    with pytest.raises(UnsupportedError, match="only in mode 2"):
-        jitterbit.evaluate(f'DBWrite("{source.tag}", {DB}, 1, "customer", "id,name", "id")')
 
 
 def test_no_connection_asks_for_one(jitterbit, shop):
@@ -327,6 +325,35 @@ def field_of(jitterbit, shop, cell, mapping="String(a)", settings=""):
 @pytest.mark.parametrize(("cell", "text"), [*DRIVER_VALUES, (Decimal("0E-8"), "0")])
 def test_a_source_takes_a_drivers_value(jitterbit, shop, cell, text):
     assert field_of(jitterbit, shop, cell) == text
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [(1e-8, "0.00000001"), (Decimal("-2.5E-7"), "-0.00000025"), (1e20, "100000000000000000000")],
+)
+def test_a_number_has_no_exponent(jitterbit, shop, cell, text):
+    seen = field_of(jitterbit, shop, cell, '{String(a), "" + a, a + 0}')
+    assert seen == [text, text, float(cell)]
+    assert jitterbit.runs[0].variables["out"].startswith(f'"{{{text},')
+    assert jitterbit.evaluate(f'DBLookup({DB}, "SELECT a")') == text
+
+
+@pytest.mark.parametrize("kind", ["string", "double"])
+def test_a_small_number_is_copied_to_text_without_an_exponent(jitterbit, shop, connection, kind):
+    target = Csv("a", types={"a": kind})
+    step = jitterbit.project.transformation("T", source="records", target=target, mappings={"a": "a"})
+    assert export(jitterbit, shop.query("SELECT 1e-8 AS a"), step).variables["out"] == "0.00000001\n"
+
+
+def test_every_statement_is_reported(jitterbit, shop, connection):
+    export(jitterbit, shop.query("SELECT [least]"), execute("DELETE FROM line"))
+    jitterbit.mock("Shop", [{"a": 1}])
+    jitterbit.run("Op", {"least": 10})
+    calls = [
+        {"name": "Query", "endpoint": "Shop", "action": "query", "query": "SELECT 10"},
+        {"name": "Shop", "endpoint": "Shop", "action": "execute", "query": "DELETE FROM line"},
+    ]
+    assert jitterbit.effects["calls"] == calls * 2
 
 
 def test_a_decimal_in_a_source_is_a_number(jitterbit, shop):

@@ -183,7 +183,7 @@ def test_an_activity_option_that_is_not_simulated(export, kind, location, settin
     assert reason in export.find("Odd").unsupported
 
 
-@pytest.mark.parametrize(("kind", "location"), [("Source", "LDAP"), ("Target", "Database")])
+@pytest.mark.parametrize(("kind", "location"), [("Source", "LDAP"), ("Target", "LDAP")])
 def test_other_connectors_run_through_a_mock(export, kind, location):
     export.activity(kind, "Other", location)
     other = export.find("Other")

@@ -86,7 +86,7 @@ def test_a_text_format_that_is_not_simulated(export, field, settings, reason):
 @pytest.mark.parametrize(
     ("rules", "settings", "reason"),
     [
-        ({}, {"target_type_id": 3}, "isn't simulated (code 3)"),
+        ({}, {"target_type_id": 9}, "isn't simulated (code 9)"),
         ({}, {"target": "gone"}, "doesn't hold its target text format"),
         ({"//POSTSCRIPT/": "1"}, {"target_type_id": 4}, "unknown kind /POSTSCRIPT/"),
         ({}, {"target_type_id": 4, "body": "<RenamedNodes><Node/></RenamedNodes>"}, "renamed nodes"),

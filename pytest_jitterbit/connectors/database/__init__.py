@@ -7,15 +7,22 @@ from ...engine.api import Connector, Host, Need
 from ...engine.document import Document, Record
 from ...model.components import Component
 from . import functions  # noqa: F401  (registers them)
-from .model import DatabaseQuery
-from .statements import Database, is_database, read_source
+from .model import DatabaseQuery, DatabaseWrite
+from .statements import Database, envelope_of, is_database, read_source
+from .targets import write_target
 
 
 class Databases(Connector):
     """Runs SQL on the connection that the test gave, or on a mock."""
 
-    descriptions: ClassVar = {"database": ('project.database("Name").query("SELECT ...")', "")}
-    gives_rows = True
+    descriptions: ClassVar = {
+        "database": (
+            'project.database("Name").query("SELECT ...")',
+            'project.database("Name").upsert("table", keys=["column"])',
+        )
+    }
+    gives_rows = takes_rows = True
+    responds = False
 
     def runs(self, component: Component) -> bool:
         return is_database(component)
@@ -26,8 +33,18 @@ class Databases(Connector):
     def read(self, host: Host, source: DatabaseQuery) -> list[Document]:
         return read_source(host, source)
 
-    # A mock takes the connection's place, and is given the same SQL.
+    def write(self, host: Host, target: DatabaseWrite, documents: list[Document]) -> list[Document]:
+        write_target(host, target, documents)
+        return documents
+
+    # A mock takes the connection's place, and is given the same SQL and records.
     read_mocked = read
+
+    def write_mocked(self, host: Host, target: DatabaseWrite, documents: list[Document]) -> list[Document]:
+        return (super().write_mocked if target.unsupported else self.write)(host, target, documents)
+
+    def envelope(self, host: Host, component: Component) -> dict[str, object]:
+        return envelope_of(component)
 
     def keeps_blanks(self, host: Host) -> bool:
         return host.system.flag("source.db.preserve_char_whitespace")

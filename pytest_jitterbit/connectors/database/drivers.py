@@ -2,14 +2,19 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...errors import OperationError, UnsupportedError
+from ...errors import JitterbitError, OperationError, UnsupportedError
+from .values import as_parameter
 
 _QUOTED_OR_SEMICOLON = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;""", re.DOTALL)
 _BEGIN = re.compile(r"\s*(?:BEGIN(?:\s+\w+)??(?:\s+TRANSACTION)?|START\s+TRANSACTION)[\s;]*", re.IGNORECASE)
+_SELECT = re.compile(r"\s*SELECT\b", re.IGNORECASE)
+_MARKERS = {"qmark": "?", "numeric": ":{}", "named": ":p{}", "format": "%s", "pyformat": "%(p{})s"}
 _SQLITE_LIMIT = re.compile(
     "too many |Expression tree is too large|parser stack overflow|Recursion limit|string or blob too big"
     "|LIKE or GLOB pattern too complex|Could not decode to UTF-8"
@@ -24,6 +29,46 @@ class Result(NamedTuple):
     affected: int = 0
 
 
+class Statements:
+    """Runs SQL in which `{}` marks each parameter, in the driver's own style. `latest` is the last sent."""
+
+    def __init__(self, name: str, cursor: Any) -> None:
+        self._cursor = cursor
+        self._style = _parameter_style(name, type(cursor))
+        self._keeps_numbers = isinstance(cursor, sqlite3.Cursor)
+        self.latest = ""
+
+    def run(self, template: str, values: Iterable[object]) -> bool:
+        """Whether it found a row."""
+        parameters: Any = [as_parameter(value, self._keeps_numbers) for value in values]
+        self.latest = _with_markers(template, len(parameters), self._style)
+        if self._style in ("named", "pyformat"):
+            parameters = {f"p{number}": value for number, value in enumerate(parameters, 1)}
+        self._cursor.execute(self.latest, parameters)
+        return self._cursor.description is not None and bool(self._cursor.fetchall())
+
+
+@lru_cache(maxsize=256)
+def _with_markers(template: str, count: int, style: str) -> str:
+    if style.endswith("format"):
+        template = template.replace("%", "%%")
+    return template.format(*map(_MARKERS[style].format, range(1, count + 1)))
+
+
+def _parameter_style(name: str, cursor: type) -> str:
+    """DB-API has the driver's module state it. A pool may wrap the connection, so the cursor leads there."""
+    for kind in cursor.__mro__:
+        module = kind.__module__
+        while module:
+            if (style := getattr(sys.modules.get(module), "paramstyle", "")) in _MARKERS:
+                return style
+            module = module.rpartition(".")[0]
+    raise UnsupportedError(
+        f"The driver of {name!r} ({cursor.__module__}) states no DB-API paramstyle, so values can't be sent "
+        "to it. Connect with the driver's own connection, or mock the database."
+    )
+
+
 class Transaction:
     """Work on a DB-API connection, from now until `end`. Unless it is `lasting`, it is one call's."""
 
@@ -33,6 +78,7 @@ class Transaction:
         self._lasting = lasting
         self._is_sqlite = isinstance(connection, sqlite3.Connection)
         self._suspends_autocommit = lasting and getattr(connection, "autocommit", None) is True
+        self.has_only_read = True
         # What the test inserted and didn't commit must outlast a rollback.
         connection.commit()
         if self._suspends_autocommit:
@@ -46,7 +92,8 @@ class Transaction:
                 "opens isn't kept from one call to the next. Set $jitterbit.scripting.db.auto_commit to "
                 "false for the run, or mock the database."
             )
-        with self._driver_errors(sql), closing(self._connection.cursor()) as cursor:
+        self.has_only_read &= bool(_SELECT.match(sql))
+        with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
                 return _fetch(cursor, sql, limit)
             statements = _statements(sql)
@@ -58,8 +105,8 @@ class Transaction:
 
     def _on_sqlite(self, cursor: Any, statement: str, limit: int | None, is_held: bool) -> Result:
         connection = self._connection
-        if is_held and not connection.in_transaction and getattr(connection, "autocommit", None) is not True:
-            cursor.execute("BEGIN")
+        if is_held:
+            self._begin_on_sqlite(cursor)
         if connection.in_transaction and _BEGIN.fullmatch(statement):
             return Result((), ())
         before = connection.total_changes
@@ -67,25 +114,46 @@ class Transaction:
         # Nor does it count the rows of other statements, such as one that starts with WITH.
         return result if cursor.rowcount >= 0 else result._replace(affected=connection.total_changes - before)
 
+    def _begin_on_sqlite(self, cursor: Any) -> None:
+        if not self._connection.in_transaction and getattr(self._connection, "autocommit", None) is not True:
+            cursor.execute("BEGIN")
+
+    @contextmanager
+    def statements(self) -> Iterator[Statements]:
+        self.has_only_read = False
+        with closing(self._connection.cursor()) as cursor:
+            statements = Statements(self._name, cursor)
+            with self._driver_errors(lambda: statements.latest):
+                if self._is_sqlite and self._lasting:
+                    self._begin_on_sqlite(cursor)
+                yield statements
+
+    def keep(self) -> None:
+        """Commit what has been done so far."""
+        with self._driver_errors(lambda: "COMMIT"):
+            self._connection.commit()
+
     def end(self, commit: bool) -> None:
         committed = False
         try:
             if commit:
-                with self._driver_errors("COMMIT"):
-                    self._connection.commit()
+                self.keep()
                 committed = True
         finally:
             if not committed:
-                with self._driver_errors("ROLLBACK"):
+                with self._driver_errors(lambda: "ROLLBACK"):
                     self._connection.rollback()
             if self._suspends_autocommit:
                 self._connection.autocommit = True
 
     @contextmanager
-    def _driver_errors(self, sql: str) -> Iterator[None]:
+    def _driver_errors(self, running: Callable[[], str]) -> Iterator[None]:
         try:
             yield
+        except JitterbitError:
+            raise
         except getattr(self._connection, "Error", Exception) as error:
+            sql = running()
             if isinstance(error, sqlite3.ProgrammingError) or (
                 self._is_sqlite and _SQLITE_LIMIT.match(str(error))
             ):

@@ -1,15 +1,15 @@
-"""Database queries in exports. Integration Studio's form for them isn't known."""
+"""Databases in exports. Only the stored form of a Design Studio source is known."""
 
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
-from .model import DatabaseQuery
+from .model import DatabaseQuery, DatabaseWrite
 
 
 class DesignStudio(EntityReader):
-    """Database sources. The transformation after one says which tables it reads."""
+    """Database sources and targets. The transformation after a source says which tables it reads."""
 
     no_effect = {
-        "Source": {
+        "Source Target": {
             "The test supplies the database's connection.": (
                 "connectstring dbname driver driver_*_quote drivertype fetch_size manual_mode "
                 "optional_connectstring timeout transactionisolationlevel"
@@ -18,6 +18,10 @@ class DesignStudio(EntityReader):
         },
     }
 
-    def read(self, entity: Entity) -> DatabaseQuery | None:
-        is_query = entity.location == "database" and entity.role == "source"
-        return source_or_target(DatabaseQuery, entity, "database") if is_query else None
+    def read(self, entity: Entity) -> DatabaseQuery | DatabaseWrite | None:
+        if entity.location != "database":
+            return None
+        if entity.role == "source":
+            return source_or_target(DatabaseQuery, entity, "database")
+        entity.settings.refuse("a database target's table, mode and keys are stored in an unknown form")
+        return source_or_target(DatabaseWrite, entity, "database")

@@ -7,16 +7,21 @@ from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError
 from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Activity, Endpoint
+from ...model.components import Component
 from ...script.registry import VariableName, builtin, needs_mock, unsupported
 from ...script.system_variables import PREFIX
 from ...script.values import NamedArray, Value
+from ...transform.forcing import Forcing
+from ...transform.progress import Transforming
 from ..files.functions import read_file
 from .drivers import Result
+from .model import DatabaseWrite
 from .statements import Database
+from .targets import check_keys
 from .values import as_text
 
 _SETTING = "scripting.db."
-_INSERT = 2
+_LOAD_MODES = {1: "upsert", 2: "insert", 3: "update"}
 
 
 class CachedLookups(State, dict[tuple[str, str], Value]):
@@ -25,11 +30,15 @@ class CachedLookups(State, dict[tuple[str, str], Value]):
     lifetime = Lifetime.CHAIN
 
 
-def _connected(host: Host, reference: str) -> Database:
-    component = host.find(reference, "")
+def _endpoint(component: Component) -> Endpoint:
     endpoint = component.endpoint if isinstance(component, Activity) else component
     if not (isinstance(endpoint, Endpoint) and endpoint.adapter == "database"):
         raise ScriptError(f"{component.full_name!r} isn't a database.")
+    return endpoint
+
+
+def _connected(host: Host, reference: str) -> Database:
+    _endpoint(component := host.find(reference, ""))
     return Database(host, component)
 
 
@@ -118,7 +127,7 @@ def db_rollback_transaction(host: Host, database: str) -> None:
 @builtin(
     "DBLoad",
     refers_to=("source", ""),
-    assumed="Only mode 2, without date formats, runs. An empty field is NULL.",
+    assumed="Mode 1 upserts and mode 3 updates. An empty field is NULL. A date format stops the test.",
 )
 def db_load(
     host: Host,
@@ -132,26 +141,58 @@ def db_load(
     date_format: str = "",
     datetime_format: str = "",
 ) -> None:
-    """Inserts the rows of a CSV file into a table."""
-    if mode != _INSERT or date_format or datetime_format:
-        raise unsupported("DBLoad", "is simulated only in mode 2 (insert), without date formats")
+    """Writes the rows of a CSV file to a table. Mode 2 inserts them."""
+    if mode not in _LOAD_MODES:
+        raise unsupported("DBLoad", f"has the modes 1 (upsert), 2 (insert) and 3 (update), and not {mode}")
+    if date_format or datetime_format:
+        raise unsupported("DBLoad", "isn't simulated with date formats")
+    component, names = host.find(target, ""), _names(columns)
+    spellings = {name.lower(): name for name in names}
+    write = DatabaseWrite(
+        component.name,
+        endpoint=_endpoint(component),
+        function="DBLoad",
+        role="target",
+        action=_LOAD_MODES[mode],
+        table=table,
+        keys=tuple(spellings.get(key.lower(), key) for key in _names(key_columns)),
+        quotes_words=False,
+    )
+    if not (table.strip(". ") and names and len(spellings) == len(names)):
+        raise OperationError("DBLoad needs a table, and the name of each column once.")
+    check_keys(write, [dict.fromkeys(names)])
     lines = split_lines(read_file(host, source))[skip_lines:]
-    rows = [row for row in CsvReader(lines, "The source of DBLoad", skipped=skip_lines) if row]
-    database, in_transaction = _connected(host, target), _in_transaction(host)
-    for row in rows:
-        # Literals, because drivers don't agree on how parameters are written and a mock receives only SQL.
-        values = ", ".join("'" + cell.replace("'", "''") + "'" if cell else "NULL" for cell in row)
-        database.execute(f"INSERT INTO {table} ({columns}) VALUES ({values})", None, in_transaction)
+    records = []
+    for number, row in enumerate(
+        filter(None, CsvReader(lines, "The source of DBLoad", skipped=skip_lines)), 1
+    ):
+        if len(row) != len(names):
+            raise OperationError(f"DBLoad names {len(names)} columns, and record {number:,} has {len(row)}.")
+        records.append({name: cell or None for name, cell in zip(names, row, strict=True)})
+    database, in_transaction = Database(host, component), _in_transaction(host)
+    if records:
+        database.write([(write, records)], together=False, in_transaction=in_transaction)
 
 
-@builtin("SetDBInsert", assumed="It does nothing, since database targets aren't simulated.")
-def set_db_insert() -> None:
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(",") if name.strip()]
+
+
+def _force(host: Host, action: str) -> None:
+    if progress := host.state(Transforming).progress:
+        host.state(Forcing).ask(progress.loop, action)
+
+
+@builtin("SetDBInsert", assumed="It has no effect unless the transformation feeds a database target.")
+def set_db_insert(host: Host) -> None:
     """Forces the current record to be inserted."""
+    _force(host, "insert")
 
 
-@builtin("SetDBUpdate", assumed="It does nothing, since database targets aren't simulated.")
-def set_db_update() -> None:
+@builtin("SetDBUpdate", assumed="As `SetDBInsert`.")
+def set_db_update(host: Host) -> None:
     """Forces the current record to be updated."""
+    _force(host, "update")
 
 
 needs_mock(

@@ -1,25 +1,29 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.placeholders import fill
 from ...engine.state import Lifetime, State
-from ...errors import UnsupportedError, unknown
+from ...errors import OperationError, UnsupportedError, unknown
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
-from ...trace.events import OperationStarted
+from ...trace.events import Called, OperationStarted
 from .drivers import Result, Transaction
-from .model import DatabaseQuery
+from .model import DatabaseQuery, DatabaseWrite
+from .tables import TableWriter
 from .values import as_field
 
 _SHOWN_SQL = 200
 _BLANKS = " \t\r\n"
+
+Write = tuple[DatabaseWrite, list[Record]]
 
 
 class Connections(State, dict[str, Any]):
@@ -28,7 +32,7 @@ class Connections(State, dict[str, Any]):
     lifetime = Lifetime.ORGANIZATION
 
     def bind(self, name: str, connection: Any, components: Iterable[Component]) -> None:
-        """`name` is that of an endpoint, or of a source."""
+        """`name` is that of an endpoint, or of one of its activities."""
         if not hasattr(connection, "cursor"):
             raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
         databases = [(each, _endpoint_of(each)) for each in components if is_database(each)]
@@ -45,13 +49,23 @@ class OpenTransactions(State, dict[int, tuple[OperationStarted, Transaction]]):
 
 
 def is_database(component: Component) -> bool:
-    return isinstance(component, DatabaseQuery) or (
+    return isinstance(component, DatabaseQuery | DatabaseWrite) or (
         isinstance(component, Endpoint) and component.adapter == "database"
     )
 
 
 def _endpoint_of(component: Component) -> Component:
     return component.endpoint if isinstance(component, Activity) else component
+
+
+def envelope_of(component: Component) -> dict[str, object]:
+    endpoint = _endpoint_of(component).name
+    if not isinstance(component, DatabaseWrite):
+        return {"endpoint": endpoint, "action": "query" if isinstance(component, Activity) else "execute"}
+    if not component.table:
+        return {"endpoint": endpoint}
+    keys = {} if component.action == "insert" else {"keys": list(component.keys)}
+    return {"endpoint": endpoint, "action": component.action, "table": component.table, **keys}
 
 
 def read_source(host: Host, activity: DatabaseQuery) -> list[Document]:
@@ -87,7 +101,9 @@ class Database:
     def __init__(self, host: Host, component: Component) -> None:
         self._host = host
         self.name = _endpoint_of(component).name
-        self._mock = host.mock_for(component)
+        # SQL goes to a target's endpoint, and not to its table.
+        self._sql_goes_to = component if isinstance(component, DatabaseQuery) else _endpoint_of(component)
+        self._mock = host.stand_in(component)
         self._connection: Any = host.state(Connections).get(self.name)
         self._open = host.state(OpenTransactions)
         if self._mock is None and self._connection is None:
@@ -128,23 +144,69 @@ class Database:
         host = self._host
         host.gate.access(OUTSIDE, Mode.WRITE, "ran", f"{sql[:_SHOWN_SQL]!r} on {self.name!r}")
         if self._mock:
-            return _from_mock(self._mock, sql, limit)
-        if id(self._connection) not in self._open:
-            if not in_transaction:
-                return self._commit_at_once(sql, limit)
-            self._open[id(self._connection)] = (
-                host.run,
-                Transaction(self.name, self._connection, lasting=True),
-            )
-            host.at_end(self.end_transaction)
-        owner, transaction = self._open[id(self._connection)]
+            return _from_mock(self._mock.call(host, self._sql_goes_to, sql), limit)
+        self._report(self._sql_goes_to, query=sql)
+        if id(self._connection) not in self._open and not in_transaction:
+            with self._committed(lasting=False) as transaction:
+                return transaction.execute(sql, limit)
+        owner, transaction = self._shared()
         result = transaction.execute(sql, limit)
         if owner is not host.run and not result.columns:
-            raise UnsupportedError(
-                f"{owner.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
-                "another operation's changes out of it. Mock the database, or this operation."
-            )
+            raise self._entangled(owner, "another operation's")
         return result
+
+    def write(self, batches: list[Write], *, together: bool, in_transaction: bool = False) -> None:
+        """The batches are committed `together` or a record at a time, unless they join the functions' own."""
+        host = self._host
+        host.gate.access(OUTSIDE, Mode.WRITE, "wrote", f"to {batches[0][0].table!r} on {self.name!r}")
+        if self._mock:
+            for write, records in batches:
+                self._mock.call(host, write, records)
+            return
+        owner, shared = (
+            self._shared() if in_transaction else self._open.get(id(self._connection), (None, None))
+        )
+        if shared and in_transaction and owner is host.run:
+            self._send(shared, batches, keep_each=False)
+        elif owner and shared and (in_transaction or not shared.has_only_read):
+            raise self._entangled(owner, "a target's" if owner is host.run else "another operation's")
+        else:
+            with self._committed(lasting=together) as transaction:
+                self._send(transaction, batches, keep_each=not together)
+
+    def _send(self, transaction: Transaction, batches: list[Write], keep_each: bool) -> None:
+        delimiter = self._host.system.text("target.db.schema_name_delimiter")
+        for write, records in batches:
+            self._report(write, records=records)
+        number = 0
+        try:
+            with transaction.statements() as statements:
+                for write, records in batches:
+                    writer = TableWriter(statements, write, delimiter)
+                    for record in records:
+                        number += 1
+                        writer.write(record)
+                        if keep_each:
+                            transaction.keep()
+        except OperationError as error:
+            raise OperationError(f"Record {number:,} wasn't written. {error.message}") from None
+
+    def _report(self, component: Component, **data: object) -> None:
+        self._host.record(Called(self._host.run, component.name, envelope_of(component) | data))
+
+    def _shared(self) -> tuple[OperationStarted, Transaction]:
+        """The transaction of the database functions, which lasts until its operation ends."""
+        if id(self._connection) not in self._open:
+            transaction = Transaction(self.name, self._connection, lasting=True)
+            self._open[id(self._connection)] = self._host.run, transaction
+            self._host.at_end(self.end_transaction)
+        return self._open[id(self._connection)]
+
+    def _entangled(self, owner: OperationStarted, whose: str) -> UnsupportedError:
+        return UnsupportedError(
+            f"{owner.name!r} has a transaction open on {self.name!r}, and one connection can't keep "
+            f"{whose} changes out of it. Mock the database, or this operation."
+        )
 
     def end_transaction(self, commit: bool) -> None:
         owner, transaction = self._open.get(id(self._connection), (None, None))
@@ -153,17 +215,17 @@ class Database:
             del self._open[id(self._connection)]
             transaction.end(commit)
 
-    def _commit_at_once(self, sql: str, limit: int | None) -> Result:
-        transaction, result = Transaction(self.name, self._connection, lasting=False), None
+    @contextmanager
+    def _committed(self, lasting: bool) -> Iterator[Transaction]:
+        transaction, succeeded = Transaction(self.name, self._connection, lasting), False
         try:
-            result = transaction.execute(sql, limit)
+            yield transaction
+            succeeded = True
         finally:
-            transaction.end(commit=result is not None)
-        return result
+            transaction.end(commit=succeeded)
 
 
-def _from_mock(mock: Callable[[str], Any], sql: str, limit: int | None) -> Result:
-    answer = mock(sql)
+def _from_mock(answer: object, limit: int | None) -> Result:
     if answer is None or isinstance(answer, int):
         return Result((), (), answer or 0)
     if isinstance(answer, list | tuple):

@@ -1,14 +1,14 @@
-"""The values that database drivers give, as a script function or a transformation sees them."""
+"""The values that database drivers give, as a script function or a transformation sees them, and back."""
 
 import json
 from collections.abc import Mapping
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from numbers import Number
 
-from ...script.values import LONG_LIMIT, from_python, to_string
+from ...script.values import LONG_LIMIT, FixedPoint, from_python, to_string
 
-_PLAIN = frozenset((str, int, float, bool, bytes, type(None)))
+_PLAIN = frozenset((str, int, bool, bytes, type(None)))
 
 
 def as_text(cell: object, zone: tzinfo) -> str | None:
@@ -19,7 +19,9 @@ def as_text(cell: object, zone: tzinfo) -> str | None:
         return cell.hex()
     if isinstance(cell, Decimal):
         return format(cell, "f")
-    if isinstance(cell, bool | float | datetime | str):
+    if isinstance(cell, float):
+        return str(FixedPoint(cell))
+    if isinstance(cell, bool | datetime | str):
         return to_string(from_python(cell, zone))
     if isinstance(cell, Mapping | list):
         return json.dumps(cell, ensure_ascii=False, default=lambda inner: as_text(inner, zone))
@@ -35,7 +37,20 @@ def as_field(cell: object, zone: tzinfo) -> object:
     if isinstance(cell, Decimal) and cell == cell.to_integral_value():
         # A double would lose the last digits of a long key.
         return int(cell) if -LONG_LIMIT <= cell < LONG_LIMIT else as_text(cell, zone)
+    if isinstance(cell, float | Decimal) and "e" in to_string(float(cell)):
+        return FixedPoint(cell)
     return cell if isinstance(cell, Number | date) else as_text(cell, zone)
+
+
+def as_parameter(value: object, keeps_numbers: bool) -> object:
+    """An agent converts a value to its column's type. Other databases than SQLite do that only to text."""
+    if value is None or isinstance(value, str | bytes):
+        return value
+    if keeps_numbers and isinstance(value, int | float):
+        return value
+    if isinstance(value, float):
+        return format(Decimal(repr(value)), "f").removesuffix(".0")
+    return as_text(value, UTC)
 
 
 def _duration(span: timedelta) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 
-from ...model.transformation import Field, Relation, Structure, Table, Tables
+from ...model.transformation import Field, Message, Relation, Structure, Table, Tables
 from ..files import Element
 from ..settings import StoredSettings
 from ..structures import VALUE_TYPES, delimited, value_type
@@ -13,6 +14,7 @@ from .entities import Entities, Entity, long_text
 _QUOTED = r'"[^"]*"|\[[^\]]*\]|`[^`]*`'
 _TABLE = re.compile(rf"(?:{_QUOTED}|[^,])+")
 _NAME_PART = re.compile(rf"({_QUOTED})|([^.]+)")
+_DATABASE_FORM = re.compile(r"<(SEQUENCE|SQLIDENTITY|UDF|SQL)>", re.IGNORECASE)
 _ASCENDING = {"ASC": True, "ASCENDING": True, "DESC": False, "DESCENDING": False}
 
 
@@ -56,6 +58,17 @@ def read_tables(entity: Entity, stored: Element, entities: Entities) -> Structur
         quotes = connection.text("db_begin_quote", '"'), connection.text("db_end_quote", '"')
         structure = replace(structure, quotes=quotes)
     return settings.checked(entity.name, structure)
+
+
+def read_columns(entity: Entity, rules: Mapping[str, str], loops: Mapping[str, str]) -> Structure:
+    """No database target's stored form is known. One table's is taken to mirror a source's: bare names."""
+    settings = entity.settings
+    names = [place for place in rules if not re.fullmatch(r"/+[A-Z_]+/", place)]
+    if len(loops) > 1 or not all(re.fullmatch(r"\w+", name) for name in names):
+        settings.refuse("its database target isn't one table with plainly named columns")
+    if form := next(filter(None, map(_DATABASE_FORM.search, rules.values())), None):
+        settings.refuse(f"{form[0]} in a mapping isn't simulated")
+    return settings.checked(entity.name, Message(rows=True))
 
 
 def _node(table: str, with_schema: bool) -> str:

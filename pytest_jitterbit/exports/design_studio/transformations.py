@@ -18,7 +18,7 @@ from .entities import Entities, Entity, long_text
 from .jtr import read_jtr
 from .no_effect import unknown_settings
 from .reader import EntityReader
-from .structures import read_document, read_tables
+from .structures import read_columns, read_document, read_tables
 
 _TEXT, _DATABASE, _XML, _NO_SOURCE, _JSON = "1", "3", "4", "13", "17"
 # The requests and responses of web services, and then of connectors.
@@ -46,7 +46,11 @@ class TransformationReader:
         source = None
         if settings.text("source_type_id") != _NO_SOURCE:
             source = self._structure(entity, "source", [*loops.values(), *rules.values()])
-        target = self._structure(entity, "target", [*loops, *rules])
+        if settings.text("target_type_id") == _DATABASE:
+            target = read_columns(entity, rules, loops)
+            loops = {"": next(iter(loops.values()))} if loops else {}
+        else:
+            target = self._structure(entity, "target", [*loops, *rules])
         if entity.element.find("RenamedNodes/*") is not None:
             settings.refuse("renamed nodes are in an unknown form")
         if node := next(filter(_NODE.fullmatch, rules), None):
@@ -94,7 +98,7 @@ class TransformationReader:
             if document := self._document(entity, side):
                 return read_document(document)
             return missing_part(entity.name, f"{side} text format")
-        if code == _DATABASE and side == "source":
+        if code == _DATABASE:
             return read_tables(entity, stored, self._entities)
         try:
             if code in (_XML, _JSON):

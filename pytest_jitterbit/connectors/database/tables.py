@@ -1,0 +1,66 @@
+"""The SQL that puts a record into a table. Values are always parameters."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from ...engine.document import Record
+from .drivers import Statements
+from .model import DatabaseWrite
+
+_NAME_PART = re.compile(r'"((?:[^"]|"")*)"|\[([^\]]*)\]|`([^`]*)`|([^.]+)')
+
+
+class TableWriter:
+    """Writes one activity's records, one at a time, as an agent does."""
+
+    def __init__(self, statements: Statements, target: DatabaseWrite, schema_delimiter: str) -> None:
+        self._statements = statements
+        self._target = target
+        parts = [self._name(part) for part in _NAME_PART.finditer(target.table)]
+        self._table = schema_delimiter.join(parts)
+        # SQLite takes an unknown name in quotes for a string, unless it follows its table's.
+        self._where = " AND ".join(f"{parts[-1]}.{self._column(key)} = {{}}" for key in target.keys)
+        self._columns: dict[tuple[str, ...], list[str]] = {}
+        actions = {"insert": self._insert, "update": self._update, "upsert": self._upsert}
+        self.write: Callable[[Record], None] = actions[target.action]
+
+    def _insert(self, record: Record) -> None:
+        columns = ", ".join(self._quoted(record))
+        values = f"({columns}) VALUES ({', '.join(['{}'] * len(record))})" if record else "DEFAULT VALUES"
+        self._statements.run(f"INSERT INTO {self._table} {values}", record.values())
+
+    def _update(self, record: Record) -> None:
+        if changes := {name: value for name, value in record.items() if name not in self._target.keys}:
+            assignments = ", ".join(f"{column} = {{}}" for column in self._quoted(changes))
+            sql = f"UPDATE {self._table} SET {assignments} WHERE {self._where}"
+            self._statements.run(sql, [*changes.values(), *self._keys(record)])
+
+    def _upsert(self, record: Record) -> None:
+        found = self._statements.run(f"SELECT 1 FROM {self._table} WHERE {self._where}", self._keys(record))
+        (self._update if found else self._insert)(record)
+
+    def _keys(self, record: Record) -> Iterable[object]:
+        return map(record.get, self._target.keys)
+
+    def _quoted(self, record: Record) -> list[str]:
+        if (names := tuple(record)) not in self._columns:
+            self._columns[names] = [self._column(name) for name in names]
+        return self._columns[names]
+
+    def _name(self, part: re.Match[str]) -> str:
+        if part[4]:
+            return self._column(part[4].strip())
+        return _quote(part[1].replace('""', '"') if part[1] else part[2] or part[3] or "")
+
+    def _column(self, name: str) -> str:
+        """A script's call may bring quotes of its own."""
+        if self._target.quotes_words:
+            return _quote(name)
+        if (part := _NAME_PART.fullmatch(name)) and not part[4]:
+            return self._name(part)
+        return name if name.isidentifier() else _quote(name)
+
+
+def _quote(name: str) -> str:
+    """Braces are doubled too, since `{}` marks a parameter."""
+    return '"' + name.replace('"', '""').replace("{", "{{").replace("}", "}}") + '"'
