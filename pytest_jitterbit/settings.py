@@ -38,6 +38,7 @@ class Settings:
     always_run_success_operation: bool = False
     enable_local_file_location: bool = True
     frequency_in_hours: float = 0.0
+    javascript_max_iterations: int = 50_000
     max_async_operation_chain_length: int = 50
     max_async_operation_chain_length_override_allowed: bool = False
     max_operation_runtime_seconds: float = 86_400.0

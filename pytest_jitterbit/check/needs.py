@@ -11,7 +11,7 @@ from ..formats.placeholders import PLACEHOLDER
 from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Transformation
-from ..script import is_javascript, usage_of
+from ..script import usage_of
 from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .files import files_used, may_read_from
@@ -149,7 +149,7 @@ class _Needs:
 
     def _cannot_run(self, script: Script) -> bool:
         unknown = usage_of(script.source).functions.difference(FUNCTIONS)
-        if is_javascript(script.source) or compile_error(script, unknown):
+        if compile_error(script, unknown):
             return True
         references = self._survey.references[script]
         return any(each.call and not each.target and each.kind != "email" for each in references)

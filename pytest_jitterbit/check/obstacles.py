@@ -7,7 +7,7 @@ from ..analysis.variables import variables_in
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Transformation
-from ..script import is_javascript, usage_of
+from ..script import usage_of
 from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .scripts import compile_error
@@ -64,9 +64,6 @@ def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[st
 
 
 def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
-    if is_javascript(script.source):
-        yield NOT_SIMULATED
-        return
     called = usage_of(script.source).functions
     unknown = called.difference(FUNCTIONS)
     supports = {FUNCTIONS[name].support for name in called - unknown}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..errors import ScriptError
 from ..model.components import Component, Script
-from ..script import compile_script, is_javascript, nodes, usage_of
+from ..script import compile_script, nodes, usage_of
 from ..script.compiler import Compiler
 from ..script.limits import ScriptTooLargeError
 from ..script.registry import FUNCTIONS
@@ -16,8 +16,7 @@ from .survey import Survey, location_of
 
 def compiler_complaints(survey: Survey) -> Iterator[Finding]:
     for script, owner in survey.owners.items():
-        if not is_javascript(script.source):
-            yield from _complaints(script, owner)
+        yield from _complaints(script, owner)
 
 
 def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
@@ -37,14 +36,16 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
     for key, node in usage_of(script.source).globals.items():
         if hint := misspelling(key):
             yield Finding("misspelt-variable", owner, hint, location_of(node, script))
-    if not is_miscounted and (problem := compile_error(script, frozenset(unknown))):
+    if not is_miscounted and (problem := compile_error(script, frozenset(unknown), script is not owner)):
         is_certain = not isinstance(problem, ScriptTooLargeError)
         yield Finding("syntax", owner, problem.message, problem.location, fails=is_certain)
 
 
-def compile_error(script: Script, mocked: frozenset[str]) -> ScriptError | None:
+def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool = False) -> ScriptError | None:
     try:
-        compile_script(script.source, script.full_name, mocked=mocked)
+        compile_script(
+            script.source, script.full_name, fields=frozenset() if in_mapping else None, mocked=mocked
+        )
     except ScriptError as error:
         return error
     return None

@@ -14,12 +14,11 @@ from ..errors import (
     OperationError,
     ScriptError,
     UnknownNameError,
-    UnsupportedError,
 )
 from ..formats.sizes import cut_text
 from ..model.components import Component, Operation, Script
 from ..scheduling.user_code import Unwind
-from ..script import Program, compile_script, current_location, is_javascript
+from ..script import Program, compile_script, current_location
 from ..script.system_variables import SystemVariables, how_to_ignore
 from ..script.values import Date, Value, from_python, to_int, to_python, to_string
 from ..script.variables import Variables
@@ -228,14 +227,9 @@ class OperationHost:
             raise ScriptError(error.message) from None
 
     def compile(
-        self, script: Script, fields: frozenset[str] = frozenset()
+        self, script: Script, fields: frozenset[str] | None = None
     ) -> tuple[Program, set[int] | None]:
         trace, mocks = self.org.trace, self.org.mocks
-        if is_javascript(script.source):
-            raise UnsupportedError(
-                f"The script {script.name!r} is JavaScript, which isn't run. Stand in for it:\n"
-                f"  jitterbit.mock({script.tag!r}, return_value=..., sets={{...}})"
-            )
         if mocks.unconfirmed:
             mocks.confirm(script.source)
         mocked = mocks.functions(self.run.operation, self.deployment.project.components)
@@ -344,6 +338,10 @@ class OperationHost:
     @property
     def random(self) -> Random:
         return self.chain.random
+
+    @property
+    def javascript_max_iterations(self) -> int:
+        return self.settings.javascript_max_iterations
 
     def now(self) -> Date:
         return Date(self.clock.micros // MILLISECOND, self.zone)

@@ -9,6 +9,7 @@ from os import PathLike, fspath
 from typing import Any, Self, TypeGuard, TypeVar
 
 from ..errors import ScriptError, unknown
+from ..formats.script_tags import as_javascript
 from ..watching import announce
 from .activities import Activity, Endpoint
 from .catalog import Catalog, ambiguous
@@ -255,6 +256,6 @@ def _script(name: str, source: ScriptSource) -> Component:
 def read_script(path: PathLike[str]) -> str:
     try:
         with open(path, encoding="utf-8-sig") as file:
-            return file.read()
+            return as_javascript(file.read()) if fspath(path).lower().endswith(".js") else file.read()
     except UnicodeDecodeError as error:
         raise ScriptError(f"{fspath(path)} isn't UTF-8 text ({error}). Save it as UTF-8.") from None

@@ -26,6 +26,7 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.plugin.verdict",
     "pytest_jitterbit.reports.secrets",
     "pytest_jitterbit.reports.tree",
+    "pytest_jitterbit.script.javascript",
     "pytest_jitterbit.services.http",
     "pytest_jitterbit.services.sockets",
 )

@@ -331,10 +331,7 @@ class Compiler:
                 node,
             )
         if function is not None and not function.accepts(count := len(node.arguments)):
-            given = "1 argument" if count == 1 else f"{count} arguments"
-            raise self.error(
-                f"{function.name} can't take {given}. It is called as {function.signature}.", node
-            )
+            raise self.error(function.wrong_count(count), node)
         return function
 
     def _converted(self, code: Code, parameter: Parameter, function: Builtin) -> Code:

@@ -32,6 +32,10 @@ class ScriptHost(Protocol):
     @property
     def random(self) -> Random: ...
 
+    @property
+    def javascript_max_iterations(self) -> int:
+        """The passes that the loops of one JavaScript script may make in all."""
+
     def now(self) -> Date:
         """The simulated time, with milliseconds."""
 
@@ -39,7 +43,7 @@ class ScriptHost(Protocol):
         """The same, but later than every value that this has given before."""
 
     def caught(self, error: OperationError) -> None:
-        """`Eval` or `IsValid` caught this error."""
+        """`Eval`, `IsValid` or JavaScript's `catch` caught this error."""
 
     def call_mock(self, function: str, arguments: Sequence[Value]) -> Value:
         """Call the stand-in for a function, named in lower case."""

@@ -1,6 +1,8 @@
 """Finds the script position of a Python frame. Compiled code carries its script's lines and columns."""
 
+import ast
 import sys
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import islice
 from types import CodeType, FrameType
@@ -45,6 +47,18 @@ def current_locals() -> dict[str, Value]:
     values = {name: frame.f_locals[held] for name, held in frame.f_globals[LOCALS].items()}
     # One that hasn't been assigned holds a bare object.
     return {name: value for name, value in values.items() if type(value) is not object}
+
+
+@lru_cache(maxsize=4096)
+def caller_at(source: Source, line: int, column: int) -> Callable[[Callable[[], str]], str]:
+    """Calls a function from this place, for a script that isn't compiled to Python."""
+    tree = ast.parse("lambda function: function()", mode="eval")
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr):
+            node.lineno = node.end_lineno = line
+            node.col_offset = node.end_col_offset = column - 1
+    caller: Callable[..., str] = eval(compile(tree, "<jitterbit script>", "eval"), {SOURCE: source})
+    return caller
 
 
 def _failing_location(error: Exception) -> Location | None:

@@ -20,12 +20,16 @@ def parse(source: str, name: str = "script") -> nodes.Block:
     return parse_source(Source(source, name))
 
 
-def parse_source(source: Source) -> nodes.Block:
+def check_source_length(source: Source) -> None:
     if len(source.text) > MAX_SOURCE_LENGTH:
         raise ScriptTooLargeError(
             f"The script is longer than the simulator's limit of {MAX_SOURCE_LENGTH:,} characters.",
             source.location(1, 1),
         )
+
+
+def parse_source(source: Source) -> nodes.Block:
+    check_source_length(source)
     with room_to_recurse():
         return _Parser(source, tokenize(source)).script()
 

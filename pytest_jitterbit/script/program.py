@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Protocol
 
-from ..errors import Location, UnsupportedError
+from ..errors import Location
 from . import nodes
 from .compiler import Compiler, Probe
 from .emitter import function
@@ -14,7 +13,7 @@ from .host import ScriptHost
 from .limits import room_to_recurse
 from .locations import LOCALS, SOURCE, locate
 from .parser import parse_source
-from .source import Source, is_javascript
+from .source import Source
 from .system_variables import misspelling
 from .usage import Usage
 from .values import Value
@@ -56,39 +55,21 @@ class Program:
     misspelt: Mapping[str, tuple[str, Location]] = field(repr=False)
 
 
-@lru_cache(maxsize=4096)
-def compile_script(
-    source: str,
-    name: str,
-    *,
-    fields: frozenset[str] = frozenset(),
-    mocked: frozenset[str] = frozenset(),
-    traced: bool = False,
-) -> Program:
-    """Compile a script, or raise a located `ScriptError`.
-
-    `fields` are the bare names that are source paths. Calls of the functions in `mocked`, named in lower
-    case, go to the host. Text without `<trans>` is code.
-    """
-    if is_javascript(source):
-        raise UnsupportedError(
-            f"The script {name!r} is JavaScript, which isn't simulated. Give it a stand-in:\n"
-            f'    jitterbit.mock("{name}", return_value=...)'
-        )
-    text = Source(source, name)
+def build(text: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool) -> Program:
+    """Compile Jitterbit Script."""
     tree = parse_source(text)
     compiler = Compiler(text, tree, fields, mocked, traced)
     with room_to_recurse():
-        run = _build(compiler, tree, text, _TRACED if traced else _PLAIN)
+        run = _function_of(compiler, tree, text, _TRACED if traced else _PLAIN)
     paths = tuple(compiler.scope.paths)
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
     only_path = paths[0] if is_lone and paths else None
     return Program(
-        name, run, paths, only_path, tuple(compiler.probes), compiler.spends, _misspelt(text, tree)
+        text.name, run, paths, only_path, tuple(compiler.probes), compiler.spends, misspelt_in(text, tree)
     )
 
 
-def _misspelt(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location]]:
+def misspelt_in(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location]]:
     # Most scripts name no system variable, and needn't be walked.
     named = Usage(tree).globals if "jit" in source.text.lower() else {}
     return {
@@ -98,7 +79,7 @@ def _misspelt(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location
     }
 
 
-def _build(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
+def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
     emit = compiler.emit
     with emit.into([]) as body:
         result = emit.shared(compiler.value(tree))

@@ -70,6 +70,10 @@ class Builtin:
         repeats = bool(self.parameters) and self.parameters[-1].repeats
         return count >= required and (repeats or count <= len(self.parameters))
 
+    def wrong_count(self, count: int) -> str:
+        given = "1 argument" if count == 1 else f"{count} arguments"
+        return f"{self.name} can't take {given}. It is called as {self.signature}."
+
 
 FUNCTIONS: dict[str, Builtin] = {}
 

@@ -1,14 +1,6 @@
 """A script's text, and the places in it."""
 
-import re
-
 from ..errors import Location, ScriptError
-
-_JAVASCRIPT = re.compile(r"\ufeff?\s*<javascript>", re.IGNORECASE)
-
-
-def is_javascript(source: str) -> bool:
-    return _JAVASCRIPT.match(source) is not None
 
 
 class Source:

@@ -1,14 +1,11 @@
 """What a script calls, names, reads and writes, told from its syntax tree."""
 
 import re
-from functools import lru_cache
+from importlib import import_module
 from typing import NamedTuple
 
-from ..errors import ScriptError
 from . import nodes
-from .parser import parse
 from .registry import FUNCTIONS
-from .source import is_javascript
 from .variables import variable_key
 
 _TAG_OR_ID = re.compile(r"<TAG>[^<>]+</TAG>|[a-z]+\.[0-9a-f]{8}-[0-9a-f-]{27}")
@@ -97,9 +94,7 @@ class Usage:
         return key in self.globals or any(variable_key(each.value) == key for each in self.strings)
 
 
-@lru_cache(maxsize=8192)
 def usage_of(source: str) -> Usage:
-    try:
-        return Usage(None if is_javascript(source) else parse(source))
-    except ScriptError:
-        return Usage(None)
+    """For transform/run.py, until it imports this from the package."""
+    usage: Usage = import_module("pytest_jitterbit.script").usage_of(source)
+    return usage

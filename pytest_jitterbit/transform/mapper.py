@@ -8,7 +8,7 @@ from ..engine.api import Host
 from ..errors import FileFunctionError, JitterbitError, OperationError, ScriptError, UnsetLocalError
 from ..formats.paths import ROW
 from ..model.components import Script
-from ..script.usage import usage_of
+from ..script import usage_of
 from ..script.values import Value, share, to_bool, to_string
 from .getters import Getter, Getters
 from .normalization import Fields, Normalizer, is_gathered

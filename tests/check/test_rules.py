@@ -56,7 +56,7 @@ def test_a_script_that_no_operation_reaches_only_warns(export):
 @pytest.mark.parametrize(
     ("script", "expected"),
     [
-        ("<javascript>var x = {;</javascript>", []),
+        ("<javascript>Jitterbit.Newer()</javascript>", ["warn unknown-function"]),
         ("Dear customer,", []),
         (f"<trans>{'(' * 5000}1{')' * 5000}</trans>", ["warn syntax"]),
         (f"<trans>{' ' * 2_000_000}1</trans>", ["warn syntax"]),
@@ -161,7 +161,11 @@ def test_reading_a_variable_does_not_set_it(export):
 def test_brackets_that_need_no_script_are_no_findings(export):
     export.entity("ProjectVariable", "region", value=CIPHERTEXT)
     export.target("Unused", file_name="[nothing]")
-    export.entity("Script", "Js", '<konga.string name="script">&lt;javascript>$js = 1</konga.string>')
+    export.entity(
+        "Script",
+        "Js",
+        '<konga.string name="script">&lt;javascript>var $js = 1&lt;/javascript></konga.string>',
+    )
     mail = export.entity("EmailMessage", "Alert", send_to="[region]", subject="[URGENT] It failed")
     export.operation(
         "Load",

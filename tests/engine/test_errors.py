@@ -37,7 +37,7 @@ def swallowing(context):
         ("Lenght(1);", ScriptError),
         ("Length();", ScriptError),
         ('RunScript("<TAG>script:None</TAG>");', ScriptError),
-        ("<javascript>1</javascript>", UnsupportedError),
+        ("<javascript>var $a = {}; $a.a = $a</javascript>", UnsupportedError),
         (failing_assertion, AssertionError),
         (lambda context: pytest.fail("stop"), pytest.fail.Exception),
     ],

@@ -198,7 +198,7 @@ def test_scripts_that_cannot_run_are_missed(run_tests):
     result.stdout.fnmatch_lines(
         [
             "*0/2  script Broken * (it can't be compiled)",
-            "*0/1  script Foreign * (it is JavaScript)",
+            "*0/1  script Foreign  all of it",
             "*0/3  script Plugin *",
         ]
     )

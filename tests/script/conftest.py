@@ -18,6 +18,7 @@ class BareHost:
         self.variables = Variables(variables)
         self.system = SystemVariables(self.variables)
         self.last_error = ""
+        self.javascript_max_iterations = Settings.javascript_max_iterations
         self.budget = Budget(Settings.max_script_steps)
         self.zone = zone
         self.random = Random(0)

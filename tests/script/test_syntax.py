@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_jitterbit.errors import ScriptError, UnsupportedError
-from pytest_jitterbit.script import compile_script, is_javascript, nodes, parse, walk
+from pytest_jitterbit.errors import ScriptError
+from pytest_jitterbit.script import compile_script, nodes, parse, walk
 
 SAVED = '// café\ntext = "crème\nbrûlée"; /* ü */\nIf(True, ToUpper(TEXT) + $Unset)\n'
 
@@ -80,13 +80,6 @@ def test_a_broken_script_is_refused_before_it_runs(source, message, line, column
 
 def test_names_that_the_compiled_code_uses_are_ordinary_locals(run):
     assert run("host = 1; variables = 2; local0 = 3; __builtins__ = 4; $g = 5; host + variables + $g") == 8
-
-
-def test_javascript_asks_for_a_mock():
-    assert is_javascript("\ufeff\n<JavaScript>1</JavaScript>")
-    assert not is_javascript('"<javascript>"')
-    with pytest.raises(UnsupportedError, match=r'jitterbit.mock\("Tidy"'):
-        compile_script("<javascript>var a;</javascript>", "Tidy")
 
 
 def test_walking_a_tree_gives_its_nodes_in_order():

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...formats.script_tags import as_javascript
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import BaseProject
-from ...script import is_javascript
 from ..mappings import stored_script
 from ..operations import add_operation
 from ..settings import revealed
@@ -112,7 +112,7 @@ def _value(variable: Stored) -> str | Encrypted:
 
 def _script(stored: Stored) -> Script:
     source = text(stored["scriptBody"])
-    if stored.get("scriptType") == _JAVASCRIPT and source.strip() and not is_javascript(source):
-        source = f"<javascript>{source}</javascript>"
+    if stored.get("scriptType") == _JAVASCRIPT and source.strip():
+        source = as_javascript(source)
     unknown = other_keys(stored, _SCRIPT_KEYS)
     return Script(**identity(stored), source=stored_script(source), unknown_settings=unknown)

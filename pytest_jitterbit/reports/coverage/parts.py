@@ -13,7 +13,7 @@ from ...errors import JitterbitError
 from ...model.components import Action, Component, Invoke, Operation, PythonScript, Script, Step
 from ...model.project import BaseProject
 from ...model.transformation import Transformation
-from ...script import Probe, compile_script, is_javascript
+from ...script import Probe, compile_script
 from ...script.source import Source
 
 _CALLED = re.compile(r"\w+(?=\s*\()")
@@ -84,9 +84,7 @@ class ScriptPart:
 
     @property
     def problem(self) -> str:
-        if self._compiled is not None:
-            return ""
-        return "is JavaScript" if is_javascript(self.source) else "can't be compiled"
+        return "can't be compiled" if self._compiled is None else ""
 
     @cached_property
     def points(self) -> dict[Point, bool]:

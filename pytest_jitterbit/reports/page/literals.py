@@ -15,7 +15,7 @@ class SecretLiterals:
 
     def __init__(self, hidden_names: Iterable[str]) -> None:
         name = "|".join([SECRET_NAME, *map(re.escape, hidden_names)])
-        assigned = rf"""(?:{name})\s*[=!]?=|["'][\w$.-]*?(?:{name})["']\s*(?:[,:]|\]\s*=)"""
+        assigned = rf"""(?:{name})\s*(?:[=!]?==?|:)|["'][\w$.-]*?(?:{name})["']\s*(?:[,:]|\]\s*=)"""
         # Other strings are passed over whole, or the quote that ends "?token=" would seem to open a literal.
         self._scanner = re.compile(
             rf"((?:{assigned})\s*)((?:{_STRING})(?:\s*\+\s*(?:{_STRING}))*)|{_STRING_ON_ONE_LINE}",

@@ -1,0 +1,37 @@
+"""JavaScript, on an embedded engine. Nothing imports this until it meets such a script."""
+
+from ...errors import ScriptError
+from .. import nodes
+from ..program import Program, misspelt_in
+from ..source import Source
+from . import es5
+from .functions import BUILT_IN, check_call
+from .instrument import Instrumented
+from .outline import outline
+from .session import Prepared
+from .syntax import Syntax, code_of, declared_in, is_global, words_of
+
+
+def parse_script(source: Source) -> Syntax:
+    """The script's own syntax tree, or a located `ScriptError`."""
+    return es5.read(code_of(source), source)
+
+
+def read(source: Source) -> nodes.Block:
+    return outline(parse_script(source))
+
+
+def build(source: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool) -> Program:
+    tree = parse_script(source)
+    outlined = outline(tree)
+    calls = [node for node in outlined.statements if isinstance(node, nodes.Call)]
+    for call in calls:
+        try:
+            check_call(call.name, len(call.arguments), mocked)
+        except ScriptError as error:
+            raise source.error(error.message, call.line, call.column) from None
+    script = Instrumented(tree, traced=traced)
+    declared = frozenset(each.text for each in declared_in(tree) if is_global(each.text))
+    stand_ins = frozenset(call.name for call in calls).difference(BUILT_IN)
+    run = Prepared(source, script, words_of(tree), declared, stand_ins, mocked).run
+    return Program(source.name, run, (), None, tuple(script.probes), True, misspelt_in(source, outlined))
