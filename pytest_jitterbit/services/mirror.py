@@ -1,27 +1,19 @@
 """Shows the simulated time to Python code, through freezegun."""
 
+import datetime
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from typing import Any
 
 from ..errors import SimulationError
 from .clock import SimulatedClock
+from .timeless import TimelessModules
 
-# freezegun skips these when it scans for things to patch, and gives real time to code within five frames of
-# them. So only packages that never call the user's code directly can be listed. Skipping them makes a freeze
-# faster, and skipping pytest's timer keeps --durations true.
-_IGNORED = [
-    "_pytest.timing",
-    "pytest_jitterbit.check",
-    "pytest_jitterbit.exports",
-    "pytest_jitterbit.model",
-    "pytest_jitterbit.reports",
-    "pytest_jitterbit.script",
-    "pytest_jitterbit.connectors.files",
-    *(f"_pytest.{name}" for name in ("_code", "_io", "_py.", "assertion", "config", "mark")),
-    *(f"{name}." for name in ("charset_normalizer", "encodings", "idna", "packaging", "pygments", "yaml")),
-]
+# freezegun gives real time to code within five frames of these. That keeps --durations true.
+_REAL_TIME = ["_pytest.timing"]
+# pytest and we have our own clocks, so neither needs patching.
+_UNPATCHED = ["_pytest.", "pytest_jitterbit."]
+_TIMELESS = TimelessModules()
 
 
 class Mirror:
@@ -43,8 +35,10 @@ class Mirror:
     def showing(self) -> Iterator[None]:
         from freezegun import freeze_time
 
-        freeze = freeze_time(self._utc(self._clock.micros), ignore=_IGNORED, real_asyncio=True)
-        with freeze as frozen, self.driving(frozen):
+        now = self._utc(self._clock.micros)
+        # Only the outermost freeze scans modules, and only the innermost says who gets real time.
+        patching = freeze_time(now, ignore=_UNPATCHED + _TIMELESS.prefixes(), real_asyncio=True)
+        with patching, freeze_time(now, ignore=_REAL_TIME) as frozen, self.driving(frozen):
             yield
 
     @contextmanager
@@ -62,7 +56,7 @@ class Mirror:
             self._show()
 
     def check(self) -> None:
-        if self._freeze is not None and datetime.now(UTC) != self._utc(self._shown):
+        if self._freeze is not None and datetime.datetime.now(datetime.UTC) != self._utc(self._shown):
             raise SimulationError(
                 "Another freeze has changed the time, but nothing expires unless the simulated clock moves. "
                 "Use frozen_clock.advance() or frozen_clock.move_to() instead."
@@ -72,5 +66,5 @@ class Mirror:
         self._shown = self._clock.micros
         self._freeze.move_to(self._utc(self._shown))
 
-    def _utc(self, micros: int) -> datetime:
-        return self._clock.to_datetime(micros).astimezone(UTC)
+    def _utc(self, micros: int) -> datetime.datetime:
+        return self._clock.to_datetime(micros).astimezone(datetime.UTC)
