@@ -25,11 +25,12 @@ from .engine.runner import AgentChoice, GivenVariables, Runner
 from .engine.timetable import Timetable
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError
 from .formats.sizes import cut_text
-from .guards import Objects
+from .guards import Objects, Sealed
 from .model.components import Component, Operation, Script
 from .model.deployment import Deployment
 from .model.endpoints import EndpointBuilder
 from .model.project import read_script
+from .model.transformation import Transformation
 from .project import Project
 from .scheduling.chooser import Chooser
 from .script.values import to_python
@@ -59,7 +60,7 @@ def _with_parameters_of(
     return wraps(model.__init__, assigned=(), updated=())
 
 
-class Harmony:
+class Harmony(Sealed):
     """One simulated organization, with its projects, agents, clock and services.
 
     It is the `jitterbit` fixture. Without pytest, use it as `with Harmony(**settings) as jitterbit:`.
@@ -128,7 +129,7 @@ class Harmony:
 
     def check_finished(self) -> None:
         """Fail if something was set up that can't have had any effect."""
-        self._org.user_code.mirror.check()
+        self._org.user_code.check_finished()
         self._refuse(self.runner.undriven, "was started but never driven. Call jitterbit.settle().")
         if not self.runner.closed:
             self._refuse(
@@ -241,6 +242,8 @@ class Harmony:
     def transform(self, name: str | Component, data: object = None, variables: GivenVariables = None) -> str:
         """Run one transformation on text, bytes, a file or records, and return its output as text."""
         step = self.project.components.find(name, "transformation") if isinstance(name, str) else name
+        if data and isinstance(step, Transformation) and step.source is None:
+            raise ValueError(f"{step.name!r} has no source schema, so it would ignore the data.")
         if isinstance(data, PathLike):
             with open(data, "rb") as file:
                 data = file.read()
@@ -292,7 +295,8 @@ class Harmony:
         if not isinstance(name, str | Component):
             raise TypeError(f"mock() takes a component or its name, not {name!r}.")
         label = name if isinstance(name, str) else name.name
-        mock = Mock(name=label, return_value=return_value, side_effect=side_effect)
+        # With no spec, a made-up attribute such as `called_once` would be true.
+        mock = Mock(name=label, spec_set=[], return_value=return_value, side_effect=side_effect)
         deployment = self.runner.deployment(project)
         only_in = None if operation is None else deployment.operation(operation)
         stand_in = StandIn(label, mock, to_seconds(duration), sets or {}, only_in)

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from ..errors import UnknownNameError
 from ..formats.placeholders import PLACEHOLDER
+from ..guards import slip_of
 from ..model.activities import Activity, own_settings
-from ..model.components import Component
+from ..model.components import Component, Operation, PythonScript
 from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.variables import variable_key
@@ -35,20 +36,44 @@ def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
     `sources` are scripts that will run without being part of the project.
     """
     key = variable_key(name)
-    if not (project.variables and (nearest := _nearest(key, tuple(project.variables)))):
+    if key.startswith("jitterbit.") or key in map(variable_key, project.variables):
+        return
+    if any(_names(source, key) for source in sources):
         return
     scripts = [*sources, *(script.source for script in project.all_scripts())]
-    if any(usage_of(source).may_name(key) for source in scripts):
+    if any(_names(source, key) for source in scripts):
         return
-    if not any(key in variables_in(component) for component in project.components):
+    in_settings = {each for component in project.components for each in variables_in(component)}
+    if key in in_settings:
+        return
+    if nearest := _nearest(key, tuple(project.variables)):
         raise UnknownNameError(
             f"There is no project variable named {name!r}. Did you mean {nearest!r}? "
             f"To add a new one, set project.variables[{name!r}]."
         )
+    used = in_settings.union(*(usage_of(source).globals for source in scripts))
+    if (nearest := _slip_of(key, frozenset(used))) and not _has_python(project):
+        raise UnknownNameError(f"Nothing in the project uses ${name}. Did you mean {nearest!r}?")
+
+
+def _names(source: str, key: str) -> bool:
+    """The search of the text spares most scripts a parse. One that can't be parsed may name anything."""
+    return key in source.lower() and ((usage := usage_of(source)).tree is None or usage.may_name(key))
+
+
+def _has_python(project: BaseProject) -> bool:
+    """A Python step may read any variable."""
+    steps = (step for each in project.components if isinstance(each, Operation) for step in each.steps)
+    return any(isinstance(each, PythonScript) for each in (*project.components, *steps))
+
+
+@lru_cache(maxsize=1024)
+def _slip_of(key: str, used: frozenset[str]) -> str:
+    return slip_of(key, sorted(used))
 
 
 @lru_cache(maxsize=1024)
 def _nearest(key: str, names: tuple[str, ...]) -> str:
     known = {variable_key(name): name for name in names}
-    nearest = [] if key in known else get_close_matches(key, known, n=1, cutoff=_NEAR_MISS)
+    nearest = get_close_matches(key, known, n=1, cutoff=_NEAR_MISS)
     return known[nearest[0]] if nearest else ""

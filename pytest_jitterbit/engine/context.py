@@ -2,6 +2,7 @@
 
 import json
 
+from ..guards import Sealed
 from ..model.components import Operation
 from ..services.agents import Agent
 from ..services.cache import Cache
@@ -10,7 +11,7 @@ from ..trace.results import VariablesView
 from .api import Host
 
 
-class Context:
+class Context(Sealed):
     """The running operation, as a Python step sees it.
 
     Raise `OperationError` to fail the operation. Any other exception reaches the test.

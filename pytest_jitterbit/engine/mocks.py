@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..analysis.references import may_use
-from ..errors import OperationError, UnknownNameError, suggestion
+from ..errors import OperationError, SimulationError, UnknownNameError, suggestion
 from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation
@@ -40,6 +40,8 @@ class StandIn:
     position: int | None = None
     # The operations that would have got the real thing, because the mock is limited to another.
     bypassed_in: dict[Operation, None] = field(default_factory=dict)
+    # How often the test had let runs go on by the time that it made this.
+    made_after: int = 0
 
     def __post_init__(self) -> None:
         value = self.mock.return_value
@@ -66,9 +68,19 @@ class StandIn:
         VariablesView(host.variables, host.secrets, host.zone).update(self.sets)
         return result
 
+    def shadow(self, reason: str) -> None:
+        """It can never be called. That is how a default is overridden, but asking about calls is a slip."""
+
+        def refuse(mock: object) -> NoReturn:
+            raise SimulationError(f"This mock of {self.name!r} could never be called, because {reason}.")
+
+        # Each Mock has a class of its own.
+        for name in ("called", "call_count", "call_args", "call_args_list"):
+            setattr(type(self.mock), name, property(refuse, lambda mock, value: None))
+
     def check_limit(self, target: Component | str, projects: Sequence[BaseProject]) -> None:
         """Fail if it is limited to the wrong operation."""
-        if self.mock.called or self.only_in is None or self.position is not None:
+        if self.mock.mock_calls or self.only_in is None or self.position is not None:
             return
 
         def uses(operation: Operation) -> bool:
@@ -92,6 +104,10 @@ class Mocks:
         self._functions: dict[Operation, frozenset[str]] = {}
         # Names taken to be functions that we don't know, until a script is seen to call them.
         self.unconfirmed: dict[str, str] = {}
+        # The globals in `sets` that no run has checked the spelling of.
+        self.unchecked: list[str] = []
+        # How often the test has let runs go on.
+        self.drives = 0
 
     def add(
         self, name: str | Component, stand_in: StandIn, kind: str, projects: Sequence[BaseProject]
@@ -103,11 +119,36 @@ class Mocks:
             raise UnknownNameError(f"{target!r} isn't part of a deployed project, so its mock can't be used.")
         if isinstance(target, Operation) and _plain(stand_in.mock.return_value) in _FAILURES:
             raise ValueError('To make a mocked operation fail, give it side_effect=OperationError("...").')
+        is_email = isinstance(target, Component) and target.kind == "email"
+        if is_email and stand_in.mock.return_value not in (None, True, ""):
+            raise ValueError('To make a mocked e-mail fail, give it side_effect=OperationError("...").')
         is_unknown_function = isinstance(target, str) and target not in FUNCTIONS
         if is_unknown_function and (not kind or looks_misspelt(stand_in.name, FUNCTIONS)):
             self.unconfirmed[stand_in.name.lower()] = stand_in.name
+        stand_in.made_after = self.drives
         self._stand_ins.setdefault(target, []).insert(0, stand_in)
         self._functions.clear()
+        self.unchecked += stand_in.sets
+        self._find_shadowed()
+
+    def _find_shadowed(self) -> None:
+        """Only a mock that no run has met yet can be shadowed for the whole of its life."""
+        for target, stand_ins in self._stand_ins.items():
+            places = set()
+            for each in (each for each in stand_ins if each.made_after == self.drives):
+                if (each.only_in, each.position) in places:
+                    each.shadow("a later one took its place")
+                elif each.only_in and self._hides(each.only_in, target):
+                    each.shadow(f"{each.only_in.name!r} is mocked as a whole")
+                places.add((each.only_in, each.position))
+
+    def _hides(self, operation: Operation, target: Component | str) -> bool:
+        """A mocked operation runs no steps, but its actions fire."""
+        is_mocked = any(each.only_in is None for each in self._stand_ins.get(operation, ()))
+        may_be_action = isinstance(target, Component) and (
+            target.kind in ("operation", "email") or target in operation.unknown_actions
+        )
+        return is_mocked and not may_be_action
 
     def get(
         self, target: Component | str, operation: Operation, position: int | None, catalog: Catalog
@@ -161,9 +202,13 @@ class Mocks:
         for target, stand_ins in self._stand_ins.items():
             for stand_in in stand_ins:
                 stand_in.check_limit(target, projects)
+                if 0 < stand_in.made_after == self.drives:
+                    raise SimulationError(
+                        f"The mock of {stand_in.name!r} was made after the last run. Make it before."
+                    )
             if (
                 isinstance(target, Component)
-                and not stand_ins[0].mock.called
+                and not stand_ins[0].mock.mock_calls
                 and not any(holds(each, target) for each in projects)
             ):
                 raise UnknownNameError(f"{target.name!r} was replaced, so its mock can't be used.")

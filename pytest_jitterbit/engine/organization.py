@@ -91,12 +91,15 @@ class Organization:
         self._last_distinct_ms = max(self._last_distinct_ms + 1, self.clock.micros // MILLISECOND)
         return Date(self._last_distinct_ms, self.clock.zone)
 
+    def refuse_misspelt(self, key: str) -> None:
+        if key.startswith("jit") and key not in self.ignored_variables and (hint := misspelling(key)):
+            raise UnknownNameError(f"{hint} {how_to_ignore(key)}")
+
     def starting_variables(self, project: BaseProject, given: Mapping[str, object]) -> Variables:
         values, unavailable = {}, {}
         for name, value in (*project.variables.items(), *given.items()):
             key = variable_key(name)
-            if key.startswith("jit") and key not in self.ignored_variables and (hint := misspelling(key)):
-                raise UnknownNameError(f"{hint} {how_to_ignore(key)}")
+            self.refuse_misspelt(key)
             if isinstance(value, Encrypted):
                 unavailable[key] = (
                     f"The export doesn't give the value of the project variable {name!r}. Supply one:\n"

@@ -9,6 +9,7 @@ from ..errors import SimulationError, UnknownNameError, unknown
 from ..model.components import Operation, Script
 from ..model.deployment import Deployment
 from ..model.project import BaseProject
+from ..script.variables import variable_key
 from ..services.agents import Agent
 from ..services.clock import SECOND
 from ..trace.events import Trigger
@@ -105,13 +106,15 @@ class Runner:
             raise TypeError(f"variables is a dict, not {variables!r}. An agent is given as agent=.")
         operation = deployment.operation(operation)
         scripts = [step.source for step in operation.steps if isinstance(step, Script)]
-        for name in variables or ():
+        assigned, self.org.mocks.unchecked = self.org.mocks.unchecked, []
+        for name in (*(variables or ()), *assigned):
+            self.org.refuse_misspelt(variable_key(name))
             refuse_near_miss(deployment.project, name, *scripts)
         pinned = None if agent is None else self.org.agents.available(agent)
         values = self.org.starting_variables(deployment.project, variables or {})
         family = Family(str(next(self._root_ids)), trigger, self.org.settings.max_script_steps, test_mode)
         chain = Chain(self._dispatcher, family, deployment, operation, values)
-        run = Run(self.org.trace, family.root, operation.name)
+        run = Run(self.org.trace, family.root, operation.name, self.org.chooser.mind_start_order)
         self.runs.append(run)
         if trigger == "start":
             self.undriven.append(chain)
@@ -176,6 +179,7 @@ class Runner:
             self._drop_abandoned()
             raise
         finally:
+            self.org.mocks.drives += 1
             self.org.user_code.release()
 
     def _drop_abandoned(self) -> None:

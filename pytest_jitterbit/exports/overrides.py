@@ -13,6 +13,8 @@ Overrides = Mapping[str, Mapping[str, Any]]
 
 _ACTIONS = {"on_success", "on_fail"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
+# The text options that mean nothing on each side.
+_OTHER_SIDE = {"source": ("write_headers", "line_end"), "target": ("ignore_first", "ignore_last")}
 
 
 def override(catalog: Catalog, overrides: Overrides) -> None:
@@ -58,7 +60,8 @@ def _activities(catalog: Catalog, name: str) -> list[Activity]:
 
 
 def _settings(activity: Activity) -> list[str]:
-    return [name for name in own_settings(activity) if name not in activity.fixed] + _TEXT_OPTIONS
+    unavailable = (*activity.fixed, *_OTHER_SIDE.get(activity.role, ()))
+    return [name for name in (*own_settings(activity), *_TEXT_OPTIONS) if name not in unavailable]
 
 
 def _with_setting(activity: Activity, setting: str, value: Any) -> Activity:

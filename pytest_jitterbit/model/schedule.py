@@ -45,7 +45,9 @@ class Schedule:
             raise ValueError("week_of_month is 1 to 4, or -1 for the last, and needs weekdays.")
         if self.day_of_month and self.weekdays:
             raise ValueError("A schedule takes day_of_month or weekdays, not both.")
-        if time.fromisoformat(self.until) < time.fromisoformat(self.at) and self.every_minutes:
+        if self.until != Schedule.until and not self.every_minutes:
+            raise ValueError("until is the time of day at which repeats end, so it needs every_minutes.")
+        if time.fromisoformat(self.until) < time.fromisoformat(self.at):
             raise ValueError(f"A schedule can't run from {self.at} until {self.until}, which is earlier.")
         dates = [date.fromisoformat(each) for each in (self.start_date, self.end_date) if each]
         if dates != sorted(dates):

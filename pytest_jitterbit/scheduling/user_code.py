@@ -55,6 +55,11 @@ class UserCode:
 
         return Waits(self._clock, self._scheduler, self._remember)
 
+    def check_finished(self) -> None:
+        self.mirror.check()
+        if "network" in vars(self):
+            self.network.routes.check_fired()
+
     def intercept(self) -> None:
         if not self._intercepting:
             self.patches.enter_context(self.network.intercepting())

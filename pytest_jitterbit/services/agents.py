@@ -8,6 +8,7 @@ from typing import overload
 from pyfakefs.fake_filesystem import FakeFilesystem
 
 from ..errors import SimulationError, unknown
+from ..guards import Sealed
 from ..settings import Settings
 from .access import Gate
 from .clock import HOUR, SimulatedClock
@@ -69,7 +70,7 @@ class SimulatedGroup:
         return agent
 
 
-class Agent:
+class Agent(Sealed):
     """One agent of the group, with a disk that no other agent sees.
 
     Use it to plant the files that an operation will read, to look at those that it wrote, or to stage an
@@ -132,7 +133,7 @@ class Agent:
         self._agent.group.on_change()
 
 
-class AgentGroup(Sequence[Agent]):
+class AgentGroup(Sealed, Sequence[Agent]):
     """The agents that run operations: the `agent_group` fixture, and `jitterbit.agents`.
 
     It is a sequence, which can also be indexed by name. New chains go to its agents in turn, so a file that

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import CacheError, suggestion
+from ..guards import Sealed
 from ..script.values import Value, from_python, share, to_python, to_string
 from .access import Gate, Mode
 from .clock import MINUTE, SECOND, SimulatedClock, to_seconds
@@ -130,7 +131,7 @@ class SimulatedCache:
         return self.store.clock.micros + round(min(seconds, MAX_EXPIRY) * SECOND)
 
 
-class Cache:
+class Cache(Sealed):
     """The cloud cache: the `cloud_cache` fixture, and `jitterbit.cache`.
 
     `write` and `read` behave as a script's calls do: they count toward the organization's rate, and a read

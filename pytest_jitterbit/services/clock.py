@@ -5,6 +5,8 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from heapq import heappop, heappush
 from itertools import count
 
+from ..guards import Sealed
+
 MILLISECOND = 1_000
 SECOND = 1_000 * MILLISECOND
 MINUTE = 60 * SECOND
@@ -68,7 +70,7 @@ class SimulatedClock:
         self.micros = target
 
 
-class Clock:
+class Clock(Sealed):
     """The simulated time: the `frozen_clock` fixture, and `jitterbit.clock`.
 
     It stands still until the test moves it or an operation waits, and then it jumps, so a month passes as

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from ..errors import suggestion
+from ..guards import Sealed
 from .access import Gate, Mode
 from .clock import SimulatedClock
 from .disk import Disk, clean_path, new_filesystem
@@ -29,7 +30,19 @@ class Files(Mapping[str, bytes]):
         return default if data is None else data
 
     def __contains__(self, path: object) -> bool:
-        return self.get(str(path)) is not None
+        if self.get(text := str(path)) is not None:
+            return True
+        if "*" in text or "?" in text or any(self._disk.walk(clean_path(text))):
+            raise TypeError(
+                f"`in` takes a file's whole path, and {text!r} is a pattern or a folder. "
+                'Write `fnmatch.filter(files, "out/*.csv")`.'
+            )
+        return False
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, list | tuple | set):
+            raise TypeError("`files` maps paths to contents. To compare the paths, write `list(files)`.")
+        return super().__eq__(other)
 
     def __iter__(self) -> Iterator[str]:
         self._disk.announce_listing("")
@@ -52,7 +65,7 @@ class RemoteDisk(Disk):
         self.public = Remote(self)
 
 
-class Remote:
+class Remote(Sealed):
     """An FTP server or a file share, from `jitterbit.remote(name)`: one disk that every agent sees."""
 
     def __init__(self, disk: RemoteDisk) -> None:

@@ -10,10 +10,11 @@ from unittest.mock import patch
 
 import requests
 from requests.adapters import HTTPAdapter
-from responses import CallbackResponse, RequestsMock
+from responses import CallbackResponse, CallList, RequestsMock
 from urllib3.exceptions import HTTPError
 
-from ..errors import UnsupportedError
+from ..errors import SimulationError, UnsupportedError
+from ..guards import refuse_text
 from .access import OUTSIDE, Gate, Mode
 
 # responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
@@ -22,10 +23,33 @@ _MISS = "Connection refused by Responses"
 _STAGED = (requests.RequestException, HTTPError, ConnectionError, TimeoutError, socket.gaierror, ssl.SSLError)
 
 
+class _Calls(CallList):
+    """The one of responses has no text in it and equals no list, so `not in` and `!=` would always hold."""
+
+    def __contains__(self, wanted: object) -> bool:
+        if isinstance(wanted, str):
+            refuse_text("[call.request.url for call in jitterbit.http.calls]", wanted)
+        return super().__contains__(wanted)
+
+    def __eq__(self, other: object) -> bool:
+        return list(self) == other
+
+
 class _Routes(RequestsMock):
-    """responses repeats a request as a session's `Retry` says, but leaves out the pauses."""
+    """`jitterbit.http`."""
+
+    def __init__(self, refuse: Callable[..., Any]) -> None:
+        super().__init__(assert_all_requests_are_fired=False, real_adapter_send=refuse)
+        self._calls = _Calls()
+
+    def check_fired(self) -> None:
+        """responses does this as it stops, and ours is never started."""
+        unused = [f"{route.method} {route.url}" for route in self.registered() if not route.call_count]
+        if unused and self.assert_all_requests_are_fired:
+            raise SimulationError(f"assert_all_requests_are_fired is set, and nothing requested {unused}.")
 
     def _on_request(self, *args: Any, retries: Any = None, **kwargs: Any) -> Any:
+        """responses repeats a request as a session's `Retry` says, but leaves out the pauses."""
         if retries is not None:
             answer: Any = self.calls[-1].response
             retries.sleep(answer.raw)
@@ -41,7 +65,7 @@ class Network:
         on_error: Callable[[BaseException], None],
         users_code: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        self.routes = _Routes(assert_all_requests_are_fired=False, real_adapter_send=self._refuse)
+        self.routes = _Routes(self._refuse)
         self.sent: list[requests.PreparedRequest] = []
         self._gate = gate
         self._on_error = on_error

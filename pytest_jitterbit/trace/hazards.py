@@ -10,10 +10,24 @@ from .events import Event, OperationStarted
 HAZARD_KINDS: dict[str, str] = {}
 
 
+class _Kind(str):
+    """It can be compared only with text that is a kind of hazard too."""
+
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str) and str(other) not in HAZARD_KINDS:
+            raise unknown("kind of hazard", other, HAZARD_KINDS)
+        return super().__eq__(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
 def hazard_kind(name: str, *, possible_once: str) -> str:
     """Declare a kind of hazard, and return its name."""
     HAZARD_KINDS[name] = possible_once
-    return name
+    return _Kind(name)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import AbstractContextManager, nullcontext
 from datetime import datetime, tzinfo
+from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
-from ..guards import Log, Names, Objects
+from ..guards import Log, Objects, Ordered, Sealed, refuse_text
 from ..model.activities import Activity
 from ..model.components import Invoke, Operation
 from ..script.values import from_python, to_python, to_string
@@ -61,8 +62,18 @@ class VariablesView(MutableMapping[str, Any]):
         return self._secrets.show(self)
 
 
-def _refuse_truth(run: object) -> NoReturn:
-    raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
+class _Result(Sealed):
+    """A run of a chain or of an operation, which tests often mistake for its status."""
+
+    __hash__ = object.__hash__
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("A run is neither true nor false. Write `run.status.succeeded`.")
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, str | bool):
+            raise TypeError(f"A run never equals {other!r}. Compare `run.status`.")
+        return other is self
 
 
 def changed_variables(before: Variables, after: Variables) -> Variables:
@@ -129,10 +140,8 @@ class StepRun:
         return shown_data(data)
 
 
-class OperationRun:
+class OperationRun(_Result):
     """One run of one operation, as the trace has it. Its text is masked."""
-
-    __bool__ = _refuse_truth
 
     def __init__(self, trace: Trace, run: OperationStarted) -> None:
         self._trace = trace
@@ -168,7 +177,8 @@ class OperationRun:
         messages, secrets = self._trace.messages[self._run], self._trace.secrets
         # A secret that is learnt later may be in an earlier message.
         if self._secrets_known != len(secrets):
-            self._secrets_known, self._masked_log = len(secrets), Log(map(secrets.hide_values, messages))
+            self._secrets_known = len(secrets)
+            self._masked_log = Log(map(secrets.hide_values, messages), messages)
         return self._masked_log or messages
 
     @property
@@ -200,12 +210,11 @@ class OperationRun:
         return self._run.chain.clock.to_datetime((self._ending or self._run).micros)
 
 
-class Run:
+class Run(_Result):
     """A chain with all its asynchronous descendants. It can be read once they have ended."""
 
-    __bool__ = _refuse_truth
-
-    def __init__(self, trace: Trace, root: str, name: str) -> None:
+    def __init__(self, trace: Trace, root: str, name: str, mind_order: Callable[[], None]) -> None:
+        self._mind_order = mind_order
         self._trace = trace
         self._root = root
         self._name = name
@@ -218,13 +227,6 @@ class Run:
             if self.done and runs
             else f"<Run of {self._name!r}, not ended>"
         )
-
-    def __eq__(self, other: object) -> bool:
-        if isinstance(other, str | bool):
-            raise TypeError(f"A run never equals {other!r}. Compare `run.status`.")
-        return other is self
-
-    __hash__ = object.__hash__
 
     @property
     def done(self) -> bool:
@@ -250,11 +252,12 @@ class Run:
     @property
     def operations(self) -> list[OperationRun]:
         """Every operation that ran, in the order in which they started."""
-        return Objects(map(self._view, self._runs), '"Load" in run')
+        return Ordered(map(self._view, self._runs), partial(refuse_text, '"Load" in run'), self._mind_order)
 
     @property
     def names(self) -> list[str]:
-        return Names((run.name for run in self._runs), self._runs[0].chain.deployment.check_operation)
+        check = self._runs[0].chain.deployment.check_operation
+        return Ordered((run.name for run in self._runs), check, self._mind_order)
 
     def __iter__(self) -> Iterator[OperationRun]:
         return iter(self.operations)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from ...errors import DatastoreError, suggestion
+from ...errors import DatastoreError, suggestion, unknown
+from ...guards import Sealed, slip_of
 from ..access import Mode
 from .environment import ALL_STORAGES, Environment
 from .fields import FieldSpec
@@ -14,7 +15,7 @@ from .storage import KeyStorage, Storage
 _Kind = TypeVar("_Kind", bound=Storage)
 
 
-class Datastore:
+class Datastore(Sealed):
     """One environment's Cloud Datastore: the `cloud_datastore` fixture, and `jitterbit.datastore`.
 
     It starts empty, so create storages as you would in the Management Console, and find them again by name.
@@ -55,6 +56,8 @@ class Datastore:
         for datastore in self._organization:
             if datastore._environment.name == name:
                 return datastore
+        if meant := slip_of(name, (each._environment.name for each in self._organization)):
+            raise unknown("environment", name, [meant])
         return Datastore(replace(self._environment, name=name, storages={}), self._organization)
 
     def create_key_storage(

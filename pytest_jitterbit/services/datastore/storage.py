@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import ClassVar, TypeVar
 
 from ...errors import DatastoreError, UnknownNameError, suggestion
+from ...guards import Sealed
 from ..access import Mode
 from .environment import Environment
 from .fields import Field, FieldSpec, FieldType, plain, to_field
@@ -18,7 +19,7 @@ _Request = TypeVar("_Request")
 _Change = tuple[Record | None, Record | None]
 
 
-class Storage(ABC):
+class Storage(Sealed, ABC):
     """A named set of items, with the custom fields that they may have.
 
     An item is found by its key, with `get` or `query`, but is changed and deleted by its `id`. Each change
