@@ -21,7 +21,6 @@ MAX_ENTRY_BYTES = 32 * 2**20
 MAX_EXPORT_BYTES = 256 * 2**20
 
 _INDEX = "project.xml"
-_CONFLICT = re.compile(rb"<<<<<<< |\n>>>>>>> ")
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
@@ -56,17 +55,17 @@ class ExportFiles(ABC):
             remove_pis=True,
         )
         data = self._read(entry)
-        if _CONFLICT.search(data):
+        if b"<<<<<<< " in data or b"\n>>>>>>> " in data:
             raise self.error(entry, "holds the markers of a merge conflict. Resolve it first.")
         try:
             return etree.fromstring(data, parser)
         except etree.XMLSyntaxError as error:
             raise self.error(entry, f"isn't well-formed XML: {error.msg}") from None
 
-    def _read(self, entry: str) -> bytes:
+    def _read(self, entry: str, unpack: bool = True) -> bytes:
         try:
             with self._open(self._root + entry) as stored:
-                file = gzip.GzipFile(fileobj=stored) if entry.endswith(".gz") else stored
+                file = gzip.GzipFile(fileobj=stored) if unpack and entry.endswith(".gz") else stored
                 data = file.read(MAX_ENTRY_BYTES + 1)
         except _DAMAGE as error:
             raise self.error(entry, f"can't be read: {error}") from None
@@ -140,9 +139,16 @@ class Folder(ExportFiles):
             if (root / folder).is_dir()
             for name, file in _walk(f"{root}/{folder}", folder)
         }
+        self._held: dict[str, bytes] = {}
+
+    def hold_schemas(self) -> None:
+        """They are parsed when first used. By then the folder may have changed, or the disk be faked."""
+        for entry in self.entries:
+            if entry.startswith("cache/TransformationStructures/") or entry.lower().endswith(".xsd"):
+                self._held[self._root + entry] = self._read(entry, unpack=False)
 
     def _open(self, name: str) -> IO[bytes]:
-        return open(f"{self._path}/{name}", "rb")
+        return BytesIO(self._held[name]) if name in self._held else open(f"{self._path}/{name}", "rb")
 
 
 def _walk(folder: str, prefix: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

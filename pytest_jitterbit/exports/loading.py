@@ -54,7 +54,9 @@ def _state(path: Path) -> Hashable:
 def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProject:
     of_entities = tuple(each for each in readers if issubclass(each, EntityReader))
     if path.is_dir():
-        return design_studio.read_project(Folder(path), of_entities)
+        folder = Folder(path)
+        folder.hold_schemas()
+        return design_studio.read_project(folder, of_entities)
     data = read_file(path)
     if data.startswith(b"PK") or path.suffix.lower() == ".jpk":
         return design_studio.read_project(Archive(path, data), of_entities)

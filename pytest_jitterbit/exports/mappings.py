@@ -1,7 +1,7 @@
 """Builds a transformation from its structures and its rules."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from ..model.components import Script, Unsupported
 from ..model.transformation import Structure, Transformation
@@ -21,10 +21,11 @@ def stored_script(text: str) -> str:
 
 def from_rules(
     identity: Identity,
-    source: Structure | None,
-    target: Structure,
+    source: Structure | Callable[[], Structure] | None,
+    target: Structure | Callable[[], Structure],
     loops: Mapping[str, str],
     rules: Iterable[tuple[str, str]],
+    unknown_settings: tuple[str, ...] = (),
 ) -> Transformation:
     """A rule is a target path and a script. A marker after the path makes it a condition or a pre-script."""
     name = identity["name"]
@@ -45,6 +46,7 @@ def from_rules(
             target = Unsupported(name, f"it has a script of the unknown kind {marked[2]}")
     return Transformation(
         **identity,
+        unknown_settings=unknown_settings,
         source=source,
         target=target,
         mappings=mappings,

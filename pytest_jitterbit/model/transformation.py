@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from .components import Component, Script, Unsupported
+from .on_demand import OnDemand
 
 ValueType = Literal["string", "integer", "double", "boolean", "date"]
 # The node of a Salesforce query's response that holds `records`, `size` and `done`.
@@ -137,8 +138,9 @@ class Transformation(Component):
 
     kind = "transformation"
 
-    source: Structure | None
-    target: Structure
+    # An export's schemas take far longer to read than all the rest of it.
+    source: OnDemand[Structure | None] = OnDemand()  # noqa: RUF009
+    target: OnDemand[Structure] = OnDemand()  # noqa: RUF009
     mappings: Mapping[str, Script]
     loops: Mapping[str, str] = field(default_factory=dict)
     conditions: Mapping[str, Script] = field(default_factory=dict)

@@ -29,13 +29,13 @@ class Export:
         self.nodeid = (path.relative_to(config.rootpath) if inside else path).as_posix()
         self.problem = ""
         try:
-            project = load_project(path)
+            self.survey = Survey(load_project(path))
+            # This reads the schemas, so it may meet damage too.
+            self.findings = check(self.survey, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
         except ExportError as error:
-            project, self.problem = Project(), error.message
-        if not (self.problem or project.operations or project.scripts):
+            self.survey, self.findings, self.problem = Survey(Project()), [], error.message
+        if not (self.problem or self.survey.operations or self.survey.project.scripts):
             self.problem = f"{given} holds no operation and no script, so there is nothing to check."
-        self.survey = Survey(project)
-        self.findings = check(self.survey, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
         self.silenced = 0
         self.names: dict[Component, str] = {}
         seen = Counter[str]()

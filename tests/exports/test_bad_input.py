@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 from zipfile import ZIP_BZIP2
 
 import pytest
@@ -119,12 +120,36 @@ def test_unpacked_size_is_limited(export, monkeypatch, limit, cause):
     ],
     ids=["large", "cut", "untyped"],
 )
-def test_a_bad_cached_structure_is_named(export, monkeypatch, content, cause):
+def test_a_bad_cached_structure_is_named_when_it_is_used(jitterbit, export, monkeypatch, content, cause):
     monkeypatch.setattr(files, "MAX_ENTRY_BYTES", 2**20)
     transformation = export.transformation("Map", {}, target_type_id=4)
     export.files[f"cache/TransformationStructures/{transformation}_output.gz"] = content
+    export.operation("Send", transformation)
+    project = jitterbit.deploy(export.load())
     with pytest.raises(ExportError, match=f"_output.gz {cause}"):
-        export.load()
+        jitterbit.run("Send", project=project)
+
+
+def test_the_check_reads_every_structure(export, pytester):
+    transformation = export.transformation("Map", {}, target_type_id=4)
+    export.operation("Send", transformation)
+    export.files[f"cache/TransformationStructures/{transformation}_output.gz"] = b"cut"
+
+    result = pytester.runpytest_subprocess(f"--jitterbit-check={export.pack()}")
+
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*_output.gz can't be read*"])
+
+
+def test_a_folder_may_go_once_it_is_loaded(export):
+    transformation = export.transformation("Map", {}, target_type_id=4)
+    cached = b'<JTR Type="Xml"><CROM Name="order" Type="0x1"/></JTR>'
+    export.files[f"cache/TransformationStructures/{transformation}_output.gz"] = gzip.compress(cached)
+    project = load_project(folder := export.save())
+
+    shutil.rmtree(folder)
+
+    assert project.components.find("Map").target.root.name == "order"
 
 
 def test_compression_that_cannot_be_bounded_is_refused(export):

@@ -16,7 +16,8 @@ _REPEATS = 0x8 | 0x40
 
 def read_jtr(files: ExportFiles, entry: str) -> SchemaNode | None:
     document = files.xml(entry)
-    if not all(re.fullmatch("0x[0-9a-fA-F]+", node.get("Type", "")) for node in document.iter("CROM")):
+    types = {node.get("Type", "") for node in document.iter("CROM")}
+    if not all(re.fullmatch("0x[0-9a-fA-F]+", each) for each in types):
         raise files.error(entry, "isn't a cached structure: a node has no hexadecimal Type.")
     root = document.find("CROM")
     return _Tree(document).node(root) if root is not None and document.get("Type") == "Xml" else None

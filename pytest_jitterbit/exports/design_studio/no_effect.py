@@ -3,10 +3,9 @@
 Every other setting that we know is read: it is simulated, or it stops the run.
 """
 
-import re
 from collections.abc import Sequence
-from fnmatch import translate
-from functools import cache
+from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from .entities import Entity
 from .reader import EntityReader
@@ -48,17 +47,18 @@ _SETTINGS = {
 
 def unknown_settings(entity: Entity, readers: Sequence[EntityReader]) -> tuple[str, ...]:
     """Ask once the entity has been read, since what nothing has read counts as unknown."""
-    no_effect = _keys_of(entity.type, *map(type, readers))
-    return tuple(key for key in entity.settings.unknown() if not no_effect.match(key))
+    kinds = tuple(map(type, readers))
+    return tuple(key for key in entity.settings.unknown() if not _has_no_effect(entity.type, key, kinds))
 
 
-@cache
-def _keys_of(entity_type: str, *readers: type[EntityReader]) -> re.Pattern[str]:
+@lru_cache(maxsize=1024)
+def _has_no_effect(entity_type: str, key: str, readers: tuple[type[EntityReader], ...]) -> bool:
     """Every connector's table counts, since an entity keeps its settings when its location is changed."""
     rows = [row for table in (_SETTINGS, *(each.no_effect for each in readers)) for row in table.items()]
-    groups = [reasons for types, reasons in rows if _any_of(types).match(entity_type)]
-    return _any_of(" ".join(keys for reasons in groups for keys in reasons.values()))
+    groups = [reasons for types, reasons in rows if _is_among(entity_type, types)]
+    return any(_is_among(key, keys) for reasons in groups for keys in reasons.values())
 
 
-def _any_of(patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(map(translate, patterns.split())))
+def _is_among(name: str, patterns: str) -> bool:
+    """Compiling every pattern would be slow, and few have a wildcard."""
+    return any(fnmatchcase(name, each) if "*" in each else name == each for each in patterns.split())

@@ -1,8 +1,9 @@
 """Transformations: their mappings, and the structure on each side."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from lxml import etree
 
@@ -47,7 +48,7 @@ class TransformationReader:
         if settings.text("source_type_id") != _NO_SOURCE:
             source = self._structure(entity, "source", [*loops.values(), *rules.values()])
         if settings.text("target_type_id") == _DATABASE:
-            target = read_columns(entity, rules, loops)
+            target = _ready(read_columns(entity, rules, loops))
             loops = {"": next(iter(loops.values()))} if loops else {}
         else:
             target = self._structure(entity, "target", [*loops, *rules])
@@ -57,11 +58,15 @@ class TransformationReader:
             settings.refuse(f"the loop of {node} is in an unknown form")
         if settings.number("sourcebatchsize"):
             settings.refuse("reading the source in batches isn't simulated")
-        target = target if isinstance(source, Unsupported) else settings.checked(entity.name, target)
-        transformation = from_rules(entity.identity, source, target, loops, rules.items())
+
+        def checked_target() -> Structure:
+            """The two sides share the settings, whose first problem is told once."""
+            is_told = source and isinstance(source(), Unsupported)
+            return target() if is_told else settings.checked(entity.name, target())
+
         documents = filter(None, (self._document(entity, side) for side in _DIRECTIONS))
         unknown = dict.fromkeys(key for each in documents for key in unknown_settings(each, self._readers))
-        return replace(transformation, unknown_settings=tuple(unknown))
+        return from_rules(entity.identity, source, checked_target, loops, rules.items(), tuple(unknown))
 
     def _rules(self, entity: Entity) -> dict[str, str]:
         """The right side of each mapping, by its left side."""
@@ -89,17 +94,20 @@ class TransformationReader:
         document_id = entity.settings.text(f"{side}_text_doc") or _stored(entity, side).get("docId", "")
         return self._entities.of_type("Document", document_id)
 
-    def _structure(self, entity: Entity, side: Side, paths: Iterable[str]) -> Structure:
+    def _structure(self, entity: Entity, side: Side, paths: Iterable[str]) -> Callable[[], Structure]:
         """`paths` are the texts in which the mappings spell out this side's paths."""
-        settings = entity.settings
-        code = settings.text(f"{side}_type_id")
-        stored = _stored(entity, side)
+        code = entity.settings.text(f"{side}_type_id")
         if code == _TEXT:
-            if document := self._document(entity, side):
-                return read_document(document)
-            return missing_part(entity.name, f"{side} text format")
+            document = self._document(entity, side)
+            return _ready(
+                read_document(document) if document else missing_part(entity.name, f"{side} text format")
+            )
         if code == _DATABASE:
-            return read_tables(entity, stored, self._entities)
+            return _ready(read_tables(entity, _stored(entity, side), self._entities))
+        return cache(partial(self._tree, entity, side, code, paths))
+
+    def _tree(self, entity: Entity, side: Side, code: str, paths: Iterable[str]) -> Structure:
+        settings = entity.settings
         try:
             if code in (_XML, _JSON):
                 # They keep a mapping to an undeclared node from being dropped as stale.
@@ -112,7 +120,7 @@ class TransformationReader:
                     return Json(root and _as_json(root))
                 return Xml(root, self._schemas.validator(settings.text(f"{side}_xml")) if validates else None)
             if code in _MESSAGES:
-                return self._message(entity, side, stored, paths)
+                return self._message(entity, side, _stored(entity, side), paths)
         except IncompleteSchemaError as error:
             return Unsupported(entity.name, error.reason)
         return Unsupported(entity.name, f"its {side} is of a type that isn't simulated (code {code})")
@@ -135,6 +143,10 @@ class TransformationReader:
     def _from_cache(self, entity: Entity, side: Side) -> SchemaNode | None:
         entry = f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz"
         return read_jtr(self._files, entry) if entry in self._files.entries else None
+
+
+def _ready(structure: Structure) -> Callable[[], Structure]:
+    return lambda: structure
 
 
 def _is_loop(left: str, right: str) -> bool:
