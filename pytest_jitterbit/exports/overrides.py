@@ -7,11 +7,12 @@ from typing import Any
 from ..errors import UnknownNameError, unknown
 from ..model.activities import Activity, TextOptions, own_settings
 from ..model.catalog import Catalog, Place, ambiguous
-from ..model.components import Encrypted, Operation
+from ..model.components import Component, Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
 
 _ACTIONS = {"on_success", "on_fail"}
+_ADDRESSES = {"to", "cc", "bcc", "sender", "reply_to"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 # The text options that mean nothing on each side.
 _OTHER_SIDE = {"source": ("write_headers", "line_end"), "target": ("ignore_first", "ignore_last")}
@@ -25,6 +26,12 @@ def override(catalog: Catalog, overrides: Overrides) -> None:
             operation = catalog.find(name, "operation")
             assert isinstance(operation, Operation)
             catalog.substitute(operation, _with_actions(operation, settings))
+            continue
+        if catalog.matches(name, "email") and (
+            not catalog.matches(name, "activity") or settings.keys() & _ADDRESSES
+        ):
+            email = catalog.find(name, "email")
+            catalog.substitute(email, _with_texts(email, settings))
             continue
         place = catalog.place(name)
         activities = [_activity_at(place)] if place else _activities(catalog, name)
@@ -78,6 +85,15 @@ def _with_setting(activity: Activity, setting: str, value: Any) -> Activity:
     if is_text_option:
         change = {"text": replace(activity.text, **change)}
     return replace(activity, **change)
+
+
+def _with_texts(email: Component, settings: Mapping[str, Any]) -> Component:
+    for setting, value in settings.items():
+        if setting not in own_settings(email):
+            raise unknown(f"setting of {email.name!r}", setting, own_settings(email))
+        if not isinstance(value, str):
+            raise TypeError(f"The {setting} of {email.name!r} must be a str, not {type(value).__name__}.")
+    return replace(email, **settings)
 
 
 def _with_actions(operation: Operation, settings: Mapping[str, Any]) -> Operation:

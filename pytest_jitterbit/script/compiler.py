@@ -49,7 +49,13 @@ class Compiler:
     """Each method emits the statements that a node needs first, and returns the expression for its value."""
 
     def __init__(
-        self, source: Source, tree: Node, fields: frozenset[str], mocked: frozenset[str], traced: bool
+        self,
+        source: Source,
+        tree: Node,
+        fields: frozenset[str],
+        mocked: frozenset[str],
+        traced: bool,
+        watched: bool,
     ) -> None:
         self.emit = Emitter()
         self.scope = Scope(self.emit, tree, fields)
@@ -60,6 +66,7 @@ class Compiler:
         self._source = source
         self._mocked = mocked
         self._traced = traced
+        self._watched = watched
 
     def error(self, message: str, node: Node) -> ScriptError:
         return self._source.error(message, node.line, node.column)
@@ -95,7 +102,11 @@ class Compiler:
         return self.emit.constant(None)
 
     def value(self, node: Node, used: bool = True) -> Code:
-        return self.emit.shallow(_COMPILERS[type(node)](self, node, used))
+        emit = self.emit
+        code = emit.shallow(_COMPILERS[type(node)](self, node, used))
+        if self._watched and used and not isinstance(node, nodes.String | nodes.Constant):
+            return emit.call(emit.attribute("hits", "note"), emit.reference(node), code, kind=code.kind)
+        return code
 
     def values(self, items: Iterable[Node], earlier: Iterable[Operand] = ()) -> list[Code]:
         operands = list(earlier)

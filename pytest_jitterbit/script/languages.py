@@ -1,7 +1,7 @@
 """The one place that tells Jitterbit Script from JavaScript. The rest sees a `Program` and a `Usage`."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..errors import ScriptError
@@ -19,9 +19,9 @@ class Language(NamedTuple):
     build: Callable[[Source, frozenset[str], frozenset[str], bool], Program]
 
 
-def _language_of(source: Source, in_mapping: bool = False) -> Language:
+def _language_of(source: Source, in_mapping: bool = False, watched: bool = False) -> Language:
     if opening_tag(source.text) != "javascript":
-        return Language(parser.parse_source, program.build)
+        return Language(parser.parse_source, partial(program.build, watched=watched))
     if in_mapping:
         raise source.error(
             "The platform allows no JavaScript in a transformation. Put it in a script, and use RunScript.",
@@ -41,6 +41,7 @@ def compile_script(
     fields: frozenset[str] | None = None,
     mocked: frozenset[str] = frozenset(),
     traced: bool = False,
+    watched: bool = False,
 ) -> Program:
     """Compile a script, or raise a located `ScriptError`.
 
@@ -48,9 +49,8 @@ def compile_script(
     lower case, go to the host. Text without tags is Jitterbit Script.
     """
     text = Source(source, name)
-    return _language_of(text, in_mapping=fields is not None).build(
-        text, fields or frozenset(), mocked, traced
-    )
+    language = _language_of(text, in_mapping=fields is not None, watched=watched)
+    return language.build(text, fields or frozenset(), mocked, traced)
 
 
 @lru_cache(maxsize=8192)

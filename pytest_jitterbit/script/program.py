@@ -53,19 +53,24 @@ class Program:
     spends: bool
     # The globals that are nearly system variables, by key, each with a hint and its place.
     misspelt: Mapping[str, tuple[str, Location]] = field(repr=False)
+    # Only a watched program keeps it. Its `hits` must be a `Watch`, which is told the value of each node.
+    tree: nodes.Block | None = field(default=None, repr=False)
 
 
-def build(text: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool) -> Program:
+def build(
+    text: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool, watched: bool = False
+) -> Program:
     """Compile Jitterbit Script."""
     tree = parse_source(text)
-    compiler = Compiler(text, tree, fields, mocked, traced)
+    compiler = Compiler(text, tree, fields, mocked, traced, watched)
     with room_to_recurse():
         run = _function_of(compiler, tree, text, _TRACED if traced else _PLAIN)
     paths = tuple(compiler.scope.paths)
     is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
-    only_path = paths[0] if is_lone and paths else None
+    only_path = paths[0] if is_lone and paths and not watched else None
+    probes, misspelt = tuple(compiler.probes), misspelt_in(text, tree)
     return Program(
-        text.name, run, paths, only_path, tuple(compiler.probes), compiler.spends, misspelt_in(text, tree)
+        text.name, run, paths, only_path, probes, compiler.spends, misspelt, tree if watched else None
     )
 
 

@@ -21,8 +21,9 @@ from .secrets import KnownSecrets
 class Trace:
     """One organization's events in order, with the indexes that spare views a search."""
 
-    def __init__(self, follows_scripts: bool = False) -> None:
-        self.follows_scripts = follows_scripts
+    def __init__(self, follows_scripts: bool = False, watches_values: bool = False) -> None:
+        self.follows_scripts = follows_scripts or watches_values
+        self.watches_values = watches_values
         self.events: list[Event] = []
         self.secrets = KnownSecrets()
         # The kinds of hazard that had a chance to arise.
