@@ -87,7 +87,7 @@ class Secrets:
     def _index(self) -> None:
         while self._unindexed:
             value = self._unindexed.pop()
-            for spelling in _spellings(value):
+            for spelling in (*_spellings(value), *_in_utf_16(value)):
                 self._spellings[len(spelling)][spelling] = value
             for piece in _pieces(value):
                 self._pieces[len(piece)].add(piece)
@@ -102,7 +102,23 @@ def _spellings(value: str) -> frozenset[str]:
     in_python = (repr(value)[1:-1], repr(value + '"')[1:-2], repr(data)[2:-1])
     in_documents = (json.dumps(value)[1:-1], html.escape(value), html.escape(value, quote=False))
     in_urls = (quote(data), quote(data, ""), quote_plus(data), quote(data, _KEPT_IN_URLS), value.lower())
-    return frozenset((value, *in_python, *in_documents, *in_urls))
+    # Base64 takes three bytes at a time, so what comes before a secret shifts it in one of three ways.
+    in_base64 = (b64encode(data[shift : len(data) - (len(data) - shift) % 3]).decode() for shift in range(3))
+    in_bytes = _as_shown(value.encode("latin-1", "replace")) if max(value) <= "\xff" else ()
+    telling = (each for each in in_base64 if len(each) >= PIECE)
+    return frozenset((value, *in_python, *in_documents, *in_urls, *telling, *in_bytes))
+
+
+def _as_shown(data: bytes) -> tuple[str, str]:
+    """As Python shows bytes, and as they read if they are taken for UTF-8."""
+    return repr(data)[2:-1], data.decode(errors="replace")
+
+
+def _in_utf_16(text: str) -> tuple[str, ...]:
+    """These have pieces of their own, since 8 characters of one tell nothing. Byte order only shifts them."""
+    if len(text) > _LONGEST_ENCODED:
+        return ()
+    return _as_shown(text.encode("utf-16-le", "replace").removesuffix(b"\0"))
 
 
 @lru_cache(maxsize=64)
@@ -110,10 +126,12 @@ def _pieces(value: str) -> frozenset[str]:
     texts = {line.strip() for spelling in _spellings(value) for line in spelling.splitlines()}
     if PIECE <= len(value) <= _LONGEST_ENCODED:
         data = value.encode(errors="replace")
-        # Base64 takes three bytes at a time, so what comes before a secret shifts it in one of three ways.
         texts |= {value.upper(), *(b64encode(data[shift:]).decode() for shift in range(3))}
     lines = [line for text in texts for line in text.splitlines() if len(line) >= _SHORTEST]
     pieces = {line[at : at + PIECE] for line in lines for at in range(max(len(line) - PIECE, 0) + 1)}
+    if len(value) <= _LONGEST_ENCODED:
+        own = {value[at : at + PIECE] for at in range(len(value))} & pieces
+        pieces.update(shown for piece in own if piece.strip(" -=") for shown in _in_utf_16(piece))
     # The rules and the indentation of a key file are everywhere in a report.
     return frozenset(piece for piece in pieces if piece.strip(" -="))
 

@@ -108,6 +108,4 @@ class Organization:
             else:
                 values[key] = from_python(value, self.clock.zone)
         self.trace.secrets.names.update(map(variable_key, project.hidden))
-        variables = Variables(values, unavailable)
-        self.trace.secrets.learn(variables)
-        return variables
+        return self.trace.secrets.watching(Variables(values, unavailable))

@@ -1,11 +1,12 @@
 """`[variable]`, `[variable{default}]` and the filename keywords."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from posixpath import splitext
 from uuid import UUID
 
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
+from ..model.components import Component
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 from ..services.clock import MILLISECOND
@@ -47,6 +48,18 @@ def fill_setting(host: Host, text: str, place: str) -> str:
             _report_unset(host, name, place)
 
     return fill(text, host.variables, check)
+
+
+def check_mocked(host: Host, component: Component, *settings: object, own: Container[str] = ()) -> None:
+    """A mock needs none of these filled in, but the real thing would. `own` are variables of the data."""
+    host.could_arise(UNSET_PLACEHOLDER)
+    variables = host.variables
+    for text in (each for each in settings if isinstance(each, str) and "[" in each):
+        for match in PLACEHOLDER.finditer(text):
+            key = variable_key(match[1])
+            is_known = key in KEYWORDS or key in own or key in variables.unavailable
+            if not is_known and match[2] is None and variables[key] is None:
+                _report_unset(host, match[1], f"a setting of {component.name!r}")
 
 
 def fill_path(

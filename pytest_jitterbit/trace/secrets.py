@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, unquote
 
 from ..errors import JitterbitError, Location
 from ..masking import MASK, PIECE, SECRET_NAME, Secrets
-from ..script.values import to_string
+from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 
 _SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
@@ -29,6 +29,7 @@ class KnownSecrets(Secrets):
         super().__init__()
         self.names: set[str] = set()
         self._holders: dict[str, str] = {}
+        self._assigned: dict[str, str] = {}
 
     @property
     def can_be_exposed(self) -> bool:
@@ -36,10 +37,25 @@ class KnownSecrets(Secrets):
 
     def learn(self, variables: Variables) -> None:
         for name in self.names:
-            value = to_string(variables.get(name))
-            self.add(value)
-            if len(value) >= _SHORTEST_EXPOSED and not _COMMON_WORDS.fullmatch(value):
-                self._holders[value] = min(name, self._holders.get(value, name))
+            self._learn(name, to_string(variables.get(name)))
+        while self._assigned:
+            self._learn(*self._assigned.popitem())
+
+    def note_assignment(self, name: str, value: str) -> None:
+        """What is still being added to, such as "Bearer ", is no secret yet."""
+        if (earlier := self._assigned.get(name, "")) not in value:
+            self._learn(name, earlier)
+        self._assigned[name] = value
+
+    def _learn(self, name: str, value: str) -> None:
+        self.add(value)
+        if len(value) >= _SHORTEST_EXPOSED and not _COMMON_WORDS.fullmatch(value):
+            self._holders[value] = min(name, self._holders.get(value, name))
+
+    def watching(self, variables: Variables) -> Variables:
+        """The same globals, telling of each hidden value. If none is hidden, they stay as fast."""
+        self.learn(variables)
+        return _Watched(variables, self) if self.names else variables
 
     def learn_request(self, url: str, headers: Mapping[str, str], params: Mapping[str, str]) -> None:
         for name, value in (*headers.items(), *params.items(), *parse_qsl(url.partition("?")[2])):
@@ -55,7 +71,8 @@ class KnownSecrets(Secrets):
                 len(value) >= PIECE and not (value.isalpha() or value.isdigit())
             )
             stands_alone = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
-            if value in self._holders and (is_distinctive or stands_alone):
+            is_encoded = text[start:end].lower() != value.lower()
+            if value in self._holders and (is_distinctive or is_encoded or stands_alone):
                 yield self._holders[value]
 
     def show(self, variables: Mapping[str, object]) -> str:
@@ -73,6 +90,24 @@ class KnownSecrets(Secrets):
             error.args = (error.message,)
             error.__cause__, error.__suppress_context__ = None, True
             error.location = self.hide_location(error.location)
+
+
+class _Watched(Variables):
+    """A script may set a hidden variable, use it and clear it, all within one step."""
+
+    __slots__ = ("_secrets",)
+
+    def __init__(self, variables: Variables, secrets: KnownSecrets) -> None:
+        super().__init__(variables, variables.unavailable)
+        self._secrets = secrets
+
+    def __setitem__(self, key: str, value: Value) -> None:
+        if key in self._secrets.names and value is not None:
+            self._secrets.note_assignment(key, to_string(value))
+        dict.__setitem__(self, key, value)
+
+    def snapshot(self) -> Variables:
+        return _Watched(super().snapshot(), self._secrets)
 
 
 def add_variables(secrets: Secrets, variables: Mapping[str, object], hidden: Collection[str]) -> None:

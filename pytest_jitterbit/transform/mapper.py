@@ -11,7 +11,7 @@ from ..model.components import Script
 from ..script import usage_of
 from ..script.values import Value, share, to_bool, to_string
 from .getters import Getter, Getters
-from .normalization import Fields, Normalizer, is_gathered
+from .normalization import Fields, Normalizer, is_gathered, takes_every_row
 from .progress import Loop, Progress, SortKeys
 from .source import Source, SourceNode
 from .spelling import check_field_names, check_spelling
@@ -170,7 +170,7 @@ class Mapper:
 
     def _identity(self, normalizer: Normalizer, node: TargetNode, scripts: list[Script]) -> Fields:
         paths = [path for script in scripts for path in self._programs(script)[0].paths]
-        return normalizer.identify(paths, innermost=not any(node.inner_loops()))
+        return normalizer.identify(paths, adds_up=not any(node.inner_loops()) and takes_every_row(scripts))
 
     def _driver(self, node: TargetNode, held: frozenset[SourceNode]) -> SourceNode:
         """The source node that a target node loops over: as stated, or else as its mappings imply."""

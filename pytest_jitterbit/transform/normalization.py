@@ -1,6 +1,6 @@
 """Normalization: flat rows that agree on a target node's fields make one instance of that node."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -8,12 +8,15 @@ from typing import Any
 from ..engine.api import Host
 from ..engine.document import Record
 from ..formats.paths import parse_path
+from ..model.components import Script
+from ..script import nodes, usage_of
 from ..script.values import Value
 from .getters import Getter, Getters
 from .hazards import MERGED_RECORDS
 from .source import Source, SourceNode
 
 Fields = tuple[str, ...]
+_LOOKUPS = ("findbypos", "findvalue")
 _DISABLED = "transformation.disable_normalization"
 
 
@@ -51,12 +54,15 @@ class Normalizer:
             self._rows = list(self.row.within(self._source.root.current))
         return self._rows
 
-    def identify(self, paths: list[str], innermost: bool) -> Fields:
-        """The fields that tell a node's instances apart, given the paths that it reads."""
+    def identify(self, paths: list[str], adds_up: bool) -> Fields:
+        """The fields that tell a node's instances apart, given the paths that it reads.
+
+        A node that `adds_up` what it gathers has a use for the rows that make no instance.
+        """
         plain = [path for path in paths if not is_gathered(path)]
         fields = dict.fromkeys(self._source.node(path).key for path in plain)
         self._compared |= fields
-        self._uses_every_row |= innermost and len(plain) < len(paths)
+        self._uses_every_row |= adds_up
         return tuple(fields)
 
     def gathering(self, path: str, getters: Getters) -> Getter:
@@ -144,6 +150,15 @@ class Normalizer:
         return lambda row: tuple(
             [value.strip(blanks) if type(value) is str else (repr(value),) for value in map(row.get, fields)]
         )
+
+
+def takes_every_row(scripts: Iterable[Script]) -> bool:
+    """Whether they gather a field for more than a look-up, which takes one row and leaves the rest."""
+    usages = [usage_of(script.source) for script in scripts]
+    paths = Counter(path for usage in usages for path in usage.paths if is_gathered(path))
+    lookups = (call for usage in usages for call in usage.calls if call.name.lower() in _LOOKUPS)
+    searched = (each.path for call in lookups for each in call.arguments if isinstance(each, nodes.Path))
+    return bool(paths - Counter(searched))
 
 
 def is_gathered(path: str) -> bool:

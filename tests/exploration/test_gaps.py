@@ -58,3 +58,31 @@ def test_a_search_for_faults_that_met_none_is_not_exhaustive():
 def test_max_faults_needs_faults():
     with pytest.raises(ExplorationError, match="no effect without faults"):
         explore(reading_an_entry(600), max_faults=2)
+
+
+def two_children(claim, first_waits="false"):
+    def scenario(jitterbit):
+        for name in "AB":
+            jitterbit.project.operation(name, "1")
+        jitterbit.project.operation("Main", f'RunOperation("A", {first_waits}); RunOperation("B", false)')
+        assert claim(jitterbit.run("Main"))
+
+    return scenario
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        lambda run: run.names == ["Main", "A", "B"],
+        lambda run: run.names.index("A") < run.names.index("B"),
+        lambda run: run.operations[-1].name == "B",
+    ],
+)
+def test_the_order_of_children_is_varied_for_a_test_that_relies_on_it(claim):
+    with pytest.raises(AssertionError, match="It fails when"):
+        explore(two_children(claim))
+    assert explore(two_children(claim, "true")).exhaustive
+
+
+def test_that_order_costs_other_tests_nothing():
+    assert explore(two_children(lambda run: sorted(run.names) == ["A", "B", "Main"]), agents=1).runs == 1

@@ -32,12 +32,21 @@ def jitterbit_project():
         ('"Bad" not in jitterbit.runs', "jitterbit.runs[0]"),
         ('"Failed" not in jitterbit.outbox', "outbox[0].body"),
         ('run.agent != "agent-1"', "agent.name"),
+        ('run["Bad"] != Status.ERROR', "Compare `run.status`"),
+        ('run.names.count("Reprot") == 0', "Did you mean 'Report'"),
+        ('run.log.count("boom") == 0', "join(run.log)"),
+        ('"https://example.com" not in jitterbit.http.calls', "call.request.url"),
+        ('"*.csv" not in run.agent.files', "fnmatch"),
+        ('"out" not in run.agent.files', "a pattern or a folder"),
+        ("run.agent.files != []", "list(files)"),
+        ('not list(jitterbit.datastore.environment("Developmnet"))', "Did you mean 'Development'"),
         ('item.status != "Pending"', "Did you mean 'PENDING'"),
     ],
 )
 def test_it_is_refused(jitterbit, claim, advice):
     item = jitterbit.datastore.create_status_storage("Jobs").insert(key="k")
-    names = {"jitterbit": jitterbit, "run": jitterbit.run("Bad"), "item": item}
+    jitterbit.agents.write("out/a.csv")
+    names = {"Status": Status, "jitterbit": jitterbit, "run": jitterbit.run("Bad"), "item": item}
 
     with pytest.raises((TypeError, UnknownNameError)) as refusal:
         bool(eval(claim, names))
@@ -53,6 +62,22 @@ def test_the_right_ways_work(jitterbit):
     assert "start" in run.log and "stop" not in run.log
     assert "Bad" in run.names and "Report" not in run.names
     assert run in jitterbit.runs
+    assert (run.names.count("Bad"), run.names.count("Report")) == (1, 0)
+    assert jitterbit.http.calls == [] and "a.csv" not in run.agent.files
+    assert not list(jitterbit.datastore.environment("Development 2"))
+
+
+@pytest.mark.jitterbit_hazard("secret-exposed")
+def test_the_masked_log_does_not_vouch_for_a_secret(jitterbit):
+    project = jitterbit.deploy(Project("Other", {"key": "hunter2-abc", "pin": "k9-unsaid"}, ["key", "pin"]))
+    run = jitterbit.run(project.operation("Tell", 'WriteToOperationLog("key: " + $key)'), project=project)
+
+    assert "k9-unsaid" not in run.log
+    with pytest.raises(TypeError, match="secret-exposed"):
+        assert "hunter2-abc" not in run.log
+    assert run.hazards[0].kind == "secret-exposed" and run.hazards[0].kind != "truncation"
+    with pytest.raises(UnknownNameError, match="Did you mean 'secret-exposed'"):
+        assert run.hazards[0].kind != "secret_exposed"
 
 
 def test_a_near_miss_of_a_project_variable_is_refused(jitterbit):

@@ -8,7 +8,7 @@ from typing import cast
 from ...engine.api import Connector, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
-from ...engine.placeholders import fill, fill_path, fill_setting
+from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError
 from ...guards import Objects
@@ -16,8 +16,11 @@ from ...masking import Secrets
 from ...model.activities import Activity
 from ...model.components import Component
 from ...script.registry import builtin
+from ...script.variables import Variables
 from ...services.access import OUTSIDE, Mode
 from ...services.contents import require_contents
+
+_ADDRESSES = ("to", "sender", "cc", "bcc", "reply_to")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -115,15 +118,24 @@ def send(host: Host, attachments: Mapping[str, bytes] | None = None, **fields: s
     if not (fields["to"] or fields.get("cc") or fields.get("bcc")):
         return f"The e-mail {fields['subject']!r} has no recipient."
     host.gate.access(OUTSIDE, Mode.WRITE, "sent", "an e-mail")
-    files = (content.decode(errors="replace") for content in (attachments or {}).values())
-    host.check_exposure("\n".join([fields["subject"], fields["body"], *files]), "an e-mail")
+    _check_exposure(host, f"{fields['subject']}\n{fields['body']}", *(attachments or {}).values())
     host.state(Outbox).append(SentEmail(**fields, attachments=attachments or {}, _secrets=host.secrets))
     return ""
+
+
+def _check_exposure(host: Host, prose: str, *files: bytes) -> None:
+    host.check_exposure("\n".join([prose, *(each.decode(errors="replace") for each in files)]), "an e-mail")
 
 
 def send_notification(host: Host, email: Email, documents: Sequence[Document] = ()) -> str:
     """As a target, a notification with no body of its own shows the data."""
     if mock := host.mock_for(email):
+        check_mocked(host, email, *(getattr(email, name) for name in _ADDRESSES))
+        # Without those whose values the export withholds, which a mock has no need of.
+        prose = fill(f"{email.subject}\n{email.body}", Variables(host.variables))
+        _check_exposure(
+            host, prose, *(each.data() for each in documents if not isinstance(each.content, list))
+        )
         try:
             mock()
         except OperationError as error:
@@ -131,7 +143,7 @@ def send_notification(host: Host, email: Email, documents: Sequence[Document] = 
         return ""
     # In prose, a word in brackets is as likely to be a label, so only a gap in an address is a hazard.
     fields = {name: fill(getattr(email, name), host.variables) for name in ("subject", "body")}
-    for name in ("to", "sender", "cc", "bcc", "reply_to"):
+    for name in _ADDRESSES:
         fields[name] = fill_setting(host, getattr(email, name), f"the {name!r} field of {email.name!r}")
     named = {each.name or f"data-{number}.txt": each for number, each in enumerate(documents, 1)}
     contents = {name: require_contents(write_bytes(host, email, [each])) for name, each in named.items()}

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from ...engine.api import Connector, Host
 from ...engine.document import Document, as_documents
-from ...engine.placeholders import fill_but_keywords
+from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
 from .model import FileActivity, FileRead, FileWrite
@@ -47,11 +47,15 @@ class FileStorage(Connector):
         return documents
 
     def read_mocked(self, host: Host, source: FileRead) -> list[Document]:
+        check_mocked(host, source, source.path, source.filename)
         result = self.call_mock(host, source)
         return [] if result is None else as_documents(result, source)
 
     def write_mocked(self, host: Host, target: FileWrite, documents: list[Document]) -> list[Document]:
-        super().write_mocked(host, target, writing.worth_writing(target, documents))
+        written = writing.worth_writing(target, documents)
+        for document in written:
+            check_mocked(host, target, target.path, target.filename, own=document.variables)
+        super().write_mocked(host, target, written)
         return documents
 
     def envelope(self, host: Host, component: FileActivity) -> dict[str, object]:

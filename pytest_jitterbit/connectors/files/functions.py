@@ -12,7 +12,7 @@ from ...script.registry import builtin
 from ...script.values import Value, to_string
 from ...services.access import Mode
 from ...services.contents import require_contents
-from . import buffers
+from . import buffers, hazards
 from .model import FileRead, FileWrite
 from .places import Search, describe_miss, search
 from .reading import delete, find, load
@@ -145,6 +145,7 @@ def delete_file(host: Host, source: str, filter: str = "") -> int:
     wanted.announce()
     if len(names := wanted.names()) > 1:
         raise OperationError(f"DeleteFile found {len(names)} files for {wanted.filter!r}. Use DeleteFiles.")
+    hazards.check_delete(host, wanted, names)
     delete(host, wanted, names)
     return len(names)
 
@@ -154,7 +155,8 @@ def delete_files(host: Host, source: str, filter: str = "") -> int:
     """Deletes every matching file, and gives their number. A missing folder is an error."""
     wanted = _search(host, source, "DeleteFiles", filter=filter)
     wanted.announce()
+    hazards.check_delete(host, wanted, names := wanted.names())
     if not wanted.disk.has_folder(wanted.folder):
         raise OperationError(f"DeleteFiles failed: there is no folder {wanted.folder!r} on {wanted.place}.")
-    delete(host, wanted, names := wanted.names())
+    delete(host, wanted, names)
     return len(names)

@@ -35,6 +35,18 @@ class Unflushed(State, dict[tuple[Disk, str], str]):
     lifetime = Lifetime.ORGANIZATION
 
 
+class Misses(State, dict[tuple[object, ...], tuple[Search, OperationStarted]]):
+    """The reads of an agent's disk that found nothing, and that another chain's write may yet explain."""
+
+    lifetime = Lifetime.RUN
+
+
+class Deletions(State, dict[tuple[object, ...], Search]):
+    """What a chain has deleted on its agent."""
+
+    lifetime = Lifetime.CHAIN
+
+
 def _stamps(disk: Disk, wanted: Search) -> Iterator[tuple[str, Stamp]]:
     stamps = disk.stamps.get(wanted.folder, {})
     if not wanted.exact:
@@ -75,6 +87,8 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
             host.could_arise(AGENT_AFFINITY)
             host.could_arise(EXPIRED_FILE)
         writer_of_missed = _check_agents(host, wanted, set(found))
+        if not (found or writer_of_missed):
+            host.state(Misses)[host.run.chain, *_identity(wanted)] = wanted, host.run
     if not found:
         missed = FileUsed(host.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)
         host.record(missed)
@@ -113,9 +127,14 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
 
 
 def _report_unbound(
-    host: Host, path: str, writer: OperationStarted | None, agent: SimulatedAgent, found: bool
+    host: Host,
+    path: str,
+    writer: OperationStarted | None,
+    agent: SimulatedAgent,
+    found: bool,
+    reader: OperationStarted | None = None,
 ) -> None:
-    reader = host.run
+    reader = reader or host.run
     outcome = "didn't find it"
     if found:
         outcome = "found it only by chance" if agent is reader.agent else "found a different copy"
@@ -126,6 +145,76 @@ def _report_unbound(
         "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
         "the cloud cache. If your group has a single agent, set agents=1.",
     )
+
+
+def _identity(wanted: Search) -> tuple[str, str, str]:
+    return wanted.disk.area, wanted.folder, wanted.filter
+
+
+def _covers(wanted: Search, disk: Disk, path: str) -> bool:
+    """Whether it would find that file, had it looked on the same agent."""
+    folder, _, name = path.rpartition("/")
+    return (disk.area, folder) == (wanted.disk.area, wanted.folder) and bool(wanted.matches(name))
+
+
+def _twins(host: Host, disk: Disk) -> list[tuple[SimulatedAgent, Disk]]:
+    """That disk on each agent. There are none if it is a server's, or if there is only one agent."""
+    agents = host.agents.members
+    if len(agents) == 1 or disk not in (host.agent.temporary, host.agent.local):
+        return []
+    return [(each, each.temporary if disk.area == "temporary" else each.local) for each in agents]
+
+
+def _is_foreign(host: Host, stamp: Stamp | None) -> bool:
+    """Whether another chain wrote a file that is still there."""
+    return bool(stamp and stamp.writer and not stamp.removed and stamp.writer.chain is not host.run.chain)
+
+
+def check_write(host: Host, disk: Disk, path: str, append: bool) -> None:
+    """An append needs the earlier data, and a read that came first may have needed this."""
+    if not (twins := _twins(host, disk)):
+        return
+    for wanted, reader in host.state(Misses).values():
+        if reader.chain is not host.run.chain and _covers(wanted, disk, path):
+            _report_unbound(host, path, host.run, host.agent, False, reader)
+    if not append or any(_covers(each, disk, path) for each in host.state(Deletions).values()):
+        return
+    own = disk.stamp(path)
+    if own is None or own.writer is None or own.writer.chain is not host.run.chain:
+        for agent, twin in twins:
+            if (stamp := twin.stamp(path)) and _is_foreign(host, stamp):
+                host.could_arise(AGENT_AFFINITY)
+                _report_unbound(host, path, stamp.writer, agent, disk.size(path) is not None)
+                return
+
+
+def check_delete(host: Host, wanted: Search, found: list[str]) -> None:
+    """A chain that goes on to write such a file was only clearing its own disk, so this waits for its end."""
+    twins = _twins(host, wanted.disk)
+    if twins:
+        host.state(Deletions)[_identity(wanted)] = wanted
+    files = ((agent, name, stamp) for agent, twin in twins for name, stamp in _stamps(twin, wanted))
+    if foreign := next((each for each in files if _is_foreign(host, each[2])), None):
+        agent, name, stamp = foreign
+        host.could_arise(AGENT_AFFINITY)
+
+        def report(succeeded: bool) -> None:
+            if not any(
+                each.writer and not _is_foreign(host, each) for _, each in _stamps(wanted.disk, wanted)
+            ):
+                _report_unbound(host, wanted.path(name), stamp.writer, agent, name in found)
+
+        host.at_end(report, of=Lifetime.CHAIN)
+
+
+def check_rename(host: Host, disk: Disk, old: str, new: str) -> None:
+    host.could_arise(OVERWRITE)
+    if old != new and disk.size(new) is not None:
+        host.hazard(
+            OVERWRITE,
+            f"{old!r} was renamed to {new!r}, and replaced the file of that name. "
+            "Put [file] and [unique] in the new name.",
+        )
 
 
 def check_overwrite(host: Host, path: str, template: str, before: Stamp) -> None:

@@ -97,6 +97,7 @@ def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool
             renamed = clean_path(wanted.folder, fill_path(host, activity.rename, name, sequence))
             wanted.disk.announce(wanted.path(name), Mode.WRITE, "renamed")
             if (data := wanted.disk.get(wanted.path(name))) is not None:
+                hazards.check_rename(host, wanted.disk, wanted.path(name), renamed)
                 _remove(host, wanted, name)
                 store(host, wanted.disk, renamed, data, Stamp(host.run, was_read=True))
     if succeeded and activity.delete:

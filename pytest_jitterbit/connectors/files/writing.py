@@ -90,6 +90,7 @@ def save(host: Host, target: Destination, parts: list[Document]) -> None:
         host.could_arise(hazards.OVERWRITE)
         if before and not append:
             hazards.check_overwrite(host, path, target.template, before)
+        hazards.check_write(host, disk, path, append)
         stamp = Stamp(host.run, replaced=not append)
         if before and append and before.writer:
             same_chain = before.writer.chain is host.run.chain

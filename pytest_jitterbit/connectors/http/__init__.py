@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from ...engine.api import Connector, Host, Need
 from ...engine.document import Document
-from ...engine.placeholders import fill
+from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
@@ -59,6 +59,8 @@ class Http(Connector):
 
     def call_mock(self, host: Host, component: HttpRequest, *arguments: object) -> Any:
         forget_response(host, component)
+        tables = (*component.headers.values(), *component.params.values())
+        check_mocked(host, component, component.base_url, component.url, *tables)
         if host.gate.fault("http", f"connection of {component.name!r}"):
             raise OperationError(f"{component.name!r} failed: The connection failed.")
         try:
