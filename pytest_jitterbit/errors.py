@@ -120,6 +120,14 @@ class ExportError(JitterbitError):
     """A file isn't a readable Jitterbit export."""
 
 
+class CaseError(JitterbitError):
+    """Something is wrong at a line of a case file."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 class UnknownNameError(JitterbitError, KeyError):
     """A name matches nothing, or more than one thing."""
 

@@ -14,6 +14,7 @@ from .connectors.database.statements import Connections
 from .connectors.datastore import fields_in_use
 from .connectors.email import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
+from .connectors.files.model import FileRead
 from .connectors.files.places import Remotes, find_server
 from .engine import functions as _functions  # noqa: F401  (registers them)
 from .engine.chain import Chain
@@ -313,6 +314,19 @@ class Harmony(Sealed):
         server = find_server(name if isinstance(name, str) else name.name, self._components())
         variables = self._org.starting_variables(self.project, {})
         return self._org.scope.get(Remotes).at(server, variables, self._org.clock, self._org.scheduler).public
+
+    def stage(self, source: str, files: Mapping[str, str | bytes] | str | bytes) -> None:
+        """Put files where a source looks, or text in the variable that it reads.
+
+        Text with no name becomes one file, which is named after the source's filter.
+        """
+        from .connectors.files.staging import find_source, stage, variable_for
+
+        activity = find_source(source, self.project)
+        if isinstance(activity, FileRead):
+            stage(activity, files, self.project, self._org)
+        else:
+            self.project.supply(variable_for(activity, files, self._org.starting_variables(self.project, {})))
 
     def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""

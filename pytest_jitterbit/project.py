@@ -62,6 +62,19 @@ class Project(BaseProject):
         """The source "Use Source from Previous Operation"."""
         return PreviousTarget()
 
+    def supply(
+        self, variables: Mapping[str, object] | None = None, overrides: Overrides | None = None
+    ) -> None:
+        """Set project variables, and the settings of activities, as `load_project` does."""
+        spellings = {name.lower(): name for name in self.variables} if variables else {}
+        named = {given.removeprefix("$"): value for given, value in (variables or {}).items()}
+        for name in named:
+            if name.lower() not in spellings:
+                refuse_near_miss(self, name)
+        for name, value in named.items():
+            self.variables[spellings.setdefault(name.lower(), name)] = value
+        override(self.components, overrides or {})
+
 
 def load_project(
     path: str | PathLike[str],
@@ -78,11 +91,5 @@ def load_project(
     exported = read_export(path, sum((readers_in(type(each).__module__) for each in CONNECTORS), ()))
     project = Project(exported.name, exported.variables, exported.hidden)
     project.components = Catalog(exported.components)
-    spellings = {name.lower(): name for name in project.variables}
-    for given, value in (variables or {}).items():
-        name = given.removeprefix("$")
-        if name.lower() not in spellings:
-            refuse_near_miss(exported, name)
-        project.variables[spellings.setdefault(name.lower(), name)] = value
-    override(project.components, overrides or {})
+    project.supply(variables, overrides)
     return project

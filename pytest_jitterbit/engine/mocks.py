@@ -24,7 +24,13 @@ if TYPE_CHECKING:
     from .api import Host
 
 _FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
-_INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, type(iter([])), type(iter(())))
+
+
+class Canned:
+    """A side effect that only picks among answers, and so needs no frozen clock."""
+
+
+_INERT_EFFECTS: tuple[type, ...] = (type(None), type, BaseException, Canned, type(iter([])), type(iter(())))
 
 
 @dataclass(eq=False, repr=False)

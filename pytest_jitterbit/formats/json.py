@@ -9,7 +9,11 @@ from .nesting import limited_nesting
 
 
 def read_json(
-    text: str, name: str, integer: Callable[[str], object] = int, fraction: Callable[[str], object] = float
+    text: str,
+    name: str,
+    integer: Callable[[str], object] = int,
+    fraction: Callable[[str], object] = float,
+    mapping: Callable[[list[tuple[str, Any]]], object] | None = None,
 ) -> Any:
     """`name` starts any error's message. `integer` and `fraction` are given each number as it is spelled."""
 
@@ -24,6 +28,7 @@ def read_json(
                 parse_int=integer,
                 parse_float=fraction,
                 parse_constant=refuse_constant,
+                object_pairs_hook=mapping,
             )
     except json.JSONDecodeError as error:
         raise OperationError(f"{name} isn't valid JSON: {error}.") from None

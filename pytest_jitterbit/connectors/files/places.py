@@ -50,6 +50,12 @@ class Remotes(State, dict[str, RemoteDisk]):
         return self[name]
 
 
+class Awaited(State, dict[FileRead, list[Callable[[Host], None]]]):
+    """What puts a test's files in place, for each source that has yet to say where it looks."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+
 def find_server(name: str, components: Iterable[Component]) -> str | Encrypted:
     """The server that has this name, or that the endpoint or activity with this name uses."""
     servers: dict[object, str | Encrypted] = {}
@@ -122,7 +128,7 @@ class Search:
 
 
 @lru_cache(maxsize=256)
-def _matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str], object]:
+def matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str], object]:
     if not is_pattern:
         filter = "|".join(
             translate(part.strip().replace("[", "[[]")) for part in (filter, *filter.split(","))
@@ -135,16 +141,24 @@ def _matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str]
         ) from None
 
 
+def split_filter(activity: FileRead, filter: str) -> tuple[str, str]:
+    """A filter may start with folders."""
+    if activity.regular_expression:
+        return "", filter
+    inner, _, filter = filter.replace("\\", "/").rpartition("/")
+    return inner, filter
+
+
 def search(host: Host, activity: FileRead, path: str = "", filter: str = "") -> Search:
     """A path or a filter given here replaces the activity's own."""
+    for put in host.state(Awaited).pop(activity, ()):
+        put(host)
     disk, place = disk_of(host, activity)
     folder = folder_of(host, path or activity.path)
-    filter = fill_path(host, filter or activity.filename)
-    if not activity.regular_expression:
-        inner, _, filter = filter.replace("\\", "/").rpartition("/")
-        folder = f"{folder}/{inner}"
+    inner, filter = split_filter(activity, fill_path(host, filter or activity.filename))
+    folder = f"{folder}/{inner}"
     if activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter):
-        matches = _matcher(filter, activity.regular_expression, activity.ignore_case)
+        matches = matcher(filter, activity.regular_expression, activity.ignore_case)
         return Search(activity, disk, place, clean_path(folder), filter, "", matches)
     return Search(activity, disk, place, clean_path(folder), filter, filter, filter.__eq__)
 

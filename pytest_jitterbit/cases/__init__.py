@@ -1,0 +1,1 @@
+"""Case files: tests written in YAML, run through the public API. `plugin/cases.py` collects them."""

@@ -1,0 +1,195 @@
+"""Runs a case, and sees what happened."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from typing import Any
+
+from ..effects import _plain
+from ..errors import CaseError, unknown
+from ..harmony import Harmony
+from ..script.variables import variable_key
+from ..trace.results import StepRun
+from .comparing import as_json, restated, writable
+from .format import CLAIMS
+from .given import SetUp, by_org
+from .shapes import Entries, Fields, at_line, plain
+from .tables import rows_of
+from .unused import Entry, Unused
+from .values import is_form
+from .writing import Keys
+
+_NO_SUCH = {
+    "reply": "`reply` is that of an API call, and there has been none.",
+    "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
+}
+_NOT_EFFECTS = {"status", "steps", "databases", "salesforce", *_NO_SUCH}
+
+
+class CaseRun:
+    """One run of one case. `line` is that of what is under way, for an error that stops it."""
+
+    def __init__(self, jitterbit: Harmony, file: Fields, case: Fields, cleanup: ExitStack) -> None:
+        self._jitterbit = jitterbit
+        self._file = file
+        self._case = case
+        self._set_up = SetUp(jitterbit, cleanup)
+        self._answers: dict[str, object] = {}
+        self._first_run = 0
+        self._has_queued = False
+        self.line = case.line
+
+    def checkpoints(self) -> Iterator[tuple[Keys, Fields]]:
+        """Run it, pausing at each action that has an `expect`, and at the end. Each comes with its keys."""
+        self._set_up.apply(self._case.get("given", Fields()), self._file.get("given", Fields()))
+        for number, action in enumerate(self._case["run"]):
+            self.line, self._first_run = action.line, len(self._jitterbit.runs)
+            try:
+                self._do(action)
+            except (TypeError, ValueError, OverflowError) as error:
+                raise CaseError(str(error), action.line) from error
+            if "expect" in action:
+                yield ("run", number), action
+        if self._has_queued:
+            self._jitterbit.settle()
+        self.line, self._first_run = self._case.line, 0
+        self._jitterbit.check_finished()
+        if "expect" in self._case or not any("expect" in action for action in self._case["run"]):
+            yield (), self._case
+
+    def unused(self) -> list[Unused]:
+        return self._set_up.offers.unused()
+
+    def _do(self, action: Fields) -> None:
+        jitterbit = self._jitterbit
+        options = {key: plain(action[key]) for key in ("variables", "agent") if key in action}
+        for name, line in action["variables"].lines.items() if "variables" in action else ():
+            self._set_up.offers.variable(name, Entry(("variables", name), line, is_shared=False))
+        match action:
+            case {"operation": name}:
+                jitterbit.run(name, **options)
+            case {"start": name}:
+                jitterbit.start(name, **options)
+                self._has_queued = True
+            case {"api": name}:
+                self._call_api(name, action)
+            case {"script": source}:
+                self._answers["result"] = jitterbit.evaluate(str(source), **options)
+            case {"transformation": name}:
+                self._answers["result"] = jitterbit.transform(name, plain(action.get("input")), **options)
+            case {"given": given}:
+                self._set_up.apply(given)
+            case {"advance": length}:
+                if not length:
+                    raise CaseError("Say how far, as in `advance: {minutes: 30}`.", action.line)
+                jitterbit.clock.advance(**length)
+            case {"move_to": moment}:
+                jitterbit.clock.move_to(moment)
+            case {"enable_schedules": names}:
+                jitterbit.enable_schedules(*names)
+            case {"disable_schedules": names}:
+                jitterbit.disable_schedules(*names)
+            case {"stop_agent": name}:
+                jitterbit.agents[name].stop()
+            case {"start_agent": name}:
+                jitterbit.agents[name].start()
+
+    def _call_api(self, name: str, action: Fields) -> None:
+        headers = dict(action.get("headers", {}))
+        if "json" in action and "content-type" not in map(str.lower, headers):
+            headers["Content-Type"] = "application/json"
+        body = action.get("json", action.get("body"))
+        method = action.get("method", "GET" if body is None else "POST")
+        reply = self._jitterbit.call_api(
+            name, method, body=body, params=plain(action.get("params")), headers=headers
+        )
+        self._answers["reply"] = {
+            "status": reply.status_code,
+            "headers": dict(reply.headers),
+            "body": reply.text,
+        }
+
+    def everything(self) -> dict[str, Any]:
+        """What an empty `expect` gets."""
+        happened = {
+            "status": self._status(as_list=False),
+            **self._masked(self._answers),
+            **self._jitterbit.effects,
+        }
+        for holder in (*happened["requests"], *happened["calls"], happened.get("reply", {})):
+            if "body" in holder:
+                holder["body"] = _readable(holder["body"])
+        for files in happened["files"].values():
+            files.update({path: _readable(text) for path, text in files.items()})
+        return dict(writable(happened))
+
+    def in_terms_of(self, expected: Fields) -> dict[str, Any]:
+        """What an `expect` would have to say to hold. Its claims stay as they are."""
+        happened = self._jitterbit.effects if expected.keys() - _NOT_EFFECTS - {*CLAIMS} else {}
+        for key, wanted in expected.items():
+            with at_line(expected.lines[key]):
+                if key in _NOT_EFFECTS:
+                    happened[key] = self._masked(self._observe(key, wanted))
+                elif key == "variables":
+                    spellings = {variable_key(name): name for name in wanted if name is not ...}
+                    happened[key] = {
+                        spellings.get(name, name): value for name, value in happened[key].items()
+                    }
+        return {
+            key: wanted if key in CLAIMS else restated(happened[key], wanted)
+            for key, wanted in expected.items()
+        }
+
+    def _observe(self, key: str, wanted: Any) -> object:
+        if key == "status":
+            return self._status(isinstance(wanted, list))
+        if key in _NO_SUCH:
+            if key not in self._answers:
+                raise ValueError(_NO_SUCH[key])
+            return self._answers[key]
+        if key == "steps":
+            return {place: self._outputs(place) for place in _named(wanted, "step")}
+        if key == "databases":
+            return {name: self._tables(name, tables) for name, tables in _named(wanted, "database").items()}
+        orgs = {name: self._records(name, org) for name, org in by_org(wanted).items()}
+        return orgs[""] if isinstance(wanted, Fields) else orgs
+
+    def _status(self, as_list: bool) -> str | list[str]:
+        """One word stands for every run, so that an early failure can't hide behind a later success."""
+        statuses = [run.status.value for run in self._jitterbit.runs[self._first_run :] if run.done]
+        return statuses if as_list or len(set(statuses)) != 1 else statuses[0]
+
+    def step_outputs(self, place: str) -> list[object]:
+        """What an empty entry of `steps` gets."""
+        return [writable(_readable(text)) for text in self._masked(self._outputs(place))]
+
+    def _outputs(self, name: str) -> list[str | None]:
+        if not (place := self._jitterbit.project.components.place(name)):
+            raise ValueError(f'{name!r} names no step. Write its operation and number, as in "Load, step 2".')
+        trace = self._jitterbit.trace
+        runs = (run for run in trace.runs if run.operation is place.operation)
+        steps = (each for run in runs for each in trace.steps[run] if each.position == place.position)
+        return [StepRun(trace, each).output for each in steps]
+
+    def _tables(self, name: str, tables: Entries) -> dict[str, object]:
+        databases = self._set_up.databases
+        if name not in databases:
+            raise unknown("database in `given`", name, databases)
+        return {table: rows_of(databases[name], table) for table in _named(tables, "table")}
+
+    def _records(self, name: str, wanted: Fields) -> dict[str, object]:
+        org = self._jitterbit.salesforce(name) if name else self._jitterbit.salesforce()
+        return {"records": {kind: org.records(kind) for kind in _named(wanted.get("records"), "object")}}
+
+    def _masked(self, data: object) -> Any:
+        return _plain(data, self._jitterbit.secrets)
+
+
+def _named(entries: Entries | None, what: str) -> Entries:
+    if not entries:
+        raise ValueError(f"This names no {what}, so it would hold whatever happened.")
+    return entries
+
+
+def _readable(text: object) -> object:
+    document = as_json(text)
+    return document if document and not is_form(document.data) else text

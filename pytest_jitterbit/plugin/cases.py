@@ -1,0 +1,215 @@
+"""Collects case files. Each case is a test function that takes the `jitterbit` fixture."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ..cases.comparing import same
+from ..cases.differences import describe
+from ..cases.format import CLAIMS
+from ..cases.hints import for_case_file
+from ..cases.reading import digest, read_cases, read_file, settings_of
+from ..cases.running import CaseRun
+from ..cases.shapes import Fields, at_line, plain
+from ..cases.writing import Keys
+from ..errors import CaseError, ExplorationError, JitterbitError
+from ..exploration.options import Options
+from ..harmony import Harmony
+from ..project import Project, load_project
+from ..settings import check_settings
+from ..trace.hazards import Hazard
+from .evidence import Evidence
+from .expectations import Affinity, Expectation, Outcome, Truncation
+from .stash import WATCH
+from .updating import UPDATER
+
+_EMPTY = (
+    "This expects nothing, so it would pass whatever happened. Say what must happen under `expect`, or "
+    "record what happens now with --jitterbit-update."
+)
+
+
+class CaseFailed(Exception):
+    """What is wrong with a case, line by line. The text is made late, since reruns never read it."""
+
+    def __init__(self, path: Path, problems: Callable[[], Iterable[CaseError]]) -> None:
+        self._path = path
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{self._path}:{each.line}: {for_case_file(each.message)}" for each in self.problems()
+        )
+
+
+class NotAsExpected(CaseFailed, AssertionError):
+    """The case is sound, and what it expects didn't happen. Only this is excused by `xfail`."""
+
+
+class CaseFile(pytest.File):
+    """A case file. Its own project is loaded only once one of its cases is to run."""
+
+    content: Fields
+    digest: str
+    _project: Project | None = None
+
+    @property
+    def shown_path(self) -> Path:
+        start = self.config.invocation_params.dir
+        return self.path.relative_to(start) if self.path.is_relative_to(start) else self.path
+
+    def collect(self) -> Iterator["CaseItem"]:
+        try:
+            text, _ = read_file(self.path)
+            self.content, self.digest = read_cases(text, self.path.parent), digest(text)
+            for name, case in self.content["cases"].items():
+                yield CaseItem.from_parent(self, name=name, case=case)
+        except CaseError as error:
+            raise self.CollectError(str(self.failure(error))) from None
+
+    def setup(self) -> None:
+        if "project" in self.content and self._project is None:
+            try:
+                self._project = load_project(self.content["project"])
+            except JitterbitError as error:
+                raise self.failure(CaseError(str(error), self.content.lines["project"])) from error
+            self.add_marker(pytest.mark.jitterbit(project=self._project))
+
+    def failure(self, *problems: CaseError) -> CaseFailed:
+        return CaseFailed(self.shown_path, partial(iter, problems))
+
+
+def _body(jitterbit: Harmony) -> None:
+    """Tells pytest which fixtures a case needs."""
+
+
+class CaseItem(pytest.Function):
+    """One case. It may be run many times, so nothing of a run is kept on it."""
+
+    def __init__(self, *, case: Fields, parent: CaseFile, **others: Any) -> None:
+        super().__init__(callobj=_body, parent=parent, **others)
+        self._file = parent
+        self._case = case
+        self._line = parent.content["cases"].lines[self.name]
+        # What a known failure expects is what ought to happen, so it is never replaced by what does.
+        self._updater = None if "xfail" in case else self.config.stash.get(UPDATER, None)
+        for mark in self._marks(parent.content, case):
+            self.add_marker(mark)
+
+    def _marks(self, file: Fields, case: Fields) -> Iterator[pytest.MarkDecorator]:
+        for holder in (file, case):
+            if settings := holder.get("given", {}).get("settings"):
+                for name, value in settings.items():
+                    with at_line(settings.lines[name]):
+                        check_settings({name: value})
+            for name in holder.get("marks", ()):
+                if name.startswith(("jitterbit", "_")) or name in ("skip", "skipif", "xfail", "parametrize"):
+                    raise CaseError(
+                        f"`marks` are labels for -m, and {name!r} can't be one.", holder.lines["marks"]
+                    )
+                yield getattr(pytest.mark, name)
+        if settings := settings_of(file, case):
+            yield pytest.mark.jitterbit(**settings)
+        if "skip" in case:
+            yield pytest.mark.skip(reason=case["skip"])
+        if "xfail" in case:
+            yield pytest.mark.xfail(reason=case["xfail"], raises=NotAsExpected, strict=True)
+        holder = case if "explore" in case else file
+        if (explore := holder.get("explore", False)) is not False:
+            options = {} if explore is True else plain(explore)
+            with at_line(holder.lines["explore"]):
+                Options(**options)
+            # Only one schedule can be recorded.
+            if not self._updater:
+                yield pytest.mark.jitterbit_explore(**options)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._line - 1, self.name
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if not isinstance(excinfo.value, CaseFailed) or self.config.getoption("fulltrace", False):
+            return super().repr_failure(excinfo)
+        shown: Any = excinfo.getrepr(style="value", chain=False)
+        crash, first = shown.reprcrash, next(iter(excinfo.value.problems()))
+        crash.path, crash.lineno, crash.message = str(self.path), first.line, for_case_file(first.message)
+        return shown
+
+    def runtest(self) -> None:
+        jitterbit: Any = self.funcargs["jitterbit"]
+        changes: dict[Keys, dict[str, Any]] = {}
+        with ExitStack() as cleanup:
+            run = CaseRun(jitterbit, self._file.content, self._case, cleanup)
+            try:
+                for keys, holder in run.checkpoints():
+                    if (new := self._judge(jitterbit, run, holder)) is not None:
+                        changes["cases", self.name, *keys] = new
+                if unused := run.unused():
+                    raise self._file.failure(*unused)
+            except ExplorationError:
+                raise
+            except CaseError as error:
+                raise self._file.failure(error) from error
+            except JitterbitError as error:
+                raise self._file.failure(CaseError(str(error), run.line)) from error
+        if self._updater and changes:
+            self._updater.offer(self.nodeid, self.path, self._file.digest, changes)
+
+    def _judge(self, jitterbit: Harmony, run: CaseRun, holder: Fields) -> dict[str, Any] | None:
+        """Return what its `expect` is to become, if that is to change."""
+        expected = holder.get("expect") or Fields()
+        if not (expected or self._updater):
+            raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
+        actual = run.in_terms_of(expected) if expected else run.everything()
+        holds = same(expected, actual)
+        if not (holds or self._updater):
+            # What was given in vain is the likely cause.
+            unused = run.unused() if holder is self._case else []
+            if unused:
+                raise self._file.failure(*unused, *describe(expected, actual))
+            raise NotAsExpected(self._file.shown_path, partial(describe, expected, actual))
+        claims = self._upheld_claims(expected)
+        if claims or actual.get("hazards"):
+            listed = jitterbit.hazards if "hazards" in actual else []
+            mark = pytest.mark.jitterbit_hazard.mark
+            self.config.stash[WATCH].expectations.append((mark, _Expected(listed, claims)))
+        return None if holds else actual
+
+    def _upheld_claims(self, expected: Fields) -> list[Expectation]:
+        claims, problems = [], []
+        for key in expected.keys() & CLAIMS:
+            evidence = Evidence(self.config.stash[WATCH].harmonies)
+            for given in expected[key] if isinstance(expected[key], list) else [expected[key]]:
+                with at_line(given.line):
+                    claims.append(claim := _claim(key, plain(given)))
+                    problem = claim.problem(evidence)
+                if not problem and claim.asserts_absence and evidence.unfinished:
+                    problem = f"It can't be judged until {evidence.unfinished[0].first.name!r} has ended."
+                if problem:
+                    problems.append(CaseError(f"This {key} doesn't hold. {problem}", given.line))
+        if problems:
+            raise NotAsExpected(self._file.shown_path, partial(sorted, problems, key=lambda each: each.line))
+        return claims
+
+
+def _claim(key: str, given: dict[str, Any]) -> Expectation:
+    if key == "affinity":
+        return Affinity(*given.pop("operations", ()), **given)
+    return Truncation(**given) if key == "truncation" else Outcome(**given)
+
+
+class _Expected(Expectation):
+    """The hazards that an `expect` listed or claimed. It has been judged already."""
+
+    def __init__(self, listed: list[Hazard], claims: list[Expectation]) -> None:
+        self._listed = set(map(id, listed))
+        self._claims = claims
+
+    def problem(self, evidence: Evidence) -> None:
+        return None
+
+    def expects(self, hazard: Hazard) -> bool:
+        return id(hazard) in self._listed or any(claim.expects(hazard) for claim in self._claims)
