@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .connectors.api.reply import ApiReply as ApiReply
     from .connectors.email import SentEmail as SentEmail
     from .engine.context import Context as Context
     from .engine.runner import Runner as Runner
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
 
 _MODULES = {
     ".engine.context": "Context",
+    ".connectors.api.reply": "ApiReply",
     ".connectors.email": "SentEmail",
     ".trace.results": "OperationRun Run",
     ".trace.events": "Status",

@@ -10,6 +10,9 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, cast
 
 from .connectors import CONNECTORS
+from .connectors.api.exchange import ApiCall
+from .connectors.api.reply import ApiReply
+from .connectors.api.request import Fields, Request
 from .connectors.database.statements import Connections
 from .connectors.datastore import fields_in_use
 from .connectors.email import Outbox, SentEmail
@@ -123,6 +126,36 @@ class Harmony(Sealed):
     ) -> Run:
         """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
         return self.runner.start(operation, variables, agent, project=project)
+
+    def call_api(
+        self,
+        operation: str | Operation,
+        method: str = "GET",
+        *,
+        json: object = None,
+        form: Fields | None = None,
+        body: str | bytes | None = None,
+        params: Fields | None = None,
+        headers: Fields | None = None,
+        timeout_seconds: float = 30,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        project: Project | str | None = None,
+    ) -> ApiReply:
+        """Call an operation as an API. Asynchronous work doesn't delay the reply, but is run to its end."""
+        if not timeout_seconds > 0:
+            raise ValueError(f"timeout_seconds must be positive, not {timeout_seconds!r}.")
+        request, deployment = (
+            Request(method, json, body, form, params, headers),
+            self.runner.deployment(project),
+        )
+        operation = deployment.operation(operation)
+        given = request.variables(operation.name)
+        chain, run = self.runner.launch(deployment, operation, variables, agent)
+        chain.variables.update(given)
+        call = ApiCall(chain.scope, request, self._org.clock.micros, timeout_seconds)
+        self.runner.complete(chain)
+        return call.reply(self.trace, chain.id, run)
 
     def settle(self) -> None:
         """Drive everything that is queued or under way to its end."""
@@ -305,7 +338,7 @@ class Harmony(Sealed):
         return mock
 
     def connect(self, name: str | EndpointBuilder, connection: Any) -> None:
-        """Bind a database endpoint, or a Design Studio database source, to a DB-API connection."""
+        """Bind a database endpoint, or a Design Studio source or target, to a DB-API connection."""
         name = name if isinstance(name, str) else name.name
         self._org.scope.get(Connections).bind(name, connection, self._components())
 

@@ -5,7 +5,8 @@ from os import PathLike
 
 from .analysis.variables import refuse_near_miss
 from .connectors import CONNECTORS
-from .connectors.database.builder import DatabaseEndpoint
+from .connectors.api.model import ApiEndpoint
+from .connectors.database.model import DatabaseEndpoint
 from .connectors.datastore import DatastoreEndpoint
 from .connectors.email import Email
 from .connectors.files.model import FileEndpoint
@@ -49,6 +50,9 @@ class Project(BaseProject):
 
     def database(self, name: str) -> DatabaseEndpoint:
         return DatabaseEndpoint(self, name)
+
+    def api(self, name: str = "API") -> ApiEndpoint:
+        return ApiEndpoint(self, name)
 
     def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
         return ConnectorEndpoint(self, name, adapter)

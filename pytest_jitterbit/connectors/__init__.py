@@ -2,6 +2,7 @@
 
 from ..engine.api import Connector
 from ..transform.step import Transformations
+from .api import Apis
 from .database import Databases
 from .datastore import CloudDatastore
 from .email import Mail
@@ -24,5 +25,6 @@ CONNECTORS: list[Connector] = [
     PreviousOperation(),
     Salesforce(),
     WizardResponses(),
+    Apis(),
     OutsideSystems(),
 ]

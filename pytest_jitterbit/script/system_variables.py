@@ -46,28 +46,27 @@ def _refused(name: str, where: str, default: Value = None) -> SystemVariable:
     return SystemVariable(name, Effect.NOT_SIMULATED, where, default)
 
 
-_NO_API = "Nothing calls an operation as an API, so it reads null and nothing reads it."
 _NO_HOSTED = "Nothing calls a hosted endpoint, so it reads null and nothing reads it."
 _NO_LDAP = "The LDAP functions need a mock, which decides the answer."
 _NO_TLS = "No connection is made, so no key or certificate is needed."
 _NO_ODBC = "The test's own driver decodes the text."
 
 _TABLE = (
-    _inert("api.request.body", _NO_API),
-    _inert("api.request.body.*", _NO_API),
-    _inert("api.request.enum.body", _NO_API),
-    _inert("api.request.enum.headers", _NO_API),
-    _inert("api.request.enum.mvparameters", _NO_API),
-    _inert("api.request.enum.parameters", _NO_API),
-    _inert("api.request.headers.*", _NO_API),
-    _inert("api.request.headers.fulluri", _NO_API),
-    _inert("api.request.method", _NO_API),
-    _inert("api.request.mvparameters.*", _NO_API),
-    _inert("api.request.parameters.*", _NO_API),
-    _inert("api.response", _NO_API),
-    _inert("api.response.blank_error_response", _NO_API),
-    _inert("api.response.headers.*", _NO_API),
-    _inert("api.response.status_code", _NO_API),
+    _simulated("api.request.body", "Holds the body that `call_api` sent."),
+    _simulated("api.request.body.*", "Holds a field of a URL-encoded form."),
+    _simulated("api.request.enum.body", "Holds the names of the form's variables."),
+    _simulated("api.request.enum.headers", "Holds the names of the headers' variables."),
+    _simulated("api.request.enum.mvparameters", "Holds the names of the `mvparameters` variables."),
+    _simulated("api.request.enum.parameters", "Holds the names of the parameters' variables."),
+    _simulated("api.request.headers.*", "Holds a header of the request."),
+    _simulated("api.request.headers.fulluri", "Holds the URL that was called."),
+    _simulated("api.request.method", "Holds the request's method."),
+    _simulated("api.request.mvparameters.*", "Holds every value of a query parameter."),
+    _simulated("api.request.parameters.*", "Holds the first value of a query parameter."),
+    _simulated("api.response", "The body of the API's reply."),
+    _simulated("api.response.blank_error_response", "An error's empty body stays empty.", False),
+    _simulated("api.response.headers.*", "A header of the reply."),
+    _simulated("api.response.status_code", "The reply's status, in place of 200 or 500."),
     _simulated("base64.encoded.string.no.wrap", "Base64 comes without line breaks.", False),
     _refused("decode.html.chars", "It stops an XPath function on XML that has an `&`.", False),
     _refused("md5.hash.use.file.mode.string.only", "It stops a hash of binary data.", False),

@@ -1,0 +1,44 @@
+"""APIs that a project serves. No export's stored form of their activities is known."""
+
+from typing import ClassVar
+
+from ...engine.api import Connector, Host
+from ...engine.document import Document
+from ...errors import ScriptError, UnsupportedError
+from .exchange import Exchange
+from .model import ApiActivity
+
+
+class Apis(Connector):
+    """Hands a call's body to the Request activity, and the Response activity's data back."""
+
+    components = (ApiActivity,)
+    descriptions: ClassVar = {"api": ("project.api().request()", "project.api().response()")}
+    responds = takes_requests = False
+
+    def read(self, host: Host, source: ApiActivity) -> list[Document]:
+        _refuse_scripts(host, source)
+        if caller := host.run.parent:
+            raise UnsupportedError(
+                f"{caller.name!r} led to {host.run.name!r}, which has the API request {source.name!r}. The "
+                "platform allows one only in a chain's first operation. Read $jitterbit.api.request.body."
+            )
+        if (request := host.state(Exchange).request) is None:
+            raise UnsupportedError(
+                f"{source.name!r} reads an API request, and nothing called {host.run.name!r} as an API:\n"
+                f'  jitterbit.call_api({host.run.name!r}, "POST", json={{...}})'
+            )
+        return [Document(request.body, origin=source, encoding=request.charset)]
+
+    def write(self, host: Host, target: ApiActivity, documents: list[Document]) -> list[Document]:
+        _refuse_scripts(host, target)
+        host.state(Exchange).response = documents
+        return documents
+
+
+def _refuse_scripts(host: Host, activity: ApiActivity) -> None:
+    if host.position is None or host.run.operation.steps[host.position] is not activity:
+        raise ScriptError(
+            f"A script can't use the API activity {activity.name!r}. Use $jitterbit.api.request.body and "
+            "$jitterbit.api.response."
+        )
