@@ -25,7 +25,7 @@ from .engine.document import Document, as_documents
 from .engine.host import CACHE_EXPIRY, OperationHost
 from .engine.mocks import StandIn
 from .engine.organization import Organization
-from .engine.runner import AgentChoice, GivenVariables, Runner
+from .engine.runner import AgentChoice, Driver, GivenVariables, Runner
 from .engine.timetable import Timetable
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError
 from .formats.sizes import cut_text
@@ -64,7 +64,7 @@ def _with_parameters_of(
     return wraps(model.__init__, assigned=(), updated=())
 
 
-class Harmony(Sealed):
+class Harmony(Runner, Sealed):
     """One simulated organization, with its projects, agents, clock and services.
 
     It is the `jitterbit` fixture. Without pytest, use it as `with Harmony(**settings) as jitterbit:`.
@@ -78,11 +78,11 @@ class Harmony(Sealed):
         self.settings = Settings(**settings)
         self.trace = trace or Trace()
         self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
-        self.runner = Runner(self._org, partial(announce, self))
-        self._timetable = Timetable(self.runner)
+        super().__init__(Driver(self._org, partial(announce, self)))
+        self.runner = Runner(self._driver)
+        self._timetable = Timetable(self._driver)
         self.clock = self._org.clock.public
         self.agents = self._org.agents.public
-        self.secrets = self.trace.secrets
         self.deploy(cast(ProjectSource, self.settings.project or Project()))
         self._reported: set[Chain] = set()
         announce(self)
@@ -105,28 +105,6 @@ class Harmony(Sealed):
         finally:
             self.close()
 
-    def run(
-        self,
-        operation: str | Operation,
-        variables: GivenVariables = None,
-        agent: AgentChoice = None,
-        *,
-        project: Project | str | None = None,
-    ) -> Run:
-        """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
-        return self.runner.run(operation, variables, agent, project=project)
-
-    def start(
-        self,
-        operation: str | Operation,
-        variables: GivenVariables = None,
-        agent: AgentChoice = None,
-        *,
-        project: Project | str | None = None,
-    ) -> Run:
-        """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
-        return self.runner.start(operation, variables, agent, project=project)
-
     def call_api(
         self,
         operation: str | Operation,
@@ -147,27 +125,23 @@ class Harmony(Sealed):
             raise ValueError(f"timeout_seconds must be positive, not {timeout_seconds!r}.")
         request, deployment = (
             Request(method, json, body, form, params, headers),
-            self.runner.deployment(project),
+            self._driver.deployment(project),
         )
         operation = deployment.operation(operation)
         given = request.variables(operation.name)
-        chain, run = self.runner.launch(deployment, operation, variables, agent)
+        chain, run = self._driver.launch(deployment, operation, variables, agent)
         chain.variables.update(given)
         call = ApiCall(chain.scope, request, self._org.clock.micros, timeout_seconds)
-        self.runner.complete(chain)
+        self._driver.complete(chain)
         return call.reply(self.trace, chain.id, run)
-
-    def settle(self) -> None:
-        """Drive everything that is queued or under way to its end."""
-        self.runner.settle()
 
     def check_finished(self) -> None:
         """Fail if something was set up that can't have had any effect."""
         self._org.user_code.check_finished()
-        self._refuse(self.runner.undriven, "was started but never driven. Call jitterbit.settle().")
-        if not self.runner.closed:
+        self._refuse(self._driver.undriven, "was started but never driven. Call jitterbit.settle().")
+        if not self.closed:
             self._refuse(
-                [chain for chain in self.runner.unfinished if chain.family.trigger != "schedule"],
+                [chain for chain in self._driver.unfinished if chain.family.trigger != "schedule"],
                 "hasn't ended, so the rest of its work was never run. Call jitterbit.settle(), or "
                 "jitterbit.close() to drop it on purpose.",
             )
@@ -176,13 +150,22 @@ class Harmony(Sealed):
     def _refuse(self, chains: list[Chain], problem: str) -> None:
         """A chain is reported once, though both a test's body and its teardown are checked."""
         if new := [chain for chain in chains if chain not in self._reported]:
-            self._reported.update(self.runner.unfinished)
+            self._reported.update(self._driver.unfinished)
             names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in new))
             raise SimulationError(f"{names} {problem}")
 
     def close(self) -> None:
         """Drop the chains that haven't ended. Nothing can be run afterwards."""
-        self.runner.close()
+        self._driver.close()
+
+    @property
+    def closed(self) -> bool:
+        return self._driver.closed
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The first operation of each chain that is queued or under way, or was when it was closed."""
+        return [chain.first.name for chain in self._driver.unfinished]
 
     def frozen(self, freezer: Any = None) -> AbstractContextManager[None]:
         """Show the simulated time to all code in a `with` block, through a new freeze or the one given."""
@@ -228,7 +211,7 @@ class Harmony(Sealed):
     @property
     def runs(self) -> list[Run]:
         """Every run so far, scheduled ones included."""
-        return Objects(self.runner.runs, '"Load" in jitterbit.runs[0]')
+        return Objects(self._driver.runs, '"Load" in jitterbit.runs[0]')
 
     @property
     def project(self) -> Project:
@@ -294,10 +277,10 @@ class Harmony(Sealed):
         test_mode: bool = False,
         documents: list[Document] | None = None,
     ) -> OperationHost:
-        operation, deployment = Operation(step.name, (step,)), self.runner.deployment(project)
-        chain, run = self.runner.launch(deployment, operation, variables, agent, "evaluate", test_mode)
+        operation, deployment = Operation(step.name, (step,)), self._driver.deployment(project)
+        chain, run = self._driver.launch(deployment, operation, variables, agent, "evaluate", test_mode)
         chain.payload.documents = documents
-        self.runner.complete(chain)
+        self._driver.complete(chain)
         if not run.status.succeeded:
             raise ScriptFailedError(run.error or "", run.operations[0].error_location)
         return chain.first_host
@@ -331,7 +314,7 @@ class Harmony(Sealed):
         label = name if isinstance(name, str) else name.name
         # With no spec, a made-up attribute such as `called_once` would be true.
         mock = Mock(name=label, spec_set=[], return_value=return_value, side_effect=side_effect)
-        deployment = self.runner.deployment(project)
+        deployment = self._driver.deployment(project)
         only_in = None if operation is None else deployment.operation(operation)
         stand_in = StandIn(label, mock, to_seconds(duration), sets or {}, only_in)
         self._org.mocks.add(name, stand_in, kind, [deployment.project] if project else self.projects)
@@ -363,13 +346,13 @@ class Harmony(Sealed):
 
     def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""
-        deployment = self.runner.deployment(project)
+        deployment = self._driver.deployment(project)
         for operation in self._scheduled(deployment, operations):
             self._timetable.enable(deployment, operation)
 
     def disable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """Undo `enable_schedules`, for these operations or for all."""
-        deployment = self.runner.deployment(project)
+        deployment = self._driver.deployment(project)
         for operation in self._scheduled(deployment, operations):
             self._timetable.disable(deployment, operation)
 

@@ -115,7 +115,7 @@ def may_use(project: BaseProject, operation: Operation, target: Component | str)
 
 def resolve_action(project: BaseProject, action: Component | str) -> Component | None:
     try:
-        return project.action_target(action)
+        return project.components.action_target(action)
     except UnknownNameError:
         return None
 

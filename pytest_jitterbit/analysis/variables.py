@@ -40,7 +40,7 @@ def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
         return
     if any(_names(source, key) for source in sources):
         return
-    scripts = [*sources, *(script.source for script in project.all_scripts())]
+    scripts = [*sources, *(script.source for script in project.components.all_scripts())]
     if any(_names(source, key) for source in scripts):
         return
     in_settings = {each for component in project.components for each in variables_in(component)}

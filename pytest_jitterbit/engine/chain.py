@@ -210,7 +210,7 @@ class Chain(Task):
         self.stack.append(host)
         try:
             host.begin(previous)
-            self.deployment.project.check_links(job.operation)
+            self.deployment.project.components.check_links(job.operation)
             self._run_steps(host)
         except Canceled as canceled:
             host.end_canceled(canceled.reason)
@@ -244,7 +244,7 @@ class Chain(Task):
         condition: Condition = "on success" if status.succeeded else "on fail"
         following = None
         for action in operation.on_success if condition == "on success" else operation.on_fail:
-            target = self.deployment.project.action_target(action)
+            target = self.deployment.project.components.action_target(action)
             host.record(ActionFired(host.run, condition, target))
             if isinstance(target, Operation):
                 following = target

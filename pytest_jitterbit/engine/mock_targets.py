@@ -33,13 +33,17 @@ def holds(project: BaseProject, component: Component) -> bool:
 
 
 def is_called(function: str, projects: Sequence[BaseProject]) -> bool:
-    scripts = (script for project in projects for script in project.all_scripts())
+    scripts = (script for project in projects for script in project.components.all_scripts())
     return any(function in usage_of(script.source).functions for script in scripts)
 
 
 def at_place(place: Place, project: BaseProject) -> Component:
     """To mock an Invoke step is to mock the operation that it runs, there only."""
-    return project.action_target(place.step.operation) if isinstance(place.step, Invoke) else place.step
+    return (
+        project.components.action_target(place.step.operation)
+        if isinstance(place.step, Invoke)
+        else place.step
+    )
 
 
 def resolve(

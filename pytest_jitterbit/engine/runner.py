@@ -22,8 +22,8 @@ AgentChoice = Agent | str | int | None
 GivenVariables = Mapping[str, object] | None
 
 
-class Runner:
-    """Starts chains for the test, and drives them until it may go on. It is the `chain_runner` fixture."""
+class Driver:
+    """Starts chains for the test, and gives them turns until the test may go on."""
 
     def __init__(self, org: Organization, on_use: Callable[[], object]) -> None:
         self.org = org
@@ -37,38 +37,7 @@ class Runner:
         self._dropped_at_close: list[Chain] = []
         org.clock.travel = self._travel
 
-    def __repr__(self) -> str:
-        return f"<Runner with {len(self._live)} unfinished chains>"
-
-    def run(
-        self,
-        operation: str | Operation,
-        variables: GivenVariables = None,
-        agent: AgentChoice = None,
-        *,
-        project: BaseProject | str | None = None,
-    ) -> Run:
-        """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
-        deployment = self.deployment(project)
-        chain, run = self.launch(deployment, deployment.operation(operation), variables, agent)
-        self.complete(chain)
-        return run
-
-    def start(
-        self,
-        operation: str | Operation,
-        variables: GivenVariables = None,
-        agent: AgentChoice = None,
-        *,
-        project: BaseProject | str | None = None,
-    ) -> Run:
-        """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
-        deployment = self.deployment(project)
-        _, run = self.launch(deployment, deployment.operation(operation), variables, agent)
-        return run
-
     def settle(self) -> None:
-        """Drive everything that is queued or under way to its end."""
         families = list({chain.family: None for chain in self._live})
 
         def done() -> bool:
@@ -94,7 +63,7 @@ class Runner:
     def launch(
         self,
         deployment: Deployment,
-        operation: Operation,
+        operation: str | Operation,
         variables: GivenVariables = None,
         agent: AgentChoice = None,
         trigger: Trigger = "start",
@@ -198,3 +167,42 @@ class Runner:
             self.org.queue.remove(chain.first)
             if chain in self._live:
                 self._dispatcher.finish(chain)
+
+
+class Runner:
+    """Runs operations for a test. It is the `chain_runner` fixture, and `Harmony` has the same methods."""
+
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
+
+    def __repr__(self) -> str:
+        return f"<Runner with {len(self._driver.unfinished)} unfinished chains>"
+
+    def run(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: BaseProject | str | None = None,
+    ) -> Run:
+        """Run a chain with all its asynchronous descendants. A failure is a result, not an exception."""
+        chain, run = self._driver.launch(self._driver.deployment(project), operation, variables, agent)
+        self._driver.complete(chain)
+        return run
+
+    def start(
+        self,
+        operation: str | Operation,
+        variables: GivenVariables = None,
+        agent: AgentChoice = None,
+        *,
+        project: BaseProject | str | None = None,
+    ) -> Run:
+        """Only queue it. `settle`, `run` and moves of the clock drive what is queued."""
+        _, run = self._driver.launch(self._driver.deployment(project), operation, variables, agent)
+        return run
+
+    def settle(self) -> None:
+        """Drive everything that is queued or under way to its end."""
+        self._driver.settle()

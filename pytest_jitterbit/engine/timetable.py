@@ -7,19 +7,19 @@ from ..model.components import Operation, Unsupported
 from ..model.deployment import Deployment
 from ..script.zones import zone
 from .chain import Chain
-from .runner import Runner
+from .runner import Driver
 
 
 class Timetable:
     """Starts the operations whose schedules are enabled, as the clock passes their times."""
 
-    def __init__(self, runner: Runner) -> None:
-        self._runner = runner
+    def __init__(self, driver: Driver) -> None:
+        self._driver = driver
         # Timers can't be cancelled, so each checks that its token is still the current one.
         self._enabled: dict[tuple[Deployment, Operation], object] = {}
 
     def enable(self, deployment: Deployment, operation: Operation) -> None:
-        schedule, clock = operation.schedule, self._runner.org.clock
+        schedule, clock = operation.schedule, self._driver.org.clock
         if schedule is None:
             raise ValueError(f"{operation.name!r} has no schedule.")
         if isinstance(schedule, Unsupported):
@@ -39,9 +39,9 @@ class Timetable:
                 arm(last if still_going else launch(last))
 
         def launch(last: Chain | None) -> Chain:
-            chain, _ = self._runner.launch(deployment, operation, trigger="schedule")
+            chain, _ = self._driver.launch(deployment, operation, trigger="schedule")
             if last:
-                self._runner.org.chooser.enable(chain, last)
+                self._driver.org.chooser.enable(chain, last)
             return chain
 
         arm(None)

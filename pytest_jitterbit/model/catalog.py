@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..errors import UnknownNameError, unknown
 from .activities import Activity, Endpoint
-from .components import Component, Operation, Step
+from .components import Action, Component, Invoke, Operation, Script, Step
+from .transformation import Transformation
 
 _C = TypeVar("_C", bound=Component)
 
@@ -182,6 +183,31 @@ class Catalog:
         as_tag = reference.startswith("<TAG>")
         names = [each.tag if as_tag else each.full_name for each in self if is_kind(each, kind)]
         raise unknown(kind or "component", reference, names)
+
+    def all_scripts(self) -> list[Script]:
+        """Every piece of Jitterbit Script: named scripts, steps written in place, and mappings."""
+        parts: list[object] = []
+        for each in self:
+            parts += each.steps if isinstance(each, Operation) else [each]
+        parts += [script for each in parts if isinstance(each, Transformation) for script in each.scripts]
+        return list(dict.fromkeys(each for each in parts if isinstance(each, Script)))
+
+    def action_target(self, action: Action) -> Component:
+        if not isinstance(action, str):
+            return self.current(action)
+        is_email = not self.matches(action, "operation") and self.matches(action, "email")
+        return self.find(action, "email" if is_email else "operation")
+
+    def check_links(self, operation: Operation) -> None:
+        """Refuse a misspelt or impossible link even if this run won't follow it."""
+        for step in operation.steps:
+            if isinstance(step, Invoke) and isinstance(step.operation, str):
+                self.find(step.operation, "operation")
+        for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
+            if sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
+                raise ValueError(
+                    f"{operation.name!r} runs two operations on {condition}, but the platform allows one."
+                )
 
 
 def ambiguous(reference: str, found: list[Component], hint: str = "") -> UnknownNameError:

@@ -81,32 +81,6 @@ class BaseProject:
     def scripts(self) -> Mapping[str, Component]:
         return Named("script", [each for each in self.components if each.kind == "script"])
 
-    def all_scripts(self) -> list[Script]:
-        """Every piece of Jitterbit Script: named scripts, steps written in place, and mappings."""
-        parts: list[object] = []
-        for each in self.components:
-            parts += each.steps if isinstance(each, Operation) else [each]
-        parts += [script for each in parts if isinstance(each, Transformation) for script in each.scripts]
-        return list(dict.fromkeys(each for each in parts if isinstance(each, Script)))
-
-    def action_target(self, action: Action) -> Component:
-        if not isinstance(action, str):
-            return self.components.current(action)
-        matches = self.components.matches
-        is_email = not matches(action, "operation") and matches(action, "email")
-        return self.components.find(action, "email" if is_email else "operation")
-
-    def check_links(self, operation: Operation) -> None:
-        """Refuse a misspelt or impossible link even if this run won't follow it."""
-        for step in operation.steps:
-            if isinstance(step, Invoke) and isinstance(step.operation, str):
-                self.components.find(step.operation, "operation")
-        for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
-            if sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
-                raise ValueError(
-                    f"{operation.name!r} runs two operations on {condition}, but the platform allows one."
-                )
-
     def add(self, component: _C) -> _C:
         """Add a component under a name that is still free."""
         if self.components.under(component.tag[5:-6]):

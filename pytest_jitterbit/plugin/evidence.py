@@ -17,7 +17,7 @@ class Evidence:
         self._events = {harmony: harmony.trace.events[start:] for harmony, start in harmonies.items()}
         self.hazards = self.of(Hazard) if any(each.trace.hazards for each in harmonies) else []
         self.projects = [project for harmony in harmonies for project in harmony.projects]
-        self.unfinished = [chain for harmony in harmonies for chain in harmony.runner.unfinished]
+        self.unfinished = [name for harmony in harmonies for name in harmony.unfinished]
 
     def of(self, kind: type[_E]) -> list[_E]:
         return [event for events in self._events.values() for event in events if type(event) is kind]

@@ -128,7 +128,7 @@ class Explorer:
             result = search(attempt, options, seed if isinstance(seed, int) else 0)
         except _TimedOut as timeout:
             add_section(next(report for report, error in self._results if error), _TITLE, str(timeout))
-            self._report_last(item, nextitem, "timed out, not exhaustive", seconds)
+            self._report_last(item, nextitem, "timed out, not exhaustive", False, seconds)
             return None
         except ExplorationError as error:
             self._refusal = error
@@ -138,11 +138,11 @@ class Explorer:
         if result.failure:
             self._failed_in = next(report.when for report, error in self._results if error)
             return ReplayToken.of(result.failure, item.nodeid)
-        self._report_last(item, nextitem, str(result), seconds)
+        self._report_last(item, nextitem, str(result), result.exhaustive, seconds)
         return None
 
     def _report_last(
-        self, item: pytest.Item, nextitem: pytest.Item | None, summary: str, seconds: float
+        self, item: pytest.Item, nextitem: pytest.Item | None, summary: str, exhaustive: bool, seconds: float
     ) -> None:
         reports, self._results = [report for report, _ in self._results], []
         call = pytest.CallInfo.from_call(partial(tear_down_for, item, nextitem), "teardown")
@@ -152,6 +152,7 @@ class Explorer:
         for report in reports:
             if not _is_subtest(report):
                 report.user_properties.append((EXPLORED, summary))
+                vars(report)[EXPLORED] = summary, exhaustive
                 report.duration = seconds if report.when == "call" else report.duration
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)

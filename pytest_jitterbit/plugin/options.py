@@ -99,13 +99,12 @@ def _start_exploring(config: pytest.Config) -> None:
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     """Under xdist only the workers explore, so this reads the reports."""
     passed = terminalreporter.stats.get("passed", [])
-    explored = [
-        (each.nodeid, value) for each in passed for name, value in each.user_properties if name == EXPLORED
-    ]
+    explored = [(each.nodeid, *vars(each)[EXPLORED]) for each in passed if EXPLORED in vars(each)]
     if explored:
         terminalreporter.section("Jitterbit exploration")
-        partial = [(test, summary) for test, summary in explored if "not exhaustive" in summary]
-        for test, summary in explored if len(explored) <= 10 or terminalreporter.verbosity > 0 else partial:
+        partial = [(test, summary, exhaustive) for test, summary, exhaustive in explored if not exhaustive]
+        shows_all = len(explored) <= 10 or terminalreporter.verbosity > 0
+        for test, summary, _ in explored if shows_all else partial:
             terminalreporter.line(f"{test}: {summary}")
         terminalreporter.line(f"{len(explored) - len(partial)} of {len(explored)} searches finished.")
 

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ..project import Project
     from ..scheduling.chooser import Chooser
 
-# The name of the property that says how far a test was explored.
+# The name of the property, and of the attribute of a report, that say how far a test was explored.
 EXPLORED = "jitterbit_explore"
 
 # On the config.

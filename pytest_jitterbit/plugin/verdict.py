@@ -116,7 +116,7 @@ def _unfinished(item: pytest.Item, watch: Watch) -> Iterator[str]:
     for harmony in watch.harmonies:
         try:
             # A `with` block checks its own as it ends.
-            if harmony is item.stash.get(HARMONY, None) or not harmony.runner.closed:
+            if harmony is item.stash.get(HARMONY, None) or not harmony.closed:
                 harmony.check_finished()
         except JitterbitError as error:
             yield str(error)
@@ -134,7 +134,7 @@ def _broken(expectations: Sequence[tuple[pytest.Mark, Expectation]], evidence: E
         if problem:
             yield f"{_written(mark)} doesn't hold. {problem}"
         elif expectation.asserts_absence and evidence.unfinished:
-            name = evidence.unfinished[0].first.name
+            name = evidence.unfinished[0]
             yield f"{_written(mark)} can't be judged until {name!r} has ended. Call jitterbit.settle()."
 
 

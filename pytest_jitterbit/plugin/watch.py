@@ -63,7 +63,7 @@ class Watch:
     def _release_last(self) -> None:
         """A property test makes thousands, one after the other, and most leave nothing to judge."""
         last = next(reversed(self.harmonies), None)
-        if last and last.runner.closed and not (self.marks or last.hazards):
+        if last and last.closed and not (self.marks or last.hazards):
             from ..reports.secrets import add_run_secrets
 
             add_run_secrets(self._secrets, last, self._searched.pop(last, 0))
@@ -83,7 +83,7 @@ class Watch:
     def _remember_secrets(self) -> None:
         """Only the latest are kept. A short one would garble the reports of unrelated tests."""
         values = [project.variables.get(name) for project in self._projects for name in project.hidden]
-        values += [value for harmony in self.harmonies for value in harmony.secrets]
+        values += [value for harmony in self.harmonies for value in harmony.trace.secrets]
         for value in values:
             if isinstance(value, str) and len(value) >= PIECE:
                 self._remembered.pop(value, None)

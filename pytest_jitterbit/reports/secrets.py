@@ -14,12 +14,12 @@ def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:
 
 def add_run_secrets(secrets: Secrets, harmony: Harmony, start: int = 0) -> int:
     """Search its operations' runs from `start`, and return the place from which to search them next time."""
-    secrets.update(harmony.secrets)
+    secrets.update(harmony.trace.secrets)
     for project in harmony.projects:
         add_project_secrets(secrets, project)
     trace = harmony.trace
     resume = len(trace.runs)
     for place, run in enumerate(trace.runs[start:], start):
-        add_variables(secrets, trace.endings.get(run, run).variables, harmony.secrets.names)
+        add_variables(secrets, trace.endings.get(run, run).variables, harmony.trace.secrets.names)
         resume = resume if run in trace.endings else min(resume, place)
     return resume

@@ -9,7 +9,9 @@ def test_references_have_their_place_their_target_and_their_timing():
     project.script("Start", source)
     project.script("Broken", "RunScript(")
 
-    references = [each for script in project.all_scripts() for each in references_in(project, script)]
+    references = [
+        each for script in project.components.all_scripts() for each in references_in(project, script)
+    ]
     found = [(each.literal.line, each.function, each.target, each.synchronous) for each in references]
 
     assert found == [(2, "runoperation", child, False), (3, "runscript", None, True), (4, "", child, True)]

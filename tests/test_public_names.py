@@ -1,9 +1,24 @@
 """What a test is handed shows its documented names, and none of the simulator's."""
 
+import inspect
+import re
+from pathlib import Path
+
 import pytest
+
+from pytest_jitterbit import Harmony
+from pytest_jitterbit.settings import DEFAULTS
+
+PAGES = Path(__file__).parent.parent.glob("docs/*.md")
+CODE = re.findall(r"`+([^`]+)`+", "".join(page.read_text(encoding="utf-8") for page in PAGES))
+DOCUMENTED = set(re.findall(r"\w+", " ".join(CODE)))
 
 STORAGE = """add_field delete delete_field delete_many description edit environment fields get id insert
     insert_many name query update update_many"""
+
+
+def public_names(subject):
+    return {name for name in dir(subject) if not name.startswith("_")}
 
 
 def remote(jitterbit):
@@ -38,4 +53,19 @@ def countries(jitterbit):
     ],
 )
 def test_only_the_documented_names_show(jitterbit, get, names):
-    assert {name for name in dir(get(jitterbit)) if not name.startswith("_")} == set(names.split())
+    assert public_names(get(jitterbit)) == set(names.split())
+
+
+def test_every_name_of_the_main_objects_is_in_the_manual(jitterbit):
+    contexts = []
+    jitterbit.project.operation("Load", contexts.append)
+    run = jitterbit.run("Load")
+
+    for subject in (jitterbit, jitterbit.runner, jitterbit.project, run, run["Load"], *contexts):
+        assert public_names(subject) - DOCUMENTED == set(), subject
+
+
+def test_harmony_shows_its_settings_as_parameters():
+    parameters = inspect.signature(Harmony).parameters
+
+    assert {name: each.default for name, each in parameters.items()} == DEFAULTS
