@@ -79,6 +79,7 @@ class Harmony(Runner, Sealed):
         self.trace = trace or Trace()
         self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
         super().__init__(Driver(self._org, partial(announce, self)))
+        self.secrets = self.trace.secrets
         self.runner = Runner(self._driver)
         self._timetable = Timetable(self._driver)
         self.clock = self._org.clock.public

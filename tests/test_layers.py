@@ -31,7 +31,7 @@ RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split
 # The files that import one another.
 CYCLES = [
     ["engine.api", "engine.mocks"],
-    ["engine.chain", "engine.dispatcher", "engine.host", "engine.nesting", "engine.steps"],
+    ["engine.chain", "engine.dispatcher", "engine.host", "engine.steps"],
 ]
 
 FILES = {

@@ -19,7 +19,6 @@ from ..services.cache import CacheKey
 from ..trace.events import ActionFired, ChainStarted, Condition, Logged, OperationEnded, Status, Trigger
 from .document import Payload
 from .host import OWN_VARIABLES, Canceled, OperationHost
-from .nesting import nested
 from .organization import Organization
 from .queue import Job
 from .snapshots import Snapshots
@@ -133,17 +132,18 @@ class Chain(Task):
         if asynchronous:
             return self._start_chain(caller, operation)
         own = [(key, caller.variables[key]) for key in OWN_VARIABLES]
+        caller.nest(operation.name)
         # A chunk's thread has a copy of the globals, which its callees share.
         outer, self.variables = self.variables, caller.variables
         try:
-            with nested(caller, operation.name):
-                if any(host.run.operation is operation for host in self.stack):
-                    self._count_repeat(caller, operation)
-                self.org.queue.before_adding(operation)
-                job = self._job(operation, "call", caller)
-                ending = self._run_with_actions(job, Payload(caller.payload.written)).ending
+            if any(host.run.operation is operation for host in self.stack):
+                self._count_repeat(caller, operation)
+            self.org.queue.before_adding(operation)
+            job = self._job(operation, "call", caller)
+            ending = self._run_with_actions(job, Payload(caller.payload.written)).ending
         finally:
             self.variables = outer
+            caller.nesting -= 1
         caller.variables.update(own)
         if not (succeeded := ending.status.succeeded):
             caller.child_failed = True

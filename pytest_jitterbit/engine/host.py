@@ -1,5 +1,6 @@
 """One operation as it runs."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
 from math import isfinite
@@ -13,6 +14,7 @@ from ..errors import (
     Location,
     OperationError,
     ScriptError,
+    SimulationError,
     UnknownNameError,
 )
 from ..formats.sizes import cut_text
@@ -24,7 +26,7 @@ from ..script.values import Date, Value, from_python, to_int, to_python, to_stri
 from ..script.variables import Variables
 from ..services.access import Mode
 from ..services.cache import SimulatedCache
-from ..services.clock import HOUR, MILLISECOND, SECOND
+from ..services.clock import MILLISECOND, SECOND
 from ..services.datastore import Datastore
 from ..trace.events import Event, Logged, OperationEnded, OperationStarted, ScriptTraced, Status
 from ..trace.hazards import Hazard, hazard_kind
@@ -45,11 +47,15 @@ SECRET_EXPOSED = hazard_kind(
     "secret-exposed", possible_once="a message was logged or sent while a hidden variable had a telling value"
 )
 
+_DEFAULT_NESTING = 10
+_DEEPEST = 500
+_FRAMES_A_LEVEL = 40
+_CLOUD_SECONDS = 6 * 3600
 LOG_LIMIT = 50 * 1024
-CLOUD_RUNTIME = 6 * HOUR
 PREFIX = "jitterbit.operation."
 # These describe the running operation, so a caller gets its own back. The error variables carry over.
-OWN_VARIABLES = tuple(PREFIX + name for name in ("name", "guid", "info", "warning"))
+OWN_VARIABLES = _NAME, _GUID, _INFO, _WARNING = [PREFIX + key for key in ("name", "guid", "info", "warning")]
+_PROJECT_NAME = PREFIX + "project_name"
 
 
 class Canceled(Unwind):
@@ -63,23 +69,20 @@ class Canceled(Unwind):
 class OperationHost:
     """One operation, from its start to its last action. `api.Host` describes what its steps may use."""
 
+    position: int | None = None
+    last_error = ""
+    began = finished = actions_canceled = child_failed = _warned = _informed = False
+
     def __init__(self, chain: "Chain", job: Job, payload: Payload) -> None:
         org = self.org = chain.org
         self.chain, self.job, self.payload = chain, job, payload
         self.settings, self.clock, self.zone = org.settings, org.clock, org.clock.zone
         self.gate, self.user_code, self.secrets = org.scheduler, org.user_code, org.trace.secrets
         self.agent, self.agents, self.deployment = chain.started.agent, org.agents, chain.deployment
-        self.variables, self.budget, self.test_mode = (
-            chain.variables,
-            chain.family.budget,
-            chain.family.test_mode,
-        )
+        self.variables = chain.variables
+        self.budget, self.test_mode = chain.family.budget, chain.family.test_mode
         self.scopes = Scope(), Scope(), chain.scope, chain.family.scope, org.scope
-        self.position: int | None = None
         self.nesting: int = chain.stack[-1].nesting if chain.stack else 0
-        self.last_error = ""
-        self.began = self.finished = self.actions_canceled = False
-        self.child_failed = self._warned = self._informed = False
         self._reported: set[Hazard] = set()
         self.mock = self.mock_for(job.operation)
         self.run = job.run = OperationStarted(
@@ -92,10 +95,9 @@ class OperationHost:
             self.variables,
             self.snapshot(),
         )
-        longest = round(
-            min(job.operation.timeout_seconds, self.settings.max_operation_runtime_seconds) * SECOND
-        )
-        self._deadline = self.run.micros + (min(longest, CLOUD_RUNTIME) if self.settings.cloud else longest)
+        longest = min(job.operation.timeout_seconds, self.settings.max_operation_runtime_seconds)
+        seconds = min(longest, _CLOUD_SECONDS) if self.settings.cloud else longest
+        self._deadline = self.run.micros + round(seconds * SECOND)
 
     def __repr__(self) -> str:
         return f"<OperationHost of {self.run.name!r}>"
@@ -106,8 +108,9 @@ class OperationHost:
         """`previous` is the end of the operation whose action this one is."""
         operation, variables = self.run.operation, self.variables
         self.org.trace.record(self.run)
-        variables.update(zip(OWN_VARIABLES, (operation.name, operation_guid(operation), "", ""), strict=True))
-        variables[PREFIX + "project_name"] = self.deployment.project.name
+        variables[_NAME], variables[_GUID] = operation.name, operation_guid(operation)
+        variables[_INFO] = variables[_WARNING] = ""
+        variables[_PROJECT_NAME] = self.deployment.project.name
         if previous:
             variables[PREFIX + "previous.error"] = previous.error or ""
             if previous.status.succeeded:
@@ -260,6 +263,25 @@ class OperationHost:
 
     def call(self, operation: Operation, asynchronous: bool) -> bool:
         return self.chain.call(self, operation, asynchronous)
+
+    def nest(self, callee: str) -> None:
+        """Go one `RunScript` or `RunOperation` deeper. The caller takes one from `nesting` afterwards."""
+        limit = to_int(self.variables["jitterbit.scripting.nesting.max"] or 0)
+        limit = limit if limit > 0 else _DEFAULT_NESTING
+        if self.nesting >= limit:
+            raise OperationError(
+                f"Calling {callee!r} would exceed the maximum nesting of {limit} RunScript and "
+                "RunOperation calls. Look for runaway recursion, or raise $jitterbit.scripting.nesting.max."
+            )
+        if self.nesting >= _DEEPEST:
+            raise SimulationError(
+                f"Calls to {callee!r} are nested {_DEEPEST} deep, which looks like runaway recursion."
+            )
+        room = sys.getrecursionlimit()
+        if self.nesting > _DEFAULT_NESTING and room < _DEEPEST * _FRAMES_A_LEVEL:
+            sys.setrecursionlimit(_DEEPEST * _FRAMES_A_LEVEL)
+            self.user_code.patches.callback(sys.setrecursionlimit, room)
+        self.nesting += 1
 
     def stand_in(self, target: Component | str) -> StandIn | None:
         job = self.job

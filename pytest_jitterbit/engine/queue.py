@@ -56,14 +56,15 @@ class OperationQueue:
         self._gate.access(("queue", None), Mode.ADD, "left", "the queue")
 
     def add(self, job: Job) -> None:
-        if job not in self._jobs:
-            self._jobs[job] = None
+        if self._gate.explores and job not in self._jobs:
             self._changed(job)
+        self._jobs[job] = None
 
     def remove(self, job: Job) -> None:
         self._jobs.pop(job, None)
-        self._changed(job)
-        self._gate.touch(EndOf(job.chain.id, job.number), Mode.ADD)
+        if self._gate.explores:
+            self._changed(job)
+            self._gate.touch(EndOf(job.chain.id, job.number), Mode.ADD)
 
     def cancel(self, job: Job, reason: str) -> None:
         self._gate.touch(EVERYTHING, Mode.WRITE)

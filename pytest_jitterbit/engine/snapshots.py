@@ -1,7 +1,5 @@
 """Keeps the variables and the data of each step, without letting a long run fill the memory with them."""
 
-from collections.abc import Sized
-
 from ..script.values import Value, share
 from ..script.variables import Variables
 from ..trace.events import Dropped, StepData
@@ -10,6 +8,7 @@ from .state import KnownSizes
 
 _MANY_RUNS = 1000
 _LARGE = 1000
+_SIZED = (str, bytes, list, dict)
 _MOST_KEPT_BYTES = 300_000_000
 _BYTES_PER_ITEM = 200
 
@@ -25,7 +24,7 @@ class Snapshots:
     def take(self, variables: Variables, run_number: int) -> Variables:
         if run_number > _MANY_RUNS or self._kept_bytes > _MOST_KEPT_BYTES:
             variables = self._without_large(variables)
-        else:
+        elif self._sizes:
             for name, (content, size) in self._sizes.items():
                 if content is variables.get(name) and content is not self._latest.get(name):
                     self._kept_bytes += size
@@ -34,11 +33,14 @@ class Snapshots:
 
     def _without_large(self, variables: Variables) -> Variables:
         """A copy of a growing value for each of very many calls would take quadratic time and memory."""
+        latest = self._latest
         large = {
             name: f"${name} is large, so it wasn't kept for each of so many runs. Read it from run.variables."
             for name, value in variables.items()
-            if isinstance(value, Sized) and len(value) > _LARGE and value is not self._latest.get(name)
+            if value is not latest.get(name) and isinstance(value, _SIZED) and len(value) > _LARGE
         }
+        if not large:
+            return variables
         kept = {name: value for name, value in variables.items() if name not in large}
         return Variables(kept, {**variables.unavailable, **large})
 
@@ -63,6 +65,6 @@ class KeptData:
 
 def _weight(content: object) -> int:
     """Roughly the bytes that it takes."""
-    if isinstance(content, list | dict):
+    if isinstance(content, (list, dict)):
         return len(content) * _BYTES_PER_ITEM
     return len(content) if isinstance(content, str) or type(content) is bytes else 0

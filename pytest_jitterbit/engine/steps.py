@@ -38,8 +38,9 @@ def _run_steps(host: OperationHost) -> None:
     data: StepData = None if payload.documents is None else kept.documents(payload.documents)
     for position, step in enumerate(operation.steps):
         host.position = position
-        is_source = isinstance(step, Component) and host.connector(step).is_source(step)
-        given = None if is_source or isinstance(step, Script | Invoke) else data
+        takes_no_data = isinstance(step, (Script, Invoke))
+        is_source = not takes_no_data and isinstance(step, Component) and host.connector(step).is_source(step)
+        given = None if is_source or takes_no_data else data
         documents, value, output, completed = payload.documents, payload.value, None, False
         try:
             _run_step(host, step)
@@ -50,7 +51,7 @@ def _run_steps(host: OperationHost) -> None:
             elif completed and (isinstance(step, Script) or payload.value is not value):
                 output = kept.value(payload.value)
                 data = output if documents is None else data
-            host.record(StepFinished(host.run, position, completed, given, output, host.snapshot()))
+            host.org.trace.record(StepFinished(host.run, position, completed, given, output, host.snapshot()))
         if is_source and payload.documents == []:
             always = host.settings.always_run_success_operation
             host.actions_canceled |= not (always or operation.run_success_without_files)

@@ -204,7 +204,7 @@ class Catalog:
             if isinstance(step, Invoke) and isinstance(step.operation, str):
                 self.find(step.operation, "operation")
         for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
-            if sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
+            if actions and sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
                 raise ValueError(
                     f"{operation.name!r} runs two operations on {condition}, but the platform allows one."
                 )

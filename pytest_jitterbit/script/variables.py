@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from ..errors import UnsupportedError
-from .values import Value, share
+from .values import OwnedArray, OwnedDictionary, Value, share
+
+_OWNED = frozenset((OwnedArray, OwnedDictionary))
 
 
 def variable_key(name: str) -> str:
@@ -24,7 +26,7 @@ class Variables(dict[str, Value]):
         values: Mapping[str, Value] | Iterable[tuple[str, Value]] = (),
         unavailable: Mapping[str, str] | None = None,
     ) -> None:
-        super().__init__(values)
+        self.update(values)
         self.unavailable = unavailable or {}
 
     def __missing__(self, key: str) -> None:
@@ -37,6 +39,9 @@ class Variables(dict[str, Value]):
 
     def snapshot(self) -> "Variables":
         """A copy that later changes on either side don't reach."""
-        for value in self.values():
-            share(value)
+        # This runs after each step, and most globals are scalars.
+        if not _OWNED.isdisjoint(map(type, self.values())):
+            for value in self.values():
+                if type(value) in _OWNED:
+                    share(value)
         return Variables(self, self.unavailable)

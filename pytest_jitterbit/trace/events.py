@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar, dataclass_transform
 
 from ..errors import Location
 from ..guards import StrictEnum
@@ -51,7 +51,16 @@ class Event:
     __slots__ = ()
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+_E = TypeVar("_E", bound=Event)
+
+
+@dataclass_transform(eq_default=False, frozen_default=True)
+def event(kind: type[_E]) -> type[_E]:
+    """Only mypy keeps these frozen. Python's own check would add a tenth to the time of an operation."""
+    return dataclass(slots=True, eq=False, repr=False)(kind)
+
+
+@event
 class ChainStarted(Event):
     """The identity of a chain. `root` is the id of the one that the test or a schedule started."""
 
@@ -66,7 +75,7 @@ class ChainStarted(Event):
         return self.id != self.root
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class OperationStarted(Event):
     """The identity of one run of an operation.
 
@@ -105,7 +114,7 @@ class Dropped:
 StepData = tuple[Shown, ...] | Dropped | Value
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class StepFinished(Event):
     """A step is over. `position` counts from 0. A step that hasn't `completed` ended its operation."""
 
@@ -121,7 +130,7 @@ class StepFinished(Event):
         return self.run.operation.steps[self.position]
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class Logged(Event):
     """A message went into an operation's log."""
 
@@ -129,7 +138,7 @@ class Logged(Event):
     message: str
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class Called(Event):
     """A mock or an outside system was called. The envelope is all that it received, as plain data."""
 
@@ -138,14 +147,14 @@ class Called(Event):
     envelope: Mapping[str, object]
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class CancelRequested(Event):
     """The operation will be canceled at its next turn."""
 
     run: OperationStarted
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class OperationEnded(Event):
     """`began` says that its first step started, and `finished` that its last one ran."""
 
@@ -159,7 +168,7 @@ class OperationEnded(Event):
     variables: Variables
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class ActionFired(Event):
     """An operation's outcome led to another operation, or to an e-mail."""
 
@@ -168,7 +177,7 @@ class ActionFired(Event):
     target: Component
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class RunEnded(Event):
     """A chain and all its asynchronous descendants have ended, or were dropped."""
 
@@ -176,7 +185,7 @@ class RunEnded(Event):
     abandoned: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class ScriptTraced(Event):
     """`hits` goes on filling with the indexes of the `program.probes` that are reached."""
 

@@ -116,7 +116,9 @@ def _may_fit(source: FileRead, name: str) -> bool:
 
 def _is_read_with_other_filters(source: FileRead, project: BaseProject) -> bool:
     """As by `ReadFile(source, "other.txt")`."""
-    references = (each for script in project.all_scripts() for each in references_in(project, script))
+    references = (
+        each for script in project.components.all_scripts() for each in references_in(project, script)
+    )
     return any(
         each.target is source and not (each.call and len(each.call.arguments) == 1) for each in references
     )

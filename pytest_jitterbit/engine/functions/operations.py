@@ -11,7 +11,6 @@ from ...services.clock import MILLISECOND, SECOND
 from ...trace.events import Status
 from .. import scripts
 from ..host import OperationHost, guid_of, operation_guid
-from ..nesting import nested
 from ..queue import Job
 
 
@@ -45,8 +44,11 @@ def rerun_operation(host: OperationHost, synchronous: bool = True) -> bool:
 def run_script(host: OperationHost, script: str, *arguments: Value) -> Value:
     """Runs a script with `_1`, `_2`, ... set."""
     callee = host.find(script, "script")
-    with nested(host, callee.name):
+    host.nest(callee.name)
+    try:
         result = scripts.run_script(host, callee, [share(argument) for argument in arguments])
+    finally:
+        host.nesting -= 1
     return result if result is None or isinstance(result, list | dict) else to_string(result)
 
 
