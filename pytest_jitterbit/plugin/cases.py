@@ -187,7 +187,7 @@ class CaseItem(pytest.Function):
                     claims.append(claim := _claim(key, plain(given)))
                     problem = claim.problem(evidence)
                 if not problem and claim.asserts_absence and evidence.unfinished:
-                    problem = f"It can't be judged until {evidence.unfinished[0].first.name!r} has ended."
+                    problem = f"It can't be judged until {evidence.unfinished[0]!r} has ended."
                 if problem:
                     problems.append(CaseError(f"This {key} doesn't hold. {problem}", given.line))
         if problems:
