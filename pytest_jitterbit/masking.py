@@ -7,13 +7,14 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from hashlib import sha256
 from urllib.parse import quote, quote_plus
 
 MASK = "********"
 # A pattern for what headers, parameters and variables that hold credentials are called.
 SECRET_NAME = (
     r"authorization|cookie|credentials?|pass(?:word|wd|phrase)|pwd|secret|token"
-    r"|(?:api|access|private|secret|subscription)[-_.]?key"
+    r"|(?:api|access|consumer|private|secret|subscription|token)[-_.]?key"
 )
 # This many characters in a row give a secret away.
 PIECE = 8
@@ -91,6 +92,11 @@ class Secrets:
                 self._spellings[len(spelling)][spelling] = value
             for piece in _pieces(value):
                 self._pieces[len(piece)].add(piece)
+
+
+def fingerprint(text: str) -> str:
+    """Shows that a text has changed. It is short, so that very many texts share it and it names none."""
+    return "#" + sha256(text.encode(errors="backslashreplace")).hexdigest()[:4]
 
 
 @lru_cache(maxsize=64)

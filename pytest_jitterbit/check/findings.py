@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..errors import Location
-from ..model.activities import Activity
+from ..model.catalog import noun as noun
 from ..model.components import Component
 
 # Each rule, with the reason for it and the usual fix.
@@ -52,11 +52,6 @@ class Finding:
                 place += f", in {self.location.script.removeprefix(self.component.name).lstrip(':, ')}"
             place += f", line {self.location.line}"
         return f"{place}: {self.message}"
-
-
-def noun(component: Component) -> str:
-    """A source and a target often share a name."""
-    return component.role if isinstance(component, Activity) and component.role != "call" else component.kind
 
 
 def label(component: Component) -> str:

@@ -12,7 +12,7 @@ from ..errors import ExportError
 from ..model.project import BaseProject
 from .design_studio import project as design_studio
 from .design_studio.reader import EntityReader
-from .files import Archive, Folder, read_file
+from .files import Archive, ExportFiles, Folder, read_file
 from .integration_studio import project as integration_studio
 from .integration_studio.reader import FormReader
 
@@ -34,13 +34,26 @@ def readers_in(connector: str) -> tuple[Reader, ...]:
 
 def read_export(path: str | PathLike[str], readers: tuple[Reader, ...]) -> BaseProject:
     """What the export holds. Callers share it, so none may change it. `readers` are asked in turn."""
-    location = Path(path).absolute()
-    if location.name in ("manifest.jip", "project.xml") and location.is_file():
-        location = location.parent
+    location = locate(path)
     try:
         return _parse(location, _state(location), readers)  # type: ignore[arg-type]
     except OSError as error:
         raise ExportError(f"{error.filename or location} can't be read: {error.strerror}.") from None
+
+
+def locate(path: str | PathLike[str]) -> Path:
+    """An index stands for its folder."""
+    location = Path(path).absolute()
+    is_index = location.name in ("manifest.jip", "project.xml") and location.is_file()
+    return location.parent if is_index else location
+
+
+def open_export(path: Path) -> ExportFiles | bytes:
+    """The files of a Design Studio project, or else the JSON of Integration Studio."""
+    if path.is_dir():
+        return Folder(path)
+    data = read_file(path)
+    return Archive(path, data) if data.startswith(b"PK") or path.suffix.lower() == ".jpk" else data
 
 
 def _state(path: Path) -> Hashable:
@@ -52,13 +65,12 @@ def _state(path: Path) -> Hashable:
 
 @lru_cache(maxsize=32)
 def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProject:
-    of_entities = tuple(each for each in readers if issubclass(each, EntityReader))
-    if path.is_dir():
-        folder = Folder(path)
-        folder.hold_schemas()
-        return design_studio.read_project(folder, of_entities)
-    data = read_file(path)
-    if data.startswith(b"PK") or path.suffix.lower() == ".jpk":
-        return design_studio.read_project(Archive(path, data), of_entities)
+    export = open_export(path)
+    if isinstance(export, Folder):
+        export.hold_schemas()
+    if isinstance(export, ExportFiles):
+        return design_studio.read_project(
+            export, [each for each in readers if issubclass(each, EntityReader)]
+        )
     of_forms = [each() for each in readers if issubclass(each, FormReader)]
-    return integration_studio.read_project(path, data, of_forms)
+    return integration_studio.read_project(path, export, of_forms)

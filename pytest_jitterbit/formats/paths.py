@@ -33,6 +33,7 @@ def parse_path(path: str) -> tuple[PathPart, ...]:
     return tuple(PathPart(found[1], found[3], found[2]) for found in _PART.finditer(path.strip("[]")))
 
 
+@lru_cache(maxsize=16384)
 def path_name(name: str) -> str:
     """A name as paths write it."""
     return _PUNCTUATION.sub("?", name)

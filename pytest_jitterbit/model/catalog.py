@@ -33,6 +33,11 @@ def is_kind(component: Component, kind: str) -> bool:
     return kind in ("", component.kind)
 
 
+def noun(component: Component) -> str:
+    """A source and a target often share a name."""
+    return component.role if isinstance(component, Activity) and component.role != "call" else component.kind
+
+
 @lru_cache(maxsize=4096)
 def _readings(reference: str) -> tuple[tuple[str, str], ...]:
     """The index keys that a reference may stand for, best first, each with the kind that it implies."""

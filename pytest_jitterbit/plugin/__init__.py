@@ -18,6 +18,7 @@ from .hooks import (
 )
 from .options import (
     pytest_addoption,
+    pytest_cmdline_main,
     pytest_collection_modifyitems,
     pytest_configure,
     pytest_terminal_summary,
@@ -30,6 +31,7 @@ __all__ = [
     "cloud_datastore",
     "frozen_clock",
     "pytest_addoption",
+    "pytest_cmdline_main",
     "pytest_collection_modifyitems",
     "pytest_configure",
     "pytest_load_initial_conftests",

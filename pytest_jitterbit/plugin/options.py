@@ -54,6 +54,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
+    add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
     ignore = "Findings of that check to silence: a rule, a component, or rule:component."
     add("--jitterbit-check-ignore", metavar="NAME", action="append", default=[], help=ignore)
     parser.addini("jitterbit_check_ignore", ignore, type="linelist")
@@ -61,6 +62,15 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
         parser.addini(
             f"jitterbit_{name}", f"The Jitterbit setting {name} (default: {default}).", default=None
         )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
+    if (export := config.getoption("jitterbit_describe")) is None:
+        return None
+    from .describing import print_description
+
+    return print_description(config, export)
 
 
 def pytest_configure(config: pytest.Config) -> None:

@@ -1,0 +1,249 @@
+"""One walk over the fields of the model's dataclasses, so that a new connector needs no code here."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import MISSING, fields, is_dataclass
+from functools import cached_property
+from typing import Any
+
+from ...analysis.references import resolve_action
+from ...formats.placeholders import PLACEHOLDER
+from ...masking import fingerprint
+from ...model.activities import Activity, Endpoint
+from ...model.catalog import noun
+from ...model.components import Component, Encrypted, Operation, Script, Unsupported
+from ...model.project import BaseProject
+from ...model.transformation import Json, Message, Structure, Transformation, Xml
+from ...script import usage_of
+from ...script.source import Source
+from ...transform.paths import record_path
+from ..printable import printable
+from .redaction import Redactor, withheld
+from .schemas import schema_lines
+
+# These say which component it is, or where it came from, or are shown in another way.
+_NOT_LISTED = {"name", "folder", "id", "file", "role", "numbers", "root"}
+# Design Studio's scripts put a prefix before an id, for the kind of component.
+_PREFIX = re.compile(r"\b(?:op|sc|so|s|t|m)\.")
+_ID = re.compile(rf"({_PREFIX.pattern})?([0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}})")
+_ONE_BLOCK = re.compile(r"\s*<trans>((?:(?!</?trans>).)*)</trans>\s*", re.DOTALL)
+
+
+class Writer:
+    """Describes the components of one project. `stored` has the export's fingerprints, by id."""
+
+    def __init__(self, project: BaseProject, redactor: Redactor, stored: Mapping[str, str]) -> None:
+        self._project = project
+        self._redactor = redactor
+        self._stored = stored
+        self._texts: dict[Component, str] = {}
+
+    def heading(self) -> str:
+        lines = [f"project {self._project.name}"]
+        if self._project.variables:
+            lines += _indented(self._entries("variables", dict(sorted(self._project.variables.items()))))
+        if self._project.hidden:
+            lines.append(f"  hidden variables: {', '.join(sorted(self._project.hidden))}")
+        if "" in self._stored:
+            lines.append(f"  schema files: {self._stored['']}")
+        return _joined([*self._redactor.lines(lines[0]), *lines[1:]])
+
+    def text(self, component: Component) -> str:
+        if component not in self._texts:
+            lines = list(self._fields(component))
+            if _is_partly_read(component) and (
+                stored := component.id and self._stored.get(_bare_id(component))
+            ):
+                lines.append(f"as stored: {stored}")
+            self._texts[component] = _joined([self._reference(component), *_indented(lines)])
+        return self._texts[component]
+
+    def _fields(self, owner: Any) -> Iterator[str]:
+        for name, value in _settings(owner):
+            label = name.replace("_", " ")
+            match owner, name:
+                case Operation(), "steps":
+                    for index, step in enumerate(value):
+                        yield from self._entry(f"step {owner.number_of(index)}", step)
+                case Operation(), "on_success" | "on_fail":
+                    for action in value:
+                        yield from self._entry(label, resolve_action(self._project, action) or action)
+                case Script(), "source":
+                    yield from (f"| {line}" for line in self._lines(_code(value)))
+                case Activity(), "endpoint" if value not in self._project.components:
+                    yield f"endpoint: {value.adapter}"
+                case Activity(), "endpoint":
+                    yield f"endpoint: {self._reference(value).removeprefix('endpoint ')}"
+                case Transformation(), "source" | "target":
+                    yield from self._structure(owner, name, value)
+                case Transformation(), "mappings" if _follows_paths(owner.target):
+                    yield from self._entries(label, value)
+                case _, "headers":
+                    yield from self._entries(label, value, all_private=True)
+                case _, "unknown_settings":
+                    yield from self._entry(label, ", ".join(sorted(value)))
+                case _ if isinstance(value, Mapping):
+                    yield from self._entries(label, dict(sorted(value.items())))
+                case _:
+                    yield from self._entry(label, value, self._redactor.is_private(name))
+
+    def _structure(self, owner: Transformation, side: str, structure: Structure) -> Iterator[str]:
+        if isinstance(structure, Unsupported):
+            yield from self._entry(side, f"can't be run because {structure.reason}")
+            return
+        yield f"{side}: {type(structure).__name__.lower()}"
+        yield from _indented(self._fields(structure))
+        if isinstance(structure, Xml | Json | Message):
+            record = record_path(structure) if isinstance(structure, Message) else None
+            paths = _source_paths(owner) if side == "source" else [*owner.mappings, *owner.loops]
+            for line in schema_lines(structure.root, paths, record):
+                yield f"  {line}"
+
+    def _entries(self, label: str, values: Mapping[str, object], all_private: bool = False) -> Iterator[str]:
+        yield f"{label}:"
+        for key, value in values.items():
+            is_private = all_private or self._redactor.is_private(key)
+            yield from _indented(self._entry(key or "(each row)", value, is_private))
+
+    def _entry(self, label: str, value: object, is_private: bool = False) -> Iterator[str]:
+        if isinstance(value, Script) and value not in self._project.components:
+            is_private = is_private and _holds_text(value)
+            value = _code(value.source)
+        if is_private and isinstance(value, str) and _is_literal(value):
+            yield f"{label}: {withheld(value)}"
+        elif isinstance(value, str) and "\n" in value:
+            yield f"{label}:"
+            yield from (f"  | {line}" for line in self._lines(value))
+        elif isinstance(value, tuple | list) and any(map(is_dataclass, value)):
+            for each in value:
+                yield from self._entry(label.removesuffix("s"), each)
+        elif _is_group(value) and any(_needs_lines(each) for _, each in _settings(value)):
+            yield f"{label}: {''.join(_name_of(value))}"
+            yield from _indented(self._fields(value))
+        else:
+            yield f"{label}: {self._inline(value)}"
+
+    def _inline(self, value: object) -> str:
+        match value:
+            case Unsupported() if value not in self._project.components:
+                return self._inline(f"can't be run because {value.reason}")
+            case Component():
+                return self._reference(value)
+            case Encrypted():
+                return "(encrypted)"
+            case str():
+                text = " ".join(self._lines(value))
+                return text if text.isalnum() or (len(text) > 1 and text == text.strip()) else repr(text)
+            case tuple() | list():
+                return f"({', '.join(map(self._inline, value))})"
+            case bool():
+                return "yes" if value else "no"
+            case _ if is_dataclass(value):
+                words = (f"{name.replace('_', ' ')} {self._inline(each)}" for name, each in _settings(value))
+                return ", ".join([*map(self._inline, _name_of(value)), *words])
+        return "yes" if callable(value) else str(value)
+
+    def _lines(self, text: str) -> list[str]:
+        return self._redactor.lines(_ID.sub(self._named, Source(text, "").text))
+
+    def _named(self, found: re.Match[str]) -> str:
+        """An id that names nothing is data, unless it has the prefix of a reference."""
+        if component := self._by_id.get(found[2]):
+            return f"<{self._label(component)}>"
+        return f"{found[1]}<missing>" if found[1] else found[0]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Component]:
+        return {_bare_id(each): each for each in self._project.components}
+
+    def _reference(self, component: Component) -> str:
+        return " ".join(self._redactor.lines(self._label(component)))
+
+    def _label(self, component: Component) -> str:
+        return f"{noun(component)} {component.full_name}"
+
+
+class DistinguishingWriter(Writer):
+    """Tells components that share a name apart, by a fingerprint of what a plain `Writer` says of each."""
+
+    @cached_property
+    def _plain(self) -> Writer:
+        return Writer(self._project, self._redactor, self._stored)
+
+    def _label(self, component: Component) -> str:
+        label, named = super()._label(component), self._project.components.under(component.full_name)
+        namesakes = [each for each in named if noun(each) == noun(component)]
+        if len(namesakes) < 2 or len(set(map(self._plain.text, namesakes))) < 2:
+            return label
+        return f"{label} {fingerprint(self._plain.text(component))}"
+
+
+def _settings(owner: Any) -> Iterator[tuple[str, Any]]:
+    """The fields that hold something other than their defaults."""
+    for each in fields(owner):
+        value = getattr(owner, each.name)
+        default = each.default if each.default_factory is MISSING else each.default_factory()
+        if value not in (default, None, {}) and each.name not in _NOT_LISTED:
+            yield each.name, value
+
+
+def _bare_id(component: Component) -> str:
+    return _PREFIX.sub("", component.id)
+
+
+def _name_of(value: object) -> list[str]:
+    return [value.name] if hasattr(value, "name") else []
+
+
+def _is_group(value: object) -> bool:
+    return is_dataclass(value) and not isinstance(value, Component)
+
+
+def _needs_lines(value: object) -> bool:
+    if isinstance(value, tuple):
+        return any(map(_is_group, value))
+    return isinstance(value, Mapping) or (isinstance(value, str) and "\n" in value.strip())
+
+
+def _is_partly_read(component: Component) -> bool:
+    """Whether the export may hold more about it than the model does."""
+    if component.unknown_settings or isinstance(component, Activity | Endpoint | Unsupported):
+        return True
+    values = [value for _, value in _settings(component)]
+    values += [each for value in values if isinstance(value, tuple) for each in value]
+    return any(isinstance(each, Unsupported) and not each.id for each in values)
+
+
+def _follows_paths(target: Structure) -> bool:
+    """With no schema, the order of the mappings is the order of the output."""
+    return isinstance(target, Xml | Json | Message) and target.root is None
+
+
+def _source_paths(transformation: Transformation) -> list[str]:
+    paths = [path for script in transformation.scripts for path in usage_of(script.source).paths]
+    return [*paths, *transformation.loops.values()]
+
+
+def _code(source: str) -> str:
+    block = _ONE_BLOCK.fullmatch(source)
+    return block[1].strip() if block else source
+
+
+def _holds_text(script: Script) -> bool:
+    usage = usage_of(script.source)
+    return bool(usage.strings) or not (usage.globals or usage.paths or usage.locals)
+
+
+def _is_literal(value: str) -> bool:
+    """A placeholder with no default only names a variable."""
+    return bool(value) and not ((found := PLACEHOLDER.fullmatch(value)) and found[2] is None)
+
+
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"  {line}" for line in lines)
+
+
+def _joined(lines: Iterable[str]) -> str:
+    return "".join(
+        printable(line.removesuffix(" ") if line.endswith((": ", "| ")) else line) + "\n" for line in lines
+    )
