@@ -19,6 +19,7 @@ from .connectors.email import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
 from .connectors.files.model import FileRead
 from .connectors.files.places import Remotes, find_server
+from .connectors.salesforce.orgs import Orgs
 from .engine import functions as _functions  # noqa: F401  (registers them)
 from .engine.chain import Chain
 from .engine.document import Document, as_documents
@@ -52,6 +53,8 @@ if TYPE_CHECKING:
     from unittest.mock import Mock
 
     from responses import RequestsMock
+
+    from .services.salesforce import Org
 
 ProjectSource = Project | str | PathLike[str]
 _P = ParamSpec("_P")
@@ -344,6 +347,11 @@ class Harmony(Runner, Sealed):
             stage(activity, files, self.project, self._org)
         else:
             self.project.supply(variable_for(activity, files, self._org.starting_variables(self.project, {})))
+
+    def salesforce(self, name: str | EndpointBuilder | Component | None = None) -> "Org":
+        """The org of a Salesforce endpoint or activity, or of the only endpoint. It starts empty."""
+        reference = name.tag if isinstance(name, EndpointBuilder | Component) else name
+        return self._org.scope.get(Orgs).open(reference, self.projects, self._org.clock, self._org.scheduler)
 
     def enable_schedules(self, *operations: str | Operation, project: Project | str | None = None) -> None:
         """From now on, these operations (or all that have a schedule) run as the clock passes their times."""

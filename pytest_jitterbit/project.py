@@ -13,6 +13,7 @@ from .connectors.files.model import FileEndpoint
 from .connectors.http.model import HttpEndpoint
 from .connectors.outside.builder import ConnectorEndpoint
 from .connectors.previous import PreviousTarget
+from .connectors.salesforce.builder import SalesforceEndpoint
 from .connectors.variable import VariableEndpoint
 from .exports.overrides import Overrides, override
 from .model.catalog import Catalog
@@ -53,6 +54,9 @@ class Project(BaseProject):
 
     def api(self, name: str = "API") -> ApiEndpoint:
         return ApiEndpoint(self, name)
+
+    def salesforce(self, name: str = "Salesforce") -> SalesforceEndpoint:
+        return SalesforceEndpoint(self, name)
 
     def connector(self, name: str, adapter: str = "connector") -> ConnectorEndpoint:
         return ConnectorEndpoint(self, name, adapter)

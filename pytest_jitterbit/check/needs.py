@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..analysis.references import resolve_action
 from ..analysis.variables import templates_of
 from ..connectors.files.model import FileRead, FileWrite
+from ..connectors.salesforce.functions import ORG_FUNCTIONS
 from ..formats.placeholders import PLACEHOLDER
 from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
@@ -16,7 +17,7 @@ from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .files import files_used, may_read_from
 from .scripts import compile_error
-from .survey import Survey, need_of
+from .survey import Survey, need_of, orgs_called
 
 # These work on the files themselves, so the mock of an activity can't answer them.
 _NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")
@@ -128,6 +129,8 @@ class _Needs:
 
     def statements(self) -> Iterator[str]:
         mocked = [part for part in self._parts if self._needs_mock(part)]
+        for org in dict.fromkeys(each for part in self._parts for each in orgs_called(self._survey, part)):
+            yield f"jitterbit.salesforce({_literal(org)})  # Add the records that the org starts with."
         for part in mocked:
             gives_records = (need := need_of(part)) and need.records
             answer = _literal([] if gives_records else "")
@@ -145,7 +148,8 @@ class _Needs:
         if isinstance(part, Script):
             return self._survey.owners.get(part) is part and self._cannot_run(part)
         scripts = part.scripts if isinstance(part, Transformation) else ()
-        return need_of(part) is not None or any(map(self._cannot_run, scripts))
+        need = need_of(part)
+        return (need is not None and need.what != "org") or any(map(self._cannot_run, scripts))
 
     def _cannot_run(self, script: Script) -> bool:
         unknown = usage_of(script.source).functions.difference(FUNCTIONS)
@@ -157,9 +161,11 @@ class _Needs:
     def _functions(self, mocked: list[Component]) -> list[str]:
         calls = []
         for script in self._scripts:
+            resolved = {id(each.call) for each in self._survey.references[script] if each.target}
             for call in usage_of(script.source).calls:
                 function = FUNCTIONS.get(call.name.lower())
-                if function is None or function.support is not Support.RUNS:
+                has_unknown_org = call.name.lower() in ORG_FUNCTIONS and id(call) not in resolved
+                if function is None or function.support is not Support.RUNS or has_unknown_org:
                     calls.append(call)
             for each in self._survey.references[script]:
                 is_left_out = each.kind == "email" and not each.target

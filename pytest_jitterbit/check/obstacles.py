@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ..analysis.references import resolve_action
 from ..analysis.variables import variables_in
+from ..connectors.salesforce.functions import ORG_FUNCTIONS
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Transformation
@@ -17,11 +18,12 @@ MISSING = "a part is missing from the export"
 BROKEN = "a script doesn't compile"
 NOT_SIMULATED = "a step, a setting or a function isn't simulated"
 OUTSIDE = "an outside system needs a mock"
+ORG = "Salesforce needs an org or a mock"
 DATABASE = "a database needs a connection"
 ROUTE = "an HTTP request needs a route"
 ENCRYPTED = "a value is encrypted"
-_ORDER = (MISSING, BROKEN, NOT_SIMULATED, OUTSIDE, DATABASE, ROUTE, ENCRYPTED)
-_SUPPLIED = {"mock": OUTSIDE, "connection": DATABASE, "route": ROUTE}
+_ORDER = (MISSING, BROKEN, NOT_SIMULATED, OUTSIDE, ORG, DATABASE, ROUTE, ENCRYPTED)
+_SUPPLIED = {"mock": OUTSIDE, "org": ORG, "connection": DATABASE, "route": ROUTE}
 
 
 def obstacles(survey: Survey) -> dict[str, list[Operation]]:
@@ -71,6 +73,8 @@ def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
         yield NOT_SIMULATED
     if Support.NEEDS_MOCK in supports:
         yield OUTSIDE
+    if called & ORG_FUNCTIONS:
+        yield ORG
     if compile_error(script, unknown):
         yield BROKEN
     if any(each.call and not each.target for each in survey.references.get(script, ())):

@@ -1,6 +1,6 @@
 """All that a connector sees of the engine: the `Host` that it is given, and its base class."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
@@ -128,7 +128,7 @@ class Host(ScriptHost, Protocol):
 class Need(NamedTuple):
     """What a test must supply for a component. `reason` completes "It can't be run because ..."."""
 
-    what: Literal["mock", "connection", "route"]
+    what: Literal["mock", "org", "connection", "route"]
     reason: str = ""
     # Whether a mock of it answers with records, rather than with text.
     records: bool = False
@@ -264,6 +264,10 @@ class Connector:
     def table_reader(self, host: Host, source: Any) -> Callable[[str], list[Record]] | None:
         """What runs a SELECT, for a source that leaves it to the transformation to say what to fetch."""
         return None
+
+    def as_mapped(self, host: Host, document: Document, fields: Iterable[Sequence[str]]) -> Document:
+        """For a source that has a say in what mappings read. Each of `fields` leads down from a record."""
+        return document
 
     # What a transformation asks of its target
 

@@ -34,6 +34,8 @@ class Document:
     variables: Mapping[str, Value] = field(default_factory=dict)
     # Whether it is kept apart from other documents that get the same file name.
     own_file: bool = False
+    # What a request holds beside its records, such as its headers, by the name of each field.
+    beside: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def size(self) -> int:

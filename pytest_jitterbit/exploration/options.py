@@ -8,7 +8,7 @@ from math import inf
 from ..errors import unknown
 from ..services.clock import SECOND, to_seconds
 
-FAULT_KINDS = ("cache", "http", "agent", "cleanup")
+FAULT_KINDS = ("cache", "http", "salesforce", "agent", "cleanup")
 
 
 @dataclass(frozen=True)

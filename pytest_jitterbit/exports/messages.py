@@ -69,7 +69,8 @@ def _without_object(route: Route) -> SchemaNode:
         old, new = below[0], _without_object(below)
     else:
         objects = [each for each in root.children if re.fullmatch(_OBJECT, each.name) and each.children]
-        if len(objects) != 1 or objects[0].repeats:
+        # In a record that is itself named after its object, such a node is a parent.
+        if len(objects) != 1 or objects[0].repeats or root.name == root.xsd_type:
             return root
         old, new = objects[0], replace(objects[0], virtual=True)
     return with_children(root, [new if child is old else child for child in root.children])

@@ -79,4 +79,6 @@ _COMMON = {each.name for each in fields(Activity)}
 def own_settings(component: Component) -> dict[str, object]:
     """What its connector adds to an activity or an e-mail, by name. Other components have none."""
     own = fields(component) if isinstance(component, Activity) or component.kind == "email" else ()
-    return {each.name: getattr(component, each.name) for each in own if each.name not in _COMMON}
+    return {
+        each.name: getattr(component, each.name) for each in own if each.repr and each.name not in _COMMON
+    }

@@ -103,7 +103,7 @@ _TABLE = (
     _inert("scripting.ldap.use_paged_search", _NO_LDAP),
     _simulated("scripting.nesting.max", "How deep `RunScript` and `RunOperation` nest.", 10),
     _simulated("scripting.while.max_iterations", "The passes at which a `While` fails.", 50_000),
-    _inert("sfdc.auto_fieldstonull", "A mock receives empty fields as they were mapped."),
+    _simulated("sfdc.auto_fieldstonull", "Whether an update or an upsert clears empty fields.", True),
     _inert("sfdc.dbsource.sfheader", "A wizard's success and failure files stop the test."),
     _simulated("sfdc.failure_record_count", "Holds the number of records that Salesforce refused."),
     _simulated("sfdc.query.record_count", "Holds the number of records that a query gave."),

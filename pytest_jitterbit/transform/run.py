@@ -9,6 +9,7 @@ from typing import Any
 from ..engine.api import Host
 from ..engine.document import Document
 from ..errors import UnsupportedError
+from ..formats.paths import parse_path
 from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
@@ -20,6 +21,7 @@ from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_thread
 from .forcing import Forcing
 from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
+from .paths import record_path
 from .progress import Transforming
 from .readers import Reader
 from .rows import is_flat, table_rows
@@ -136,6 +138,10 @@ class _Run:
         if isinstance(structure, Tables):
             return [from_records(structure, document)]
         assert isinstance(structure, Delimited | Xml | Json | Message)
+        if origin and isinstance(structure, Delimited | Message):
+            document = self._host.connector(origin).as_mapped(
+                self._host, document, self._fields_read(structure)
+            )
         scripts = [] if isinstance(structure, Delimited) else self._transformation.scripts
         paths = [path for script in scripts for path in compile_script(script.source, script.full_name).paths]
         wants_nodes = any(path.startswith("[") for path in paths)
@@ -146,6 +152,17 @@ class _Run:
             trim=bool(self._blanks(origin)),
             keep_elements=wants_nodes or any(map(asks_for_field, scripts)),
         ).read(structure)
+
+    def _fields_read(self, structure: Delimited | Message) -> Iterator[list[str]]:
+        """The way from a record to each field that the mappings read."""
+        above = [part.name for part in record_path(structure)] if isinstance(structure, Message) else []
+        if not above:
+            yield from ([name] for name in sorted(_unassigned_names(self._transformation)))
+        for script in self._transformation.scripts:
+            for path in compile_script(script.source, script.full_name).paths:
+                names = [part.name for part in parse_path(path)]
+                if names[: len(above)] == above and names != above:
+                    yield names[len(above) :]
 
     def transform(
         self, data: Data, origin: Activity | None = None, chunk: Mapping[str, Value] | None = None

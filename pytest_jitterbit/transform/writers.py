@@ -52,7 +52,8 @@ def _tree_document(
     host: Host, structure: Xml | Json | Message, root: TargetNode, options: TextOptions, entry: Any
 ) -> Document:
     if isinstance(structure, Message):
-        return Document(records(root, entry, record_path(structure)[1:]))
+        path = record_path(structure)[1:]
+        return Document(records(root, entry, path), beside=dict(_beside(root, entry, path) if path else ()))
     encoding = stated_encoding(host, options) or "UTF-8"
     if isinstance(structure, Xml):
         return xml_document(structure, XmlWriter(root, host.system).element(entry), encoding)
@@ -114,6 +115,18 @@ def records(node: TargetNode, entry: Any, path: Sequence[PathPart]) -> list[Reco
         if child.part.name == path[0].name
         for record in records(child, inner, path[1:])
     ]
+
+
+def _beside(node: TargetNode, entry: Any, path: Sequence[PathPart] | None) -> Iterator[tuple[str, Any]]:
+    """The fields that aren't in the records at the end of `path`. Off the way to them, it is None."""
+    for each in node.instances_in(entry):
+        if not node.children:
+            yield node.name, as_plain(each, node.type)
+            continue
+        for child, inner in zip(node.children.values(), each, strict=True):
+            below = path[1:] if path and child.part.name == path[0].name else None
+            if below is None or below:
+                yield from _beside(child, inner, below)
 
 
 def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:

@@ -229,7 +229,7 @@ def test_operations_that_cannot_run_are_counted_by_cause(run, export):
             "0 broken, 1 suspect, 0 silenced.",
             "3 of 4 operations can't run as they are:",
             "  1 because a step, a setting or a function isn't simulated: 'Diff'",
-            "  2 because an outside system needs a mock: 'Login', 'Lookup'",
+            "  2 because Salesforce needs an org or a mock: 'Login', 'Lookup'",
             "  1 because a value is encrypted: 'Login'",
         ]
     )

@@ -21,7 +21,8 @@ def column(org, object, field):
 
 
 def test_an_org_shows_only_its_documented_names(org):
-    assert [name for name in dir(org) if not name.startswith("_")] == ["add", "query", "records", "reject"]
+    public = [name for name in dir(org) if not name.startswith("_")]
+    assert public == ["add", "add_fields", "query", "records", "reject", "run_as"]
 
 
 def test_records_are_copies_with_an_id_and_times(org):
@@ -86,7 +87,7 @@ def test_results_have_salesforces_shape(api, org):
 
 def test_an_update_keeps_the_rest_and_moves_the_times_in_whole_seconds(api, org, clock):
     [id] = org.add("Account", [{"Name": "a", "Phone": "5"}])
-    clock.advance(seconds=61.5)
+    clock.public.advance(seconds=61.5)
     assert api.update("Account", [{"ID": id[:15], "NAME": "b"}]) == [(id, False, ())]
     later = NOW.replace(minute=1, second=1)
     times = {"CreatedDate": NOW, "LastModifiedDate": later, "SystemModstamp": later}

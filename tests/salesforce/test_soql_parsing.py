@@ -84,23 +84,6 @@ def test_what_is_selected():
     assert [path for path in selected + others if query.selects(path.split("."))] == selected
 
 
-def test_trimming_a_record():
-    query = parse_query("SELECT name, Fax, Owner.Email, Parent.Id, (SELECT Phone FROM Contacts) FROM Account")
-    record = {
-        "Id": "1",
-        "Name": "Fjord",
-        "Owner": {"Email": "o@example.com", "Alias": "o"},
-        "Parent": None,
-        "Contacts": [{"Phone": "5", "Fax": "6"}],
-    }
-    assert query.trim(record) == {
-        "Name": "Fjord",
-        "Owner": {"Email": "o@example.com"},
-        "Parent": None,
-        "Contacts": [{"Phone": "5"}],
-    }
-
-
 @pytest.mark.parametrize(
     ("soql", "message"),
     [

@@ -150,7 +150,7 @@ def test_failure(run, source, message):
 @pytest.mark.parametrize(
     "source",
     [
-        'SfLookup("org", "SELECT")',
+        'NetSuiteLogin("org")',
         "DiffAdd()",
         'FormatDate(0, "YYYY")',
         'FormatDate(0, "dddd")',

@@ -1,5 +1,7 @@
 """NetSuite, SOAP and the other systems that only a mock can stand in for."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ...engine.api import Connector, Host, Need
@@ -10,7 +12,7 @@ from ...model.components import Component
 from ..replies import Protocol, call_mocked_server
 from .model import ConnectorActivity
 
-_WEB_SERVICE = Protocol("web_service_call.status_code", "web_service_call.time_out", 200)
+WEB_SERVICE = Protocol("web_service_call.status_code", "web_service_call.time_out", 200)
 _NEVER_RETRIED = (400, 403)
 
 
@@ -36,20 +38,22 @@ class OutsideSystems(Connector):
         return {name: value for name, value in told.items() if value}
 
     def call_mock(self, host: Host, component: ConnectorActivity, *arguments: object) -> Any:
-        if component.built or component.endpoint.adapter in ("salesforce", "soap"):
-            return _call_web_service(host, component, arguments)
+        if component.built or component.endpoint.adapter == "soap":
+            call = partial(call_mocked_server, host, component, WEB_SERVICE, *arguments)
+            return with_retries(host, component, call)
         return super().call_mock(host, component, *arguments)
 
 
-def _call_web_service(host: Host, activity: Component, arguments: tuple[object, ...]) -> Any:
+def with_retries(host: Host, activity: Component, call: Callable[[], Any]) -> Any:
+    """Make a web service's call as often as `$jitterbit.web_service_call.*` allows."""
     system = host.system
     for retries in range(host.settings.max_repeats + 1):
         try:
-            return call_mocked_server(host, activity, _WEB_SERVICE, *arguments)
+            return call()
         except OperationError as error:
             if isinstance(error, ReplyError) and error.code >= 500:
                 system["web_service.last_fault"] = system["webservice.last_fault"] = error.body
-            is_final = system[_WEB_SERVICE.code] in _NEVER_RETRIED
+            is_final = system[WEB_SERVICE.code] in _NEVER_RETRIED
             if is_final or retries >= system.number("web_service_call.number_of_retries"):
                 raise
         host.sleep(system.number("web_service_call.retry_wait_seconds"))

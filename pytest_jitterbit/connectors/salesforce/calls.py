@@ -20,6 +20,7 @@ from ...transform.source import Source
 from ..email import Email, send_notification
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite
+from .selection import understood
 
 _SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)
 
@@ -28,6 +29,8 @@ def after_query(host: Host, activity: ConnectorActivity, documents: list[Documen
     if isinstance(activity, BulkQuery):
         documents = [_as_file(host, activity, each) for each in documents]
         count = sum(max(len(_cells(host, each)) - 1, 0) for each in documents)
+    elif not _can_be_counted(activity, documents):
+        return documents
     else:
         count = sum(len(_records(host, each, QUERY_RESULT + "records.")) for each in documents)
     host.variables["jitterbit.sfdc.query.record_count"] = count
@@ -35,6 +38,8 @@ def after_query(host: Host, activity: ConnectorActivity, documents: list[Documen
 
 
 def after_write(host: Host, activity: ConnectorActivity, replies: list[Document]) -> None:
+    if not _can_be_counted(activity, replies):
+        return
     results = _results(host, replies)
     refused = sum(map(_is_refusal, results))
     host.variables["jitterbit.sfdc.success_record_count"] = len(results) - refused
@@ -44,6 +49,11 @@ def after_write(host: Host, activity: ConnectorActivity, replies: list[Document]
     if refused and isinstance(activity, SalesforceWrite) and activity.failure_email:
         # Its text may use variables that the response's transformation sets.
         host.at_end(lambda _: _send_failure_email(host, activity, replies))
+
+
+def _can_be_counted(activity: ConnectorActivity, replies: list[Document]) -> bool:
+    """The raw reply to a `connector` activity may be any text."""
+    return not activity.built or all(isinstance(reply.content, list) for reply in replies)
 
 
 def log_refusals(host: Host, replies: list[Document]) -> None:
@@ -107,7 +117,10 @@ def _send_failure_email(host: Host, activity: SalesforceWrite, replies: list[Doc
 def _as_file(host: Host, activity: BulkQuery, reply: Document) -> Document:
     if not isinstance(reply.content, list):
         return reply
-    if not (selected := _SELECTED.match(fill(activity.query, host.variables))):
+    soql = fill(activity.query, host.variables)
+    if query := understood(soql):
+        return replace(reply, content=_csv([".".join(path) for path in query.fields], reply.content))
+    if not (selected := _SELECTED.match(soql)):
         raise UnsupportedError(f"The query of {activity.name!r} selects no fields. Make its mock return CSV.")
     return replace(reply, content=_csv([name.strip() for name in selected[1].split(",")], reply.content))
 

@@ -6,6 +6,8 @@ In Design Studio a wizard stores one entity for the call, and makes an operation
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ...exports.design_studio.entities import Entities, Entity, long_text
 from ...exports.design_studio.reader import ComponentById, EntityReader, Slot
@@ -16,7 +18,8 @@ from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ..outside.exports import call_options
 from ..outside.model import ConnectorActivity
-from .model import BulkLoad, BulkQuery, SalesforceWrite, WizardResponse
+from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, WizardResponse
+from .schemas import from_bulk_load, from_studio
 
 _WIZARD = "salesforce_wizard_guid"
 _FAILURE_EMAIL = "target_records_email.failure"
@@ -36,14 +39,11 @@ class DesignStudio(EntityReader):
         },
         "Salesforce*": {
             "The wizard has written it into the transformations.": (
-                "auto_response external_id_field related_objects sfdc.soapheader.*"
+                "auto_response date_fmt datetime_fmt related_objects sfdc.soapheader.* timezone"
             ),
-            "It tells Salesforce what to do, and a mock answers for Salesforce.": (
-                "external_id insert_null_values pkchunking_enabled query_all salesforce_object serial_mode"
-            ),
+            "It tells Salesforce how to divide the same work.": "pkchunking_enabled serial_mode",
             "It only packs the upload, and Salesforce ends up with the same records.": "compress *_per_batch",
-            "A mock gets a date as the source or the mapping spells it.": "date_fmt datetime_fmt timezone",
-            "Only the designer uses it.": "all_target_fields source_header",
+            "Only the designer uses it.": "source_header",
             "It applies only to a file that states no encoding, and is then read.": "*_encoding",
             "The target's own setting decides whether there is a header.": "target_header_mode",
         },
@@ -97,16 +97,26 @@ class DesignStudio(EntityReader):
         if entity.type == "WebServiceCall":
             return ConnectorActivity(**options, role="call")
         operation = self._operations.get(entity.id)
+        # A wizard stores the name after its namespace.
+        object_name = settings.text("salesforce_object").rpartition("}")[2]
         if options["function"] == "query":
-            query = long_text(entity.element, "query_string") or settings.text("query_string")
-            return (BulkQuery if is_bulk else ConnectorActivity)(**options, role="source", query=query)
+            options["query"] = long_text(entity.element, "query_string") or settings.text("query_string")
+            options["include_deleted"] = settings.flag("query_all")
+            return (BulkQuery if is_bulk else SalesforceQuery)(**options, role="source")
+        options["object_name"] = object_name
+        options["external_id"] = settings.text("external_id" if is_bulk else "external_id_field")
+        options["insert_null_values"] = settings.flag("insert_null_values")
         has_header = is_bulk or settings.flag("source_file_has_header")
         options["skipped_lines"] = has_header + max(settings.number("start_at_row") - 1, 0)
         options["failure_email"] = _failure_email(operation.settings) if operation else ""
         if is_bulk:
             options["columns"] = _columns(settings)
+            options["describe"] = partial(from_bulk_load, object_name, settings.text("all_target_fields"))
+            options["date_format"] = settings.text("date_fmt")
+            options["datetime_format"] = settings.text("datetime_fmt")
+            options["timezone"] = settings.text("timezone")
         if settings.problem and operation:
-            # A mock always stands in for the call, so only its operation can stop the run.
+            # A mock may stand in for the call, so it is its operation that must stop the run.
             operation.settings.refuse(f"{entity.name!r} can't be read: {settings.problem}")
         return (BulkLoad if is_bulk else SalesforceWrite)(**options, role="call")
 
@@ -116,19 +126,25 @@ class IntegrationStudio(FormReader):
 
     payload = "batches"
     endpoints = {"salesforce": "url sandbox username api_version"}
-    # These are read from the answers, or only Salesforce acts on them.
-    no_effect = "query-string where-clause object external_id insert_null_values"
+    # These are read from the answers.
+    no_effect = "query-string where-clause object external_id"
 
     def read_activity(self, form: ActivityForm) -> Activity | None:
         if form.adapter != "salesforce":
             return None
-        options = {"query": _soql(form.answers)}
+        options: dict[str, Any] = {"query": _soql(form.answers)}
+        if root := form.schema_root("output" if options["query"] else "input"):
+            options["describe"] = partial(from_studio, root, is_request=not options["query"])
+        if options["query"]:
+            options["include_deleted"] = form.answers["query-string"].get("showDeleted") is True
+            return form.activity(SalesforceQuery, form.role, self.no_effect, **options)
+        options["insert_null_values"] = form.settings.flag("insert_null_values")
         match form.answers:
             case {"object": str(name), "external_id": {"field": str(field)}}:
                 options |= {"object_name": name, "external_id": field}
             case {"object": str(name)}:
                 options["object_name"] = name
-        return form.activity(ConnectorActivity, form.role, self.no_effect, **options)
+        return form.activity(SalesforceWrite, form.role, self.no_effect, **options)
 
 
 def _is_salesforce(entity: Entity) -> bool:

@@ -1,18 +1,53 @@
-"""What Design Studio's Salesforce wizards add to a call."""
+"""Salesforce's activities."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from zlib import crc32
 
+from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ..outside.model import ConnectorActivity
 
+if TYPE_CHECKING:
+    from ...services.salesforce import ObjectSchema
+
+# By the names that exports give them.
+_WRITES = {
+    **{action: action for action in ("insert", "update", "upsert", "delete")},
+    "create": "insert",
+    "hard_delete": "delete",
+}
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class SalesforceWrite(ConnectorActivity):
+class SalesforceCall(ConnectorActivity):
+    """An activity of a known form. `describe` gives what the export stores with it about objects."""
+
+    describe: Callable[[], Iterable["ObjectSchema"]] = field(default=tuple, repr=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SalesforceQuery(SalesforceCall):
+    """Sends SOQL. `include_deleted` is the designer's Query All."""
+
+    include_deleted: bool = False
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class BulkQuery(SalesforceQuery):
+    """A query whose result is a CSV file."""
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class SalesforceWrite(SalesforceCall):
     """An insert, update, upsert or delete. `failure_email` names the e-mail that reports refused records.
 
     Its operation skips at least `skipped_lines` at the start of each source file.
     """
 
+    all_or_none: bool = False
+    insert_null_values: bool = False
     skipped_lines: int = 0
     failure_email: str = ""
 
@@ -23,14 +58,15 @@ class SalesforceWrite(ConnectorActivity):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BulkLoad(SalesforceWrite):
-    """Writes the rows of a CSV file. Each of `columns` is a position, from 0, and the field that it fills."""
+    """Writes the rows of a CSV file. Each of `columns` is a position, from 0, and the field that it fills.
+
+    The formats, in Java's notation, and `timezone` are those of the file's dates.
+    """
 
     columns: tuple[tuple[int, str], ...]
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class BulkQuery(ConnectorActivity):
-    """A query whose result is a CSV file."""
+    date_format: str = ""
+    datetime_format: str = ""
+    timezone: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,3 +74,29 @@ class WizardResponse(Component):
     """The built-in last step of a wizard's write, which logs the records that Salesforce refused."""
 
     kind = "activity"
+
+
+def is_salesforce(endpoint: Endpoint) -> bool:
+    """`project.connector("Salesforce")` counts too."""
+    return (
+        "salesforce" in endpoint.name.lower()
+        if endpoint.adapter == "connector"
+        else (endpoint.adapter == "salesforce")
+    )
+
+
+def org_name(endpoint: Endpoint) -> str:
+    """What an endpoint's org is called wherever it is shown. Many endpoints are named after a login."""
+    name = endpoint.full_name
+    return (endpoint.id or f"org-{crc32(name.encode()):08x}") if "@" in name else name
+
+
+def endpoint_of(component: Component) -> Endpoint | None:
+    """The Salesforce endpoint that a component is, or uses."""
+    endpoint = component.endpoint if isinstance(component, Activity) else component
+    return endpoint if isinstance(endpoint, Endpoint) and is_salesforce(endpoint) else None
+
+
+def action_of(activity: ConnectorActivity) -> str:
+    """Query, insert, update, upsert or delete, in lower case. It is "" for an activity that doesn't say."""
+    return "query" if activity.query else _WRITES.get(activity.function, "")

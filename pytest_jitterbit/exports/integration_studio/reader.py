@@ -66,6 +66,10 @@ class ActivityForm:
             is_call = self._stored.get("input")
         return "call" if is_call else self.polarity
 
+    def schema_root(self, direction: Literal["input", "output"]) -> Stored | None:
+        """The stored tree of its request or its response."""
+        return (self._stored.get(direction) or {}).get("root")
+
     def endpoint_setting(self, key: str) -> str | Encrypted:
         """The setting that says where its endpoint's data is, such as a host."""
         location = settings_of(_answers(self._stored_endpoint)).location(key, "server")

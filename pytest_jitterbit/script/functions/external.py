@@ -17,20 +17,6 @@ needs_mock("LDAPRename", 'dn, new_rdn, new_parent="", delete_old_rdn=false', "Re
 needs_mock("LDAPReplace", "attribute, value", "Queues a replacement.")
 needs_mock("LDAPSearch", "path, filter, detail, attribute...", "Searches the directory.")
 
-needs_mock("GetSalesforceTimestamp", "url, session_id, zone?", "Salesforce's time.")
-needs_mock("LoginToSalesforceAndGetTimeStamp", "org, zone?", "Logs in, and gives Salesforce's time.", _ORG)
-needs_mock("SalesforceLogin", "org", "Logs in, and sets the `$Salesforce.*` variables.", _ORG)
-needs_mock("SetSalesforceSession", "org, session_id, server_url", "Uses an existing session.", _ORG)
-needs_mock("SfCacheLookup", "org, soql", "`SfLookup`, remembering the answer.", _ORG)
-needs_mock("SfLookup", "org, soql", "The first field of the first record.", _ORG)
-needs_mock("SfLookupAll", "org, soql", "All records, as an array of arrays.", _ORG)
-needs_mock(
-    "SfLookupAllToFile",
-    "org, soql, target",
-    "Writes the records as CSV, and counts them.",
-    ("", None, "target"),
-)
-
 needs_mock(
     "NetSuiteGetSelectValue", "org, record_type, field, sublist?", "A picklist, as a dictionary.", _ORG
 )

@@ -14,7 +14,9 @@ from .schema import ObjectSchema
 from .soql import parse_query
 from .store import Store
 from .values import Value
-from .writing import Records, Writing
+from .writing import Records, Writing, user_named
+
+_ANY_USER = "005000000000000AAA"
 
 
 class QueryResult(NamedTuple):
@@ -79,6 +81,13 @@ class OrgApi:
         table = self.store.table(object)
         with self.store.call(table, Mode.WRITE, "deleted"):
             return delete(self.store, table, ids, all_or_none)
+
+    def log_in(self) -> str:
+        """The id of the user who makes the calls."""
+        users = self.store.table("User")
+        with self.store.call(users, Mode.READ, "looked up"):
+            user = user_named(self.store, self.username)
+        return user.id if user else _ANY_USER
 
     @contextmanager
     def _writing(self, object: str, verb: str, clear_nulls: bool) -> Iterator[Writing]:

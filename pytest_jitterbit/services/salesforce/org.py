@@ -5,9 +5,12 @@ from typing import Any
 
 from ..access import Mode
 from .api import OrgApi
+from .filters import build_filter
 from .results import Refusal
+from .schema import FieldSchema, ObjectSchema
 from .soql import parse_query
-from .writing import Writing
+from .table import Row, Rule, Table
+from .writing import Writing, user_named
 
 
 class Org:
@@ -42,16 +45,47 @@ class Org:
                     raise ValueError(f"Record {number} can't be added to {table.name}: {reason}.") from None
         return ids
 
-    def reject(self, object: str, rule: Callable[[dict[str, Any]], str | None]) -> None:
+    def add_fields(self, object: str, *names: str) -> None:
+        """Say that an object has these fields, although the export's schema of it doesn't."""
+        if not all(isinstance(name, str) and name.isidentifier() for name in names):
+            raise ValueError(f"A field is given by its API name, such as 'Code__c', not as in {names!r}.")
+        schema = ObjectSchema(object, [FieldSchema(name) for name in names], complete=False)
+        self._store.table(object).describe(schema)
+
+    def run_as(self, username: str) -> None:
+        """Make operations write as the User with this Username, who is added if need be."""
+        if not (isinstance(username, str) and username):
+            raise ValueError(f"run_as() takes the Username of a User, not {username!r}.")
+        if not user_named(self._store, username):
+            self.add("User", [{"Username": username}])
+        self._api.username = username
+
+    def reject(self, object: str, rule: Rule | str, *, where: str = "") -> None:
         """Refuse the inserts, updates and upserts for which `rule` returns text, such as "CODE: message".
 
-        The rule is given the whole record as it would be saved, and returns `None` to accept it.
+        The rule is given the whole record as it would be saved, and returns `None` to accept it. It may also
+        be the text itself. `where` is a SOQL condition that limits it to some records.
         """
-        if not callable(rule):
-            raise TypeError(f"A rule is a function that takes a record, not {rule!r}.")
+        if not (callable(rule) or (isinstance(rule, str) and rule)):
+            raise TypeError(f"A rule is a function that takes a record, or an error's text, not {rule!r}.")
         table = self._store.table_to_read(object)
         with self._store.call(table, Mode.WRITE, "added a rule for"):
-            table.rules.append(rule)
+            applies = self._condition(table, where) if where else lambda _: True
+            judge = rule if callable(rule) else lambda _: rule
+            table.rules.append(lambda record: judge(record) if applies(record) else None)
+
+    def _condition(self, table: Table, where: str) -> Callable[[dict[str, Any]], bool]:
+        query = parse_query(f"SELECT Id FROM {table.name} WHERE {where}")
+        if query.order or query.limit is not None or query.offset:
+            raise ValueError(f"where= takes a condition, with no ORDER BY, LIMIT or OFFSET: {where!r}.")
+        build_filter(self._store, table, query)  # A wrong name is refused at once.
+
+        def holds(record: dict[str, Any]) -> bool:
+            row = Row(table, record["Id"], 0)
+            row.values = {name.lower(): value for name, value in record.items()}
+            return bool(build_filter(self._store, table, query).accepts(row))
+
+        return holds
 
     def records(self, object: str) -> list[dict[str, Any]]:
         """Copies of an object's records, oldest first, each with its `Id` and its three timestamps."""

@@ -60,6 +60,13 @@ def existing_row(store: Store, table: Table | None, id: Value, field: str = "Id"
     raise Refusal("INVALID_CROSS_REFERENCE_KEY", f"{field}: no record has the id {text}", field)
 
 
+def user_named(store: Store, username: str | None) -> Row | None:
+    if not username:
+        return None
+    store.touch(users := store.table("User"))
+    return next(iter(oldest_first(users.find("username", FieldType.TEXT, username.lower()))), None)
+
+
 class Writing:
     """One call that writes records of one object. `username` is the login of the user who makes it."""
 
@@ -72,7 +79,7 @@ class Writing:
         now = store.clock.now.astimezone(UTC).replace(microsecond=0)
         self._modified: Changes = {"lastmodifieddate": now, "systemmodstamp": now}
         self._created: Changes = {"createddate": now}
-        if user := self._user(username):
+        if user := user_named(store, username):
             self._modified["lastmodifiedbyid"] = self._created["createdbyid"] = user.id
 
     def add(self, record: Mapping[str, object]) -> str:
@@ -184,13 +191,6 @@ class Writing:
             self._table.field_to_write("Name")
             parts = (values.get("firstname"), values.get("lastname"))
             values["name"] = " ".join(to_text(part) for part in parts if part is not None) or None
-
-    def _user(self, username: str | None) -> Row | None:
-        if not username:
-            return None
-        self._store.touch(users := self._store.table("User"))
-        rows = users.find("username", FieldType.TEXT, username.lower())
-        return next(iter(oldest_first(rows)), None)
 
     def _save(self, draft: _Draft) -> SaveResult:
         self._store.put(self._table, draft.id, draft.values)

@@ -1,19 +1,19 @@
 """A parsed query. Names are spelled as they were written, less any alias before them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from .periods import Period
 
 # Relationships, and then a field: ("Account", "Owner", "Name").
 Path: TypeAlias = tuple[str, ...]
 # From names in lower case to what is selected below them, which for a field is nothing.
-_Selection: TypeAlias = dict[str, "_Selection"]
+Selection: TypeAlias = dict[str, "Selection"]
 
 
 class LikePattern(NamedTuple):
@@ -93,17 +93,13 @@ class Query:
 
     def selects(self, path: Sequence[str]) -> bool:
         """Whether anything arrives at a path such as ["Account", "Name"] or ["Contacts", "Email"]."""
-        selection = self._selection
+        selection = self.selection
         for name in path:
             if name.lower() not in selection:
                 return False
             if not (selection := selection[name.lower()]):
                 break  # The parts of a compound field, such as an address, come with it.
         return True
-
-    def trim(self, record: Mapping[str, Any]) -> dict[str, Any]:
-        """A copy of a record without what isn't selected. Parents are mappings, and children are lists."""
-        return dict(_trimmed(record, self._selection))
 
     def comparisons(self) -> Iterator[Comparison]:
         """Those of this query's own filter, in order. Child queries and subqueries have theirs."""
@@ -125,22 +121,10 @@ class Query:
         return found
 
     @cached_property
-    def _selection(self) -> _Selection:
-        selection = {child.object.lower(): child._selection for child in self.children}
+    def selection(self) -> Selection:
+        selection = {child.object.lower(): child.selection for child in self.children}
         for path in self.fields:
             level = selection
             for name in path:
                 level = level.setdefault(name.lower(), {})
         return selection
-
-
-def _trimmed(value: object, selection: _Selection) -> Any:
-    if isinstance(value, list | tuple):
-        return [_trimmed(each, selection) for each in value]
-    if not isinstance(value, Mapping):
-        return value
-    return {
-        name: _trimmed(each, below) if below else each
-        for name, each in value.items()
-        if (below := selection.get(name.lower())) is not None
-    }

@@ -1,0 +1,100 @@
+"""Which org an endpoint means, and how a call reaches it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+from ...engine.api import Host
+from ...engine.state import Lifetime, State
+from ...errors import OperationError, UnknownNameError, UnsupportedError, suggestion
+from ...model.activities import Activity, Endpoint
+from ...model.components import Component
+from ...model.project import BaseProject
+from ...services.access import Gate
+from ...services.clock import SimulatedClock
+from .model import endpoint_of, org_name
+
+if TYPE_CHECKING:
+    from ...services.salesforce import Org, OrgApi
+
+_T = TypeVar("_T")
+
+
+class Orgs(State, dict[str, "OrgApi"]):
+    """The orgs that the test has asked for, by `org_name`."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+    def open(
+        self, reference: str | None, projects: Sequence[BaseProject], clock: SimulatedClock, gate: Gate
+    ) -> "Org":
+        from ...services.salesforce import Org, OrgApi
+        from .schemas import schemas_in
+
+        name = find_org(reference, projects)
+        if name not in self:
+            self[name] = OrgApi(clock, gate, name, schemas_in(projects, name))
+        return Org(self[name])
+
+
+def find_org(reference: str | None, projects: Sequence[BaseProject]) -> str:
+    """The `org_name` for an endpoint or an activity, or with no reference for the only endpoint."""
+    if not isinstance(reference, str | None):
+        raise TypeError(f"salesforce() takes an endpoint, an activity or the name of one, not {reference!r}.")
+    known = _by_org(each for project in projects for each in project.components)
+    if not known:
+        raise UnknownNameError(
+            'No project has a Salesforce endpoint. Add one with project.salesforce("CRM").'
+        )
+    if reference in known:
+        return reference
+    found = known
+    if reference is not None:
+        found = _by_org(each for project in projects for each in project.components.matches(reference))
+    if len(found) == 1:
+        return next(iter(found))
+    problem = "There are several Salesforce orgs."
+    if reference is not None:
+        hint = suggestion(reference, [*known, *(name for names in known.values() for name in names)])
+        missing = f"No Salesforce endpoint or activity is named {reference!r}.{hint}"
+        problem = f"{reference!r} is ambiguous." if found else missing
+    listing = "".join(
+        f"\n  jitterbit.salesforce({name!r})" + (f"  # The org of {min(users)!r}." if users else "")
+        for name, users in sorted((found or known).items())
+    )
+    raise UnknownNameError(f"{problem} Use one of these:{listing}")
+
+
+def _by_org(components: Iterable[Component]) -> dict[str, list[str]]:
+    """The orgs of these components, each with the names of its activities."""
+    orgs: dict[str, list[str]] = {}
+    for each in components:
+        if endpoint := endpoint_of(each):
+            orgs.setdefault(org_name(endpoint), []).extend([] if each is endpoint else [each.name])
+    return orgs
+
+
+def org_for(host: Host, endpoint: Endpoint, caller: Activity | str) -> "OrgApi":
+    """The org, if the test has asked for it. `caller` is an activity, or the name of a function."""
+    if (org := host.state(Orgs).get(org_name(endpoint))) is not None:
+        return org
+    if isinstance(caller, str):
+        name, mock = caller, f"{caller!r}, return_value=..."
+    else:
+        name, shortest = caller.name, host.deployment.project.components.shortest_name(caller)
+        mock = f'{shortest!r}, kind="activity", return_value=[{{...}}]'
+    raise UnsupportedError(
+        f"{name!r} can't be run because it calls an outside system (salesforce). Give it an org in memory:\n"
+        f"  org = jitterbit.salesforce({org_name(endpoint)!r})\nOr stand in for it:\n  jitterbit.mock({mock})"
+    )
+
+
+def over_the_network(host: Host, caller: str, call: Callable[[], _T], *, writes: bool = False) -> _T:
+    """Exploration may fail a call on its way there, or a write on its way back."""
+    if host.gate.fault("salesforce", f"Salesforce call of {caller!r}"):
+        raise OperationError(f"{caller!r} failed: The connection to Salesforce failed.")
+    result = call()
+    if writes and host.gate.fault(
+        "salesforce", f"connection of {caller!r}, once Salesforce had done the work,"
+    ):
+        raise OperationError(f"{caller!r} failed: The connection to Salesforce was lost.")
+    return result
