@@ -3,7 +3,15 @@
 import subprocess
 import sys
 
-PARTS = [["suites"], ["scale"], ["export_load"], ["csv_transform"], ["javascript"], ["salesforce"]]
+PARTS = [
+    ["suites"],
+    ["scale"],
+    ["export_load"],
+    ["csv_transform"],
+    ["database"],
+    ["javascript"],
+    ["salesforce"],
+]
 
 for script, *arguments in PARTS + [["script_peer", folder] for folder in sys.argv[1:]]:
     print(f"\n{script}", flush=True)
