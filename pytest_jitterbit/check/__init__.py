@@ -1,6 +1,7 @@
 """Checks a project without running it."""
 
 from .. import harmony as _harmony  # noqa: F401  (registers the platform's built-ins)
+from .columns import shifted_columns
 from .dangling import missing_references
 from .findings import RULES, Finding, noun
 from .handovers import asynchronous_variables, files_of_other_chains
@@ -22,6 +23,7 @@ def check(survey: Survey, agents: int) -> list[Finding]:
         *unset_placeholders(survey),
         *(files_of_other_chains(survey) if agents > 1 else ()),
         *asynchronous_variables(survey),
+        *shifted_columns(survey),
         *unchecked_operations(survey),
     ]
     return [

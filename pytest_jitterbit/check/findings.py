@@ -22,6 +22,10 @@ RULES = {
         "A Variable endpoint carries 7 KB at most in an asynchronous operation. "
         "Call the operation synchronously, or use temporary storage."
     ),
+    "column-order": (
+        "Delimited text is read by position, so a mapping gets another column's values. "
+        "Use one file format for both the writing and the reading."
+    ),
     "unchecked-operation": (
         "When an operation fails, RunOperation gives false and the script goes on. "
         "Write If(!RunOperation(...), RaiseError(GetLastError()))."

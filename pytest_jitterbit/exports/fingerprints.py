@@ -13,7 +13,7 @@ from ..masking import fingerprint
 from ..model.components import Encrypted
 from .design_studio.entities import Entities, Entity, read_entities
 from .files import Element, ExportFiles
-from .integration_studio.reader import _answers
+from .integration_studio.reader import answers_in
 from .integration_studio.stored import BOOKKEEPING, SCHEMA, Stored, parse_export
 from .loading import locate, open_export
 from .settings import revealed
@@ -68,7 +68,7 @@ def _component(stored: Stored, by_id: Mapping[str, Stored]) -> object:
     # The transformations beside an activity show its schemas.
     kept = {key: value for key, value in stored.items() if key not in ("input", "output")}
     if isinstance(stored.get("properties"), list):
-        kept["properties"] = _answers(stored)
+        kept["properties"] = answers_in(stored)
     return _value(kept, by_id)
 
 

@@ -1,7 +1,6 @@
 """What a script calls, names, reads and writes, told from its syntax tree."""
 
 import re
-from importlib import import_module
 from typing import NamedTuple
 
 from . import nodes
@@ -92,9 +91,3 @@ class Usage:
     def may_name(self, key: str) -> bool:
         """Whether it uses this global, or holds its name as text that may be on its way to `Get` or `Set`."""
         return key in self.globals or any(variable_key(each.value) == key for each in self.strings)
-
-
-def usage_of(source: str) -> Usage:
-    """For transform/run.py, until it imports this from the package."""
-    usage: Usage = import_module("pytest_jitterbit.script").usage_of(source)
-    return usage

@@ -13,8 +13,7 @@ from ..formats.paths import parse_path
 from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
-from ..script import compile_script
-from ..script.usage import usage_of
+from ..script import compile_script, usage_of
 from ..script.values import Value
 from . import writers
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split

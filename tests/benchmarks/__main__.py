@@ -10,6 +10,7 @@ PARTS = [
     ["csv_transform"],
     ["database"],
     ["javascript"],
+    ["describing"],
     ["salesforce"],
 ]
 

@@ -42,7 +42,7 @@ class ActivityForm:
         by_id: Mapping[str, Stored],
         components: Mapping[str, Component],
     ) -> None:
-        self.answers = _answers(stored)
+        self.answers = answers_in(stored)
         self.adapter = text(stored["adapterId"])
         self.settings = settings_of(self.answers)
         self.polarity = _ROLES[stored["polarity"]]
@@ -72,7 +72,7 @@ class ActivityForm:
 
     def endpoint_setting(self, key: str) -> str | Encrypted:
         """The setting that says where its endpoint's data is, such as a host."""
-        location = settings_of(_answers(self._stored_endpoint)).location(key, "server")
+        location = settings_of(answers_in(self._stored_endpoint)).location(key, "server")
         if not location:
             self.settings.refuse(f"the export doesn't hold the {key} of its endpoint")
         return location
@@ -112,7 +112,7 @@ class FormReader:
 def read_endpoint(stored: Stored, readers: Sequence[FormReader]) -> Endpoint:
     adapter = text(stored["adapterId"])
     no_effect = next((each.endpoints[adapter] for each in readers if adapter in each.endpoints), None)
-    unknown = _unknown_settings(stored, settings_of(_answers(stored)), no_effect, _FIXED)
+    unknown = _unknown_settings(stored, settings_of(answers_in(stored)), no_effect, _FIXED)
     return Endpoint(**identity(stored), adapter=adapter, unknown_settings=unknown)
 
 
@@ -135,7 +135,7 @@ def setting_names(stored: Stored) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(names) if name not in _ABOUT_THE_FORM)
 
 
-def _answers(stored: Stored) -> dict[str, Any]:
+def answers_in(stored: Stored) -> dict[str, Any]:
     """Credentials are left out, so that nothing can keep or show one."""
     return {
         field["name"]: _answer(field)
