@@ -33,6 +33,8 @@ class Settings:
     datastore_tier: str = "beta"
     max_repeats: int = 10_000
     max_script_steps: int = 15_000_000
+    max_text_length: int = 150_000_000
+    max_array_length: int = 10_000_000
     ignored_variables: str = ""
     # Keys of jitterbit.conf.
     always_run_success_operation: bool = False

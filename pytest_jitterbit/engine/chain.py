@@ -10,6 +10,7 @@ from ..errors import JitterbitError, OperationError, SimulationError
 from ..model.components import Component, Operation
 from ..model.deployment import Deployment
 from ..scheduling.task import Task
+from ..script import limits
 from ..script.budget import Budget
 from ..script.values import to_int
 from ..script.variables import Variables
@@ -101,6 +102,8 @@ class Chain(Task):
     def run(self) -> None:
         assert self.agent is not None
         org = self.org
+        limits.max_text_length.set(org.settings.max_text_length)
+        limits.max_array_length.set(org.settings.max_array_length)
         self.started = ChainStarted(self.id, self.family.root, self.deployment, self.agent, org.clock)
         org.trace.record(self.started)
         try:

@@ -57,7 +57,7 @@ class Organization:
         }
         self.scheduler = Scheduler(self.clock, chooser, self.trace.secrets.hide)
         self.queue = OperationQueue(self.scheduler, trace)
-        self.user_code = UserCode(self.clock, self.scheduler)
+        self.user_code = UserCode(self.clock, self.scheduler, settings.max_script_steps)
         self.agents = SimulatedGroup(settings, self.clock, self.scheduler)
         self.cache = CacheStore(self.clock, self.scheduler, settings.cache_calls_per_minute)
         # The entries that runs wrote or renewed.

@@ -108,3 +108,13 @@ def refuse_compression(settings: StoredSettings, role: Role) -> None:
         f"{role}_data"
     ):
         settings.refuse("compression isn't simulated")
+
+
+def project_variables(stored: Iterable[tuple[str, object]]) -> dict[str, object]:
+    """Names ignore case. Where two share a name and disagree, the test must say which value holds."""
+    found: dict[str, tuple[str, object]] = {}
+    for name, value in stored:
+        first_name, first = found.setdefault(name.lower(), (name, value))
+        if first != value:
+            found[name.lower()] = first_name, Encrypted()
+    return dict(found.values())

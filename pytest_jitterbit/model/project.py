@@ -10,6 +10,7 @@ from typing import Any, Self, TypeGuard, TypeVar
 
 from ..errors import ScriptError, unknown
 from ..formats.script_tags import as_javascript
+from ..guards import Sealed
 from ..watching import announce
 from .activities import Activity, Endpoint
 from .catalog import Catalog, ambiguous
@@ -40,7 +41,7 @@ class Named(dict[str, _C]):
         raise unknown(self._kind, name, self)
 
 
-class BaseProject:
+class BaseProject(Sealed):
     """A project's components and variables, with the builders of scripts, operations and transformations."""
 
     def __init__(
@@ -117,6 +118,8 @@ class BaseProject:
         if not isinstance(schedule, Schedule | None):
             raise TypeError(f"The schedule of {name!r} must be a Schedule, not {schedule!r}.")
         built = tuple(self._step(f"{name}, step {number}", step) for number, step in enumerate(steps, 1))
+        if chunking:
+            _check_chunking(name, chunking, built)
         operation = Operation(
             name,
             built,
@@ -201,6 +204,14 @@ class BaseProject:
 
 def _is_email(value: object) -> TypeGuard[Component]:
     return isinstance(value, Component) and value.kind == "email"
+
+
+def _check_chunking(operation: str, chunking: Chunking, steps: Sequence[Step]) -> None:
+    """Only for a test's own operations, since an export keeps settings that are switched off."""
+    if not any(isinstance(step, Transformation) for step in steps):
+        raise ValueError(f"Chunking applies to a transformation, and {operation!r} has none.")
+    if not chunking.size and (chunking.threads > 1 or chunking.source_node):
+        raise ValueError(f"The chunking of {operation!r} needs a size for threads or source_node to apply.")
 
 
 def _actions(given: Action | Sequence[Action] | None) -> tuple[Action, ...]:

@@ -30,7 +30,8 @@ class UserCode:
     Patches go in when a run first needs them, and come out when the call that drives the run returns.
     """
 
-    def __init__(self, clock: SimulatedClock, scheduler: Scheduler) -> None:
+    def __init__(self, clock: SimulatedClock, scheduler: Scheduler, max_steps: int) -> None:
+        self._max_steps = max_steps
         self.mirror = Mirror(clock)
         self.patches = ExitStack()
         self._scheduler = scheduler
@@ -53,7 +54,7 @@ class UserCode:
     def _waits(self) -> "Waits":
         from .waits import Waits
 
-        return Waits(self._clock, self._scheduler, self._remember)
+        return Waits(self._clock, self._scheduler, self._remember, self._max_steps)
 
     def check_finished(self) -> None:
         self.mirror.check()
@@ -106,6 +107,7 @@ class UserCode:
         assert task is not None
         self._scheduler.access(OUTSIDE, Mode.WRITE, "ran", name)
         self.prepare()
+        self._waits.reads = 0
         task.python_depth += 1
         try:
             with self._users_code():

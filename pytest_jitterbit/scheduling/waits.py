@@ -10,7 +10,9 @@ from types import BuiltinFunctionType
 from typing import Any, NoReturn
 from unittest.mock import patch
 
-from ..errors import UnsupportedError
+import freezegun.api
+
+from ..errors import SimulationError, UnsupportedError
 from ..services.clock import SECOND, SimulatedClock
 from ..services.rebinding import Rebinder
 from .scheduler import Scheduler
@@ -18,6 +20,7 @@ from .scheduler import Scheduler
 # The real seconds that other threads get to end a wait: those that may be working for the step, and others.
 _PATIENCE = 5.0
 _GLANCE = 0.02
+_STEPS_A_READ = 100
 _Real = Callable[..., Any]
 
 
@@ -57,11 +60,18 @@ class Waits:
     """Only a chain's own waits are changed. Those of the test and of other threads stay real."""
 
     def __init__(
-        self, clock: SimulatedClock, scheduler: Scheduler, on_error: Callable[[BaseException], None]
+        self,
+        clock: SimulatedClock,
+        scheduler: Scheduler,
+        on_error: Callable[[BaseException], None],
+        max_steps: int,
     ) -> None:
         self._clock = clock
         self._scheduler = scheduler
         self._on_error = on_error
+        self._most_reads = max_steps // _STEPS_A_READ
+        # How often the clock has been read since it moved, or since the user's code was called.
+        self.reads = self._read_at = 0
         # An event loop's time is a float, which couldn't hold microseconds since 1970 exactly.
         self._origin = clock.micros
         self._earlier_threads: set[threading.Thread] = set()
@@ -79,6 +89,8 @@ class Waits:
             for owner, name, simulated in (
                 (threading.Event, "wait", self._wait_for_event),
                 (threading.Condition, "wait", self._wait_for_thread),
+                (threading.Thread, "join", self._join),
+                (freezegun.api, "get_current_time", self._read_time),
                 (asyncio.SelectorEventLoop, "time", self._loop_time),
                 (DefaultSelector, "select", self._select),
             ):
@@ -130,6 +142,30 @@ class Waits:
         if timeout is not None and timeout <= 0:
             return bool(real(condition, timeout))
         return bool(real(condition, self._real_seconds(None))) or self._refuse()
+
+    def _join(self, real: _Real, thread: threading.Thread, timeout: float | None = None) -> None:
+        real(thread, _PATIENCE if timeout is None else min(timeout, _PATIENCE))
+        if thread.is_alive():
+            if timeout is None:
+                self._refuse()
+            self.pass_time(max(timeout, 0))
+
+    def _read_time(self, real: _Real) -> Any:
+        """Time stands still until something sleeps, so a loop that only watches it would never end."""
+        task = self._scheduler.running
+        if self._read_at != self._clock.micros:
+            self._read_at, self.reads = self._clock.micros, 0
+        self.reads += bool(task and task.in_users_code)
+        if self.reads > self._most_reads:
+            self.reads = 0
+            error = SimulationError(
+                f"Python code in a run read the time {self._most_reads:,} times, and simulated time "
+                "passes only in a wait. Put time.sleep() in its loop or, if it does end, raise the setting "
+                "max_script_steps."
+            )
+            self._on_error(error)
+            raise error
+        return real()
 
     def _loop_time(self, real: _Real, loop: object) -> float:
         return (self._clock.micros - self._origin) / SECOND

@@ -14,6 +14,7 @@ from .usage import Usage
 PLATFORM_CALL_STEPS = 40
 CAUGHT_ERROR_STEPS = 20
 MATCH_STEPS = 5
+LISTED_FILE_STEPS, READ_FILE_STEPS, WRITTEN_FILE_STEPS = 2, 50, 150
 # The log keeps its messages, so long ones would fill the memory before the steps ran out.
 LOGGED_CHARACTERS_A_STEP = 20
 
@@ -38,9 +39,9 @@ class Budget:
         self._left -= steps
         if self._left < 0:
             raise SimulationError(
-                f"The scripts of this run have taken {self.limit:,} steps, in loop passes and calls, and "
-                "seem never to end. Look for a loop whose condition never changes, or for runaway recursion. "
-                "If they do end, raise the setting max_script_steps."
+                f"This run has taken {self.limit:,} steps, in loop passes, calls and files, and "
+                "seems never to end. Look for a loop whose condition never changes, or for runaway "
+                "recursion. If it does end, raise the setting max_script_steps."
             ) from None
 
     def for_each_row(self, mapping: Callable[..., _Result]) -> Callable[..., _Result]:
@@ -66,12 +67,12 @@ def steps_of(function: Builtin, in_loop: bool) -> int:
 
 
 def is_stuck(loop: nodes.Call) -> bool:
-    """Whether nothing in a `While` can change its condition, so that only an error can end it."""
+    """Whether nothing in a `While` assigns what its condition reads, so that it can hardly end by itself."""
     condition, whole = Usage(loop.arguments[0]), Usage(loop)
     read, written = ({name.lower() for name in names} for names in (condition.locals, whole.written_locals))
     calls = (FUNCTIONS.get(name) for name in condition.functions)
     is_pure = all(function and not function.takes_host for function in calls)
-    return is_pure and not condition.globals and read.isdisjoint(written)
+    return is_pure and read.isdisjoint(written) and whole.written_globals.keys().isdisjoint(condition.globals)
 
 
 def steps_when_stuck(loop: nodes.Call) -> int:

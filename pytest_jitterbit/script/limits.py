@@ -3,16 +3,18 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from ..errors import ScriptError, SimulationError
 
 MAX_SOURCE_LENGTH = 2_000_000
 MAX_NESTING = 250
-MAX_TEXT_LENGTH = 2**28
 MAX_ARRAY_LENGTH = 10_000_000
-MAX_NESTED_ELEMENTS = 20_000_000
 REGEX_SECONDS = 2.0
+# These two are settings. Functions are given no host to ask, so each chain sets its own as it starts.
+max_text_length = ContextVar("max_text_length", default=150_000_000)
+max_array_length = ContextVar("max_array_length", default=MAX_ARRAY_LENGTH)
 
 _FRAMES_PER_LEVEL = 32
 # Going through a collection takes about as long as going through this many elements.
@@ -36,16 +38,18 @@ def room_to_recurse() -> Iterator[None]:
 
 
 def check_text_length(length: int) -> None:
-    if length > MAX_TEXT_LENGTH:
+    if length > (limit := max_text_length.get()):
         raise SimulationError(
-            f"A string of {length:,} characters is past the simulator's limit of {MAX_TEXT_LENGTH:,}."
+            f"A string of {length:,} characters is past the simulator's limit of {limit:,}. "
+            "If that is meant, raise the setting max_text_length."
         )
 
 
 def check_array_length(length: int) -> None:
-    if length > MAX_ARRAY_LENGTH:
+    if length > (limit := max_array_length.get()):
         raise SimulationError(
-            f"An array of {length:,} elements is past the simulator's limit of {MAX_ARRAY_LENGTH:,}."
+            f"An array of {length:,} elements is past the simulator's limit of {limit:,}. "
+            "If that is meant, raise the setting max_array_length."
         )
 
 
@@ -62,10 +66,11 @@ def _nested_size(collection: list[Any] | dict[str, Any], known: dict[int, int]) 
         for item in items:
             if isinstance(item, (list, dict)):
                 size += known.get(id(item)) or _nested_size(item, known)
-    if size > MAX_NESTED_ELEMENTS:
+    if size > (limit := 2 * max_array_length.get()):
         raise SimulationError(
             f"A collection, with all those inside it, is past the simulator's limit of "
-            f"{MAX_NESTED_ELEMENTS:,} elements. Look for a loop that puts a collection into itself."
+            f"{limit:,} elements. Look for a loop that puts a collection into itself, or raise the setting "
+            "max_array_length."
         )
     known[id(collection)] = size
     return size

@@ -11,7 +11,7 @@ from typing import Any, TypeGuard
 
 from ..errors import OperationError, UnsupportedError
 from .dates import date_from_seconds, read_date
-from .limits import MAX_TEXT_LENGTH, check_nested_size, check_text_length
+from .limits import check_nested_size, check_text_length, max_text_length
 from .values import Date, FixedPoint, Value, fit_long, map_elements, to_bool, to_number, to_string, type_name
 
 Operator = Callable[[Value, Value], Value]
@@ -52,7 +52,7 @@ def _shifted(date: Date, seconds: float) -> Date:
 
 def add(left: Any, right: Any) -> Any:
     if type(left) is str and type(right) is str:
-        if len(left) + len(right) > MAX_TEXT_LENGTH:
+        if len(left) + len(right) > max_text_length.get():
             check_text_length(len(left) + len(right))
         return left + right
     if type(left) in NUMBERS and type(right) in NUMBERS:

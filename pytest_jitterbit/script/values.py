@@ -139,7 +139,7 @@ def to_string(value: Value) -> str:
     if isinstance(value, bool):
         return "1" if value else "0"
     if isinstance(value, bytes):
-        return value.hex() if 0 in value else value.decode(errors="replace")
+        return value.hex() if 0 in value else _decoded(value)
     if isinstance(value, list | dict):
         check_nested_size(value)
         return _nested_text(value)
@@ -182,6 +182,13 @@ def join(separator: str, texts: Iterable[str]) -> str:
         check_text_length(length)
         pieces.append(text)
     return separator.join(pieces)
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")  # One character for each byte, so that none is lost.
 
 
 def to_bytes(value: Value) -> bytes:

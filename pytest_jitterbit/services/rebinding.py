@@ -51,7 +51,7 @@ def _swap(places: list[_Place], old: object, new: object) -> list[_Place]:
 
 
 def _places_in(holders: list[Any], function: object) -> list[_Place]:
-    """Globals, closures, default arguments, and the attributes of classes and objects."""
+    """Globals, closures, default arguments, partials, and the attributes of classes and objects."""
     # A class's dictionary and a tuple of defaults can be changed only through their owners.
     owned = [each for each in holders if type(each) is tuple or (type(each) is dict and "__module__" in each)]
     places = []
@@ -60,6 +60,8 @@ def _places_in(holders: list[Any], function: object) -> list[_Place]:
             places.append(_attribute(holder, "cell_contents"))
         elif type(holder) is FunctionType:
             places += [_default(holder, index) for index in range(len(holder.__defaults__ or ()))]
+        elif type(holder) is partial:
+            places.append(_partial(holder))
         elif issubclass(type(holder), type):
             places += [_attribute(holder, name) for name, value in vars(holder).items() if value is function]
         elif not any(holder is each for each in owned):
@@ -80,6 +82,14 @@ def _attribute(owner: object, name: str) -> _Place:
 
 def _entry(entries: dict[Any, Any], key: object) -> _Place:
     return _Place(partial(entries.get, key), partial(entries.__setitem__, key))
+
+
+def _partial(holder: Any) -> _Place:
+    """Its `func` is read-only, except to unpickling."""
+    return _Place(
+        lambda: holder.func,
+        lambda value: holder.__setstate__((value, holder.args, holder.keywords, vars(holder))),
+    )
 
 
 def _default(function: FunctionType, index: int) -> _Place:

@@ -66,3 +66,18 @@ def test_an_endless_mapping_stops_the_test(jitterbit):
 def test_a_vast_collection_stops_the_test(jitterbit, use):
     with pytest.raises(SimulationError, match="puts a collection into itself"):
         jitterbit.evaluate(f"{DOUBLED} Eval({use}, 0)")
+
+
+def test_a_cycle_that_reads_ever_more_files_stops_the_test(jitterbit):
+    disk = jitterbit.project.temporary_storage()
+    jitterbit.project.operation("Write", '"x"', disk.write("[unique].txt"), on_success="Read")
+    jitterbit.project.operation("Read", disk.read("*.txt"), on_success="Write")
+    with pytest.raises(SimulationError, match="max_script_steps"):
+        jitterbit.run("Write")
+
+
+def test_a_loop_on_a_global_that_it_never_sets_pays_for_its_body(jitterbit):
+    loop = "i = $i = 0; While($i < 5000, %s; Trim(Left(Right(Trim(ToUpper($i)), 1), 1)))"
+    jitterbit.evaluate(loop % "$i++")
+    with pytest.raises(SimulationError, match="max_script_steps"):
+        jitterbit.evaluate(loop % "If(i++ == 5000, RaiseError(1))")

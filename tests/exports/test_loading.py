@@ -2,10 +2,12 @@
 
 import pytest
 
-from pytest_jitterbit.errors import ExportError, UnknownNameError
+from pytest_jitterbit.errors import ExportError, UnknownNameError, UnsupportedError
+from pytest_jitterbit.exports.integration_studio.stored import PROJECT_VARIABLE
 from pytest_jitterbit.model.components import Encrypted
 from pytest_jitterbit.project import load_project
 from tests.support.design_studio import CIPHERTEXT
+from tests.support.integration_studio import component, load_components
 
 
 def test_an_archive_and_its_folders_hold_the_same_project(export, tmp_path):
@@ -131,3 +133,29 @@ def test_a_near_miss_of_a_variable_s_name_is_refused(export):
 
 def test_a_folder_s_index_stands_for_the_folder(export):
     assert load_project(export.save() / "project.xml").name == "Orders"
+
+
+def test_a_text_option_for_the_other_side_is_refused(export):
+    export.operation("Copy", export.source("In"), export.target("Out"))
+
+    for name, setting in (("In", {"write_headers": True}), ("Out", {"ignore_first": 1})):
+        with pytest.raises(UnknownNameError, match=f"no setting of '{name}'"):
+            export.load(overrides={name: setting})
+
+
+def test_variables_of_one_name_have_a_value_only_if_they_agree(tmp_path):
+    stored = [("region", "EU"), ("Region", "US"), ("size", "5"), ("size", "5")]
+    variables = [
+        component(PROJECT_VARIABLE, name, defaultValue=value) | {"id": f"v{number}"}
+        for number, (name, value) in enumerate(stored)
+    ]
+
+    assert load_components(tmp_path, *variables).variables == {"region": Encrypted(), "size": "5"}
+
+
+@pytest.mark.parametrize("key", ["chunk_size", "target_chunk_size", "max_number_of_threads"])
+def test_a_negative_chunk_setting_stops_only_its_operation(export, deploy, key):
+    export.operation("Load", export.target("Out"), **{"chunk_size": 5, key: -1})
+
+    with pytest.raises(UnsupportedError, match=f"Load, options.*{key} isn't a whole number"):
+        deploy().run("Load")

@@ -249,3 +249,23 @@ def test_a_swallowed_error_outlives_a_timeout(jitterbit):
 
     with pytest.raises(UnsupportedError, match="No route answers"):
         jitterbit.run(jitterbit.project.operation("A", retry_for_ever))
+
+
+def test_http_stays_intercepted_after_pytester_unloads_modules(pytester):
+    pytester.makepyfile(
+        """
+        INNER = '''
+        def test_it(jitterbit):
+            jitterbit.http.get("https://api.example/", body="mocked")
+            get = jitterbit.project.http("API", "https://api.example/").get()
+            assert jitterbit.run(jitterbit.project.operation("Get", get)).status == "Success"
+            assert len(jitterbit.http.calls) == 1
+        '''
+
+        def test_twice(pytester, jitterbit):
+            pytester.makepyfile(INNER)
+            for _ in range(2):
+                pytester.runpytest_inprocess().assert_outcomes(passed=1)
+        """
+    )
+    pytester.runpytest_subprocess("-p", "pytester").assert_outcomes(passed=1)

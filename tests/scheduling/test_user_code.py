@@ -10,6 +10,7 @@ import time
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from functools import partial
 from time import sleep as nap
 from types import SimpleNamespace
 
@@ -19,6 +20,7 @@ from requests.adapters import HTTPAdapter, Retry
 
 from pytest_jitterbit import (
     Harmony,
+    SimulationError,
     UnsupportedError,
 )
 
@@ -69,6 +71,7 @@ WAITS = {
     "closure": enclosing,
     "default": lambda: by_default,
     "keyword": lambda: by_keyword,
+    "partial": lambda: partial(time.sleep),
     "class": lambda: lambda seconds: Client().pause(seconds),
     "instance": lambda: lambda seconds, client=Client(): client.rest(seconds),  # noqa: B008
     "event": lambda: lambda seconds: threading.Event().wait(seconds),
@@ -272,3 +275,28 @@ def test_a_generator_side_effect_is_intercepted(jitterbit):
     jitterbit.mock("SfLookup", side_effect=(requests.get("https://api.example/a") for _ in "1"))
     with pytest.raises(UnsupportedError, match="No route answers"):
         jitterbit.evaluate('SfLookup("org", "query")')
+
+
+@pytest.mark.jitterbit(max_script_steps=20_000)
+def test_a_loop_that_only_watches_the_time_is_refused(jitterbit, frozen_clock):
+    def wait(pause):
+        deadline = time.time() + 300
+        while time.time() < deadline:
+            pause()
+
+    assert seconds_taken(jitterbit, lambda: wait(lambda: time.sleep(1))) == 300
+    with pytest.raises(SimulationError, match="read the time 200 times"):
+        jitterbit.run(jitterbit.project.operation("Spin", lambda context: wait(lambda: None)))
+
+
+def test_a_thread_that_never_ends_is_not_waited_for(jitterbit, monkeypatch):
+    monkeypatch.setattr("pytest_jitterbit.scheduling.waits._PATIENCE", 0.01)
+    release = threading.Event()
+    thread = threading.Thread(target=release.wait)
+    thread.start()
+    try:
+        assert seconds_taken(jitterbit, lambda: thread.join(600)) == 600
+        with pytest.raises(UnsupportedError, match="waited for a thread"):
+            jitterbit.run(jitterbit.project.operation("Join", lambda context: thread.join()))
+    finally:
+        release.set()

@@ -73,10 +73,16 @@ def test_a_giant_value_stops_the_test_even_inside_eval(run, source):
 
 
 @pytest.mark.parametrize("step", ["s += s", "s = SumString({s, s})", 's = RegExReplace(s, ".+", "$&$&")'])
-def test_a_string_that_keeps_doubling_is_stopped(run, monkeypatch, step):
-    monkeypatch.setattr(limits, "MAX_TEXT_LENGTH", 1000)
-    with pytest.raises(SimulationError, match="limit of 1,000"):
-        run(f's = "x"; While(true, {step})')
+@pytest.mark.jitterbit(max_text_length=1000)
+def test_a_string_that_keeps_doubling_is_stopped(jitterbit, step):
+    with pytest.raises(SimulationError, match=r"limit of 1,000.*max_text_length"):
+        jitterbit.evaluate(f's = "x"; While(true, {step})')
+
+
+def test_each_organization_has_its_own_limit_on_arrays(harmony):
+    with pytest.raises(SimulationError, match=r"limit of 10\..*max_array_length"):
+        harmony(max_array_length=10).evaluate("a[10] = 1")
+    assert harmony().evaluate("a[10] = 1; Length(a)") == 11
 
 
 def test_a_result_that_is_too_deep_is_refused(run):

@@ -111,3 +111,7 @@ def test_zones_load_while_the_disk_is_fake(fs, name, hours):
 def test_an_unknown_zone_is_a_platform_failure(name):
     with pytest.raises(OperationError, match="no time zone"):
         zone(name)
+
+
+def test_binary_that_is_not_utf_8_loses_no_byte_as_text(run):
+    assert run('String(HexToBinary("636166c3a9")) + String(HexToBinary("20e9ff"))') == "café éÿ"

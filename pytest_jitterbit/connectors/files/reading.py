@@ -6,6 +6,7 @@ from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.placeholders import fill_path
 from ...model.components import Encrypted
+from ...script.budget import LISTED_FILE_STEPS, READ_FILE_STEPS
 from ...services.access import Mode
 from ...services.disk import Stamp, clean_path
 from . import hazards
@@ -27,6 +28,8 @@ from .writing import store
 def find(host: Host, wanted: Search) -> list[str]:
     """The names that match, with any hazards of looking for them."""
     wanted.announce()
+    if not wanted.exact:
+        host.budget.spend(LISTED_FILE_STEPS * len(wanted.disk.stamps.get(wanted.folder, ())))
     hazards.maybe_clean_early(host, wanted)
     is_share = wanted.activity.endpoint.adapter == "fileshare"
     names = wanted.names(_limit(host, "source.file_share.file_list_limit") if is_share else None)
@@ -43,6 +46,7 @@ def _limit(host: Host, variable: str) -> int | None:
 
 def load(host: Host, wanted: Search, name: str) -> Document:
     path = wanted.path(name)
+    host.budget.spend(READ_FILE_STEPS)
     host.gate.touch((wanted.disk.area, path), Mode.READ)
     if stamp := wanted.disk.stamp(path):
         stamp.was_read = True

@@ -10,6 +10,7 @@ from ...engine.placeholders import fill_path
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError
 from ...model.components import Encrypted
+from ...script.budget import WRITTEN_FILE_STEPS
 from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
 from ..replies import reporting_code
@@ -123,6 +124,7 @@ def _require_folder(host: Host, target: Destination) -> None:
 
 
 def store(host: Host, disk: Disk, path: str, data: bytes, stamp: Stamp, append: bool = False) -> None:
+    host.budget.spend(WRITTEN_FILE_STEPS)
     agent, cloud = host.agent, host.settings.cloud
     if disk is agent.temporary and cloud:
         size = len(data) + ((disk.size(path) or 0) if append else 0)

@@ -8,6 +8,7 @@ from ...model.project import BaseProject
 from ..files import ExportFiles
 from ..mappings import stored_script
 from ..operations import add_operation, missing_part
+from ..settings import project_variables
 from .entities import Entities, Entity, long_text, read_entities
 from .no_effect import unknown_settings
 from .operations import read_operation
@@ -23,11 +24,11 @@ def read_project(files: ExportFiles, readers: Sequence[type[EntityReader]]) -> B
     if index.tag != "Project":
         raise files.error("project.xml", "isn't a Design Studio index: its root isn't Project.")
     entities = read_entities(files, index)
-    variables = {each.name: each.settings for each in entities.values() if each.type == "ProjectVariable"}
+    variables = [(each.name, each.settings) for each in entities.values() if each.type == "ProjectVariable"]
     project = BaseProject(
         index.get("name") or "Project",
-        {name: settings.location("value", "") for name, settings in variables.items()},
-        hidden=[name for name, settings in variables.items() if settings.flag("hide_value")],
+        project_variables((name, settings.location("value", "")) for name, settings in variables),
+        hidden=[name for name, settings in variables if settings.flag("hide_value")],
     )
     components = _Components(files, entities, readers)
     for component in filter(None, map(components.get, entities)):

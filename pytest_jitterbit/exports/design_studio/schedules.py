@@ -2,10 +2,11 @@
 
 from datetime import date, time
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from ...errors import OperationError
 from ...model.components import Unsupported
 from ...model.schedule import WEEKDAYS, Schedule
+from ...script import zones
 from ..settings import StoredSettings
 from .entities import Entity
 
@@ -16,7 +17,7 @@ def read_schedule(operation: str, entity: Entity | None) -> Schedule | Unsupport
     settings = entity.settings
     try:
         schedule = Schedule(**_days(settings), **_times(settings), **_period(settings))
-    except (ValueError, ZoneInfoNotFoundError) as error:
+    except (ValueError, OperationError) as error:
         return Unsupported(entity.name, settings.problem or f"a setting isn't valid ({error})")
     return settings.checked(entity.name, schedule)
 
@@ -56,8 +57,10 @@ def _times(settings: StoredSettings) -> dict[str, Any]:
 def _period(settings: StoredSettings) -> dict[str, Any]:
     start, zone = settings.text("duration_start_date"), settings.text("timezone_id")
     end = settings.text("duration_end_date") if settings.flag("duration_yesno_end") else ""
+    if zone:
+        zones.zone(zone)
     return {
         "start_date": start and date.fromisoformat(start).isoformat(),
         "end_date": end and date.fromisoformat(end).isoformat(),
-        "timezone": zone and ZoneInfo(zone).key,
+        "timezone": zone,
     }

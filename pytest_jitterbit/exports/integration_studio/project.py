@@ -8,7 +8,7 @@ from ...model.components import Component, Encrypted, Operation, Script, Unsuppo
 from ...model.project import BaseProject
 from ..mappings import stored_script
 from ..operations import add_operation
-from ..settings import revealed
+from ..settings import project_variables, revealed
 from . import stored as codes
 from .operations import read_operation
 from .places import surroundings_by_id
@@ -31,7 +31,7 @@ def read_project(path: Path, data: bytes, readers: Sequence[FormReader]) -> Base
     variables = [each for each in listed if each["type"] == codes.PROJECT_VARIABLE]
     project = BaseProject(
         export.name,
-        {each["name"]: _value(each) for each in variables},
+        project_variables((each["name"], _value(each)) for each in variables),
         hidden=[each["name"] for each in variables if each.get("hidevalue")],
     )
     components = _Components(path, export, readers)
