@@ -47,10 +47,15 @@ def effects_of(org: Organization) -> dict[str, Any]:
             for each in trace.hazards
         ],
     }
+    return dict(zip(effects, as_plain_data([*effects.values()], trace), strict=True))
+
+
+def as_plain_data(value: object, trace: Trace) -> Any:
+    """A copy made of JSON's types, without the secrets that the runs met."""
     secrets = Secrets(trace.secrets)
     for run in trace.runs:
         add_variables(secrets, trace.endings.get(run, run).variables, trace.secrets.names)
-    return {name: _plain(section, secrets) for name, section in effects.items()}
+    return _plain(value, secrets)
 
 
 def _operation(trace: Trace, run: OperationStarted) -> dict[str, object]:

@@ -11,16 +11,23 @@ _EXCERPT_RADIUS = 60
 
 
 class Location(NamedTuple):
-    """A place in a script. Lines and columns count from 1.
-
-    In a mapping, `record` names the source's record, and the values that the mapping reads from it.
-    """
+    """A place in a script. Lines and columns count from 1."""
 
     script: str
     line: int
     column: int
     text: str
-    record: str = ""
+
+    @property
+    def record(self) -> str:
+        """In a mapping, the source's record, and the values that the mapping reads from it."""
+        return ""
+
+    def for_record(self, record: str) -> "Location":
+        """The same place, so the two are equal."""
+        located = _InRecord(*self)
+        located.record = record
+        return located if record else self
 
     def __str__(self) -> str:
         return f"{self.script}, line {self.line}, column {self.column}"
@@ -31,6 +38,13 @@ class Location(NamedTuple):
         shown = self.text[start : self.column + _EXCERPT_RADIUS].replace("\t", " ")
         record = f"\n  for {self.record}" if self.record else ""
         return f"    {shown}\n    {' ' * (self.column - 1 - start)}^{record}"
+
+
+class _InRecord(Location):
+    record = ""
+
+    def __repr__(self) -> str:
+        return f"{Location(*self)!r} for {self.record}"
 
 
 class JitterbitError(Exception):

@@ -53,7 +53,9 @@ def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool = Fal
 
 def _refusal(call: nodes.Call, script: Script) -> ScriptError:
     try:
-        Compiler(Source(script.source, script.full_name), call, frozenset(), frozenset(), False).value(call)
+        Compiler(Source(script.source, script.full_name), call, frozenset(), frozenset(), False, False).value(
+            call
+        )
     except ScriptError as error:
         return error
     raise AssertionError(f"The compiler accepts this call of {call.name}.")

@@ -46,7 +46,8 @@ class ExportFiles(ABC):
     def error(self, entry: str, cause: str) -> ExportError:
         return ExportError(f"{self._path}: {self._root}{entry} {cause}")
 
-    def xml(self, entry: str) -> Element:
+    def xml(self, entry: str, data: bytes | None = None) -> Element:
+        """`data` is the entry's, if it has been read already."""
         # libxml2 itself limits nesting and the expansion of entities. The stubs predate "internal".
         parser = etree.XMLParser(
             resolve_entities="internal",  # type: ignore[arg-type]
@@ -54,7 +55,7 @@ class ExportFiles(ABC):
             remove_comments=True,
             remove_pis=True,
         )
-        data = self._read(entry)
+        data = self.read(entry) if data is None else data
         if b"<<<<<<< " in data or b"\n>>>>>>> " in data:
             raise self.error(entry, "holds the markers of a merge conflict. Resolve it first.")
         try:
@@ -62,7 +63,7 @@ class ExportFiles(ABC):
         except etree.XMLSyntaxError as error:
             raise self.error(entry, f"isn't well-formed XML: {error.msg}") from None
 
-    def _read(self, entry: str, unpack: bool = True) -> bytes:
+    def read(self, entry: str, unpack: bool = True) -> bytes:
         try:
             with self._open(self._root + entry) as stored:
                 file = gzip.GzipFile(fileobj=stored) if unpack and entry.endswith(".gz") else stored
@@ -87,7 +88,7 @@ class ExportFiles(ABC):
             return roots[0]
         parent = re.sub("[^/]*/$", "", roots[0])
         if (manifest := f"{parent}manifest.jip") in names:
-            last = re.search(r"(?m)^last-environment=(\S+)", self._read(manifest).decode("latin-1"))
+            last = re.search(r"(?m)^last-environment=(\S+)", self.read(manifest).decode("latin-1"))
             if last and (root := f"{parent}env-{last[1]}/") in roots:
                 return root
         raise ExportError(f"{self._path} holds several projects. Load one of them: {', '.join(roots)}")
@@ -129,6 +130,7 @@ class Folder(ExportFiles):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
+        self._held: dict[str, bytes] = {}
         names = [_INDEX, "manifest.jip", *(f"{child}/{_INDEX}" for child in os.listdir(path))]
         self._root = self._find_root([name for name in names if os.path.isfile(f"{path}/{name}")])
         root = path / self._root
@@ -139,13 +141,12 @@ class Folder(ExportFiles):
             if (root / folder).is_dir()
             for name, file in _walk(f"{root}/{folder}", folder)
         }
-        self._held: dict[str, bytes] = {}
 
     def hold_schemas(self) -> None:
         """They are parsed when first used. By then the folder may have changed, or the disk be faked."""
         for entry in self.entries:
             if entry.startswith("cache/TransformationStructures/") or entry.lower().endswith(".xsd"):
-                self._held[self._root + entry] = self._read(entry, unpack=False)
+                self._held[self._root + entry] = self.read(entry, unpack=False)
 
     def _open(self, name: str) -> IO[bytes]:
         return BytesIO(self._held[name]) if name in self._held else open(f"{self._path}/{name}", "rb")

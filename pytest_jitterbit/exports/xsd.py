@@ -52,11 +52,12 @@ class SchemaFiles:
         self._files = files
         self._parse = cache(files.xml)
         self._compiled = cache(self._compile)
+        self.root = cache(self._root)
         self._by_filename = {
             posixpath.basename(entry): entry for entry in sorted(files.entries) if entry.startswith("files/")
         }
 
-    def root(self, filename: str, element: str, wildcards: bool) -> SchemaNode | None:
+    def _root(self, filename: str, element: str, wildcards: bool) -> SchemaNode | None:
         """The tree of a global element, given as `name` or `{namespace}name`.
 
         With `wildcards`, each `any` and `anyAttribute` is a node without a name.

@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 from ..errors import Location
 from . import nodes
@@ -63,11 +64,17 @@ def build(
     """Compile Jitterbit Script."""
     tree = parse_source(text)
     compiler = Compiler(text, tree, fields, mocked, traced, watched)
+    emit = compiler.emit
     with room_to_recurse():
-        run = _function_of(compiler, tree, text, _TRACED if traced else _PLAIN)
-    paths = tuple(compiler.scope.paths)
-    is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
-    only_path = paths[0] if is_lone and paths and not watched else None
+        with emit.into([]) as body:
+            result = emit.shared(compiler.value(tree))
+            body.append(ast.Return(result.expr, **emit.at))
+        paths = tuple(compiler.scope.paths)
+        is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
+        only_path = paths[0] if is_lone and paths and not watched else None
+        link = partial(_function_of, compiler, body, text, _TRACED if traced else _PLAIN)
+        # Most mappings only copy a field, which the mapper does without running them.
+        run = _linked_when_called(link) if only_path else link()
     probes, misspelt = tuple(compiler.probes), misspelt_in(text, tree)
     return Program(
         text.name, run, paths, only_path, probes, compiler.spends, misspelt, tree if watched else None
@@ -84,11 +91,19 @@ def misspelt_in(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Locati
     }
 
 
-def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
+def _linked_when_called(link: Callable[[], CompiledFunction]) -> CompiledFunction:
+    linked: list[CompiledFunction] = []
+
+    def run(*arguments: Any, **keywords: Any) -> Value:
+        if not linked:
+            linked.append(link())
+        return linked[0](*arguments, **keywords)
+
+    return run
+
+
+def _function_of(compiler: Compiler, body: list[ast.stmt], source: Source, template: str) -> CompiledFunction:
     emit = compiler.emit
-    with emit.into([]) as body:
-        result = emit.shared(compiler.value(tree))
-        body.append(ast.Return(result.expr, **emit.at))
     with emit.into([]) as handler:
         emit.evaluate(emit.call(locate, emit.name("error")))
         handler.append(ast.Raise(**emit.at))

@@ -79,8 +79,8 @@ class KnownSecrets(Secrets):
         return self.hide(repr({name: MASK if name in self.names else variables[name] for name in variables}))
 
     def hide_location(self, location: Location | None) -> Location | None:
-        return location and location._replace(
-            text=self.hide(location.text), record=self.hide(location.record)
+        return location and location._replace(text=self.hide(location.text)).for_record(
+            self.hide(location.record)
         )
 
     def scrub(self, error: JitterbitError) -> None:

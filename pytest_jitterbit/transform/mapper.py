@@ -219,8 +219,7 @@ class Mapper:
                 if isinstance(error, UnsetLocalError):
                     check_field_names(self._source, script, error)
                 if error.location and not error.location.record:
-                    record = self._whereabouts.with_fields(program.paths)
-                    error.location = error.location._replace(record=record)
+                    error.location = error.location.for_record(self._whereabouts.with_fields(program.paths))
                 raise
             if progress.unmapped:
                 progress.unmapped = False

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
+from hashlib import sha256
 
 from ...model.transformation import SchemaNode
 from ..files import Element, ExportFiles
@@ -14,8 +15,24 @@ _TYPE_DEFINITION, _TEXT, _ATTRIBUTE = 0, 2, 4
 _REPEATS = 0x8 | 0x40
 
 
-def read_jtr(files: ExportFiles, entry: str) -> SchemaNode | None:
-    document = files.xml(entry)
+class CachedStructures:
+    """A project's JTR files. Many are large and alike, so each different one is parsed once."""
+
+    def __init__(self, files: ExportFiles) -> None:
+        self._files = files
+        self._roots: dict[bytes, SchemaNode | None] = {}
+
+    def root(self, entry: str) -> SchemaNode | None:
+        if entry not in self._files.entries:
+            return None
+        data = self._files.read(entry)
+        if (digest := sha256(data).digest()) not in self._roots:
+            self._roots[digest] = _root_of(self._files, entry, data)
+        return self._roots[digest]
+
+
+def _root_of(files: ExportFiles, entry: str, data: bytes) -> SchemaNode | None:
+    document = files.xml(entry, data)
     types = {node.get("Type", "") for node in document.iter("CROM")}
     if not all(re.fullmatch("0x[0-9a-fA-F]+", each) for each in types):
         raise files.error(entry, "isn't a cached structure: a node has no hexadecimal Type.")

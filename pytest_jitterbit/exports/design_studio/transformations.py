@@ -16,7 +16,7 @@ from ..operations import missing_part
 from ..structures import Side, within
 from ..xsd import IncompleteSchemaError, SchemaFiles
 from .entities import Entities, Entity, long_text
-from .jtr import read_jtr
+from .jtr import CachedStructures
 from .no_effect import unknown_settings
 from .reader import EntityReader
 from .structures import read_columns, read_document, read_tables
@@ -37,6 +37,7 @@ class TransformationReader:
         self._files = files
         self._entities = entities
         self._schemas = SchemaFiles(files)
+        self._cached = CachedStructures(files)
         self._readers = readers
 
     def read(self, entity: Entity) -> Transformation:
@@ -141,8 +142,7 @@ class TransformationReader:
         return self._schemas.root(settings.text(f"{side}_xml"), settings.text(f"{side}dtd_root"), wildcards)
 
     def _from_cache(self, entity: Entity, side: Side) -> SchemaNode | None:
-        entry = f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz"
-        return read_jtr(self._files, entry) if entry in self._files.entries else None
+        return self._cached.root(f"cache/TransformationStructures/{entity.id}_{_DIRECTIONS[side]}.gz")
 
 
 def _ready(structure: Structure) -> Callable[[], Structure]:
