@@ -115,8 +115,11 @@ def _plain(value: object, secrets: Secrets) -> Any:
             return str(value)
         case int() | float() if str(value) in secrets:
             return MASK
-        case None | int() | float():
+        case None | bool():
             return value
+        case int() | float():
+            # A subclass, such as a database's number or a status code, isn't plain data.
+            return int(value) if isinstance(value, int) else float(value)
         case Mapping():
             return {secrets.hide_values(str(key)): _plain(each, secrets) for key, each in value.items()}
         case list() | tuple():

@@ -332,8 +332,9 @@ def test_a_source_takes_a_drivers_value(jitterbit, shop, cell, text):
     [(1e-8, "0.00000001"), (Decimal("-2.5E-7"), "-0.00000025"), (1e20, "100000000000000000000")],
 )
 def test_a_number_has_no_exponent(jitterbit, shop, cell, text):
-    seen = field_of(jitterbit, shop, cell, '{String(a), "" + a, a + 0}')
+    seen = field_of(jitterbit, shop, cell, '{String(a), "" + a, ($kept = a) + 0}')
     assert seen == [text, text, float(cell)]
+    assert type(jitterbit.effects["variables"]["kept"]) is float
     assert jitterbit.runs[0].variables["out"].startswith(f'"{{{text},')
     assert jitterbit.evaluate(f'DBLookup({DB}, "SELECT a")') == text
 

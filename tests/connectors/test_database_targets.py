@@ -217,10 +217,11 @@ def test_a_forced_update_needs_keys(db, shop, load):
         load("A,5,\n", shop.insert("stock"), {"sku": "SetDBUpdate(); sku"})
 
 
-def test_a_target_may_follow_lookups_in_a_transaction_but_not_changes(db, shop, load):
+@pytest.mark.parametrize("change", ["DELETE FROM stock", "SELECT 1; DELETE FROM stock"])
+def test_a_target_may_follow_lookups_in_a_transaction_but_not_changes(db, shop, load, change):
     load("B,2,x\n", shop.insert("stock"), before=TRANSACTION + f'DBLookup({DB}, "SELECT 1")')
     with pytest.raises(UnsupportedError, match="can't keep a target's changes out of it"):
-        load("C,2,x\n", shop.insert("stock"), before=TRANSACTION + f'DBExecute({DB}, "DELETE FROM stock")')
+        load("C,2,x\n", shop.insert("stock"), before=TRANSACTION + f'DBExecute({DB}, "{change}")')
     assert rows(db) == [OLD, ("B", 2, "x")]
 
 

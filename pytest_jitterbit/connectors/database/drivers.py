@@ -13,7 +13,7 @@ from .values import as_parameter
 
 _QUOTED_OR_SEMICOLON = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;""", re.DOTALL)
 _BEGIN = re.compile(r"\s*(?:BEGIN(?:\s+\w+)??(?:\s+TRANSACTION)?|START\s+TRANSACTION)[\s;]*", re.IGNORECASE)
-_SELECT = re.compile(r"\s*SELECT\b", re.IGNORECASE)
+_LONE_SELECT = re.compile(r"\s*SELECT\b(?!.*(?:\bINTO\b|;\s*\S))", re.IGNORECASE | re.DOTALL)
 _MARKERS = {"qmark": "?", "numeric": ":{}", "named": ":p{}", "format": "%s", "pyformat": "%(p{})s"}
 _SQLITE_LIMIT = re.compile(
     "too many |Expression tree is too large|parser stack overflow|Recursion limit|string or blob too big"
@@ -92,7 +92,7 @@ class Transaction:
                 "opens isn't kept from one call to the next. Set $jitterbit.scripting.db.auto_commit to "
                 "false for the run, or mock the database."
             )
-        self.has_only_read &= bool(_SELECT.match(sql))
+        self.has_only_read &= bool(_LONE_SELECT.match(sql))
         with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
                 return _fetch(cursor, sql, limit)
