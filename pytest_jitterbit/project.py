@@ -98,6 +98,6 @@ def load_project(
 
     exported = read_export(path, sum((readers_in(type(each).__module__) for each in CONNECTORS), ()))
     project = Project(exported.name, exported.variables, exported.hidden)
-    project.components = Catalog(exported.components)
+    project.components = Catalog(exported.components, of_export=True)
     project.supply(variables, overrides)
     return project

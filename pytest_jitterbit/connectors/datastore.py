@@ -1,13 +1,13 @@
 """Cloud Datastore: the Insert, Update, Query and Delete Items activities, which exchange JSON."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from typing import Any, ClassVar
 
-from ..engine.api import Connector, Host
+from ..engine.api import Connector, Host, SettingEdit
 from ..engine.document import Document
 from ..engine.encodings import read_text
 from ..engine.placeholders import fill_setting
@@ -67,6 +67,11 @@ class CloudDatastore(Connector):
             'project.datastore("Storage").insert()',
         )
     }
+
+    def edits(self, component: DatastoreActivity) -> Iterator[SettingEdit]:
+        for dropped in component.filters:
+            others = {name: value for name, value in component.filters.items() if name != dropped}
+            yield SettingEdit("dropped query filter", "filters", others)
 
     def read(self, host: Host, source: DatastoreActivity) -> list[Document]:
         return [_exchange(host, source, None)]

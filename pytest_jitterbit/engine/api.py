@@ -143,6 +143,18 @@ class LastWritten(State):
         self.documents: list[Document] = []
 
 
+class SettingEdit(NamedTuple):
+    """Another value for a field of an activity. `kind` names the edit in a few words."""
+
+    kind: str
+    setting: str
+    value: object
+
+    @classmethod
+    def of_appending(cls, appends: bool) -> "SettingEdit":
+        return cls("made to overwrite" if appends else "made to append", "append", not appends)
+
+
 class Connector:
     """Runs one type of step. It keeps nothing itself: what lasts is a `State`.
 
@@ -172,6 +184,10 @@ class Connector:
         if isinstance(component, Activity) and component.unsupported:
             return Need("mock", component.unsupported)
         return None
+
+    def edits(self, component: Any) -> Iterable[SettingEdit]:
+        """The changes that people make to its settings, for mutation testing to try."""
+        return ()
 
     def is_source(self, step: Component) -> bool:
         """A source that finds nothing ends its operation."""

@@ -9,6 +9,7 @@ from ..errors import SimulationError, UnknownNameError, unknown
 from ..model.components import Operation, Script
 from ..model.deployment import Deployment
 from ..model.project import BaseProject
+from ..script.budget import Budget
 from ..script.variables import variable_key
 from ..services.agents import Agent
 from ..services.clock import SECOND
@@ -30,6 +31,9 @@ class Driver:
         self._on_use = on_use
         self._dispatcher = Dispatcher(org)
         self.runs: list[Run] = []
+        self.budgets: list[Budget] = []
+        # It has the last word on what a run starts with. Mutation testing makes its edit there.
+        self.revise: Callable[[Deployment, str | Operation], Operation] = Deployment.operation
         self.undriven: list[Chain] = []
         self._live = self._dispatcher.live
         self._root_ids = count(1)
@@ -73,7 +77,7 @@ class Driver:
         self._on_use()
         if not isinstance(variables, Mapping | None):
             raise TypeError(f"variables is a dict, not {variables!r}. An agent is given as agent=.")
-        operation = deployment.operation(operation)
+        operation = self.revise(deployment, operation)
         scripts = [step.source for step in operation.steps if isinstance(step, Script)]
         assigned, self.org.mocks.unchecked = self.org.mocks.unchecked, []
         for name in (*(variables or ()), *assigned):
@@ -85,6 +89,7 @@ class Driver:
         chain = Chain(self._dispatcher, family, deployment, operation, values)
         run = Run(self.org.trace, family.root, operation.name, self.org.chooser.mind_start_order)
         self.runs.append(run)
+        self.budgets.append(family.budget)
         if trigger == "start":
             self.undriven.append(chain)
         self._dispatcher.submit(chain, pinned)
@@ -206,3 +211,8 @@ class Runner:
     def settle(self) -> None:
         """Drive everything that is queued or under way to its end."""
         self._driver.settle()
+
+
+def driver_of(runner: Runner) -> Driver:
+    """For our own tools. Tests aren't shown it."""
+    return runner._driver

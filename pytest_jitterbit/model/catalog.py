@@ -80,12 +80,15 @@ class Place(NamedTuple):
 class Catalog:
     """The components of a project. One with a `base` also shows that catalog's, and never changes it."""
 
-    def __init__(self, base: "Catalog | None" = None) -> None:
+    def __init__(self, base: "Catalog | None" = None, *, of_export: bool = False) -> None:
         self._base = base
+        # What the export holds, without all that tests have added or replaced. None in a built project.
+        self.export: Catalog | None = base if of_export else base and base.export
         self._own: dict[Component, None] = {}
         self._index: dict[str, list[Component]] = {}
         # What now stands for each component that was replaced. None if nothing can be referred to.
         self._successors: dict[Component, Any] = {}
+        self._newcomers: set[Step] = set()
 
     def __iter__(self) -> Iterator[Component]:
         return iter(self._renewed([*(self._base or ()), *self._own]))
@@ -109,6 +112,11 @@ class Catalog:
             return components
         return list(filter(None, dict.fromkeys(self._successors.get(each, each) for each in components)))
 
+    def originals(self) -> list[Component]:
+        """What it would hold if nothing had been replaced."""
+        inherited = self._base.originals() if self._base else []
+        return [each for each in (*inherited, *self._own) if each not in self._newcomers]
+
     @property
     def has_replacements(self) -> bool:
         return bool(self._successors) or (self._base is not None and self._base.has_replacements)
@@ -123,6 +131,7 @@ class Catalog:
         successor = new if isinstance(new, Component) else None
         self._successors = {key: successor if now is old else now for key, now in self._successors.items()}
         self._successors[old] = successor
+        self._newcomers.add(new)
         if successor:
             self._successors.pop(successor, None)
             self.add(successor)
@@ -138,6 +147,7 @@ class Catalog:
     def put(self, place: Place, new: Step) -> None:
         """Change one step. References follow, unless the old step goes on serving somewhere else."""
         operation, position = place
+        self._newcomers.add(new)
         if isinstance(place.step, Component) and self.places(place.step) == [place]:
             self.substitute(place.step, new)
         else:

@@ -1,6 +1,6 @@
 """Reruns a test under other schedules, and reports it once."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -16,7 +16,7 @@ from ..exploration.token import Replay, ReplayToken, scenario_digest, stale, tes
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
 from .internals import check_can_rerun, reset_test, tear_down_for
-from .rerunning import Result, failure_in, rerun
+from .rerunning import Result, failure_in, first_failure, rerun
 from .stash import CHOOSER, EXPLORED, HARMONY, INI_SETTINGS, WARNED
 from .verdict import read_marker
 
@@ -37,6 +37,18 @@ def _combined(marks: list[pytest.Mark]) -> Options:
 def _is_subtest(report: pytest.TestReport) -> bool:
     """pytest and pytest-subtests each have a subclass of their own."""
     return type(report) is not pytest.TestReport
+
+
+def _seed(item: pytest.Item) -> int:
+    seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
+    return seed if isinstance(seed, int) else 0
+
+
+class _Failed(Exception):
+    """Ends a search at its first failure, which nobody needs made smaller."""
+
+    def __init__(self, failure: BaseException) -> None:
+        self.failure = failure
 
 
 class _TimedOut(Exception):
@@ -80,9 +92,7 @@ class Explorer:
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
         self._schedule = self._replay = self._refusal = self._failed_in = None
         marks = farthest_first(item, "jitterbit_explore")
-        uses_our_fixtures = "jitterbit" in getattr(item, "fixturenames", ())
-        wanted = marks or self._token or (self._everything and uses_our_fixtures)
-        if not wanted or item.config.getoption("setuponly", False):
+        if not (self._token or self._explores(item)) or item.config.getoption("setuponly", False):
             return None
         try:
             options = _combined(marks)
@@ -103,11 +113,35 @@ class Explorer:
             self._schedule = options.fault_plan, token
         return None
 
+    def _explores(self, item: pytest.Item) -> bool:
+        uses_our_fixtures = "jitterbit" in getattr(item, "fixturenames", ())
+        return bool(item.get_closest_marker("jitterbit_explore") or (self._everything and uses_our_fixtures))
+
+    def failure_of(self, item: pytest.Item, once: Callable[[], list[Result]]) -> BaseException | None:
+        """What fails a test under any schedule that its own run would try. Nobody hears of the search."""
+        if self._token or not self._explores(item):
+            return first_failure(once())
+
+        def attempt(chooser: Recorder) -> bool:
+            item.stash[CHOOSER] = chooser
+            if failure := first_failure(once()):
+                raise _Failed(failure)
+            return False
+
+        try:
+            search(attempt, _combined(farthest_first(item, "jitterbit_explore")), _seed(item))
+        except _Failed as failed:
+            return failed.failure
+        except ExplorationError as error:
+            return error
+        finally:
+            del item.stash[CHOOSER]
+        return None
+
     def _search(
         self, item: pytest.Item, nextitem: pytest.Item | None, options: Options
     ) -> ReplayToken | None:
         """Report a pass, or return the token of the smallest failure."""
-        seed = {**item.config.stash[INI_SETTINGS], **marked_settings(item)}.get("seed", 0)
         item.stash[WARNED], seconds = set(), 0.0
 
         def attempt(chooser: Recorder) -> bool:
@@ -125,7 +159,7 @@ class Explorer:
             return any(error for _, error in self._results)
 
         try:
-            result = search(attempt, options, seed if isinstance(seed, int) else 0)
+            result = search(attempt, options, _seed(item))
         except _TimedOut as timeout:
             add_section(next(report for report, error in self._results if error), _TITLE, str(timeout))
             self._report_last(item, nextitem, "timed out, not exhaustive", False, seconds)

@@ -35,6 +35,10 @@ class Budget:
     def __init__(self, limit: int) -> None:
         self.limit = self._left = limit
 
+    @property
+    def spent(self) -> int:
+        return self.limit - self._left
+
     def spend(self, steps: int) -> None:
         self._left -= steps
         if self._left < 0:

@@ -31,10 +31,10 @@ def check_source_length(source: Source) -> None:
 def parse_source(source: Source) -> nodes.Block:
     check_source_length(source)
     with room_to_recurse():
-        return _Parser(source, tokenize(source)).script()
+        return Parser(source, tokenize(source)).script()
 
 
-class _Parser:
+class Parser:
     """Reads one script by recursive descent."""
 
     def __init__(self, source: Source, tokens: list[Token]) -> None:

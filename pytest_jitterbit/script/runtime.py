@@ -17,7 +17,7 @@ from .variables import variable_key
 
 _MAX_ITERATIONS = SYSTEM_VARIABLES["scripting.while.max_iterations"]
 _MAX_ITERATIONS_KEY = PREFIX + _MAX_ITERATIONS.name
-_DEFAULT_PASSES = range(to_int(_MAX_ITERATIONS.default))
+_DEFAULT_PASSES = to_int(_MAX_ITERATIONS.default)
 _LONG_TEXT = 32_768
 
 # What a local holds before it is assigned, and what `caught` gives in place of a value.
@@ -44,8 +44,9 @@ def passes(host: ScriptHost, steps_each: int) -> range:
     # Going through `host.system` would slow a short inner loop by half.
     setting = host.variables.get(_MAX_ITERATIONS_KEY)
     if setting is None or (limit := to_int(setting)) <= 0:
-        return _DEFAULT_PASSES
-    return range(min(limit, host.budget.limit // steps_each + 2))
+        limit = _DEFAULT_PASSES
+    affordable = host.budget.limit // steps_each + 2
+    return range(limit if limit < affordable else affordable)
 
 
 def out_of_passes(made: range) -> NoReturn:

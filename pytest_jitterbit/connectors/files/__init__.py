@@ -1,8 +1,9 @@
 """Temporary Storage, Local Storage, FTP and file shares."""
 
+from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Host
+from ...engine.api import Connector, Host, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
@@ -21,6 +22,14 @@ class FileStorage(Connector):
         "share": ('project.file_share("Name").read("*.csv")', 'project.file_share("Name").write("out.csv")'),
         "local": ('project.local_storage().read("*.csv")', 'project.local_storage().write("out.csv")'),
     }
+
+    def edits(self, component: FileActivity) -> Iterator[SettingEdit]:
+        if isinstance(component, FileRead):
+            kind = "kept after reading" if component.delete else "deleted after reading"
+            yield SettingEdit(kind, "delete", not component.delete)
+        # A name that is new each time has nothing to append to.
+        elif isinstance(component, FileWrite) and "[unique]" not in str(component.filename).lower():
+            yield SettingEdit.of_appending(component.append)
 
     def read_step(self, host: Host, source: FileRead) -> list[Document]:
         files, system = super().read_step(host, source), host.system

@@ -1,9 +1,10 @@
 """Variable endpoints, and the sizes at which they slow down or cut data."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...engine.api import Connector, Host
+from ...engine.api import Connector, Host, SettingEdit
 from ...engine.document import Document
 from ...engine.encodings import text_or_binary
 from ...engine.placeholders import fill_setting
@@ -71,6 +72,10 @@ class VariableEndpoints(Connector):
 
     components = (VariableActivity,)
     responds = takes_requests = False
+
+    def edits(self, component: VariableActivity) -> Iterator[SettingEdit]:
+        if component.role == "target":
+            yield SettingEdit.of_appending(component.append)
 
     def read(self, host: Host, activity: VariableActivity) -> list[Document]:
         name = _name(host, activity)

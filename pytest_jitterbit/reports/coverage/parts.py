@@ -130,7 +130,7 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
             key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
             yield script, key, ScriptPart(script.source, script.file, is_mapping=True)
     elif isinstance(component, Operation):
-        actions = [f"{when} -> {_name_of(action, project)}" for when, action in actions_of(component)]
+        actions = [f"{when} -> {action_name(action, project)}" for when, action in actions_of(component)]
         content = _digest(component.id, *actions, *map(_step_content, component.steps))
         yield (
             component,
@@ -154,7 +154,7 @@ def actions_of(operation: Operation) -> list[tuple[str, Action]]:
     ]
 
 
-def _name_of(action: Action, project: BaseProject) -> str:
+def action_name(action: Action, project: BaseProject) -> str:
     target = resolve_action(project, action)
     return target.full_name if target else str(action)
 

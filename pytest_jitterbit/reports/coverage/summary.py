@@ -26,6 +26,10 @@ class Tally(NamedTuple):
         whole, tenths = divmod(1000 * self.covered // self.total, 10)
         return f"{whole}.{tenths}%"
 
+    def is_below(self, percent: float) -> bool:
+        # The float nearest to 33.3 isn't the number that was asked for.
+        return 100 * self.covered < Fraction(str(percent)) * self.total
+
 
 def tally(outcomes: Iterable[bool]) -> Tally:
     listed = list(outcomes)
@@ -75,11 +79,9 @@ class Summary:
 
     def shortfall(self, required: float) -> str:
         """Why the gate stays shut, if it does."""
-        covered, total = self.total
-        if not total:
+        if not self.total.total:
             return "Nothing was measured: no test deployed an operation, a script or a mapping."
-        # The float nearest to 33.3 isn't the number that was asked for.
-        if 100 * covered < Fraction(str(required)) * total:
+        if self.total.is_below(required):
             return f"Coverage is {self.total.percent} ({self.total}), below the required {required:.15g}%."
         return ""
 
