@@ -1,14 +1,18 @@
-"""Runs an operation's steps in order."""
+"""Runs an operation's steps in order, and its scripts: Jitterbit Script, Python, or the mock of either."""
 
 import json
+from collections.abc import Sequence
 from types import AsyncGeneratorType, CoroutineType, GeneratorType
+from typing import Any
 
 from ..errors import FileFunctionError, OperationError, RaisedError
 from ..model.components import Component, Invoke, PythonScript, Script, Step
+from ..script.values import Value, from_python, to_python
 from ..trace.events import StepData, StepFinished
+from .api import Host
+from .context import Context
 from .document import as_documents
 from .host import Canceled, OperationHost
-from .scripts import run_python, run_script
 from .state import Lifetime
 
 
@@ -112,3 +116,22 @@ def _invoke(host: OperationHost, step: Invoke) -> None:
         host.actions_canceled |= step.cancel_chain
         if step.raise_error:
             raise RaisedError(host.last_error)
+
+
+def run_script(host: Host, script: Component, arguments: Sequence[Value] = ()) -> Value:
+    if mock := host.mock_for(script):
+        return from_python(mock(*map(to_python, arguments)), host.zone)
+    if isinstance(script, PythonScript):
+        return from_python(run_python(host, script, arguments), host.zone)
+    assert isinstance(script, Script)
+    program, hits = host.compile(script)
+    return program.run(host, arguments, (), hits)
+
+
+def run_python(host: Host, script: PythonScript, arguments: Sequence[Value] = ()) -> Any:
+    given = map(to_python, arguments)
+    name = f"the Python step {script.name!r}"
+    result = host.user_code.call(name, script.function, Context(host), *given)
+    # A bare `except` in the step mustn't turn a timeout into a success.
+    host.check_canceled()
+    return result

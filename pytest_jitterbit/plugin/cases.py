@@ -22,8 +22,7 @@ from ..harmony import Harmony
 from ..project import Project, load_project
 from ..settings import check_settings
 from ..trace.hazards import Hazard
-from .evidence import Evidence
-from .expectations import Affinity, Expectation, Outcome, Truncation
+from .expectations import Affinity, Evidence, Expectation, Outcome, Truncation
 from .stash import WATCH
 from .updating import UPDATER
 

@@ -84,6 +84,8 @@ def _failure(findings: list[Finding]) -> str:
 
 
 class Checker:
+    """Adds the items of each export to the run, and sums up what they found."""
+
     def __init__(self, config: pytest.Config) -> None:
         folder = config.invocation_params.dir
         paths = {Path(normpath(folder / given)): given for given in config.getoption("jitterbit_check")}

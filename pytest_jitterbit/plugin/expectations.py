@@ -1,19 +1,47 @@
-"""What each asserting marker means. The constructors' signatures are the markers' own."""
+"""What each asserting marker means, and is judged on. The constructors' signatures are the markers' own."""
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from typing import TypeVar
 
 from ..connectors.variable import VariableCarried
 from ..errors import JitterbitError, check_flags, suggestion, unknown
 from ..harmony import Harmony
 from ..model.components import Operation
 from ..script.variables import variable_key
-from ..trace.events import ActionFired, OperationStarted, Status
+from ..trace.events import ActionFired, Event, OperationStarted, Status
 from ..trace.hazards import HAZARD_KINDS, Hazard
 from ..trace.results import OperationRun
 from ..trace.trace import Trace
-from .evidence import Evidence
+
+_E = TypeVar("_E", bound=Event)
+
+
+class Evidence:
+    """What happened in all the organizations of a test. Each comes with the number of events to pass over."""
+
+    def __init__(self, harmonies: Mapping[Harmony, int]) -> None:
+        self._events = {harmony: harmony.trace.events[start:] for harmony, start in harmonies.items()}
+        self.hazards = self.of(Hazard) if any(each.trace.hazards for each in harmonies) else []
+        self.projects = [project for harmony in harmonies for project in harmony.projects]
+        self.unfinished = [name for harmony in harmonies for name in harmony.unfinished]
+
+    def of(self, kind: type[_E]) -> list[_E]:
+        return [event for events in self._events.values() for event in events if type(event) is kind]
+
+    def runs(self) -> dict[OperationStarted, Harmony]:
+        """Each run of an operation, with the organization that it was in."""
+        return {
+            event: harmony
+            for harmony, events in self._events.items()
+            for event in events
+            if isinstance(event, OperationStarted)
+        }
+
+    def could_arise(self, kind: str) -> bool:
+        return any(kind in harmony.trace.exercised for harmony in self._events)
 
 
 class Expectation:

@@ -10,7 +10,7 @@ import pytest
 from ..errors import JitterbitError
 from ..watching import watched_by
 from .censor import Censor
-from .stash import HARMONY, WATCH
+from .stash import CHAINS, HARMONY, WATCH
 from .watch import Watch, jitterbit_marks
 
 # A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
@@ -111,7 +111,7 @@ def pytest_runtest_makereport(
     if harmony and report.failed and (harmony.trace.runs or harmony.hazards):
         from ..reports.tree import render_tree
 
-        add_section(report, "Jitterbit chains", render_tree(harmony.trace))
+        add_section(report, CHAINS, render_tree(harmony.trace))
     return report
 
 

@@ -1,6 +1,7 @@
 """At the end of a run: the coverage table, its gate, the XML file and the page."""
 
 from collections.abc import Callable
+from copy import copy
 from shutil import get_terminal_size
 from typing import Any
 
@@ -10,10 +11,10 @@ from ..errors import JitterbitError
 from ..reports.coverage.cobertura import render_cobertura
 from ..reports.coverage.summary import Summary
 from ..reports.coverage.table import render_table
-from ..reports.page.outcomes import Outcomes
+from ..reports.page.journal import Outcomes
 from .fixtures import resolve_project
 from .reporting import Gatherer
-from .stash import INI_SETTINGS
+from .stash import CHAINS, INI_SETTINGS
 
 
 def start_reporting(config: pytest.Config) -> None:
@@ -34,6 +35,8 @@ def start_reporting(config: pytest.Config) -> None:
 
 
 class Publisher:
+    """Writes the reports and judges the gate, in the process that has the terminal."""
+
     def __init__(self, config: pytest.Config, gatherer: Gatherer) -> None:
         self._config = config
         self._gatherer = gatherer
@@ -50,7 +53,7 @@ class Publisher:
     def pytest_runtest_logreport(self, report: pytest.TestReport | pytest.CollectReport) -> None:
         if self._gatherer.journal:
             outcome = "xfailed" if report.skipped and hasattr(report, "wasxfail") else report.outcome
-            self._outcomes.add(report.nodeid, outcome, report.longreprtext if report.failed else "")
+            self._outcomes.add(report.nodeid, outcome, _without_chains(report) if report.failed else "")
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         self._add_configured_project()
@@ -112,3 +115,12 @@ class Publisher:
                 self._problems.append(f"The {what} can't be written to {path}: {error.strerror}.")
             else:
                 self._notes.append(f"Wrote the {what} to {path}")
+
+
+def _without_chains(report: pytest.TestReport | pytest.CollectReport) -> str:
+    """The text of a failure, less the section that the page draws as a timeline."""
+    shown: Any = copy(report)
+    if sections := getattr(report.longrepr, "sections", None):
+        shown.longrepr = copy(report.longrepr)
+        shown.longrepr.sections = [each for each in sections if each[0] != CHAINS]
+    return str(shown.longreprtext)

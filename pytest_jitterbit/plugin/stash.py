@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # The name of the property, and of the attribute of a report, that say how far a test was explored.
 EXPLORED = "jitterbit_explore"
+# The title of the section of a failure that shows what ran.
+CHAINS = "Jitterbit chains"
 
 # On the config.
 WATCH = pytest.StashKey[Watch]()

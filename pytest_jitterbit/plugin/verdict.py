@@ -12,8 +12,7 @@ from ..errors import HazardWarning, JitterbitError, suggestion
 from ..exploration.options import Options
 from ..settings import DEFAULTS, check_settings
 from ..trace.hazards import describe_alike, group_alike
-from .evidence import Evidence
-from .expectations import Affinity, Expectation, HazardArose, Outcome, Truncation
+from .expectations import Affinity, Evidence, Expectation, HazardArose, Outcome, Truncation
 from .fixtures import marked_settings
 from .stash import HARMONY, MARKED_SETTINGS, WARNED
 from .watch import Watch

@@ -1,6 +1,7 @@
 """Reads a document as the structure that a transformation expects."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -17,7 +18,6 @@ from ..model.activities import TextOptions
 from ..model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
 from ..services.contents import require_contents
 from .delimited import Rows
-from .echo import add_request
 from .functions.source_nodes import local_name
 from .markup import from_element
 from .paths import CHOICE, holder, record_path, schema_child
@@ -25,6 +25,9 @@ from .source import Data
 
 # The bytes of white space and of byte-order marks, in UTF-8 and UTF-16.
 _BEFORE_MARKUP = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+
+_REQUEST = re.compile(r"\[?(root\$transaction#?\d*\.request|jbroot\$jbrequest)\$")
+_RECORDS = re.compile(r"\[?root\$transaction\.request\$body\$(create|update|upsert|delete)\$(\w+)#?\d*\.")
 
 
 @dataclass
@@ -153,3 +156,20 @@ def _enveloped(parts: Sequence[PathPart], schema: SchemaNode | None, instances: 
         return {part.name: [_enveloped(rest, node, [each]) for each in instances]}
     inner = _enveloped(rest, node, instances)
     return inner if part.name == CHOICE or (node and node.virtual) else {part.name: inner}
+
+
+def add_request(data: Data, response: Document, paths: Iterable[str]) -> Data:
+    """Puts the records of a Salesforce write where the paths look for them."""
+    records = response.request and response.request.content
+    for path in filter(_REQUEST.match, paths):
+        if not (found := _RECORDS.match(path)) or not isinstance(records, list) or "root" not in data.tree:
+            raise UnsupportedError(
+                f"{path} is in the request that the platform hands back beside a response. Of that, only the "
+                "records that the same operation wrote to Salesforce are simulated. Use jitterbit.mock() on "
+                "the transformation."
+            )
+        verb, name = found.groups()
+        held = data.tree["root"]["transaction"]
+        for transaction in held if isinstance(held, list) else [held]:
+            transaction["request"] = {"body": {verb: {name: records}}}
+    return data

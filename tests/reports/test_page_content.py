@@ -4,8 +4,7 @@ import pytest
 from lxml import html
 
 from pytest_jitterbit.reports.page import render  # noqa: F401  (an inner run would unload Jinja's C part)
-from pytest_jitterbit.reports.page.edges import Edge
-from pytest_jitterbit.reports.page.graph import trees
+from pytest_jitterbit.reports.page.graph import Edge, trees
 from pytest_jitterbit.reports.page.masking import Mask
 
 

@@ -9,7 +9,7 @@ from ...script.values import Date, Value, share, to_string
 from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
 from ...trace.events import Status
-from .. import scripts
+from .. import steps
 from ..host import OperationHost, guid_of, operation_guid
 from ..queue import Job
 
@@ -46,7 +46,7 @@ def run_script(host: OperationHost, script: str, *arguments: Value) -> Value:
     callee = host.find(script, "script")
     host.nest(callee.name)
     try:
-        result = scripts.run_script(host, callee, [share(argument) for argument in arguments])
+        result = steps.run_script(host, callee, [share(argument) for argument in arguments])
     finally:
         host.nesting -= 1
     return result if result is None or isinstance(result, list | dict) else to_string(result)

@@ -13,7 +13,7 @@ from .places import Surroundings
 from .stored import BOOKKEEPING, TRANSFORMATION, Stored, identity, other_keys, settings_of, text
 
 # What an adapter's activities exchange: plain documents, messages, or messages that are batches of records.
-Payload = Literal["documents", "messages", "batches"]
+Exchanged = Literal["documents", "messages", "batches"]
 
 _ROLES: dict[str, Role] = {"source": "source", "target": "target", "neutral": "call"}
 # These say which connector's form it is, and how far the user got in it.
@@ -98,7 +98,7 @@ class FormReader:
     # The adapters whose forms it knows, each with the keys of its endpoint that need no more reading:
     # where its data is, and how to reach and log in to a server, which a test never does.
     endpoints: ClassVar[dict[str, str]] = {}
-    payload: ClassVar[Payload] = "messages"
+    payload: ClassVar[Exchanged] = "messages"
     # The keys of their activities that change nothing offline.
     no_effect: ClassVar[str] = ""
 

@@ -1,21 +1,27 @@
 """The schema on each side of a transformation: where the export keeps it, and the structure it describes."""
 
+import re
+import zlib
+from base64 import b64decode
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from ...errors import ExportError
 from ...model.components import Unsupported
 from ...model.transformation import Field, SchemaNode, Structure, Xml
+from ..files import MAX_ENTRY_BYTES, ExportFiles
 from ..messages import message
 from ..operations import missing_part
 from ..structures import Side, delimited, value_type, with_children, within
 from ..xsd import SchemaFiles
 from .reader import FormReader
 from .stored import SCHEMA, Export, Stored, other_keys, settings_of, text
-from .uploads import Uploads
+
+_DECLARATION = re.compile(r"\ufeff?\s*<\?xml\s[^>]*>")
 
 _DIRECTIONS = {"source": "output", "target": "input"}
 _OPTIONS = {
@@ -27,6 +33,34 @@ _OPTIONS = {
 }
 # After the four that are read come the field's place in the designer, and the bounds of a fixed width.
 _FIELD_KEYS = {"N", "T", "DV", "MN", "MX", "NIL", "DT", "I", "L", "BG", "EN"}
+
+
+class Uploads(ExportFiles):
+    """The export's assets, and the XSDs that schema components hold as text."""
+
+    entries: Mapping[str, Stored]
+
+    def __init__(self, path: Path, assets: Iterable[Stored], schemas: Iterable[Stored]) -> None:
+        super().__init__(path)
+        held = [each for each in schemas if each.get("format") == "xsd" and each.get("originalContent")]
+        self.entries = {f"files/{each.get('filename')}": each for each in held}
+        self.entries |= {f"files/{each['path']}": each for each in assets}
+
+    def root_name(self, schema: Stored) -> str:
+        """The element that was chosen, or else the file's only one. It is "" if neither is known."""
+        if chosen := (schema.get("otherProperties") or {}).get("rootNode"):
+            return str(chosen)
+        asset = self.entries.get(f"files/{schema.get('filename')}", {})
+        properties = {each["key"]: each["value"] for each in asset.get("properties") or ()}
+        return str(properties.get("PossibleRootNodes", ""))
+
+    def _open(self, name: str) -> IO[bytes]:
+        entry = self.entries[name]
+        if "originalContent" in entry:
+            # It is text by now, so the encoding that it declares no longer applies.
+            return BytesIO(_DECLARATION.sub("", entry["originalContent"], count=1).encode())
+        packed = b64decode(entry["compressedContent"])
+        return BytesIO(zlib.decompressobj().decompress(packed, MAX_ENTRY_BYTES + 1))
 
 
 class Schema(NamedTuple):

@@ -1,5 +1,6 @@
 """What the page needs beside coverage, gathered test by test."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ...harmony import Harmony
@@ -8,8 +9,11 @@ from ...model.project import BaseProject
 from ...script.variables import variable_key
 from ...trace.hazards import Hazard
 from ...trace.trace import Trace
-from .edges import Edge, edges_taken, edges_written
+from .graph import Edge, edges_taken, edges_written
 from .timeline import Timeline, timeline_of
+
+# The worst of a test's phases stands for it.
+_OUTCOMES = ("failed", "xfailed", "skipped", "passed")
 
 
 @dataclass(repr=False)
@@ -39,3 +43,18 @@ class Journal:
         self.hidden_names |= other.hidden_names
         self.written |= other.written
         self.taken |= other.taken
+
+
+class Outcomes:
+    """How each test ended."""
+
+    def __init__(self) -> None:
+        self.by_test: dict[str, str] = {}
+        self.failures: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, test: str, outcome: str, failure: str) -> None:
+        """An outcome that another plugin made up, such as "rerun", isn't the last word."""
+        if outcome in _OUTCOMES:
+            self.by_test[test] = min(outcome, self.by_test.get(test, outcome), key=_OUTCOMES.index)
+        if failure:
+            self.failures[test].append(failure)

@@ -1,30 +1,27 @@
 """Fills in the page's templates."""
 
-import re
 from base64 import b64encode
 from collections import Counter, defaultdict
 from functools import partial
 from hashlib import sha256
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...masking import Secrets
-from ..coverage.parts import OperationPart, ScriptPart
+from ..coverage.parts import OperationPart, Point, ScriptPart, lines_of
 from ..coverage.summary import Entry, Summary
 from ..printable import printable
 from .graph import Box, trees
-from .journal import Journal
-from .listing import listing
+from .journal import Journal, Outcomes
 from .masking import Mask
-from .outcomes import Outcomes
 from .timeline import Timeline
 
 _LONGEST_FAILURE = 20_000
-# The section of a failure that says in text what the timeline shows.
-_CHAINS_SECTION = re.compile(r"\n-+ Jitterbit chains -+(?:\n(?!-+ ).*)*")
+
+_LONGEST_LINE = 1000
 
 
 class _Test(NamedTuple):
@@ -81,9 +78,7 @@ def _tests(outcomes: Outcomes, journal: Journal, mask: Mask) -> list[_Test]:
     tests = []
     for name, outcome in outcomes.by_test.items():
         if outcome == "failed" or name in journal.timelines:
-            failure = mask(
-                "\n\n".join(_CHAINS_SECTION.sub("", text) for text in outcomes.failures.get(name, ()))
-            )
+            failure = mask("\n\n".join(outcomes.failures.get(name, ())))
             if len(failure) > _LONGEST_FAILURE:
                 failure = "…" + failure[-_LONGEST_FAILURE:]
             function, bracket, parameters = name.partition("[")
@@ -105,3 +100,27 @@ def _chains(project: str, entries: list[Entry], journal: Journal) -> _Chains:
 def _anchor(*names: str) -> str:
     """A link keeps working from one run's page to the next."""
     return "at-" + sha256(ascii(names).encode()).hexdigest()[:12]
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    state: Literal["", "ran", "partly", "missed"]
+    missed_branches: list[str]
+
+
+def listing(part: ScriptPart, mask: Mask) -> list[Line]:
+    points: defaultdict[int, dict[Point, bool]] = defaultdict(dict)
+    for point, ran in part.points.items():
+        points[point.line][point] = ran
+    texts = lines_of(mask("\n".join(lines_of(part.source))).rstrip())
+    return [_line(number, text, points[number]) for number, text in enumerate(texts, 1)]
+
+
+def _line(number: int, text: str, points: dict[Point, bool]) -> Line:
+    if len(text) > _LONGEST_LINE:
+        text = text[:_LONGEST_LINE] + "…"
+    if not any(points.values()):
+        return Line(number, text, "missed" if points else "", [])
+    missed = [point.label for point, ran in points.items() if not ran]
+    return Line(number, text, "partly" if missed else "ran", missed)

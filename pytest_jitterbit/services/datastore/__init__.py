@@ -3,7 +3,7 @@
 from .datastore import Datastore
 from .environment import Environment
 from .fields import Field, ItemStatus
-from .item import Item
+from .schema import Item
 from .storage import Storage
 
 __all__ = ["Datastore", "Environment", "Field", "Item", "ItemStatus", "Storage"]

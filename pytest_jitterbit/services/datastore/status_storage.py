@@ -1,17 +1,17 @@
 """Lookup by Value: statuses, retries and retention."""
 
-from collections.abc import Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Mapping
+from functools import partial
 from math import inf
 from typing import ClassVar
 
 from ...errors import DatastoreError
 from ..access import Mode
-from ..clock import DAY, MINUTE
+from ..clock import DAY, MINUTE, SimulatedClock
 from .environment import Environment
 from .fields import FieldSpec, FieldType, ItemStatus
-from .item import Item
-from .reminders import Reminders
-from .schema import STATUS_TYPE, Record
+from .schema import STATUS_TYPE, Item, Record
 from .storage import Storage
 
 _RETENTION = 90 * DAY
@@ -124,3 +124,27 @@ def _checked_retries(retries: int, retry_minutes: int) -> tuple[int, int]:
         if type(value) is not int or not least <= value <= most:
             raise DatastoreError(f"`{name}` is a whole number from {least} to {most}, not {value!r}.")
     return retries, retry_minutes
+
+
+class Reminders:
+    """Calls `remind(id)` when a wait ends. Equal waits end in the order they began, so they share a timer."""
+
+    def __init__(self, clock: SimulatedClock, remind: Callable[[str], None]) -> None:
+        self._clock = clock
+        self._remind = remind
+        self._queues: defaultdict[int, deque[tuple[int, str]]] = defaultdict(deque)
+
+    def add(self, wait: int, id: str) -> int:
+        """Returns the instant at which the wait ends."""
+        instant = self._clock.micros + wait
+        queue = self._queues[wait]
+        if not queue:
+            self._clock.call_at(instant, partial(self._drain, queue))
+        queue.append((instant, id))
+        return instant
+
+    def _drain(self, queue: deque[tuple[int, str]]) -> None:
+        while queue and queue[0][0] <= self._clock.micros:
+            self._remind(queue.popleft()[1])
+        if queue:
+            self._clock.call_at(queue[0][0], partial(self._drain, queue))

@@ -10,8 +10,7 @@ from ...guards import Sealed
 from ..access import Mode
 from .environment import Environment
 from .fields import Field, FieldSpec, FieldType, plain, to_field
-from .item import Item
-from .schema import Record, Schema
+from .schema import Item, Record, Schema
 from .table import Table
 
 _Request = TypeVar("_Request")
