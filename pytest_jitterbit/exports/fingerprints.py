@@ -33,7 +33,7 @@ def stored_fingerprints(path: str | PathLike[str]) -> dict[str, str]:
         entities = read_entities(export, export.xml("project.xml"))
         forms = {each.id: _entity(each, entities) for each in entities.values()}
         names = [entry for entry in export.entries if entry.startswith("files/") and entry.endswith(".xsd")]
-        schemas = [" ".join(export._read(entry).decode("utf-8-sig", "replace").split()) for entry in names]
+        schemas = [" ".join(export.read(entry).decode("utf-8-sig", "replace").split()) for entry in names]
     else:
         by_id = parse_export(location, export).by_id
         forms = {key: _text(_component(each, by_id)) for key, each in by_id.items()}

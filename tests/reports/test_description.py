@@ -258,6 +258,13 @@ def test_private_values_are_known_by_their_names():
     assert all(each in text for each in ("page: 1", "token: [token]", "json$user$: $name"))
 
 
+def test_a_long_query_has_a_line_for_each_field(export):
+    fields = ", ".join(f"Field{number}__c" for number in range(20))
+    export.entity("SalesforceQuery", "Accounts", query_string=f"SELECT {fields} FROM Account")
+
+    assert "\n    |  Field7__c,\n" in describe_export(export.pack())
+
+
 def test_a_project_built_in_python_can_be_described():
     project = Project()
     project.transformation("Rows", source=Csv("a"), target="csv", mappings={"b": "a"})

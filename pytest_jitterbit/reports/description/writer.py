@@ -23,6 +23,7 @@ from .schemas import schema_lines
 
 # These say which component it is, or where it came from, or are shown in another way.
 _NOT_LISTED = {"name", "folder", "id", "file", "role", "numbers", "root"}
+_LONGEST_SETTING = 120
 # Design Studio's scripts put a prefix before an id, for the kind of component.
 _PREFIX = re.compile(r"\b(?:op|sc|so|s|t|m)\.")
 _ID = re.compile(rf"({_PREFIX.pattern})?([0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}})")
@@ -109,6 +110,9 @@ class Writer:
         if isinstance(value, Script) and value not in self._project.components:
             is_private = is_private and _holds_text(value)
             value = _code(value.source)
+        elif isinstance(value, str) and len(value) > _LONGEST_SETTING:
+            # A query's fields get a line each, so that a diff shows which one changed.
+            value = value.replace(", ", ",\n ")
         if is_private and isinstance(value, str) and _is_literal(value):
             yield f"{label}: {withheld(value)}"
         elif isinstance(value, str) and "\n" in value:
@@ -202,7 +206,9 @@ def _is_group(value: object) -> bool:
 def _needs_lines(value: object) -> bool:
     if isinstance(value, tuple):
         return any(map(_is_group, value))
-    return isinstance(value, Mapping) or (isinstance(value, str) and "\n" in value.strip())
+    return isinstance(value, Mapping) or (
+        isinstance(value, str) and ("\n" in value.strip() or len(value) > _LONGEST_SETTING)
+    )
 
 
 def _is_partly_read(component: Component) -> bool:
@@ -235,8 +241,11 @@ def _holds_text(script: Script) -> bool:
 
 
 def _is_literal(value: str) -> bool:
-    """A placeholder with no default only names a variable."""
-    return bool(value) and not ((found := PLACEHOLDER.fullmatch(value)) and found[2] is None)
+    """A flag gives nothing away, and a placeholder with no default only names a variable."""
+    found = PLACEHOLDER.fullmatch(value)
+    return value.strip('"').lower() not in ("", "0", "1", "true", "false") and not (
+        found and found[2] is None
+    )
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
