@@ -78,6 +78,7 @@ def _one_or_by_name(org: Record) -> Shape:
 
 _TEXTS = MapOf(TEXT)
 _NAMES = ListOf(TEXT)
+_PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
 _HEADERS = MapOf(TEXT, identity=str.lower)
 _VARIABLES = MapOf(VALUE, identity=_variable_name)
 _ROWS = ListOf(MapOf(DATA))
@@ -123,7 +124,10 @@ _MOCK = Record(
     short="returns",
     exclusive=[*_ANSWER, "answers"],
 )
-_REJECTION = Record({"object": TEXT, "when": MapOf(SCALAR), "error": TEXT}, required=["object", "error"])
+_REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["object", "error"])
+_ORG = Record(
+    {"records": MapOf(_ROWS), "reject": ListOf(_REJECTION), "fields": MapOf(_NAMES), "run_as": TEXT}
+)
 _TABLE = Record({"columns": _NAMES, "rows": ListOf(MapOf(VALUE))}, short="rows")
 _STORAGE = Record(
     {
@@ -162,7 +166,7 @@ _SET_UP: dict[str, Shape] = {
         (
             "salesforce",
             "The records of a Salesforce org, and those that it refuses.",
-            _one_or_by_name(Record({"records": MapOf(_ROWS), "reject": ListOf(_REJECTION)})),
+            _one_or_by_name(_ORG),
         ),
         (
             "databases",
@@ -245,14 +249,26 @@ EXPECT = Named(
 
 def _action(name: str, shape: Shape, **options: Shape) -> tuple[str, Record]:
     fields = {name: shape, **options, "expect": EXPECT}
-    return name, Record(fields, required=[name], short=name, exclusive=["json", "body"])
+    return name, Record(fields, required=[name], short=name, exclusive=["json", "body", "form"])
 
 
 _ACTIONS = dict(
     [
         _action("operation", TEXT, variables=_VARIABLES, agent=TEXT),
         _action("start", TEXT, variables=_VARIABLES, agent=TEXT),
-        _action("api", TEXT, method=_METHOD, json=JSON_TEXT, body=CONTENT, params=_TEXTS, headers=_HEADERS),
+        _action(
+            "api",
+            TEXT,
+            method=_METHOD,
+            json=JSON_TEXT,
+            body=CONTENT,
+            form=_PARAMETERS,
+            params=_PARAMETERS,
+            headers=_HEADERS,
+            timeout_seconds=NUMBER,
+            variables=_VARIABLES,
+            agent=TEXT,
+        ),
         _action("script", VALUE, variables=_VARIABLES, agent=TEXT),
         _action("transformation", TEXT, input=VALUE, variables=_VARIABLES),
         _action("advance", Record(dict.fromkeys(("days", "hours", "minutes", "seconds"), NUMBER))),

@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..connectors.files.staging import find_source
@@ -126,13 +125,18 @@ class SetUp:
         self.offers.mock(name, mock, self._jitterbit.mock(name, **options), entry)
 
     def _org(self, name: str, given: Fields, entry: Entry) -> None:
-        org = self._jitterbit.salesforce(name) if name else self._jitterbit.salesforce()
+        org = self._jitterbit.salesforce(name or None)
+        self.offers.system([name] if name else [], entry)
+        for kind, fields in given.get("fields", {}).items():
+            org.add_fields(kind, *fields)
         for kind, records in (objects := given.get("records", _NOTHING)).items():
             with at_line(objects.lines[kind]):
                 org.add(kind, plain(records))
         for rule in given.get("reject", ()):
             with at_line(rule.line):
-                org.reject(rule["object"], partial(_rejection, rule))
+                org.reject(rule["object"], rule["error"], where=rule.get("where", ""))
+        if "run_as" in given:
+            org.run_as(given["run_as"])
 
     def _database(self, name: str, database: Fields, entry: Entry) -> None:
         connection = self._cleanup.enter_context(closing(sqlite3.connect(":memory:")))
@@ -140,6 +144,7 @@ class SetUp:
             self._jitterbit.connect(each, connection)
             self.databases[each] = connection
         tables.fill(connection, database)
+        self.offers.system([name, *database.get("also", ())], entry)
 
     def _storage(self, name: str, given: Fields, entry: Entry) -> None:
         datastore = self._jitterbit.datastore
@@ -185,12 +190,3 @@ def _entries(section: str, layers: list[tuple[Fields, bool]]) -> Iterator[tuple[
                 key = variable_key(name) if section == "variables" else name
                 found[key] = name, value, Entry((section, name), entries.lines[name], is_shared)
     return iter(found.values())
-
-
-def _rejection(rule: Fields, record: Mapping[str, object]) -> str | None:
-    """As Salesforce does, it ignores the case of names, and takes empty text for null."""
-    values = {name.lower(): as_typed(value) or None for name, value in record.items()}
-    applies = all(
-        values.get(name.lower()) == (as_typed(value) or None) for name, value in rule.get("when", {}).items()
-    )
-    return rule["error"] if applies else None

@@ -1,10 +1,10 @@
 """Runs a case, and sees what happened."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from ..effects import _plain
+from ..effects import as_plain_data
 from ..errors import CaseError, unknown
 from ..harmony import Harmony
 from ..script.variables import variable_key
@@ -22,6 +22,7 @@ _NO_SUCH = {
     "reply": "`reply` is that of an API call, and there has been none.",
     "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
 }
+_OF_A_REQUEST = ("body", "form", "params", "headers", "timeout_seconds")
 _NOT_EFFECTS = {"status", "steps", "databases", "salesforce", *_NO_SUCH}
 
 
@@ -71,7 +72,7 @@ class CaseRun:
                 jitterbit.start(name, **options)
                 self._has_queued = True
             case {"api": name}:
-                self._call_api(name, action)
+                self._call_api(name, action, options)
             case {"script": source}:
                 self._answers["result"] = jitterbit.evaluate(str(source), **options)
             case {"transformation": name}:
@@ -93,20 +94,17 @@ class CaseRun:
             case {"start_agent": name}:
                 jitterbit.agents[name].start()
 
-    def _call_api(self, name: str, action: Fields) -> None:
-        headers = dict(action.get("headers", {}))
-        if "json" in action and "content-type" not in map(str.lower, headers):
-            headers["Content-Type"] = "application/json"
-        body = action.get("json", action.get("body"))
-        method = action.get("method", "GET" if body is None else "POST")
-        reply = self._jitterbit.call_api(
-            name, method, body=body, params=plain(action.get("params")), headers=headers
-        )
-        self._answers["reply"] = {
-            "status": reply.status_code,
-            "headers": dict(reply.headers),
-            "body": reply.text,
-        }
+    def _call_api(self, name: str, action: Fields, options: dict[str, Any]) -> None:
+        options |= {key: plain(action[key]) for key in _OF_A_REQUEST if key in action}
+        if "json" in action:
+            # As text, so that its numbers keep their spelling.
+            options["body"], headers = action["json"], options.setdefault("headers", {})
+            if "content-type" not in map(str.lower, headers):
+                headers["Content-Type"] = "application/json"
+        method = action.get("method", "POST" if options.keys() & {"body", "form"} else "GET")
+        reply = self._jitterbit.call_api(name, method, **options)
+        status, headers = int(reply.status_code), dict(reply.headers)
+        self._answers["reply"] = {"status": status, "headers": headers, "body": reply.content}
 
     def everything(self) -> dict[str, Any]:
         """What an empty `expect` gets."""
@@ -130,10 +128,7 @@ class CaseRun:
                 if key in _NOT_EFFECTS:
                     happened[key] = self._masked(self._observe(key, wanted))
                 elif key == "variables":
-                    spellings = {variable_key(name): name for name in wanted if name is not ...}
-                    happened[key] = {
-                        spellings.get(name, name): value for name, value in happened[key].items()
-                    }
+                    happened[key] = _respelt(happened[key], wanted, variable_key)
         return {
             key: wanted if key in CLAIMS else restated(happened[key], wanted)
             for key, wanted in expected.items()
@@ -145,7 +140,7 @@ class CaseRun:
         if key in _NO_SUCH:
             if key not in self._answers:
                 raise ValueError(_NO_SUCH[key])
-            return self._answers[key]
+            return _in_spelling_of(wanted, self._answers[key]) if key == "reply" else self._answers[key]
         if key == "steps":
             return {place: self._outputs(place) for place in _named(wanted, "step")}
         if key == "databases":
@@ -177,11 +172,21 @@ class CaseRun:
         return {table: rows_of(databases[name], table) for table in _named(tables, "table")}
 
     def _records(self, name: str, wanted: Fields) -> dict[str, object]:
-        org = self._jitterbit.salesforce(name) if name else self._jitterbit.salesforce()
+        org = self._jitterbit.salesforce(name or None)
         return {"records": {kind: org.records(kind) for kind in _named(wanted.get("records"), "object")}}
 
     def _masked(self, data: object) -> Any:
-        return _plain(data, self._jitterbit.secrets)
+        return as_plain_data(data, self._jitterbit.trace)
+
+
+def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:
+    """The names of headers ignore case."""
+    return {**reply, "headers": _respelt(reply["headers"], wanted.get("headers", ()), str.lower)}
+
+
+def _respelt(data: dict[str, Any], names: Iterable[Any], key: Callable[[str], str]) -> dict[str, Any]:
+    spellings = {key(name): name for name in names if name is not ...}
+    return {spellings.get(key(name), name): value for name, value in data.items()}
 
 
 def _named(entries: Entries | None, what: str) -> Entries:

@@ -72,6 +72,11 @@ class Offers:
         if not entry.is_shared:
             self._checks.append((entry, partial(self._source_problem, source)))
 
+    def system(self, names: list[str], entry: Entry) -> None:
+        """A database or an org, by the names of its endpoints or of their activities."""
+        if not entry.is_shared:
+            self._checks.append((entry, partial(self._system_problem, names)))
+
     def file(self, place: str, path: str, entry: Entry) -> None:
         self._checks.append((entry, partial(self._file_problem, place, path)))
 
@@ -102,7 +107,7 @@ class Offers:
             yield from (step for step in operation.steps if isinstance(step, Component))
         if entry.is_shared:
             yield from self._project.components
-            yield from self._project.all_scripts()
+            yield from self._project.components.all_scripts()
         else:
             for operation in self._operations:
                 yield from reached(self._project, operation)
@@ -118,7 +123,11 @@ class Offers:
         within_reach = self._within_reach(entry)
         if any(isinstance(each, Script) and _gets_by_computed_name(each) for each in within_reach):
             return None
-        known = [other for each in self._project.all_scripts() for other in usage_of(each.source).globals]
+        known = [
+            other
+            for each in self._project.components.all_scripts()
+            for other in usage_of(each.source).globals
+        ]
         return f"Nothing in the project names the variable {name!r}.{suggestion(key, known)}"
 
     def _source_problem(self, source: Activity, entry: Entry) -> str | None:
@@ -130,6 +139,15 @@ class Offers:
         if any(map(is_twin, self._within_reach(entry))) or self._may_use(source):
             return None
         return f"Nothing that this case runs reads from {source.name!r}."
+
+    def _system_problem(self, names: list[str], entry: Entry) -> str | None:
+        named = (each for name in names for each in self._project.components.matches(name))
+        endpoints = {_endpoint_of(each) for each in named}
+        if not endpoints or any(_endpoint_of(each) in endpoints for each in self._within_reach(entry)):
+            return None
+        if any(map(self._may_use, endpoints)):
+            return None
+        return f"Nothing that this case runs uses {names[0]!r}."
 
     def _file_problem(self, place: str, path: str, entry: Entry) -> str | None:
         adapters = _ADAPTERS.get(place, ("ftp", "fileshare"))
@@ -200,6 +218,10 @@ def _gets_by_computed_name(script: Script) -> bool:
         and not isinstance(call.arguments[0], nodes.String)
         for call in usage_of(script.source).calls
     )
+
+
+def _endpoint_of(component: Component) -> Component:
+    return component.endpoint if isinstance(component, Activity) else component
 
 
 def _reads_the_same(source: Activity, other: Component) -> bool:

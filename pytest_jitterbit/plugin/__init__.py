@@ -19,6 +19,7 @@ from .hooks import (
 from .options import (
     pytest_addoption,
     pytest_cmdline_main,
+    pytest_collect_file,
     pytest_collection_modifyitems,
     pytest_configure,
     pytest_terminal_summary,
@@ -32,6 +33,7 @@ __all__ = [
     "frozen_clock",
     "pytest_addoption",
     "pytest_cmdline_main",
+    "pytest_collect_file",
     "pytest_collection_modifyitems",
     "pytest_configure",
     "pytest_load_initial_conftests",

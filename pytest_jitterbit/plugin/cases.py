@@ -75,7 +75,8 @@ class CaseFile(pytest.File):
             try:
                 self._project = load_project(self.content["project"])
             except JitterbitError as error:
-                raise self.failure(CaseError(str(error), self.content.lines["project"])) from error
+                failure = self.failure(CaseError(str(error), self.content.lines["project"]))
+                raise pytest.fail.Exception(str(failure), pytrace=False) from None
             self.add_marker(pytest.mark.jitterbit(project=self._project))
 
     def failure(self, *problems: CaseError) -> CaseFailed:

@@ -1,5 +1,6 @@
 """Command-line options, ini keys and the registration of markers."""
 
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -38,6 +39,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     add = parser.getgroup("jitterbit", "Jitterbit integrations").addoption
     add("--jitterbit-strict", action="store_true", help="Fail a test on any hazard that no marker expects.")
     add("--jitterbit-explore", action="store_true", help="Rerun each test under other placements and orders.")
+    add("--jitterbit-update", action="store_true", help="Rewrite what cases expect from what happens.")
     add("--jitterbit-replay", metavar="TOKEN", help="Run the one schedule that an exploration printed.")
     add(
         "--jitterbit-cov",
@@ -87,10 +89,25 @@ def pytest_configure(config: pytest.Config) -> None:
         from .publishing import start_reporting
 
         start_reporting(config)
+    if config.getoption("jitterbit_update"):
+        from .updating import Updater
+
+        config.pluginmanager.register(Updater(config), "jitterbit-updater")
     if config.getoption("jitterbit_check"):
         from .checking import Checker
 
         config.pluginmanager.register(Checker(config), "jitterbit-checker")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    """As with Python files, one that is named on the command line needn't start with `test_`."""
+    if file_path.name.lower().endswith((".jitterbit.yaml", ".jitterbit.yml")) and (
+        file_path.name.lower().startswith("test_") or parent.session.isinitpath(file_path)
+    ):
+        from .cases import CaseFile
+
+        return CaseFile.from_parent(parent, path=file_path)
+    return None
 
 
 @pytest.hookimpl(trylast=True)

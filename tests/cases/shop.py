@@ -38,4 +38,11 @@ def shop():
     operation("Stage", '"a,1"', temp.write("handed.csv"))
     operation("Load", temp.read("handed.csv", name="Handed"), out)
     operation("Tick", "$now = String(Now());", schedule=Schedule(every_minutes=30))
+    greet = '$jitterbit.api.response = "Hello, " + $jitterbit.api.request.parameters.name;'
+    operation("Greet", greet, '$jitterbit.api.response.headers.X_Shop = "open";')
+    operation("Mirror", project.api().request(), project.api().response())
+    crm = project.salesforce("CRM")
+    mappings = {"Name": "Name", "Code__c": "Code__c"}
+    leads = project.transformation("Leads", source="records", target="records", mappings=mappings)
+    operation("Copy", crm.query("SELECT Name, Code__c FROM Lead"), leads, crm.upsert("Account", "Code__c"))
     return project

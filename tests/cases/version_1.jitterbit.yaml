@@ -160,6 +160,24 @@ cases:
           sales: [{id: 1, sku: a}]
           returns: []
 
+  salesforce:
+    given:
+      salesforce:
+        CRM:
+          fields: {Account: [Rating]}
+          run_as: robot@example.com
+          records:
+            Lead: [{Name: Fjord, Code__c: 0047}, {Name: null, Code__c: B}]
+          reject: [{object: Account, where: Name = null, error: "REQUIRED_FIELD_MISSING: Name"}]
+    run: Copy
+    expect:
+      calls:
+        - {action: query, query: "SELECT Name, Code__c FROM Lead"}
+        - {action: upsert, object: Account, external_id: Code__c}
+      salesforce:
+        records:
+          Account: [{Name: Fjord, Code__c: 0047, ...: }]
+
   the cache and the clock:
     given:
       cache: {project: {count: 4}, env: {rate: 2}, expires_in: 120}
@@ -202,6 +220,20 @@ cases:
   a transformation alone:
     run: {transformation: Rows, input: "a,1", variables: {region: EU}}
     expect: {result: "A,12\n"}
+
+  APIs:
+    run:
+      - api: Greet
+        params: {name: 0047, tags: [a, b]}
+        headers: {Accept: text/plain}
+        timeout_seconds: 5
+        variables: {region: EU}
+        agent: agent-1
+        expect: {reply: {status: 200, headers: {X-Shop: open, ...: }, body: "Hello, 0047"}}
+      - {api: Mirror, method: PUT, json: {price: 1.10}, expect: {reply: {body: '{"price": 1.10}'}}}
+      - {api: Mirror, body: café, expect: {reply: {body: café}}}
+      - {api: Mirror, form: {a: b}}
+    expect: {status: Success}
 
   truncation:
     run: {operation: Hand over, variables: {text: {repeat: x, times: 8000}}}

@@ -1,0 +1,153 @@
+"""What fails a case, and what the failure says."""
+
+import json
+
+import pytest
+
+URL = "https://shop.example.com/orders"
+
+
+@pytest.fixture
+def failure(run_cases):
+    """Runs one case, which starts on line 2, and gives its failure's text."""
+
+    def run(given="{}", run="Echo", expect="{status: Success}", shared="{}"):
+        result = run_cases(
+            f"cases:\n  a:\n    given: {given}\n    run: {run}\n    expect: {expect}\ngiven: {shared}"
+        )
+        result.assert_outcomes(failed=1)
+        return result.stdout.str().replace("test_shop.jitterbit.yaml:", "line ")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "difference"),
+    [
+        ("a,b\n1,2\n", "a,b\n1,3\n", 'line 2, field 2 (under b): expected "3", got "2"'),
+        ("a\nb\nc\n", "a\nc\n", "line 2 wasn't expected"),
+        ("a\r\nb\r\n", "a\nb\n", "only its line ends"),
+        ('{"a": [{"b": 1}]}', '{"a": [{"b": 2}]}', "out > a #1 > b: expected 2, got 1"),
+        ("<a><b>1</b><b c='x'/></a>", "<a><b>1</b><b c='y'/></a>", 'a > b #2 > @c: expected "y", got x'),
+        ("2", 2, 'expected 2, got the text "2"'),
+        ("id=;", "id={{any}};", "expected"),
+    ],
+)
+def test_a_difference_is_shown_by_field(failure, actual, expected, difference):
+    text = failure(
+        f"{{files: {{Text: {json.dumps(actual)}}}}}", expect=json.dumps({"variables": {"out": expected}})
+    )
+
+    assert "line 5: variables > out" in text
+    assert difference in text
+
+
+@pytest.mark.parametrize(
+    ("run", "expect", "message"),
+    [
+        ("Echo", "", "line 5: This expects nothing"),
+        ("[{operation: Echo, expect: {}}]", "{status: Success}", "line 4: This expects nothing"),
+        ("[Fail, Echo]", "{status: Success}", "got [Error, Success]"),
+        ("{advance: {hours: 1}}", "{status: Success}", "got []"),
+        ("Fail", "{operations: [{}]}", "wasn't expected"),
+        ("Fail", "{emails: []}", "emails #1 wasn't expected"),
+        ("Stage", "{files: {}}", "files > Temporary Storage wasn't expected"),
+        ("Stage", "{files: {Temporary Storage: {handed.csv: null}}}", "expected null"),
+        ("Parent", "{variables: {after: 1}}", "expected 1, got true"),
+        ("Echo", "{variables: {}}", "variables > out wasn't expected"),
+        ("Echo", "{hazards: [truncation]}", "hazards #1 is missing"),
+        ("Echo", "{reply: {status: 200}}", "there has been none"),
+        ("Echo", "{steps: {}}", "names no step"),
+        ("Echo", "{databases: {}}", "names no database"),
+        ("Echo", "{truncation: text}", "line 5: This truncation doesn't hold"),
+        ("[Stage, Load]", "{affinity: [Stage, Load]}", "separate chains"),
+        ("Fail", "{outcome: {operation: Fail, on_fail: false}}", "On Fail fired"),
+        ("Ecoh", "{status: Success}", "line 4: There is no operation named 'Ecoh'. Did you mean 'Echo'?"),
+        ("{move_to: soon}", "{emails: []}", "line 4: Invalid isoformat"),
+        (
+            "{operation: Echo, variables: {txet: a}}",
+            "{status: Success}",
+            "line 4: Nothing in the project names",
+        ),
+    ],
+)
+def test_a_case_fails(failure, run, expect, message):
+    assert message in failure(run=run, expect=expect)
+
+
+@pytest.mark.parametrize(
+    ("given", "run", "message"),
+    [
+        ("{files: {Inbx: {a.csv: a}}}", "Convert", "Did you mean 'Inbox'"),
+        ("{files: {Inbox: {a.cvs: a}}}", "Convert", "would never take 'a.cvs'"),
+        ("{files: {Old: {a.txt: a}}}", "Convert", "Nothing that this case runs reads from 'Old'"),
+        ("{files: {Partner: {inn/a.csv: a}}}", "Convert", "uses the folder of 'inn/a.csv'"),
+        ("{files: {Inbox: a}, mocks: {Inbox: }}", "Convert", "'Inbox' is mocked"),
+        ("{files: {Get: a}}", "Echo", "reads neither files nor a variable"),
+        ("{files: {Text: {a.txt: a}}}", "Echo", "with no file name"),
+        ("{mocks: {Ask: }}", "Echo", "its mock has no effect"),
+        ("{mocks: {Alret: }}", "Echo", "Did you mean 'Alert'"),
+        ("{mocks: {SfLookup: {answers: [{when: SELCET}, a]}}}", "Look up", "never with 'SELCET'"),
+        (f"{{http: {{method: POST, url: '{URL}'}}}}", "Echo", "Nothing that this case runs asks for POST"),
+        ("{http: {url: shop.example.com}}", "Echo", "starts with https://"),
+        ("{variables: {regoin: a}}", "Echo", "Did you mean 'region'"),
+        ("{variables: {colour: a}}", "Echo", "Nothing in the project names the variable 'colour'"),
+        ("{overrides: {Inbox: {pth: a}}}", "Echo", "Did you mean 'path'"),
+        ("{databases: {Stock: {sql: CRATE}}}", "Stock", "syntax error"),
+        ("{databases: {Stock: {tables: {a: [{b: 1}]}}}}", "Echo", "Nothing that this case runs uses"),
+        ("{datastore: {Keys: {retries: 1}}}", "Country", "type: status"),
+        ("{replace: {Ask: {ftp: A, raed: {}}}}", "Pull", "Did you mean 'read'"),
+        ("{replace: {Ask: {ftp: A, read: {}}}}", "Pull", "needs the key 'filename'"),
+    ],
+)
+def test_what_is_given_in_vain_fails_at_its_line(failure, given, run, message):
+    text = failure(given, run, "{emails: []}")
+
+    assert any(line.startswith("line 3: ") and message in line for line in text.splitlines()), text
+
+
+def test_a_misspelt_route_fails_though_the_file_has_one_that_answers(failure):
+    shared = "{http: {url: 'https://shop.example.com/items/*'}}"
+
+    assert "line 3: Nothing" in failure(
+        "{http: {url: 'https://shop.example.com/items/l'}}", "Fetch", shared=shared
+    )
+
+
+def test_a_route_of_the_file_must_suit_something_in_the_project(failure):
+    assert f"Did you mean 'POST {URL}'" in failure(shared=f"{{http: {{method: POST, url: '{URL}s'}}}}")
+
+
+def test_what_could_have_been_used_is_welcome(run_cases):
+    result = run_cases(f"""
+        given: {{mocks: {{Ask: }}, http: {{method: POST, url: "{URL}"}}, files: {{Old: a}}}}
+        cases:
+          no alert:
+            given: {{mocks: {{Alert: }}}}
+            run: Convert
+            expect: {{calls: []}}
+    """)
+
+    result.assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize(
+    ("run", "hint"),
+    [
+        ("Post", f'given: {{http: [{{method: POST, url: "{URL}", json: {{}}}}]}}'),
+        ("Pull", "given: {mocks: {Ask: {kind: activity, returns: "),
+        ("Stock", "given: {databases: {Stock: {tables: "),
+        ("Look up", "given: {mocks: {SfLookup: {returns: "),
+    ],
+)
+def test_a_stop_says_what_to_give_in_yaml(failure, run, hint):
+    text = failure(run=run)
+
+    assert "line 4: " in text and hint in text
+    assert "jitterbit.mock" not in text and "running.py" not in text
+
+
+def test_a_failure_shows_no_secret(failure):
+    text = failure("{http: {url: '*'}}", "Fetch", "{requests: [{headers: {X-Key: other}}]}")
+
+    assert "a secret is compared as" in text and "k3y-0f" not in text

@@ -1,0 +1,108 @@
+"""A case is an ordinary test."""
+
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+TWO = """
+cases:
+  one passes:
+    run: Echo
+    expect: {status: Success}
+  one fails:
+    run: Fail
+    expect:
+      status: Success
+"""
+LOST_FILE = "cases:\n  a:\n    run: [Stage, Load]\n    expect: {%s}"
+
+
+def test_cases_are_selected_by_name(run_cases):
+    run_cases(TWO, "-k", "passes").assert_outcomes(passed=1, deselected=1)
+    run_cases(TWO, "test_shop.jitterbit.yaml::one fails").assert_outcomes(failed=1)
+
+
+def test_junit_and_workers_carry_the_failure(run_cases, pytester):
+    result = run_cases(TWO, "-n", "2", "--junitxml=junit.xml", subprocess=True)
+
+    result.assert_outcomes(passed=1, failed=1)
+    [failure] = ElementTree.parse(pytester.path / "junit.xml").iterfind(
+        ".//testcase[@name='one fails']/failure"
+    )
+    assert failure.get("message") == "status: expected Success, got Error"
+    assert failure.text.startswith("test_shop.jitterbit.yaml:8: ") and "Jitterbit chains" in failure.text
+
+
+def test_cases_count_in_coverage_and_the_report(run_cases, pytester):
+    result = run_cases(TWO, "--jitterbit-cov", "--jitterbit-report=report.html")
+
+    result.stdout.fnmatch_lines(["Operations * 2/*"])
+    assert "one passes" in (pytester.path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_slip_fails_the_collection_at_its_line(run_cases):
+    result = run_cases("cases:\n  a:\n    run: Echo\n    given: {settings: {agents: 0}}")
+
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["test_shop.jitterbit.yaml:4: The setting agents must be positive*"])
+
+
+def test_a_file_names_its_project_from_its_own_folder(run_cases, pytester, request):
+    shutil.copytree(request.config.rootpath / "examples/exports", pytester.path / "deep")
+
+    run_cases(None, "deep/test_orders.jitterbit.yaml").assert_outcomes(passed=2)
+
+
+def test_a_project_that_cannot_be_read_is_blamed_on_its_line(run_cases):
+    result = run_cases("project: conftest.py" + TWO)
+
+    result.assert_outcomes(errors=2)
+    result.stdout.fnmatch_lines(["test_shop.jitterbit.yaml:1: *conftest.py*"])
+
+
+@pytest.mark.parametrize("expect", ["hazards: [agent-affinity]", "affinity: {expected: false}"])
+def test_an_expected_hazard_is_no_warning(run_cases, expect):
+    run_cases(LOST_FILE % expect, "--jitterbit-strict").assert_outcomes(passed=1, warnings=0)
+
+
+def test_an_unexpected_hazard_warns_or_fails(run_cases):
+    run_cases(LOST_FILE % "emails: []").assert_outcomes(passed=1, warnings=1)
+    run_cases(LOST_FILE % "emails: []", "--jitterbit-strict").assert_outcomes(failed=1)
+
+
+def test_exploration_finds_a_race_and_replays_it(run_cases):
+    race = "cases:\n  a:\n    run: [{start: Count}, {start: Count}]\n    expect: {cache: [{value: 2}]}"
+    run_cases(race).assert_outcomes(passed=1)
+
+    result = run_cases(race, "--jitterbit-explore")
+
+    result.assert_outcomes(failed=1)
+    [replay] = {word for word in result.stdout.str().split() if word.startswith("--jitterbit-replay=")}
+    run_cases(race, replay).stdout.fnmatch_lines(["*:4: cache #1 > value: expected 2, got 1"])
+
+
+def test_nothing_of_one_run_reaches_the_next(run_cases):
+    result = run_cases("""
+        explore: true
+        cases:
+          a:
+            given:
+              variables: {list: [1]}
+              mocks: {SfLookup: {answers: [first, second]}}
+              databases: {Stock: {tables: {stock: [{boxes: 1}]}}}
+            run: [{start: Tick}, {start: Tick}, Sell, Look up, {script: "$list[1] = 2; Length($list)"}]
+            expect:
+              variables: {found: first, ...: }
+              databases: {Stock: {stock: [{boxes: 0}]}}
+    """)
+
+    result.assert_outcomes(passed=1)
+    result.stdout.re_match_lines([r".*::a: .*\b([2-9]|\d\d+) schedules"])
+
+
+@pytest.mark.parametrize(("run", "outcome"), [("Fail", "xfailed"), ("Echo", "failed"), ("Ecoh", "failed")])
+def test_xfail_excuses_only_a_wrong_result(run_cases, run, outcome):
+    result = run_cases(f"cases: {{a: {{xfail: why, run: {run}, expect: {{status: Success}}}}}}")
+
+    result.assert_outcomes(**{outcome: 1})
