@@ -94,6 +94,12 @@ def test_what_a_wizard_maps_is_what_it_sends(export, deploy, connector):
     }
 
 
+def test_an_override_that_a_mapping_would_undo_is_refused(export, connector):
+    add_upsert(export, connector, {})
+    with pytest.raises(UnknownNameError, match="external_id"):
+        export.load(overrides={"Save": {"external_id": "Code__c"}})
+
+
 def test_a_wizards_only_lookup_names_a_parent(export, deploy, connector):
     rules = {f"[{UPSERT}Account.Parent.]": "[]", f"{UPSERT}Account.Parent.Code__c$": "parent"}
     cache_request(export, add_upsert(export, connector, rules))

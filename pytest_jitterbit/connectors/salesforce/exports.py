@@ -18,7 +18,7 @@ from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ..outside.exports import call_options
 from ..outside.model import ConnectorActivity
-from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, WizardResponse
+from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, WizardResponse, WizardWrite
 from .schemas import from_bulk_load, from_studio
 
 _WIZARD = "salesforce_wizard_guid"
@@ -118,7 +118,7 @@ class DesignStudio(EntityReader):
         if settings.problem and operation:
             # A mock may stand in for the call, so it is its operation that must stop the run.
             operation.settings.refuse(f"{entity.name!r} can't be read: {settings.problem}")
-        return (BulkLoad if is_bulk else SalesforceWrite)(**options, role="call")
+        return (BulkLoad if is_bulk else WizardWrite)(**options, role="call")
 
 
 class IntegrationStudio(FormReader):

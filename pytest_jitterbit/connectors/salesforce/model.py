@@ -57,6 +57,13 @@ class SalesforceWrite(SalesforceCall):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WizardWrite(SalesforceWrite):
+    """One whose request's transformation maps its key and its headers."""
+
+    fixed = ("external_id", "all_or_none")
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BulkLoad(SalesforceWrite):
     """Writes the rows of a CSV file. Each of `columns` is a position, from 0, and the field that it fills.
 

@@ -24,7 +24,7 @@ def schemas_in(projects: Sequence[BaseProject], org: str) -> list[ObjectSchema]:
     calls = [
         each for each in components if isinstance(each, SalesforceCall) and org_name(each.endpoint) == org
     ]
-    messages = []
+    messages: list[object] = []
     for operation in (each for each in components if isinstance(each, Operation)):
         steps = (each for each in operation.steps if isinstance(each, SalesforceCall | Transformation))
         for before, after in pairwise(steps):
