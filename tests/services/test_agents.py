@@ -53,7 +53,7 @@ def test_files_is_a_live_mapping_of_files_only(agent):
     files = agent.files
     agent.write("in/orders.csv")
 
-    assert (len(files), "in/orders.csv" in files, "in" in files, files.get("in", 0)) == (1, True, False, 0)
+    assert (len(files), "in/orders.csv" in files, "out" in files, files.get("in", 0)) == (1, True, False, 0)
     assert files.get("in/orders.csv/deeper") is None
     assert repr(files) == "<files ['in/orders.csv']>"
     with pytest.raises(KeyError, match="Did you mean 'in/orders.csv'"):

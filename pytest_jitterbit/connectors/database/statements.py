@@ -1,12 +1,13 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 from ...engine.api import Host
 from ...engine.document import Document, Record
-from ...engine.placeholders import fill
+from ...engine.placeholders import UNSET_PLACEHOLDER, fill
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError, unknown
 from ...model.activities import Activity, Endpoint
@@ -117,10 +118,18 @@ class Database:
     def filled(self, sql: str) -> str:
         """Brackets also quote names in SQL, so those that name no variable stay."""
         variables = self._host.variables
+        if "[" in sql:
+            self._host.could_arise(UNSET_PLACEHOLDER)
 
         def keep(name: str, default: str | None) -> str | None:
             key = variable_key(name)
             known = default is not None or key in variables or key in variables.unavailable
+            if not known and _is_a_value(name, sql):
+                self._host.hazard(
+                    UNSET_PLACEHOLDER,
+                    f"[{name}] in the SQL for {self.name!r} has no value, so it was sent as it is. "
+                    f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
+                )
             return None if known else f"[{name}]"
 
         return fill(sql, variables, keep)
@@ -223,6 +232,11 @@ class Database:
             succeeded = True
         finally:
             transaction.end(commit=succeeded)
+
+
+def _is_a_value(name: str, sql: str) -> bool:
+    """Whether it is all that a string holds, and so is neither a column nor part of a LIKE pattern."""
+    return bool(re.search(rf"(?i)(?<!like )'\[{re.escape(name)}\]'", sql))
 
 
 def _from_mock(answer: object, limit: int | None) -> Result:
