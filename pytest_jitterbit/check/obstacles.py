@@ -75,7 +75,7 @@ def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
         yield OUTSIDE
     if called & ORG_FUNCTIONS:
         yield ORG
-    if compile_error(script, unknown):
+    if compile_error(script, unknown, in_mapping=survey.owners.get(script, script) is not script):
         yield BROKEN
     if any(each.call and not each.target for each in survey.references.get(script, ())):
         yield MISSING

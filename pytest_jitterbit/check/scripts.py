@@ -42,10 +42,15 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
 
 
 def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool = False) -> ScriptError | None:
+    # Many mappings share a text, and only an error needs a script's name.
+    if not _error_in(script.source, "script", mocked, in_mapping):
+        return None
+    return _error_in(script.source, script.full_name, mocked, in_mapping)
+
+
+def _error_in(source: str, name: str, mocked: frozenset[str], in_mapping: bool) -> ScriptError | None:
     try:
-        compile_script(
-            script.source, script.full_name, fields=frozenset() if in_mapping else None, mocked=mocked
-        )
+        compile_script(source, name, fields=frozenset() if in_mapping else None, mocked=mocked)
     except ScriptError as error:
         return error
     return None

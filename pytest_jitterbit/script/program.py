@@ -63,18 +63,37 @@ def build(
 ) -> Program:
     """Compile Jitterbit Script."""
     tree = parse_source(text)
+    compiled = partial(_compiled, text, tree, fields, mocked, traced, watched)
+    # Most mappings only copy a field, which the mapper does without running them.
+    if watched or not (path := _copied_path(tree, fields)):
+        return compiled()
+    probes = (Probe(tree.statements[0].line, ""),) if traced else ()
+    return Program(text.name, _compiled_when_called(compiled), (path,), path, probes, False, {})
+
+
+def _copied_path(tree: nodes.Block, fields: frozenset[str]) -> str:
+    match tree.statements:
+        case [nodes.Path(path=path)]:
+            return path
+        case [nodes.Name(name=name)] if name in fields:
+            return name
+    return ""
+
+
+def _compiled(
+    text: Source,
+    tree: nodes.Block,
+    fields: frozenset[str],
+    mocked: frozenset[str],
+    traced: bool,
+    watched: bool,
+) -> Program:
     compiler = Compiler(text, tree, fields, mocked, traced, watched)
-    emit = compiler.emit
     with room_to_recurse():
-        with emit.into([]) as body:
-            result = emit.shared(compiler.value(tree))
-            body.append(ast.Return(result.expr, **emit.at))
-        paths = tuple(compiler.scope.paths)
-        is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Path | nodes.Name)
-        only_path = paths[0] if is_lone and paths and not watched else None
-        link = partial(_function_of, compiler, body, text, _TRACED if traced else _PLAIN)
-        # Most mappings only copy a field, which the mapper does without running them.
-        run = _linked_when_called(link) if only_path else link()
+        run = _function_of(compiler, tree, text, _TRACED if traced else _PLAIN)
+    paths = tuple(compiler.scope.paths)
+    is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Name)
+    only_path = paths[0] if is_lone and paths and not watched else None
     probes, misspelt = tuple(compiler.probes), misspelt_in(text, tree)
     return Program(
         text.name, run, paths, only_path, probes, compiler.spends, misspelt, tree if watched else None
@@ -91,19 +110,22 @@ def misspelt_in(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Locati
     }
 
 
-def _linked_when_called(link: Callable[[], CompiledFunction]) -> CompiledFunction:
-    linked: list[CompiledFunction] = []
+def _compiled_when_called(compiled: Callable[[], Program]) -> CompiledFunction:
+    made: list[Program] = []
 
     def run(*arguments: Any, **keywords: Any) -> Value:
-        if not linked:
-            linked.append(link())
-        return linked[0](*arguments, **keywords)
+        if not made:
+            made.append(compiled())
+        return made[0].run(*arguments, **keywords)
 
     return run
 
 
-def _function_of(compiler: Compiler, body: list[ast.stmt], source: Source, template: str) -> CompiledFunction:
+def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
     emit = compiler.emit
+    with emit.into([]) as body:
+        result = emit.shared(compiler.value(tree))
+        body.append(ast.Return(result.expr, **emit.at))
     with emit.into([]) as handler:
         emit.evaluate(emit.call(locate, emit.name("error")))
         handler.append(ast.Raise(**emit.at))

@@ -80,7 +80,8 @@ class _Tree:
             name, kind = part.get("Name", ""), _bits(part) & _KIND
             if kind != _TEXT and name != "xsi:nil":
                 by_name.setdefault((name, kind == _ATTRIBUTE), part)
-        return [self._derived(part) if part in types[1:] else self.node(part) for part in by_name.values()]
+        derived = set(types[1:])
+        return [self._derived(part) if part in derived else self.node(part) for part in by_name.values()]
 
     def _derived(self, definition: Element) -> SchemaNode:
         # Only the name that a type is listed under always has its namespace.
