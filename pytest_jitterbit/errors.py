@@ -5,7 +5,7 @@ On Fail see it. Every other error is a fault in the test or in the project, and 
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 _EXCERPT_RADIUS = 60
 
@@ -45,6 +45,17 @@ class _InRecord(Location):
 
     def __repr__(self) -> str:
         return f"{Location(*self)!r} for {self.record}"
+
+
+class Missing(NamedTuple):
+    """What a test would have to supply to get past a stop, for a tool to read.
+
+    A "folder" is the setting `name` of the target `owner`.
+    """
+
+    what: Literal["variable", "function", "folder"]
+    name: str
+    owner: object = None
 
 
 class JitterbitError(Exception):
@@ -120,6 +131,12 @@ class ScriptFailedError(ScriptError, OperationError):
 
 class UnsupportedError(JitterbitError):
     """The run reached something that can't be simulated. The message says what would stand in for it."""
+
+    def __init__(
+        self, message: str = "", location: Location | None = None, missing: Missing | None = None
+    ) -> None:
+        super().__init__(message, location)
+        self.missing = missing
 
 
 class SimulationError(JitterbitError):

@@ -8,6 +8,7 @@ from ..errors import OperationError, UnsupportedError
 from ..model.activities import Activity
 from ..model.components import Component, Operation, Script, Unsupported
 from ..model.deployment import Deployment
+from ..model.transformation import Delimited
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
@@ -155,6 +156,28 @@ class SettingEdit(NamedTuple):
         return cls("made to overwrite" if appends else "made to append", "append", not appends)
 
 
+class Feed(NamedTuple):
+    """How a generated case gives a step its sample data. Files are supplied as they are found missing."""
+
+    # A "query" is a mock that is asked in SQL.
+    by: Literal["", "mock", "query", "route", "variable"] = ""
+    # A route's method and URL, or a variable's name.
+    address: str = ""
+    # The variable with which that URL starts.
+    base: str = ""
+    # Whether it calls another system, which may fail.
+    is_outside: bool = False
+    # Overrides, for what the export encrypts and for what mustn't be copied from it.
+    settings: Mapping[str, object] = {}
+    # What its records have if no transformation says.
+    fields: tuple[str, ...] = ()
+    # What the reply for a record holds in each case. None leaves a field out.
+    accepted: Mapping[str, object] = {}
+    refused: Mapping[str, object] = {}
+    # For a target that reads the columns of a file itself.
+    layout: Delimited | None = None
+
+
 class Connector:
     """Runs one type of step. It keeps nothing itself: what lasts is a `State`.
 
@@ -188,6 +211,11 @@ class Connector:
     def edits(self, component: Any) -> Iterable[SettingEdit]:
         """The changes that people make to its settings, for mutation testing to try."""
         return ()
+
+    def feed(self, component: Any) -> Feed:
+        """What `--jitterbit-generate` is to supply."""
+        is_outside = isinstance(component, Activity) and self.needs(component) is not None
+        return Feed("mock", is_outside=True) if is_outside else Feed()
 
     def is_source(self, step: Component) -> bool:
         """A source that finds nothing ends its operation."""

@@ -24,6 +24,7 @@ from ..script import Program, compile_script, current_location
 from ..script.system_variables import SystemVariables, how_to_ignore
 from ..script.values import Date, Value, from_python, to_int, to_python, to_string
 from ..script.variables import Variables
+from ..script.watch import Watch
 from ..services.access import Mode
 from ..services.cache import SimulatedCache
 from ..services.clock import MILLISECOND, SECOND
@@ -237,7 +238,12 @@ class OperationHost:
             mocks.confirm(script.source)
         mocked = mocks.functions(self.run.operation, self.deployment.project.components)
         program = compile_script(
-            script.source, script.full_name, fields=fields, mocked=mocked, traced=trace.follows_scripts
+            script.source,
+            script.full_name,
+            fields=fields,
+            mocked=mocked,
+            traced=trace.follows_scripts,
+            watched=trace.watches_values,
         )
         for key, (hint, location) in program.misspelt.items():
             if key not in self.org.ignored_variables:
@@ -245,7 +251,7 @@ class OperationHost:
         if not trace.follows_scripts:
             return program, None
         if (script, program) not in self.org.traced:
-            hits = self.org.traced[script, program] = set[int]()
+            hits = self.org.traced[script, program] = Watch() if trace.watches_values else set[int]()
             trace.record(ScriptTraced(script, program, hits))
         return program, self.org.traced[script, program]
 

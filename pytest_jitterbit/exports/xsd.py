@@ -162,7 +162,7 @@ class _Schema:
         document, kind = declaration.getroottree().getroot(), _tag(declaration)
         form = declaration.get("form", document.get(f"{kind}FormDefault"))
         qualified = form == "qualified" or declaration.getparent() is document
-        built_in = self._built_in_type(declaration)
+        built_in, *choices = self._value_type(declaration)
         return SchemaNode(
             declaration.get("name", ""),
             attribute=kind == "attribute",
@@ -170,6 +170,8 @@ class _Schema:
             xsd_type=built_in,
             namespace=self._namespaces[document] if qualified else "",
             expand=partial(self._children, declaration) if kind == "element" else tuple,
+            required=True,
+            choices=tuple(choices),
         )
 
     def _children(self, element: Element) -> list[SchemaNode]:
@@ -229,6 +231,8 @@ class _Schema:
                 nodes += inside(part)
             elif kind in ("complexType", "complexContent", "simpleContent", "sequence", "all"):
                 nodes = list(inside(part))
+            if part.get("minOccurs") == "0" or (kind == "attribute" and part.get("use") != "required"):
+                nodes = [replace(node, required=False) for node in nodes]
             yield from (_repeated(node, part) if _repeats(part) else node for node in nodes)
 
     def _declared(self, use: Element) -> list[SchemaNode]:
@@ -260,8 +264,11 @@ class _Schema:
         return element
 
     def _built_in_type(self, owner: Element) -> str:
-        """Follows types and their bases down to a built-in one."""
-        owner = self._typed(owner)
+        return self._value_type(owner)[0]
+
+    def _value_type(self, owner: Element) -> list[str]:
+        """Follows types and their bases down to a built-in one. After it come any values that they list."""
+        owner, listed = self._typed(owner), list[str]()
         for _ in range(_MAX_DEFINITION_DEPTH):
             key, step = "type", None
             if not owner.get("type"):
@@ -269,11 +276,12 @@ class _Schema:
                 key, step = "base", _derivation(next(inline, owner))
                 if step is None:
                     break
+                listed = listed or [each.get("value", "") for each in step.iterfind(f"{{{_XSD}}}enumeration")]
             name = self._reference(owner if step is None else step, key)
             if ("type", name) not in self._globals:
-                return name[1] if name[0] == _XSD else "string"
+                return [name[1] if name[0] == _XSD else "string", *listed]
             owner = self._globals["type", name]
-        return "string"
+        return ["string"]
 
     def _definition(self, kind: str, user: Element, key: str) -> Element | None:
         """What the attribute `key` refers to, or None if that is built in."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from ..formats.paths import path_name
 from .components import Component, Script, Unsupported
 from .on_demand import OnDemand
 
@@ -38,10 +39,21 @@ class SchemaNode:
     xsd_type: str = ""
     derived: bool = False
     sequence: object = None
+    # For sample data: whether a valid document must have it, and the only values that it may take.
+    required: bool = False
+    choices: tuple[str, ...] = ()
 
     @cached_property
     def children(self) -> Sequence["SchemaNode"]:
         return self.expand()
+
+    @cached_property
+    def by_path_name(self) -> Mapping[str, Sequence["SchemaNode"]]:
+        """Its children, by the names that paths give them. A record may have hundreds."""
+        named: dict[str, list[SchemaNode]] = {}
+        for child in self.children:
+            named.setdefault(path_name(child.name), []).append(child)
+        return named
 
 
 @dataclass(frozen=True)

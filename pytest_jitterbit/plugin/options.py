@@ -55,6 +55,8 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     )
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
+    add("--jitterbit-generate", metavar="DIR", help="Write case files for the project, and run no tests.")
+    add("--jitterbit-project", metavar="EXPORT", help="The export to use, in place of the ini file's.")
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
     add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
     ignore = "Findings of that check to silence: a rule, a component, or rule:component."
@@ -68,6 +70,10 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
+    if (folder := config.getoption("jitterbit_generate")) is not None:
+        from .generating import write_suite
+
+        return write_suite(config, folder, _checked_ini_settings(config))
     if (export := config.getoption("jitterbit_describe")) is None:
         return None
     from .describing import print_description
@@ -79,10 +85,7 @@ def pytest_configure(config: pytest.Config) -> None:
     start_watching(config)
     for name, description in MARKERS.items():
         config.addinivalue_line("markers", name + description)
-    try:
-        config.stash[INI_SETTINGS] = _ini_settings(config)
-    except (TypeError, ValueError) as error:
-        raise pytest.UsageError(f"In the pytest configuration: {error}") from None
+    config.stash[INI_SETTINGS] = _checked_ini_settings(config)
     if config.getoption("jitterbit_explore") or config.getoption("jitterbit_replay"):
         _start_exploring(config)
     if any(config.getoption(f"jitterbit_{name}") is not None for name in _REPORTS):
@@ -134,6 +137,16 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
         for test, summary, _ in explored if shows_all else partial:
             terminalreporter.line(f"{test}: {summary}")
         terminalreporter.line(f"{len(explored) - len(partial)} of {len(explored)} searches finished.")
+
+
+def _checked_ini_settings(config: pytest.Config) -> dict[str, Any]:
+    try:
+        settings = _ini_settings(config)
+    except (TypeError, ValueError) as error:
+        raise pytest.UsageError(f"In the pytest configuration: {error}") from None
+    if export := config.getoption("jitterbit_project"):
+        settings["project"] = str(config.invocation_params.dir / export)
+    return settings
 
 
 def _ini_settings(config: pytest.Config) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, NewType, TypeVar
 
-from ..errors import UnsupportedError
+from ..errors import Missing, UnsupportedError
 
 # A parameter of this type receives the key of a global, given as `$name` or as text.
 VariableName = NewType("VariableName", str)
@@ -139,7 +139,8 @@ def not_yet(name: str, signature: str, summary: str) -> None:
 def unsupported(name: str, reason: str) -> UnsupportedError:
     """The error for a call that has no known answer. `reason` continues the sentence after `name`."""
     return UnsupportedError(
-        f'{name} {reason}. Give it a stand-in:\n    jitterbit.mock("{name}", return_value=...)'
+        f'{name} {reason}. Give it a stand-in:\n    jitterbit.mock("{name}", return_value=...)',
+        missing=Missing("function", name),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..errors import UnsupportedError
+from ..errors import Missing, UnsupportedError
 from .values import OwnedArray, OwnedDictionary, Value, share
 
 _OWNED = frozenset((OwnedArray, OwnedDictionary))
@@ -31,7 +31,7 @@ class Variables(dict[str, Value]):
 
     def __missing__(self, key: str) -> None:
         if key in self.unavailable:
-            raise UnsupportedError(self.unavailable[key])
+            raise UnsupportedError(self.unavailable[key], missing=Missing("variable", key))
 
     def __repr__(self) -> str:
         # Values may be secrets, and pytest prints this in tracebacks.

@@ -148,6 +148,19 @@ class Called(Event):
 
 
 @event
+class FoundNothing(Event):
+    """A source looked for a file, and would have taken one called `path`.
+
+    With no `place`, that is in the source's own folder. Otherwise it starts at the top of that place.
+    """
+
+    run: OperationStarted
+    source: Component
+    place: str
+    path: str
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class CancelRequested(Event):
     """The operation will be canceled at its next turn."""
 

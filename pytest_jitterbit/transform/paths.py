@@ -13,8 +13,7 @@ _COPY = re.compile(r"(.+)\?([1-9][0-9]{0,8})")
 
 
 def schema_child(parent: SchemaNode | None, part: PathPart) -> SchemaNode | None:
-    name = path_name(part.name)
-    named = [child for child in parent.children if path_name(child.name) == name] if parent else []
+    named = parent.by_path_name.get(path_name(part.name), ()) if parent else ()
     # An attribute and an element can share a name.
     return min(named, key=lambda child: child.attribute == bool(part.mark), default=None)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import ClassVar
 
-from ...engine.api import Connector, Host, Need
+from ...engine.api import Connector, Feed, Host, Need
 from ...engine.document import Document, Record
 from ...model.components import Component
 from . import functions  # noqa: F401  (registers them)
@@ -29,6 +29,9 @@ class Databases(Connector):
 
     def needs(self, component: Component) -> Need:
         return (super().needs(component) or Need("connection"))._replace(records=True)
+
+    def feed(self, component: Component) -> Feed:
+        return super().feed(component) if super().needs(component) else Feed("query", is_outside=True)
 
     def read(self, host: Host, source: DatabaseQuery) -> list[Document]:
         return read_source(host, source)

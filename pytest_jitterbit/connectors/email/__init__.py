@@ -1,11 +1,12 @@
 """E-mail: notifications, targets and functions, whose messages all go to the outbox."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...engine.api import Connector, Host
+from ...engine.api import Connector, Feed, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
@@ -61,6 +62,13 @@ class Mail(Connector):
     components = (Email, EmailTarget)
     responds = False
 
+    def feed(self, component: Email | EmailTarget) -> Feed:
+        """Stored addresses are those of real people."""
+        if isinstance(component, EmailTarget):
+            return super().feed(component)._replace(is_outside=True)
+        stored = {name: getattr(component, name) for name in _ADDRESSES}
+        return Feed(settings={name: _invented(name, text) for name, text in stored.items() if "@" in text})
+
     def run_step(self, host: Host, step: Email | EmailTarget) -> None:
         documents = host.payload.written = host.payload.for_target()
         if isinstance(step, EmailTarget):
@@ -111,6 +119,11 @@ class Outbox(State, Objects[SentEmail]):
 
     def __init__(self) -> None:
         super().__init__(instead='"text" in jitterbit.outbox[0].body')
+
+
+def _invented(field: str, addresses: str) -> str:
+    listed = enumerate(re.split(r"\s*[,;]\s*", addresses), 1)
+    return ", ".join(f"{field}{number}@example.com" if "@" in each else each for number, each in listed)
 
 
 def send(host: Host, attachments: Mapping[str, bytes] | None = None, **fields: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Host, SettingEdit
+from ...engine.api import Connector, Feed, Host, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
@@ -30,6 +30,11 @@ class FileStorage(Connector):
         # A name that is new each time has nothing to append to.
         elif isinstance(component, FileWrite) and "[unique]" not in str(component.filename).lower():
             yield SettingEdit.of_appending(component.append)
+
+    def feed(self, component: FileActivity) -> Feed:
+        if self.needs(component):
+            return super().feed(component)
+        return Feed(is_outside=component.endpoint.adapter in ("ftp", "fileshare"))
 
     def read_step(self, host: Host, source: FileRead) -> list[Document]:
         files, system = super().read_step(host, source), host.system

@@ -10,6 +10,10 @@ from ...services.disk import Disk
 _STORAGES = {"temporary": "Temporary Storage", "local": "Local Storage"}
 
 
+def place_name(disk: Disk) -> str:
+    return _STORAGES.get(disk.area) or disk.area.removeprefix("remote ")
+
+
 class FileChanges(State):
     """Each file as a run left it. Cleanup, and what the test does to it afterwards, don't count."""
 
@@ -39,7 +43,7 @@ class FileChanges(State):
         for (disk, path), pieces in sorted(
             self._files.items(), key=lambda file: (file[0][0].area, file[0][1])
         ):
-            place = _STORAGES.get(disk.area) or disk.area.removeprefix("remote ")
+            place = place_name(disk)
             if copies[disk.area, path] > 1:
                 place += f" on {self._agents[disk]}"
             places.setdefault(place, {})[path] = None if pieces is None else shown_bytes(join_bytes(pieces))

@@ -101,7 +101,10 @@ def folder_of(
 
 @dataclass(frozen=True)
 class Search:
-    """Where a read looks. `exact` is the one name that it wants, if it has no wildcard."""
+    """Where a read looks. `exact` is the one name that it wants, if it has no wildcard.
+
+    It is `elsewhere` if a script has named another folder than the activity's.
+    """
 
     activity: FileRead
     disk: Disk
@@ -110,6 +113,7 @@ class Search:
     filter: str
     exact: str
     matches: Callable[[str], object]
+    elsewhere: bool
 
     def path(self, name: str) -> str:
         return f"{self.folder}/{name}" if self.folder else name
@@ -155,12 +159,12 @@ def search(host: Host, activity: FileRead, path: str = "", filter: str = "") -> 
         put(host)
     disk, place = disk_of(host, activity)
     folder = folder_of(host, path or activity.path)
-    inner, filter = split_filter(activity, fill_path(host, filter or activity.filename))
-    folder = f"{folder}/{inner}"
+    inner, own_filter = split_filter(activity, fill_path(host, filter or activity.filename))
+    folder, filter, elsewhere = f"{folder}/{inner}", own_filter, bool(path or (filter and inner))
     if activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter):
         matches = matcher(filter, activity.regular_expression, activity.ignore_case)
-        return Search(activity, disk, place, clean_path(folder), filter, "", matches)
-    return Search(activity, disk, place, clean_path(folder), filter, filter, filter.__eq__)
+        return Search(activity, disk, place, clean_path(folder), filter, "", matches, elsewhere)
+    return Search(activity, disk, place, clean_path(folder), filter, filter, filter.__eq__, elsewhere)
 
 
 def describe_miss(wanted: Search) -> str:

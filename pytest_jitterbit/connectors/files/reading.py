@@ -5,12 +5,14 @@ from functools import partial
 from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.placeholders import fill_path
+from ...formats.patterns import example_of, name_for
 from ...model.components import Encrypted
 from ...script.budget import LISTED_FILE_STEPS, READ_FILE_STEPS
 from ...services.access import Mode
 from ...services.disk import Stamp, clean_path
+from ...trace.events import FoundNothing
 from . import hazards
-from .changes import FileChanges
+from .changes import FileChanges, place_name
 from .hazards import FileUsed
 from .model import FileRead
 from .places import (
@@ -34,9 +36,18 @@ def find(host: Host, wanted: Search) -> list[str]:
     is_share = wanted.activity.endpoint.adapter == "fileshare"
     names = wanted.names(_limit(host, "source.file_share.file_list_limit") if is_share else None)
     hazards.check_read(host, wanted, names)
+    if not names:
+        _report_miss(host, wanted)
     if ftp := protocol_of(wanted.activity):
         host.system[ftp.code] = FILE_UNAVAILABLE if wanted.exact and not names else ftp.success
     return names
+
+
+def _report_miss(host: Host, wanted: Search) -> None:
+    name = example_of(wanted.filter) if wanted.activity.regular_expression else name_for(wanted.filter)
+    if wanted.matches(name):
+        where = (place_name(wanted.disk), wanted.path(name)) if wanted.elsewhere else ("", name)
+        host.record(FoundNothing(host.run, wanted.activity, *where))
 
 
 def _limit(host: Host, variable: str) -> int | None:

@@ -1,6 +1,5 @@
 """Puts a test's files where a source looks."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -9,6 +8,7 @@ from ...engine.api import Host
 from ...engine.document import encode
 from ...engine.organization import Organization
 from ...engine.placeholders import fill, fill_but_keywords, fill_path
+from ...formats.patterns import name_for
 from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
 from ...model.project import BaseProject
@@ -93,16 +93,12 @@ def _put(
     else:
         disks.append(org.scope.get(Remotes).at(source.server, variables, org.clock, org.scheduler))
     for name, data in staged.items():
-        path = clean_path(folder, inner, filled(name) if name else _named_after(filter))
+        path = clean_path(folder, inner, filled(name) if name else name_for(filter))
         for disk, agent in zip(disks, agents, strict=False):
             if not (keeps_written and (old := disk.stamp(path)) and old.writer):
                 disk.put(path, data, stamp := Stamp())
                 if disk is agent.temporary:
                     agent.schedule_cleanup(path, stamp)
-
-
-def _named_after(filter: str) -> str:
-    return re.sub(r"\*+", "data", filter.partition(",")[0].strip()).replace("?", "1") or "data"
 
 
 def _may_fit(source: FileRead, name: str) -> bool:

@@ -8,7 +8,7 @@ from ...engine.document import Document
 from ...engine.encodings import write_bytes
 from ...engine.placeholders import fill_path
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, UnsupportedError
+from ...errors import Missing, OperationError, UnsupportedError
 from ...model.components import Encrypted
 from ...script.budget import WRITTEN_FILE_STEPS
 from ...services.access import Mode
@@ -151,7 +151,8 @@ def _refuse_hidden_clash(host: Host, target: Destination) -> None:
                         f"{first.name!r} and {target.activity.name!r} both write {target.path!r}, but "
                         "the export encrypts where, so these may be different files. Say where each one is:\n"
                         f"  load_project(..., overrides={{{_override(first, setting)}, "
-                        f"{_override(target.activity, setting)}}})"
+                        f"{_override(target.activity, setting)}}})",
+                        missing=Missing("folder", setting.setting or "path", activity),
                     )
 
 

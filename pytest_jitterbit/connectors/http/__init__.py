@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Host, Need
+from ...engine.api import Connector, Feed, Host, Need
 from ...engine.document import Document
 from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
@@ -25,6 +25,11 @@ class Http(Connector):
 
     def needs(self, component: HttpRequest) -> Need:
         return super().needs(component) or Need("route")
+
+    def feed(self, component: HttpRequest) -> Feed:
+        from .samples import route_for
+
+        return super().feed(component) if component.unsupported else route_for(component)
 
     def write_step(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
         host.system["target.file_count"] = len(documents)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...engine.api import Connector, Host, SettingEdit
+from ...engine.api import Connector, Feed, Host, SettingEdit
 from ...engine.document import Document
 from ...engine.encodings import text_or_binary
 from ...engine.placeholders import fill_setting
@@ -76,6 +76,10 @@ class VariableEndpoints(Connector):
     def edits(self, component: VariableActivity) -> Iterator[SettingEdit]:
         if component.role == "target":
             yield SettingEdit.of_appending(component.append)
+
+    def feed(self, component: VariableActivity) -> Feed:
+        is_read = component.role == "source" and not self.needs(component)
+        return Feed("variable", component.variable) if is_read else super().feed(component)
 
     def read(self, host: Host, activity: VariableActivity) -> list[Document]:
         name = _name(host, activity)

@@ -1,0 +1,196 @@
+"""Looks for a small set of cases that together show the most. Every bound is a count, never a time."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from ..check import Survey
+from ..errors import CaseError
+from ..model.components import Operation
+from ..project import Project
+from .conditions import Goal
+from .features import Features, Observer
+from .privacy import Privacy
+from .scenario import Scenario, Slot
+from .solving import Change, Solver
+from .supplying import Supplier
+from .trials import Trial
+from .variations import Variation, combinations, variations
+
+# Runs allowed for a root operation, and for getting one scenario going. Each grows with its operations.
+_TRIALS, _TRIALS_FOR_EACH = 150, 40
+_ROUNDS, _ROUNDS_FOR_EACH = 40, 4
+_CHANGES_AT_ONCE, _CHANGES_IN_ALL = 3, 9
+# With more runs of operations than this, a failure is easier to read in a case that starts nearer to it.
+_LARGE = 12
+
+
+@dataclass(eq=False)
+class Family:
+    """A root operation and all that it starts. Its `cases` go in one file, the typical one first."""
+
+    root: Operation
+    operations: list[Operation]
+    cases: list[Trial] = field(default_factory=list)
+    serials: dict[Slot, int] = field(default_factory=dict)
+    trials: int = 0
+    # Why it has no case.
+    problem: Exception | None = None
+    postponed: list[Trial] = field(default_factory=list)
+
+    @property
+    def is_spent(self) -> bool:
+        return self.trials >= _TRIALS + _TRIALS_FOR_EACH * len(self.operations)
+
+
+class Search:
+    """Keeps what all the files' cases have shown, so that no later case shows it again."""
+
+    def __init__(
+        self, project: Project, settings: Mapping[str, object], survey: Survey, privacy: Privacy
+    ) -> None:
+        self._project = project
+        self._settings = settings
+        self._survey = survey
+        self._privacy = privacy
+        self._supplier = Supplier(survey, privacy)
+        self._observer = Observer(survey)
+        self._shown: Features = set()
+        self._tried: set[Hashable] = set()
+        self._attempts = Counter[Goal]()
+
+    # The three passes over the families
+
+    def from_root(self, family: Family) -> None:
+        trial = self._run(family, self._supplier.prepare(Scenario(family.root)))
+        if trial.stop:
+            raise trial.stop
+        self._explore(family, self._keep(family, self._fitted(family, trial)))
+
+    def from_each_operation(self, family: Family) -> None:
+        """Alone, an operation reads samples, which tell its mappings apart better than another's output."""
+        for operation in family.operations[1:]:
+            if operation in self._tried or family.is_spent:
+                continue
+            self._tried.add(operation)
+            scenario = replace(
+                family.cases[0].scenario, entry=operation, tries=(f"{operation.name} runs alone",)
+            )
+            trial = self._run(family, self._supplier.prepare(scenario))
+            if not trial.stop:
+                self._explore(family, self._keep(family, trial) if self._adds(trial) else trial)
+
+    def through_large_runs(self, family: Family) -> None:
+        while family.postponed:
+            for found in self._vary(
+                family, trial := family.postponed.pop(0), variations(trial, self._survey)
+            ):
+                self._explore(family, found, is_start=False)
+
+    # Running and keeping
+
+    def _run(self, family: Family, scenario: Scenario, parent: Trial | None = None) -> Trial:
+        """Run it again and again, until it lacks nothing."""
+        earlier = None
+        for _ in range(_ROUNDS + _ROUNDS_FOR_EACH * len(family.operations)):
+            family.trials += 1
+            trial = Trial(self._project, self._settings, scenario, family.serials)
+            if earlier and isinstance(trial.stop, CaseError):
+                return earlier
+            improved = self._supplier.improve(trial, parent)
+            if improved is None or improved == scenario:
+                break
+            scenario, earlier = improved, trial
+        return trial
+
+    def _new_in(self, trial: Trial) -> Features:
+        return set() if trial.stop else self._observer.features(trial) - self._shown
+
+    def _adds(self, trial: Trial) -> bool:
+        """A test that merely came out another way isn't worth a case, unless that was the aim."""
+        return any(not isinstance(feature, Goal) for feature in self._new_in(trial))
+
+    def _keep(self, family: Family, trial: Trial) -> Trial:
+        family.cases.append(trial)
+        self._shown |= self._observer.features(trial)
+        return trial
+
+    # Variations
+
+    def _explore(self, family: Family, start: Trial, is_start: bool = True) -> None:
+        pending = [start]
+        if is_start:
+            pending += self._vary(family, start, combinations(start))
+        for trial in pending:
+            pending += self._reach_goals(family, trial)
+            if len(trial.trace.runs) > _LARGE:
+                family.postponed.append(trial)
+            else:
+                pending += self._vary(family, trial, variations(trial, self._survey))
+
+    def _vary(self, family: Family, parent: Trial, offered: Iterable[Variation]) -> list[Trial]:
+        kept = []
+        for key, scenario, wanted in offered:
+            if key not in self._tried and not family.is_spent:
+                self._tried.add(key)
+                trial = self._run(family, scenario, parent)
+                if self._adds(trial) or (wanted and not trial.stop and trial.story != parent.story):
+                    kept.append(self._keep(family, trial))
+        return kept
+
+    # Tests that have come out only one way
+
+    def _proposals(self, trial: Trial, passed: set[Goal]) -> Iterator[tuple[Goal, Change]]:
+        solver = Solver(trial)
+        for goal, was_reached, test, seen in self._observer.goals(trial):
+            if not (was_reached or goal in passed or goal in self._shown):
+                passed.add(goal)
+                changes = solver.changes(test, seen, goal.outcome)
+                allowed = (each for each in changes if all(map(self._privacy.allows, each.edits.values())))
+                distinct = {repr(each.edits): each for each in islice(allowed, 4 * _CHANGES_AT_ONCE)}
+                yield from ((goal, change) for change in islice(distinct.values(), _CHANGES_AT_ONCE))
+
+    def _fitted(self, family: Family, trial: Trial) -> Trial:
+        """The typical case, with keys that its lookups find."""
+        passed: set[Goal] = set()
+        features = self._observer.features
+        while not family.is_spent:
+            for goal, change in self._proposals(trial, passed):
+                if change.fits_together:
+                    fitted = self._run(family, trial.scenario.with_edits(change.edits), trial)
+                    if not fitted.stop and {goal, *self._new_in(trial)} <= features(fitted):
+                        trial = fitted
+                        break
+            else:
+                break
+        return trial
+
+    def _reach_goals(self, family: Family, parent: Trial) -> list[Trial]:
+        """Changes are added to the latest case for as long as it loses nothing by them."""
+        kept: list[Trial] = []
+        own: Features = set()
+        passed: set[Goal] = set()
+        while not family.is_spent:
+            for goal, change in self._proposals(kept[-1] if kept else parent, passed):
+                if self._attempts[goal] >= _CHANGES_IN_ALL:
+                    continue
+                self._attempts[goal] += 1
+                trial = self._changed(family, kept[-1] if kept else parent, change)
+                if goal not in (new := self._new_in(trial)) and not self._adds(trial):
+                    continue
+                if kept and own <= self._observer.features(trial):
+                    family.cases.remove(kept.pop())
+                    own |= new
+                else:
+                    if kept and new <= self._new_in(simpler := self._changed(family, parent, change)):
+                        trial = simpler
+                    own = self._new_in(trial)
+                kept.append(self._keep(family, trial))
+                break
+            else:
+                break
+        return kept
+
+    def _changed(self, family: Family, parent: Trial, change: Change) -> Trial:
+        return self._run(family, parent.scenario.with_edits(change.edits).trying(change.name), parent)

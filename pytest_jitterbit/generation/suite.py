@@ -1,0 +1,157 @@
+"""Generates a project's case files."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from os.path import relpath
+from pathlib import Path
+from textwrap import fill
+from typing import Any
+
+from ..cases.recording import Recording, record
+from ..cases.writing import Keys, write_cases
+from ..check import Survey
+from ..model.components import Operation
+from ..project import Project
+from ..reports.coverage.collector import Collector
+from ..trace.trace import Trace
+from .expecting import Expectations
+from .givens import Given, mock_label
+from .naming import name_of, slug, unique
+from .privacy import Privacy
+from .reach import Reach
+from .search import Family, Search
+from .supplying import first_sentence
+from .trials import Trial
+
+_HEAD = """Generated from the export, for {name!r} and the operations that it starts. The data is invented.
+
+The expectations record what the project does today, which may be wrong: read them before you trust them. \
+After a change that you meant to make, run `pytest --jitterbit-update` and review the difference."""
+_NAMED_TRIES = 3
+
+
+@dataclass
+class Suite:
+    """What was generated. `written` counts each new file's cases, and `failed` says why a root has none."""
+
+    reach: Reach
+    written: dict[Path, int] = field(default_factory=dict)
+    existing: list[Path] = field(default_factory=list)
+    failed: dict[Operation, str] = field(default_factory=dict)
+
+
+def generate(project: Project, export: Path, folder: Path, settings: Mapping[str, object]) -> Suite:
+    """Write a case file into `folder` for each root operation that hasn't one there.
+
+    The files state the `settings`, so that they hold wherever they are run.
+    """
+    survey, privacy = Survey(project), Privacy(project)
+    search = Search(project, settings, survey, privacy)
+    families = [Family(root, survey.family(root)) for root in survey.roots()]
+    for search_pass in (search.from_root, search.from_each_operation, search.through_large_runs):
+        for family in families:
+            if family.cases or not family.problem:
+                _guarded(search_pass, family)
+    collector = Collector()
+    collector.add_project(project)
+    suite = Suite(Reach(survey, collector, privacy))
+    stems: list[str] = []
+    for family in families:
+        stems.append(unique(slug(family.root.name), stems, "{}_{}"))
+        file = _CaseFile(project, settings, privacy, suite.reach, folder / f"test_{stems[-1]}.jitterbit.yaml")
+        _guarded(file.add_cases, family)
+        if family.problem:
+            suite.failed[family.root] = privacy.hide(first_sentence(family.problem))
+        if file.cases:
+            try:
+                file.write(export)
+                suite.written[file.path] = len(file.cases)
+            except FileExistsError:
+                suite.existing.append(file.path)
+    return suite
+
+
+def _guarded(work: Callable[[Family], None], family: Family) -> None:
+    """One operation that can't be handled mustn't cost the others their files, whatever went wrong."""
+    try:
+        work(family)
+    except Exception as error:
+        family.problem = error
+
+
+class _CaseFile:
+    """One family's cases, each run once more just as the file will state it."""
+
+    def __init__(
+        self, project: Project, settings: Mapping[str, object], privacy: Privacy, reach: Reach, path: Path
+    ) -> None:
+        self._project = project
+        self._privacy = privacy
+        self._reach = reach
+        self._expectations = Expectations()
+        self._shared: Given = {"settings": dict(settings)}
+        self._comments: dict[Keys, str] = {}
+        self.path = path
+        self.cases: dict[str, Any] = {}
+
+    def add_cases(self, family: Family) -> None:
+        if not family.cases:
+            return
+        first = family.cases[0]
+        self._shared |= first.givens.beyond()
+        self._comment((), _HEAD.format(name=family.root.name))
+        self._explain_stand_ins(first, ("given",))
+        for trial in family.cases:
+            self._add(trial, trial.givens.beyond(first.givens))
+
+    def _add(self, trial: Trial, given: Given) -> None:
+        case = {"given": given, "run": name_of(trial.scenario.entry, self._project.components)}
+        done = self._record(case)
+        while unused := done.unused:
+            for keys in sorted({each.keys[:2] for each in unused}, reverse=True):
+                section, entry = keys
+                holder = given if _has(given, keys) else self._shared
+                del holder[str(section)][entry]
+            done = self._record(case)
+        tries = [self._privacy.hide(each) for each in dict.fromkeys(trial.scenario.tries)]
+        name = unique(_case_name(tries), self.cases, "{} ({})")
+        if len(tries) > _NAMED_TRIES:
+            self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")
+        self._explain_stand_ins(trial, ("cases", name, "given"))
+        case["given"] = {section: entries for section, entries in given.items() if entries}
+        case["expect"] = self._privacy.masked(self._expectations.of(done))
+        self.cases[name] = {key: value for key, value in case.items() if value}
+        self._reach.add(trial.scenario, done)
+
+    def _record(self, case: dict[str, Any]) -> Recording:
+        return record(self._project, case, self._shared, trace=Trace(follows_scripts=True))
+
+    def _explain_stand_ins(self, trial: Trial, given: Keys) -> None:
+        for door, each in trial.scenario.inputs.items():
+            if each.reason:
+                self._comment((*given, "mocks", mock_label(door)), f"A stand-in. {each.reason}")
+
+    def _comment(self, keys: Keys, text: str) -> None:
+        paragraphs = self._privacy.hide(text).split("\n\n")
+        self._comments[keys] = "\n".join(fill(each, 104) for each in paragraphs)
+
+    def write(self, export: Path) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        # On Windows, there is no relative path to another drive.
+        with suppress(ValueError):
+            export = Path(relpath(export.resolve(), self.path.parent.resolve()))
+        shared = {section: entries for section, entries in self._shared.items() if entries}
+        data = {"version": 1, "project": export.as_posix(), "given": shared, "cases": self.cases}
+        write_cases(self.path, {key: value for key, value in data.items() if value}, self._comments)
+
+
+def _has(given: Given, keys: Keys) -> bool:
+    entries = given.get(str(keys[0]), ())
+    return keys[1] in (range(len(entries)) if isinstance(entries, list) else entries)
+
+
+def _case_name(tries: list[str]) -> str:
+    if len(tries) > _NAMED_TRIES:
+        return f"{tries[0]}, {tries[1]}, and {len(tries) - 2} more changes"
+    return ", and ".join(tries) or "typical data"
