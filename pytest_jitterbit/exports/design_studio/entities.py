@@ -1,10 +1,10 @@
 """The entity files of a project, with the folders that its index puts them in."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from ...model.activities import Role
 from ..files import Element, ExportFiles
@@ -15,7 +15,7 @@ _PREFIXES = {"Operation": "op.", "Script": "sc.", "Source": "s.", "Target": "t."
 _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Entity:
     """One stored part of a project. `entry` is its file."""
 
@@ -67,7 +67,11 @@ class Entities(dict[str, Entity]):
 
 
 def long_text(parent: Element, name: str) -> str:
-    return parent.findtext(f"konga.string[@name='{name}']") or ""
+    return next(iter(long_texts(parent, name)), "")
+
+
+def long_texts(parent: Element, name: str) -> list[str]:
+    return [each.text or "" for each in parent.iterchildren("konga.string") if each.get("name") == name]
 
 
 def read_entities(files: ExportFiles, index: Element) -> Entities:
@@ -102,10 +106,10 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
 
 def _repeated_part(element: Element) -> str:
     """Something that an entity has once, of which a reader would take either copy in silence."""
-    for tag in ("Header", "Location", "Pipeline", "Structure", "Delimiter"):
-        if len(element.findall(tag)) > 1:
-            return f"the element {tag}"
-    if name := _repeated(text.get("name") for text in element.iterfind("konga.string")):
+    single = element.iterchildren("Header", "Location", "Pipeline", "Structure", "Delimiter")
+    if tag := _repeated(each.tag for each in single):
+        return f"the element {tag}"
+    if name := _repeated(text.get("name") for text in element.iterchildren("konga.string")):
         return f"the text {name!r}"
     if step := _repeated(step.get("activityId") for step in element.iterfind("Pipeline/Activities/*")):
         return f"the step {step}"
@@ -117,4 +121,5 @@ def _repeated_part(element: Element) -> str:
 
 
 def _repeated(names: Iterable[str | None]) -> str:
-    return min((name for name, count in Counter(names).items() if name and count > 1), default="")
+    given = sorted(filter(None, names))
+    return next((name for name, following in pairwise(given) if name == following), "")

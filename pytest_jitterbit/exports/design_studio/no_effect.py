@@ -61,4 +61,7 @@ def _has_no_effect(entity_type: str, key: str, readers: tuple[type[EntityReader]
 
 def _is_among(name: str, patterns: str) -> bool:
     """Compiling every pattern would be slow, and few have a wildcard."""
-    return any(fnmatchcase(name, each) if "*" in each else name == each for each in patterns.split())
+    listed = patterns.split()
+    return name in listed or (
+        "*" in patterns and any(fnmatchcase(name, each) for each in listed if "*" in each)
+    )

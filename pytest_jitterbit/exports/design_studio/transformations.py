@@ -15,7 +15,7 @@ from ..messages import message, message_without_schema
 from ..operations import missing_part
 from ..structures import Side, within
 from ..xsd import IncompleteSchemaError, SchemaFiles
-from .entities import Entities, Entity, long_text
+from .entities import Entities, Entity, long_texts
 from .jtr import CachedStructures
 from .no_effect import unknown_settings
 from .reader import EntityReader
@@ -38,6 +38,7 @@ class TransformationReader:
         self._entities = entities
         self._schemas = SchemaFiles(files)
         self._cached = CachedStructures(files)
+        self._text_format = cache(read_document)
         self._readers = readers
 
     def read(self, entity: Entity) -> Transformation:
@@ -73,13 +74,10 @@ class TransformationReader:
         """The right side of each mapping, by its left side."""
         rules: dict[str, str] = {}
         for mapping in entity.element.iterfind("Mappings/Mapping"):
-            left, tab, right = long_text(mapping, "expr").lstrip("\n ").partition("\t")
+            first, *others = long_texts(mapping, "expr") or [""]
+            left, tab, right = first.lstrip("\n ").partition("\t")
             left, place = left.rstrip(), f"has a mapping, on line {mapping.sourceline},"
-            if (
-                not tab
-                or not _PLACE.fullmatch(left)
-                or len(mapping.findall("konga.string[@name='expr']")) > 1
-            ):
+            if not tab or not _PLACE.fullmatch(left) or others:
                 cause = (
                     "that isn't a target, a tab and a script. An editor may have turned the tab into spaces."
                 )
@@ -101,7 +99,7 @@ class TransformationReader:
         if code == _TEXT:
             document = self._document(entity, side)
             return _ready(
-                read_document(document) if document else missing_part(entity.name, f"{side} text format")
+                self._text_format(document) if document else missing_part(entity.name, f"{side} text format")
             )
         if code == _DATABASE:
             return _ready(read_tables(entity, _stored(entity, side), self._entities))
