@@ -96,6 +96,7 @@ def test_without_an_org_the_test_stops(jitterbit, call):
     [
         (f'SfLookup({CRM}, "SELECT FROM Lead")', ScriptError, "SOQL isn't valid"),
         (f'SfLookupAll({CRM}, "SELECT (SELECT Id FROM Contacts) FROM Account")', UnsupportedError, "child"),
+        ('SfLookup("CRN", "SELECT Id FROM Lead")', UnsupportedError, "no such endpoint. Did you mean 'CRM'"),
         ('SfLookup("Shop", "SELECT Id FROM Lead")', ScriptError, "isn't a Salesforce endpoint"),
     ],
 )

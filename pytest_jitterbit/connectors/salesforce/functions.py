@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...engine.api import Host
 from ...engine.placeholders import fill
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, ScriptError, UnsupportedError
+from ...errors import OperationError, ScriptError, UnsupportedError, suggestion
 from ...model.activities import Endpoint
 from ...script.registry import builtin
 from ...script.values import NamedArray, Value
@@ -51,7 +51,18 @@ class _Table(NamedTuple):
     rows: list[list[str | None]]
 
 
-def _endpoint(host: Host, reference: str) -> Endpoint:
+def _endpoint(host: Host, function: str, reference: str) -> Endpoint:
+    components = host.deployment.project.components
+    if not components.matches(reference, "endpoint"):
+        # The usual error would list the endpoints, and so their logins.
+        hint = suggestion(
+            reference, sorted({org_name(each) for each in map(endpoint_of, components) if each})
+        )
+        raise UnsupportedError(
+            f"{function} names {reference!r}, and the project has no such endpoint.{hint} "
+            f"Add it with project.salesforce(name), or stand in for the function:\n"
+            f"  jitterbit.mock({function!r}, return_value=...)"
+        )
     component = host.find(reference, "endpoint")
     if not (endpoint := endpoint_of(component)):
         raise ScriptError(f"{component.full_name!r} isn't a Salesforce endpoint.")
@@ -71,7 +82,7 @@ def _look_up(host: Host, function: str, reference: str, soql: str) -> _Table:
     from ...services.salesforce import parse_query
     from .serving import as_sent
 
-    endpoint, soql = _endpoint(host, reference), _filled(host, soql)
+    endpoint, soql = _endpoint(host, function, reference), _filled(host, soql)
     org = org_for(host, endpoint, function)
     query = parse_query(soql)
     if query.children:
@@ -115,7 +126,10 @@ def sf_lookup(host: Host, org: str, soql: str) -> Value:
 )
 def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     """`SfLookup`, remembering the first answer for the rest of the chain."""
-    answers, key = host.state(CachedLookups), (org_name(_endpoint(host, org)), _filled(host, soql))
+    answers, key = (
+        host.state(CachedLookups),
+        (org_name(_endpoint(host, "SfCacheLookup", org)), _filled(host, soql)),
+    )
     if key not in answers:
         answers[key] = next((row[0] for row in _look_up(host, "SfCacheLookup", org, soql).rows), None)
     return answers[key]
@@ -147,7 +161,7 @@ def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> int:
 
 
 def _log_in(host: Host, function: str, reference: str) -> None:
-    endpoint = _endpoint(host, reference)
+    endpoint = _endpoint(host, function, reference)
     org, name = org_for(host, endpoint, function), org_name(endpoint)
     user_id = over_the_network(host, function, org.log_in)
     host.record(Called(host.run, function, {"endpoint": name, "action": "login"}))
@@ -180,7 +194,7 @@ def salesforce_login(host: Host, org: str) -> bool:
 )
 def set_salesforce_session(host: Host, org: str, session_id: str, server_url: str) -> None:
     """Uses an existing session."""
-    _endpoint(host, org)
+    _endpoint(host, "SetSalesforceSession", org)
     if not (session_id and server_url):
         raise OperationError("SetSalesforceSession needs a session ID and a server URL.")
     _use_session(host, session_id, server_url)
