@@ -40,6 +40,20 @@ def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
         return
     if any(_names(source, key) for source in sources):
         return
+    accepted = _accepted(tuple(project.components), tuple(project.variables), sources)
+    if key not in accepted:
+        _search_for_slip(project, name, sources)
+        accepted.add(key)
+
+
+@lru_cache(maxsize=64)
+def _accepted(*project: object) -> set[str]:
+    """The names that have passed for a project with these parts. Tests share it, as the search is slow."""
+    return set()
+
+
+def _search_for_slip(project: BaseProject, name: str, sources: tuple[str, ...]) -> None:
+    key = variable_key(name)
     scripts = [*sources, *(script.source for script in project.components.all_scripts())]
     if any(_names(source, key) for source in scripts):
         return
@@ -52,7 +66,7 @@ def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
             f"To add a new one, set project.variables[{name!r}]."
         )
     used = in_settings.union(*(usage_of(source).globals for source in scripts))
-    if (nearest := _slip_of(key, frozenset(used))) and not _has_python(project):
+    if (nearest := slip_of(key, sorted(used))) and not _has_python(project):
         raise UnknownNameError(f"Nothing in the project uses ${name}. Did you mean {nearest!r}?")
 
 
@@ -67,12 +81,6 @@ def _has_python(project: BaseProject) -> bool:
     return any(isinstance(each, PythonScript) for each in (*project.components, *steps))
 
 
-@lru_cache(maxsize=1024)
-def _slip_of(key: str, used: frozenset[str]) -> str:
-    return slip_of(key, sorted(used))
-
-
-@lru_cache(maxsize=1024)
 def _nearest(key: str, names: tuple[str, ...]) -> str:
     known = {variable_key(name): name for name in names}
     nearest = get_close_matches(key, known, n=1, cutoff=_NEAR_MISS)
