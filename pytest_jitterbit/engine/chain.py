@@ -88,7 +88,7 @@ class Chain(Task):
 
     @property
     def label(self) -> str:
-        return (self.stack[-1].job if self.stack else self.first).name
+        return (self.stack[-1].job if self.stack else self.first).operation.name
 
     @property
     def ended(self) -> bool:

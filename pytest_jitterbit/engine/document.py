@@ -112,7 +112,7 @@ def shown_bytes(data: bytes, encoding: str = "utf-8") -> str:
     return repr(data) if isinstance(data, SizeOnly) else data.decode(encoding, "backslashreplace")
 
 
-def encode(text: str, encoding: str, subject: str, hint: str = "") -> bytes:
+def encode(text: str, encoding: str, subject: str, hint: Callable[[], str] = str) -> bytes:
     """It isn't known what the platform writes for a character that doesn't fit, so the test stops."""
     try:
         return text.encode(encoding)
@@ -120,4 +120,4 @@ def encode(text: str, encoding: str, subject: str, hint: str = "") -> bytes:
         problem = f"it has no character {text[error.start]!r} (U+{ord(text[error.start]):04X})"
     except (LookupError, ValueError):
         problem = "Python has no such encoding"
-    raise UnsupportedError(f"{subject} can't be written as {encoding}: {problem}.{hint}")
+    raise UnsupportedError(f"{subject} can't be written as {encoding}: {problem}.{hint()}")

@@ -2,6 +2,7 @@
 
 import codecs
 from contextlib import suppress
+from functools import partial
 
 from ..errors import UnsupportedError
 from ..model.activities import Activity, TextOptions
@@ -81,6 +82,7 @@ def stated_encoding(host: Host, options: TextOptions) -> str:
 def write_bytes(host: Host, target: Component, parts: list[Document], appending: bool = False) -> bytes:
     """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
     pieces: list[bytes] = []
+    hint = partial(_hint, target, "target", "utf-8")
     for part in parts:
         if isinstance(part.content, bytes):
             pieces.append(part.content)
@@ -88,7 +90,7 @@ def write_bytes(host: Host, target: Component, parts: list[Document], appending:
         encoding = _target_encoding(host, _options(target), part)
         continues = appending or bool(pieces)
         text = part.content if continues and isinstance(part.content, str) else part.text()
-        data = encode(text, encoding, f"The data of {target.name!r}", _hint(target, "target", "utf-8"))
+        data = encode(text, encoding, f"The data of {target.name!r}", hint)
         pieces.append(data.removeprefix("".encode(encoding)) if continues else data)
     return join_bytes(pieces)
 

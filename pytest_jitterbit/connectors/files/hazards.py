@@ -1,14 +1,13 @@
 """What can silently go wrong with a file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal
 
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...services.agents import SimulatedAgent
 from ...services.disk import Disk, Stamp
-from ...trace.events import Event, OperationStarted
+from ...trace.events import Event, OperationStarted, event
 from ...trace.hazards import hazard_kind
 from .places import Search
 
@@ -18,7 +17,7 @@ UNFLUSHED_READ = hazard_kind("unflushed-read", possible_once="a file was read")
 OVERWRITE = hazard_kind("overwrite", possible_once="a file was written")
 
 
-@dataclass(frozen=True, slots=True)
+@event
 class FileUsed(Event):
     """`writer` is the run that wrote a file which is now read or missed. `place` is an agent or a server."""
 

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from fnmatch import translate
 from functools import lru_cache
+from typing import NamedTuple
 
 from ...engine.api import Host
 from ...engine.placeholders import fill, fill_path, fill_setting
@@ -99,8 +99,7 @@ def folder_of(
     return "" if isinstance(path, Encrypted) else fill_path(host, path, source, own=own)
 
 
-@dataclass(frozen=True)
-class Search:
+class Search(NamedTuple):
     """Where a read looks. `exact` is the one name that it wants, if it has no wildcard.
 
     It is `elsewhere` if a script has named another folder than the activity's.

@@ -1,7 +1,7 @@
 """Writing files."""
 
-from dataclasses import dataclass
 from posixpath import dirname
+from typing import NamedTuple
 
 from ...engine.api import Host
 from ...engine.document import Document
@@ -23,8 +23,7 @@ from .places import FILE_UNAVAILABLE, disk_of, folder_of, protocol_of
 CLOUD_FILE_LIMIT = 50 * 2**30
 
 
-@dataclass(frozen=True)
-class Destination:
+class Destination(NamedTuple):
     """The file that a target writes. `template` is its name before it was filled in."""
 
     activity: FileWrite

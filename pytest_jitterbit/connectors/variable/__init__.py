@@ -14,7 +14,7 @@ from ...model.activities import Activity, TextOptions
 from ...model.endpoints import EndpointBuilder, HasComponents
 from ...script.values import to_string
 from ...script.variables import variable_key
-from ...trace.events import Event, OperationStarted
+from ...trace.events import Event, OperationStarted, event
 from ...trace.hazards import hazard_kind
 
 TRUNCATION = hazard_kind("truncation", possible_once="a Variable endpoint carried data")
@@ -57,7 +57,7 @@ class VariableEndpoint(EndpointBuilder):
         )
 
 
-@dataclass(frozen=True, slots=True)
+@event
 class VariableCarried(Event):
     """A Variable endpoint was given `size` bytes, and `kept` that many."""
 
