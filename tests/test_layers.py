@@ -11,6 +11,7 @@ import pytest_jitterbit
 PACKAGE = Path(pytest_jitterbit.__file__).parent
 LAYERS = [
     "plugin",
+    "mutation",
     "generation",
     "cases",
     "check exploration reports",

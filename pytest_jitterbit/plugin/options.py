@@ -1,5 +1,6 @@
 """Command-line options, ini keys and the registration of markers."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     ignore = "Findings of that check to silence: a rule, a component, or rule:component."
     add("--jitterbit-check-ignore", metavar="NAME", action="append", default=[], help=ignore)
     parser.addini("jitterbit_check_ignore", ignore, type="linelist")
+    _add_mutation_options(parser)
     for name, default in DEFAULTS.items():
         parser.addini(
             f"jitterbit_{name}", f"The Jitterbit setting {name} (default: {default}).", default=None
@@ -81,6 +83,26 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     return print_description(config, export)
 
 
+def _add_mutation_options(parser: pytest.Parser) -> None:
+    """Each of them implies the first."""
+    add = partial(parser.getgroup("jitterbit").addoption, default=None)
+    add("--jitterbit-mutate", action="store_true", help="Show the edits of the project that no test notices.")
+    add("--jitterbit-mutate-fail-under", metavar="N", type=float, help="Fail if under N percent are caught.")
+    add(
+        "--jitterbit-mutate-only",
+        metavar="NAME",
+        action="append",
+        help="Try one component, or one edit's id.",
+    )
+    add("--jitterbit-mutate-since", metavar="EXPORT", help="Try only what differs from an earlier export.")
+    add(
+        "--jitterbit-mutate-logs",
+        action="store_true",
+        help="Also try edits that change only a log's wording.",
+    )
+    parser.addini("jitterbit_mutate_ignore", "Edits to leave out: an id a line, then any remark.", "linelist")
+
+
 def pytest_configure(config: pytest.Config) -> None:
     start_watching(config)
     for name, description in MARKERS.items():
@@ -96,6 +118,14 @@ def pytest_configure(config: pytest.Config) -> None:
         from .updating import Updater
 
         config.pluginmanager.register(Updater(config), "jitterbit-updater")
+    if any(
+        value is not None
+        for name, value in vars(config.option).items()
+        if name.startswith("jitterbit_mutate")
+    ):
+        from .scoring import start_mutating
+
+        start_mutating(config)
     if config.getoption("jitterbit_check"):
         from .checking import Checker
 

@@ -14,7 +14,7 @@ from ..reports.coverage.table import render_table
 from ..reports.page.journal import Outcomes
 from .fixtures import resolve_project
 from .reporting import Gatherer
-from .stash import CHAINS, INI_SETTINGS
+from .stash import CHAINS, INI_SETTINGS, MUTATION
 
 
 def start_reporting(config: pytest.Config) -> None:
@@ -103,6 +103,7 @@ class Publisher:
             self._gatherer.journal,
             self._summary,
             self._gatherer.secrets,
+            self._config.stash.get(MUTATION, None),
         )
 
     def _write(self, option: str, what: str, render: Callable[[], str]) -> None:

@@ -13,7 +13,7 @@ from ..reports.coverage.collector import Collector
 from ..reports.page.journal import Journal
 from ..reports.secrets import add_project_secrets
 from ..trace.hazards import Hazard
-from .stash import FOLLOW_SCRIPTS, HARMONY, WATCH
+from .stash import FOLLOW_SCRIPTS, HARMONY, MUTATING, WATCH
 
 _FROM_WORKER = "jitterbit_reports"
 
@@ -43,6 +43,8 @@ class Gatherer:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         """This sees every schedule of an explored test, and waits for what its fixtures run as they end."""
+        if MUTATING in item.config.stash:
+            return (yield)
         self._harmony = item.stash.get(HARMONY, None if call.when == "setup" else self._harmony)
         if self._harmony and call.when == "teardown":
             for project in self._harmony.projects:

@@ -9,6 +9,7 @@ from .watch import Watch
 if TYPE_CHECKING:
     from ..harmony import Harmony
     from ..project import Project
+    from ..reports.page.edits import Mutation
     from ..scheduling.chooser import Chooser
 
 # The name of the property, and of the attribute of a report, that say how far a test was explored.
@@ -21,6 +22,9 @@ WATCH = pytest.StashKey[Watch]()
 INI_PROJECT: "pytest.StashKey[Project]" = pytest.StashKey()
 INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
 FOLLOW_SCRIPTS = pytest.StashKey[bool]()
+# It is there while tests are being rerun under edits.
+MUTATING = pytest.StashKey[bool]()
+MUTATION: "pytest.StashKey[Mutation]" = pytest.StashKey()
 
 # On a test, and only while it runs.
 HARMONY: "pytest.StashKey[Harmony]" = pytest.StashKey()

@@ -12,6 +12,7 @@ PARTS = [
     ["javascript"],
     ["describing"],
     ["salesforce"],
+    ["mutation"],
 ]
 
 for script, *arguments in PARTS + [["script_peer", folder] for folder in sys.argv[1:]]:

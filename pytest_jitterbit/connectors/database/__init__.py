@@ -1,11 +1,12 @@
 """Databases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from ...engine.api import Connector, Feed, Host, Need
+from ...engine.api import Connector, Feed, Host, Need, SettingEdit
 from ...engine.document import Document, Record
 from ...model.components import Component
+from ..queries import query_edits
 from . import functions  # noqa: F401  (registers them)
 from .model import DatabaseQuery, DatabaseWrite
 from .statements import Database, envelope_of, is_database, read_source
@@ -32,6 +33,15 @@ class Databases(Connector):
 
     def feed(self, component: Component) -> Feed:
         return super().feed(component) if super().needs(component) else Feed("query", is_outside=True)
+
+    def edits(self, component: Component) -> Iterator[SettingEdit]:
+        if isinstance(component, DatabaseQuery):
+            yield from query_edits("sql", component.sql)
+        elif isinstance(component, DatabaseWrite) and len(keys := component.keys) > 1:
+            for dropped in keys:
+                yield SettingEdit("dropped key", "keys", tuple(key for key in keys if key != dropped))
+        elif isinstance(component, DatabaseWrite) and keys:
+            yield SettingEdit("dropped key", "action", "insert")
 
     def read(self, host: Host, source: DatabaseQuery) -> list[Document]:
         return read_source(host, source)

@@ -1,14 +1,15 @@
 """NetSuite, SOAP and the other systems that only a mock can stand in for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from ...engine.api import Connector, Host, Need
+from ...engine.api import Connector, Host, Need, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import fill_setting
 from ...errors import OperationError, ReplyError, SimulationError
 from ...model.components import Component
+from ..queries import query_edits
 from ..replies import Protocol, call_mocked_server
 from .model import ConnectorActivity
 
@@ -24,6 +25,11 @@ class OutsideSystems(Connector):
     def needs(self, component: ConnectorActivity) -> Need | None:
         reason = component.unsupported or f"it calls an outside system ({component.endpoint.adapter})"
         return Need("mock", reason, records=True)
+
+    def edits(self, component: ConnectorActivity) -> Iterator[SettingEdit]:
+        yield from query_edits("query", component.query)
+        if key := component.external_id:
+            yield SettingEdit("changed upsert key", "external_id", "Name" if key.lower() == "id" else "Id")
 
     def read_mocked(self, host: Host, source: ConnectorActivity) -> list[Document]:
         query = [fill_setting(host, source.query, f"the query of {source.name!r}")] if source.query else []

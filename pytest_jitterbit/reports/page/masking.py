@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 
 from ...masking import Secrets
+from ..coverage.parts import lines_of
 from .literals import SecretLiterals
+
+_LONGEST_LINE = 1000
 
 
 class Mask:
@@ -20,6 +23,11 @@ class Mask:
 
     def __call__(self, code: str) -> str:
         return self.text(self._literals.hide(code))
+
+    def lines(self, source: str) -> list[str]:
+        """A script, line by line, as a listing shows it."""
+        texts = lines_of(self("\n".join(lines_of(source))).rstrip())
+        return [text if len(text) <= _LONGEST_LINE else text[:_LONGEST_LINE] + "…" for text in texts]
 
     def text(self, text: str) -> str:
         return self._secrets.hide(text)

@@ -11,17 +11,16 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...masking import Secrets
-from ..coverage.parts import OperationPart, Point, ScriptPart, lines_of
+from ..coverage.parts import OperationPart, Point, ScriptPart
 from ..coverage.summary import Entry, Summary
 from ..printable import printable
+from .edits import Mutation
 from .graph import Box, trees
 from .journal import Journal, Outcomes
 from .masking import Mask
 from .timeline import Timeline
 
 _LONGEST_FAILURE = 20_000
-
-_LONGEST_LINE = 1000
 
 
 class _Test(NamedTuple):
@@ -42,7 +41,14 @@ class _Chains(NamedTuple):
     operations: dict[str, list[OperationPart]]
 
 
-def render_page(title: str, outcomes: Outcomes, journal: Journal, coverage: Summary, secrets: Secrets) -> str:
+def render_page(
+    title: str,
+    outcomes: Outcomes,
+    journal: Journal,
+    coverage: Summary,
+    secrets: Secrets,
+    mutation: Mutation | None,
+) -> str:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -64,6 +70,7 @@ def render_page(title: str, outcomes: Outcomes, journal: Journal, coverage: Summ
         tests=tests,
         counts=Counter(test.outcome for test in tests),
         coverage=coverage,
+        mutation=mutation,
         chains={name: _chains(name, entries, journal) for name, entries in coverage.projects.items()},
         listing=partial(listing, mask=mask),
         anchor=_anchor,
@@ -113,13 +120,11 @@ def listing(part: ScriptPart, mask: Mask) -> list[Line]:
     points: defaultdict[int, dict[Point, bool]] = defaultdict(dict)
     for point, ran in part.points.items():
         points[point.line][point] = ran
-    texts = lines_of(mask("\n".join(lines_of(part.source))).rstrip())
+    texts = mask.lines(part.source)
     return [_line(number, text, points[number]) for number, text in enumerate(texts, 1)]
 
 
 def _line(number: int, text: str, points: dict[Point, bool]) -> Line:
-    if len(text) > _LONGEST_LINE:
-        text = text[:_LONGEST_LINE] + "…"
     if not any(points.values()):
         return Line(number, text, "missed" if points else "", [])
     missed = [point.label for point, ran in points.items() if not ran]

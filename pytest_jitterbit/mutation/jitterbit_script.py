@@ -1,0 +1,203 @@
+"""The edits of a Jitterbit Script."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ..script import nodes
+from ..script.nodes import Node
+from ..script.registry import FUNCTIONS, Support
+from ..script.source import Source
+from ..script.spans import Span, Spans
+from ..script.usage import Usage
+from .splices import (
+    LOGGING,
+    WITH_MESSAGE,
+    Splice,
+    cache_splices,
+    changed_constant,
+    changed_text,
+    operator_splices,
+)
+
+# Which arguments are conditions, and which are statements that have a probe of their own.
+_CONDITIONS = {"if": slice(1), "while": slice(1), "case": slice(0, None, 2)}
+_BRANCHES = {"if": slice(1, None), "while": slice(1, None), "case": slice(1, None, 2)}
+_FALLBACKS = {"eval": slice(1, 2), "ifnull": slice(1, 2), "ifempty": slice(1, 2)}
+# The argument that says whether the call waits.
+_SYNCHRONOUS = {"runoperation": 1, "rerunoperation": 0}
+_NONE = slice(0)
+
+
+def splices_of(source: Source, is_mapping: bool) -> Iterator[Splice]:
+    return _Editor(source, is_mapping).splices()
+
+
+def _function(node: Node) -> str:
+    return node.name.lower() if isinstance(node, nodes.Call) else ""
+
+
+def _acts(node: Node) -> bool:
+    """Whether the node itself does more than give a value."""
+    if not isinstance(node, nodes.Call):
+        return isinstance(node, nodes.Assignment | nodes.Increment)
+    name = _function(node)
+    if (function := FUNCTIONS.get(name)) is None or function.support is not Support.RUNS:
+        return True
+    changes_platform = function.takes_host and not (function.reads_only or name.startswith("get"))
+    writes = bool(node.arguments[function.outputs])
+    return changes_platform or writes or name in ("raiseerror", "resetlasterror")
+
+
+def _has_effect(tree: Node) -> bool:
+    return any(map(_acts, nodes.walk(tree)))
+
+
+def _only_logs(node: Node) -> bool:
+    if isinstance(node, nodes.Block):
+        return all(map(_only_logs, node.statements))
+    function, arguments = _function(node), node.children()
+    if function in ("if", "case"):
+        conditions, branches = arguments[_CONDITIONS[function]], arguments[_BRANCHES[function]]
+        return not any(map(_has_effect, conditions)) and all(map(_only_logs, branches))
+    return function == LOGGING and not any(map(_has_effect, arguments))
+
+
+class _Editor:
+    """Goes through one script, parents first, so that a node can settle what becomes of those below it."""
+
+    def __init__(self, source: Source, is_mapping: bool) -> None:
+        self._text = source.text
+        self._spans = Spans(source)
+        self._tree = tree = self._spans.tree
+        self._is_mapping = is_mapping
+        self._mentions = Counter(each.name.lower() for each in nodes.walk(tree) if type(each) is nodes.Name)
+        # Nodes that no general rule edits: references, and what has a rule of its own.
+        self._settled: set[Node] = {mention.literal for mention in Usage(tree).mentions}
+        self._statements: set[Node] = set()
+        # Statements with another after them, those whose value is lost, and those that give the result.
+        self._followed: set[Node] = set()
+        self._unused: set[Node] = set()
+        self._results: set[Node] = {tree}
+        self._messages: set[Node] = set()
+
+    def splices(self) -> Iterator[Splice]:
+        pending: list[tuple[Node, int, bool]] = [(self._tree, 0, False)]
+        while pending:
+            node, line, is_wording = pending.pop()
+            if node in self._statements and not isinstance(node, nodes.Block):
+                line = node.line
+            if self._is_dead(node):
+                continue
+            is_wording = self._is_wording(node, is_wording)
+            for splice in self._edits(node):
+                yield splice._replace(statement=line, is_wording=is_wording)
+            pending += [(child, line, is_wording) for child in reversed(node.children())]
+
+    def _is_dead(self, node: Node) -> bool:
+        """Whether nothing can depend on it: its value is lost, or goes to a local that is never read."""
+        match node:
+            case _ if node not in self._unused:
+                return False
+            case nodes.Assignment(target=nodes.Name(name=name)) if self._mentions[name.lower()] == 1:
+                return not _has_effect(node.value)
+        return not _has_effect(node)
+
+    def _is_wording(self, node: Node, inherited: bool) -> bool:
+        """A log call gives its message back. That matters in a mapping, and hardly ever to a caller."""
+        is_statement = node in self._unused or (node in self._results and not self._is_mapping)
+        if is_statement and _only_logs(node):
+            return True
+        return (inherited or node in self._messages) and not _has_effect(node)
+
+    def _pass_on(self, node: Node, outcomes: Sequence[Node]) -> None:
+        """The node's value is that of one of these statements."""
+        self._statements.update(outcomes)
+        for group in (self._unused, self._results):
+            if node in group:
+                group.update(outcomes)
+
+    def _edits(self, node: Node) -> Iterator[Splice]:
+        if isinstance(node, nodes.Block):
+            for group in (self._statements, self._followed, self._unused):
+                group.update(node.statements[:-1])
+            self._pass_on(node, node.statements[-1:])
+        elif isinstance(node, nodes.Binary):
+            operands = (node.first, *(term.operand for term in node.terms))
+            if any(isinstance(each, nodes.String) for each in operands):  # Nobody subtracts text.
+                self._settled.update(term for term in node.terms if term.operator == "+")
+        if node in self._statements:
+            yield from self._dropped(node)
+        if isinstance(node, nodes.Call):
+            yield from self._call(node)
+        elif node not in self._settled:
+            yield from self._changed(node)
+
+    def _dropped(self, node: Node) -> Iterator[Splice]:
+        """What is in an `If` or a loop goes a statement at a time, and a mapping's only one goes with it."""
+        is_whole = isinstance(node, nodes.Block) or _function(node) in _BRANCHES
+        if is_whole or node not in self._spans or not _has_effect(node):
+            return
+        if self._is_mapping and self._tree.statements == (node,):
+            return
+        kind = "dropped RaiseError" if _function(node) == "raiseerror" else "dropped statement"
+        if node in self._followed:
+            yield Splice(kind, self._spans.with_semicolon(node), "")
+        else:
+            yield Splice(kind, self._spans[node], "Null()")
+
+    def _changed(self, node: Node) -> Iterator[Splice]:
+        match node:
+            case nodes.String() if node in self._spans:
+                yield changed_text(self._spans.token(node))
+            case nodes.Constant():
+                yield changed_constant(self._spans.bare(node), node.value)
+            case nodes.Unary():
+                yield Splice("changed operator", self._spans.token(node), " ")
+            case nodes.Term(operator="+" | "-", operand=nodes.Constant(value=0)):
+                pass
+            case nodes.Term(operator="*" | "/" | "^", operand=nodes.Constant(value=1)):
+                pass
+            case nodes.Assignment(value=nodes.String() | nodes.Binary(first=nodes.String())):
+                pass
+            case nodes.Term() | nodes.Assignment() | nodes.Increment():
+                yield from operator_splices(self._text, self._spans.token(node))
+
+    def _call(self, call: nodes.Call) -> Iterator[Splice]:
+        function, arguments = _function(call), call.arguments
+        if not all(each in self._spans for each in arguments):  # The parser's own, for text outside tags.
+            return
+        branches = arguments[_BRANCHES.get(function) or _FALLBACKS.get(function, _NONE)]
+        self._pass_on(call, branches)
+        if function == "while":
+            self._unused.update(branches)
+        if function in WITH_MESSAGE:
+            self._messages.update(arguments[:1])
+        for condition in arguments[_CONDITIONS.get(function, _NONE)]:
+            yield from self._negated(condition)
+        if function in _SYNCHRONOUS:
+            yield from self._waiting(call, _SYNCHRONOUS[function])
+        if splices := list(cache_splices(self._text, function, [self._spans[x] for x in arguments])):
+            self._settled.update(arguments[1 if function == "readcache" else 2 :])
+            yield from splices
+
+    def _negated(self, condition: Node) -> Iterator[Splice]:
+        match condition:
+            case nodes.Constant() | nodes.Unary(operator="!"):
+                return  # Changing the constant, or dropping the operator, is the same edit.
+            case nodes.Binary(terms=[nodes.Term(operator="==" | "!=") as term]):
+                self._settled.add(term)
+                for splice in operator_splices(self._text, self._spans.token(term)):
+                    yield splice._replace(kind="negated condition")
+            case _:
+                span = self._spans[condition]
+                yield Splice("negated condition", span, f"!({self._text[slice(*span)]})")
+
+    def _waiting(self, call: nodes.Call, position: int) -> Iterator[Splice]:
+        match call.arguments[position:]:
+            case [nodes.Constant() as flag]:
+                self._settled.add(flag)
+                kind = "made asynchronous" if flag.value else "made synchronous"
+                yield Splice(kind, self._spans[flag], "false" if flag.value else "true")
+            case [] if len(call.arguments) == position:
+                end = self._spans[call.arguments[-1]].end if position else self._spans.bare(call).end - 1
+                yield Splice("made asynchronous", Span(end, end), ", false" if position else "false")

@@ -1,0 +1,117 @@
+"""The edits of a transformation."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+
+from ..connectors.queries import query_edits
+from ..formats.paths import parse_path
+from ..model.components import Script
+from ..model.transformation import Delimited, Tables, Transformation
+from ..script.source import Source
+from .edits import Change, Draft
+from .scripts import script_drafts
+
+_TAGS = re.compile("</?trans>", re.IGNORECASE)
+_ROLES = {"prescripts": "pre-script", "conditions": "condition", "mappings": "mapping"}
+
+
+def transformation_drafts(transformation: Transformation) -> Iterator[Draft]:
+    for role, word in _ROLES.items():
+        scripts: Mapping[str, Script] = getattr(transformation, role)
+        for path, script in scripts.items():
+            part = f"{word} {path}".strip()
+            whole = partial(_whole, transformation, role, script, part)
+            if role != "prescripts" and not _is_idle(transformation, role, script):
+                yield whole(f"dropped {word}", "", {path: None})
+            for draft in script_drafts(script, part, is_mapping=True):
+                change = partial(_within, transformation, role, path, draft.change)
+                yield draft._replace(target=transformation, change=change)
+    yield from _swaps(transformation)
+    yield from _selections(transformation)
+
+
+def _selections(transformation: Transformation) -> Iterator[Draft]:
+    """In Design Studio, the transformation holds the query of its database source."""
+    if not isinstance(source := transformation.source, Tables):
+        return
+    for table in source.tables:
+        edits = [
+            (kind, table.sql, str(sql), replace(table, sql=str(sql)))
+            for kind, _, sql in query_edits("", table.sql)
+        ]
+        for dropped in table.filters:
+            edited = replace(table, filters=tuple(each for each in table.filters if each is not dropped))
+            edits.append(("dropped query filter", " ".join(dropped), "", edited))
+        for kind, before, after, edited in edits:
+            tables = tuple(edited if each is table else each for each in source.tables)
+            change = partial(_with_source, transformation, replace(source, tables=tables))
+            yield Draft(
+                kind, before, after, transformation, change, transformation.tag, f"table {table.name}"
+            )
+
+
+def _with_source(transformation: Transformation, source: Tables, current: object) -> dict[str, object] | None:
+    return {"source": source} if current is transformation else None
+
+
+def _swaps(transformation: Transformation) -> Iterator[Draft]:
+    is_flat = isinstance(transformation.target, Delimited)
+    for (path, script), (other, neighbour) in pairwise(transformation.mappings.items()):
+        are_siblings = is_flat or parse_path(path)[:-1] == parse_path(other)[:-1]
+        if are_siblings and _code(script) != _code(neighbour):
+            swapped = {
+                path: replace(script, source=neighbour.source),
+                other: replace(neighbour, source=script.source),
+            }
+            kind = f"swapped with {other if is_flat else parse_path(other)[-1].name}"
+            yield _whole(
+                transformation, "mappings", script, f"mapping {path}", kind, _code(neighbour), swapped
+            )
+
+
+def _code(script: Script) -> str:
+    return _TAGS.sub("", script.source).strip()
+
+
+def _is_idle(transformation: Transformation, role: str, script: Script) -> bool:
+    """Whether the result is the same without it."""
+    code = _code(script).rstrip(";").lower()
+    if role == "conditions":
+        return code in ("true", "1")
+    return code == "unmap()" or (
+        isinstance(transformation.target, Delimited) and code in ('""', "''", "null()")
+    )
+
+
+def _whole(
+    transformation: Transformation,
+    role: str,
+    script: Script,
+    part: str,
+    kind: str,
+    after: str,
+    scripts: Mapping[str, Script | None],
+) -> Draft:
+    """An edit that takes a script away, or gives it another's text. It is shown at its first line of code."""
+    source = Source(script.source, "").text
+    line = next((at for at, text in enumerate(_TAGS.sub("", source).split("\n"), 1) if text.strip()), 1)
+    change = partial(_with_scripts, transformation, role, scripts)
+    return Draft(kind, _code(script), after, transformation, change, (script, 0), part, source, line)
+
+
+def _within(
+    transformation: Transformation, role: str, path: str, change: Change, current: object
+) -> dict[str, object] | None:
+    script = getattr(transformation, role)[path]
+    return _with_scripts(transformation, role, {path: replace(script, **change(script) or {})}, current)
+
+
+def _with_scripts(
+    transformation: Transformation, role: str, scripts: Mapping[str, Script | None], current: object
+) -> dict[str, object] | None:
+    if current is not transformation:
+        return None
+    return {role: {path: each for path, each in {**getattr(transformation, role), **scripts}.items() if each}}
