@@ -26,8 +26,7 @@ from .engine.document import Document, as_documents
 from .engine.host import CACHE_EXPIRY, OperationHost
 from .engine.mocks import StandIn
 from .engine.organization import Organization
-from .engine.runner import AgentChoice, Driver, GivenVariables, Runner
-from .engine.timetable import Timetable
+from .engine.runner import AgentChoice, Driver, GivenVariables, Runner, Timetable
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError
 from .formats.sizes import cut_text
 from .guards import Objects, Sealed
@@ -82,7 +81,6 @@ class Harmony(Runner, Sealed):
         self.trace = trace or Trace()
         self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
         super().__init__(Driver(self._org, partial(announce, self)))
-        self.secrets = self.trace.secrets
         self.runner = Runner(self._driver)
         self._timetable = Timetable(self._driver)
         self.clock = self._org.clock.public

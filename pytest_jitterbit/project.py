@@ -11,7 +11,7 @@ from .connectors.datastore import DatastoreEndpoint
 from .connectors.email import Email
 from .connectors.files.model import FileEndpoint
 from .connectors.http.model import HttpEndpoint
-from .connectors.outside.builder import ConnectorEndpoint
+from .connectors.outside.model import ConnectorEndpoint
 from .connectors.previous import PreviousTarget
 from .connectors.salesforce.builder import SalesforceEndpoint
 from .connectors.variable import VariableEndpoint

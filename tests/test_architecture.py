@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest_jitterbit
 from tests.support.design_studio import DesignStudioExport
+from tests.test_layers import LAYERS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = Path(pytest_jitterbit.__file__).parent
@@ -65,3 +66,9 @@ def test_the_files_that_it_names_exist():
 
     assert len(named) > 30
     assert [name for name in named if not ((PACKAGE / name).exists() or (ROOT / name).exists())] == []
+
+
+def test_its_table_has_the_layers_in_their_order():
+    rows = re.findall(r"^\| (`.*?`) \|", PAGE, re.MULTILINE)
+
+    assert [" ".join(re.findall(r"`(\w+)", row)) for row in rows] == LAYERS

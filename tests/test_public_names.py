@@ -62,7 +62,7 @@ def test_every_name_of_the_main_objects_is_in_the_manual(jitterbit):
     run = jitterbit.run("Load")
 
     for subject in (jitterbit, jitterbit.runner, jitterbit.project, run, run["Load"], *contexts):
-        assert public_names(subject) - DOCUMENTED <= {"all_scripts", "secrets", "supply"}, subject
+        assert public_names(subject) - DOCUMENTED == set(), subject
 
 
 def test_harmony_shows_its_settings_as_parameters():

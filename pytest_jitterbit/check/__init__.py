@@ -3,12 +3,11 @@
 from .. import harmony as _harmony  # noqa: F401  (registers the platform's built-ins)
 from .columns import shifted_columns
 from .dangling import missing_references
-from .findings import RULES, Finding, noun
+from .findings import RULES, Finding, Silencing, noun
 from .handovers import asynchronous_variables, files_of_other_chains
 from .needs import starter_tests
 from .obstacles import obstacles
 from .scripts import compiler_complaints
-from .silencing import Silencing
 from .survey import Survey
 from .unchecked import unchecked_operations
 from .variables import unset_placeholders

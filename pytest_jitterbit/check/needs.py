@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..analysis.references import resolve_action
 from ..analysis.variables import templates_of
+from ..connectors.files.functions import NEED_REAL_FILES
 from ..connectors.files.model import FileRead, FileWrite
 from ..connectors.salesforce.functions import ORG_FUNCTIONS
 from ..formats.placeholders import PLACEHOLDER
@@ -18,9 +19,6 @@ from ..script.variables import variable_key
 from .files import files_used, may_read_from
 from .scripts import compile_error
 from .survey import Survey, need_of, orgs_called
-
-# These work on the files themselves, so the mock of an activity can't answer them.
-_NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")
 
 
 def starter_tests(survey: Survey, export: str, roots: Sequence[Operation]) -> list[str]:
@@ -170,7 +168,7 @@ class _Needs:
             for each in self._survey.references[script]:
                 is_left_out = each.kind == "email" and not each.target
                 if each.call and (
-                    is_left_out or (each.function in _NEED_REAL_FILES and each.target in mocked)
+                    is_left_out or (each.function in NEED_REAL_FILES and each.target in mocked)
                 ):
                     calls.append(each.call)
         return list({call.name.lower(): call.name for call in calls}.values())

@@ -82,9 +82,6 @@ class BaseProject(Sealed):
     def scripts(self) -> Mapping[str, Component]:
         return Named("script", [each for each in self.components if each.kind == "script"])
 
-    def all_scripts(self) -> list[Script]:
-        return self.components.all_scripts()
-
     def add(self, component: _C) -> _C:
         """Add a component under a name that is still free."""
         if self.components.under(component.tag[5:-6]):

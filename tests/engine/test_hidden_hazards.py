@@ -96,8 +96,8 @@ def test_nor_is_an_encoding(jitterbit, encoding):
     jitterbit.run(jitterbit.project.operation("Send", lambda context: data, alert))
 
     assert kinds(jitterbit) == ["secret-exposed"]
-    assert "cr3t" not in jitterbit.secrets.hide(repr(data)[:-12]).replace("\\x00", "")
-    assert "lue" not in jitterbit.secrets.hide(repr(data)).replace("\\x00", "")
+    assert "cr3t" not in jitterbit.trace.secrets.hide(repr(data)[:-12]).replace("\\x00", "")
+    assert "lue" not in jitterbit.trace.secrets.hide(repr(data)).replace("\\x00", "")
 
 
 @pytest.mark.parametrize("clear", ['$token = ""', 'Set("token", Null())'])

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ...model.components import Component, Operation, Script, Unsupported
 from ...model.project import BaseProject
 from ..files import ExportFiles
-from ..mappings import stored_script
 from ..operations import add_operation, missing_part
 from ..settings import project_variables
+from ..structures import stored_script
 from .entities import Entities, Entity, long_text, read_entities
 from .no_effect import unknown_settings
 from .operations import read_operation

@@ -10,10 +10,9 @@ from lxml import etree
 from ...model.components import Unsupported
 from ...model.transformation import Json, Message, SchemaNode, Structure, Transformation, Xml
 from ..files import Element, ExportFiles
-from ..mappings import from_rules
 from ..messages import message, message_without_schema
 from ..operations import missing_part
-from ..structures import Side, within
+from ..structures import Side, from_rules, within
 from ..xsd import IncompleteSchemaError, SchemaFiles
 from .entities import Entities, Entity, long_texts
 from .jtr import CachedStructures

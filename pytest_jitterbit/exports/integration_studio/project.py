@@ -6,9 +6,9 @@ from pathlib import Path
 from ...formats.script_tags import as_javascript
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import BaseProject
-from ..mappings import stored_script
 from ..operations import add_operation
 from ..settings import project_variables, revealed
+from ..structures import stored_script
 from . import stored as codes
 from .operations import read_operation
 from .places import surroundings_by_id

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
+from ...formats.paths import path_name
 from ...model.transformation import Delimited, Message, SchemaNode, Structure, Xml
-from ..mappings import CONDITION
-from ..structures import segment
+from ..structures import CONDITION, segment
 from .stored import Stored, other_keys
 
 _KEYS = {
@@ -127,7 +127,7 @@ def _place(rule: Stored, target: Structure) -> str:
 
 
 def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
-    node, candidates = None, {_spelled(root): root}
+    node, candidates = None, {path_name(root.name): root}
     for step in re.findall(r"[^$.]+", _OWN_TEXT.sub("", place).partition("/")[0]):
         if not (node := candidates.get(step) or candidates.get(_COPY.sub("", step))):
             return None
@@ -137,11 +137,7 @@ def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
 
 @lru_cache(maxsize=256)
 def _children_by_name(node: SchemaNode) -> dict[str, SchemaNode]:
-    return {_spelled(child): child for child in node.children}
-
-
-def _spelled(node: SchemaNode) -> str:
-    return re.sub(r"[^\w:]", "?", node.name)
+    return {path_name(child.name): child for child in node.children}
 
 
 def _with_single_lookups(place: str, target: Xml | Message) -> str:

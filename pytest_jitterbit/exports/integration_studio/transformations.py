@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...model.components import Unsupported
 from ...model.transformation import Transformation
-from ..mappings import from_rules
+from ..structures import from_rules
 from ..xsd import IncompleteSchemaError
 from .places import NOWHERE, Surroundings, step_name
 from .rules import Rules, UnreadableRuleError
