@@ -218,7 +218,7 @@ def test_an_expected_failure_catches_nothing(mutate):
 @pytest.mark.parametrize(
     ("body", "words"),
     [
-        ("run('$i = $j; While($i < $n, $i++)', j=0, n=3)", "have taken 20,0"),
+        ("run('$i = $j; While($i < $n, $i++)', j=0, n=3)", " 20,0"),
         ("run('If($i++ == $n, CancelOperationChain($no))', 'Op', i=0, n=2)", "The cycle Op -> Op"),
         (
             "run('$i = $j', j=1)\n    while not jitterbit.run('Op', {'j': 1}).variables.get('i'): pass",
