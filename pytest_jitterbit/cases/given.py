@@ -9,7 +9,8 @@ from ..connectors.files.staging import find_source
 from ..errors import CaseError, UnknownNameError, suggestion
 from ..harmony import Harmony
 from ..model.activities import Activity, own_settings
-from ..model.components import Encrypted
+from ..model.components import Component, Encrypted
+from ..project import Project
 from ..script.variables import variable_key
 from . import tables
 from .answers import Answers, answer_of
@@ -41,9 +42,7 @@ class SetUp:
         """An entry of the case's own replaces the one with that name that its file shares."""
         layers = [(given, given is shared) for given in (shared, own) if given]
         for given, _ in layers:
-            for name, settings in (overrides := given.get("overrides", _NOTHING)).items():
-                with at_line(overrides.lines[name]):
-                    self._override(name, settings)
+            apply_overrides(self._project, given)
         # In this order, since each may depend on those before it.
         sections: dict[str, Callable[[str, Any, Entry], None]] = {
             "variables": self._variable,
@@ -60,31 +59,19 @@ class SetUp:
                     set_up(name, value, entry)
         for given, is_shared in layers:
             if "cache" in given:
-                self._cache(given["cache"])
+                self._cache(given["cache"], is_shared)
             if routes := given.get("http"):
                 with at_line(given.lines["http"]):
                     added = self._routes.add(routes)
                 for number, route in enumerate(added):
                     self.offers.route(route, Entry(("http", number), routes[number].line, is_shared))
 
-    def _override(self, name: str, settings: Entries) -> None:
-        if not settings:
-            raise ValueError(f"The override of {name!r} has no settings.")
-        components = self._project.components
-        place = components.place(name)
-        texts = {
-            setting
-            for each in ([place.step] if place else components.matches(name))
-            if isinstance(each, Activity)
-            for setting, stored in own_settings(each).items()
-            if isinstance(stored, str | Encrypted | Mapping)
-        }
-        typed = {key: as_typed(value) if key in texts else plain(value) for key, value in settings.items()}
-        self._project.supply(overrides={name: typed})
-
     def _variable(self, name: str, value: object, entry: Entry) -> None:
-        self.offers.variable(name, entry)
-        self._project.supply({name: plain(value)})
+        if name in self._project.variables:
+            self._project.variables[name] = plain(value)
+        else:
+            self.offers.variable(name, entry)
+            self._project.supply({name: plain(value)})
 
     def _replace(self, name: str, described: Fields, entry: Entry) -> None:
         self._project.replace(name, described_step(self._project, name, described))
@@ -161,8 +148,9 @@ class SetUp:
         for item in given.get("items", ()):
             with at_line(item.line):
                 storage.insert_many([item])
+        self.offers.storage(name, entry)
 
-    def _cache(self, cache: Fields) -> None:
+    def _cache(self, cache: Fields, is_shared: bool) -> None:
         options = {"expires_in": cache["expires_in"]} if "expires_in" in cache else {}
         if options and len(cache) == 1:
             raise CaseError("`expires_in` applies to the entries beside it, and there are none.", cache.line)
@@ -170,6 +158,24 @@ class SetUp:
             for key, value in cache.get(scope, _NOTHING).items():
                 with at_line(cache[scope].lines[key]):
                     self._jitterbit.cache.write(key, plain(value), scope=scope, **options)
+                self.offers.cache_entry(key, Entry(("cache", scope, key), cache[scope].lines[key], is_shared))
+
+
+def apply_overrides(project: Project, given: Fields) -> None:
+    for name, settings in (overrides := given.get("overrides", _NOTHING)).items():
+        with at_line(overrides.lines[name]):
+            if not settings:
+                raise ValueError(f"The override of {name!r} has no settings.")
+            place = project.components.place(name)
+            texts = {
+                setting
+                for each in ([place.step] if place else project.components.matches(name))
+                if isinstance(each, Component)
+                for setting, stored in own_settings(each).items()
+                if isinstance(stored, str | Encrypted | Mapping)
+            }
+            typed = {key: as_typed(each) if key in texts else plain(each) for key, each in settings.items()}
+            project.supply(overrides={name: typed})
 
 
 def by_org(orgs: Entries) -> Entries:

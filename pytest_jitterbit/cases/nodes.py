@@ -69,6 +69,15 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> CaseError:
     line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
     if re.match(r"[ -]*\t", lines[line - 1]):
         return CaseError("This line is indented with a tab. YAML takes only spaces.", line)
+    for number in (line, line - 1):
+        if "\xa0" in lines[max(number, 1) - 1]:
+            return CaseError(
+                "This line has a no-break space, as web pages do. Type a plain one.", max(number, 1)
+            )
+    if lines[line - 1].startswith("```"):
+        return CaseError(
+            "This line of backticks belongs to the page that the text came from. Remove it.", line
+        )
     context = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
     return CaseError(
         f"This isn't valid YAML: {error.problem}{context}. Check the indentation, and put text that has "
@@ -155,7 +164,7 @@ def _fill_scalar(node: Node, event: Any) -> None:
     node.size += len(text) // 100
     if event.style:
         node.style = "block" if event.style in "|>" else "quoted"
-    elif text != text.strip() or text.startswith(("\u200b", "\u201c", "\u2018")):
+    elif text != text.strip() or "\xa0" in text or text.startswith(("\u200b", "\u201c", "\u2018")):
         raise CaseError(
             f"{text[:60]!a} has a space or a quote of the kind that word processors type. Type a plain one, "
             "or put the text in straight quotes.",

@@ -46,9 +46,10 @@ def record(
     # Through its text, so that it means just what it will mean in a file.
     file = read_cases(format_cases({"given": given, "cases": {"case": case}}), Path())
     read = file["cases"]["case"]
+    settings: dict[str, Any] = {**settings_of(file, read), "project": project, "trace": trace}
     with ExitStack() as cleanup:
-        jitterbit = Harmony(**settings_of(file, read) | {"project": project, "trace": trace})
+        jitterbit = Harmony(**settings)
         cleanup.enter_context(closing(jitterbit))
-        run = CaseRun(jitterbit, file, read, cleanup)
+        run = CaseRun(jitterbit, file["given"], read, cleanup)
         list(run.checkpoints())
     return Recording(run, jitterbit)

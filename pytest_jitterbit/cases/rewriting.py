@@ -52,16 +52,19 @@ def rewritten(text: str, folder: Path, changes: Changes) -> tuple[str, dict[Keys
     mark, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
     if result := _checked(text, folder, changes):
         return mark + result, {}
-    refusals = {}
-    for keys, expect in changes.items():
-        if result := _checked(text, folder, {keys: expect}):
-            text = result
-        else:
-            message = (
-                f"The expect of {keys[1]!r} can't be rewritten without changing something else. "
-                "If it shares text through an alias, write that out."
-            )
-            refusals[keys] = CaseError(message, _node_at(parse(text, folder), keys).line)
+    if len(changes) == 1:
+        [keys] = changes
+        message = (
+            f"The expect of {keys[1]!r} can't be rewritten without changing something else. "
+            "If it shares text through an alias, write that out."
+        )
+        return mark + text, {keys: CaseError(message, _node_at(parse(text, folder), keys).line)}
+    # By halves, since each try reads the whole file twice.
+    refusals: dict[Keys, CaseError] = {}
+    items = list(changes.items())
+    for half in (items[: len(items) // 2], items[len(items) // 2 :]):
+        text, refused = rewritten(text, folder, dict(half))
+        refusals |= refused
     return mark + text, refusals
 
 

@@ -54,6 +54,10 @@ class Routes:
         self.in_order[:0] = new.values()
         return routes
 
+    @property
+    def may_redirect(self) -> bool:
+        return any(300 <= reply.status < 400 for route in self.in_order for reply in route.replies)
+
     def _matcher(self, route: Route) -> Any:
         def is_first_to_fit(request: "PreparedRequest") -> tuple[bool, str]:
             earlier = self.in_order[: self.in_order.index(route)]

@@ -29,9 +29,9 @@ _NOT_EFFECTS = {"status", "steps", "databases", "salesforce", *_NO_SUCH}
 class CaseRun:
     """One run of one case. `line` is that of what is under way, for an error that stops it."""
 
-    def __init__(self, jitterbit: Harmony, file: Fields, case: Fields, cleanup: ExitStack) -> None:
+    def __init__(self, jitterbit: Harmony, shared: Fields, case: Fields, cleanup: ExitStack) -> None:
         self._jitterbit = jitterbit
-        self._file = file
+        self._shared = shared
         self._case = case
         self._set_up = SetUp(jitterbit, cleanup)
         self._answers: dict[str, object] = {}
@@ -41,7 +41,7 @@ class CaseRun:
 
     def checkpoints(self) -> Iterator[tuple[Keys, Fields]]:
         """Run it, pausing at each action that has an `expect`, and at the end. Each comes with its keys."""
-        self._set_up.apply(self._case.get("given", Fields()), self._file.get("given", Fields()))
+        self._set_up.apply(self._case.get("given", Fields()), self._shared)
         for number, action in enumerate(self._case["run"]):
             self.line, self._first_run = action.line, len(self._jitterbit.runs)
             try:

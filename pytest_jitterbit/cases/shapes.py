@@ -38,14 +38,13 @@ def plain(data: Any) -> Any:
 
 
 @contextmanager
-def at_line(line: int, *others: type[Exception]) -> Iterator[None]:
+def at_line(line: int, other: type[Exception] = OSError) -> Iterator[None]:
     """Blame a line for what the public API refuses."""
-    refusals = (JitterbitError, TypeError, ValueError, LookupError, OverflowError, OSError, *others)
     try:
         yield
     except (CaseError, ExplorationError):
         raise
-    except refusals as error:
+    except (JitterbitError, TypeError, ValueError, LookupError, OverflowError, other) as error:
         raise CaseError(str(error), line) from None
 
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..analysis.references import closure, may_use, reached, triggers
 from ..analysis.variables import templates_of
+from ..connectors.datastore import DatastoreActivity
 from ..connectors.files.model import FileActivity
 from ..connectors.http.model import HttpRequest
 from ..engine.mock_targets import at_place, resolve
@@ -77,6 +78,12 @@ class Offers:
         if not entry.is_shared:
             self._checks.append((entry, partial(self._system_problem, names)))
 
+    def cache_entry(self, key: str, entry: Entry) -> None:
+        self._checks.append((entry, partial(self._cache_problem, key)))
+
+    def storage(self, name: str, entry: Entry) -> None:
+        self._checks.append((entry, partial(self._storage_problem, name)))
+
     def file(self, place: str, path: str, entry: Entry) -> None:
         self._checks.append((entry, partial(self._file_problem, place, path)))
 
@@ -101,12 +108,16 @@ class Offers:
         ran = (run.operation for run in self._jitterbit.trace.runs)
         return closure(ran, lambda operation: (each.target for each in triggers(self._project, operation)))
 
+    @cached_property
+    def _components(self) -> list[Component]:
+        return list(self._project.components)
+
     def _within_reach(self, entry: Entry) -> Iterator[Component]:
         """The likeliest and the quickest to find come first."""
         for operation in dict.fromkeys(run.operation for run in self._jitterbit.trace.runs):
             yield from (step for step in operation.steps if isinstance(step, Component))
         if entry.is_shared:
-            yield from self._project.components
+            yield from self._components
             yield from self._project.components.all_scripts()
         else:
             for operation in self._operations:
@@ -149,6 +160,26 @@ class Offers:
             return None
         return f"Nothing that this case runs uses {names[0]!r}."
 
+    def _cache_problem(self, key: str, entry: Entry) -> str | None:
+        known = []
+        for each in self._within_reach(entry):
+            if isinstance(each, PythonScript):
+                return None
+            for name in _cache_keys(each) if isinstance(each, Script) else ():
+                if name in (key, None):
+                    return None
+                known.append(str(name))
+        return f"Nothing {_scope(entry)} uses the cache entry {key!r}.{suggestion(key, known)}"
+
+    def _storage_problem(self, name: str, entry: Entry) -> str | None:
+        known = []
+        for each in self._within_reach(entry):
+            if isinstance(each, DatastoreActivity):
+                known.append(each.storage)
+            if isinstance(each, PythonScript) or (known and _may_be_equal(known[-1], name)):
+                return None
+        return f"Nothing {_scope(entry)} uses the storage {name!r}.{suggestion(name, known)}"
+
     def _file_problem(self, place: str, path: str, entry: Entry) -> str | None:
         adapters = _ADAPTERS.get(place, ("ftp", "fileshare"))
         folders = []
@@ -158,10 +189,10 @@ class Offers:
                 if _may_be_equal(f"{folder}/*" if folder else "*", clean_path(path)):
                     return None
         hint = suggestion(path.rpartition("/")[0], folders)
-        return f"Nothing that this case runs uses the folder of {path!r} in {place}.{hint}"
+        return f"Nothing {_scope(entry)} uses the folder of {path!r} in {place}.{hint}"
 
     def _route_problem(self, route: Route, entry: Entry) -> str | None:
-        if route.was_used:
+        if route.was_used or (entry.is_shared and self._routes.may_redirect):
             return None
         # If the file's route took a request, this one was more likely meant for it than for a computed URL.
         is_strict = not entry.is_shared and any(
@@ -176,9 +207,8 @@ class Offers:
                 is_doubtful = is_strict and (_GAP.search(url) or "?" in route.url)
                 if each.method == route.method and _may_be_equal(url, wanted) and not is_doubtful:
                     return None
-        who = "in the project" if entry.is_shared else "that this case runs"
         described = f"{route.method} {route.url}"
-        return f"Nothing {who} asks for {described}.{suggestion(described, known)}"
+        return f"Nothing {_scope(entry)} asks for {described}.{suggestion(described, known)}"
 
     def _mock_problem(self, name: str, given: Fields) -> str | None:
         only_in = (
@@ -203,6 +233,17 @@ class Offers:
     def _mocked(self) -> list[Component | str]:
         is_place = self._project.components.place
         return [self._target(name, kind) for name, kind in self._mocked_everywhere if not is_place(name)]
+
+
+def _scope(entry: Entry) -> str:
+    return "in the project" if entry.is_shared else "that this case runs"
+
+
+def _cache_keys(script: Script) -> Iterator[str | None]:
+    """None stands for one that is computed."""
+    for call in usage_of(script.source).calls if "cache" in script.source.lower() else ():
+        if call.name.lower() in ("readcache", "writecache") and call.arguments:
+            yield call.arguments[0].value if isinstance(call.arguments[0], nodes.String) else None
 
 
 def _answer_problem(when: str, answers: Answers, entry: Entry) -> str | None:
@@ -231,6 +272,7 @@ def _reads_the_same(source: Activity, other: Component) -> bool:
     return isinstance(other, Activity) and bool(source.variables) and source.variables == other.variables
 
 
+@lru_cache(maxsize=1024)
 def _url_of(request: HttpRequest) -> str:
     """Without its query or its password. A path that starts with a variable may be a whole URL."""
     url = request.url if isinstance(request.url, str) else "*"
@@ -239,6 +281,7 @@ def _url_of(request: HttpRequest) -> str:
     return re.sub(r"(?<=//)[^/]*@", "", PLACEHOLDER.sub("*", url).partition("?")[0])
 
 
+@lru_cache(maxsize=4096)
 def _may_be_equal(one: str, other: str) -> bool:
     """Each may have gaps, which any text can fill."""
     first, second = (_GAP.sub("*", each).rstrip("/").lower().split("*") for each in (one, other))

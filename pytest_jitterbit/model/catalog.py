@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -140,7 +140,7 @@ class Catalog:
                 steps = tuple(new if step is old else step for step in holder.steps)
                 self.substitute(holder, replace(holder, steps=steps))
             elif isinstance(holder, Activity):
-                held = {each.name: new for each in fields(holder) if getattr(holder, each.name) is old}
+                held = {name: new for name, value in vars(holder).items() if value is old}
                 if held:
                     self.substitute(holder, replace(holder, **held))  # type: ignore[arg-type]
 

@@ -11,6 +11,7 @@ import pytest
 from ..cases.comparing import same
 from ..cases.differences import describe
 from ..cases.format import CLAIMS
+from ..cases.given import apply_overrides
 from ..cases.hints import for_case_file
 from ..cases.reading import digest, read_cases, read_file, settings_of
 from ..cases.running import CaseRun
@@ -53,6 +54,7 @@ class CaseFile(pytest.File):
     """A case file. Its own project is loaded only once one of its cases is to run."""
 
     content: Fields
+    given: Fields
     digest: str
     _project: Project | None = None
 
@@ -65,6 +67,7 @@ class CaseFile(pytest.File):
         try:
             text, _ = read_file(self.path)
             self.content, self.digest = read_cases(text, self.path.parent), digest(text)
+            self.given = self.content.get("given", Fields())
             for name, case in self.content["cases"].items():
                 yield CaseItem.from_parent(self, name=name, case=case)
         except CaseError as error:
@@ -73,11 +76,15 @@ class CaseFile(pytest.File):
     def setup(self) -> None:
         if "project" in self.content and self._project is None:
             try:
-                self._project = load_project(self.content["project"])
-            except JitterbitError as error:
-                failure = self.failure(CaseError(str(error), self.content.lines["project"]))
-                raise pytest.fail.Exception(str(failure), pytrace=False) from None
-            self.add_marker(pytest.mark.jitterbit(project=self._project))
+                with at_line(self.content.lines["project"]):
+                    project = load_project(self.content["project"])
+                # Once for all its cases, since on a large project they can take longer than a case.
+                apply_overrides(project, self.given)
+            except CaseError as error:
+                raise pytest.fail.Exception(str(self.failure(error)), pytrace=False) from None
+            self.given.pop("overrides", None)
+            self._project = project
+            self.add_marker(pytest.mark.jitterbit(project=project))
 
     def failure(self, *problems: CaseError) -> CaseFailed:
         return CaseFailed(self.shown_path, partial(iter, problems))
@@ -142,7 +149,7 @@ class CaseItem(pytest.Function):
         jitterbit: Any = self.funcargs["jitterbit"]
         changes: dict[Keys, dict[str, Any]] = {}
         with ExitStack() as cleanup:
-            run = CaseRun(jitterbit, self._file.content, self._case, cleanup)
+            run = CaseRun(jitterbit, self._file.given, self._case, cleanup)
             try:
                 for keys, holder in run.checkpoints():
                     if (new := self._judge(jitterbit, run, holder)) is not None:

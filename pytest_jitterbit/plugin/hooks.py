@@ -19,6 +19,7 @@ _IMPORTED_ON_DEMAND = (
     "regex",
     "pytest_jitterbit.harmony",
     "pytest_jitterbit.effects",
+    "pytest_jitterbit.connectors.files.staging",
     "pytest_jitterbit.connectors.http.sending",
     "pytest_jitterbit.transform.run",
     "pytest_jitterbit.scheduling.waits",

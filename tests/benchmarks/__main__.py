@@ -5,6 +5,7 @@ import sys
 
 PARTS = [
     ["suites"],
+    ["cases"],
     ["scale"],
     ["export_load"],
     ["csv_transform"],

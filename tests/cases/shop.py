@@ -31,7 +31,9 @@ def shop():
         "Sell", 'DBExecute("<TAG>endpoint:database/Stock</TAG>", "UPDATE stock SET boxes = boxes - 1");'
     )
     operation("Count", 'WriteCache("count", Int(ReadCache("count", -1)) + 1);')
+    operation("Rate", '$rate = ReadCache("rate", -1, "env");')
     operation("Country", project.datastore("Countries").query(key="NO"), out)
+    operation("Order", project.datastore("Orders").query(), out)
     operation("Fail", 'RaiseError("No such customer");', on_fail="Alert")
     operation("Parent", Invoke("Fail"), "$after = true;")
     operation("Hand over", Invoke("Echo", asynchronous=True))

@@ -130,15 +130,21 @@ def test_a_gap_is_kept_while_its_line_fits(run_cases, case_file):
 
 
 def test_an_expect_that_others_share_is_not_changed_for_them(run_cases, case_file):
-    text = (
-        "cases:\n  a:\n    run: Fail\n    expect: &ok\n      status: Success\n  b: {run: Echo, expect: *ok}\n"
-    )
+    text = textwrap.dedent("""\
+        cases:
+          a:
+            run: Fail
+            expect: &ok
+              status: Success
+          b: {run: Echo, expect: *ok}
+          c: {run: Fail, expect: {status: %s}}
+    """)
 
-    result = run_cases(text, UPDATE)
+    result = run_cases(text % "Success", UPDATE)
 
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     result.stdout.fnmatch_lines(["*The expect of 'a' can't be rewritten*"])
-    assert case_file.read_text(encoding="utf-8") == text
+    assert case_file.read_text(encoding="utf-8") == text % "Error"
 
 
 def test_an_edit_made_during_the_run_is_not_lost(run_cases, pytester, case_file):

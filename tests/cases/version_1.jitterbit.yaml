@@ -183,6 +183,7 @@ cases:
       cache: {project: {count: 4}, env: {rate: 2}, expires_in: 120}
     run:
       - advance: {days: 0, hours: 0, minutes: 1, seconds: 30}
+      - {operation: Rate, expect: {variables: {rate: 2}}}
       - operation: Count
         expect:
           cache: [{key: count, scope: project, value: 5, expires: "2025-03-03T09:31:30+00:00"}]
@@ -196,7 +197,7 @@ cases:
       datastore:
         Countries: [{key: NO, value: Norway}]
         Orders: {type: status, retries: 2, retry_minutes: 30, fields: {Amount: Number}, items: [{key: 1, Amount: 2}]}
-    run: Country
+    run: [Country, Order]
     expect:
       datastore:
         Countries: [{key: NO, value: Norway, ...: }]
