@@ -174,11 +174,16 @@ def check_flags(**flags: object) -> None:
             raise TypeError(f"{name} is True or False, not {flag!r}.")
 
 
+def holds_login(name: str) -> bool:
+    """A connection is often named after a person's login, which no message should spread."""
+    return "@" in name[1:]
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest of the known names, or lists a few. It starts with a space."""
     from difflib import get_close_matches
 
-    by_lower = {candidate.lower(): candidate for candidate in known}
+    by_lower = {candidate.lower(): candidate for candidate in known if not holds_login(candidate)}
     if nearest := get_close_matches(name.lower(), by_lower, n=1):
         return f" Did you mean {by_lower[nearest[0]]!r}?"
     if 0 < len(by_lower) <= 12:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
-from ..errors import UnknownNameError, unknown
+from ..errors import UnknownNameError, holds_login, unknown
 from .activities import Activity, Endpoint
 from .components import Action, Component, Invoke, Operation, Script, Step
 from .transformation import Transformation
@@ -227,6 +227,7 @@ class Catalog:
 
 def ambiguous(reference: str, found: list[Component], hint: str = "") -> UnknownNameError:
     tags = [each.tag for each in found]
-    choices = [each.id if tags.count(each.tag) > 1 and each.id else each.tag for each in found]
+    unfit = {tag for tag in tags if tags.count(tag) > 1 or holds_login(tag)}
+    choices = [each.id if each.tag in unfit and each.id else each.tag for each in found]
     listing = "".join(f"\n  {choice}" for choice in choices)
     return UnknownNameError(f"{reference!r} is ambiguous. {hint or 'Use one of these:'}{listing}")

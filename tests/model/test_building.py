@@ -44,3 +44,11 @@ def test_an_endpoint_asked_for_again_is_the_same_and_additions_stay_in_the_test(
             assert jitterbit.project.temporary_storage("T").read("b").name == "Read 2"
             jitterbit.project.variables["regions"].append("US")
             assert jitterbit.evaluate("$regions") == ["EU", "US"]
+
+
+def test_a_hint_never_offers_a_connection_that_is_named_after_a_login(jitterbit):
+    jitterbit.project.ftp("someone@example.com")
+    jitterbit.project.ftp("Partner")
+
+    with pytest.raises(UnknownNameError, match=r"named 'someone@example.org'\. The choices are 'Partner'\."):
+        jitterbit.remote("someone@example.org")
