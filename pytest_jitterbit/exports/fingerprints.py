@@ -39,7 +39,7 @@ def stored_fingerprints(path: str | PathLike[str]) -> dict[str, str]:
         forms = {key: _text(_component(each, by_id)) for key, each in by_id.items()}
         schemas = [forms[key] for key, each in by_id.items() if each["type"] == SCHEMA]
     if schemas:
-        forms[""] = "".join(sorted(schemas))
+        forms[""] = "".join(sorted(_GUID.sub("", each) for each in schemas))
     return {key: fingerprint(form) for key, form in forms.items()}
 
 

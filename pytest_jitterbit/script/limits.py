@@ -10,11 +10,10 @@ from ..errors import ScriptError, SimulationError
 
 MAX_SOURCE_LENGTH = 2_000_000
 MAX_NESTING = 250
-MAX_ARRAY_LENGTH = 10_000_000
 REGEX_SECONDS = 2.0
 # These two are settings. Functions are given no host to ask, so each chain sets its own as it starts.
 max_text_length = ContextVar("max_text_length", default=150_000_000)
-max_array_length = ContextVar("max_array_length", default=MAX_ARRAY_LENGTH)
+max_array_length = ContextVar("max_array_length", default=10_000_000)
 
 _FRAMES_PER_LEVEL = 32
 # Going through a collection takes about as long as going through this many elements.

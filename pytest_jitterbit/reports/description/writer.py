@@ -9,7 +9,7 @@ from typing import Any
 from ...analysis.references import resolve_action
 from ...formats.placeholders import PLACEHOLDER
 from ...masking import fingerprint
-from ...model.activities import Activity, Endpoint
+from ...model.activities import Activity
 from ...model.catalog import noun
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import BaseProject
@@ -213,7 +213,7 @@ def _needs_lines(value: object) -> bool:
 
 def _is_partly_read(component: Component) -> bool:
     """Whether the export may hold more about it than the model does."""
-    if component.unknown_settings or isinstance(component, Activity | Endpoint | Unsupported):
+    if component.unknown_settings or not isinstance(component, Operation | Transformation | Script):
         return True
     values = [value for _, value in _settings(component)]
     values += [each for value in values if isinstance(value, tuple) for each in value]

@@ -3,6 +3,7 @@
 import json
 import re
 from importlib.resources import files
+from threading import local
 from typing import Any
 
 # The package around this module only adds a pool of threads, which it starts as it is imported.
@@ -26,12 +27,11 @@ def new_context() -> Any:
     return context
 
 
-def _our_code(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
-
-
 # Read now, since a test may go on to fake the file system.
-RUNTIME, DATES = _our_code("runtime.js"), _our_code("dates.js")
+OUR_CODE = {
+    name: files(__package__).joinpath(f"{name}.js").read_text(encoding="utf-8")
+    for name in ("runtime", "dates", "date_text")
+}
 
 
 def first_mistake(code: str, is_strict: bool, source: Source) -> ScriptError | None:
@@ -57,8 +57,11 @@ def literal(code: str) -> str:
     return re.sub("[\0\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", code)
 
 
-class PatternTrial:
-    """Tries regular expressions in a context of their own: one with a time limit can't call Python."""
+class PatternTrial(local):
+    """Tries regular expressions in a context of their own: one with a time limit can't call Python.
+
+    No script's code runs there, so each thread needs only one.
+    """
 
     def __init__(self) -> None:
         self._context = new_context()

@@ -15,6 +15,8 @@ const __jitterbit = function (python, global, evaluate) {
   // Talking to session.py
 
   function replace(key, value) {
+    // Collections can share their parts, so a small value may have an endless text.
+    if (typeof value === "object" && key !== "") us.tick();
     if (typeof value === "string") {
       return this[key] instanceof NativeDate ? { [TAG]: ["date", +this[key]] } : apply(wellFormed, value, []);
     }
@@ -46,7 +48,8 @@ const __jitterbit = function (python, global, evaluate) {
     failures.set(error, failure);
     throw error;
   }
-  const loadDates = () => (dates ??= evaluate(ask("dates"))(NativeDate, ask, define));
+  const load = (name) => evaluate(ask("code", name));
+  const loadDates = () => (dates ??= load("dates")(NativeDate, ask, define, load));
 
   // Globals. A cell holds one's value from its first use, and `sent` is what Python has of a collection.
 
@@ -128,6 +131,9 @@ const __jitterbit = function (python, global, evaluate) {
     return us.eval(`(function (${parts}\n) {${body}\n})`);
   };
   global.Function.prototype = functions;
+
+  JSON.stringify = (value, replacer, space) =>
+    stringify(value, replacer ?? ((key, each) => (typeof each === "object" && us.tick(), each)), space);
 
   const { exec } = RegExp.prototype, tried = new WeakMap();
   RegExp.prototype.exec = function (subject) {

@@ -11,14 +11,14 @@ from typing import Any
 from ...errors import OperationError, ScriptError, SimulationError, UnsupportedError
 from ..budget import MATCH_STEPS
 from ..host import ScriptHost
-from ..limits import MAX_ARRAY_LENGTH, ScriptTooLargeError, check_array_length
+from ..limits import ScriptTooLargeError, check_array_length, max_array_length
 from ..locations import caller_at, locate
 from ..source import Source
 from ..values import Value, share, to_string
 from ..variables import variable_key
 from . import es5, functions
 from .crossing import from_json, to_json
-from .engine import DATES, MAX_MEMORY, RUNTIME, JSException, PatternTrial, new_context
+from .engine import MAX_MEMORY, OUR_CODE, JSException, PatternTrial, new_context
 from .instrument import Instrumented
 from .syntax import words_of
 
@@ -28,6 +28,7 @@ START_STEPS = 1000
 LEAST_SECONDS = 10.0
 STEPS_A_SECOND = 1_500_000
 
+_TRIAL = PatternTrial()
 _GLOBAL = re.compile(r"\$[\w$]+")
 _ARGUMENT = re.compile(r"\b_([1-9][0-9]{0,3})\b")
 _EPOCH = datetime(1970, 1, 1)
@@ -89,7 +90,7 @@ class _Session:
     def run(self, hits: set[int] | None) -> Value:
         context = new_context()
         context.add_callable("python", self._answer)
-        context.eval(RUNTIME + es5.removal())
+        context.eval(OUR_CODE["runtime"] + es5.removal())
         try:
             limit = context.eval("__jitterbit.run")(self._prepared.script.code)
         except JSException as error:  # There was no memory left to say so.
@@ -148,7 +149,7 @@ class _Session:
             f"_{number}": value for number, value in enumerate(self._arguments, 1)
         }
         passes = self._host.javascript_max_iterations
-        return [passes, MAX_ARRAY_LENGTH, existing, fresh, sorted(self._prepared.stand_ins), given]
+        return [passes, max_array_length.get(), existing, fresh, sorted(self._prepared.stand_ins), given]
 
     def _on_result(self, json: str) -> None:
         [self._result] = from_json(json, self._host.zone)
@@ -208,8 +209,8 @@ class _Session:
     def _on_random(self) -> float:
         return self._host.random.random()
 
-    def _on_dates(self) -> str:
-        return DATES
+    def _on_code(self, name: str) -> str:
+        return OUR_CODE[name]
 
     def _on_now(self) -> int:
         return self._host.now().ms
@@ -247,12 +248,8 @@ class _Session:
         flags = "".join(sorted(set(flags.replace("y", "g"))))
         if construct := es5.newer_in_pattern(pattern, flags):
             raise ScriptError(es5.refusal(construct))
-        self._trial.run(pattern, flags, text)
+        _TRIAL.run(pattern, flags, text)
         self._on_spend(MATCH_STEPS)
-
-    @cached_property
-    def _trial(self) -> PatternTrial:
-        return PatternTrial()
 
     def _on_prepare(self, code: str) -> Value:
         """The code for `eval`, with our guards in it, or else the text of its `SyntaxError`."""

@@ -59,6 +59,8 @@ def test_our_limits_stop_the_test(run_js, monkeypatch, swallower, code, message)
         "for (;;) try { for (;;); } catch (e) {}",
         "(function f(n) { if (n) { f(n - 1); f(n - 1) } })(99)",
         "for (var a = [], i = 0; i < 60; i++) a = [a, a]; String(a)",
+        "for (var a = [], i = 0; i < 60; i++) a = [a, a]; var $vast = a",
+        "for (var a = [], i = 0; i < 60; i++) a = [a, a]; JSON.stringify(a)",
         "for (;;) WriteToOperationLog(1)",
     ],
 )
@@ -88,6 +90,12 @@ def test_many_short_scripts_add_up(jitterbit):
     jitterbit.project.script("Short", "<javascript>1</javascript>")
     with pytest.raises(SimulationError, match="max_script_steps"):
         jitterbit.evaluate('i = 0; While(i++ < 2000, RunScript("<TAG>script:Short</TAG>"))')
+
+
+@pytest.mark.jitterbit(max_array_length=1000)
+def test_the_limit_on_arrays_is_a_setting(run_js):
+    with pytest.raises(SimulationError, match="An array of 1,001 elements"):
+        run_js("Array(1001).join()")
 
 
 def test_ordinary_recursion_and_long_chains_fit(result_of):
