@@ -84,6 +84,8 @@ def looks_misspelt(name: str, known: Iterable[str]) -> bool:
 
 def _candidates(project: BaseProject, name: str, kind: str) -> list[Component]:
     """Components of the project, and the steps that only an operation holds."""
+    if found := project.components.matches(name, kind):
+        return found
     steps = (step for operation in project.operations.values() for step in operation.steps)
     loose = (step for step in steps if isinstance(step, Component) and step.name == name)
-    return project.components.matches(name, kind) or [step for step in loose if is_kind(step, kind)]
+    return [step for step in loose if is_kind(step, kind)]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..analysis.references import may_use
@@ -107,6 +108,9 @@ class Mocks:
 
     def __init__(self) -> None:
         self._stand_ins: dict[Component | str, list[StandIn]] = {}
+        # For each operation, the targets of the mocks that are limited to it.
+        self._limited_to: dict[Component | str, dict[Component | str, None]] = {}
+        self._function_names: set[str] = set()
         self._functions: dict[Operation, frozenset[str]] = {}
         # Names taken to be functions that we don't know, until a script is seen to call them.
         self.unconfirmed: dict[str, str] = {}
@@ -133,20 +137,24 @@ class Mocks:
             self.unconfirmed[stand_in.name.lower()] = stand_in.name
         stand_in.made_after = self.drives
         self._stand_ins.setdefault(target, []).insert(0, stand_in)
-        self._functions.clear()
+        if isinstance(target, str):
+            self._function_names.add(target)
+            self._functions.clear()
         self.unchecked += stand_in.sets
-        self._find_shadowed()
+        if stand_in.only_in:
+            self._limited_to.setdefault(stand_in.only_in, {})[target] = None
+        for affected in (target, *self._limited_to.get(target, ())):
+            self._find_shadowed(affected)
 
-    def _find_shadowed(self) -> None:
+    def _find_shadowed(self, target: Component | str) -> None:
         """Only a mock that no run has met yet can be shadowed for the whole of its life."""
-        for target, stand_ins in self._stand_ins.items():
-            places = set()
-            for each in (each for each in stand_ins if each.made_after == self.drives):
-                if (each.only_in, each.position) in places:
-                    each.shadow("a later one took its place")
-                elif each.only_in and self._hides(each.only_in, target):
-                    each.shadow(f"{each.only_in.name!r} is mocked as a whole")
-                places.add((each.only_in, each.position))
+        places = set()
+        for each in takewhile(lambda each: each.made_after == self.drives, self._stand_ins[target]):
+            if (each.only_in, each.position) in places:
+                each.shadow("a later one took its place")
+            elif each.only_in and self._hides(each.only_in, target):
+                each.shadow(f"{each.only_in.name!r} is mocked as a whole")
+            places.add((each.only_in, each.position))
 
     def _hides(self, operation: Operation, target: Component | str) -> bool:
         """A mocked operation runs no steps, but its actions fire."""
@@ -184,12 +192,11 @@ class Mocks:
         )
 
     def functions(self, operation: Operation, catalog: Catalog) -> frozenset[str]:
-        if not self._stand_ins:
+        if not self._function_names:
             return frozenset()
         if operation not in self._functions:
-            names = (name for name in self._stand_ins if isinstance(name, str))
             self._functions[operation] = frozenset(
-                name for name in names if self.get(name, operation, None, catalog)
+                name for name in self._function_names if self.get(name, operation, None, catalog)
             )
         return self._functions[operation]
 

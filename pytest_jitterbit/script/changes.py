@@ -4,6 +4,7 @@ from typing import Any
 
 from ..errors import OperationError, UnsupportedError
 from .containers import dictionary_key, element, has_key, modify, put_element
+from .summaries import forget
 from .values import Date, NamedArray, Value, to_bool, to_int, to_string, type_name
 from .variables import Variables, variable_key
 
@@ -21,6 +22,7 @@ def remove_entry(dictionary: Value, key: Value) -> tuple[Value, Value]:
     """Removes a key, and says whether it was there."""
     if not isinstance(dictionary, dict) or not has_key(dictionary, key):
         return dictionary, False
+    forget(dictionary)
     del dictionary[to_string(key)]
     return dictionary, True
 

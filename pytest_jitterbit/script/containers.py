@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from ..errors import OperationError
 from .limits import check_array_length
+from .summaries import forget
 from .values import NamedArray, OwnedArray, OwnedDictionary, Value, to_number, to_string, type_name
 
 Owned: TypeAlias = OwnedArray | OwnedDictionary
@@ -83,6 +84,8 @@ def _put(collection: Owned, key: Value, value: Value) -> None:
         if index >= len(collection):
             check_array_length(index + 1)
             collection.extend([None] * (index + 1 - len(collection)))
+        else:
+            forget(collection)
         collection[index] = value
 
 

@@ -1,8 +1,9 @@
 """A folder tree on a standalone pyfakefs filesystem, with a record of who wrote each file."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from heapq import heappop, heappush
 from posixpath import basename, dirname
 from typing import Any, AnyStr
 
@@ -48,6 +49,30 @@ class GrowingFile(FakeFile):
     def size(self, size: int) -> None:
         self._join()
         FakeFile.size.fset(self, size)  # type: ignore[attr-defined]
+
+
+class Matching:
+    """The names in a folder that match a filter, for those who ask for the first of them again and again."""
+
+    def __init__(self, matches: Callable[[str], object]) -> None:
+        self._matches = matches
+        self._seen: dict[str, object] = {}
+        self._heap: list[str] = []
+
+    def first(self, entries: dict[str, Any]) -> str | None:
+        # Whoever has added entries, they are at the end.
+        for name, entry in reversed(entries.items()):
+            if self._seen.get(name) is entry:
+                break
+            self._seen[name] = entry
+            if self._matches(name):
+                heappush(self._heap, name)
+        while self._heap:
+            file = entries.get(self._heap[0])
+            if file is not None and not isinstance(file, FakeDirectory):
+                return self._heap[0]
+            self._seen.pop(heappop(self._heap), None)
+        return None
 
 
 def clean_path(*parts: str) -> str:
@@ -100,7 +125,12 @@ class Disk:
     ) -> None:
         self.area = area
         self.root = root
+        # By folder and name. Those of files that cleanup removed are kept apart, to explain a later miss.
         self.stamps: dict[str, dict[str, Stamp]] = {}
+        self._cleaned: dict[str, dict[str, Stamp]] = {}
+        # How often a write has come from another chain than the one before it, or from the test.
+        self.turns = 0
+        self._last_chain: object = None
         self._filesystem = filesystem
         self._clock = clock
         self._gate = gate
@@ -131,7 +161,7 @@ class Disk:
             folder = entry
         return folder
 
-    def _entries(self, folder: str) -> Mapping[str, FakeFile]:
+    def _entries(self, folder: str) -> dict[str, FakeFile]:
         found = self._descend(self._root, folder, create=False)
         return found.entries if found else {}
 
@@ -153,6 +183,21 @@ class Disk:
     def names(self, folder: str, *, folders: bool = False) -> list[str]:
         entries = self._entries(folder).items()
         return sorted(name for name, entry in entries if isinstance(entry, FakeDirectory) == folders)
+
+    def first_name(self, folder: str, matches: Callable[[str], object]) -> str | None:
+        """The first of `names` that matches."""
+        return self._matching(matches, folder, "files").first(self._entries(folder))
+
+    def first_cleaned(self, folder: str, matches: Callable[[str], object]) -> list[tuple[str, Stamp]]:
+        """The name and the stamp of the first matching file that cleanup removed, if there is one."""
+        cleaned = self._cleaned.get(folder)
+        if cleaned and (name := self._matching(matches, folder, "cleaned").first(cleaned)):
+            return [(name, cleaned[name])]
+        return []
+
+    @cached_property
+    def _matching(self) -> Callable[..., Matching]:
+        return lru_cache(maxsize=16)(lambda matches, *place: Matching(matches))
 
     def walk(self, folder: str = "") -> Iterator[str]:
         prefix = f"{folder}/" if folder else ""
@@ -176,7 +221,7 @@ class Disk:
 
     def stamp(self, path: str) -> Stamp | None:
         folder, _, name = path.rpartition("/")
-        return self.stamps.get(folder, {}).get(name)
+        return self.stamps.get(folder, {}).get(name) or self._cleaned.get(folder, {}).get(name)
 
     def put(self, path: str, data: bytes, stamp: Stamp, append: bool = False) -> None:
         folder, _, name = path.rpartition("/")
@@ -197,22 +242,27 @@ class Disk:
             file.set_initial_contents(data)
         file.st_mtime = self._clock.micros / SECOND
         self.stamps.setdefault(folder, {})[name] = stamp
+        self._cleaned.get(folder, {}).pop(name, None)
+        chain = stamp.writer and stamp.writer.chain
+        self.turns += chain is None or chain is not self._last_chain
+        self._last_chain = chain
         self._changed(path)
 
     def remove(self, path: str) -> None:
         folder, _, name = path.rpartition("/")
         if name in self._entries(folder):
             self._descend(self._root, folder, create=False).remove_entry(name)
-        self.stamps.get(folder, {}).pop(name, None)
+        for stamps in (self.stamps, self._cleaned):
+            stamps.get(folder, {}).pop(name, None)
         self._changed(path)
 
     def clean_up(self, path: str, stamp: Stamp, reason: str) -> None:
-        """Remove the file unless it has been written again, and keep its stamp to explain a later miss."""
+        """Remove the file unless it has been written again."""
         if self.stamp(path) is stamp and not stamp.removed:
             self.remove(path)
             stamp.removed = reason
             folder, _, name = path.rpartition("/")
-            self.stamps[folder][name] = stamp
+            self._cleaned.setdefault(folder, {})[name] = stamp
 
     def plant(self, path: str, data: str | bytes, size: int | None) -> tuple[str, Stamp]:
         """Write a file for the test."""

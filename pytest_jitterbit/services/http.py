@@ -10,12 +10,13 @@ from unittest.mock import patch
 
 import requests
 from requests.adapters import HTTPAdapter
-from responses import CallbackResponse, CallList, RequestsMock
+from responses import CallList, RequestsMock
 from urllib3.exceptions import HTTPError
 
 from ..errors import SimulationError, UnsupportedError
 from ..guards import refuse_text
 from .access import OUTSIDE, Gate, Mode
+from .routes import IndexedRegistry
 
 # responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
 _MISS = "Connection refused by Responses"
@@ -40,7 +41,18 @@ class _Routes(RequestsMock):
 
     def __init__(self, refuse: Callable[..., Any]) -> None:
         super().__init__(assert_all_requests_are_fired=False, real_adapter_send=refuse)
+        self.reset()
         self._calls = _Calls()
+        self.latest_body: object = None
+
+    def reset(self) -> None:
+        super().reset()
+        self._registry = self.index = IndexedRegistry()
+
+    def _find_match(self, request: Any) -> Any:
+        route, reasons = super()._find_match(request)
+        self.latest_body = route.body if route else None
+        return route, reasons
 
     def check_fired(self) -> None:
         """responses does this as it stops, and ours is never started."""
@@ -73,7 +85,7 @@ class Network:
 
     @property
     def has_callbacks(self) -> bool:
-        return any(isinstance(route, CallbackResponse) for route in self.routes.registered())
+        return self.routes.index.has_callbacks
 
     @contextmanager
     def intercepting(self) -> Iterator[None]:
@@ -103,12 +115,11 @@ class Network:
     @contextmanager
     def _answering(self) -> Iterator[None]:
         """Around the test's matchers and callbacks."""
-        bodies = [route.body for route in self.routes.registered()]
         try:
             with self._users_code():
                 yield
         except BaseException as error:
-            if not isinstance(error, _STAGED) and not any(error is body for body in bodies):
+            if not isinstance(error, _STAGED) and error is not self.routes.latest_body:
                 self._on_error(error)
             raise
 

@@ -15,7 +15,7 @@ from ...services.contents import require_contents
 from . import buffers, hazards
 from .model import FileRead, FileWrite
 from .places import Search, describe_miss, search
-from .reading import delete, find, load
+from .reading import delete, find, find_first, load
 from .writing import destination, save
 
 TEST_MODE_LIMIT = 50 * 1024
@@ -37,9 +37,9 @@ def _first(host: Host, source: str, filter: str) -> Document:
     if isinstance(activity, FileRead) and not host.mock_for(activity):
         host.stop_if_unsupported(activity)
         wanted = search(host, activity, filter=filter)
-        if not (names := find(host, wanted)):
+        if (name := find_first(host, wanted)) is None:
             raise OperationError(describe_miss(wanted))
-        document = load(host, wanted, names[0])
+        document = load(host, wanted, name)
     elif documents := host.read(activity):
         document = documents[0]
     else:

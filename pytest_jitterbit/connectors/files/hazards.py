@@ -1,6 +1,5 @@
 """What can silently go wrong with a file."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from ...engine.api import Host
@@ -34,23 +33,42 @@ class Unflushed(State, dict[tuple[Disk, str], str]):
     lifetime = Lifetime.ORGANIZATION
 
 
-class Misses(State, dict[tuple[object, ...], tuple[Search, OperationStarted]]):
+class _Searches(State):
+    """Searches, each with the run that made it. Those for one name are found without trying the others."""
+
+    def __init__(self) -> None:
+        self._by_place: dict[tuple[str, str, str], dict[object, tuple[Search, OperationStarted]]] = {}
+
+    def add(self, wanted: Search, run: OperationStarted) -> None:
+        alike = self._by_place.setdefault((wanted.disk.area, wanted.folder, wanted.exact), {})
+        alike[run.chain, wanted.filter] = wanted, run
+
+    def covering(self, disk: Disk, path: str) -> list[OperationStarted]:
+        """The runs that would find that file, had they looked on the same agent."""
+        folder, _, name = path.rpartition("/")
+        places = (self._by_place.get((disk.area, folder, exact), {}) for exact in (name, ""))
+        return [run for alike in places for wanted, run in alike.values() if wanted.matches(name)]
+
+
+class Misses(_Searches):
     """The reads of an agent's disk that found nothing, and that another chain's write may yet explain."""
 
     lifetime = Lifetime.RUN
 
 
-class Deletions(State, dict[tuple[object, ...], Search]):
+class Deletions(_Searches):
     """What a chain has deleted on its agent."""
 
     lifetime = Lifetime.CHAIN
 
 
-def _stamps(disk: Disk, wanted: Search) -> Iterator[tuple[str, Stamp]]:
-    stamps = disk.stamps.get(wanted.folder, {})
-    if not wanted.exact:
-        return ((name, stamp) for name, stamp in list(stamps.items()) if wanted.matches(name))
-    return iter([(wanted.exact, stamps[wanted.exact])] if wanted.exact in stamps else [])
+def _stamps(disk: Disk, wanted: Search) -> list[tuple[str, Stamp]]:
+    """Of the files that cleanup removed, one is enough."""
+    if wanted.exact:
+        stamp = disk.stamp(wanted.path(wanted.exact))
+        return [(wanted.exact, stamp)] if stamp else []
+    present = [each for each in disk.stamps.get(wanted.folder, {}).items() if wanted.matches(each[0])]
+    return disk.first_cleaned(wanted.folder, wanted.matches) + present
 
 
 def maybe_clean_early(host: Host, wanted: Search) -> None:
@@ -72,9 +90,12 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
     # A read that found nothing, because nothing was ever written, shows no hazard to be absent.
     if found:
         host.could_arise(UNFLUSHED_READ)
-    for (disk, path), writer in host.state(Unflushed).items():
+    unflushed = host.state(Unflushed)
+    is_wildcard = not wanted.exact or wanted.exact != wanted.filter
+    for disk, path in unflushed if is_wildcard else [(wanted.disk, wanted.path(wanted.exact))]:
         folder, _, name = path.rpartition("/")
-        if disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
+        writer = unflushed.get((disk, path))
+        if writer and disk is wanted.disk and folder == wanted.folder and wanted.matches(name):
             host.hazard(
                 UNFLUSHED_READ,
                 f"{path!r} was read while data for it was still in a WriteFile buffer of {writer!r}. "
@@ -87,7 +108,7 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
             host.could_arise(EXPIRED_FILE)
         writer_of_missed = _check_agents(host, wanted, set(found))
         if not (found or writer_of_missed):
-            host.state(Misses)[host.run.chain, *_identity(wanted)] = wanted, host.run
+            host.state(Misses).add(wanted, host.run)
     if not found:
         missed = FileUsed(host.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)
         host.record(missed)
@@ -146,16 +167,6 @@ def _report_unbound(
     )
 
 
-def _identity(wanted: Search) -> tuple[str, str, str]:
-    return wanted.disk.area, wanted.folder, wanted.filter
-
-
-def _covers(wanted: Search, disk: Disk, path: str) -> bool:
-    """Whether it would find that file, had it looked on the same agent."""
-    folder, _, name = path.rpartition("/")
-    return (disk.area, folder) == (wanted.disk.area, wanted.folder) and bool(wanted.matches(name))
-
-
 def _twins(host: Host, disk: Disk) -> list[tuple[SimulatedAgent, Disk]]:
     """That disk on each agent. There are none if it is a server's, or if there is only one agent."""
     agents = host.agents.members
@@ -173,10 +184,10 @@ def check_write(host: Host, disk: Disk, path: str, append: bool) -> None:
     """An append needs the earlier data, and a read that came first may have needed this."""
     if not (twins := _twins(host, disk)):
         return
-    for wanted, reader in host.state(Misses).values():
-        if reader.chain is not host.run.chain and _covers(wanted, disk, path):
+    for reader in host.state(Misses).covering(disk, path):
+        if reader.chain is not host.run.chain:
             _report_unbound(host, path, host.run, host.agent, False, reader)
-    if not append or any(_covers(each, disk, path) for each in host.state(Deletions).values()):
+    if not append or host.state(Deletions).covering(disk, path):
         return
     own = disk.stamp(path)
     if own is None or own.writer is None or own.writer.chain is not host.run.chain:
@@ -191,7 +202,7 @@ def check_delete(host: Host, wanted: Search, found: list[str]) -> None:
     """A chain that goes on to write such a file was only clearing its own disk, so this waits for its end."""
     twins = _twins(host, wanted.disk)
     if twins:
-        host.state(Deletions)[_identity(wanted)] = wanted
+        host.state(Deletions).add(wanted, host.run)
     files = ((agent, name, stamp) for agent, twin in twins for name, stamp in _stamps(twin, wanted))
     if foreign := next((each for each in files if _is_foreign(host, each[2])), None):
         agent, name, stamp = foreign

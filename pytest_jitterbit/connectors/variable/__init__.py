@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from io import SEEK_END, BytesIO
 from typing import Any
 
 from ...engine.api import Connector, Feed, Host, SettingEdit
@@ -100,11 +101,15 @@ class VariableEndpoints(Connector):
             kept = size_in_bytes(content)
         added = _cut(added, limit - kept)
         kept += size_in_bytes(added)
-        if isinstance(content, bytes) or isinstance(added, bytes):
-            content, added = Document(content).data(), Document(added).data()
-        # With no other reference to the text, Python grows it in place.
+        # With no other reference to the data, Python grows text in place, and so does BytesIO.
         host.variables.pop(key, None)
-        content += added
+        if isinstance(content, bytes) or isinstance(added, bytes):
+            content = BytesIO(Document(content).data())
+            content.seek(0, SEEK_END)
+            content.write(Document(added).data())
+            content = content.getvalue()
+        else:
+            content += added
         host.variables[key] = content
         host.state(KnownSizes)[key] = content, kept
         _report(host, name, size, kept)

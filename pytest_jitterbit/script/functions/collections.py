@@ -8,6 +8,7 @@ from ...errors import OperationError
 from .. import containers
 from ..limits import check_array_length, check_nested_size
 from ..registry import builtin, unsupported
+from ..summaries import remembered
 from ..values import Value, to_bool, to_float, to_int, to_string, type_name
 
 _ARRAY_TOKEN = re.compile(r'\s*+(?:([{},])|"((?:[^"]++|"")*+)"|([^{},"][^{},]*+)|(.))', re.DOTALL)
@@ -54,7 +55,7 @@ def get_keys(dictionary: Value) -> list[str]:
     """The keys, in alphabetical order."""
     if not isinstance(dictionary, dict):
         raise _wrong_type("GetKeys", "a dictionary", dictionary)
-    return sorted(dictionary)
+    return remembered(sorted, dictionary)
 
 
 @builtin("CollectValues", assumed="A missing key gives null.")

@@ -4,11 +4,11 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from typing import Any
 
 from ...errors import OperationError
 from ...formats.json import read_json
+from ..documents import keeping_recent
 from ..limits import check_nested_size, check_text_length
 from ..registry import builtin, unsupported
 from ..values import Value, join, to_number, to_string
@@ -25,9 +25,8 @@ class _NoMatchError(OperationError):
     pass
 
 
-@lru_cache(maxsize=1)
+@keeping_recent
 def _document(text: str) -> Any:
-    """Scripts pick values from one document in a loop, so the last one stays parsed."""
     return read_json(text, "The text", _Verbatim, _Verbatim)
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..documents import keeping_recent
 from ..host import ScriptHost
 from ..registry import builtin, not_yet, unsupported
 from ..values import Value, join, to_string
@@ -33,12 +34,17 @@ def _node(found: Any) -> Value:
     return node
 
 
-def _element(value: Value) -> Any:
+@keeping_recent
+def _document(text: str | bytes) -> Any:
     from ...formats.xml import read_xml
 
+    return read_xml(text, "The text", keep_comments=True)
+
+
+def _element(value: Value) -> Any:
     if isinstance(value, XmlNode) and value.element is not None:
         return value.element
-    return read_xml(value if isinstance(value, bytes) else to_string(value), "The text", keep_comments=True)
+    return _document(value if isinstance(value, bytes) else to_string(value))
 
 
 def _as_node(value: Value) -> XmlNode:

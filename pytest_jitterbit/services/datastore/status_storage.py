@@ -35,7 +35,6 @@ class StatusStorage(Storage):
         "status_message": FieldType.TEXT,
         "message_body": FieldType.BIG_TEXT,
     }
-    _INDEXED = (*Storage._INDEXED, "status")
 
     def __init__(
         self,

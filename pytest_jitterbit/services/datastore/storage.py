@@ -33,7 +33,6 @@ class Storage(Sealed, ABC):
         "created_on": FieldType.DATE,
         "updated_on": FieldType.DATE,
     }
-    _INDEXED: ClassVar[tuple[str, ...]] = ("key", "alternative_key")
 
     def __init__(
         self,
@@ -49,7 +48,7 @@ class Storage(Sealed, ABC):
         self._id = id
         self._name = name
         self._description = description
-        self._table = Table(self._INDEXED)
+        self._table = Table()
         self._inserted = 0
         # The fields that an activity has sent or received.
         self._exchanged: set[str] = set()

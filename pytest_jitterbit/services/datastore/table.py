@@ -1,6 +1,6 @@
 """Records, and the indexes that find them without a scan."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from .schema import Record
 
@@ -8,10 +8,10 @@ from .schema import Record
 class Table:
     """The records of one storage, by id. It applies no rules."""
 
-    def __init__(self, indexed: Iterable[str]) -> None:
+    def __init__(self) -> None:
         self.records: dict[str, Record] = {}
         # The inner dicts are sets of ids. Unlike real sets, they cost the garbage collector nothing.
-        self._indexes: dict[str, dict[object, dict[str, None]]] = {name: {} for name in indexed}
+        self._indexes: dict[str, dict[object, dict[str, None]]] = {}
 
     def replace(self, old: Record | None, new: Record | None) -> None:
         """With no `old` this adds a record, and with no `new` it removes one."""
@@ -32,7 +32,12 @@ class Table:
                     index.setdefault(value, {})[id] = None
 
     def ids(self, name: str, value: object) -> Collection[str]:
-        """The ids of the records that have this value in an indexed field."""
+        """The ids of the records that have this value in a field, which is indexed from now on."""
+        if name not in self._indexes:
+            index = self._indexes[name] = {}
+            for id, record in self.records.items():
+                if (held := record.get(name)) is not None:
+                    index.setdefault(held, {})[id] = None
         return self._indexes[name].get(value, ())
 
     def select(self, filters: Record) -> list[Record]:
@@ -41,7 +46,7 @@ class Table:
         for name, value in filters.items():
             if name == "id":
                 shortlists.append([value] if value in self.records else [])
-            elif name in self._indexes and value is not None:
+            elif value is not None:
                 shortlists.append(self.ids(name, value))
         candidates = (self.records[id] for id in min(shortlists, key=len))
         found = [

@@ -150,14 +150,15 @@ def test_a_key_storage_has_no_statuses(countries):
     assert not hasattr(countries.insert("US"), "status")
 
 
-@pytest.mark.parametrize("name", ["id", "key", "alternative_key", "status"])
-def test_an_indexed_query_reads_only_its_matches(orders, name):
+@pytest.mark.parametrize("name", ["id", "key", "alternative_key", "status", "Amount"])
+def test_a_repeated_query_reads_only_its_matches(orders, name):
     class Unreadable(dict):
         def get(self, *_):
             pytest.fail("The query read another item.")
 
     other = orders.insert("A")
-    wanted = orders.insert("B", alternative_key="b", status="PROCESSING")
+    wanted = orders.insert("B", alternative_key="b", status="PROCESSING", Amount=2)
+    orders.query(**{name: wanted[name]})
     orders._table.records[other.id] = Unreadable()
     assert orders.query(**{name: wanted[name]}) == [wanted]
 
