@@ -164,10 +164,15 @@ const __jitterbit = function (python, global, evaluate) {
     hits: Object.create(null),
     eval: global.eval,
     directEval: evaluate,
-    reached: () => keys(us.hits).join(" "),
+    // It is asked after a stop too, so it can't use the guarded `join`.
+    reached() {
+      let listed = "";
+      for (const probe in us.hits) listed += " " + probe;
+      return listed;
+    },
     back: (at, value) => ((us.at = at), value),
     tick() {
-      if (++steps < 10000 && !stopped && realTime() < due) return;
+      if (++steps < 10000 && !stopped && (steps % 16 || realTime() < due)) return;
       ask("spend", steps);
       steps = 0;
       due = realTime() + 50;

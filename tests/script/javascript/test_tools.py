@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit import Csv, Harmony, JitterbitError, Project
+from pytest_jitterbit import Csv, Harmony, JitterbitError, OperationError, Project
 from pytest_jitterbit.script import compile_script
 from tests.support.check import findings_in
 
@@ -35,6 +35,15 @@ def test_statements_and_branches_are_followed(host):
         (8, ""),
         (10, "switch at column 1: no match"),
     ]
+
+
+def test_a_script_that_was_stopped_keeps_what_it_reached(host):
+    program, hits = compile_script("<javascript>for (;;);\nvar a</javascript>", "Loop", traced=True), set()
+
+    with pytest.raises(OperationError, match="maximum of 50000"):
+        program.run(host, hits=hits)
+
+    assert [program.probes[index].line for index in hits] == [1]
 
 
 def test_coverage_and_the_report(run_tests, pytester):
