@@ -9,6 +9,7 @@ from ..model.transformation import Transformation
 from ..trace.events import Called, StepFinished
 from ..trace.results import StepRun
 from .naming import place_of
+from .privacy import Privacy
 
 # In characters. A case that is shorter than this says everything.
 _LONG_CASE, _LONG_ITEM = 4000, 160
@@ -20,12 +21,14 @@ _HEADINGS = {
     "calls": ("name",),
     "hazards": ("kind", "operation"),
 }
+_ANYTHING = {...: None}
 
 
 class Expectations:
     """Those of one file, in order."""
 
-    def __init__(self) -> None:
+    def __init__(self, privacy: Privacy) -> None:
+        self._privacy = privacy
         self._stated: set[str] = set()
 
     def of(self, done: Recording) -> dict[str, Any]:
@@ -34,7 +37,9 @@ class Expectations:
             expect["steps"] = steps
         stated = set(self._stated)
         self._stated.update(_items(expect))
-        return _shortened(expect, stated) if stated and len(repr(expect)) > _LONG_CASE else expect
+        if stated and len(repr(expect)) > _LONG_CASE:
+            expect = _shortened(expect, stated)
+        return _pruned(self._privacy.masked(expect))
 
 
 def _unseen_outputs(done: Recording) -> Iterator[str]:
@@ -77,17 +82,23 @@ def _shortened(expect: dict[str, Any], stated: set[str]) -> dict[str, Any]:
         is_repeated = len(text := repr(item)) > _LONG_ITEM and text in stated
         return {key: item[key] for key in keys} if is_repeated else item
 
-    def new(entries: Mapping[Any, Any]) -> dict[Any, Any]:
-        return {name: value for name, value in entries.items() if repr((name, value)) not in stated}
+    def new(entries: Mapping[Any, Any]) -> Mapping[Any, Any]:
+        kept = {name: value for name, value in entries.items() if repr((name, value)) not in stated}
+        return entries if len(kept) == len(entries) else {**kept, ...: None}
 
-    def with_rest(entries: Mapping[Any, Any]) -> Mapping[Any, Any]:
-        return entries if len(kept := new(entries)) == len(entries) else {**kept, ...: None}
-
-    short: dict[str, Any] = expect | {
-        key: [heading(each, keys) for each in expect[key]] for key, keys in _HEADINGS.items()
+    short: dict[str, Any] = {
+        **expect,
+        **{key: [heading(each, keys) for each in expect[key]] for key, keys in _HEADINGS.items()},
+        "files": {place: new(files) for place, files in expect["files"].items()},
+        "variables": new(expect["variables"]),
     }
-    short["files"] = {place: with_rest(files) for place, files in expect["files"].items()}
-    short["variables"] = with_rest(expect["variables"])
-    if steps := new(short.pop("steps", {})):
+    if steps := {place: each for place, each in new(short.pop("steps", {})).items() if place is not ...}:
         short["steps"] = steps
     return short
+
+
+def _pruned(expect: dict[str, Any]) -> dict[str, Any]:
+    """Without any mapping that has nothing left but `...`, which would hold whatever happened."""
+    places = {place: files for place, files in expect["files"].items() if files != _ANYTHING}
+    files = expect["files"] if len(places) == len(expect["files"]) else {**places, **_ANYTHING}
+    return {key: value for key, value in (expect | {"files": files}).items() if value != _ANYTHING}

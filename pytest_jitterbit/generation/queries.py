@@ -76,7 +76,7 @@ def _innermost_record(shape: Shape) -> Shape:
 def _read_columns(reader: Reader, table: Table, is_alone: bool) -> list[str]:
     names = list(reader.names) if is_alone else []
     for *above, last in map(parse_path, reader.paths):
-        if above and not last.mark and path_name(above[-1].name) == path_name(table.node):
+        if not last.mark and (path_name(above[-1].name) == path_name(table.node) if above else is_alone):
             names.append(last.name)
     return [plain_name(name) for name in names]
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..cases.recording import Recording
 from ..check import Survey
+from ..check.survey import need_of
 from ..model.components import Component, Operation
 from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
@@ -77,7 +78,7 @@ class Reach:
             return UNUSED, True
         for component in used:
             if reason := self._replaced.get(identity(component)):
-                return reason, True
+                return reason, need_of(component) is not None
             users = [each for each in self._survey.operations if self._uses(each, component)]
             if not self._succeeded.intersection(map(identity, users)):
                 for user in users:

@@ -47,6 +47,7 @@ class Input:
     """The data at one door. With no `readers` and no fields of its own, it is a single value.
 
     `counts` are the numbers of records that its calls send, and so get back. A stand-in has a `reason`.
+    A global that `is_unset` is neither a project variable nor set by any script of the scenario.
     """
 
     door: Door
@@ -56,6 +57,7 @@ class Input:
     counts: tuple[int, ...] = ()
     state: Literal["", "empty", "refused", "failing", "once"] = ""
     reason: str = ""
+    is_unset: bool = False
 
     @cached_property
     def shape(self) -> Shape | None:

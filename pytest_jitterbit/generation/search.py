@@ -16,7 +16,7 @@ from .scenario import Scenario, Slot
 from .solving import Change, Solver
 from .supplying import Supplier
 from .trials import Trial
-from .variations import Variation, combinations, variations
+from .variations import Variation, variations, variations_of_start
 
 # Runs allowed for a root operation, and for getting one scenario going. Each grows with its operations.
 _TRIALS, _TRIALS_FOR_EACH = 150, 40
@@ -121,7 +121,7 @@ class Search:
     def _explore(self, family: Family, start: Trial, is_start: bool = True) -> None:
         pending = [start]
         if is_start:
-            pending += self._vary(family, start, combinations(start))
+            pending += self._vary(family, start, variations_of_start(start))
         for trial in pending:
             pending += self._reach_goals(family, trial)
             if len(trial.trace.runs) > _LARGE:

@@ -89,7 +89,7 @@ class _CaseFile:
         self._project = project
         self._privacy = privacy
         self._reach = reach
-        self._expectations = Expectations()
+        self._expectations = Expectations(privacy)
         self._shared: Given = {"settings": dict(settings)}
         self._comments: dict[Keys, str] = {}
         self.path = path
@@ -101,7 +101,7 @@ class _CaseFile:
         first = family.cases[0]
         self._shared |= first.givens.beyond()
         self._comment((), _HEAD.format(name=family.root.name))
-        self._explain_stand_ins(first, ("given",))
+        self._explain(first, ("given",))
         for trial in family.cases:
             self._add(trial, trial.givens.beyond(first.givens))
 
@@ -118,23 +118,30 @@ class _CaseFile:
         name = unique(_case_name(tries), self.cases, "{} ({})")
         if len(tries) > _NAMED_TRIES:
             self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")
-        self._explain_stand_ins(trial, ("cases", name, "given"))
+        self._explain(trial, ("cases", name, "given"))
         case["given"] = {section: entries for section, entries in given.items() if entries}
-        case["expect"] = self._privacy.masked(self._expectations.of(done))
+        case["expect"] = self._expectations.of(done)
         self.cases[name] = {key: value for key, value in case.items() if value}
         self._reach.add(trial.scenario, done)
 
     def _record(self, case: dict[str, Any]) -> Recording:
         return record(self._project, case, self._shared, trace=Trace(follows_scripts=True))
 
-    def _explain_stand_ins(self, trial: Trial, given: Keys) -> None:
+    def _explain(self, trial: Trial, given: Keys) -> None:
+        """Comments on what a reader wouldn't know. Those for entries that aren't stated here go unused."""
+        for section, entries in trial.givens.sections.items():
+            for name in entries:
+                for component in self._project.components.matches(name)[:1]:
+                    if name == component.id:
+                        self._comment((*given, section, name), f"This is {component.full_name!r}.")
         for door, each in trial.scenario.inputs.items():
+            if each.is_unset:
+                self._comment((*given, "variables", door.name), "Nothing that runs here sets it.")
             if each.reason:
                 self._comment((*given, "mocks", mock_label(door)), f"A stand-in. {each.reason}")
 
     def _comment(self, keys: Keys, text: str) -> None:
-        paragraphs = self._privacy.hide(text).split("\n\n")
-        self._comments[keys] = "\n".join(fill(each, 104) for each in paragraphs)
+        self._comments[keys] = "\n\n".join(fill(each, 100) for each in self._privacy.hide(text).split("\n\n"))
 
     def write(self, export: Path) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

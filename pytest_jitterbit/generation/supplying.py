@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ..analysis.references import resolve_action
-from ..analysis.variables import variables_in
+from ..analysis.variables import templates_of, variables_in
 from ..check import Survey
 from ..connectors import CONNECTORS
 from ..engine.api import Feed, connector_for
@@ -88,7 +88,11 @@ class Supplier:
     def _with_variables(self, scenario: Scenario, parts: list[Component]) -> Scenario:
         """Those whose stored value can't be used, and those that are read but that nothing here sets."""
         usages = [usage_of(part.source) for part in parts if isinstance(part, Script)]
-        read = {key: getattr(node, "name", key) for usage in usages for key, node in usage.globals.items()}
+        read = {
+            key: node.name if isinstance(node, nodes.Global) else key
+            for usage in usages
+            for key, node in usage.globals.items()
+        }
         written = {key for usage in usages for key in usage.written_globals}
         prefixes = tuple(prefix for usage in usages for prefix in usage.written_prefixes)
         texts = [text.value for usage in usages for text in usage.strings]
@@ -98,7 +102,9 @@ class Supplier:
             if feed_of(part).by == "query":
                 maybe.update(variables_in(part))
             else:
-                read = {key: key for key in variables_in(part) if key not in KEYWORDS} | read
+                names = [found[1] for _, text in templates_of(part) for found in PLACEHOLDER.finditer(text)]
+                names += part.variables if isinstance(part, Activity) else ()
+                read = {variable_key(name): name for name in names if name.lower() not in KEYWORDS} | read
             if isinstance(part, Activity) and part.role != "source":
                 written.update(map(variable_key, part.variables))
         for key, name in self._variables.items():
@@ -115,17 +121,17 @@ class Supplier:
         for key in sorted(read.keys() - written - self._variables.keys()):
             is_ours = not key.startswith("jitterbit.") or key.startswith(_API_REQUEST)
             if is_ours and not key.startswith(prefixes):
-                scenario = self._with_variable(scenario, read[key])
+                scenario = self._with_variable(scenario, read[key], is_unset=True)
         return scenario
 
-    def _with_variable(self, scenario: Scenario, name: str) -> Scenario:
+    def _with_variable(self, scenario: Scenario, name: str, is_unset: bool = False) -> Scenario:
         if variable_door(scenario, name):
             return scenario
         door = Door("variable", name)
         if self._hides_folders and guess_kind(name, None) == _FOLDER:
             # An encrypted folder is taken to be the root, and may well be this one.
             scenario = replace(scenario, kinds={**scenario.kinds, Slot(door): ROOT_FOLDER})
-        return scenario.with_inputs(Input(door))
+        return scenario.with_inputs(Input(door, is_unset=is_unset))
 
     def _with_feed(self, scenario: Scenario, operation: Operation, part: Component) -> Scenario:
         feed = feed_of(part)

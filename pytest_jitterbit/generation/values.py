@@ -79,7 +79,7 @@ def guess_kind(name: str, declared: str | None, xsd_type: str = "") -> Kind:
         return SUCCESS
     if kind := _BY_XSD_TYPE.get(xsd_type) or _BY_TYPE.get(declared or ""):
         return kind
-    if declared is None and _FLAGS.intersection(words[:1] + words[-1:]):
+    if declared is None and _FLAGS.intersection(words[:2] + words[-1:]):
         return BOOLEAN
     endings = ["".join(words[-2:]), *words[-1:], *(words[-2:-1] if words[-1:] != ["name"] else ())]
     if "postal" in words:

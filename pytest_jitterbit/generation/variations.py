@@ -1,13 +1,13 @@
 """The ways in which the world around an operation can differ: a call fails, or there is nothing to read."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..check import Survey
 from ..model.components import Component, Operation
 from ..trace.events import Called, OperationStarted, StepFinished
-from .naming import identity, name_of, place_of
+from .naming import Identity, identity, name_of, place_of
 from .scenario import Door, Input, Scenario
 from .supplying import feed_of
 from .trials import Trial
@@ -43,18 +43,26 @@ def variations(trial: Trial, survey: Survey) -> Iterator[Variation]:
     for door, given in scenario.inputs.items():
         if door.by in ("function", "cache") and not given.state:
             empty = _in_state(scenario, [given], "empty").trying(f"{door.name} has nothing")
-            yield Variation((identity(scenario.entry), door), empty)
+            yield Variation((door, *_callers(trial, door)), empty)
         if door.by == "function" and not scenario.failing:
             failing = replace(scenario, failing=(door,)).trying(f"{door.name} fails")
-            yield Variation((identity(scenario.entry), door, "fails"), failing, wanted=True)
+            yield Variation((door, "fails", *_callers(trial, door)), failing, wanted=True)
     for run in trial.trace.runs:
         if run.operation.steps and (run.operation.on_fail or run.trigger == "call"):
             yield _operation_fails(scenario, run, survey)
 
 
-def combinations(trial: Trial) -> Iterator[Variation]:
-    """Three records have only so many patterns of true and false to give to their booleans."""
+def _callers(trial: Trial, door: Door) -> Iterable[Identity]:
+    return {identity(each.run.operation): None for each in trial.events(Called) if each.name == door.name}
+
+
+def variations_of_start(trial: Trial) -> Iterator[Variation]:
+    """Those that concern all of its data at once."""
     scenario = trial.scenario
+    if not scenario.tries and (unset := [each for each in scenario.inputs.values() if each.is_unset]):
+        bare = _in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
+        yield Variation((identity(scenario.entry), "unset"), bare, wanted=True)
+    # Three records have only so many patterns of true and false to give to their booleans.
     flags = {
         slot.column for slot, value in trial.origins.values.items() if str(value).lower() in ("true", "false")
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...engine.api import Connector, Host, Need
+from ...engine.api import Connector, Feed, Host, Need
 from ...engine.document import Document
 from ...engine.placeholders import fill_setting
 from ...engine.state import Lifetime, State
@@ -63,6 +63,11 @@ class Salesforce(OutsideSystems):
         from .requests import envelope
 
         return envelope(host, component, host.state(Sending).request)
+
+    def feed(self, component: ConnectorActivity) -> Feed:
+        from .samples import mock_for
+
+        return mock_for(component)
 
     def read_step(self, host: Host, source: ConnectorActivity) -> list[Document]:
         from .calls import after_query

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, UnknownNameError, UnsupportedError, suggestion
+from ...errors import Missing, OperationError, UnknownNameError, UnsupportedError, suggestion
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ...model.project import BaseProject
@@ -84,7 +84,9 @@ def org_for(host: Host, endpoint: Endpoint, caller: Activity | str) -> "OrgApi":
         mock = f'{shortest!r}, kind="activity", return_value=[{{...}}]'
     raise UnsupportedError(
         f"{name!r} can't be run because it calls an outside system (salesforce). Give it an org in memory:\n"
-        f"  org = jitterbit.salesforce({org_name(endpoint)!r})\nOr stand in for it:\n  jitterbit.mock({mock})"
+        f"  org = jitterbit.salesforce({org_name(endpoint)!r})\n"
+        f"Or stand in for it:\n  jitterbit.mock({mock})",
+        missing=Missing("function", caller) if isinstance(caller, str) else None,
     )
 
 
