@@ -15,7 +15,6 @@ from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
 from ..script import compile_script, usage_of
 from ..script.values import Value
-from . import writers
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
 from .forcing import Forcing
 from .mapper import Mapper, asks_for_field
@@ -28,6 +27,7 @@ from .source import Data, Source
 from .splitting import divide, record_route
 from .tables import from_records, read_tables
 from .target import target_tree
+from .writers import write
 
 _BLANKS = " \t\r\n"
 
@@ -227,11 +227,11 @@ class _Run:
             outputs = [self._combined(parts, one_document)]
             if mapper.normalizer and not record_route(self._root, ""):
                 mapper.normalizer.lose_later_chunks()
-        write = partial(writers.write, self._host, self._structure, self._root, self._options)
+        documents_of = partial(write, self._host, self._structure, self._root, self._options)
         return [
             replace(document, variables=output.variables, own_file=own_files)
             for output in outputs
-            for document in write(output.instances)
+            for document in documents_of(output.instances)
         ]
 
     def _combined(self, parts: list[Batch], one_document: bool) -> Batch:
