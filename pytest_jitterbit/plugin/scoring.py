@@ -13,7 +13,7 @@ from ..project import load_project
 from ..reports.page.edits import Mutation
 from .fixtures import resolve_project
 from .mutating import FROM_WORKER, Mutator
-from .stash import INI_SETTINGS, MUTATION
+from .stash import INI_SETTINGS, MUTATION, fail_run
 
 # With these, a rerun would pass whatever happened, and could store what an edit did as what is expected.
 _UPDATING = ("--jitterbit-update", "--snapshot-update")
@@ -90,8 +90,7 @@ class Scorer:
                 self._ledger.score, views.summary(), views.missed(), views.mask
             )
             self._judge()
-        if self._problems and session.exitstatus == pytest.ExitCode.OK:
-            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        fail_run(session, [f"Mutation testing: {each}" for each in self._problems])
 
     def _add_configured_project(self) -> None:
         """It counts even if no test that was selected used it."""

@@ -24,6 +24,8 @@ INI_SETTINGS = pytest.StashKey[dict[str, Any]]()
 FOLLOW_SCRIPTS = pytest.StashKey[bool]()
 # It is there while tests are being rerun under edits.
 MUTATING = pytest.StashKey[bool]()
+# Why the run fails, beside its tests.
+PROBLEMS = pytest.StashKey[list[str]]()
 MUTATION: "pytest.StashKey[Mutation]" = pytest.StashKey()
 
 # On a test, and only while it runs.
@@ -31,3 +33,10 @@ HARMONY: "pytest.StashKey[Harmony]" = pytest.StashKey()
 MARKED_SETTINGS = pytest.StashKey[dict[str, Any]]()
 CHOOSER: "pytest.StashKey[Chooser]" = pytest.StashKey()
 WARNED = pytest.StashKey[set[tuple[str, str]]]()
+
+
+def fail_run(session: pytest.Session, problems: list[str]) -> None:
+    """Fail a run that is ending, if there are any problems, and leave them for the page to tell."""
+    session.config.stash.setdefault(PROBLEMS, []).extend(problems)
+    if problems and session.exitstatus == pytest.ExitCode.OK:
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED

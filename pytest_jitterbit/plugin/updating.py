@@ -8,6 +8,7 @@ import pytest
 
 from ..cases.rewriting import Changes, update_file
 from ..errors import CaseError
+from .stash import fail_run
 
 UPDATER: "pytest.StashKey[Updater]" = pytest.StashKey()
 _FROM_WORKER = "jitterbit_updates"
@@ -62,8 +63,7 @@ class Updater:
             by_file.setdefault((path, digest), {})[nodeid] = changes
         for (path, digest), cases in by_file.items():
             self._write(path, digest, cases)
-        if self._problems and session.exitstatus == pytest.ExitCode.OK:
-            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        fail_run(session, self._problems)
 
     def _write(self, path: Path, digest: str, cases: dict[str, Changes]) -> None:
         changes = {keys: expect for each in cases.values() for keys, expect in each.items()}

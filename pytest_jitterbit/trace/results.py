@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
 from ..guards import Log, Objects, Ordered, Sealed, refuse_text
 from ..model.activities import Activity
-from ..model.components import Invoke, Operation
+from ..model.components import Invoke, Operation, Step
 from ..script.values import from_python, to_python, to_string
 from ..script.variables import Variables, variable_key
 from ..services.agents import Agent
@@ -94,6 +94,15 @@ def shown_data(data: StepData) -> str | None:
     return None if data is None else to_string(data)
 
 
+def step_name(step: Step) -> str:
+    named = step.operation if isinstance(step, Invoke) else step
+    return named if isinstance(named, str) else named.name
+
+
+def step_kind(step: Step) -> str:
+    return "invoke" if isinstance(step, Invoke) else step.role if isinstance(step, Activity) else step.kind
+
+
 class StepRun:
     """One step of an operation's run, with the data that went in and came out. Its text isn't masked."""
 
@@ -106,17 +115,12 @@ class StepRun:
 
     @property
     def name(self) -> str:
-        step = self._finished.step
-        named = step.operation if isinstance(step, Invoke) else step
-        return named if isinstance(named, str) else named.name
+        return step_name(self._finished.step)
 
     @property
     def kind(self) -> str:
         """ "source", "target", "call", "transformation", "script", "invoke", "email" or "component"."""
-        step = self._finished.step
-        return (
-            "invoke" if isinstance(step, Invoke) else step.role if isinstance(step, Activity) else step.kind
-        )
+        return step_kind(self._finished.step)
 
     @property
     def input(self) -> str | None:

@@ -96,6 +96,32 @@ def test_the_table_names_what_never_ran(run_tests, monkeypatch):
     )
 
 
+@pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["alone", "xdist"])
+def test_a_step_that_never_started_is_missed_and_a_mock_is_named(run_tests, monkeypatch, workers):
+    monkeypatch.setenv("COLUMNS", "160")
+    source = """
+        def test_it(jitterbit):
+            project = jitterbit.project
+            project.operation("Bill", lambda context: None)
+            target = project.temporary_storage().write("a.txt", name="Keep")
+            project.operation("Load", Invoke("Bill"), 'RaiseError("no");', target)
+            jitterbit.mock("Bill")
+            jitterbit.run("Load")
+    """
+
+    result = run_tests(source, "--jitterbit-cov", *workers, subprocess=bool(workers))
+
+    result.stdout.fnmatch_lines(
+        [
+            "*0/1  operation Bill  all of it (it was mocked)",
+            "*2/3  operation Load  step 3 (target Keep)",
+            "Operations * 1/2 *",
+            "Later steps * 1/2 *",
+            "Total * 3/5 *",
+        ]
+    )
+
+
 def test_long_names_and_lists_are_folded_unless_verbose(run_tests, monkeypatch):
     monkeypatch.setenv("COLUMNS", "200")
     source = """
@@ -181,7 +207,7 @@ def test_what_is_mocked_or_has_no_rows_is_not_covered(run_tests):
     )
 
     result.assert_outcomes(passed=1)
-    assert (figures(result)["Operations"], figures(result)["Total"]) == ("1/1", "1/4")
+    assert (figures(result)["Operations"], figures(result)["Total"]) == ("1/1", "2/5")
 
 
 def test_scripts_that_cannot_run_are_missed(run_tests):

@@ -35,10 +35,12 @@ class Collector:
     def add_trace(self, trace: Trace, projects: Sequence[BaseProject]) -> None:
         """What is in no project, such as a snippet given to `evaluate`, is passed over."""
         for event in trace.events:
-            if isinstance(event, OperationStarted) and _began(trace, event):
-                self._reach(event, [0])
-            elif isinstance(event, ActionFired):
-                self._reach(event.run, _positions(event))
+            if isinstance(event, OperationStarted) and (operation := self._part_of(event)):
+                operation.mocked |= event.mocked
+                if _began(trace, event):
+                    operation.started.update([0], (step.position for step in trace.steps[event]))
+            elif isinstance(event, ActionFired) and (operation := self._part_of(event.run)):
+                operation.fired.update(_positions(event))
             elif isinstance(event, ScriptTraced):
                 for project in projects:
                     if isinstance(part := self._known[project.name].get(event.script), ScriptPart):
@@ -50,10 +52,9 @@ class Collector:
         for key, part in parts.items():
             self.parts.setdefault(key, part).merge(part)  # type: ignore[arg-type]  # One key, one kind.
 
-    def _reach(self, run: OperationStarted, positions: list[int]) -> None:
+    def _part_of(self, run: OperationStarted) -> OperationPart | None:
         part = self._known[run.chain.deployment.project.name].get(run.operation)
-        if isinstance(part, OperationPart):
-            part.reached.update(positions)
+        return part if isinstance(part, OperationPart) else None
 
 
 def _began(trace: Trace, run: OperationStarted) -> bool:
@@ -64,6 +65,6 @@ def _positions(event: ActionFired) -> list[int]:
     project = event.run.chain.deployment.project
     return [
         position
-        for position, (when, action) in enumerate(actions_of(event.run.operation), 1)
+        for position, (when, action) in enumerate(actions_of(event.run.operation))
         if when.lower() == event.condition and resolve_action(project, action) is event.target
     ]

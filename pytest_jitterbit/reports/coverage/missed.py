@@ -2,15 +2,16 @@
 
 from itertools import groupby
 
-from .parts import Measure, Part, Point, ScriptPart
+from .parts import Measure, OperationPart, Part, Point, ScriptPart
 from .summary import Entry
 
 EVERYTHING = "all of it"
+_MOCKED = " (it was mocked)"
 
 
 def missed(entry: Entry) -> list[str]:
     if entry.kind == "transformation" and not entry.tally.covered:
-        return [EVERYTHING]
+        return [EVERYTHING + _MOCKED * entry.mocked]
     return [
         text if not name else name if text == EVERYTHING else f"{name}: {text}"
         for name, part in entry.parts.items()
@@ -22,7 +23,10 @@ def _missed_in(part: Part) -> list[str]:
     if isinstance(part, ScriptPart) and part.problem:
         return [f"{EVERYTHING} (it {part.problem})"]
     if not any(part.points.values()):
-        return [EVERYTHING]
+        return [EVERYTHING + _MOCKED * part.mocked]
+    if isinstance(part, OperationPart) and not part.started:
+        actions = (label for at, label in enumerate(part.actions) if at not in part.fired)
+        return ["its steps" + _MOCKED * part.mocked, *actions]
     lines = {point.line: ran for point, ran in part.points.items() if point.measure is Measure.LINES}
     # A line that never ran stands for its branches too.
     others = [point for point, ran in part.points.items() if not ran and lines.get(point.line, True)]
@@ -35,6 +39,4 @@ def _line_ranges(lines: dict[int, bool]) -> list[str]:
 
 
 def _describe(point: Point) -> str:
-    if point.measure is Measure.OPERATIONS:
-        return "its steps (it was mocked)"
     return f"line {point.line} ({point.label})" if point.measure is Measure.BRANCHES else point.label

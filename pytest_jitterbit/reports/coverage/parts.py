@@ -15,12 +15,14 @@ from ...model.project import BaseProject
 from ...model.transformation import Transformation
 from ...script import Probe, compile_script
 from ...script.source import Source
+from ...trace.results import step_kind, step_name
 
 _CALLED = re.compile(r"\w+(?=\s*\()")
 
 
 class Measure(StrEnum):
     OPERATIONS = "operations"
+    STEPS = "later steps"
     ACTIONS = "actions"
     LINES = "lines"
     BRANCHES = "branches"
@@ -28,7 +30,7 @@ class Measure(StrEnum):
 
 
 class Point(NamedTuple):
-    """One thing that ran or didn't. An operation is its own line 1, and each action a further line."""
+    """One thing that ran or didn't. An operation has a line for each step, and then for each action."""
 
     line: int
     measure: Measure
@@ -50,22 +52,30 @@ class PartId(NamedTuple):
 
 @dataclass
 class OperationPart:
-    """`actions` are labels. What is `reached` is 0 for the operation, and an action's position from 1."""
+    """`steps` and `actions` are labels. `started` and `fired` hold their positions, from 0."""
 
+    folder: str
+    steps: list[str]
     actions: list[str]
-    reached: set[int] = field(default_factory=set)
-
-    @property
-    def ran(self) -> bool:
-        return 0 in self.reached
+    started: set[int] = field(default_factory=set)
+    fired: set[int] = field(default_factory=set)
+    mocked: bool = False
 
     def merge(self, other: "OperationPart") -> None:
-        self.reached |= other.reached
+        self.started |= other.started
+        self.fired |= other.fired
+        self.mocked |= other.mocked
 
     @cached_property
     def points(self) -> dict[Point, bool]:
-        labels = [(Measure.OPERATIONS, ""), *((Measure.ACTIONS, label) for label in self.actions)]
-        return {Point(index + 1, *each): index in self.reached for index, each in enumerate(labels)}
+        """The first step stands for the operation, so that one of a single step doesn't count twice."""
+        steps = [
+            (Measure.STEPS if at else Measure.OPERATIONS, label, at in self.started)
+            for at, label in enumerate(self.steps or ["it has no steps"])
+        ]
+        actions = [(Measure.ACTIONS, label, at in self.fired) for at, label in enumerate(self.actions)]
+        lines = enumerate(steps + actions, 1)
+        return {Point(line, measure, label): ran for line, (measure, label, ran) in lines}
 
 
 @dataclass
@@ -77,10 +87,12 @@ class ScriptPart:
     is_mapping: bool
     probes: tuple[Probe, ...] | None = None
     reached: set[Probe] = field(default_factory=set)
+    mocked: bool = False
 
     def merge(self, other: "ScriptPart") -> None:
         self.probes = self.probes or other.probes
         self.reached |= other.reached
+        self.mocked |= other.mocked
 
     @property
     def problem(self) -> str:
@@ -132,11 +144,9 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
     elif isinstance(component, Operation):
         actions = [f"{when} -> {action_name(action, project)}" for when, action in actions_of(component)]
         content = _digest(component.id, *actions, *map(_step_content, component.steps))
-        yield (
-            component,
-            PartId(project.name, "operation", component.full_name, "", content),
-            OperationPart(actions),
-        )
+        key = PartId(project.name, "operation", component.full_name, "", content)
+        steps = [_step_label(step, component.number_of(at)) for at, step in enumerate(component.steps)]
+        yield component, key, OperationPart(component.folder, steps, actions)
         for step in component.steps:
             if isinstance(step, Script | Transformation):
                 yield from parts_of(step, project)
@@ -157,6 +167,12 @@ def actions_of(operation: Operation) -> list[tuple[str, Action]]:
 def action_name(action: Action, project: BaseProject) -> str:
     target = resolve_action(project, action)
     return target.full_name if target else str(action)
+
+
+def _step_label(step: Step, number: int) -> str:
+    """A script that is written into its operation is named after its place already."""
+    name = "" if step_name(step).endswith(f", step {number}") else f" {step_name(step)}"
+    return f"step {number} ({step_kind(step)}{name})"
 
 
 def _step_content(step: Step) -> object:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from .parts import Measure, Part, PartId
+from .parts import Measure, OperationPart, Part, PartId
 
 
 class Tally(NamedTuple):
@@ -36,7 +36,7 @@ def tally(outcomes: Iterable[bool]) -> Tally:
     return Tally(sum(listed), len(listed))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Entry:
     """An operation, a script or a transformation.
 
@@ -53,20 +53,34 @@ class Entry:
     def tally(self) -> Tally:
         return tally(ran for part in self.parts.values() for ran in part.points.values())
 
+    @property
+    def mocked(self) -> bool:
+        """Whether a mock stood in for it in some test."""
+        return any(part.mocked for part in self.parts.values())
+
+    @property
+    def state(self) -> Literal["covered", "partly-ran", "mocked", "never-ran"]:
+        """The actions of a mocked operation fire, but that doesn't make it one that ran."""
+        part = self.parts.get("")
+        if not (part.started if isinstance(part, OperationPart) else self.tally.covered):
+            return "mocked" if self.mocked else "never-ran"
+        return "covered" if self.tally.covered == self.tally.total else "partly-ran"
+
 
 class Summary:
     def __init__(self, parts: Mapping[PartId, Part]) -> None:
         counted = sorted(key for key, part in parts.items() if part.points)
-        self.entries: list[Entry] = []
+        self.entry_of: dict[PartId, Entry] = {}
         for (project, kind, name), group in groupby(counted, lambda key: (key.project, key.kind, key.name)):
             keys = list(group)
             if kind == "transformation":
                 names = _numbered([key.mapping for key in keys])
                 mappings = {each: parts[key] for each, key in zip(names, keys, strict=True)}
-                self.entries.append(Entry(project, kind, name, name, mappings))
+                self.entry_of |= dict.fromkeys(keys, Entry(project, kind, name, name, mappings))
             else:
                 for each, key in zip(_numbered([name] * len(keys)), keys, strict=True):
-                    self.entries.append(Entry(project, kind, name, each, {"": parts[key]}))
+                    self.entry_of[key] = Entry(project, kind, name, each, {"": parts[key]})
+        self.entries = list(dict.fromkeys(self.entry_of.values()))
         points = [each for key in counted for each in parts[key].points.items()]
         self.measures = {
             measure: tally(ran for point, ran in points if point.measure is measure) for measure in Measure

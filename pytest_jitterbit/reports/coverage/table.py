@@ -50,4 +50,4 @@ def _aligned(rows: list[tuple[str, str, str]], width: int) -> Iterator[str]:
 
 
 def _total(name: str, tally: Tally) -> str:
-    return f"{name:<10}  {tally!s:>11}  {tally.percent:>6}"
+    return f"{name:<11} {tally!s:>11}  {tally.percent:>6}"
