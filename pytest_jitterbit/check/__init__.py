@@ -5,14 +5,13 @@ from .columns import shifted_columns
 from .dangling import missing_references
 from .findings import RULES, Finding, Silencing, noun
 from .handovers import asynchronous_variables, files_of_other_chains
-from .needs import starter_tests
 from .obstacles import obstacles
 from .scripts import compiler_complaints
 from .survey import Survey
 from .unchecked import unchecked_operations
 from .variables import unset_placeholders
 
-__all__ = ["RULES", "Finding", "Silencing", "Survey", "check", "noun", "obstacles", "starter_tests"]
+__all__ = ["RULES", "Finding", "Silencing", "Survey", "check", "noun", "obstacles"]
 
 
 def check(survey: Survey, agents: int) -> list[Finding]:

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 from ..analysis.references import closure, reached, references_in, resolve_action, triggers
 from ..connectors import CONNECTORS
-from ..connectors.salesforce.functions import ORG_FUNCTIONS
-from ..connectors.salesforce.model import endpoint_of, org_name
 from ..engine.api import Need, connector_for
 from ..errors import Location
 from ..model.activities import Activity
@@ -71,15 +69,6 @@ def _scripts(component: Component) -> list[Script]:
 def need_of(component: Component) -> Need | None:
     """What its connector says that a test must supply."""
     return connector_for(component, CONNECTORS).needs(component)
-
-
-def orgs_called(survey: Survey, part: Component) -> list[str]:
-    """The Salesforce orgs that can answer an activity, or that a script's functions name."""
-    if isinstance(part, Script):
-        named = [each.target for each in survey.references.get(part, ()) if each.function in ORG_FUNCTIONS]
-    else:
-        named = [part] if (need := need_of(part)) and need.what == "org" else []
-    return [org_name(endpoint) for each in named if each and (endpoint := endpoint_of(each))]
 
 
 def location_of(node: nodes.Node, script: Script) -> Location:

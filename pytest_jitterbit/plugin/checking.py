@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from ..check import RULES, Finding, Silencing, Survey, check, noun, obstacles, starter_tests
+from ..check import RULES, Finding, Silencing, Survey, check, noun, obstacles
 from ..errors import ExportError, UnknownNameError
 from ..model.components import Component
 from ..project import Project, load_project
@@ -138,10 +138,9 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
         terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
     _list_obstacles(export.survey, ran, terminal)
     _list_unknown_settings(ran, terminal)
-    if roots := [each for each in export.survey.roots() if each in ran]:
-        terminal.section("What each root operation needs", sep="-")
-        for line in starter_tests(export.survey, export.given, roots):
-            terminal.line(line)
+    if ran.intersection(export.survey.operations):
+        terminal.line("To get tests that supply what its operations need, with sample data:")
+        terminal.line(f'  pytest --jitterbit-project="{export.given}" --jitterbit-generate=tests')
 
 
 def _list_obstacles(survey: Survey, ran: set[Component], terminal: Any) -> None:

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pytest_jitterbit.plugin.hooks import import_everything
-from tests.support.check import CIPHERTEXT, NOTHING, Export, step, studio_export
+from tests.support.check import CIPHERTEXT, Export, studio_export
 
 CHECK = "--jitterbit-check=Orders.jpk"
 
@@ -44,7 +44,7 @@ def test_a_folder_with_no_tests_gets_failures_and_warnings(run, flawed):
             "  script 'Odd', line 2: There is no function named 'Frob'.*",
             "unset-placeholder: *",
             "1 broken, 2 suspect, 0 silenced.",
-            "*- What each root operation needs -*",
+            '  pytest --jitterbit-project="Orders.jpk" --jitterbit-generate=tests',
             "FAILED Orders.jpk::script Broken*",
         ]
     )
@@ -66,7 +66,7 @@ def test_xdist_and_junit_get_the_same_findings(pytester, flawed):
     result = pytester.runpytest_subprocess(CHECK, "-n", "2", "--junitxml=out.xml")
 
     result.assert_outcomes(passed=5, failed=1)
-    result.stdout.fnmatch_lines(["1 broken, 2 suspect, 0 silenced.", "def test_suspect(jitterbit):"])
+    result.stdout.fnmatch_lines(["1 broken, 2 suspect, 0 silenced.", "*--jitterbit-generate=tests"])
     cases = {case.get("name"): case for case in ElementTree.parse(pytester.path / "out.xml").iter("testcase")}
     assert "Left can't take 1 argument" in cases["script Broken"].find("failure").text
     assert cases["script Odd"].find("properties/property").get("value").startswith("unknown-function: ")
@@ -148,71 +148,6 @@ def test_an_unknown_entry_is_refused_with_the_nearest_name(run, flawed, entry, m
     result = run(CHECK, f"--jitterbit-check-ignore={entry}")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert message in result.stderr.str()
-
-
-def paste(run, pytester, option, expected):
-    """Run the printed tests, with an assertion that each run got through the expected operations."""
-    lines = run(option, "-q", "-rN").outlines
-    text = "\n".join(lines[lines.index("import pytest") : -1])
-    checked = text.replace("    jitterbit.run(", "    run = jitterbit.run(")
-    checked += f"\n    assert run.names == {expected}"
-    checked += "\n    assert all(each.status.succeeded for each in run.operations)"
-    pytester.makepyfile(test_pasted=checked)
-    return text, run("test_pasted.py")
-
-
-def test_the_lines_to_paste_get_a_design_studio_chain_to_its_end(run, export, pytester):
-    for name in ("region", "folder", "owner", "by_name", "unused"):
-        export.entity("ProjectVariable", name, value=CIPHERTEXT)
-    database = export.source("Stock", "Database")
-    mail = export.entity("EmailMessage", "Done", send_to="[owner]")
-    files = [export.target(name, file_name="[folder].csv", locator=CIPHERTEXT) for name in ("Raw", "Clean")]
-    post = export.target("Length", "HTTP", http_method="POST", http_verb=2, httpurl=CIPHERTEXT)
-    javascript = '<konga.string name="script">&lt;javascript>1&lt;/javascript></konga.string>'
-    last = export.operation(
-        'Send "it"',
-        export.entity("Script", "Send", javascript),
-        export.entity("SalesforceQuery", "Contacts"),
-        export.transformation("Odd", {}, target_type_id=77),
-        post,
-        export.script("Gone", f'RunScript("sc.{NOTHING}")'),
-        step("TARGET", NOTHING),
-        success_message_id=mail,
-        failure_operation_id=NOTHING,
-    )
-    script = f"""$region + Get("by_name") + Frob() + GetHostByIP("a");
-        DBLookup("s.{database}", "SELECT 1"); SendEmailMessage("m.{NOTHING}");
-        WriteFile("t.{files[0]}", "a"); WriteFile("t.{files[1]}", "b"); RunOperation("op.{last}", false)"""
-    export.running("Send", script)
-    export.pack()
-
-    text, result = paste(run, pytester, CHECK, ["Send", 'Send "it"'])
-
-    result.assert_outcomes(passed=1)
-    assert '"unused"' not in text
-    assert """mock("Gone", return_value="")  # It can't be run as it is.""" in text
-
-
-def test_the_lines_to_paste_get_an_integration_studio_operation_to_its_end(run, pytester):
-    read = {"type": 500, "id": "a", "name": "Read", "adapterId": "ftp", "functionName": "ftp_read"}
-    database = {"type": 600, "id": "d", "name": "Stock", "adapterId": "database"}
-    secret = {"type": 1000, "id": "v", "name": "key", "defaultValue": CIPHERTEXT, "hidevalue": True}
-    tag = "<TAG>activity:ftp/Read/ftp_read/Read</TAG>"
-    script = f'FileList("{tag}"); ReadFile("{tag}"); DBLookup("<TAG>endpoint:database/Stock</TAG>", $key)'
-    components = (read | {"polarity": "source"}, database, secret)
-    studio_export(pytester.path, f"<trans>{script}</trans>", *components, outcomes=[{"outcomeType": 1}])
-
-    _, result = paste(run, pytester, "--jitterbit-check=orders.json", ["Main"])
-
-    result.assert_outcomes(passed=1)
-
-
-def test_a_cycle_that_nothing_starts_has_a_root_and_input_files_are_named(run, export):
-    again = export.script("Again", 'ok = RunOperation("<TAG>Operations/Poll</TAG>")')
-    export.operation("Poll", export.source("Inbox", "FTP", file_name="*.csv"), again)
-    export.pack()
-    expected = ["def test_poll(jitterbit):", '    # Put the files for "Inbox" in place (ftp).']
-    run(CHECK).stdout.fnmatch_lines(expected, consecutive=True)
 
 
 def test_operations_that_cannot_run_are_counted_by_cause(run, export):
