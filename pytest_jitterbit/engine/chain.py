@@ -23,7 +23,7 @@ from .host import OWN_VARIABLES, Canceled, OperationHost
 from .organization import Organization
 from .queue import Job
 from .snapshots import Snapshots
-from .state import KnownSizes, Scope
+from .state import Scope
 from .steps import run_steps
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Chain(Task):
         # The operations that are under way, callers first.
         self.stack: list[OperationHost] = []
         self.scope: Scope = Scope()
-        self.snapshots: Snapshots = Snapshots(variables, self.scope.get(KnownSizes))
+        self.snapshots: Snapshots = Snapshots(variables)
         # A report for each cache entry whose life a read has cut short, and that nothing has renewed.
         self.shortened: dict[CacheKey, Callable[[], None]] = {}
         # The operations that led here by asynchronous calls.
@@ -169,7 +169,7 @@ class Chain(Task):
         if operation is caller.run.operation or operation in self.lineage:
             self._count_repeat(caller, operation)
         self.org.queue.before_adding(operation)
-        variables = caller.variables.snapshot()
+        variables = self.org.trace.secrets.watching(caller.variables.for_another_chain())
         self._dispatcher.submit(
             Chain(self._dispatcher, self.family, self.deployment, operation, variables, caller)
         )

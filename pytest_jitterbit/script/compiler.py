@@ -8,6 +8,7 @@ from ..errors import ScriptError, suggestion
 from . import containers, nodes, operators, runtime
 from .budget import PLATFORM_CALL_STEPS, steps_of
 from .emitter import Code, Emitter, Kind, Operand
+from .loans import Loan, loan_ending_at
 from .nodes import Node
 from .registry import FUNCTIONS, Builtin, Parameter
 from .scope import Scope
@@ -67,6 +68,8 @@ class Compiler:
         self._mocked = mocked
         self._traced = traced
         self._watched = watched
+        self._tree = tree
+        self._borrower = ""
 
     def error(self, message: str, node: Node) -> ScriptError:
         return self._source.error(message, node.line, node.column)
@@ -134,9 +137,37 @@ class Compiler:
         return self.emit.array([self.emit.shared(item) for item in self.values(node.items)])
 
     def _block(self, node: nodes.Block, used: bool) -> Code:
-        for statement in node.statements[:-1]:
+        statements, done = node.statements, 0
+        # A value that is used is kept, so the last statement can end a loan only if its value isn't.
+        for last in range(2, 0 if self._watched else len(statements) - used):
+            loan = loan_ending_at(statements, last, self._tree, self._mocked)
+            if loan and loan.first >= done:
+                self._discard_all(statements[done : loan.first])
+                self._lend(loan, statements)
+                done = last + 1
+        self._discard_all(statements[done:-1])
+        return self.statement(statements[-1], used) if done < len(statements) else self.emit.constant(None)
+
+    def _discard_all(self, statements: Sequence[Node]) -> None:
+        for statement in statements:
             self.statement(statement, used=False)
-        return self.statement(node.statements[-1], used) if node.statements else self.emit.constant(None)
+
+    def _lend(self, loan: Loan, statements: Sequence[Node]) -> None:
+        emit = self.emit
+
+        def operands() -> list[Code]:
+            lender = self.scope.read(loan.lender, unset_is_null=True)
+            return [self.scope.read(loan.local), lender, key]
+
+        self._borrower = loan.local.name.lower()
+        self._discard_all(statements[loan.first : loan.last - 1])
+        self._borrower = ""
+        key = emit.hold(self.value(loan.key))
+        emit.evaluate(emit.call(containers.borrow, *operands()))
+        self.statement(statements[loan.last - 1], used=False)
+        is_borrowed = emit.hold(emit.call(containers.is_borrowed, self.scope.read(loan.local)))
+        self.statement(statements[loan.last], used=False)
+        emit.evaluate(emit.call(containers.give_back, *operands(), is_borrowed))
 
     def _index(self, node: nodes.Index, used: bool) -> Code:
         base, *keys = self.values(node.children())
@@ -208,7 +239,8 @@ class Compiler:
 
     def write(self, place: Place, code: Code) -> Code:
         emit = self.emit
-        code = emit.shared(code)
+        if place.variable.name.lower() != self._borrower:
+            code = emit.shared(code)
         if not place.keys:
             return self.scope.write(place.variable, code)
         code = emit.hold(code)

@@ -4,12 +4,19 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 
 from . import nodes, runtime
 from .emitter import Code, Emitter
 from .usage import Usage
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
+
+
+@lru_cache(maxsize=8)
+def _by_key(fields: frozenset[str]) -> dict[str, str]:
+    """Each mapping of a transformation has the same fields."""
+    return {field.lower(): field for field in sorted(fields)}
 
 
 class Scope:
@@ -21,7 +28,7 @@ class Scope:
     def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
         self._emit = emitter
         self._fields = fields
-        self._fields_by_key = {field.lower(): field for field in sorted(fields)}
+        self._fields_by_key = _by_key(fields)
         self._written = Usage(tree).written_locals if fields else set()
         self._written_keys = {name.lower() for name in self._written}
         # The Python name of each, by its own in lower case.

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Mapping
 
 from ..errors import Missing, UnsupportedError
+from .containers import Prefix, prefix_of
 from .values import OwnedArray, OwnedDictionary, Value, share
 
 _OWNED = frozenset((OwnedArray, OwnedDictionary))
+_QUICKLY_COPIED = 100
 
 
 def variable_key(name: str) -> str:
@@ -16,7 +18,8 @@ def variable_key(name: str) -> str:
 class Variables(dict[str, Value]):
     """Globals by lower-case name, without the `$`. One that is unset reads as null.
 
-    `unavailable` holds the message to raise for each variable that has a value which we can't know.
+    `unavailable` holds the message to raise for each variable that has a value which we can't know, and a
+    `Prefix` for each that hasn't been copied yet.
     """
 
     __slots__ = ("unavailable",)
@@ -24,14 +27,24 @@ class Variables(dict[str, Value]):
     def __init__(
         self,
         values: Mapping[str, Value] | Iterable[tuple[str, Value]] = (),
-        unavailable: Mapping[str, str] | None = None,
+        unavailable: Mapping[str, str | Prefix] | None = None,
     ) -> None:
         self.update(values)
-        self.unavailable = unavailable or {}
+        self.unavailable = {} if unavailable is None else unavailable
 
-    def __missing__(self, key: str) -> None:
-        if key in self.unavailable:
-            raise UnsupportedError(self.unavailable[key], missing=Missing("variable", key))
+    def __missing__(self, key: str) -> Value:
+        if key not in self.unavailable:
+            return None
+        if isinstance(absent := self.unavailable[key], Prefix):
+            return absent.value()
+        raise UnsupportedError(absent, missing=Missing("variable", key))
+
+    def complete(self) -> "Variables":
+        """The same, with the copies made that were put off. Call this before listing them."""
+        if put_off := {key for key, absent in self.unavailable.items() if isinstance(absent, Prefix)}:
+            self.update((key, self[key]) for key in sorted(put_off))
+            self.unavailable = {key: why for key, why in self.unavailable.items() if key not in put_off}
+        return self
 
     def __repr__(self) -> str:
         # Values may be secrets, and pytest prints this in tracebacks.
@@ -45,3 +58,13 @@ class Variables(dict[str, Value]):
                 if type(value) in _OWNED:
                     share(value)
         return Variables(self, self.unavailable)
+
+    def for_another_chain(self) -> "Variables":
+        """A snapshot that spares a loop of asynchronous calls from copying a growing collection for each."""
+        prefixes = {
+            key: prefix
+            for key, value in self.items()
+            if type(value) in _OWNED and len(value) > _QUICKLY_COPIED and (prefix := prefix_of(value))  # type: ignore[arg-type]
+        }
+        rest = ((key, value) for key, value in self.items() if key not in prefixes)
+        return (Variables(rest, {**self.unavailable, **prefixes}) if prefixes else self).snapshot()

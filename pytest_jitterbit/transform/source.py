@@ -5,6 +5,8 @@ Every format is first read into nested dicts and lists, so one way of following 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
 from typing import Any
 
 from ..errors import ScriptError
@@ -156,13 +158,19 @@ class Source:
         self.data = data
         self.root = SourceNode(None, PathPart("", "$"), data.schema)
         self.root.current = data.tree
-        self.row = None if data.names is None else self._child(self.root, ROW, None)
+        self.row: SourceNode | None = None
+        if data.names is not None:
+            self.row = self._child(self.root, ROW, None)
         self.fields = frozenset(map(path_name, data.names or ()))
         if "." in data.records:
             record, _, wrappers = data.records.rpartition(".")
             node = self.node(f"{record}.")
             for part in parse_path(wrappers):
                 node = self._child(node, part, None, optional=True)
+
+    @cached_property
+    def _first_row(self) -> list[Any]:
+        return list(islice(self.row.below(), 1)) if self.row else []
 
     def node(self, path: str) -> SourceNode:
         node = self.row or self.root
@@ -194,7 +202,8 @@ class Source:
         node = parent.children[part] = SourceNode(parent, part, schema_child(parent.schema, part))
         if node.virtual:
             return node
-        for outer in parent.below():
+        # Asking a stream again for each field would parse its first row as often.
+        for outer in chain(self._first_row if parent is self.row else (), parent.below()):
             if (key := _key_in(outer, node, self.data.complete)) is not None:
                 node.key, node.found = key, True
                 return node

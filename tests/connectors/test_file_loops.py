@@ -1,5 +1,7 @@
 """A loop that takes the first matching file again and again."""
 
+import pytest
+
 
 def reading(jitterbit, files, *between):
     """Reads and deletes a file before and after each step."""
@@ -24,6 +26,7 @@ def test_files_that_come_and_go_meanwhile_are_taken_in_order(jitterbit):
     assert reading(jitterbit, files, write, change, "1").variables["seen"] == "bcabe"
 
 
+@pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
 def test_a_file_that_reaches_another_agent_meanwhile_is_a_hazard(jitterbit):
     files = jitterbit.project.temporary_storage()
     for name in "abcd":

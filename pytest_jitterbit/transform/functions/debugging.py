@@ -35,7 +35,9 @@ def debug_break(host: Host, condition: bool = True) -> bool:
 def _account(host: Host) -> str:
     own = current_locals()
     shared = {
-        f"${name}": value for name, value in host.variables.items() if not name.startswith("jitterbit.")
+        f"${name}": value
+        for name, value in host.variables.complete().items()
+        if not name.startswith("jitterbit.")
     }
     lines = [f"DebugBreak in {host.run.name!r}, at {current_location()}", *_assignments(own | shared)]
     progress = host.state(Transforming).progress
