@@ -21,6 +21,8 @@ MAX_ENTRY_BYTES = 32 * 2**20
 MAX_EXPORT_BYTES = 256 * 2**20
 
 _INDEX = "project.xml"
+# macOS adds a hidden twin of each file that it zips.
+_EXPORT_FILE = re.compile(r"(^|/)[^./][^/]*\.(jpk|json)$", re.IGNORECASE)
 _DAMAGE = (BadZipFile, EOFError, OSError, RuntimeError, ValueError, zlib.error)
 
 
@@ -108,12 +110,22 @@ class Archive(ExportFiles):
             kept = self._members[name := member.filename.replace("\\", "/")]
             if kept.CRC != member.CRC:
                 raise self.error(name, "is in the archive twice, with different contents.")
-        self._root = self._find_root(self._members)
+        # An export that someone has zipped again, to mail it, say.
+        self.inner = "" if any(name.endswith(_INDEX) for name in self._members) else self._only_export()
+        self._root = "" if self.inner else self._find_root(self._members)
         self.entries = {
             name.removeprefix(self._root): member
             for name, member in self._members.items()
             if name.startswith(self._root)
         }
+
+    def _only_export(self) -> str:
+        found = sorted(filter(_EXPORT_FILE.search, self._members))
+        if len(found) > 1:
+            raise ExportError(
+                f"{self._path} holds several exports. Unzip it, and load one: {', '.join(found)}"
+            )
+        return found[0] if found else ""
 
     def _open(self, name: str) -> IO[bytes]:
         member = self._members[name]

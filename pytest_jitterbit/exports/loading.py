@@ -52,7 +52,15 @@ def open_export(path: Path) -> ExportFiles | bytes:
     """The files of a Design Studio project, or else the JSON of Integration Studio."""
     if path.is_dir():
         return Folder(path)
-    data = read_file(path)
+    export = _opened(path, read_file(path))
+    if isinstance(export, Archive) and export.inner:
+        export = _opened(path / export.inner, export.read(export.inner))
+    if isinstance(export, Archive) and export.inner:
+        raise ExportError(f"{path} holds an export that was zipped more than once. Unzip it first.")
+    return export
+
+
+def _opened(path: Path, data: bytes) -> Archive | bytes:
     return Archive(path, data) if data.startswith(b"PK") or path.suffix.lower() == ".jpk" else data
 
 

@@ -13,6 +13,7 @@ from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
 from ..exploration.search import describe_failure, is_timeout, not_deterministic, search
 from ..exploration.token import Replay, ReplayToken, scenario_digest, stale, test_digest
+from . import timeouts
 from .fixtures import farthest_first, marked_settings
 from .hooks import add_section
 from .internals import check_can_rerun, reset_test, tear_down_for
@@ -60,6 +61,7 @@ class Explorer:
 
     def __init__(self, config: pytest.Config) -> None:
         self._everything = config.getoption("jitterbit_explore")
+        config.pluginmanager.register(timeouts, "jitterbit-timeouts")
         self._token = None
         if text := config.getoption("jitterbit_replay"):
             try:
@@ -152,10 +154,7 @@ class Explorer:
                 each.duration for each, _ in self._results if each.when == "call" and not _is_subtest(each)
             )
             if any(error and is_timeout(error) for _, error in self._results):
-                token = ReplayToken.of(chooser, item.nodeid)
-                raise _TimedOut(
-                    f"The timeout covers the whole search. It ended it at --jitterbit-replay={token}"
-                )
+                raise _TimedOut(timeouts.where_it_ended(chooser, item))
             return any(error for _, error in self._results)
 
         try:

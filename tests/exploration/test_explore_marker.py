@@ -1,4 +1,5 @@
 import re
+import signal
 from xml.etree import ElementTree
 
 import pytest
@@ -190,9 +191,13 @@ def test_outcomes(run_tests, source, outcomes, line):
     result.stdout.fnmatch_lines([line])
 
 
-def test_a_timeout_ends_the_search_and_names_its_schedule(run_tests):
-    source = """
-@pytest.mark.timeout(2)
+needs_alarm = pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="Here a timeout ends the process.")
+
+
+@pytest.mark.parametrize("method", [pytest.param("signal", marks=needs_alarm), "thread"])
+def test_a_timeout_ends_the_search_and_names_its_schedule(run_tests, method):
+    source = f"""
+@pytest.mark.timeout(5, method={method!r})
 @pytest.mark.jitterbit_explore
 def test_it(jitterbit):
     count = race(jitterbit)
@@ -200,10 +205,11 @@ def test_it(jitterbit):
         pass
 """
     result = run_tests(RACE + source, subprocess=True)
-    result.assert_outcomes(failed=1)
+    assert result.ret == pytest.ExitCode.TESTS_FAILED
     result.stdout.fnmatch_lines(["*Timeout*", "The timeout covers the whole search*--jitterbit-replay=*"])
 
 
+@needs_alarm
 def test_a_timeout_ends_the_search_of_a_scenario(run_tests):
     source = """
 @pytest.mark.timeout(2)

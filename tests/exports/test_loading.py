@@ -1,5 +1,8 @@
 """Finding, caching and overriding an export."""
 
+from pathlib import Path
+from zipfile import ZipFile
+
 import pytest
 
 from pytest_jitterbit.errors import ExportError, UnknownNameError, UnsupportedError
@@ -159,3 +162,25 @@ def test_a_negative_chunk_setting_stops_only_its_operation(export, deploy, key):
 
     with pytest.raises(UnsupportedError, match=f"Load, options.*{key} isn't a whole number"):
         deploy().run("Load")
+
+
+def zipped(path, members):
+    with ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return path
+
+
+def test_a_zipped_export_loads(export, tmp_path):
+    export.script("Greet", '"hello"')
+    packed = export.pack().read_bytes()
+    studio = Path(__file__).parents[2].joinpath("examples/exports/Contacts.json").read_bytes()
+
+    on_a_mac = zipped(tmp_path / "a.zip", {"Sent/Orders.JPK": packed, "__MACOSX/Sent/._Orders.JPK": b"x"})
+    assert list(load_project(on_a_mac).scripts) == ["Greet"]
+    assert load_project(zipped(tmp_path / "b.zip", {"Contacts.json": studio})).operations
+
+
+def test_a_zip_of_several_exports_lists_them(tmp_path):
+    with pytest.raises(ExportError, match="several exports. Unzip it, and load one: a.jpk, b.json"):
+        load_project(zipped(tmp_path / "both.zip", {"a.jpk": b"", "b.json": b""}))

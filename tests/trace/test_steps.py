@@ -1,3 +1,6 @@
+from contextlib import redirect_stdout
+from io import BytesIO, TextIOWrapper
+
 import pytest
 
 from pytest_jitterbit import Chunking, Csv, Invoke, ScriptError, SimulationError
@@ -133,3 +136,10 @@ def test_debug_break_in_a_long_loop_stops_printing(jitterbit, capsys):
     printed = capsys.readouterr().out
     assert printed.count("DebugBreak in 'script', at script, line 1") == 50
     assert "Give it a condition" in printed
+
+
+def test_debug_break_suits_a_terminal_that_is_not_utf_8(jitterbit):
+    with redirect_stdout(TextIOWrapper(BytesIO(), "cp1252", write_through=True)) as terminal:
+        jitterbit.evaluate('city = "Łódź"; DebugBreak()')
+
+    assert b"city = '\\u0141\xf3d\\u017a'" in terminal.buffer.getvalue()

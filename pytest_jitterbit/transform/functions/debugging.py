@@ -1,5 +1,7 @@
 """What stands in for the designer's debugger."""
 
+import sys
+
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...formats.brief import brief
@@ -26,7 +28,9 @@ def debug_break(host: Host, condition: bool = True) -> bool:
     breaks = host.state(Breaks)
     breaks.count += condition
     if condition and breaks.count <= _MOST_BREAKS:
-        print(_account(host))
+        # With `-s` this goes straight to the terminal, which may lack some characters.
+        encoding = sys.stdout.encoding or "utf-8"
+        print(_account(host).encode(encoding, "backslashreplace").decode(encoding))
     elif condition and breaks.count == _MOST_BREAKS + 1:
         print(f"DebugBreak prints {_MOST_BREAKS} times in a run. Give it a condition to see a later one.")
     return False
