@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ..connectors.files.model import FileRead, FileWrite
+from ..connectors.files.model import REMOTE_ADAPTERS, FileRead, FileWrite
 from ..connectors.previous import PreviousTarget
 from ..connectors.variable import VariableActivity
 from ..model.activities import Activity
@@ -111,7 +111,7 @@ def _feeds(target: Component, source: Component, perhaps: bool = False) -> bool:
         return variable_key(target.variable) == variable_key(source.variable)
     if not (isinstance(target, FileWrite) and isinstance(source, FileRead)):
         return False
-    is_remote = source.endpoint.adapter in ("ftp", "fileshare")
+    is_remote = source.endpoint.adapter in REMOTE_ADAPTERS
     servers = {
         each.server for each in (source, target) if is_remote and not isinstance(each.server, Encrypted)
     }

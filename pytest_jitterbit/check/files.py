@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fnmatch import fnmatchcase
 
 from ..analysis.references import Reference
 from ..connectors.files.model import FileActivity, FileRead, FileWrite
+from ..connectors.files.places import matcher
 from ..formats.placeholders import PLACEHOLDER
 from ..model.components import Encrypted, Operation, Script
 from ..script import nodes
@@ -52,7 +52,7 @@ def reads_from(source: FileRead, target: FileWrite) -> bool:
     if _COMPUTED in (source.filename, target.filename) or source.regular_expression:
         return False
     folders = {_plain(each.path) for each in (source, target) if not isinstance(each.path, Encrypted)}
-    return len(folders) < 2 and _fits(target.filename, source.filename.replace("[", "[[]"))
+    return len(folders) < 2 and _fits(target.filename, source.filename)
 
 
 def may_read_from(source: FileRead, target: FileWrite) -> bool:
@@ -69,7 +69,7 @@ def _may_agree(one: str, other: str) -> bool:
 
 
 def _fits(name: str, filter: str) -> bool:
-    return any(fnmatchcase(_plain(name), _plain(each)) for each in (filter, *filter.split(",")))
+    return bool(matcher(_plain(filter), False, False)(_plain(name)))
 
 
 def _plain(text: str) -> str:

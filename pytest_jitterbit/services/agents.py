@@ -26,8 +26,9 @@ class SimulatedAgent:
         # Unlike `public.name`, reading this doesn't single the agent out.
         self.label = label
         self.running = True
-        self.temporary = Disk("temporary", lambda: self._filesystem, TEMPORARY_ROOT, group.clock, group.gate)
-        self.local = Disk("local", lambda: self.fs, "/", group.clock, group.gate)
+        clock, gate = group.clock, group.gate
+        self.temporary = Disk("temporary", label, lambda: self._filesystem, TEMPORARY_ROOT, clock, gate)
+        self.local = Disk("local", label, lambda: self.fs, "/", clock, gate)
         self.public = Agent(self)
 
     @cached_property

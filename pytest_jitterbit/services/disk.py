@@ -112,18 +112,20 @@ class Disk:
     """One place that holds files: an agent's temporary storage or Local Storage, or a remote server.
 
     Paths are those of `clean_path`. Call `announce` before using a file, so that other chains can go first.
-    `area` is the same for disks that play the same part on each agent.
+    `area` is the same for disks that play the same part on each agent. `place` names the agent or server.
     """
 
     def __init__(
         self,
         area: str,
+        place: str,
         filesystem: Callable[[], FakeFilesystem],
         root: str,
         clock: SimulatedClock,
         gate: Gate,
     ) -> None:
         self.area = area
+        self.place = place
         self.root = root
         # By folder and name. Those of files that cleanup removed are kept apart, to explain a later miss.
         self.stamps: dict[str, dict[str, Stamp]] = {}
@@ -230,16 +232,12 @@ class Disk:
             raise OperationError(f"{path!r} can't be written, because it is a folder.")
         if file is None:
             parent.add_entry(file := GrowingFile(name, filesystem=self._filesystem()))
-        if append and (file.is_large_file() or isinstance(data, SizeOnly)):
-            file.set_large_file_size(file.size + len(data))
+        if isinstance(data, SizeOnly) or (append and file.is_large_file()):
+            file.set_large_file_size(len(data) + (file.size if append else 0))
         elif append and isinstance(file, GrowingFile):
             file.append(data)
-        elif append:
-            file.set_initial_contents(file.byte_contents + data)
-        elif isinstance(data, SizeOnly):
-            file.set_large_file_size(len(data))
         else:
-            file.set_initial_contents(data)
+            file.set_initial_contents(file.byte_contents + data if append else data)
         file.st_mtime = self._clock.micros / SECOND
         self.stamps.setdefault(folder, {})[name] = stamp
         self._cleaned.get(folder, {}).pop(name, None)

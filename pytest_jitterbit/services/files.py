@@ -59,8 +59,7 @@ class RemoteDisk(Disk):
     """The disk of an FTP server or a file share. Tests are given `public`."""
 
     def __init__(self, name: str, clock: SimulatedClock, gate: Gate) -> None:
-        super().__init__(f"remote {name}", lambda: self.fs, "/", clock, gate)
-        self.name = name
+        super().__init__(f"remote {name}", name, lambda: self.fs, "/", clock, gate)
         self.fs = new_filesystem()
         self.public = Remote(self)
 
@@ -70,7 +69,7 @@ class Remote(Sealed):
 
     def __init__(self, disk: RemoteDisk) -> None:
         self._disk = disk
-        self.name = disk.name
+        self.name = disk.place
         self.fs = disk.fs
         self.files = Files(disk)
 

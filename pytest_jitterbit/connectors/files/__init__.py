@@ -8,7 +8,7 @@ from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
-from .model import FileActivity, FileRead, FileWrite
+from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
 from .places import protocol_of
 
 
@@ -34,7 +34,7 @@ class FileStorage(Connector):
     def feed(self, component: FileActivity) -> Feed:
         if self.needs(component):
             return super().feed(component)
-        return Feed(is_outside=component.endpoint.adapter in ("ftp", "fileshare"))
+        return Feed(is_outside=component.endpoint.adapter in REMOTE_ADAPTERS)
 
     def read_step(self, host: Host, source: FileRead) -> list[Document]:
         files, system = super().read_step(host, source), host.system
@@ -74,9 +74,8 @@ class FileStorage(Connector):
 
     def envelope(self, host: Host, component: FileActivity) -> dict[str, object]:
         folder = component.path if isinstance(component.path, str) else ""
-        return {
-            "path": fill_but_keywords("/".join(filter(None, (folder, component.filename))), host.variables)
-        }
+        path = "/".join(filter(None, (folder, component.filename)))
+        return {"path": fill_but_keywords(path, host.variables)}
 
     def call_mock(self, host: Host, component: FileActivity, *arguments: object) -> Any:
         return call_mocked_server(host, component, protocol_of(component), *arguments)

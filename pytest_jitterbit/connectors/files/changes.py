@@ -11,7 +11,7 @@ _STORAGES = {"temporary": "Temporary Storage", "local": "Local Storage"}
 
 
 def place_name(disk: Disk) -> str:
-    return _STORAGES.get(disk.area) or disk.area.removeprefix("remote ")
+    return _STORAGES.get(disk.area) or disk.place
 
 
 class FileChanges(State):
@@ -22,29 +22,24 @@ class FileChanges(State):
     def __init__(self) -> None:
         # A file's pieces in order, or None once it is deleted.
         self._files: dict[tuple[Disk, str], list[bytes] | None] = {}
-        self._agents: dict[Disk, str] = {}
 
-    def note_write(self, disk: Disk, path: str, agent: str, appended: bytes | None) -> None:
+    def note_write(self, disk: Disk, path: str, appended: bytes | None) -> None:
         pieces = self._files.get((disk, path))
         if appended is not None and pieces:
             pieces.append(appended)
         else:
             self._files[disk, path] = [disk.get(path) or b""]
-        self._agents[disk] = agent
 
-    def note_deletion(self, disk: Disk, path: str, agent: str) -> None:
+    def note_deletion(self, disk: Disk, path: str) -> None:
         self._files[disk, path] = None
-        self._agents[disk] = agent
 
     def by_place(self) -> dict[str, dict[str, str | None]]:
         """An agent is named only where two have a file of one name, since any may get a run."""
         copies = Counter((disk.area, path) for disk, path in self._files)
         places: dict[str, dict[str, str | None]] = {}
-        for (disk, path), pieces in sorted(
-            self._files.items(), key=lambda file: (file[0][0].area, file[0][1])
-        ):
-            place = place_name(disk)
+        for disk, path in sorted(self._files, key=lambda file: (file[0].area, file[1])):
+            place, pieces = place_name(disk), self._files[disk, path]
             if copies[disk.area, path] > 1:
-                place += f" on {self._agents[disk]}"
+                place += f" on {disk.place}"
             places.setdefault(place, {})[path] = None if pieces is None else shown_bytes(join_bytes(pieces))
         return places

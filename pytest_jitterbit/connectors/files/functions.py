@@ -159,6 +159,7 @@ def delete_files(host: Host, source: str, filter: str = "") -> int:
     wanted.announce()
     hazards.check_delete(host, wanted, names := wanted.names())
     if not wanted.disk.has_folder(wanted.folder):
-        raise OperationError(f"DeleteFiles failed: there is no folder {wanted.folder!r} on {wanted.place}.")
+        place = wanted.disk.place
+        raise OperationError(f"DeleteFiles failed: there is no folder {wanted.folder!r} on {place}.")
     delete(host, wanted, names)
     return len(names)

@@ -4,7 +4,6 @@ from typing import Literal
 
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
-from ...services.agents import SimulatedAgent
 from ...services.disk import Disk, Stamp
 from ...trace.events import Event, OperationStarted, event
 from ...trace.hazards import hazard_kind
@@ -74,19 +73,13 @@ def _stamps(disk: Disk, wanted: Search) -> list[tuple[str, Stamp]]:
 def maybe_clean_early(host: Host, wanted: Search) -> None:
     if host.gate.explores and wanted.disk is host.agent.temporary:
         for name, stamp in _stamps(wanted.disk, wanted):
-            path = wanted.path(name)
-            if (
-                not stamp.writer
-                or stamp.removed
-                or host.is_under_way(stamp.writer.chain.root, or_descendants=True)
-            ):
-                continue
-            if host.gate.fault("cleanup", repr(path)):
+            path, writer = wanted.path(name), None if stamp.removed else stamp.writer
+            is_left_over = writer and not host.is_under_way(writer.chain.root, or_descendants=True)
+            if is_left_over and host.gate.fault("cleanup", repr(path)):
                 wanted.disk.clean_up(path, stamp, "cleanup removed it early")
 
 
 def check_read(host: Host, wanted: Search, found: list[str]) -> None:
-    here = host.agent
     # A read that found nothing, because nothing was ever written, shows no hazard to be absent.
     if found:
         host.could_arise(UNFLUSHED_READ)
@@ -102,7 +95,7 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
                 "Call FlushFile before reading.",
             )
     writer_of_missed = None
-    if wanted.disk in (here.temporary, here.local):
+    if wanted.disk in (host.agent.temporary, host.agent.local):
         if found:
             host.could_arise(AGENT_AFFINITY)
             host.could_arise(EXPIRED_FILE)
@@ -110,16 +103,15 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
         if not (found or writer_of_missed):
             host.state(Misses).add(wanted, host.run)
     if not found:
-        missed = FileUsed(host.run, "missed", wanted.path(wanted.filter), wanted.place, writer_of_missed)
-        host.record(missed)
+        path = wanted.path(wanted.filter)
+        host.record(FileUsed(host.run, "missed", path, wanted.disk.place, writer_of_missed))
 
 
 def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStarted | None:
     """Report the first file of each kind of trouble, and return the writer of one that is involved."""
-    agents, chain = host.agents.members, host.run.chain
+    disks, chain = _on_each_agent(host, wanted.disk), host.run.chain
     unbound = expired = None
-    for agent in agents:
-        disk = agent.temporary if wanted.disk.area == "temporary" else agent.local
+    for disk in disks:
         for name, stamp in _stamps(disk, wanted):
             own = wanted.disk.stamp(wanted.path(name)) if name in found else None
             if own and own.replaced and own.writer and own.writer.chain is chain:
@@ -131,7 +123,7 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
             if stamp.removed:
                 expired = expired or (name, stamp)
             if writer or (stamp.writer is None and not stamp.removed and name not in found):
-                unbound = unbound or (name, writer, agent)
+                unbound = unbound or (name, writer, disk)
     if expired:
         name, stamp = expired
         author = repr(stamp.writer.name) if stamp.writer else "The test"
@@ -140,9 +132,9 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
             f"{author} wrote {wanted.path(name)!r}, but {stamp.removed}. Keep data that must outlast "
             "a chain in the cloud cache or Cloud Datastore.",
         )
-    if unbound and len(agents) > 1:
-        name, writer, agent = unbound
-        _report_unbound(host, wanted.path(name), writer, agent, name in found)
+    if unbound and len(disks) > 1:
+        name, writer, disk = unbound
+        _report_unbound(host, wanted.path(name), writer, disk, name in found)
     return unbound[1] if unbound else None
 
 
@@ -150,29 +142,27 @@ def _report_unbound(
     host: Host,
     path: str,
     writer: OperationStarted | None,
-    agent: SimulatedAgent,
+    disk: Disk,
     found: bool,
     reader: OperationStarted | None = None,
 ) -> None:
     reader = reader or host.run
     outcome = "didn't find it"
     if found:
-        outcome = "found it only by chance" if agent is reader.agent else "found a different copy"
+        outcome = "found it only by chance" if disk.place == reader.agent.label else "found a different copy"
     host.hazard(
         AGENT_AFFINITY,
-        f"{repr(writer.name) if writer else 'The test'} wrote {path!r} on {agent.label}. {reader.name!r}, in "
+        f"{repr(writer.name) if writer else 'The test'} wrote {path!r} on {disk.place}. {reader.name!r}, in "
         f"another chain, looked on {reader.agent.label} and {outcome}. Each agent has its own disk, and only "
         "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
         "the cloud cache. If your group has a single agent, set agents=1.",
     )
 
 
-def _twins(host: Host, disk: Disk) -> list[tuple[SimulatedAgent, Disk]]:
-    """That disk on each agent. There are none if it is a server's, or if there is only one agent."""
-    agents = host.agents.members
-    if len(agents) == 1 or disk not in (host.agent.temporary, host.agent.local):
-        return []
-    return [(each, each.temporary if disk.area == "temporary" else each.local) for each in agents]
+def _on_each_agent(host: Host, disk: Disk) -> list[Disk]:
+    """The disks that play the same part as this one. There are none if it is a server's."""
+    disks = (each for agent in host.agents.members for each in (agent.temporary, agent.local))
+    return [each for each in disks if each.area == disk.area]
 
 
 def _is_foreign(host: Host, stamp: Stamp | None) -> bool:
@@ -182,37 +172,36 @@ def _is_foreign(host: Host, stamp: Stamp | None) -> bool:
 
 def check_write(host: Host, disk: Disk, path: str, append: bool) -> None:
     """An append needs the earlier data, and a read that came first may have needed this."""
-    if not (twins := _twins(host, disk)):
+    if len(twins := _on_each_agent(host, disk)) < 2:
         return
     for reader in host.state(Misses).covering(disk, path):
         if reader.chain is not host.run.chain:
-            _report_unbound(host, path, host.run, host.agent, False, reader)
+            _report_unbound(host, path, host.run, disk, False, reader)
     if not append or host.state(Deletions).covering(disk, path):
         return
     own = disk.stamp(path)
     if own is None or own.writer is None or own.writer.chain is not host.run.chain:
-        for agent, twin in twins:
+        for twin in twins:
             if (stamp := twin.stamp(path)) and _is_foreign(host, stamp):
                 host.could_arise(AGENT_AFFINITY)
-                _report_unbound(host, path, stamp.writer, agent, disk.size(path) is not None)
+                _report_unbound(host, path, stamp.writer, twin, disk.size(path) is not None)
                 return
 
 
 def check_delete(host: Host, wanted: Search, found: list[str]) -> None:
     """A chain that goes on to write such a file was only clearing its own disk, so this waits for its end."""
-    twins = _twins(host, wanted.disk)
-    if twins:
-        host.state(Deletions).add(wanted, host.run)
-    files = ((agent, name, stamp) for agent, twin in twins for name, stamp in _stamps(twin, wanted))
+    if len(twins := _on_each_agent(host, wanted.disk)) < 2:
+        return
+    host.state(Deletions).add(wanted, host.run)
+    files = ((twin, name, stamp) for twin in twins for name, stamp in _stamps(twin, wanted))
     if foreign := next((each for each in files if _is_foreign(host, each[2])), None):
-        agent, name, stamp = foreign
+        twin, name, stamp = foreign
         host.could_arise(AGENT_AFFINITY)
 
         def report(succeeded: bool) -> None:
-            if not any(
-                each.writer and not _is_foreign(host, each) for _, each in _stamps(wanted.disk, wanted)
-            ):
-                _report_unbound(host, wanted.path(name), stamp.writer, agent, name in found)
+            here = _stamps(wanted.disk, wanted)
+            if not any(each.writer and not _is_foreign(host, each) for _, each in here):
+                _report_unbound(host, wanted.path(name), stamp.writer, twin, name in found)
 
         host.at_end(report, of=Lifetime.CHAIN)
 

@@ -8,6 +8,8 @@ from ...model.activities import Activity, TextOptions
 from ...model.components import Encrypted
 from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
 
+REMOTE_ADAPTERS = ("ftp", "fileshare")
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class FileActivity(Activity):

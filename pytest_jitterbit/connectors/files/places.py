@@ -19,7 +19,7 @@ from ...services.clock import SimulatedClock
 from ...services.disk import Disk, clean_path
 from ...services.files import RemoteDisk
 from ..replies import Protocol, side_of
-from .model import FileActivity, FileRead
+from .model import REMOTE_ADAPTERS, FileActivity, FileRead
 
 # An FTP server's reply when a file or a folder is missing.
 FILE_UNAVAILABLE = 550
@@ -60,9 +60,9 @@ def find_server(name: str, components: Iterable[Component]) -> str | Encrypted:
     """The server that has this name, or that the endpoint or activity with this name uses."""
     servers: dict[object, str | Encrypted] = {}
     for each in components:
-        if isinstance(each, FileActivity) and each.endpoint.adapter in ("ftp", "fileshare"):
+        if isinstance(each, FileActivity) and each.endpoint.adapter in REMOTE_ADAPTERS:
             servers |= dict.fromkeys((each.name, each.tag, each.endpoint.name, each.server), each.server)
-        elif isinstance(each, Endpoint) and each.adapter in ("ftp", "fileshare"):
+        elif isinstance(each, Endpoint) and each.adapter in REMOTE_ADAPTERS:
             servers.setdefault(each.name, each.name)
     if name not in servers:
         raise unknown("FTP server or file share", name, [key for key in servers if isinstance(key, str)])
@@ -78,18 +78,16 @@ def require_local_files(host: Host) -> None:
         raise OperationError(_LOCAL_FILES_DISABLED)
 
 
-def disk_of(host: Host, activity: FileActivity) -> tuple[Disk, str]:
-    agent = host.agent
+def disk_of(host: Host, activity: FileActivity) -> Disk:
     if activity.endpoint.adapter == "tempstorage":
-        return agent.temporary, agent.label
+        return host.agent.temporary
     if activity.endpoint.adapter == "localstorage":
         require_local_files(host)
-        return agent.local, agent.label
+        return host.agent.local
     server = activity.server
     if isinstance(server, str):
         server = fill_setting(host, server, f"the server of {activity.name!r}")
-    remote = host.state(Remotes).at(server, host.variables, host.clock, host.gate)
-    return remote, remote.name
+    return host.state(Remotes).at(server, host.variables, host.clock, host.gate)
 
 
 def folder_of(
@@ -107,7 +105,6 @@ class Search(NamedTuple):
 
     activity: FileRead
     disk: Disk
-    place: str
     folder: str
     filter: str
     exact: str
@@ -156,15 +153,15 @@ def search(host: Host, activity: FileRead, path: str = "", filter: str = "") -> 
     """A path or a filter given here replaces the activity's own."""
     for put in host.state(Awaited).pop(activity, ()):
         put(host)
-    disk, place = disk_of(host, activity)
-    folder = folder_of(host, path or activity.path)
-    inner, own_filter = split_filter(activity, fill_path(host, filter or activity.filename))
-    folder, filter, elsewhere = f"{folder}/{inner}", own_filter, bool(path or (filter and inner))
-    if activity.regular_expression or activity.ignore_case or re.search("[*?,]", filter):
-        matches = matcher(filter, activity.regular_expression, activity.ignore_case)
-        return Search(activity, disk, place, clean_path(folder), filter, "", matches, elsewhere)
-    return Search(activity, disk, place, clean_path(folder), filter, filter, filter.__eq__, elsewhere)
+    disk, folder = disk_of(host, activity), folder_of(host, path or activity.path)
+    inner, names = split_filter(activity, fill_path(host, filter or activity.filename))
+    elsewhere = bool(path or (filter and inner))
+    if activity.regular_expression or activity.ignore_case or re.search("[*?,]", names):
+        exact, matches = "", matcher(names, activity.regular_expression, activity.ignore_case)
+    else:
+        exact, matches = names, names.__eq__
+    return Search(activity, disk, clean_path(f"{folder}/{inner}"), names, exact, matches, elsewhere)
 
 
 def describe_miss(wanted: Search) -> str:
-    return f"File not found: nothing matches {wanted.path(wanted.filter)!r} on {wanted.place}."
+    return f"File not found: nothing matches {wanted.path(wanted.filter)!r} on {wanted.disk.place}."

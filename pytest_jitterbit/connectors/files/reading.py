@@ -10,21 +10,13 @@ from ...formats.patterns import example_of, name_for
 from ...model.components import Encrypted
 from ...script.budget import LISTED_FILE_STEPS, READ_FILE_STEPS
 from ...services.access import Mode
-from ...services.disk import Stamp, clean_path
+from ...services.disk import Disk, Stamp, clean_path
 from ...trace.events import FoundNothing
 from . import hazards
 from .changes import FileChanges, place_name
 from .hazards import FileUsed
-from .model import FileRead
-from .places import (
-    FILE_UNAVAILABLE,
-    Search,
-    describe_miss,
-    folder_of,
-    protocol_of,
-    require_local_files,
-    search,
-)
+from .model import REMOTE_ADAPTERS, FileRead
+from .places import FILE_UNAVAILABLE, Search, describe_miss, protocol_of, require_local_files, search
 from .writing import store
 
 
@@ -90,8 +82,7 @@ def load(host: Host, wanted: Search, name: str) -> Document:
     host.gate.touch((wanted.disk.area, path), Mode.READ)
     if stamp := wanted.disk.stamp(path):
         stamp.was_read = True
-    used = FileUsed(host.run, "read", path, wanted.place, stamp.writer if stamp else None)
-    host.record(used)
+    host.record(FileUsed(host.run, "read", path, wanted.disk.place, stamp.writer if stamp else None))
     data = wanted.disk.get(path)
     assert data is not None
     return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", wanted.activity)
@@ -109,7 +100,7 @@ def read(host: Host, activity: FileRead) -> list[Document]:
         host.at_end(lambda succeeded: delete(host, trigger, triggers if succeeded else []))
     wanted = search(host, activity)
     names = find(host, wanted)
-    if activity.endpoint.adapter in ("ftp", "fileshare"):
+    if activity.endpoint.adapter in REMOTE_ADAPTERS:
         names = names[: _limit(host, "source.file_limit")]
     documents = [load(host, wanted, name) for name in names]
     if not documents:
@@ -121,37 +112,37 @@ def read(host: Host, activity: FileRead) -> list[Document]:
 def delete(host: Host, wanted: Search, names: list[str]) -> None:
     for name in names:
         wanted.disk.announce(wanted.path(name), Mode.WRITE, "deleted")
-        _remove(host, wanted, name)
+        _remove(host, wanted.disk, wanted.path(name))
 
 
-def _remove(host: Host, wanted: Search, name: str) -> None:
-    wanted.disk.remove(wanted.path(name))
-    host.state(FileChanges).note_deletion(wanted.disk, wanted.path(name), host.agent.label)
+def _remove(host: Host, disk: Disk, path: str) -> None:
+    disk.remove(path)
+    host.state(FileChanges).note_deletion(disk, path)
 
 
 def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool) -> None:
-    activity = wanted.activity
+    activity, disk = wanted.activity, wanted.disk
     keep_in = activity.success_folder if succeeded else activity.error_folder
     for sequence, name in enumerate(names, 1):
+        path = wanted.path(name)
         if keep_in:
-            wanted.disk.announce(wanted.path(name), Mode.READ, "copied")
-            if (data := wanted.disk.get(wanted.path(name))) is not None:
+            disk.announce(path, Mode.READ, "copied")
+            if (data := disk.get(path)) is not None:
                 _keep_copy(host, keep_in, name, data)
         if succeeded and activity.rename:
             renamed = clean_path(wanted.folder, fill_path(host, activity.rename, name, sequence))
-            wanted.disk.announce(wanted.path(name), Mode.WRITE, "renamed")
-            if (data := wanted.disk.get(wanted.path(name))) is not None:
-                hazards.check_rename(host, wanted.disk, wanted.path(name), renamed)
-                _remove(host, wanted, name)
-                store(host, wanted.disk, renamed, data, Stamp(host.run, was_read=True))
+            disk.announce(path, Mode.WRITE, "renamed")
+            if (data := disk.get(path)) is not None:
+                hazards.check_rename(host, disk, path, renamed)
+                _remove(host, disk, path)
+                store(host, disk, renamed, data, Stamp(host.run, was_read=True))
     if succeeded and activity.delete:
         delete(host, wanted, names)
 
 
 def _keep_copy(host: Host, folder: str | Encrypted, name: str, data: bytes) -> None:
     """Success and error folders are on the agent."""
-    path = clean_path(
-        folder.setting if isinstance(folder, Encrypted) else folder_of(host, folder, name), name
-    )
+    filled = folder.setting if isinstance(folder, Encrypted) else fill_path(host, folder, name)
+    path = clean_path(filled, name)
     host.agent.local.announce(path, Mode.WRITE, "wrote")
     store(host, host.agent.local, path, data, Stamp(host.run))

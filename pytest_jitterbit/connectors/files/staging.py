@@ -13,8 +13,8 @@ from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
 from ...model.project import BaseProject
 from ...script.variables import Variables
-from ...services.disk import Disk, Stamp, clean_path
-from .model import FileRead
+from ...services.disk import Stamp, clean_path
+from .model import REMOTE_ADAPTERS, FileRead
 from .places import Awaited, Remotes, matcher, split_filter
 
 # By name. The file that is named "" is to be called after the source's filter.
@@ -85,13 +85,10 @@ def _put(
 ) -> None:
     inner, filter = split_filter(source, filled(source.filename))
     folder = filled(source.path) if isinstance(source.path, str) else ""
-    agents, disks = org.agents.members, list[Disk]()
-    if source.endpoint.adapter == "tempstorage":
-        disks += [agent.temporary for agent in agents]
-    elif source.endpoint.adapter == "localstorage":
-        disks += [agent.local for agent in agents]
-    else:
-        disks.append(org.scope.get(Remotes).at(source.server, variables, org.clock, org.scheduler))
+    agents, adapter = org.agents.members, source.endpoint.adapter
+    disks = [agent.temporary if adapter == "tempstorage" else agent.local for agent in agents]
+    if adapter in REMOTE_ADAPTERS:
+        disks = [org.scope.get(Remotes).at(source.server, variables, org.clock, org.scheduler)]
     for name, data in staged.items():
         path = clean_path(folder, inner, filled(name) if name else name_for(filter))
         for disk, agent in zip(disks, agents, strict=False):
@@ -112,9 +109,8 @@ def _may_fit(source: FileRead, name: str) -> bool:
 
 def _is_read_with_other_filters(source: FileRead, project: BaseProject) -> bool:
     """As by `ReadFile(source, "other.txt")`."""
-    references = (
-        each for script in project.components.all_scripts() for each in references_in(project, script)
-    )
+    scripts = project.components.all_scripts()
+    references = (each for script in scripts for each in references_in(project, script))
     return any(
         each.target is source and not (each.call and len(each.call.arguments) == 1) for each in references
     )

@@ -28,7 +28,6 @@ class Destination(NamedTuple):
 
     activity: FileWrite
     disk: Disk
-    place: str
     path: str
     template: str
 
@@ -44,21 +43,17 @@ def worth_writing(activity: FileWrite, documents: list[Document]) -> list[Docume
 
 
 def destination(
-    host: Host,
-    activity: FileWrite,
-    filename: str = "",
-    source: Document | None = None,
-    sequence: int = 1,
+    host: Host, activity: FileWrite, filename: str = "", source: Document | None = None, sequence: int = 1
 ) -> Destination:
     """`source` is the data to write, whose name and variables may be part of the path."""
     source = source or Document("")
-    disk, place = disk_of(host, activity)
+    disk = disk_of(host, activity)
     template = filename or activity.filename
     name = fill_path(host, template, source.name, sequence, source.variables)
     if not clean_path(name) or name.endswith(("/", "\\")):
         raise OperationError(f"{activity.name!r} has no file to write: the name {template!r} is empty.")
     folder = folder_of(host, activity.path, source.name, source.variables)
-    return Destination(activity, disk, place, clean_path(folder, name), template)
+    return Destination(activity, disk, clean_path(folder, name), template)
 
 
 def write(host: Host, activity: FileWrite, documents: list[Document]) -> int:
@@ -67,9 +62,8 @@ def write(host: Host, activity: FileWrite, documents: list[Document]) -> int:
     for sequence, document in enumerate(documents, 1):
         if document.content or not activity.skip_empty:
             target = destination(host, activity, "", document, sequence)
-            files.setdefault((target.path, sequence if document.own_file else 0), (target, []))[1].append(
-                document
-            )
+            _, parts = files.setdefault((target.path, sequence if document.own_file else 0), (target, []))
+            parts.append(document)
     written = set()
     for target, parts in files.values():
         if target.path in written and not activity.append:
@@ -98,7 +92,7 @@ def save(host: Host, target: Destination, parts: list[Document]) -> None:
             stamp.replaced = same_chain and before.replaced
         appending = append and bool(size)
         store(host, disk, path, write_bytes(host, target.activity, parts, appending), stamp, appending)
-    host.record(FileUsed(host.run, "wrote", path, target.place))
+    host.record(FileUsed(host.run, "wrote", path, disk.place))
 
 
 def _creates_folders(host: Host, activity: FileWrite) -> bool:
@@ -111,13 +105,13 @@ def _creates_folders(host: Host, activity: FileWrite) -> bool:
 def _require_folder(host: Host, target: Destination) -> None:
     if _creates_folders(host, target.activity):
         return
-    folder = dirname(target.path)
-    target.disk.announce_listing(folder)
-    if not target.disk.has_folder(folder):
-        if ftp := protocol_of(target.activity):
+    activity, disk, folder = target.activity, target.disk, dirname(target.path)
+    disk.announce_listing(folder)
+    if not disk.has_folder(folder):
+        if ftp := protocol_of(activity):
             host.system[ftp.code] = FILE_UNAVAILABLE
         raise OperationError(
-            f"There is no folder {folder!r} on {target.place}, and {target.activity.name!r} doesn't create "
+            f"There is no folder {folder!r} on {disk.place}, and {activity.name!r} doesn't create "
             "folders. If the real one exists, have the test write a file in it first."
         )
 
@@ -132,7 +126,7 @@ def store(host: Host, disk: Disk, path: str, data: bytes, stamp: Stamp, append: 
                 f"{path!r} would be {size:,} bytes, over a cloud agent's limit of 50 GB a file."
             )
     disk.put(path, data, stamp, append)
-    host.state(FileChanges).note_write(disk, path, agent.label, data if append else None)
+    host.state(FileChanges).note_write(disk, path, data if append else None)
     if disk is agent.temporary and cloud:
         reason = "a cloud agent removed it when that chain ended"
         host.at_end(lambda _: disk.clean_up(path, stamp, reason), of=Lifetime.RUN)
