@@ -34,6 +34,7 @@ class Settings:
     unique_keyword: str = "guid"
     datastore_tier: str = "beta"
     max_repeats: int = 10_000
+    max_scheduled_runs: int = 200_000
     max_script_steps: int = 15_000_000
     max_text_length: int = 150_000_000
     max_array_length: int = 10_000_000

@@ -73,6 +73,8 @@ class OperationHost:
     position: int | None = None
     _cache: SimulatedCache | None = None
     last_error = ""
+    # The snapshot after the latest step, unless a hook may have changed the globals since.
+    after_steps: Variables | None = None
     began = finished = actions_canceled = child_failed = _warned = _informed = False
 
     def __init__(self, chain: "Chain", job: Job, payload: Payload) -> None:
@@ -151,8 +153,9 @@ class OperationHost:
         self._close(Status.CANCELED, reason)
 
     def _close(self, status: Status, error: str | None = None, location: Location | None = None) -> None:
+        variables = self.after_steps if error is None and self.after_steps else self.snapshot()
         self.ending = OperationEnded(
-            self.run, status, error, location, self.clock.micros, self.began, self.finished, self.snapshot()
+            self.run, status, error, location, self.clock.micros, self.began, self.finished, variables
         )
         self.org.trace.record(self.ending)
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, islice, takewhile, tee
 
 from ..analysis.variables import refuse_near_miss
 from ..errors import SimulationError, UnknownNameError, UnsupportedError, unknown
@@ -220,13 +221,30 @@ def driver_of(runner: Runner) -> Driver:
     return runner._driver
 
 
+@dataclass
+class _Times:
+    """When a schedule is next due, if ever, and when after that."""
+
+    later: Iterator[int]
+    next: int | None = None
+
+    def until(self, micros: int) -> Iterator[int]:
+        if self.next is not None and self.next <= micros:
+            self.later, ahead = tee(self.later)
+            yield self.next
+            yield from takewhile(micros.__ge__, ahead)
+
+
 class Timetable:
     """Starts the operations whose schedules are enabled, as the clock passes their times."""
 
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        # Timers can't be cancelled, so each checks that its token is still the current one.
-        self._enabled: dict[tuple[Deployment, Operation], object] = {}
+        # Timers can't be cancelled, so each checks that its times are still the current ones.
+        self._enabled: dict[tuple[Deployment, Operation], _Times] = {}
+        self._fired = 0
+        clock = driver.org.clock
+        self._travel, clock.travel = clock.travel, self._travel_within_limit
 
     def enable(self, deployment: Deployment, operation: Operation) -> None:
         schedule, clock = operation.schedule, self._driver.org.clock
@@ -237,14 +255,17 @@ class Timetable:
                 f"The schedule of {operation.name!r} can't be run because {schedule.reason}."
             )
         times = schedule.times_after(clock.now, zone(schedule.timezone) if schedule.timezone else clock.zone)
-        token = self._enabled[deployment, operation] = object()
+        due = self._enabled[deployment, operation] = _Times(map(clock.to_micros, times))
 
         def arm(last: Chain | None) -> None:
-            if due := next(times, None):
-                clock.call_at(clock.to_micros(due), partial(fire, last))
+            due.next = next(due.later, None)
+            if due.next is not None:
+                clock.call_at(due.next, partial(fire, last))
 
         def fire(last: Chain | None) -> None:
-            if self._enabled.get((deployment, operation)) is token:
+            if self._enabled.get((deployment, operation)) is due:
+                self._fired += 1
+                self._check_limit(self._fired, operation)
                 still_going = last is not None and not (last.ended or last.family.abandoned)
                 arm(last if still_going else launch(last))
 
@@ -258,3 +279,19 @@ class Timetable:
 
     def disable(self, deployment: Deployment, operation: Operation) -> None:
         self._enabled.pop((deployment, operation), None)
+
+    def _travel_within_limit(self, micros: int) -> None:
+        """Counting the runs takes a moment, where making them might take hours."""
+        runs, limit = self._fired, self._driver.org.settings.max_scheduled_runs
+        for (_, operation), due in self._enabled.items():
+            runs += sum(1 for _ in islice(due.until(micros), limit + 1))
+            self._check_limit(runs, operation)
+        self._travel(micros)
+
+    def _check_limit(self, runs: int, operation: Operation) -> None:
+        if runs > (limit := self._driver.org.settings.max_scheduled_runs):
+            raise SimulationError(
+                f"The schedule of {operation.name!r} would take this test past {limit:,} scheduled runs. "
+                "Call jitterbit.disable_schedules() before a long move of the clock or, if so many are "
+                "meant, raise the setting max_scheduled_runs."
+            )

@@ -26,6 +26,8 @@ def run_steps(host: OperationHost) -> None:
     finally:
         host.position = None
         host.scopes[Lifetime.STEP].end(succeeded=False)
+    if scope.hooks:
+        host.after_steps = None
     scope.end(succeeded=True)
 
 
@@ -55,7 +57,8 @@ def _run_steps(host: OperationHost) -> None:
             elif completed and (isinstance(step, Script) or payload.value is not value):
                 output = kept.value(payload.value)
                 data = output if documents is None else data
-            host.org.trace.record(StepFinished(host.run, position, completed, given, output, host.snapshot()))
+            host.after_steps = variables = host.snapshot()
+            host.org.trace.record(StepFinished(host.run, position, completed, given, output, variables))
         if is_source and payload.documents == []:
             always = host.settings.always_run_success_operation
             host.actions_canceled |= not (always or operation.run_success_without_files)

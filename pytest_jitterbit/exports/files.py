@@ -19,6 +19,9 @@ Element = etree._Element
 
 MAX_ENTRY_BYTES = 32 * 2**20
 MAX_EXPORT_BYTES = 256 * 2**20
+# Once parsed, the tiniest element or value takes some 200 bytes, so a limit on bytes isn't enough.
+MAX_PARTS = 4_000_000
+MAX_FILES = 100_000
 
 _INDEX = "project.xml"
 # macOS adds a hidden twin of each file that it zips.
@@ -41,6 +44,8 @@ class ExportFiles(ABC):
         self._path = path
         self._root = ""
         self._unpacked = 0
+        self._parts: dict[str, int] = {}
+        self._kept_parts = 0
 
     @abstractmethod
     def _open(self, name: str) -> IO[bytes]: ...
@@ -77,7 +82,19 @@ class ExportFiles(ABC):
             raise self.error(entry, f"unpacks to more than the limit of {MAX_ENTRY_BYTES >> 20} MiB.")
         if self._unpacked > MAX_EXPORT_BYTES:
             raise self.error(entry, f"takes the export past the limit of {MAX_EXPORT_BYTES >> 20} MiB.")
+        self._count_parts(entry, data)
         return data
+
+    def _count_parts(self, entry: str, data: bytes) -> None:
+        parts = data.count(b"<") + data.count(b"=")
+        # A cached structure's XML is let go as soon as it has been read, so those don't add up.
+        if not entry.startswith("cache/"):
+            self._kept_parts += parts - self._parts.get(entry, 0)
+            self._parts[entry] = parts
+        if max(parts, self._kept_parts) > MAX_PARTS:
+            raise self.error(
+                entry, f"takes the export past the limit of {MAX_PARTS:,} XML tags and attributes."
+            )
 
     def _find_root(self, names: Collection[str]) -> str:
         """The folder of the shallowest index. Of several environments, the one that was open last."""
@@ -101,6 +118,9 @@ class Archive(ExportFiles):
 
     def __init__(self, path: Path, data: bytes) -> None:
         super().__init__(path)
+        # Each entry of a zip file's directory starts with this signature.
+        if data.count(b"PK\x01\x02") > MAX_FILES:
+            raise ExportError(f"{path} holds more than the limit of {MAX_FILES:,} files.")
         try:
             self._zip = ZipFile(BytesIO(data))
         except _DAMAGE as error:

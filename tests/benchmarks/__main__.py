@@ -7,6 +7,7 @@ PARTS = [
     ["suites"],
     ["cases"],
     ["scale"],
+    ["growth"],
     ["export_load"],
     ["format_pairs"],
     ["wide_transformations"],

@@ -23,7 +23,13 @@ def loop(jitterbit, n, body, before="", ends="true", **variables):
     script = f'{before}\ni = 0; While(i < $n, $i = i; {body}; i++); If(!({ends}), RaiseError("Wrong result"))'
     jitterbit.project.operation("Main", script)
     variables |= {"n": n, "jitterbit.scripting.while.max_iterations": 10**7}
-    return partial(jitterbit.run, "Main", variables)
+
+    def work():
+        run = jitterbit.run("Main", variables)
+        assert run.status.succeeded, run.error
+        return run
+
+    return work
 
 
 def calls(jitterbit, n, *steps, **options):
@@ -67,10 +73,9 @@ LOOPS = {
     "a pattern for each record": ("", 'last = RegExReplace("a" + i, "a(" + i + ")", "$1")', "last == $n - 1"),
     "cache entries": ("", 'WriteCache("k" + i, i); last = ReadCache("k" + i)', "last == $n - 1"),
     "e-mails": ("", 'SendEmail("a@example.com", "b@example.com", "No. " + i, "Text")', "true"),
-    "Now_": ("", "Now_()", "true"),
 }
 for name, (before, body, ends) in LOOPS.items():
-    WORKLOADS[name] = partial(loop, body=body, before=before, ends=ends), 2000
+    WORKLOADS[name] = partial(loop, body=body, before=before, ends=ends), 4000
 
 
 @workload(300)
@@ -126,6 +131,12 @@ for name, script, ends in (
 
 @workload(500)
 def asynchronous_calls_with_a_growing_dictionary(jitterbit, n):
+    jitterbit.project.operation("Child", "$own = $i")
+    return loop(jitterbit, n, '$d["k" + i] = i; RunOperation("Child", false)')
+
+
+@workload(500)
+def asynchronous_calls_that_read_it(jitterbit, n):
     jitterbit.project.operation("Child", 'If(Length($d) != $i + 1, RaiseError("Wrong result"))')
     return loop(jitterbit, n, '$d["k" + i] = i; RunOperation("Child", false)')
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit import Schedule
+from pytest_jitterbit import Schedule, SimulationError
 
 
 @pytest.fixture
@@ -113,3 +113,28 @@ def test_there_must_be_a_schedule_to_enable(org, project, names):
 def test_a_wrong_schedule_is_refused_where_it_is_written(rule, message):
     with pytest.raises((ValueError, KeyError), match=message):
         Schedule(**rule)
+
+
+def test_years_of_a_frequent_schedule_are_refused_before_any_run(org, starts):
+    with pytest.raises(SimulationError, match="'Job' would take this test past 200,000 scheduled runs"):
+        starts(Schedule(every_minutes=1), days=3650)
+
+    assert org.runs == []
+    org.clock.advance(minutes=3)
+    assert len(org.runs) == 3
+
+
+@pytest.mark.jitterbit(max_scheduled_runs=10)
+def test_the_limit_on_scheduled_runs_covers_every_schedule_and_every_way_to_pass_time(jitterbit):
+    for name in "AB":
+        jitterbit.project.operation(name, "1", schedule=Schedule(every_minutes=1))
+    jitterbit.project.operation("Wait", "Sleep(60)")
+    jitterbit.enable_schedules()
+    jitterbit.clock.advance(minutes=4)
+
+    with pytest.raises(SimulationError, match="max_scheduled_runs"):
+        jitterbit.clock.advance(minutes=2)
+    jitterbit.clock.advance(minutes=1)
+    assert len(jitterbit.runs) == 10
+    with pytest.raises(SimulationError, match="max_scheduled_runs"):
+        jitterbit.run("Wait")

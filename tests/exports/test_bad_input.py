@@ -3,7 +3,8 @@
 import gzip
 import json
 import shutil
-from zipfile import ZIP_BZIP2
+from unittest.mock import patch
+from zipfile import ZIP_BZIP2, ZipFile
 
 import pytest
 
@@ -109,6 +110,33 @@ def test_unpacked_size_is_limited(export, monkeypatch, limit, cause):
     export.script("Large", " " * 2**20)
     with pytest.raises(ExportError, match=rf"Data/Script/.*\.xml {cause}"):
         export.load()
+
+
+def test_tiny_elements_are_limited_across_entries(export):
+    for name in "ab":
+        header = f'<Entity type="Script"><Header ID="{name}"/>'
+        export.files[f"Data/Script/{name}.xml"] = f"{header}<p>{'<a/>' * 30_000}</p></Entity>".encode()
+    with (
+        patch.object(files, "MAX_PARTS", 50_000),
+        pytest.raises(ExportError, match=r"b\.xml takes the export past the limit of 50,000 XML tags"),
+    ):
+        export.load()
+
+
+def test_tiny_json_values_are_limited(tmp_path):
+    path = tmp_path / "dense.json"
+    path.write_bytes(b"[" + b"{}," * 2_000_000 + b"{}]")
+    with pytest.raises(ExportError, match="more than the limit of 4,000,000 JSON values"):
+        load_project(path)
+
+
+def test_the_files_of_an_archive_are_limited(tmp_path):
+    path = tmp_path / "many.jpk"
+    with ZipFile(path, "w") as archive:
+        for name in ("project.xml", "a", "b"):
+            archive.writestr(name, "")
+    with patch.object(files, "MAX_FILES", 2), pytest.raises(ExportError, match="the limit of 2 files"):
+        load_project(path)
 
 
 @pytest.mark.parametrize(

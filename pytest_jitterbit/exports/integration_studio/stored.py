@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...errors import ExportError
+from ..files import MAX_PARTS
 from ..settings import Identity, StoredSettings, revealed
 
 Stored = Mapping[str, Any]
@@ -32,6 +33,8 @@ class Export(NamedTuple):
 
 def parse_export(path: Path, data: bytes) -> Export:
     """Checks enough that everything after can rely on each component's id, type and name."""
+    if sum(map(data.count, (b",", b"[", b"{"))) > MAX_PARTS:
+        raise ExportError(f"{path} holds more than the limit of {MAX_PARTS:,} JSON values.")
     try:
         export = json.loads(data)
     except ValueError as error:
