@@ -61,10 +61,13 @@ class Missing(NamedTuple):
 class JitterbitError(Exception):
     """The base of our errors. `location` is filled in as the error leaves a script."""
 
-    def __init__(self, message: str = "", location: Location | None = None) -> None:
+    def __init__(
+        self, message: str = "", location: Location | None = None, missing: Missing | None = None
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.location = location
+        self.missing = missing
 
     def __str__(self) -> str:
         if self.location is None:
@@ -131,12 +134,6 @@ class ScriptFailedError(ScriptError, OperationError):
 
 class UnsupportedError(JitterbitError):
     """The run reached something that can't be simulated. The message says what would stand in for it."""
-
-    def __init__(
-        self, message: str = "", location: Location | None = None, missing: Missing | None = None
-    ) -> None:
-        super().__init__(message, location)
-        self.missing = missing
 
 
 class SimulationError(JitterbitError):

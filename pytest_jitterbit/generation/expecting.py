@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..cases.recording import Recording
+from ..cases.values import JsonDocument
 from ..model.activities import Activity
 from ..model.transformation import Transformation
 from ..trace.events import Called, StepFinished
@@ -39,7 +40,7 @@ class Expectations:
         self._stated.update(_items(expect))
         if stated and len(repr(expect)) > _LONG_CASE:
             expect = _shortened(expect, stated)
-        return _pruned(self._privacy.masked(expect))
+        return dict(_pruned(self._privacy.masked(expect)))
 
 
 def _unseen_outputs(done: Recording) -> Iterator[str]:
@@ -97,8 +98,16 @@ def _shortened(expect: dict[str, Any], stated: set[str]) -> dict[str, Any]:
     return short
 
 
-def _pruned(expect: dict[str, Any]) -> dict[str, Any]:
+def _pruned(data: Any, depth: int = 0) -> Any:
     """Without any mapping that has nothing left but `...`, which would hold whatever happened."""
-    places = {place: files for place, files in expect["files"].items() if files != _ANYTHING}
-    files = expect["files"] if len(places) == len(expect["files"]) else {**places, **_ANYTHING}
-    return {key: value for key, value in (expect | {"files": files}).items() if value != _ANYTHING}
+    if isinstance(data, JsonDocument):
+        return _ANYTHING if (inner := _pruned(data.data, depth + 1)) == _ANYTHING else JsonDocument(inner)
+    if isinstance(data, list):
+        items = [_pruned(each, depth + 1) for each in data]
+        return _ANYTHING if _ANYTHING in items else items
+    if not isinstance(data, dict):
+        return data
+    kept = {key: inner for key, each in data.items() if (inner := _pruned(each, depth + 1)) != _ANYTHING}
+    # At the top, and in an item of `calls` and the like, a key that is absent isn't compared anyway.
+    has_fixed_keys = depth == 0 or (depth == 2 and any(data.keys() >= {*keys} for keys in _HEADINGS.values()))
+    return kept if has_fixed_keys or len(kept) == len(data) else kept | _ANYTHING

@@ -35,7 +35,8 @@ def wanted_kinds(trial: Trial) -> dict[Slot, Kind]:
     for seen in trial.scripts:
         for node in nodes.walk(seen.tree):
             for operand, kind in _uses(node, seen):
-                for value in _scalars(seen.values.get(operand, [])[:1]):
+                values = seen.values.get(operand, [])[:1]
+                for value in _scalars(values) if kind == DECIMAL else values:
                     for slot in origins.equal_to(value)[:1]:
                         is_free = slot.column not in scenario.kinds and slot not in scenario.edits
                         if is_free and not fits(text_of(origins.values[slot]), kind):

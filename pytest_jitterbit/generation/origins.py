@@ -49,6 +49,12 @@ class Origins:
         whole = [piece for piece in pieces if not any(piece in other != piece for other in pieces)]
         return [self._by_text[piece] for piece in sorted(whole, key=text.find)]
 
+    def around(self, value: object) -> list[Slot]:
+        """Those that a value was cut from."""
+        text = text_of(value).lower()
+        holders = (slots for whole, slots in self._by_text.items() if text in whole)
+        return [slots[0] for slots in holders] if len(text) >= _SHORTEST else []
+
     def named(self, name: str) -> list[Slot]:
         """For a value that is too plain to trace, such as a boolean."""
         return self._by_name.get(_bare(name), [])

@@ -42,6 +42,7 @@ class Reach:
         self._replaced: dict[Identity, str] = {}
 
     def add(self, scenario: Scenario, done: Recording) -> None:
+        self._collector.add_project(done.harmony.project)
         self._collector.add_trace(done.trace, done.harmony.projects)
         for door, given in scenario.inputs.items():
             if given.reason:

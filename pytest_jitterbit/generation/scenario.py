@@ -1,6 +1,6 @@
 """What a generated case sets up, before it is written out as data."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -88,7 +88,7 @@ class Scenario:
     edits: Mapping[Slot, object] = field(default_factory=dict)
     failing: tuple[Door, ...] = ()
     combination: int = 0
-    tries: tuple[str, ...] = ()
+    tries: Mapping[Hashable, str] = field(default_factory=dict)
 
     def with_inputs(self, *inputs: Input) -> "Scenario":
         return replace(self, inputs={**self.inputs, **{each.door: each for each in inputs}})
@@ -102,5 +102,6 @@ class Scenario:
         new = [slot.door for slot in edits if slot.door.by == "variable" and slot.door not in self.inputs]
         return replace(self.with_inputs(*map(Input, new)), edits={**self.edits, **edits})
 
-    def trying(self, what: str) -> "Scenario":
-        return replace(self, tries=(*self.tries, what))
+    def trying(self, what: str, subject: Hashable = None) -> "Scenario":
+        """A later try with the same subject takes the place of an earlier one."""
+        return replace(self, tries={**self.tries, subject or what: what})

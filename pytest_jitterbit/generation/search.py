@@ -74,10 +74,8 @@ class Search:
             if operation in self._tried or family.is_spent:
                 continue
             self._tried.add(operation)
-            scenario = replace(
-                family.cases[0].scenario, entry=operation, tries=(f"{operation.name} runs alone",)
-            )
-            trial = self._run(family, self._supplier.prepare(scenario))
+            scenario = replace(family.cases[0].scenario, entry=operation)
+            trial = self._run(family, self._supplier.prepare(scenario.trying(f"{operation.name} runs alone")))
             if not trial.stop:
                 self._explore(family, self._keep(family, trial) if self._adds(trial) else trial)
 
@@ -135,7 +133,7 @@ class Search:
             if key not in self._tried and not family.is_spent:
                 self._tried.add(key)
                 trial = self._run(family, scenario, parent)
-                if self._adds(trial) or (wanted and not trial.stop and trial.story != parent.story):
+                if self._adds(trial) or (wanted and not trial.stop and not trial.did_the_same_as(parent)):
                     kept.append(self._keep(family, trial))
         return kept
 
@@ -193,4 +191,6 @@ class Search:
         return kept
 
     def _changed(self, family: Family, parent: Trial, change: Change) -> Trial:
-        return self._run(family, parent.scenario.with_edits(change.edits).trying(change.name), parent)
+        return self._run(
+            family, parent.scenario.with_edits(change.edits).trying(change.name, tuple(change.edits)), parent
+        )

@@ -168,11 +168,22 @@ def _add_node(shape: Shape, node: SchemaNode) -> None:
     shape.add(Shape(node.name, node, node.repeats, node.attribute, order=order))
 
 
+def _choose(shape: Shape, choice: SchemaNode) -> None:
+    """The first alternative, unless one is there already."""
+    options = [each for each in choice.children if not each.virtual]
+    if options and not any(child.schema in options for child in shape.children.values()):
+        assert shape.schema is not None
+        order = (shape.schema.children.index(choice),)
+        shape.add(Shape(options[0].name, options[0], options[0].repeats, order=order))
+
+
 def _complete(shape: Shape, required_levels: int) -> None:
     """Give fields to each node of which none is read, and add what validation would ask for."""
     for node in shape.schema.children if shape.schema and required_levels > 0 else ():
         if node.required and not node.virtual:
             _add_node(shape, node)
+        elif node.virtual and node.name.isdigit():
+            _choose(shape, node)
     if not shape.children:
         _add_fields(shape)
     for child in shape.children.values():

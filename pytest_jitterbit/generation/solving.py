@@ -83,7 +83,7 @@ class Solver:
         if not depth or isinstance(node, nodes.String | nodes.Constant):
             return
         value = seen.at(node, time)
-        if edits := self._replacing(value, target, node):
+        if edits := self._replacing(value, target):
             yield edits
         elif isinstance(node, nodes.Call):
             for argument, wanted in _through(node, seen, time, target):
@@ -137,16 +137,20 @@ class Solver:
         for slots in list(columns.values())[::-1]:
             yield {slots[min(time, len(slots) - 1)]: target}
 
-    def _replacing(self, value: Value, target: object, node: nodes.Node) -> Edits:
+    def _replacing(self, value: Value, target: object) -> Edits:
         """The edits for a value that is a sample, or is joined from samples."""
-        pieces = [self._likeliest(slots, node) for slots in self._origins.within(value)]
+        pieces = [self._likeliest(slots) for slots in self._origins.within(value)]
         if len(pieces) == 1:
             text, wanted = text_of(value), text_of(target)
             before, _, after = text.lower().partition(text_of(self._origins.values[pieces[0]]).lower())
             if (before or after) and wanted.lower().startswith(before) and wanted.lower().endswith(after):
                 target = wanted[len(before) : len(wanted) - len(after)]
             return {pieces[0]: target}
-        theirs = self._origins.within(target) if pieces else []
+        if not pieces:
+            cut = self._origins.around(value)
+            whole = text_of(self._origins.values[cut[0]]) if len(cut) == 1 else ""
+            return {cut[0]: whole.replace(text_of(value), wire_text(target))} if whole else {}
+        theirs = self._origins.within(target)
         if len(theirs) == len(pieces):
             values = (self._origins.values[slots[0]] for slots in theirs)
             return {
@@ -156,7 +160,7 @@ class Solver:
             }
         return {slot: "" if number else target for number, slot in enumerate(pieces)}
 
-    def _likeliest(self, slots: list[Slot], node: nodes.Node) -> Slot:
+    def _likeliest(self, slots: list[Slot]) -> Slot:
         """Of slots that hold the same value, the copy is the one that a lookup reads."""
         return next((slot for slot in slots if slot in self._edited), slots[0])
 

@@ -114,7 +114,7 @@ class _CaseFile:
                 holder = given if _has(given, keys) else self._shared
                 del holder[str(section)][entry]
             done = self._record(case)
-        tries = [self._privacy.hide(each) for each in dict.fromkeys(trial.scenario.tries)]
+        tries = [self._privacy.hide(each) for each in dict.fromkeys(trial.scenario.tries.values())]
         name = unique(_case_name(tries), self.cases, "{} ({})")
         if len(tries) > _NAMED_TRIES:
             self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..analysis.references import resolve_action
+from ..analysis.references import reached, resolve_action
 from ..analysis.variables import templates_of, variables_in
 from ..check import Survey
 from ..connectors import CONNECTORS
 from ..engine.api import Feed, connector_for
 from ..engine.document import Document
-from ..errors import JitterbitError, SimulationError, UnsupportedError
+from ..errors import JitterbitError, SimulationError
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..model.activities import Activity, TextOptions, own_settings
 from ..model.components import Component, Encrypted, Invoke, Operation, Script, Unsupported
@@ -263,7 +263,7 @@ class Supplier:
         scenario, at = trial.scenario, trial.stopped_at
         if isinstance(stop, SimulationError) and (looping := list(self._asked_again_and_again(trial))):
             return scenario.with_inputs(*looping)
-        match stop.missing if isinstance(stop, UnsupportedError) else None:
+        match stop.missing:
             case ("variable", name, _) if not variable_door(scenario, name):
                 return self._with_variable(scenario, self._variables.get(variable_key(name), name))
             case ("function", name, _) if (door := Door("function", name)) not in scenario.inputs:
@@ -282,6 +282,14 @@ class Supplier:
     def _asked_again_and_again(self, trial: Trial) -> Iterator[Input]:
         names = [each.name for each in trial.events(Called)]
         names += [each.step.name for each in trial.events(StepFinished) if isinstance(each.step, Activity)]
+        # A script's HTTP requests leave no event.
+        if at := trial.stopped_at:
+            used = [
+                each
+                for each in reached(self._project, at.run.operation)
+                if each not in at.run.operation.steps
+            ]
+            names += [each.name for each in used if feed_of(each).by == "route"] * (_MOST_COUNTS + 1)
         for door, given in trial.scenario.inputs.items():
             name = given.component.name if given.component else door.name
             is_asked = door.by in ("mock", "function", "route") or (door.by == "query" and door.detail)

@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from ..cases.recording import record
+from ..cases.recording import Recording, record
 from ..errors import JitterbitError
 from ..model.components import Operation, Script
 from ..project import Project
 from ..script import nodes
 from ..script.values import Value
 from ..script.watch import Watch
-from ..trace.events import Called, Event, ScriptTraced, StepFinished
-from ..trace.results import StepRun
+from ..trace.events import Event, ScriptTraced, StepFinished
 from ..trace.trace import Trace
 from .documents import Filler
 from .givens import Givens
@@ -57,8 +56,11 @@ class Trial:
         self.trace = Trace(follows_scripts=True, watches_values=True)
         self.stop: JitterbitError | None = None
         given = {**self.givens.beyond(), "settings": {**settings, **_LIMITS}}
+        self._done: Recording | None = None
         try:
-            record(project, {"run": name_of(scenario.entry, project.components)}, given, trace=self.trace)
+            self._done = record(
+                project, {"run": name_of(scenario.entry, project.components)}, given, trace=self.trace
+            )
         except JitterbitError as error:
             self.stop = error
 
@@ -82,14 +84,8 @@ class Trial:
         steps = self.events(StepFinished)
         return {(identity(each.run.operation), each.position) for each in steps if each.completed}
 
-    @property
-    def story(self) -> list[object]:
-        """Enough of what happened to tell whether a variation made any difference."""
-        trace = self.trace
-        return [(run.name, trace.status_of(run), trace.messages[run]) for run in trace.runs] + [
-            *(dict(call.envelope) for call in self.events(Called)),
-            *(StepRun(trace, step).output for step in self.events(StepFinished)),
-        ]
+    def did_the_same_as(self, other: "Trial") -> bool:
+        return bool(self._done and other._done and self._done.harmony.effects == other._done.harmony.effects)
 
     @property
     def stopped_at(self) -> StepFinished | None:

@@ -36,6 +36,7 @@ TIME = Kind("date", "HH:MM:SS")
 BASE64 = Kind("base64")
 DICTIONARY = Kind("dictionary")
 TABLE = Kind("table")
+_BYTE = Kind("byte")
 URL = Kind("text", "https://example.com/{serial}")
 ROOT_FOLDER = Kind("text", "/")
 
@@ -53,6 +54,8 @@ _BY_WORD = {
         Kind("text", "folder{serial}"): "folder path directory dir",
         Kind("text", "file{serial}.txt"): "file filename",
         URL: "url uri website link",
+        Kind("list"): "filelist dirlist",
+        TABLE: "lookupall",
         INTEGER: "number num no count quantity qty year days size",
         DECIMAL: "amount amt price cost total rate discount weight revenue tax balance percent",
         DATE: "date birthdate dob",
@@ -60,7 +63,15 @@ _BY_WORD = {
     }.items()
     for word in words.split()
 }
-_BY_XSD_TYPE = {"date": DATE, "dateTime": TIMESTAMP, "time": TIME, "base64Binary": BASE64, "anyURI": URL}
+_BY_XSD_TYPE = {
+    "byte": _BYTE,
+    "unsignedByte": _BYTE,
+    "date": DATE,
+    "dateTime": TIMESTAMP,
+    "time": TIME,
+    "base64Binary": BASE64,
+    "anyURI": URL,
+}
 _BY_TYPE = {"integer": INTEGER, "double": DECIMAL, "boolean": BOOLEAN, "date": TIMESTAMP}
 _SUCCESSES = {"success", "successful", "succeeded", "ok", "done"}
 _FLAGS = {"is", "has", "use", "enable", "enabled", "active", "debug", "flag"}
@@ -93,6 +104,10 @@ def sample(kind: Kind, name: str, serial: int) -> object:
             return serial
         case "decimal":
             return serial + 0.25
+        case "byte":
+            return serial % 127 + 1
+        case "list":
+            return [f"file{serial}{letter}.txt" for letter in "ab"]
         case "few":
             return 2
         case "success":

@@ -1,6 +1,8 @@
 """`--jitterbit-generate`: writes case files, in place of running tests."""
 
 import sys
+from contextlib import redirect_stdout
+from io import StringIO
 from typing import Any
 
 import pytest
@@ -23,7 +25,9 @@ def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> 
         if not project.operations:
             raise pytest.UsageError(f"{export} holds no operation, so there is nothing to generate.")
         folder.mkdir(parents=True, exist_ok=True)
-        suite = generate(project, export, folder, settings)
+        # DebugBreak prints, and would do so in every run of the search.
+        with redirect_stdout(StringIO()):
+            suite = generate(project, export, folder, settings)
     except ExportError as error:
         raise pytest.UsageError(error.message) from None
     except OSError as error:

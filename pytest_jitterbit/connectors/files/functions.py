@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ...engine.api import SCRIPT_ABORTED, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text
-from ...errors import FileFunctionError, OperationError, ScriptError
+from ...errors import FileFunctionError, Missing, OperationError, ScriptError
 from ...script.functions.crypto import encode_base64
 from ...script.registry import builtin
 from ...script.values import Value, to_string
@@ -52,7 +52,10 @@ def _first(host: Host, source: str, filter: str) -> Document:
 def _search(host: Host, source: str, function: str, path: str = "", filter: str = "") -> Search:
     activity = host.find(source, "source")
     if host.mock_for(activity):
-        raise ScriptError(f"{function} can't use the mock of {activity.name!r}. Mock {function} itself.")
+        raise ScriptError(
+            f"{function} can't use the mock of {activity.name!r}. Mock {function} itself.",
+            missing=Missing("function", function),
+        )
     host.stop_if_unsupported(activity)
     if not isinstance(activity, FileRead):
         raise ScriptError(f"{function} needs an activity that reads files, and {activity.tag} doesn't.")

@@ -1,0 +1,115 @@
+import pytest
+
+GENERATE = ("--jitterbit-project=Orders.jpk", "--jitterbit-generate=cases")
+
+
+def test_each_root_gets_a_file_that_names_the_export_relatively(export, generate, rows):
+    rows(["sku"], {"code": "sku"}, success_operation_id=export.running("Child", "$done = 1"))
+    export.running("Poll", 'If(false, RunOperation("<TAG>Operations/Poll</TAG>"))')
+
+    suite = generate()
+
+    assert list(suite.files) == ["test_load.jitterbit.yaml", "test_poll.jitterbit.yaml"]
+    for text in suite.files.values():
+        assert 'project: "../Orders.jpk"' in text
+        assert "record what the project does today, which may be wrong" in text
+    assert "Wrote 3 cases in 2 files." in suite.report
+
+
+def test_file_names_suit_windows_and_differ_in_more_than_case(export, generate):
+    for name in ("Été: a/b?", "ete a B", "???", "x" * 300):
+        export.operation(name, export.script(f"Script {len(export.files)}", "1"))
+
+    assert {name.removesuffix(".jitterbit.yaml") for name in generate().files} == {
+        *("test_ete_a_b", "test_ete_a_b_2", "test_operation", "test_" + "x" * 60)
+    }
+
+
+def test_a_file_is_never_overwritten(pytester, export, generate):
+    export.running("Old", "1")
+    generate()
+    edited = pytester.path / "cases/test_old.jitterbit.yaml"
+    edited.write_text(mine := edited.read_text("utf-8") + "# Mine\n", "utf-8")
+    export.running("New", "2")
+
+    suite = generate()
+
+    assert suite.files[edited.name] == mine
+    assert "Wrote 1 case in 1 file." in suite.report
+    assert "left as they are" in suite.report
+
+
+def test_the_files_are_the_same_whatever_the_hash_seed(pytester, monkeypatch, export, rows):
+    mappings = {"a": 'If(kind == "x" || $mode == "y", GUID(), $other + $third)', "b": "Int(total) > 5"}
+    rows(["kind", "total"], mappings, failure_operation_id=export.running("Alert", "$why = GetLastError()"))
+    export.pack()
+    texts = []
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        pytester.runpytest_subprocess(GENERATE[0], f"--jitterbit-generate=cases{seed}")
+        texts.append((pytester.path / f"cases{seed}/test_load.jitterbit.yaml").read_bytes())
+
+    assert texts[0] == texts[1]
+
+
+def test_the_ini_file_gives_the_project_and_the_settings(pytester, export):
+    export.running("Stamp", "WriteToOperationLog(Now())")
+    export.pack()
+    pytester.makeini("[pytest]\njitterbit_project = Orders.jpk\njitterbit_now = 2030-02-03T04:05:06Z")
+
+    pytester.runpytest_inprocess(GENERATE[1])
+
+    assert "2030-02-03 04:05:06" in (pytester.path / "cases/test_stamp.jitterbit.yaml").read_text("utf-8")
+    pytester.makeini("[pytest]")
+    pytester.runpytest_inprocess("cases").assert_outcomes(passed=1)
+
+
+def test_the_project_option_serves_python_tests_too(pytester, export):
+    export.running("Stamp", "1")
+    export.pack()
+    pytester.makepyfile("def test(jitterbit): assert jitterbit.run('Stamp').status == 'Success'")
+
+    pytester.runpytest_inprocess(GENERATE[0]).assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (GENERATE[1:], "needs an export"),
+        (("--jitterbit-project=Gone.jpk", GENERATE[1]), "Gone.jpk can't be read"),
+        ((GENERATE[0], "--jitterbit-generate=Orders.jpk"), "Orders.jpk can't be written"),
+    ],
+)
+def test_a_wrong_command_says_what_is_wrong(pytester, export, options, message):
+    export.running("Stamp", "1")
+    export.pack()
+
+    result = pytester.runpytest_inprocess(*options)
+
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert message in result.stderr.str()
+
+
+def test_the_report_says_what_was_not_reached_and_why(export, generate):
+    export.script("Spare", "$unused = 1")
+    export.running("Never", "DebugBreak(); If(1 == 2,\n$x = 1)")
+    export.running("Fails", 'RaiseError("Always");\n$x = 1')
+    export.running("Broken", 'Left("a")')
+
+    report = generate().report
+
+    assert "Not reached. No operation uses it.\n  script Spare: all of it" in report
+    assert "Not reached. None of the data that was tried leads there.\n  script Never: line 3" in report
+    assert "Not reached. 'Fails' fails in every case: Fatal Error Always" in report
+    assert "A mock stands in for each of these:\n  Broken, step 1: Left can't take 1 argument." in report
+    assert "DebugBreak" not in report
+
+
+def test_an_operation_that_cannot_be_handled_leaves_the_others_their_files(export, generate):
+    export.running("Fine", "1")
+    export.running("Endless", "1", success_operation_id="00000000-0000-4000-8000-000000000004")
+
+    suite = generate()
+
+    assert "test_fine.jitterbit.yaml" in suite.files
+    assert "Cases are missing for these operations:\n  Endless: The cycle" in suite.report

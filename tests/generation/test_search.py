@@ -1,0 +1,138 @@
+"""The cases that are found, and the edits that they notice."""
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        'kind == "Closed"',
+        'ToUpper(Trim(kind)) == "A" && other != ""  && Int(total) <= 20',
+        'Left(kind, 2) == "XY"',
+        "Length(kind) > 40",
+        'Index(kind, "-") >= 0',
+        'RegExMatch(kind, "[A-C]{2}\\\\d+") >= 0 && IsInteger(other)',
+        'InList(kind, "a", "b") > 0',
+        'kind + "/" + other == other + "/" + other',
+        "Date(sent) > Now()",
+        "Bool(other)",
+        '$mode == "full"',
+        'x = Split(kind, ":"); x[1] == "b"',
+    ],
+)
+def test_a_condition_comes_out_both_ways(generate, rows, condition):
+    *before, test = condition.split("; ")
+    rows(["kind", "other", "total", "sent"], {"a": "; ".join([*before, f'If({test}, "yes", "no")'])})
+
+    assert generate().is_complete
+
+
+def test_every_arm_and_boundary_is_tried_and_named(generate, rows):
+    arms = 'Case(kind == "a", 1, kind == "b", 2, kind == "c", 3, kind == "d", 4)'
+    rows(["kind", "total"], {"a": arms, "b": 'If(Double(total) >= 500, WriteToOperationLog("big " + total))'})
+
+    suite = generate()
+
+    assert suite.is_complete
+    assert "big 500" in suite.logs
+    assert any(name.startswith("kind is a") for name in suite.cases)
+
+
+def test_a_value_is_traced_back_through_another_operation(export, generate, rows):
+    second = export.running("Judge", 'If($last == "<Closed>", WriteToOperationLog("shut"))')
+    rows(["state"], {"a": '$last = "<" + state + ">"'}, success_operation_id=second)
+
+    assert "state is Closed" in generate().cases
+
+
+def test_a_lookup_finds_a_key_that_another_file_gave(export, generate, rows):
+    orders = rows(["plant", "bin"], {"a": "$sites[ToUpper(plant + bin)]"}, "Orders")
+    sites = rows(
+        ["a", "b", "label"], {"c": "$sites[ToUpper(a + b)] = label"}, "Sites", success_operation_id=orders
+    )
+    export.running("Start", "$sites = Dict()", success_operation_id=sites)
+
+    assert generate().typical["files"]["Temporary Storage"]["Orders.out"].startswith("Label ")
+
+
+def test_a_record_is_repeated_for_a_condition_that_drops_duplicates(export, generate, rows):
+    load = rows(["sku"], {"/PRECONDITION/": "new = !HasKey($seen, sku); $seen[sku] = 1; new", "a": "sku"})
+    export.running("Start", "$seen = Dict()", success_operation_id=load)
+
+    files = generate().cases["sku is repeated"]["expect"]["files"]
+
+    assert len(files["Temporary Storage"]["Load.out"].splitlines()) == 2
+
+
+def test_on_fail_and_a_callers_handling_run_with_no_outside_call(export, generate):
+    child = export.running("Child", "1", failure_operation_id=export.running("Alert", "2"))
+    export.running("Main", f'If(!RunOperation("op.{child}"), RaiseError(GetLastError()))')
+
+    suite = generate()
+
+    assert suite.is_complete
+    assert list(suite.cases) == ["typical data", "Child fails"]
+
+
+def test_an_operation_that_its_root_never_starts_is_run_alone(export, generate):
+    child = export.running("Child", "WriteToOperationLog($from_main)")
+    export.running("Main", f'$from_main = 1; If(false, RunOperation("op.{child}"))')
+
+    case = generate().cases["Child runs alone"]
+
+    assert case["expect"]["operations"][0]["log"] == [case["given"]["variables"]["from_main"]]
+
+
+def test_what_a_global_that_nothing_sets_does_today_is_recorded(export, generate):
+    export.operation("Save", export.script("Text", '"a"'), export.target("Out", file_name="[Slip].txt"))
+
+    suite = generate()
+
+    assert "# Nothing that runs here sets it.\n    Slip:" in suite.text
+    [hazard] = suite.cases["the globals that nothing sets have no value"]["expect"]["hazards"]
+    assert hazard["kind"] == "unset-placeholder"
+
+
+def swap(export, one, other):
+    for name, text in export.files.items():
+        if "Transformation" in name:
+            parts = (f"\n{one}\n", "\0", f"\n{other}\n")
+            export.files[name] = text.replace(*parts[:2]).replace(parts[2], parts[0]).replace(*parts[1:])
+    export.pack()
+
+
+def test_a_swap_of_any_two_booleans_is_noticed(export, generate, rows):
+    names = [f"f{number}" for number in range(8)]
+    rows([f'<Field name="{name}" type="Boolean"/>' for name in names], {f"to_{name}": name for name in names})
+    suite = generate()
+
+    # The typical case gives these two the same values.
+    swap(export, "f0", "f6")
+
+    assert not suite.passes()
+
+
+def test_a_swap_in_output_that_nothing_takes_is_noticed(export, generate):
+    layout = export.document("a", "b")
+    transformation = export.transformation(
+        "Map", {"[]": "[]", "a": "a", "b": "b"}, source=layout, target=layout
+    )
+    export.operation("Load", export.source("In", file_name="in.csv"), transformation)
+    suite = generate()
+
+    swap(export, "a", "b")
+
+    assert list(suite.typical["steps"]) == ["Load, step 2"]
+    assert not suite.passes()
+
+
+def test_a_long_case_leaves_out_only_what_the_first_has_stated(export, generate, rows):
+    columns = [f"column{number}" for number in range(130)]
+    small = rows(["kind"], {"a": 'If(kind == "x", 1, 2)'}, "Small")
+    rows(columns, {name: name for name in columns}, "Wide", success_operation_id=small)
+
+    suite = generate()
+
+    assert suite.cases["kind is x"]["expect"]["files"] == {
+        "Temporary Storage": {"Small.out": "2\n2\n1\n", "...": None}
+    }
