@@ -122,8 +122,8 @@ def _repeated(node: SchemaNode, particle: Element) -> SchemaNode:
 
 def _derivation(definition: Element) -> Element | None:
     """The extension or restriction that gives a type its base."""
-    for child in (*definition, *definition.iterfind(f"{{{_XSD}}}*/*")):
-        if _tag(child) in ("extension", "restriction"):
+    for owner in (definition, *definition.iterchildren(f"{{{_XSD}}}*")):
+        for child in owner.iterchildren(f"{{{_XSD}}}extension", f"{{{_XSD}}}restriction"):
             return child
     return None
 
@@ -139,6 +139,10 @@ class _Schema:
         self._globals: dict[tuple[str, Name], Element] = {}
         # The types that extend a type, and the elements that can stand in for an element.
         self._variants: dict[tuple[str, Name], list[Element]] = defaultdict(list)
+        # A large schema uses each of its elements and types in many places.
+        self._node = cache(self._read_node)
+        self._content = cache(self._read_content)
+        self._children = cache(self._read_children)
 
     def add(self, document: Element, namespace: str) -> None:
         self._namespaces[document] = namespace
@@ -157,7 +161,7 @@ class _Schema:
                 return self._node(declaration)
         return None
 
-    def _node(self, declaration: Element) -> SchemaNode:
+    def _read_node(self, declaration: Element) -> SchemaNode:
         """The node for an element or an attribute."""
         document, kind = declaration.getroottree().getroot(), _tag(declaration)
         form = declaration.get("form", document.get(f"{kind}FormDefault"))
@@ -174,7 +178,7 @@ class _Schema:
             choices=tuple(choices),
         )
 
-    def _children(self, element: Element) -> list[SchemaNode]:
+    def _read_children(self, element: Element) -> list[SchemaNode]:
         element = self._typed(element)
         if not element.get("type"):
             return self._content(element)
@@ -197,7 +201,7 @@ class _Schema:
         ]
         return self._content(definition) + types
 
-    def _content(self, definition: Element) -> list[SchemaNode]:
+    def _read_content(self, definition: Element) -> list[SchemaNode]:
         """One node for each name that a path can hold."""
         nodes: dict[tuple[str, bool], SchemaNode] = {}
         for node in self._particles(definition, count(1), count(), 0):

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-_PART = re.compile(r"([^$.#]+)(?:#(\d*))?([$.]?)")
+_PART = re.compile(r"[^$.#]+(?:#\d*)?[$.]?")
 _PUNCTUATION = re.compile(r"[^\w:]")
 
 
@@ -28,9 +28,15 @@ class PathPart(NamedTuple):
 ROW = PathPart("", ".")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def parse_path(path: str) -> tuple[PathPart, ...]:
-    return tuple(PathPart(found[1], found[3], found[2]) for found in _PART.finditer(path.strip("[]")))
+    return tuple(map(_part, _PART.findall(path.strip("[]"))))
+
+
+@lru_cache(maxsize=16384)
+def _part(text: str) -> PathPart:
+    name, picks, pick = text.rstrip("$.").partition("#")
+    return PathPart(name, text[-1] if text[-1] in "$." else "", pick if picks else None)
 
 
 @lru_cache(maxsize=16384)

@@ -11,6 +11,9 @@ from .program import Program
 from .source import Source
 from .usage import Usage
 
+# One transformation may have thousands of mappings. A cache too small for them all would never be hit.
+_MOST_KEPT = 65_536
+
 
 class Language(NamedTuple):
     """`read` gives the nodes that `Usage` needs, and `build` the program. Both raise `ScriptError`."""
@@ -33,7 +36,7 @@ def _language_of(source: Source, in_mapping: bool = False, watched: bool = False
     return Language(javascript.read, javascript.build)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_KEPT)
 def compile_script(
     source: str,
     name: str,
@@ -53,7 +56,7 @@ def compile_script(
     return language.build(text, fields or frozenset(), mocked, traced)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=_MOST_KEPT)
 def usage_of(source: str) -> Usage:
     text = Source(source, "script")
     try:

@@ -1,6 +1,7 @@
 """Gives a script the values of the source paths that it reads."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -8,11 +9,10 @@ from lxml import etree
 
 from ..engine.api import Host
 from ..errors import ScriptError
-from ..formats.paths import parse_path
 from ..script.functions.xml_text import XmlNode
 from ..script.values import Value, from_python, is_numeric
 from .markup import to_element, wire_text
-from .paths import TEXT
+from .paths import TEXT, picks_in
 from .scalars import typed
 from .source import UNBOUND, Siblings, Source, SourceNode
 
@@ -34,32 +34,16 @@ class Getters:
     def of(self, path: str) -> Getter:
         node = self._source.node(path)
         finish = self.xml if path.startswith("[") else self.value
-        parts = parse_path(path)
-        picks = list(zip(node.lineage[-len(parts) :], (part.pick for part in parts), strict=True))
-        for start, (_, pick) in enumerate(picks):
-            if pick is not None:
-                return _gathering(picks[start:], finish)
+        if picks := picks_in(path):
+            return _gathering(list(zip(node.lineage[-len(picks) :], picks, strict=True)), finish)
         plain = not (node.virtual or node.part.repeats or (node.schema and node.schema.type != "string"))
         if plain and not path.startswith("["):
-            return self._text(node)
-        return lambda: finish(node, node.instance())
-
-    def _text(self, node: SourceNode) -> Getter:
-        """The usual case, a string in the record being visited, costs one call."""
-        parent, key, blanks = node.parent, node.key, self._blanks
-
-        def get() -> Value:
-            try:
-                held = parent.current[key]
-            except (KeyError, TypeError):
-                held = UNBOUND
-            if type(held) is str:
-                return held.strip(blanks)
-            return self.value(node, node.instance() if held is UNBOUND or type(held) is Siblings else held)
-
-        return get
+            return _Text(self, node, self._blanks).get
+        return partial(_current, finish, node)
 
     def value(self, node: SourceNode, instance: Any) -> Value:
+        if instance is None:
+            return None
         if isinstance(instance, dict):
             if instance and TEXT not in instance:
                 raise ScriptError(f"{node.path} isn't a value. It has the fields {', '.join(instance)}.")
@@ -88,6 +72,27 @@ class Getters:
         xml = XmlNode(etree.tostring(element, encoding="unicode", with_tail=False))
         xml.name, xml.element = node.key, element
         return xml
+
+
+class _Text:
+    """The usual case, a string in the record being visited, costs one call."""
+
+    __slots__ = ("_blanks", "_getters", "_key", "_node", "_parent")
+
+    def __init__(self, getters: Getters, node: SourceNode, blanks: str) -> None:
+        self._getters, self._node, self._blanks = getters, node, blanks
+        self._parent, self._key = node.parent, node.key
+
+    def get(self) -> Value:
+        record = self._parent.current
+        held = record.get(self._key) if type(record) is dict else self._node.instance()
+        if type(held) is str:
+            return held.strip(self._blanks)
+        return self._getters.value(self._node, self._node.instance() if type(held) is Siblings else held)
+
+
+def _current(finish: Callable[[SourceNode, Any], Any], node: SourceNode) -> Any:
+    return finish(node, node.instance())
 
 
 def _gathering(

@@ -102,25 +102,13 @@ class Mapper:
 
     def _entry(self, node: TargetNode, held: frozenset[SourceNode]) -> Builder:
         """What builds a node's entry in an instance of its parent. Outer loops hold the nodes `held`."""
+        if not (node.part.repeats or node.condition or node.prescript):
+            return self._content(node, held)
         prescript = self._script(node.prescript, None, None)
         if node.part.repeats:
-            instances = self._loop(node, held)
-
-            def build_all() -> list[Any]:
-                prescript()
-                return list(instances())
-
-            return build_all
+            return partial(_build_all, prescript, self._loop(node, held))
         content = self._content(node, held)
-        if not (node.condition or node.prescript):
-            return content
-        condition = self._script(node.condition, True, None)
-
-        def build() -> Any:
-            prescript()
-            return content() if to_bool(condition()) else UNMAPPED
-
-        return build
+        return partial(_build_if, prescript, self._script(node.condition, True, None), content)
 
     def _content(self, node: TargetNode, held: frozenset[SourceNode]) -> Builder:
         if not node.children:
@@ -199,12 +187,17 @@ class Mapper:
         """What runs a script. It gives `absent` if there is none, and `unmapped` if that calls `Unmap`."""
         if script is None:
             return lambda: absent
+        program, hits = self._programs(script)
+        # A field that is only copied needs no script, unless it may end in line breaks.
+        if program.only_path and self._blanks:
+            get = self._getter(program.only_path)
+            return get if hits is None else _reporting(get, hits)
+        return self._evaluator(script, unmapped)
+
+    def _evaluator(self, script: Script, unmapped: Any) -> Builder:
         host, progress = self._host, self.progress
         program, hits = self._programs(script)
         sources = [self._getter(path) for path in program.paths]
-        # A field that is only copied needs no script, unless it may end in line breaks.
-        if program.only_path and self._blanks:
-            return sources[0] if hits is None else _reporting(sources[0], hits)
         if asks_for_field(script):
             sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
         run = host.budget.for_each_row(program.run) if program.spends else program.run
@@ -216,10 +209,7 @@ class Mapper:
                 host.script_aborted(error)
                 value = None
             except JitterbitError as error:
-                if isinstance(error, UnsetLocalError):
-                    check_field_names(self._source, script, error)
-                if error.location and not error.location.record:
-                    error.location = error.location.for_record(self._whereabouts.with_fields(program.paths))
+                self._explain(error, script)
                 raise
             if progress.unmapped:
                 progress.unmapped = False
@@ -232,6 +222,13 @@ class Mapper:
             return value
 
         return evaluate
+
+    def _explain(self, error: JitterbitError, script: Script) -> None:
+        if isinstance(error, UnsetLocalError):
+            check_field_names(self._source, script, error)
+        if error.location and not error.location.record:
+            paths = self._programs(script)[0].paths
+            error.location = error.location.for_record(self._whereabouts.with_fields(paths))
 
     def _getter(self, path: str) -> Getter:
         if self.normalizer and is_gathered(path):
@@ -246,6 +243,16 @@ class Mapper:
             return get()
 
         return note
+
+
+def _build_all(prescript: Builder, instances: Callable[[], Iterator[Any]]) -> list[Any]:
+    prescript()
+    return list(instances())
+
+
+def _build_if(prescript: Builder, condition: Builder, content: Builder) -> Any:
+    prescript()
+    return content() if to_bool(condition()) else UNMAPPED
 
 
 def _reporting(get: Getter, hits: set[int]) -> Builder:

@@ -1,8 +1,9 @@
 """Normalization: flat rows that agree on a target node's fields make one instance of that node."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from ..engine.api import Host
@@ -87,13 +88,14 @@ class Normalizer:
 
     def groups(self, fields: Fields) -> list[list[Record]]:
         """The current group, divided in the order in which its values are first seen."""
-        if len(self.rows) == 1 or self._host.system.flag(_DISABLED):
-            return [[row] for row in self.rows]
+        rows = self.rows
+        keys = None if len(rows) == 1 or self._host.system.flag(_DISABLED) else self._keys(fields)
+        if keys is None:
+            return [[row] for row in rows]
         groups: defaultdict[Hashable, list[Record]] = defaultdict(list)
-        key = self._key(fields)
-        for row in self.rows:
-            groups[key(row)].append(row)
-        self._merged |= len(groups) < len(self.rows)
+        for key, row in zip(keys, rows, strict=False):
+            groups[key].append(row)
+        self._merged |= len(groups) < len(rows)
         return list(groups.values())
 
     def visit(self, groups: Iterable[tuple[int, list[Record]]]) -> Iterator[int]:
@@ -144,12 +146,18 @@ class Normalizer:
             example = repr({name: rows[0].get(name) for name in fields or rows[0]})
             self._losses.setdefault(reason, _Loss(example)).count += len(rows)
 
-    def _key(self, fields: Fields) -> Callable[[Record], Hashable]:
-        blanks = self.blanks
-        # A driver's values needn't be hashable.
-        return lambda row: tuple(
-            [value.strip(blanks) if type(value) is str else (repr(value),) for value in map(row.get, fields)]
-        )
+    def _keys(self, fields: Fields) -> Iterator[Hashable] | None:
+        """What each row has in these fields, or None as soon as one field tells all the rows apart."""
+        rows, blanks, columns = self.rows, self.blanks, []
+        for name in fields:
+            # A driver's values needn't be hashable.
+            column = [
+                value.strip(blanks) if type(value := row.get(name)) is str else (repr(value),) for row in rows
+            ]
+            if len(set(column)) == len(rows):
+                return None
+            columns.append(column)
+        return zip(*columns, strict=True) if columns else repeat(())
 
 
 def takes_every_row(scripts: Iterable[Script]) -> bool:

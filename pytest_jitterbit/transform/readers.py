@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import chain
 from typing import Any
 
 from ..engine.api import Host
@@ -63,9 +64,7 @@ class Reader:
         return self.document.name or "The source"
 
     def _delimited(self, layout: Delimited) -> Data:
-        fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]
-        schema = holder(SchemaNode("", repeats=True, expand=lambda: fields))
-        names = tuple(field.name for field in fields)
+        schema, names = _schema_of(layout), tuple(field.name for field in layout.fields)
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
         options = self.document.origin.text if self.document.origin else TextOptions()
@@ -131,18 +130,25 @@ class Reader:
         return [_enveloped(min(loops, key=len), holder(structure.root), records)]
 
 
+@lru_cache(maxsize=64)
+def _schema_of(layout: Delimited) -> SchemaNode | None:
+    fields = [SchemaNode(field.name, attribute=True, type=field.type) for field in layout.fields]
+    return holder(SchemaNode("", repeats=True, expand=lambda: fields))
+
+
 def flat(records: list[Record], complete: bool = False) -> Data:
-    names = tuple({name: None for record in records for name in record})
+    names = tuple(dict.fromkeys(chain.from_iterable(records)))
     return Data({"": records}, names=names, complete=complete)
 
 
 def _checked(records: list[Any]) -> list[Record]:
-    for record in records:
-        if not isinstance(record, Mapping):
-            raise UnsupportedError(
-                f"Each source record must be a dict, and one is a {type(record).__name__}."
-            )
-    return [record if isinstance(record, dict) else dict(record) for record in records]
+    return [record if isinstance(record, dict) else _as_dict(record) for record in records]
+
+
+def _as_dict(record: object) -> Record:
+    if not isinstance(record, Mapping):
+        raise UnsupportedError(f"Each source record must be a dict, and one is a {type(record).__name__}.")
+    return dict(record)
 
 
 def _enveloped(parts: Sequence[PathPart], schema: SchemaNode | None, instances: list[Any]) -> Any:

@@ -19,7 +19,7 @@ def table_rows(mapper: Mapper, root: TargetNode, forcing: Forcing) -> Iterator[R
     names = [child.name for child in root.children.values()]
     for instance in mapper.instances():
         record = {
-            name: value if isinstance(value, bytes) else as_plain(value, None)
+            name: value if type(value) is str or isinstance(value, bytes) else as_plain(value, None)
             for name, value in zip(names, instance, strict=True)
             if value is not UNMAPPED
         }

@@ -13,7 +13,7 @@ from ..formats.paths import parse_path
 from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
-from ..script import compile_script, usage_of
+from ..script import usage_of
 from ..script.values import Value
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
 from .forcing import Forcing
@@ -81,7 +81,7 @@ class _Run:
             raise self._refusal(need.reason)
         assert not isinstance(transformation.target, Unsupported | Tables)
         self._structure = transformation.target
-        self._root = target_tree(transformation, self._structure)
+        self._root = target_tree(transformation)
         takes_requests = target is not None and host.connector(target).takes_requests
         self.makes_requests = takes_requests or isinstance(self._structure, Message)
         to_table = isinstance(self._structure, Message) and (
@@ -142,7 +142,7 @@ class _Run:
                 self._host, document, self._fields_read(structure)
             )
         scripts = [] if isinstance(structure, Delimited) else self._transformation.scripts
-        paths = [path for script in scripts for path in compile_script(script.source, script.full_name).paths]
+        paths = [path for script in scripts for path in usage_of(script.source).paths]
         wants_nodes = any(path.startswith("[") for path in paths)
         return Reader(
             self._host,
@@ -158,7 +158,7 @@ class _Run:
         if not above:
             yield from ([name] for name in sorted(_unassigned_names(self._transformation)))
         for script in self._transformation.scripts:
-            for path in compile_script(script.source, script.full_name).paths:
+            for path in usage_of(script.source).paths:
                 names = [part.name for part in parse_path(path)]
                 if names[: len(above)] == above and names != above:
                     yield names[len(above) :]

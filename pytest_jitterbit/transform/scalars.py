@@ -12,7 +12,7 @@ from ..script.values import Date, Value, to_bool, to_float, to_int, to_string
 # A double shows 15 digits. Written as an integer, a larger one would get digits that it never had.
 _EXACT_INTEGERS = 1e15
 # Dates are absent: structures don't say which layout they have, so their text is left as it is.
-_CONVERSIONS: dict[ValueType | None, Callable[[Value], Value]] = {
+CONVERSIONS: dict[ValueType | None, Callable[[Value], Value]] = {
     "integer": to_int,
     "double": to_float,
     "boolean": to_bool,
@@ -20,9 +20,9 @@ _CONVERSIONS: dict[ValueType | None, Callable[[Value], Value]] = {
 
 
 def typed(value: Value, kind: ValueType | None) -> Value:
-    if kind not in _CONVERSIONS:
+    if kind not in CONVERSIONS:
         return value
-    return None if value is None or value == "" else _CONVERSIONS[kind](value)
+    return None if value is None or value == "" else CONVERSIONS[kind](value)
 
 
 def as_xml(value: Value, schema: SchemaNode | None, words: tuple[str, str]) -> str:

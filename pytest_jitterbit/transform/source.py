@@ -5,14 +5,14 @@ Every format is first read into nested dicts and lists, so one way of following 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from ..errors import ScriptError
 from ..formats.paths import ROW, PathPart, parse_path, path_name
 from ..model.transformation import SchemaNode
-from .paths import CHOICE, is_derived_type, schema_child
+from .paths import CHOICE, is_derived_type, picks_in, schema_child
 
 UNBOUND: Any = object()
 # A loop's position, with the position and the instance of each node on the way.
@@ -50,7 +50,18 @@ class SourceNode:
     `current` is the instance that a loop is visiting. `found` says whether the data has the node.
     """
 
-    __slots__ = ("children", "current", "found", "key", "parent", "part", "position", "schema", "virtual")
+    __slots__ = (
+        "children",
+        "current",
+        "found",
+        "key",
+        "lineage",
+        "parent",
+        "part",
+        "position",
+        "schema",
+        "virtual",
+    )
 
     def __init__(self, parent: "SourceNode | None", part: PathPart, schema: SchemaNode | None) -> None:
         self.parent = parent or self
@@ -62,11 +73,8 @@ class SourceNode:
         self.children: dict[PathPart, SourceNode] = {}
         self.current = UNBOUND
         self.position = 1
-
-    @property
-    def lineage(self) -> list["SourceNode"]:
-        """The nodes from the document's root down to this one."""
-        return [] if self.parent is self else [*self.parent.lineage, self]
+        # The nodes from the document's root down to this one.
+        self.lineage: list[SourceNode] = [*parent.lineage, self] if parent else []
 
     @property
     def path(self) -> str:
@@ -103,7 +111,9 @@ class SourceNode:
         """The instance being visited, or else the first."""
         if self.current is not UNBOUND:
             return self.current
-        return next(iter(self.within(self.parent.instance())), None)
+        for instance in self.within(self.parent.instance()):
+            return instance
+        return None
 
     def visit(self) -> Iterator[int]:
         """Stand at each instance in turn, and give its number. Nodes that a loop already holds stay put."""
@@ -148,7 +158,8 @@ class SourceNode:
     def descendants(self) -> Iterator["SourceNode"]:
         for child in self.children.values():
             yield child
-            yield from child.descendants()
+            if child.children:
+                yield from child.descendants()
 
 
 class Source:
@@ -158,26 +169,23 @@ class Source:
         self.data = data
         self.root = SourceNode(None, PathPart("", "$"), data.schema)
         self.root.current = data.tree
-        self.row: SourceNode | None = None
-        if data.names is not None:
-            self.row = self._child(self.root, ROW, None)
-        self.fields = frozenset(map(path_name, data.names or ()))
+        self._nodes: dict[str, SourceNode] = {}
+        self._firsts: dict[SourceNode, list[Any]] = {}
+        self.row = None if data.names is None else self._child(self.root, ROW, None)
+        self.fields = _fields_of(data.names or ())
         if "." in data.records:
             record, _, wrappers = data.records.rpartition(".")
             node = self.node(f"{record}.")
             for part in parse_path(wrappers):
                 node = self._child(node, part, None, optional=True)
 
-    @cached_property
-    def _first_row(self) -> list[Any]:
-        return list(islice(self.row.below(), 1)) if self.row else []
-
     def node(self, path: str) -> SourceNode:
-        node = self.row or self.root
-        parts = [PathPart(part.name, part.mark) for part in parse_path(path)]
-        for part, following in zip(parts, [*parts[1:], None], strict=False):
-            node = node.children.get(part) or self._child(node, part, following)
-        return node
+        if path not in self._nodes:
+            node = self.row or self.root
+            for part, following in _steps(path):
+                node = node.children.get(part) or self._child(node, part, following)
+            self._nodes[path] = node
+        return self._nodes[path]
 
     def loop_node(self, path: str) -> SourceNode:
         """Exports name the rows of a flat source in several ways, none of them a path that repeats."""
@@ -185,9 +193,8 @@ class Source:
 
     def repeating(self, path: str) -> list[SourceNode]:
         """The repeating nodes whose current instance a path depends on."""
-        lineage, parts = self.node(path).lineage, parse_path(path)
-        picked = next((number for number, part in enumerate(parts) if part.pick is not None), len(parts))
-        return [node for node in lineage[: len(lineage) - len(parts) + picked] if node.part.repeats]
+        lineage = self.node(path).lineage
+        return [node for node in lineage[: len(lineage) - len(picks_in(path))] if node.part.repeats]
 
     def restart(self, tree: dict[str, Any]) -> None:
         """Go to the start of the document, or of one chunk of it."""
@@ -202,8 +209,10 @@ class Source:
         node = parent.children[part] = SourceNode(parent, part, schema_child(parent.schema, part))
         if node.virtual:
             return node
-        # Asking a stream again for each field would parse its first row as often.
-        for outer in chain(self._first_row if parent is self.row else (), parent.below()):
+        # The first instance usually settles it, and a stream would parse that again for each field.
+        if (first := self._firsts.get(parent)) is None:
+            first = self._firsts[parent] = list(islice(parent.below(), 1))
+        for outer in chain(first, parent.below()) if first else ():
             if (key := _key_in(outer, node, self.data.complete)) is not None:
                 node.key, node.found = key, True
                 return node
@@ -213,6 +222,20 @@ class Source:
             node.virtual = node.found = True
             node.schema = parent.schema
         return node
+
+
+@lru_cache(maxsize=256)
+def _fields_of(names: tuple[str, ...]) -> frozenset[str]:
+    """Compiled mappings are looked up by their fields, which is quick only if each run has the same set."""
+    return frozenset(map(path_name, names))
+
+
+def _steps(path: str) -> Iterable[tuple[PathPart, PathPart | None]]:
+    """Each part without its pick, and the one that follows it."""
+    parts = parse_path(path)
+    if "#" in path:
+        parts = tuple(PathPart(part.name, part.mark) for part in parts)
+    return zip_longest(parts, parts[1:])
 
 
 def _is_type_choice(parent: SourceNode, part: PathPart) -> bool:

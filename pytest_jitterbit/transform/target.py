@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import lru_cache
+from itertools import zip_longest
 from typing import Any
 
 from ..errors import UnsupportedError
@@ -10,12 +11,14 @@ from ..formats.paths import ROW, PathPart, parse_path, path_name
 from ..model.components import Script
 from ..model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
 from .paths import CHOICE, TEXT, as_copy, holder, is_derived_type, record_path, schema_child
+from .scalars import CONVERSIONS
 
 # What a field holds after `Unmap`, and a node whose condition was false.
 UNMAPPED: Any = object()
+_ITEMS = frozenset((("item", "."), ("array", ".")))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class TargetNode:
     """A place in the target that a mapping reaches, with the scripts that fill it.
 
@@ -32,35 +35,37 @@ class TargetNode:
     prescript: Script | None = None
     loop: str | None = None
     default: Any = UNMAPPED
+    name: str = field(init=False)
+    type: ValueType | None = field(init=False)
+    # Whether its type leaves a string as it is.
+    keeps_text: bool = field(init=False)
 
-    @cached_property
-    def name(self) -> str:
-        return self.schema.name if self.schema and not self.virtual else self.part.name
+    def __post_init__(self) -> None:
+        self.name = self.schema.name if self.schema and not self.virtual else self.part.name
+        self.type = self.schema.type if self.schema else None
+        self.keeps_text = self.type not in CONVERSIONS
 
-    @cached_property
-    def type(self) -> ValueType | None:
-        return self.schema.type if self.schema else None
-
-    @cached_property
+    @property
     def tag(self) -> str:
         return (
             f"{{{self.schema.namespace}}}{self.name}" if self.schema and self.schema.namespace else self.name
         )
 
-    @cached_property
+    @property
     def is_attribute(self) -> bool:
         return self.schema.attribute if self.schema else not self.part.mark
 
-    @cached_property
+    @property
     def is_array(self) -> bool:
         if self.schema:
             return self.schema.array
-        return all(part.repeats and part.name in ("item", "array") for part in self.children)
+        return _ITEMS.issuperset(part[:2] for part in self.children)
 
     def descendants(self) -> Iterator["TargetNode"]:
         for child in self.children.values():
             yield child
-            yield from child.descendants()
+            if child.children:
+                yield from child.descendants()
 
     def inner_loops(self) -> Iterator["TargetNode"]:
         """The nearest repeating nodes below this one."""
@@ -83,8 +88,11 @@ class TargetNode:
         return () if entry is UNMAPPED else entry if self.part.repeats else (entry,)
 
 
-def target_tree(transformation: Transformation, structure: Delimited | Xml | Json | Message) -> TargetNode:
-    """The root of the target, or the row of a flat one."""
+@lru_cache(maxsize=64)
+def target_tree(transformation: Transformation) -> TargetNode:
+    """The root of the target, or the row of a flat one. Nothing changes it, so runs share it."""
+    structure = transformation.target
+    assert isinstance(structure, Delimited | Xml | Json | Message)
     if isinstance(structure, Delimited):
         return _row(transformation, structure)
     flat = isinstance(structure, Message) and not record_path(structure)
@@ -107,14 +115,15 @@ def target_tree(transformation: Transformation, structure: Delimited | Xml | Jso
         if node := (_find(top, parse_path(path)) if path else root):
             node.loop = source
     for node in [top, *top.descendants()]:
-        _arrange(node)
+        if node.children or node.virtual:
+            _arrange(node)
     return top if flat else next(iter(top.children.values()), root)
 
 
 def _is_stale(schema: SchemaNode | None, path: str) -> bool:
     """Whether a path leads to a node that has since been removed from the schema."""
     parts = parse_path(path)
-    for part, following in zip(parts, [*parts[1:], None], strict=False):
+    for part, following in zip_longest(parts, parts[1:]):
         if not (schema and schema.children):
             return False
         if not (child := schema_child(schema, as_copy(schema, part))):
@@ -162,7 +171,7 @@ def _row(transformation: Transformation, layout: Delimited) -> TargetNode:
 
 def _reach(node: TargetNode, path: str) -> TargetNode:
     parts = parse_path(path)
-    for written, following in zip(parts, [*parts[1:], None], strict=False):
+    for written, following in zip_longest(parts, parts[1:]):
         part = as_copy(node.schema, written)
         if part not in node.children:
             if schema := schema_child(node.schema, part):
@@ -184,7 +193,7 @@ def _arrange(node: TargetNode) -> None:
         order: dict[object, int] = {child: number for number, child in enumerate(node.schema.children)}
         ranked = sorted(node.children.values(), key=lambda child: order.get(child.schema, len(order)))
         node.children = {child.part: child for child in ranked}
-    if node.mapping and (node.children or node.virtual):
+    if node.mapping:
         text = TargetNode(
             PathPart(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
         )

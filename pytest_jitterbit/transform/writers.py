@@ -143,9 +143,11 @@ def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:
 
 def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -> None:
     for child, entry in zip(node.children.values(), instance, strict=True):
-        if entry is UNMAPPED:
+        if entry is None or (type(entry) is str and child.keeps_text):
+            record[child.name] = entry
+        elif entry is UNMAPPED:
             continue
-        if child.virtual:
+        elif child.virtual:
             for each in child.instances_in(entry):
                 _fill(record, child, each, arrays)
         elif child.part.repeats:
