@@ -12,15 +12,6 @@ FAULT_KINDS = ("cache", "http", "salesforce", "agent", "cleanup")
 
 
 @dataclass(frozen=True)
-class Faults:
-    """What may go wrong in one schedule. `max_delay` is in microseconds."""
-
-    kinds: Sequence[str] = ()
-    most: int = 1
-    max_delay: int = 0
-
-
-@dataclass(frozen=True)
 class Options:
     """The arguments of the marker. `max_faults` is for one schedule, and `seed` steers the sampling."""
 
@@ -41,12 +32,10 @@ class Options:
         if not isinstance(self.seed, int | None):
             raise TypeError(f"seed is a whole number, not {self.seed!r}.")
         delay = self.max_delay
-        if (
-            not (type(delay) in (int, float) or isinstance(delay, timedelta))
-            or not 0 <= to_seconds(delay) < inf
-        ):
+        is_length = type(delay) in (int, float) or isinstance(delay, timedelta)
+        if not (is_length and 0 <= to_seconds(delay) < inf):
             raise ValueError(f"max_delay is a number of seconds or a timedelta, 0 or more, not {delay!r}.")
 
     @property
-    def fault_plan(self) -> Faults:
-        return Faults(self.faults, self.max_faults, round(to_seconds(self.max_delay) * SECOND))
+    def max_delay_micros(self) -> int:
+        return round(to_seconds(self.max_delay) * SECOND)

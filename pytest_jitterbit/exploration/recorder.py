@@ -8,7 +8,7 @@ from ..scheduling.chooser import Chooser
 from ..scheduling.task import Task
 from ..services.access import EVERYTHING, START_ORDER, Access, Mode
 from ..services.agents import SimulatedAgent, SimulatedGroup
-from .options import Faults
+from .options import Options
 
 # A choice's kind, the chain that it concerns, and a count within that chain. Unlike a position in the run,
 # this still names the same choice when other choices are changed.
@@ -87,7 +87,7 @@ class Recorder(Chooser):
 
     explores = True
 
-    def __init__(self, faults: Faults) -> None:
+    def __init__(self, options: Options) -> None:
         self.choices: list[Choice] = []
         self.turns: list[Turn] = []
         self.placements: dict[str, tuple[str, str]] = {}
@@ -95,9 +95,9 @@ class Recorder(Chooser):
         self.unvaried: set[str] = set()
         self.minds_start_order = False
         self._starts: list[Turn] = []
-        self.max_delay = faults.max_delay
-        self._faults = faults
-        self._faults_left = faults.most
+        self.max_delay = options.max_delay_micros
+        self._fault_kinds = options.faults
+        self._faults_left = options.max_faults
         self._group: SimulatedGroup | None = None
         self._counts: Counter[tuple[str, str]] = Counter()
         self._enablers: defaultdict[str, list[int]] = defaultdict(list)
@@ -114,6 +114,11 @@ class Recorder(Chooser):
     @property
     def departures(self) -> Departures:
         return {choice.key: choice.options[choice.taken] for choice in self.choices if choice.taken}
+
+    @property
+    def settled(self) -> int:
+        """How many choices there are, up to and including the last departure."""
+        return max((number for number, choice in enumerate(self.choices, 1) if choice.taken), default=0)
 
     def distinct(self, choice: Choice) -> list[int]:
         """The options that can lead to different outcomes, as far as is known now that the run is over."""
@@ -164,7 +169,7 @@ class Recorder(Chooser):
         return self._choose(Choice(key, _ROUNDS, task.label, len(self.turns), late=task.late))
 
     def fault(self, task: Task, kind: str, description: str) -> bool:
-        if kind not in self._faults.kinds or not self._faults_left:
+        if kind not in self._fault_kinds or not self._faults_left:
             return False
         choice = Choice(self._key(kind, task.id), ("", "fault"), task.label, len(self.turns))
         choice.description = description
@@ -206,8 +211,8 @@ class Recorder(Chooser):
 class Planned(Recorder):
     """Makes the given departures where they apply, and otherwise takes the default."""
 
-    def __init__(self, faults: Faults, plan: Departures) -> None:
-        super().__init__(faults)
+    def __init__(self, options: Options, plan: Departures) -> None:
+        super().__init__(options)
         self._plan = plan
 
     def decide(self, choice: Choice, ready: Sequence[Task]) -> int:

@@ -11,7 +11,7 @@ from random import Random
 
 from ..scheduling.task import Task
 from ..services.access import Mode
-from .options import Faults
+from .options import Options
 from .recorder import Choice, ChoiceKey, Recorder
 
 
@@ -57,16 +57,16 @@ class Sampler(Recorder):
     """Makes the choices of one run at random, leaning towards what `experience` shows to be contested."""
 
     def __init__(
-        self, faults: Faults, random: Random, experience: Experience, delays: Mapping[ChoiceKey, int]
+        self, options: Options, random: Random, experience: Experience, delays: Mapping[ChoiceKey, int]
     ) -> None:
-        super().__init__(faults)
+        super().__init__(options)
         self._random = random
         self._priority: defaultdict[str, float] = defaultdict(random.random)
         self._focus = experience.focus(random)
         demotions = 0 if self._focus else random.randint(0, 2)
         self._demotions = {random.randrange(experience.most_turns + 1) for _ in range(demotions)}
         points = list(experience.fault_points)
-        self._failing = set(random.sample(points, min(len(points), random.randint(0, faults.most))))
+        self._failing = set(random.sample(points, min(len(points), random.randint(0, options.max_faults))))
         # Some bugs need many chains on one agent, which pure chance seldom gives.
         self._one_agent = random.random() < 0.3
         late = random.sample(list(delays), min(len(delays), random.randint(0, 3))) if delays else []

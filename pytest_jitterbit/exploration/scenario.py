@@ -65,7 +65,7 @@ def explore(
     if token is None and requested.token and requested.token.scenario == scenario_digest(name):
         token, requested.used = requested.token, True
     if token:
-        replayed = Replay(options.fault_plan, token)
+        replayed = Replay(options, token)
         report = Exploration(1, False, replayed if attempt(replayed) else None)
         replayed.check()
     else:

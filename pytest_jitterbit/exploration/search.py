@@ -7,7 +7,7 @@ from random import Random
 
 from ..errors import ExplorationError
 from .explain import explain
-from .options import Faults, Options
+from .options import Options
 from .recorder import Departures, Planned, Recorder
 from .sampler import Experience, Sampler
 from .shrink import shrink
@@ -40,15 +40,15 @@ class Exploration:
 def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
     if options.max_faults > 1 and not options.faults:
         raise ExplorationError('max_faults has no effect without faults. Add some, as in faults=["cache"].')
-    faults, random = options.fault_plan, Random(seed if options.seed is None else options.seed)
-    tree = Tree(faults, random)
+    random = Random(seed if options.seed is None else options.seed)
+    tree = Tree(options, random)
     experience = Experience()
     unvaried: set[str] = set()
     run: Recorder
     for number in range(1, options.max_runs + 1):
         # Once the tree can't be finished, most runs are better spent further from the default.
         if number + len(tree) - 1 > options.max_runs and number % 3:
-            run = Sampler(faults, random, experience, tree.delays)
+            run = Sampler(options, random, experience, tree.delays)
             failed = attempt(run)
         else:
             run = branch = tree.next_branch()
@@ -58,7 +58,7 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
             if not failed:
                 tree.grow(branch)
         if failed:
-            return Exploration(number, False, _smallest(run, attempt, faults, default_passed=number > 1))
+            return Exploration(number, False, _smallest(run, attempt, options, default_passed=number > 1))
         unvaried |= run.unvaried
         # Only the sampler and the account of faults need this, so a small search is spared it.
         if options.faults or number + len(tree) > options.max_runs:
@@ -72,9 +72,9 @@ def search(attempt: Attempt, options: Options, seed: int) -> Exploration:
     return Exploration(number, not (tree or unvaried), None, unmet, tuple(sorted(unvaried)))
 
 
-def _smallest(failing: Recorder, attempt: Attempt, faults: Faults, default_passed: bool) -> Recorder:
+def _smallest(failing: Recorder, attempt: Attempt, options: Options, default_passed: bool) -> Recorder:
     def trial(plan: Departures) -> tuple[Recorder, bool]:
-        run = Planned(faults, plan)
+        run = Planned(options, plan)
         return run, attempt(run)
 
     # The last attempt is always of the schedule returned, so its error is the one that the caller holds.

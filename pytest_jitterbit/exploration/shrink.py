@@ -64,12 +64,10 @@ def _variations(run: Recorder) -> Iterator[Departures]:
             yield plan | places
     for pair in combinations(keys, 2) if len(keys) <= 8 else ():
         yield {key: plan[key] for key in keys if key not in pair}
-    for kind, task, number in switches:
+    for switch in switches:
         for later in (4, 1):
-            yield {
-                (kind, task, number + later) if key == (kind, task, number) else key: plan[key]
-                for key in keys
-            }
+            postponed = ("order", switch[1], switch[2] + later)
+            yield {postponed if key == switch else key: plan[key] for key in keys}
 
 
 def _without_chain(run: Recorder, task: str) -> Departures:
@@ -95,7 +93,6 @@ def _find_shorter(length: int, trial: Trial) -> Recorder | None:
         if failed:
             return run
         if len(plan) + 1 < length and len(queue) < _BUDGET:
-            last = max((index for index, choice in enumerate(run.choices) if choice.taken), default=-1)
-            for choice in run.choices[last + 1 :]:
+            for choice in run.choices[run.settled :]:
                 queue.extend({**plan, choice.key: choice.options[each]} for each in run.distinct(choice)[1:])
     return None

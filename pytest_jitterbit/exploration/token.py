@@ -7,7 +7,7 @@ from zlib import crc32
 
 from ..errors import ExplorationError
 from ..scheduling.task import Task
-from .options import Faults
+from .options import Options
 from .recorder import Choice, Recorder
 
 _FORM = re.compile(r"([0-9a-f]{5})([0-9a-f]{2})([0-9a-f]{4})((?:-\d{1,9}\.\d{1,9})*)")
@@ -28,10 +28,11 @@ def scenario_digest(name: str) -> str:
     return f"{crc32(name.encode()) % 255 + 1:02x}" if name else "00"
 
 
-def _choices_digest(choices: Sequence[Choice]) -> str:
+def _choices_digest(run: Recorder) -> str:
     """It covers the choices up to the last departure, so that it outlives changes further on."""
-    last = max((index for index, choice in enumerate(choices) if choice.taken), default=-1)
-    return _digest([(each.key, each.options, each.label, each.taken) for each in choices[: last + 1]], 4)
+    return _digest(
+        [(each.key, each.options, each.label, each.taken) for each in run.choices[: run.settled]], 4
+    )
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,13 @@ class ReplayToken:
     taken: tuple[tuple[int, int], ...]
 
     def __str__(self) -> str:
-        return "".join(
-            [self.test, self.scenario, self.digest, *(f"-{at}.{option}" for at, option in self.taken)]
-        )
+        departures = "".join(f"-{at}.{option}" for at, option in self.taken)
+        return self.test + self.scenario + self.digest + departures
 
     @classmethod
     def of(cls, run: Recorder, node_id: str, scenario: str = "") -> "ReplayToken":
         taken = tuple((index, choice.taken) for index, choice in enumerate(run.choices) if choice.taken)
-        return cls(test_digest(node_id), scenario_digest(scenario), _choices_digest(run.choices), taken)
+        return cls(test_digest(node_id), scenario_digest(scenario), _choices_digest(run), taken)
 
     @classmethod
     def parse(cls, text: str) -> "ReplayToken":
@@ -66,8 +66,8 @@ class ReplayToken:
 class Replay(Recorder):
     """Makes the choices that a token records."""
 
-    def __init__(self, faults: Faults, token: ReplayToken) -> None:
-        super().__init__(faults)
+    def __init__(self, options: Options, token: ReplayToken) -> None:
+        super().__init__(options)
         self.token = token
         self._taken = dict(token.taken)
 
@@ -77,7 +77,7 @@ class Replay(Recorder):
 
     @property
     def is_faithful(self) -> bool:
-        return len(self.departures) == len(self._taken) and _choices_digest(self.choices) == self.token.digest
+        return len(self.departures) == len(self._taken) and _choices_digest(self) == self.token.digest
 
     def check(self) -> None:
         """Call this once the run is over."""

@@ -13,7 +13,7 @@ from itertools import takewhile
 from random import Random
 
 from ..scheduling.task import Task
-from .options import Faults
+from .options import Options
 from .races import HiddenRace, find_races
 from .recorder import Choice, ChoiceKey, Footprint, Recorder, Turn, conflict
 
@@ -38,8 +38,8 @@ class Fork:
 class Branch(Recorder):
     """Follows a known path to an untried option, and from there takes the first option that is awake."""
 
-    def __init__(self, faults: Faults, path: list[tuple[Fork, int]]) -> None:
-        super().__init__(faults)
+    def __init__(self, options: Options, path: list[tuple[Fork, int]]) -> None:
+        super().__init__(options)
         self.path = path
         self.diverged = False
         self._known = len(path)
@@ -98,8 +98,8 @@ class Tree:
     call for. Once the tree is empty, the search has been exhaustive.
     """
 
-    def __init__(self, faults: Faults, random: Random) -> None:
-        self._faults = faults
+    def __init__(self, options: Options, random: Random) -> None:
+        self._options = options
         self._random = random
         self._untried: list[tuple[int, float, tuple[Fork, int] | None]] = [(0, 0.0, None)]
         # The delays that races have called for, in rounds.
@@ -115,7 +115,7 @@ class Tree:
         while origin:
             path.append(origin)
             origin = origin[0].origin
-        branch = Branch(self._faults, path[::-1])
+        branch = Branch(self._options, path[::-1])
         branch.minds_start_order = self._minds_start_order
         return branch
 
@@ -128,7 +128,7 @@ class Tree:
             else:
                 for index in branch.distinct(choice):
                     self._plan(fork, index)
-        for race in find_races(branch.turns, self._faults.max_delay):
+        for race in find_races(branch.turns, branch.max_delay):
             position = race.earlier.delay if isinstance(race, HiddenRace) else race.earlier.choice
             if position is None or position >= len(branch.path):
                 continue

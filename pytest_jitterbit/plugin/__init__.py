@@ -3,7 +3,7 @@
 It is loaded for every pytest run, so the simulator is imported only when a test or an option needs it.
 """
 
-# ruff: noqa: E402
+# ruff: noqa: E402, F401  (pytest finds the fixtures and hooks that are imported here)
 from .internals import stop_assertion_rewriting
 
 stop_assertion_rewriting()
@@ -24,22 +24,3 @@ from .options import (
     pytest_configure,
     pytest_terminal_summary,
 )
-
-__all__ = [
-    "agent_group",
-    "chain_runner",
-    "cloud_cache",
-    "cloud_datastore",
-    "frozen_clock",
-    "pytest_addoption",
-    "pytest_cmdline_main",
-    "pytest_collect_file",
-    "pytest_collection_modifyitems",
-    "pytest_configure",
-    "pytest_load_initial_conftests",
-    "pytest_runtest_call",
-    "pytest_runtest_makereport",
-    "pytest_runtest_setup",
-    "pytest_runtest_teardown",
-    "pytest_terminal_summary",
-]

@@ -218,5 +218,5 @@ class _Expected(Expectation):
     def problem(self, evidence: Evidence) -> None:
         return None
 
-    def expects(self, hazard: Hazard) -> bool:
+    def concerns(self, hazard: Hazard) -> bool:
         return id(hazard) in self._listed or any(claim.expects(hazard) for claim in self._claims)

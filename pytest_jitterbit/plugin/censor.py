@@ -12,6 +12,7 @@ from .internals import filter_live_logs, suite_properties
 from .watch import Watch
 
 Hide = Callable[[str], str]
+_REPORT_TEXTS = ("longrepr", "sections", "user_properties", "wasxfail")
 # These fields of a traceback tell pytest how to print it, and where its files are.
 _NOT_TEXT = ("style", "path")
 
@@ -30,11 +31,7 @@ class Censor:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport | pytest.CollectReport) -> None:
-        parts = [
-            name
-            for name in ("longrepr", "sections", "user_properties", "wasxfail")
-            if getattr(report, name, None)
-        ]
+        parts = [name for name in _REPORT_TEXTS if getattr(report, name, None)]
         subtest = getattr(report, "context", None)
         if (parts or subtest) and (secrets := self._watch.secrets):
             # A failure's text is in several of its fields.

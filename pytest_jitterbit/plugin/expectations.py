@@ -33,12 +33,8 @@ class Evidence:
 
     def runs(self) -> dict[OperationStarted, Harmony]:
         """Each run of an operation, with the organization that it was in."""
-        return {
-            event: harmony
-            for harmony, events in self._events.items()
-            for event in events
-            if isinstance(event, OperationStarted)
-        }
+        events = ((event, harmony) for harmony in self._events for event in self._events[harmony])
+        return {event: harmony for event, harmony in events if isinstance(event, OperationStarted)}
 
     def could_arise(self, kind: str) -> bool:
         return any(kind in harmony.trace.exercised for harmony in self._events)
@@ -56,11 +52,12 @@ class Expectation:
         """Why it doesn't hold, if it doesn't."""
         raise NotImplementedError
 
-    def expects(self, hazard: Hazard) -> bool:
+    def concerns(self, hazard: Hazard) -> bool:
+        """Whether it says that this hazard arises or, if it `asserts_absence`, that it doesn't."""
         return False
 
-    def forbids(self, hazard: Hazard) -> bool:
-        return False
+    def expects(self, hazard: Hazard) -> bool:
+        return not self.asserts_absence and self.concerns(hazard)
 
 
 def _runs_of(evidence: Evidence, name: str | Operation) -> dict[OperationStarted, Harmony]:
@@ -105,11 +102,8 @@ class HazardArose(Expectation):
             return f"There is nothing to judge: it means something only once {HAZARD_KINDS[self.kind]}."
         return None
 
-    def expects(self, hazard: Hazard) -> bool:
-        return self.expected and hazard.kind == self.kind
-
-    def forbids(self, hazard: Hazard) -> bool:
-        return not self.expected and hazard.kind == self.kind
+    def concerns(self, hazard: Hazard) -> bool:
+        return hazard.kind == self.kind
 
 
 @dataclass
@@ -156,11 +150,8 @@ class Truncation(Expectation):
                 return f"${cut.variable} was cut from {cut.size:,} to {cut.kept:,} bytes in {cut.run.name!r}."
         return None
 
-    def expects(self, hazard: Hazard) -> bool:
-        return self.expected and hazard.kind == "truncation" and self._covers(hazard.subject)
-
-    def forbids(self, hazard: Hazard) -> bool:
-        return not self.expected and hazard.kind == "truncation" and self._covers(hazard.subject)
+    def concerns(self, hazard: Hazard) -> bool:
+        return hazard.kind == "truncation" and self._covers(hazard.subject)
 
 
 class Affinity(Expectation):
@@ -204,8 +195,8 @@ class Affinity(Expectation):
             return f"They are guaranteed one agent, because {reason}."
         return None
 
-    def expects(self, hazard: Hazard) -> bool:
-        if self.expected or hazard.kind != "agent-affinity":
+    def concerns(self, hazard: Hazard) -> bool:
+        if hazard.kind != "agent-affinity" or (self.expected and self.operations):
             return False
         names = {each if isinstance(each, str) else each.name for each in self.operations}
         run = hazard.run
@@ -216,9 +207,6 @@ class Affinity(Expectation):
                 return True
             run = run.parent if run.parent and run.parent.chain is run.chain else None
         return False
-
-    def forbids(self, hazard: Hazard) -> bool:
-        return self.expected and not self.operations and hazard.kind == "agent-affinity"
 
 
 @dataclass
@@ -263,13 +251,9 @@ class Outcome(Expectation):
         errors = [text for text in (ending.error if ending else None, run.error) if text is not None]
         if self.error is not None and not any(re.search(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
+        finished = bool(ending and ending.finished)
         for wanted, actual, yes, no in (
-            (
-                self.finished,
-                bool(ending and ending.finished),
-                "its last step ran",
-                "its last step didn't run",
-            ),
+            (self.finished, finished, "its last step ran", "its last step didn't run"),
             (self.on_success, fired == "on success", "On Success fired", "On Success didn't fire"),
             (self.on_fail, fired == "on fail", "On Fail fired", "On Fail didn't fire"),
         ):

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from ..errors import ExplorationError
-from ..exploration.options import Faults, Options
+from ..exploration.options import Options
 from ..exploration.recorder import Recorder
 from ..exploration.scenario import requested
 from ..exploration.search import describe_failure, is_timeout, not_deterministic, search
@@ -70,7 +70,7 @@ class Explorer:
                 raise pytest.UsageError(str(error)) from None
             config.add_cleanup(partial(setattr, requested, "token", None))
         # The schedule that pytest itself is to run, as often as a plugin that reruns failures asks it to.
-        self._schedule: tuple[Faults, ReplayToken] | None = None
+        self._schedule: tuple[Options, ReplayToken] | None = None
         self._replay: Replay | None = None
         self._refusal: ExplorationError | None = None
         self._results: list[Result] = []
@@ -112,7 +112,7 @@ class Explorer:
                 return True
             reset_test(item)
         if token and token.scenario == scenario_digest(""):
-            self._schedule = options.fault_plan, token
+            self._schedule = options, token
         return None
 
     def _explores(self, item: pytest.Item) -> bool:

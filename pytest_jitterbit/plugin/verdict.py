@@ -81,7 +81,7 @@ def judge_teardown(item: pytest.Item, watch: Watch) -> None:
             f"{_written(mark)} doesn't hold. This hazard arose in teardown: {hazard}"
             for mark, expectation in watch.expectations
             for hazard in evidence.hazards
-            if expectation.forbids(hazard)
+            if expectation.asserts_absence and expectation.concerns(hazard)
         ]
         _conclude(item, watch, evidence, problems)
 

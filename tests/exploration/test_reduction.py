@@ -5,9 +5,8 @@ from hypothesis import HealthCheck, assume, example, given, settings
 from hypothesis import strategies as st
 
 from pytest_jitterbit import Harmony, explore
-from pytest_jitterbit.exploration.options import Faults
+from pytest_jitterbit.exploration.options import Options
 from pytest_jitterbit.exploration.recorder import Planned
-from pytest_jitterbit.services.clock import SECOND
 
 pytestmark = pytest.mark.filterwarnings("ignore::pytest_jitterbit.HazardWarning")
 
@@ -81,12 +80,12 @@ def alternatives(choice, plan):
     return () if any(kind == "delay" for kind, _, _ in plan) else (1, 2, 3)
 
 
-def brute_force(scenario, faults, most, **setting):
+def brute_force(scenario, options, most, **setting):
     plans, runs = [{}], 0
     while plans:
         if (runs := runs + 1) > most:
             return None
-        chooser = Planned(faults, plan := plans.pop())
+        chooser = Planned(options, plan := plans.pop())
         with Harmony(chooser=chooser, **setting) as jitterbit:
             scenario(jitterbit)
         last = max((index for index, choice in enumerate(chooser.choices) if choice.taken), default=-1)
@@ -98,7 +97,10 @@ def brute_force(scenario, faults, most, **setting):
 def compare(chains, child, faults, most=150, **setting):
     everything, reduced = set(), set()
     runs = brute_force(
-        lambda jitterbit: everything.add(outcome(jitterbit, chains, child)), Faults(faults), most, **setting
+        lambda jitterbit: everything.add(outcome(jitterbit, chains, child)),
+        Options(faults=faults, max_delay=0),
+        most,
+        **setting,
     )
     assume(runs)
     report = explore(
@@ -153,7 +155,7 @@ timed_chain = st.lists(
 @example([[TIMELESS[6], "Sleep(1)", TIMELESS[9]], ["Sleep(2)", TIMELESS[7]]], TIMELESS[2])
 def test_reduced_search_reaches_every_outcome_that_delays_give_brute_force(chains, child):
     everything, reduced = set(), set()
-    delays = Faults(max_delay=60 * SECOND)
+    delays = Options(max_delay=60)
     assume(brute_force(lambda each: everything.add(outcome(each, chains, child)), delays, 800, agents=1))
     report = explore(lambda each: reduced.add(outcome(each, chains, child)), max_runs=800, agents=1)
     assert report.exhaustive
