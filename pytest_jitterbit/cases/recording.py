@@ -11,6 +11,7 @@ from ..project import Project
 from ..trace.trace import Trace
 from .reading import read_cases, settings_of
 from .running import CaseRun
+from .shapes import Fields
 from .unused import Unused
 from .writing import format_cases
 
@@ -35,21 +36,24 @@ class Recording:
         return self._run.unused()
 
 
-def record(
-    project: Project,
-    case: Mapping[str, Any],
-    given: Mapping[str, Any] | None = None,
-    *,
-    trace: Trace | None = None,
-) -> Recording:
-    """`given` is what the file shares. A stop is raised as it would be in a Python test."""
-    # Through its text, so that it means just what it will mean in a file.
-    file = read_cases(format_cases({"given": given, "cases": {"case": case}}), Path())
-    read = file["cases"]["case"]
-    settings: dict[str, Any] = {**settings_of(file, read), "project": project, "trace": trace}
-    with ExitStack() as cleanup:
-        jitterbit = Harmony(**settings)
-        cleanup.enter_context(closing(jitterbit))
-        run = CaseRun(jitterbit, file["given"], read, cleanup)
-        list(run.checkpoints())
-    return Recording(run, jitterbit)
+class Recorder:
+    """Runs cases that share a file's `given`. Data goes through text, to mean what it will in a file."""
+
+    def __init__(self, project: Project, given: Mapping[str, Any] | None = None) -> None:
+        self._project = project
+        self._file = _read({"given": given, "cases": {"case": {"run": "none"}}})
+
+    def record(self, case: Mapping[str, Any], trace: Trace | None = None) -> Recording:
+        """A stop is raised as it would be in a Python test."""
+        read = _read({"cases": {"case": case}})["cases"]["case"]
+        settings: dict[str, Any] = {**settings_of(self._file, read), "project": self._project, "trace": trace}
+        with ExitStack() as cleanup:
+            jitterbit = Harmony(**settings)
+            cleanup.enter_context(closing(jitterbit))
+            run = CaseRun(jitterbit, self._file["given"], read, cleanup)
+            list(run.checkpoints())
+        return Recording(run, jitterbit)
+
+
+def _read(data: Mapping[str, Any]) -> Fields:
+    return read_cases(format_cases(data), Path())

@@ -22,6 +22,7 @@ class Givens:
         self._scenario = scenario
         self._filler = filler
         self._catalog = catalog
+        self.slots = filler.slots
         self.contents: dict[Door, object] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
         self.sections["overrides"].update(scenario.overrides)
@@ -54,7 +55,7 @@ class Givens:
     def _route(self, given: Input) -> None:
         method, _, url = given.door.name.partition(" ")
         slot = Slot(given.door, (STATUS,))
-        status = self._filler.slots[slot] = self._scenario.edits.get(slot, 200)
+        status = self.slots[slot] = self._scenario.edits.get(slot, 200)
         if given.state == "failing":
             replies = [{"status": 500, "body": _FAILURE}]
         else:

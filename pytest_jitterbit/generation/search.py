@@ -1,21 +1,20 @@
 """Looks for a small set of cases that together show the most. Every bound is a count, never a time."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..check import Survey
 from ..errors import CaseError
 from ..model.components import Operation
-from ..project import Project
 from .conditions import Goal
 from .features import Features, Observer
 from .privacy import Privacy
-from .scenario import Scenario, Slot
+from .scenario import Scenario
 from .solving import Change, Solver
 from .supplying import Supplier
-from .trials import Trial
+from .trials import Bench, Trial
 from .variations import Variation, variations, variations_of_start
 
 # Runs allowed for a root operation, and for getting one scenario going. Each grows with its operations.
@@ -32,26 +31,21 @@ class Family:
 
     root: Operation
     operations: list[Operation]
+    bench: Bench
     cases: list[Trial] = field(default_factory=list)
-    serials: dict[Slot, int] = field(default_factory=dict)
-    trials: int = 0
     # Why it has no case.
     problem: Exception | None = None
     postponed: list[Trial] = field(default_factory=list)
 
     @property
     def is_spent(self) -> bool:
-        return self.trials >= _TRIALS + _TRIALS_FOR_EACH * len(self.operations)
+        return self.bench.count >= _TRIALS + _TRIALS_FOR_EACH * len(self.operations)
 
 
 class Search:
     """Keeps what all the files' cases have shown, so that no later case shows it again."""
 
-    def __init__(
-        self, project: Project, settings: Mapping[str, object], survey: Survey, privacy: Privacy
-    ) -> None:
-        self._project = project
-        self._settings = settings
+    def __init__(self, survey: Survey, privacy: Privacy) -> None:
         self._survey = survey
         self._privacy = privacy
         self._supplier = Supplier(survey, privacy)
@@ -66,6 +60,7 @@ class Search:
         trial = self._run(family, self._supplier.prepare(Scenario(family.root)))
         if trial.stop:
             raise trial.stop
+        family.bench.share(trial)
         self._explore(family, self._keep(family, self._fitted(family, trial)))
 
     def from_each_operation(self, family: Family) -> None:
@@ -92,8 +87,7 @@ class Search:
         """Run it again and again, until it lacks nothing."""
         earlier = None
         for _ in range(_ROUNDS + _ROUNDS_FOR_EACH * len(family.operations)):
-            family.trials += 1
-            trial = Trial(self._project, self._settings, scenario, family.serials)
+            trial = family.bench.run(scenario)
             if earlier and isinstance(trial.stop, CaseError):
                 return earlier
             improved = self._supplier.improve(trial, parent)

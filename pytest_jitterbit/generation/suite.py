@@ -1,14 +1,15 @@
 """Generates a project's case files."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import gc
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from os.path import relpath
 from pathlib import Path
 from textwrap import fill
 from typing import Any
 
-from ..cases.recording import Recording, record
+from ..cases.recording import Recorder, Recording
 from ..cases.writing import Keys, write_cases
 from ..check import Survey
 from ..model.components import Operation
@@ -16,13 +17,13 @@ from ..project import Project
 from ..reports.coverage.collector import Collector
 from ..trace.trace import Trace
 from .expecting import Expectations
-from .givens import Given, mock_label
+from .givens import Given, Givens, mock_label
 from .naming import name_of, slug, unique
 from .privacy import Privacy
 from .reach import Reach
 from .search import Family, Search
 from .supplying import first_sentence
-from .trials import Trial
+from .trials import Bench, Trial
 
 _HEAD = """Generated from the export, for {name!r} and the operations that it starts. The data is invented.
 
@@ -41,18 +42,31 @@ class Suite:
     failed: dict[Operation, str] = field(default_factory=dict)
 
 
+@contextmanager
+def _collecting_garbage_seldom() -> Iterator[None]:
+    """The search keeps many runs, and Python would spend a quarter of the time looking through them."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_garbage_seldom()
 def generate(project: Project, export: Path, folder: Path, settings: Mapping[str, object]) -> Suite:
     """Write a case file into `folder` for each root operation that hasn't one there.
 
     The files state the `settings`, so that they hold wherever they are run.
     """
     survey, privacy = Survey(project), Privacy(project)
-    search = Search(project, settings, survey, privacy)
-    families = [Family(root, survey.family(root)) for root in survey.roots()]
+    search = Search(survey, privacy)
+    families = [Family(root, survey.family(root), Bench(project, settings)) for root in survey.roots()]
     for search_pass in (search.from_root, search.from_each_operation, search.through_large_runs):
         for family in families:
             if family.cases or not family.problem:
-                _guarded(search_pass, family)
+                with _noting_problems(family):
+                    search_pass(family)
     collector = Collector()
     collector.add_project(project)
     suite = Suite(Reach(survey, collector, privacy))
@@ -60,7 +74,9 @@ def generate(project: Project, export: Path, folder: Path, settings: Mapping[str
     for family in families:
         stems.append(unique(slug(family.root.name), stems, "{}_{}"))
         file = _CaseFile(project, settings, privacy, suite.reach, folder / f"test_{stems[-1]}.jitterbit.yaml")
-        _guarded(file.add_cases, family)
+        for trial in family.cases:
+            with _noting_problems(family):
+                file.add(trial)
         if family.problem:
             suite.failed[family.root] = privacy.hide(first_sentence(family.problem))
         if file.cases:
@@ -72,10 +88,11 @@ def generate(project: Project, export: Path, folder: Path, settings: Mapping[str
     return suite
 
 
-def _guarded(work: Callable[[Family], None], family: Family) -> None:
+@contextmanager
+def _noting_problems(family: Family) -> Iterator[None]:
     """One operation that can't be handled mustn't cost the others their files, whatever went wrong."""
     try:
-        work(family)
+        yield
     except Exception as error:
         family.problem = error
 
@@ -91,21 +108,20 @@ class _CaseFile:
         self._reach = reach
         self._expectations = Expectations(privacy)
         self._shared: Given = {"settings": dict(settings)}
+        self._first: Givens | None = None
         self._comments: dict[Keys, str] = {}
         self.path = path
         self.cases: dict[str, Any] = {}
 
-    def add_cases(self, family: Family) -> None:
-        if not family.cases:
-            return
-        first = family.cases[0]
-        self._shared |= first.givens.beyond()
-        self._comment((), _HEAD.format(name=family.root.name))
-        self._explain(first, ("given",))
-        for trial in family.cases:
-            self._add(trial, trial.givens.beyond(first.givens))
-
-    def _add(self, trial: Trial, given: Given) -> None:
+    def add(self, trial: Trial) -> None:
+        """The first case's `given` is the file's."""
+        if self._first is None:
+            self._first = trial.givens
+            self._shared |= trial.givens.beyond()
+            self._recorder = Recorder(self._project, self._shared)
+            self._comment((), _HEAD.format(name=trial.scenario.entry.name))
+            self._explain(trial, ("given",))
+        given = trial.givens.beyond(self._first)
         case = {"given": given, "run": name_of(trial.scenario.entry, self._project.components)}
         done = self._record(case)
         while unused := done.unused:
@@ -113,6 +129,7 @@ class _CaseFile:
                 section, entry = keys
                 holder = given if _has(given, keys) else self._shared
                 del holder[str(section)][entry]
+            self._recorder = Recorder(self._project, self._shared)
             done = self._record(case)
         tries = [self._privacy.hide(each) for each in dict.fromkeys(trial.scenario.tries.values())]
         name = unique(_case_name(tries), self.cases, "{} ({})")
@@ -125,7 +142,7 @@ class _CaseFile:
         self._reach.add(trial.scenario, done)
 
     def _record(self, case: dict[str, Any]) -> Recording:
-        return record(self._project, case, self._shared, trace=Trace(follows_scripts=True))
+        return self._recorder.record(case, Trace(follows_scripts=True))
 
     def _explain(self, trial: Trial, given: Keys) -> None:
         """Comments on what a reader wouldn't know. Those for entries that aren't stated here go unused."""

@@ -259,11 +259,11 @@ class Supplier:
             if door not in scenario.inputs and len(own) < _MOST_FILES and self._privacy.allows(miss.path):
                 yield self._with_reader(Input(door, miss.source), operation, miss.source)
 
-    def _after_stop(self, trial: Trial, stop: JitterbitError, parent: Trial | None) -> Scenario | None:
+    def _after_stop(self, trial: Trial, stop: Exception, parent: Trial | None) -> Scenario | None:
         scenario, at = trial.scenario, trial.stopped_at
         if isinstance(stop, SimulationError) and (looping := list(self._asked_again_and_again(trial))):
             return scenario.with_inputs(*looping)
-        match stop.missing:
+        match stop.missing if isinstance(stop, JitterbitError) else None:
             case ("variable", name, _) if not variable_door(scenario, name):
                 return self._with_variable(scenario, self._variables.get(variable_key(name), name))
             case ("function", name, _) if (door := Door("function", name)) not in scenario.inputs:

@@ -1,11 +1,10 @@
 """Runs a scenario, and notes what its scripts and steps did."""
 
-from collections.abc import Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
-from ..cases.recording import Recording, record
-from ..errors import JitterbitError
+from ..cases.recording import Recorder, Recording
 from ..model.components import Operation, Script
 from ..project import Project
 from ..script import nodes
@@ -46,22 +45,16 @@ class Seen(NamedTuple):
 class Trial:
     """One run of a scenario. `stop` is the error that would have ended the test."""
 
-    def __init__(
-        self, project: Project, settings: Mapping[str, object], scenario: Scenario, serials: dict[Slot, int]
-    ) -> None:
+    def __init__(self, scenario: Scenario, givens: Givens, run: Callable[[Trace], Recording]) -> None:
         self.scenario = scenario
-        filler = Filler(scenario, serials)
-        self.givens = Givens(scenario, filler, project.components)
-        self.origins = Origins(filler.slots)
-        self.trace = Trace(follows_scripts=True, watches_values=True)
-        self.stop: JitterbitError | None = None
-        given = {**self.givens.beyond(), "settings": {**settings, **_LIMITS}}
+        self.givens = givens
+        self.origins = Origins(givens.slots)
+        self.trace = Trace(watches_values=True)
+        self.stop: Exception | None = None
         self._done: Recording | None = None
         try:
-            self._done = record(
-                project, {"run": name_of(scenario.entry, project.components)}, given, trace=self.trace
-            )
-        except JitterbitError as error:
+            self._done = run(self.trace)
+        except Exception as error:
             self.stop = error
 
     def events(self, kind: type[_E]) -> Iterator[_E]:
@@ -94,3 +87,28 @@ class Trial:
         return next(
             (each for each in steps if not each.completed and each.run not in self.trace.endings), None
         )
+
+
+class Bench:
+    """Runs the scenarios of one file, and counts them. What they share is set up only once."""
+
+    def __init__(self, project: Project, settings: Mapping[str, object]) -> None:
+        self._project = project
+        self._settings = {**settings, **_LIMITS}
+        self._serials: dict[Slot, int] = {}
+        self._shared: Givens | None = None
+        self._recorder = Recorder(project, {"settings": self._settings})
+        self.count = 0
+
+    def share(self, trial: Trial) -> None:
+        """Every later scenario must have all of this one's inputs."""
+        given, project = trial.givens.beyond(), self._project.copy()
+        project.supply(overrides=given.pop("overrides", {}))
+        self._shared, self._recorder = trial.givens, Recorder(project, {**given, "settings": self._settings})
+
+    def run(self, scenario: Scenario) -> Trial:
+        self.count += 1
+        catalog = self._project.components
+        givens = Givens(scenario, Filler(scenario, self._serials), catalog)
+        case = {"given": givens.beyond(self._shared), "run": name_of(scenario.entry, catalog)}
+        return Trial(scenario, givens, partial(self._recorder.record, case))

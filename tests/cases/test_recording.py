@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_jitterbit import UnsupportedError
-from pytest_jitterbit.cases.recording import record
+from pytest_jitterbit.cases.recording import Recorder
 from pytest_jitterbit.cases.values import JsonDocument
 from pytest_jitterbit.cases.writing import format_cases, write_cases
 from tests.cases.shop import shop
@@ -10,7 +10,9 @@ from tests.cases.shop import shop
 def test_a_recording_has_what_an_empty_expect_would_get():
     route = {"method": "POST", "url": "https://shop.example.com/orders", "body": b"thanks"}
 
-    done = record(shop(), {"given": {"files": {"Text": '{"id": "0047"}'}}, "run": "Post"}, {"http": [route]})
+    done = Recorder(shop(), {"http": [route]}).record(
+        {"given": {"files": {"Text": '{"id": "0047"}'}}, "run": "Post"}
+    )
 
     assert done.expect["status"] == "Success"
     assert done.expect["requests"][0]["body"] == JsonDocument({"id": "0047"})
@@ -22,11 +24,11 @@ def test_a_recording_has_what_an_empty_expect_would_get():
 
 def test_a_stop_is_raised_as_it_is():
     with pytest.raises(UnsupportedError, match="No route answers"):
-        record(shop(), {"run": "Post"})
+        Recorder(shop()).record({"run": "Post"})
 
 
 def test_a_recording_says_what_was_given_in_vain():
-    done = record(shop(), {"given": {"mocks": {"Ask": None}}, "run": "Echo"})
+    done = Recorder(shop()).record({"given": {"mocks": {"Ask": None}}, "run": "Echo"})
 
     assert [each.keys for each in done.unused] == [("mocks", "Ask")]
 
