@@ -87,7 +87,7 @@ def triggers(project: BaseProject, operation: Operation) -> list[Trigger]:
                 found.append(
                     Trigger(each.target, "RunOperation" if each.call else "mention", each.synchronous)
                 )
-    for action in (*operation.on_success, *operation.on_fail):
+    for action in operation.actions:
         if isinstance(target := resolve_action(project, action), Operation):
             if action in operation.on_success:
                 found.append(Trigger(target, "on success"))
@@ -104,12 +104,11 @@ def may_use(project: BaseProject, operation: Operation, target: Component | str)
         return any(target in usage.functions for usage in scripts)
     if any(is_kind(target, kind) for usage in scripts for kind in usage.computed_kinds):
         return True
-    actions = (*operation.on_success, *operation.on_fail, *operation.unknown_actions)
     return target in (
         *parts,
         *(part.endpoint for part in parts if isinstance(part, Activity)),
         *(trigger.target for trigger in triggers(project, operation)),
-        *(resolve_action(project, action) for action in actions),
+        *(resolve_action(project, action) for action in operation.actions),
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ..analysis.references import Reference
 from ..errors import UnknownNameError
 from ..model.activities import Activity
-from ..model.catalog import is_kind
+from ..model.catalog import is_kind, untagged
 from ..model.components import Component, Operation, Unsupported
 from ..model.transformation import Transformation
 from .findings import Finding, label
@@ -60,7 +60,7 @@ def _may_mean(text: str, kind: str, component: Component) -> bool:
     wanted = "activity" if kind in ("source", "target") else kind
     if not (is_kind(component, wanted) or (isinstance(component, Unsupported) and not component.dangling)):
         return False
-    text, name = text.removeprefix("<TAG>").removesuffix("</TAG>").lower(), component.name.lower()
+    text, name = untagged(text).lower(), component.name.lower()
     if component.id and text.rpartition(".")[2] == component.id.lower().rpartition(".")[2]:
         return True
     if isinstance(component, Activity) and text.startswith("activity:"):

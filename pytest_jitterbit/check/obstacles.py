@@ -34,10 +34,8 @@ def obstacles(survey: Survey) -> dict[str, list[Operation]]:
     found: dict[str, list[Operation]] = {cause: [] for cause in _ORDER}
     causes: dict[Component, set[str]] = {}
     for operation in survey.operations:
-        actions = (
-            resolve_action(survey.project, each) for each in (*operation.on_success, *operation.on_fail)
-        )
-        parts = [*survey.parts[operation], *filter(None, actions), *operation.unknown_actions]
+        actions = (resolve_action(survey.project, each) for each in operation.actions)
+        parts = [*survey.parts[operation], *filter(None, actions)]
         for part in parts:
             if part not in causes:
                 causes[part] = set(_causes(survey, part, encrypted))
@@ -47,9 +45,8 @@ def obstacles(survey: Survey) -> dict[str, list[Operation]]:
 
 
 def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[str]:
-    if encrypted.intersection(
-        usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
-    ):
+    variables = usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
+    if encrypted.intersection(variables):
         yield ENCRYPTED
     if isinstance(part, Script):
         yield from _script_causes(survey, part)

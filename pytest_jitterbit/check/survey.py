@@ -56,7 +56,7 @@ class Survey:
         return roots
 
     def _emails(self, operation: Operation) -> list[Component]:
-        targets = (resolve_action(self.project, each) for each in (*operation.on_success, *operation.on_fail))
+        targets = (resolve_action(self.project, each) for each in operation.actions)
         return [each for each in targets if each and each.kind == "email"]
 
 

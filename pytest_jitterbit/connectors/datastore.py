@@ -18,7 +18,7 @@ from ..model.endpoints import EndpointBuilder
 from ..model.project import BaseProject
 from ..services.datastore import Datastore, Item, Storage
 from ..services.datastore.fields import plain
-from ..services.datastore.storage import ActivityFields
+from ..services.datastore.storage import note_exchanged, schema_of
 
 _Row = dict[str, object]
 
@@ -112,9 +112,8 @@ def run_datastore_activity(
         rows = [_respelled(storage, row) for row in _rows(storage, _parsed(activity, data))]
         items = _WRITERS[activity.function](storage, rows)
     answers = [item.as_dict() for item in items]
-    fields = ActivityFields(storage)
-    fields.note_exchanged(name for row in rows for name in row)
-    fields.note_exchanged(name for answer in answers for name, value in answer.items() if value is not None)
+    note_exchanged(storage, (name for row in rows for name in row))
+    note_exchanged(storage, (name for each in answers for name, value in each.items() if value is not None))
     response = {"storage_id": storage.id, "items": answers}
     return json.dumps(response, ensure_ascii=False, default=lambda moment: moment.isoformat())
 
@@ -155,10 +154,11 @@ def _unwrapped(storage: Storage, request: _Row) -> object:
 
 
 def _respelled(storage: Storage, row: Mapping[str, object]) -> _Row:
-    fields = ActivityFields(storage)
+    schema = schema_of(storage)
     respelled: _Row = {}
     for spelling, value in row.items():
-        name = fields.named(spelling)
+        if (name := schema.spelled(spelling)) is None:
+            raise DatastoreError(schema.no_such_field(spelling))
         if name in respelled:
             raise DatastoreError(f"The field {name!r} is given twice, the second time as {spelling!r}.")
         respelled[name] = value
@@ -173,10 +173,9 @@ def _id(row: _Row) -> object:
 
 def _update(storage: Storage, rows: list[_Row]) -> list[Item]:
     # Skipping what the storage sets itself lets a query's response come back as a request.
-    fields = ActivityFields(storage)
+    read_only = schema_of(storage).read_only
     return storage.update_many(
-        (_id(row), {name: value for name, value in row.items() if not fields.is_read_only(name)})
-        for row in rows
+        (_id(row), {name: value for name, value in row.items() if name not in read_only}) for row in rows
     )
 
 

@@ -26,10 +26,8 @@ KINDS = (
 
 def holds(project: BaseProject, component: Component) -> bool:
     current = project.components.current(component)
-    return current in project.components or any(
-        current in (*each.steps, *each.on_success, *each.on_fail, *each.unknown_actions)
-        for each in project.operations.values()
-    )
+    held = ((*each.steps, *each.actions) for each in project.components if isinstance(each, Operation))
+    return current in project.components or any(current in parts for parts in held)
 
 
 def is_called(function: str, projects: Sequence[BaseProject]) -> bool:
@@ -39,11 +37,8 @@ def is_called(function: str, projects: Sequence[BaseProject]) -> bool:
 
 def at_place(place: Place, project: BaseProject) -> Component:
     """To mock an Invoke step is to mock the operation that it runs, there only."""
-    return (
-        project.components.action_target(place.step.operation)
-        if isinstance(place.step, Invoke)
-        else place.step
-    )
+    step = place.step
+    return project.components.action_target(step.operation) if isinstance(step, Invoke) else step
 
 
 def resolve(

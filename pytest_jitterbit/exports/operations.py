@@ -84,6 +84,6 @@ def _chunking(options: StoredSettings) -> Chunking | None:
 def add_operation(project: BaseProject, operation: Operation) -> None:
     """Add it, with the stand-ins among its steps and actions, so that a test can mock them by name."""
     project.components.add(operation)
-    for part in (*operation.steps, *operation.on_success, *operation.on_fail, *operation.unknown_actions):
+    for part in (*operation.steps, *operation.actions):
         if isinstance(part, Component):
             project.components.add(part)

@@ -104,9 +104,8 @@ def text_options(settings: StoredSettings, role: Role) -> TextOptions:
 
 
 def refuse_compression(settings: StoredSettings, role: Role) -> None:
-    if settings.text("uncompress_format" if role == "source" else "compress_format") or settings.flag(
-        f"{role}_data"
-    ):
+    format_key = "uncompress_format" if role == "source" else "compress_format"
+    if settings.text(format_key) or settings.flag(f"{role}_data"):
         settings.refuse("compression isn't simulated")
 
 

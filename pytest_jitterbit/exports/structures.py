@@ -26,7 +26,7 @@ CONDITION = "/PRECONDITION/"
 
 _MARKED = re.compile(r"(.*?)/?(/[A-Z_]+/)")
 _WRAPPER = re.compile("<trans>|<javascript>", re.IGNORECASE)
-_EMPTY = re.compile(r"\s*(<trans>\s*</trans>\s*)?")
+EMPTY_SCRIPT = re.compile(r"\s*(<trans>\s*</trans>\s*)?")
 
 
 def value_type(name: str) -> ValueType:
@@ -79,7 +79,7 @@ def from_rules(
     prescripts: dict[str, Script] = {}
     kinds = {CONDITION: ("condition", conditions), "/PRESCRIPT/": ("pre-script", prescripts)}
     for place, stored in rules:
-        if _EMPTY.fullmatch(stored):
+        if EMPTY_SCRIPT.fullmatch(stored):
             continue
         text = stored_script(stored)
         if not (marked := _MARKED.fullmatch(place)):

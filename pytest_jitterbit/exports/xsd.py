@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from ..analysis.references import closure
 from ..errors import UnsupportedError
 from ..formats.xml import XML
 from ..model.transformation import SchemaNode
@@ -251,12 +252,7 @@ class _Schema:
 
     def _family(self, kind: str, head: Element) -> list[Element]:
         """A global definition, its variants, and theirs."""
-        family, seen = [head], {head}
-        for member in family:
-            variants = [each for each in self._variants[kind, self._name(member)] if each not in seen]
-            family += variants
-            seen.update(variants)
-        return family
+        return closure([head], lambda member: self._variants[kind, self._name(member)])
 
     def _typed(self, element: Element) -> Element:
         """The declaration that gives an element its type. A substitute with none has that of its head."""

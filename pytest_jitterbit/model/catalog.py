@@ -33,6 +33,10 @@ def is_kind(component: Component, kind: str) -> bool:
     return kind in ("", component.kind)
 
 
+def untagged(reference: str) -> str:
+    return reference.removeprefix("<TAG>").removesuffix("</TAG>")
+
+
 def noun(component: Component) -> str:
     """A source and a target often share a name."""
     return component.role if isinstance(component, Activity) and component.role != "call" else component.kind
@@ -41,7 +45,7 @@ def noun(component: Component) -> str:
 @lru_cache(maxsize=4096)
 def _readings(reference: str) -> tuple[tuple[str, str], ...]:
     """The index keys that a reference may stand for, best first, each with the kind that it implies."""
-    text = reference.removeprefix("<TAG>").removesuffix("</TAG>")
+    text = untagged(reference)
     readings = [(text, "")]
     if path := _DESIGN_STUDIO_PATH.fullmatch(text):
         kind, name = _KINDS[path[1]], path[2]
@@ -57,7 +61,7 @@ def _readings(reference: str) -> tuple[tuple[str, str], ...]:
 def _keys(component: Component) -> set[str]:
     """A leading slash marks a name without its folder, which counts only when no full name matches."""
     name = component.full_name
-    keys = {name, component.id, component.tag[5:-6], f"/{component.name}", f"/{name.rpartition('/')[2]}"}
+    keys = {name, component.id, untagged(component.tag), f"/{component.name}", f"/{name.rpartition('/')[2]}"}
     if isinstance(component, Activity):
         keys.add(f"/{component.endpoint.name}/{component.name}")
     return keys - {""}

@@ -149,5 +149,9 @@ class Operation(Component):
     # Where each step stands in the designer, which may show steps that do nothing. Empty means 1, 2, 3...
     numbers: tuple[int, ...] = ()
 
+    @property
+    def actions(self) -> tuple[Action, ...]:
+        return (*self.on_success, *self.on_fail, *self.unknown_actions)
+
     def number_of(self, index: int) -> int:
         return self.numbers[index] if self.numbers else index + 1

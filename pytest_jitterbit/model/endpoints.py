@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..errors import check_flags
 from .activities import Activity, Endpoint, Role
-from .catalog import Catalog
+from .catalog import Catalog, untagged
 
 _A = TypeVar("_A", bound=Activity)
 _FLAGS = ("append", "delete", "ignore_errors", "skip_empty")
@@ -36,7 +36,7 @@ class EndpointBuilder:
     def __init__(self, project: HasComponents, name: str, adapter: str = "") -> None:
         self._catalog = project.components
         new = Endpoint(name, adapter or self.adapter)
-        known = (each for each in self._catalog.under(new.tag[5:-6]) if isinstance(each, Endpoint))
+        known = (each for each in self._catalog.under(untagged(new.tag)) if isinstance(each, Endpoint))
         self._endpoint = next(known, new)
         self._catalog.add(self._endpoint)
         self._numbers: dict[str, count[int]] = {}

@@ -13,7 +13,7 @@ from ..formats.script_tags import as_javascript
 from ..guards import Sealed
 from ..watching import announce
 from .activities import Activity, Endpoint
-from .catalog import Catalog, ambiguous
+from .catalog import Catalog, ambiguous, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .endpoints import EndpointBuilder
 from .mappings import Csv, Format, check_paths, structure_of
@@ -84,7 +84,7 @@ class BaseProject(Sealed):
 
     def add(self, component: _C) -> _C:
         """Add a component under a name that is still free."""
-        if self.components.under(component.tag[5:-6]):
+        if self.components.under(untagged(component.tag)):
             raise ValueError(
                 f"The project already has the {component.kind} {component.name!r}. "
                 "To replace it in one test, use jitterbit.mock() or project.replace()."

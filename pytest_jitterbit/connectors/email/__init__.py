@@ -78,7 +78,7 @@ class Mail(Connector):
 
     def write(self, host: Host, target: EmailTarget, documents: list[Document]) -> list[Document]:
         assert target.email is not None
-        attachments = [_attachment(host, target, *each) for each in _by_name(host, target, documents)]
+        attachments = _attachments(host, target, documents)
         for attached in [[each] for each in attachments] if target.separately else [attachments]:
             if 0 < target.size_limit < sum(each.size for each in attached):
                 raise UnsupportedError(
@@ -166,17 +166,16 @@ def send_notification(host: Host, email: Email, documents: Sequence[Document] = 
     return send(host, attachments, **fields)
 
 
-def _by_name(host: Host, target: EmailTarget, documents: list[Document]) -> list[tuple[str, list[Document]]]:
+def _attachments(host: Host, target: EmailTarget, documents: list[Document]) -> list[Document]:
     """As with a file target, documents that get the same name go together."""
     named = defaultdict(list)
     for number, document in enumerate(documents, 1):
         name = target.attachment_name and fill_path(host, target.attachment_name, document.name, number)
         named[name or document.name].append(document)
-    return list(named.items())
-
-
-def _attachment(host: Host, target: EmailTarget, name: str, parts: list[Document]) -> Document:
-    return Document(write_bytes(host, target, parts), name, origin=parts[0].origin)
+    return [
+        Document(write_bytes(host, target, parts), name, origin=parts[0].origin)
+        for name, parts in named.items()
+    ]
 
 
 @builtin("SendEmail")

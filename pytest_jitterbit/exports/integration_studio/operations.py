@@ -3,7 +3,7 @@
 A workflow holds a copy of each of its operations, which is usually out of date. So workflows aren't read.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from ...model.components import Action, Component, Operation, Unsupported
@@ -29,15 +29,15 @@ _WITHOUT_EFFECT = {
 
 
 def read_operation(
-    stored: Stored, by_id: Mapping[str, Stored], component_at: Callable[[int, str], Component | None]
+    stored: Stored, by_id: Mapping[str, Stored], components: Mapping[object, Component]
 ) -> Operation:
-    """`component_at` takes a step's number and its id."""
+    """`components` are by id, and transformations also by an operation's id and a step's number."""
     name, outcomes = stored["name"], stored.get("outcomes") or ()
     options = settings_of((stored.get("properties") or {}) | (stored.get("options") or {}))
-    steps = [
-        _step(step_name(stored, number), step, by_id.get(step["id"], {}), component_at(number, step["id"]))
-        for number, step in enumerate(stored["steps"], 1)
-    ]
+    steps = {}
+    for number, step in enumerate(stored["steps"], 1):
+        component = components.get((stored["id"], number)) or components.get(step["id"])
+        steps[number] = _step(step_name(stored, number), step, by_id.get(step["id"], {}), component)
     actions: dict[str, list[Action]] = {"success": [], "failure": []}
     unknown = action_keys(options)
     for number, outcome in enumerate(outcomes, 1):
@@ -49,7 +49,7 @@ def read_operation(
     keys = [*options, *(key.lower() for key, value in stored.items() if value)]
     scheduled = any("schedule" in key and key != "schedule_policy" for key in keys)
     schedule = Unsupported(f"{name}, schedule", "schedules are in an unknown form") if scheduled else None
-    operation = build_operation(identity(stored), options, dict(enumerate(steps, 1)), schedule)
+    operation = build_operation(identity(stored), options, steps, schedule)
     unread = [*options.unknown(_WITHOUT_EFFECT), *other_keys(stored, _KEYS)]
     unread += [key for step in stored["steps"] for key in other_keys(step)]
     unread += [key for outcome in outcomes for key in other_keys(outcome, _OUTCOME_KEYS)]

@@ -54,25 +54,22 @@ class _Components:
         self._by_id = export.by_id
         self._places = surroundings_by_id(export.by_id)
         self._schemas = Schemas(path, export, readers)
-        self._components: dict[str, Component] = {}
-        # Transformations, by an operation's id and a step's number.
-        self._placed: dict[tuple[str, int], Component] = {}
+        # By id, and transformations also by an operation's id and a step's number.
+        self._components: dict[object, Component] = {}
 
     def read(self, stored: Stored) -> Component:
         try:
-            partial = is_partial(stored)
-            component = (
-                _unsupported(stored, "the export holds only a part of it") if partial else self._read(stored)
-            )
+            component = self._read(stored)
         # Other versions of Studio store other shapes, and one of those shouldn't cost the whole project.
         except (AttributeError, KeyError, RecursionError, TypeError) as error:
-            component = _unsupported(
-                stored, f"it is stored in an unknown form ({type(error).__name__}: {error})"
-            )
+            reason = f"it is stored in an unknown form ({type(error).__name__}: {error})"
+            component = _unsupported(stored, reason)
         self._components[stored["id"]] = component
         return component
 
     def _read(self, stored: Stored) -> Component:
+        if is_partial(stored):
+            return _unsupported(stored, "the export holds only a part of it")
         places = self._places.get(stored["id"], [])
         match stored["type"]:
             case codes.SCRIPT:
@@ -85,18 +82,12 @@ class _Components:
             case codes.TRANSFORMATION:
                 transformations = read_transformations(stored, places, self._schemas)
                 for place, transformation in zip(places, transformations, strict=False):
-                    self._placed[place.operation["id"], place.number] = transformation
+                    self._components[place.operation["id"], place.number] = transformation
                 return transformations[0]
             case codes.OPERATION:
-                return self._operation(stored)
+                return read_operation(stored, self._by_id, self._components)
         component = next(filter(None, (reader.read(stored) for reader in self._readers)), None)
         return component or _unsupported(stored, f"its type code, {stored['type']}, isn't known")
-
-    def _operation(self, stored: Stored) -> Operation:
-        def component_at(number: int, step_id: str) -> Component | None:
-            return self._placed.get((stored["id"], number)) or self._components.get(step_id)
-
-        return read_operation(stored, self._by_id, component_at)
 
 
 def _unsupported(stored: Stored, reason: str) -> Component:

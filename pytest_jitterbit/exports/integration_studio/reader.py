@@ -40,7 +40,7 @@ class ActivityForm:
         stored: Stored,
         places: Sequence[Surroundings],
         by_id: Mapping[str, Stored],
-        components: Mapping[str, Component],
+        components: Mapping[object, Component],
     ) -> None:
         self.answers = answers_in(stored)
         self.adapter = text(stored["adapterId"])

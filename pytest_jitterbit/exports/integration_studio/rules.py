@@ -1,11 +1,9 @@
 """A transformation's mapping rules and loops, in the notation that both formats share."""
 
 import re
-from functools import lru_cache
 
-from ...formats.paths import path_name
 from ...model.transformation import Delimited, Message, SchemaNode, Structure, Xml
-from ..structures import CONDITION, segment
+from ..structures import CONDITION, EMPTY_SCRIPT, segment, with_children
 from .stored import Stored, other_keys
 
 _KEYS = {
@@ -15,7 +13,6 @@ _KEYS = {
     *("cursor", "oldTargetPath"),
 }
 _LOOP_KEYS = {"srcLoopPath", "tgtLoopPath", "srcPath", "tgtPath"}
-_BLANK = re.compile(r"\s*(<trans>\s*</trans>\s*)?")
 # The copy of a duplicated node, as a `targetPath` and as path notation spell it.
 _SHOWN_COPY, _COPY = re.compile(r"#(\d+)(?=/|$)"), re.compile(r"\?(\d+)(?=[$.]|$)")
 _OWN_TEXT = re.compile(r"(?<=[$.])[#?]text\$?$")
@@ -86,7 +83,7 @@ class Rules:
 
 def _has_script(rule: Stored, number: int) -> bool:
     match rule:
-        case {"transformScript": str(script)} if _BLANK.fullmatch(script):
+        case {"transformScript": str(script)} if EMPTY_SCRIPT.fullmatch(script):
             return False
         case {"targetScript": str(place), "transformScript": str()} if place:
             _check_copies(rule.get("targetPath"), place)
@@ -127,17 +124,12 @@ def _place(rule: Stored, target: Structure) -> str:
 
 
 def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
-    node, candidates = None, {path_name(root.name): root}
+    node, parent = None, with_children(root, [root])
     for step in re.findall(r"[^$.]+", _OWN_TEXT.sub("", place).partition("/")[0]):
-        if not (node := candidates.get(step) or candidates.get(_COPY.sub("", step))):
+        if not (named := parent.by_path_name.get(step) or parent.by_path_name.get(_COPY.sub("", step))):
             return None
-        candidates = _children_by_name(node)
+        node = parent = named[-1]
     return node
-
-
-@lru_cache(maxsize=256)
-def _children_by_name(node: SchemaNode) -> dict[str, SchemaNode]:
-    return {path_name(child.name): child for child in node.children}
 
 
 def _with_single_lookups(place: str, target: Xml | Message) -> str:

@@ -61,5 +61,4 @@ def _read(stored: Stored, source: Found, target: Found, schemas: Schemas) -> Tra
         unknown += rules.unknown_settings
     except (UnreadableRuleError, IncompleteSchemaError) as error:
         writes, loops, scripts = Unsupported(name, error.reason), {}, []
-    transformation = from_rules(identity(stored), reads, writes, loops, scripts)
-    return replace(transformation, unknown_settings=tuple(dict.fromkeys(unknown)))
+    return from_rules(identity(stored), reads, writes, loops, scripts, tuple(dict.fromkeys(unknown)))

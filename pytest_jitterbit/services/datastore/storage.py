@@ -277,23 +277,13 @@ class KeyStorage(Storage):
                 )
 
 
-class ActivityFields:
-    """A storage's fields as an activity needs to know them, which is more than a test is shown."""
+# An activity needs to know more of a storage than a test is shown.
 
-    def __init__(self, storage: Storage) -> None:
-        self._storage = storage
 
-    def named(self, spelling: str) -> str:
-        """The exact name of the field that an activity spells in snake case, camel case or any other."""
-        name = self._storage._schema.spelled(spelling)
-        if name is None:
-            raise DatastoreError(self._storage._schema.no_such_field(spelling))
-        return name
+def schema_of(storage: Storage) -> Schema:
+    return storage._schema
 
-    def is_read_only(self, name: str) -> bool:
-        """Whether the storage sets this field itself."""
-        return name in self._storage._schema.read_only
 
-    def note_exchanged(self, names: Iterable[str]) -> None:
-        """An activity has sent or received these fields, so an operation references them."""
-        self._storage._exchanged.update(names)
+def note_exchanged(storage: Storage, fields: Iterable[str]) -> None:
+    """An activity has sent or received these fields, so an operation references them."""
+    storage._exchanged.update(fields)
