@@ -45,8 +45,7 @@ def reporting_code(host: Host, protocol: Protocol | None) -> Iterator[None]:
 
 
 def time_allowed(host: Host, protocol: Protocol) -> float:
-    seconds = host.system.number(protocol.timeout)
-    return seconds if seconds > 0 else float("inf")
+    return host.system.limit(protocol.timeout) or float("inf")
 
 
 def timed_out(activity: Component, protocol: Protocol, seconds: float) -> OperationError:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..errors import UnsupportedError
 from ..formats.sizes import size_in_bytes
-from ..model.activities import Activity
+from ..model.activities import Activity, TextOptions
 from ..model.components import Component
 from ..script.values import Value, to_string
 from ..services.contents import SizeOnly
@@ -41,6 +41,11 @@ class Document:
     def size(self) -> int:
         """In bytes. Records have none."""
         return 0 if isinstance(self.content, list) else size_in_bytes(self.content)
+
+    @property
+    def options(self) -> TextOptions:
+        """How its source lays out text."""
+        return self.origin.text if self.origin else TextOptions()
 
     @property
     def stated_encoding(self) -> str:

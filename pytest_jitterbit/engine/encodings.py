@@ -49,7 +49,7 @@ def _source_encoding(host: Host, document: Document, data: bytes, default: str) 
         document.stated_encoding
         or host.system.text("source.text.character_encoding")
         or ("utf-16" if data.startswith(_UTF_16_MARKS) else default)
-        or _options(document.origin).default_encoding
+        or document.options.default_encoding
     )
 
 
@@ -83,26 +83,19 @@ def write_bytes(host: Host, target: Component, parts: list[Document], appending:
     """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
     pieces: list[bytes] = []
     hint = partial(_hint, target, "target", "utf-8")
+    options = target.text if isinstance(target, Activity) else TextOptions()
     for part in parts:
         if isinstance(part.content, bytes):
             pieces.append(part.content)
             continue
-        encoding = _target_encoding(host, _options(target), part)
+        # Records are written as JSON.
+        default = "utf-8" if isinstance(part.content, list) else options.default_encoding
+        encoding = part.encoding or stated_encoding(host, options) or default
         continues = appending or bool(pieces)
         text = part.content if continues and isinstance(part.content, str) else part.text()
         data = encode(text, encoding, f"The data of {target.name!r}", hint)
         pieces.append(data.removeprefix("".encode(encoding)) if continues else data)
     return join_bytes(pieces)
-
-
-def _target_encoding(host: Host, options: TextOptions, document: Document) -> str:
-    # Records are written as JSON.
-    default = "utf-8" if isinstance(document.content, list) else options.default_encoding
-    return document.encoding or stated_encoding(host, options) or default
-
-
-def _options(component: Component | None) -> TextOptions:
-    return component.text if isinstance(component, Activity) else TextOptions()
 
 
 def _hint(component: Component | None, role: str, example: str) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from math import isfinite
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -71,7 +71,6 @@ class OperationHost:
     """One operation, from its start to its last action. `api.Host` describes what its steps may use."""
 
     position: int | None = None
-    _cache: SimulatedCache | None = None
     last_error = ""
     # The snapshot after the latest step, unless a hook may have changed the globals since.
     after_steps: Variables | None = None
@@ -343,18 +342,13 @@ class OperationHost:
         if self.test_mode:
             raise CacheError("The cloud cache works only in a running operation, not in test mode.")
         self.could_arise(CACHE_EXPIRY)
-        self._cache = self._cache or self._open_cache()
         return self._cache
 
-    def _open_cache(self) -> SimulatedCache:
-        place, report = self.deployment, partial(self.hazard, CACHE_EXPIRY)
+    @cached_property
+    def _cache(self) -> SimulatedCache:
+        org, place, report = self.org, self.deployment, partial(self.hazard, CACHE_EXPIRY)
         return SimulatedCache(
-            self.org.cache,
-            place.environment,
-            place.project.name,
-            report,
-            self.chain.shortened,
-            self.org.cache_changes,
+            org.cache, place.environment, place.project.name, report, self.chain.shortened, org.cache_changes
         )
 
     @property

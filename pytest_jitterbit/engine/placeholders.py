@@ -7,17 +7,15 @@ from uuid import UUID
 
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..model.components import Component
+from ..script.dates import write_date
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
-from ..services.clock import MILLISECOND
 from ..trace.hazards import hazard_kind
 from .api import Host
 
 UNSET_PLACEHOLDER = hazard_kind(
     "unset-placeholder", possible_once="a path, a file name or an HTTP request was filled in"
 )
-
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def fill(
@@ -99,12 +97,11 @@ def _report_unset(host: Host, name: str, place: str) -> None:
 
 
 def _keyword(host: Host, keyword: str, source: str, sequence: int) -> str:
-    clock = host.clock
     match keyword:
         case "date":
-            return f"{clock.now:%Y}-{_MONTHS[clock.now.month - 1]}-{clock.now:%d}"
+            return write_date(host.now(), "yyyy-Mon-dd")
         case "time":
-            return f"{clock.now:%H%M%S}"
+            return write_date(host.now(), "HHMMSS")
         case "sequence":
             return str(sequence)
         case "file":
@@ -112,5 +109,5 @@ def _keyword(host: Host, keyword: str, source: str, sequence: int) -> str:
         case "ext":
             return splitext(source)[1][1:]
     if host.settings.unique_keyword == "timestamp":
-        return f"{clock.to_datetime(host.distinct_now().ms * MILLISECOND):%Y%m%d%H%M%S%f}"[:17]
+        return write_date(host.distinct_now(), "yyyymmddHHMMSSzzz")
     return str(UUID(int=host.random.getrandbits(128), version=4))

@@ -251,6 +251,10 @@ class SystemVariables:
     def number(self, name: str) -> int:
         return to_int(self[name])
 
+    def limit(self, name: str) -> int | None:
+        """A number that sets no limit unless it is positive."""
+        return max(self.number(name), 0) or None
+
     def text(self, name: str) -> str:
         return to_string(self[name])
 

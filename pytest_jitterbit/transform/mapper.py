@@ -134,7 +134,7 @@ class Mapper:
             outer, arguments = progress.loop, progress.arguments
             loop = progress.loop = Loop(written=0, item=outer.item)
             for position in self._passes(node.name, passes, loop):
-                loop.position = position
+                loop.position, loop.forced = position, ""
                 if condition is None or to_bool(condition()):
                     loop.written += 1
                     if (instance := content()) is not UNMAPPED:

@@ -15,18 +15,28 @@ SortKeys = tuple[list[Value], bool]
 class Loop:
     """The pass that a repeating target node has reached.
 
-    `written` counts an instance once its condition has passed. `item` is from `SetInstances`.
+    `written` counts an instance once its condition has passed. `item` is from `SetInstances`, and `forced`
+    is the action that `SetDBInsert` or `SetDBUpdate` has asked for in this pass.
     """
 
     size: Callable[[], int] = lambda: 1
     position: int = 1
     written: int = 1
     item: Value = None
+    forced: str = ""
 
     def total(self) -> int:
         total = self.size()
         self.size = lambda: total
         return total
+
+
+class ForcedRecord(dict[str, Any]):
+    """A record that is written by `action`, whatever its target's own is."""
+
+    def __init__(self, record: Mapping[str, Any], action: str) -> None:
+        super().__init__(record)
+        self.action = action
 
 
 @dataclass(slots=True)

@@ -15,7 +15,6 @@ from ..formats.json import read_json
 from ..formats.nesting import limited_nesting
 from ..formats.paths import PathPart, parse_path
 from ..formats.xml import Element, read_xml
-from ..model.activities import TextOptions
 from ..model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
 from ..services.contents import require_contents
 from .delimited import Rows
@@ -67,9 +66,8 @@ class Reader:
         schema, names = _schema_of(layout), tuple(field.name for field in layout.fields)
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
-        options = self.document.origin.text if self.document.origin else TextOptions()
         text = read_text(self.host, self.document)
-        rows = Rows(layout, text, options, self._name, self.trim, self.host.system)
+        rows = Rows(layout, text, self.document.options, self._name, self.trim, self.host.system)
         return Data({"": rows}, schema, names)
 
     def _json(self) -> Any:

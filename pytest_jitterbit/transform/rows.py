@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ..engine.document import Record
 from ..formats.paths import ROW
-from .forcing import Forcing
 from .mapper import Mapper
+from .progress import ForcedRecord
 from .scalars import as_plain
 from .target import UNMAPPED, TargetNode
 
@@ -14,7 +14,7 @@ def is_flat(root: TargetNode) -> bool:
     return root.part == ROW and not any(each.children or each.part.repeats for each in root.children.values())
 
 
-def table_rows(mapper: Mapper, root: TargetNode, forcing: Forcing) -> Iterator[Record]:
+def table_rows(mapper: Mapper, root: TargetNode) -> Iterator[Record]:
     """Unlike a message's, a row's binaries stay binary."""
     names = [child.name for child in root.children.values()]
     for instance in mapper.instances():
@@ -23,4 +23,5 @@ def table_rows(mapper: Mapper, root: TargetNode, forcing: Forcing) -> Iterator[R
             for name, value in zip(names, instance, strict=True)
             if value is not UNMAPPED
         }
-        yield forcing.applied(mapper.progress.loop, record)
+        action = mapper.progress.loop.forced
+        yield ForcedRecord(record, action) if action else record

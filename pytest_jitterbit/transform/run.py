@@ -16,7 +16,6 @@ from ..model.transformation import Delimited, Json, Message, Tables, Transformat
 from ..script import usage_of
 from ..script.values import Value
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
-from .forcing import Forcing
 from .mapper import Mapper, asks_for_field
 from .normalization import Normalizer
 from .paths import record_path
@@ -33,13 +32,9 @@ _BLANKS = " \t\r\n"
 
 
 def run_transformation(
-    host: Host,
-    transformation: Transformation,
-    documents: list[Document],
-    target: Activity | None,
-    chunking: Chunking | None,
+    host: Host, transformation: Transformation, documents: list[Document], target: Activity | None
 ) -> list[Document]:
-    chunking = chunking or Chunking()
+    chunking = host.run.operation.chunking or Chunking()
     state = host.state(Transforming)
     sent, state.sent_chunks = state.sent_chunks, []
     run = _Run(host, transformation, target, chunking)
@@ -67,11 +62,7 @@ class _Run:
     """A transformation, with the activity that gets its output and the operation's chunking."""
 
     def __init__(
-        self,
-        host: Host,
-        transformation: Transformation,
-        target: Activity | None,
-        chunking: Chunking,
+        self, host: Host, transformation: Transformation, target: Activity | None, chunking: Chunking
     ) -> None:
         self._host = host
         self._transformation = transformation
@@ -82,13 +73,12 @@ class _Run:
         assert not isinstance(transformation.target, Unsupported | Tables)
         self._structure = transformation.target
         self._root = target_tree(transformation)
-        takes_requests = target is not None and host.connector(target).takes_requests
-        self.makes_requests = takes_requests or isinstance(self._structure, Message)
-        to_table = isinstance(self._structure, Message) and (
-            self._structure.rows or (target is not None and host.connector(target).takes_rows)
-        )
-        self._makes_rows = to_table and is_flat(self._root)
-        self._can_split = target is not None and host.connector(target).splits_into_files(target)
+        message = self._structure if isinstance(self._structure, Message) else None
+        connector = host.connector(target) if target else None
+        self.makes_requests = bool(message or (connector and connector.takes_requests))
+        to_table = message and (message.rows or (connector and connector.takes_rows))
+        self._makes_rows = bool(to_table) and is_flat(self._root)
+        self._can_split = connector is not None and connector.splits_into_files(target)
 
     def _refusal(self, reason: str) -> UnsupportedError:
         name = self._transformation.full_name
@@ -170,10 +160,10 @@ class _Run:
         if data.names == ():
             data.names = _unassigned_names(self._transformation)
         source = Source(data)
-        to_tree = not (self._makes_rows or isinstance(self._structure, Delimited)) and self._is_table(
-            origin, data
-        )
-        normalizer = Normalizer(host, source, source.row) if to_tree and source.row else None
+        to_tree = not (self._makes_rows or isinstance(self._structure, Delimited))
+        normalizer = None
+        if to_tree and source.row and self._is_table(origin, data):
+            normalizer = Normalizer(host, source, source.row)
         mapper = Mapper(host, self._root, source, normalizer, partial(self._blanks, origin))
         state = host.state(Transforming)
         state.progress = mapper.progress
@@ -190,9 +180,7 @@ class _Run:
                 normalizer.report(self._transformation.name)
 
     def _instances(self, mapper: Mapper) -> Iterable[Any]:
-        if self._makes_rows:
-            return table_rows(mapper, self._root, self._host.state(Forcing))
-        return mapper.instances()
+        return table_rows(mapper, self._root) if self._makes_rows else mapper.instances()
 
     def _in_chunks(self, source: Source, mapper: Mapper) -> list[Batch]:
         chunking = self._chunking

@@ -44,4 +44,4 @@ class Transformations(Connector):
         target = next((each for each in operation.steps[host.position :] if isinstance(each, Activity)), None)
         if target:
             documents = host.connector(target).adjust_source(target, documents)
-        payload.documents = run_transformation(host, step, documents, target, operation.chunking)
+        payload.documents = run_transformation(host, step, documents, target)

@@ -46,12 +46,11 @@ def from_records(source: Tables, document: Document) -> Data:
         raise UnsupportedError(
             "The transformation reads database tables, so its source must be a list of dicts."
         )
-    children = {relation.child for relation in source.relations}
     if len(source.tables) == 1:
         return flat(document.content, complete=True)
-    return Data(
-        {table.node: document.content for table in source.tables if table.node not in children}, complete=True
-    )
+    children = {relation.child for relation in source.relations}
+    roots = (table.node for table in source.tables if table.node not in children)
+    return Data(dict.fromkeys(roots, document.content), complete=True)
 
 
 def _query(table: Table, quotes: tuple[str, str], schema_delimiter: str) -> str:

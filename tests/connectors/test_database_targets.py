@@ -212,6 +212,27 @@ def test_a_mapping_can_force_one_records_action(db, shop, load, chunking):
     assert [row[0] for row in rows(db)] == ["A", "C", "E", "F"]
 
 
+def test_a_forced_action_ends_with_its_record_when_the_next_has_another_parent(jitterbit, shop):
+    sku = "orders$order.line.sku$"
+    lines = jitterbit.project.transformation(
+        "Lines",
+        source="xml",
+        target="records",
+        mappings={"sku": f'If({sku} == "B", SetDBInsert()); {sku}'},
+        loops={"": "orders$order.line."},
+    )
+    orders = "".join(f"<order><line><sku>{each}</sku></line></order>" for each in "BC")
+    jitterbit.project.operation("Op", f'"<orders>{orders}</orders>"', lines, shop.update("stock", keys="sku"))
+    jitterbit.mock("Shop")
+
+    jitterbit.run("Op")
+
+    assert [(call["action"], call["records"]) for call in jitterbit.effects["calls"]] == [
+        ("insert", [{"sku": "B"}]),
+        ("update", [{"sku": "C"}]),
+    ]
+
+
 def test_a_forced_update_needs_keys(db, shop, load):
     with pytest.raises(UnsupportedError, match="no key columns"):
         load("A,5,\n", shop.insert("stock"), {"sku": "SetDBUpdate(); sku"})

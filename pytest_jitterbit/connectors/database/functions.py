@@ -6,21 +6,21 @@ from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError
 from ...formats.csv import CsvReader, split_lines
-from ...model.activities import Activity, Endpoint
+from ...model.activities import Endpoint
 from ...model.components import Component
 from ...script.registry import VariableName, builtin, needs_mock, unsupported
 from ...script.system_variables import PREFIX
 from ...script.values import NamedArray, Value
-from ...transform.forcing import Forcing
 from ...transform.progress import Transforming
 from ..files.functions import read_file
 from .drivers import Result
 from .model import DatabaseWrite
-from .statements import Database
+from .statements import Database, endpoint_of
 from .targets import check_keys
 from .values import as_text
 
 _SETTING = "scripting.db."
+_MAX_ROWS = f"{_SETTING}max_rows"
 _LOAD_MODES = {1: "upsert", 2: "insert", 3: "update"}
 
 
@@ -31,7 +31,7 @@ class CachedLookups(State, dict[tuple[str, str], Value]):
 
 
 def _endpoint(component: Component) -> Endpoint:
-    endpoint = component.endpoint if isinstance(component, Activity) else component
+    endpoint = endpoint_of(component)
     if not (isinstance(endpoint, Endpoint) and endpoint.adapter == "database"):
         raise ScriptError(f"{component.full_name!r} isn't a database.")
     return endpoint
@@ -58,11 +58,6 @@ def _execute(host: Host, reference: str, sql: str, limit: int | None) -> Result:
     return result
 
 
-def _row_limit(host: Host) -> int | None:
-    limit = host.system.number(f"{_SETTING}max_rows")
-    return limit if limit > 0 else None
-
-
 def _rows(host: Host, result: Result) -> list[Any]:
     texts = ([as_text(cell, host.zone) for cell in row] for row in result.rows)
     return [NamedArray(zip(result.columns, row, strict=True)) if result.columns else row for row in texts]
@@ -75,7 +70,7 @@ def _rows(host: Host, result: Result) -> list[Any]:
 )
 def db_execute(host: Host, database: str, sql: str, *outputs: VariableName) -> Value:
     """Runs SQL and gives its rows. With outputs, puts the first row in them and gives 1, or 0 for none."""
-    result = _execute(host, database, sql, 1 if outputs else _row_limit(host))
+    result = _execute(host, database, sql, 1 if outputs else host.system.limit(_MAX_ROWS))
     rows = _rows(host, result)
     if not outputs:
         return rows
@@ -94,7 +89,7 @@ def db_lookup(host: Host, database: str, sql: str) -> Value:
 @builtin("DBLookupAll", refers_to=("",), assumed="The row limit of `DBExecute` applies.")
 def db_lookup_all(host: Host, database: str, sql: str) -> Value:
     """Every row, as an array of arrays."""
-    return _rows(host, _execute(host, database, sql, _row_limit(host)))
+    return _rows(host, _execute(host, database, sql, host.system.limit(_MAX_ROWS)))
 
 
 @builtin(
@@ -162,10 +157,8 @@ def db_load(
         raise OperationError("DBLoad needs a table, and the name of each column once.")
     check_keys(write, [dict.fromkeys(names)])
     lines = split_lines(read_file(host, source))[skip_lines:]
-    records = []
-    for number, row in enumerate(
-        filter(None, CsvReader(lines, "The source of DBLoad", skipped=skip_lines)), 1
-    ):
+    rows, records = CsvReader(lines, "The source of DBLoad", skipped=skip_lines), []
+    for number, row in enumerate(filter(None, rows), 1):
         if len(row) != len(names):
             raise OperationError(f"DBLoad names {len(names)} columns, and record {number:,} has {len(row)}.")
         records.append({name: cell or None for name, cell in zip(names, row, strict=True)})
@@ -180,7 +173,7 @@ def _names(listed: str) -> list[str]:
 
 def _force(host: Host, action: str) -> None:
     if progress := host.state(Transforming).progress:
-        host.state(Forcing).ask(progress.loop, action)
+        progress.loop.forced = action
 
 
 @builtin("SetDBInsert", assumed="It has no effect unless the transformation feeds a database target.")

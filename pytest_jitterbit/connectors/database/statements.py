@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import Any
 
 from ...engine.api import Host
@@ -36,7 +37,7 @@ class Connections(State, dict[str, Any]):
         """`name` is that of an endpoint, or of one of its activities."""
         if not hasattr(connection, "cursor"):
             raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
-        databases = [(each, _endpoint_of(each)) for each in components if is_database(each)]
+        databases = [(each, endpoint_of(each)) for each in components if is_database(each)]
         found = [endpoint for each, endpoint in databases if name in (each.name, each.tag, endpoint.name)]
         if not found:
             raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
@@ -55,12 +56,12 @@ def is_database(component: Component) -> bool:
     )
 
 
-def _endpoint_of(component: Component) -> Component:
+def endpoint_of(component: Component) -> Component:
     return component.endpoint if isinstance(component, Activity) else component
 
 
 def envelope_of(component: Component) -> dict[str, object]:
-    endpoint = _endpoint_of(component).name
+    endpoint = endpoint_of(component).name
     if not isinstance(component, DatabaseWrite):
         return {"endpoint": endpoint, "action": "query" if isinstance(component, Activity) else "execute"}
     if not component.table:
@@ -90,9 +91,7 @@ def _name_for_mock(host: Host, component: Component) -> str:
 def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
     """A source that a script reads isn't among the steps."""
     handlers = [step for step in steps if not isinstance(step, Script | PythonScript | Invoke)]
-    following = [
-        later for step, later in zip(handlers, [*handlers[1:], None], strict=False) if step is source
-    ]
+    following = [later for step, later in zip_longest(handlers, handlers[1:]) if step is source]
     return bool(following) and all(isinstance(step, Transformation) for step in following)
 
 
@@ -101,9 +100,9 @@ class Database:
 
     def __init__(self, host: Host, component: Component) -> None:
         self._host = host
-        self.name = _endpoint_of(component).name
+        self.name = endpoint_of(component).name
         # SQL goes to a target's endpoint, and not to its table.
-        self._sql_goes_to = component if isinstance(component, DatabaseQuery) else _endpoint_of(component)
+        self._sql_goes_to = component if isinstance(component, DatabaseQuery) else endpoint_of(component)
         self._mock = host.stand_in(component)
         self._connection: Any = host.state(Connections).get(self.name)
         self._open = host.state(OpenTransactions)

@@ -61,7 +61,7 @@ def _report(host: Host, wanted: Search, found: list[str]) -> None:
 
 def _listing_limit(host: Host, wanted: Search) -> int | None:
     is_share = wanted.activity.endpoint.adapter == "fileshare"
-    return _limit(host, "source.file_share.file_list_limit") if is_share else None
+    return host.system.limit("source.file_share.file_list_limit") if is_share else None
 
 
 def _report_miss(host: Host, wanted: Search) -> None:
@@ -69,11 +69,6 @@ def _report_miss(host: Host, wanted: Search) -> None:
     if wanted.matches(name):
         where = (place_name(wanted.disk), wanted.path(name)) if wanted.elsewhere else ("", name)
         host.record(FoundNothing(host.run, wanted.activity, *where))
-
-
-def _limit(host: Host, variable: str) -> int | None:
-    limit = host.system.number(variable)
-    return limit if limit > 0 else None
 
 
 def load(host: Host, wanted: Search, name: str) -> Document:
@@ -101,7 +96,7 @@ def read(host: Host, activity: FileRead) -> list[Document]:
     wanted = search(host, activity)
     names = find(host, wanted)
     if activity.endpoint.adapter in REMOTE_ADAPTERS:
-        names = names[: _limit(host, "source.file_limit")]
+        names = names[: host.system.limit("source.file_limit")]
     documents = [load(host, wanted, name) for name in names]
     if not documents:
         host.log(f"No matching source files. {describe_miss(wanted)}")

@@ -5,7 +5,7 @@ from typing import cast
 from ...errors import OperationError
 from ...model.components import Operation
 from ...script.registry import builtin
-from ...script.values import Date, Value, share, to_string
+from ...script.values import Date, Value, share, to_result
 from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
 from ...trace.events import Status
@@ -46,10 +46,9 @@ def run_script(host: OperationHost, script: str, *arguments: Value) -> Value:
     callee = host.find(script, "script")
     host.nest(callee.name)
     try:
-        result = steps.run_script(host, callee, [share(argument) for argument in arguments])
+        return to_result(steps.run_script(host, callee, [share(argument) for argument in arguments]))
     finally:
         host.nesting -= 1
-    return result if result is None or isinstance(result, list | dict) else to_string(result)
 
 
 @builtin("Sleep")
