@@ -3,6 +3,8 @@
 Users keep these files for years: a key may be added, but none may go or change its meaning.
 """
 
+from typing import NoReturn
+
 from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
 from ..settings import DEFAULTS
@@ -59,6 +61,21 @@ def _version(node: Node) -> int:
     return version
 
 
+def _reason(node: Node) -> str:
+    reason: str = TEXT.read(node)
+    if reason.lower() in ("", "false", "no", "off", "null", "~"):
+        raise CaseError(f"This takes a reason, so {node} wouldn't turn it off. Remove the key.", node.line)
+    return reason
+
+
+def _too_early(node: Node) -> NoReturn:
+    raise CaseError(
+        "`start` only queues the operation, so nothing of it has happened yet. Move this `expect` to a later "
+        "item, or to the case.",
+        node.line,
+    )
+
+
 def _is_list(node: Node) -> bool:
     return isinstance(node.value, list)
 
@@ -76,6 +93,7 @@ def _one_or_by_name(org: Record) -> Shape:
     )
 
 
+_REASON = Leaf(_reason, {"type": "string"})
 _TEXTS = MapOf(TEXT)
 _NAMES = ListOf(TEXT)
 _PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
@@ -247,15 +265,15 @@ EXPECT = Named(
 )
 
 
-def _action(name: str, shape: Shape, **options: Shape) -> tuple[str, Record]:
-    fields = {name: shape, **options, "expect": EXPECT}
+def _action(name: str, shape: Shape, expect: Shape = EXPECT, **options: Shape) -> tuple[str, Record]:
+    fields = {name: shape, **options, "expect": expect}
     return name, Record(fields, required=[name], short=name, exclusive=["json", "body", "form"])
 
 
 _ACTIONS = dict(
     [
         _action("operation", TEXT, variables=_VARIABLES, agent=TEXT),
-        _action("start", TEXT, variables=_VARIABLES, agent=TEXT),
+        _action("start", TEXT, Leaf(_too_early, {"not": {}}), variables=_VARIABLES, agent=TEXT),
         _action(
             "api",
             TEXT,
@@ -303,8 +321,8 @@ _CASE = Record(
         "given": _GIVEN,
         "run": ListOf(_ACTION, may_be_empty=False),
         "expect": EXPECT,
-        "skip": TEXT,
-        "xfail": TEXT,
+        "skip": _REASON,
+        "xfail": _REASON,
         "explore": _EXPLORE,
         "marks": _NAMES,
     },

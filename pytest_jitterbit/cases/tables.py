@@ -1,14 +1,19 @@
 """A case's SQLite databases."""
 
+import re
 import sqlite3
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import Any
 
 from ..errors import CaseError, unknown
 from .shapes import Fields, at_line
 
+_AMOUNT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
+
 
 def fill(connection: sqlite3.Connection, database: Fields) -> None:
+    connection.create_collation("amounts", _compare_amounts)
     tables = database.get("tables", {})
     # SQLite has no schemas, but takes `dbo.stock` for a table of an attached database.
     for schema in {name.lower().rpartition(".")[0] for name in tables} - {"", "main", "temp"}:
@@ -53,8 +58,19 @@ def _create(connection: sqlite3.Connection, name: str, table: Fields) -> None:
 
 def _type(column: str, rows: list[Mapping[str, object]]) -> str:
     """Only in a column with a type does SQLite take '5' for 5, as other databases do."""
-    kinds = {type(row[column]) for row in rows if row.get(column) is not None}
-    return "TEXT" if str in kinds else "NUMERIC" if kinds - {bytes} else ""
+    values = [row[column] for row in rows if row.get(column) is not None]
+    if not (texts := [each for each in values if isinstance(each, str)]):
+        return "NUMERIC" if any(not isinstance(each, bytes) for each in values) else ""
+    # 10.50 is text so that it keeps its zero, but it must still be more than 9.
+    are_amounts = all("." in each and _AMOUNT.fullmatch(each) for each in texts)
+    return "TEXT COLLATE amounts" if are_amounts else "TEXT"
+
+
+def _compare_amounts(*texts: str) -> int:
+    one, other = (
+        (0, Decimal(each), "") if _AMOUNT.fullmatch(each) else (1, Decimal(), each) for each in texts
+    )
+    return (one > other) - (one < other)
 
 
 def _exists(connection: sqlite3.Connection, name: str) -> bool:
