@@ -10,7 +10,7 @@ from .connectors.email import Outbox, SentEmail
 from .connectors.files.changes import FileChanges
 from .engine.document import shown_bytes
 from .engine.organization import Organization
-from .masking import MASK, Secrets
+from .masking import MASK, MaskedText, Secrets
 from .script.values import Date
 from .trace.events import Called, OperationStarted
 from .trace.results import changed_variables
@@ -30,7 +30,7 @@ _LIBRARY_HEADERS = {
 }
 
 
-def effects_of(org: Organization) -> dict[str, Any]:
+def effects_of(org: Organization, keep_originals: bool) -> dict[str, Any]:
     """Secrets are masked, because snapshots and case files of this are committed."""
     trace = org.trace
     effects = {
@@ -47,15 +47,18 @@ def effects_of(org: Organization) -> dict[str, Any]:
             for each in trace.hazards
         ],
     }
-    return dict(zip(effects, as_plain_data([*effects.values()], trace), strict=True))
+    return dict(zip(effects, as_plain_data([*effects.values()], trace, keep_originals), strict=True))
 
 
-def as_plain_data(value: object, trace: Trace) -> Any:
-    """A copy made of JSON's types, without the secrets that the runs met."""
+def as_plain_data(value: object, trace: Trace, keep_originals: bool = False) -> Any:
+    """A copy made of JSON's types, without the secrets that the runs met.
+
+    With `keep_originals`, text that had one becomes a `MaskedText`.
+    """
     secrets = Secrets(trace.secrets)
     for run in trace.runs:
         add_variables(secrets, trace.endings.get(run, run).variables, trace.secrets.names)
-    return _plain(value, secrets)
+    return _plain(value, secrets, keep_originals)
 
 
 def _operation(trace: Trace, run: OperationStarted) -> dict[str, object]:
@@ -69,6 +72,7 @@ def _request(trace: Trace, request: "PreparedRequest") -> dict[str, object]:
     trace.secrets.learn_request(str(request.url), sent, {})
     headers = {name: value for name, value in sent.items() if not _is_from_library(name.lower(), value)}
     body = request.body if isinstance(request.body, str | bytes | None) else "<a stream>"
+    trace.secrets.learn_body(body or "")
     return {"method": request.method, "url": request.url, "headers": headers, "body": body}
 
 
@@ -103,14 +107,14 @@ def _variables(org: Organization) -> dict[str, object]:
     return {name: variables[name] for name in sorted(variables) if not name.startswith("jitterbit.")}
 
 
-def _plain(value: object, secrets: Secrets) -> Any:
+def _plain(value: object, secrets: Secrets, keep_originals: bool = False) -> Any:
     match value:
         case Enum():
             return value.value
-        case str():
-            return secrets.hide_values(str(value))
-        case bytes():
-            return secrets.hide_values(shown_bytes(value))
+        case str() | bytes():
+            text = shown_bytes(value) if isinstance(value, bytes) else str(value)
+            hidden = secrets.hide_values(text)
+            return MaskedText(hidden, text) if keep_originals and hidden != text else hidden
         case float() if not isfinite(value):
             return str(value)
         case int() | float() if str(value) in secrets:
@@ -121,9 +125,12 @@ def _plain(value: object, secrets: Secrets) -> Any:
             # A subclass, such as a database's number or a status code, isn't plain data.
             return int(value) if isinstance(value, int) else float(value)
         case Mapping():
-            return {secrets.hide_values(str(key)): _plain(each, secrets) for key, each in value.items()}
+            return {
+                secrets.hide_values(str(key)): _plain(each, secrets, keep_originals)
+                for key, each in value.items()
+            }
         case list() | tuple():
-            return [_plain(each, secrets) for each in value]
+            return [_plain(each, secrets, keep_originals) for each in value]
         case Date():
             return value.to_datetime().isoformat()
         case date() | time():

@@ -206,9 +206,13 @@ class Harmony(Runner, Sealed):
     @property
     def effects(self) -> dict[str, Any]:
         """All that the runs did so far, as plain data with secrets masked."""
+        return self.gather_effects(keep_originals=False)
+
+    def gather_effects(self, keep_originals: bool) -> dict[str, Any]:
+        """For case files, which may check a secret by spelling it out."""
         from .effects import effects_of
 
-        return effects_of(self._org)
+        return effects_of(self._org, keep_originals)
 
     @property
     def runs(self) -> list[Run]:

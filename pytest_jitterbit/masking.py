@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from typing import Self
 from urllib.parse import quote, quote_plus
 
 MASK = "********"
@@ -24,11 +25,24 @@ _SHORTEST = 3
 _SHORTEST_CREDENTIAL = 6
 _LONGEST_ENCODED = 10_000
 _KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
+_KEPT_BY_JAVASCRIPT = "!'()*"
+_SCHEME = re.compile(r"(?:basic|bearer|digest|oauth|token)(?: +|$)", re.IGNORECASE)
 _WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
 # Up to this many texts, a search for each is quicker than one walk that looks for them all.
 _FEW = 64
 
 Span = tuple[int, int]
+
+
+class MaskedText(str):
+    """Text with masks in it, which still knows what it was. A check can then tell one secret from another."""
+
+    original: str
+
+    def __new__(cls, masked: str, original: str) -> Self:
+        text = super().__new__(cls, masked)
+        text.original = original
+        return text
 
 
 class Secrets:
@@ -58,7 +72,12 @@ class Secrets:
             self.add(value)
 
     def add_credential(self, value: str) -> None:
-        """Add what has a secret's name. Of `Bearer abc`, the last word is a secret on its own."""
+        """Add what has a secret's name. Its last word is a secret on its own.
+
+        `Bearer` and the like stay in sight, or a header that lost its scheme or token would look the same.
+        """
+        if (scheme := _SCHEME.match(value)) and not 0 < len(value) - scheme.end() < _SHORTEST_CREDENTIAL:
+            value = value[scheme.end() :]
         self.update(each for each in (value, value.rpartition(" ")[2]) if len(each) >= _SHORTEST_CREDENTIAL)
 
     def hide(self, text: str) -> str:
@@ -101,18 +120,27 @@ def fingerprint(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def _spellings(value: str) -> frozenset[str]:
-    """As Python, JSON, XML and URLs write it. A host's name goes to lower case."""
+    """As Python, JSON, XML, SQL, CSV and URLs write it. A host's name goes to lower case."""
     if len(value) > _LONGEST_ENCODED:
         return frozenset((value, repr(value)[1:-1]))
     data = value.encode(errors="replace")
     in_python = (repr(value)[1:-1], repr(value + '"')[1:-2], repr(data)[2:-1])
-    in_documents = (json.dumps(value)[1:-1], html.escape(value), html.escape(value, quote=False))
-    in_urls = (quote(data), quote(data, ""), quote_plus(data), quote(data, _KEPT_IN_URLS), value.lower())
+    kept_in_urls = ("", "/", _KEPT_IN_URLS, _KEPT_BY_JAVASCRIPT)
+    in_urls = (*(quote(data, kept) for kept in kept_in_urls), quote_plus(data), value.lower())
     # Base64 takes three bytes at a time, so what comes before a secret shifts it in one of three ways.
     in_base64 = (b64encode(data[shift : len(data) - (len(data) - shift) % 3]).decode() for shift in range(3))
     in_bytes = _as_shown(value.encode("latin-1", "replace")) if max(value) <= "\xff" else ()
     telling = (each for each in in_base64 if len(each) >= PIECE)
-    return frozenset((value, *in_python, *in_documents, *in_urls, *telling, *in_bytes))
+    return frozenset((value, *in_python, *_in_documents(value), *in_urls, *telling, *in_bytes))
+
+
+def _in_documents(value: str) -> Iterator[str]:
+    for text in (json.dumps(value), json.dumps(value, ensure_ascii=False)):
+        yield from (text[1:-1], text[1:-1].replace("/", "\\/"))
+    yield html.escape(value, quote=False)
+    for apostrophe in ("'", "&apos;", "&#39;", "&#x27;"):
+        yield html.escape(value).replace("&#x27;", apostrophe)
+    yield from (value.replace("'", "''"), value.replace("'", "\\'"), value.replace('"', '""'))
 
 
 def _as_shown(data: bytes) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 import requests
 
 from pytest_jitterbit import Csv, Harmony
@@ -95,7 +96,7 @@ def test_requests_have_no_library_headers_and_no_credentials(jitterbit):
     assert got == {
         "method": "GET",
         "url": "https://erp.example/in?api_key=********",
-        "headers": {"Authorization": "********"},
+        "headers": {"Authorization": "Bearer ********"},
         "body": None,
     }
     assert (posted["method"], posted["headers"]["Accept"], posted["body"]) == ("POST", "text/csv", "é")
@@ -135,3 +136,23 @@ def test_a_hidden_value_is_masked_everywhere_and_the_rest_is_json():
     assert text.count("********") == 7
     assert "4711" not in text
     assert "123456" not in text
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("id=shop&client_secret=open+sesame&scope=all", "id=shop&client_secret=********&scope=all"),
+        (
+            '{"password": "open \\"it", "token_url": "elsewhere"}',
+            '{"password": "********", "token_url": "elsewhere"}',
+        ),
+    ],
+)
+def test_credentials_in_the_body_of_a_login_are_masked(jitterbit, body, shown):
+    project = jitterbit.project
+    project.operation("Log in", "$body", project.http("ERP", "https://erp.example").post("login"))
+    jitterbit.http.post("https://erp.example/login")
+
+    jitterbit.run("Log in", {"body": body})
+
+    assert jitterbit.effects["requests"][0]["body"] == shown

@@ -48,3 +48,35 @@ def test_results_keep_ordinary_words_that_a_secret_also_has():
     secrets = Secrets(["test-password", KEY])
     text = f"Wrong password: test-password, {KEY[:10]}"
     assert secrets.hide_values(text) == "Wrong password: ********, ********"
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        'Ann\'s \\"café\\"/(1)',
+        'Ann\'s \\"caf\\u00e9\\"\\/(1)',
+        "Ann&apos;s &quot;café&quot;/(1)",
+        "Ann's &quot;café&quot;/(1)",
+        "Ann''s \"café\"/(1)",
+        'Ann\\\'s "café"/(1)',
+        'Ann\'s ""café""/(1)',
+        "Ann's%20%22caf%C3%A9%22%2F(1)",
+    ],
+)
+def test_results_hide_a_secret_however_it_is_escaped(written):
+    assert Secrets(['Ann\'s "café"/(1)']).hide_values(f"<{written}>") == "<********>"
+
+
+@pytest.mark.parametrize(
+    ("header", "shown"),
+    [
+        (f"Bearer {KEY}", "Bearer ********"),
+        (KEY, "********"),
+        ("Bearer ", "Bearer "),
+        ("Basic abc", "********"),
+    ],
+)
+def test_a_header_that_lost_its_scheme_or_its_token_looks_different(header, shown):
+    secrets = Secrets()
+    secrets.add_credential(header)
+    assert secrets.hide_values(header) == shown

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import JitterbitError
 from ..formats.json import read_json
+from ..masking import MaskedText
 from .shapes import Fields
 from .values import LARGEST_WHOLE, JsonDocument
 
@@ -61,7 +62,7 @@ def _with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def writable(value: Any) -> Any:
     """With nothing that a case file can't hold, or would read back as something else."""
     if isinstance(value, str):
-        return value if value.isascii() else value.encode(errors="backslashreplace").decode()
+        return str(value) if value.isascii() else value.encode(errors="backslashreplace").decode()
     if isinstance(value, dict):
         return {writable(key): writable(each) for key, each in value.items()}
     if isinstance(value, list):
@@ -76,6 +77,8 @@ def restated(actual: Any, expected: Any) -> Any:
 
     It has only the fields that were asked for, and JSON as data where the expectation has it so.
     """
+    if isinstance(actual, MaskedText) and same(expected, restated(actual.original, expected)):
+        return expected
     if isinstance(expected, JsonDocument):
         data = actual if isinstance(actual, dict | list) else (as_json(actual) or JsonDocument(None)).data
         if data is not None:

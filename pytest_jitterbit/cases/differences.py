@@ -40,7 +40,7 @@ class Difference(NamedTuple):
         if _is_text(self.expected) != _is_text(self.actual):
             expected, actual = _with_type(self.expected), _with_type(self.actual)
         if MASK in actual and MASK not in expected:
-            actual += f" (a secret is compared as {MASK})"
+            actual += f" ({MASK} stands for a secret)"
         if len(expected) + len(actual) <= 60:
             return f"{self.place}: expected {expected}, got {actual}"
         return f"{self.place} differs.\n    expected: {expected}\n         got: {actual}"

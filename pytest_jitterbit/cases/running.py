@@ -122,11 +122,12 @@ class CaseRun:
 
     def in_terms_of(self, expected: Fields) -> dict[str, Any]:
         """What an `expect` would have to say to hold. Its claims stay as they are."""
-        happened = self._jitterbit.effects if expected.keys() - _NOT_EFFECTS - {*CLAIMS} else {}
+        needs_effects = expected.keys() - _NOT_EFFECTS - {*CLAIMS}
+        happened = self._jitterbit.gather_effects(keep_originals=True) if needs_effects else {}
         for key, wanted in expected.items():
             with at_line(expected.lines[key]):
                 if key in _NOT_EFFECTS:
-                    happened[key] = self._masked(self._observe(key, wanted))
+                    happened[key] = self._masked(self._observe(key, wanted), keep_originals=True)
                 elif key == "variables":
                     happened[key] = _respelt(happened[key], wanted, variable_key)
         return {
@@ -175,8 +176,8 @@ class CaseRun:
         org = self._jitterbit.salesforce(name or None)
         return {"records": {kind: org.records(kind) for kind in _named(wanted.get("records"), "object")}}
 
-    def _masked(self, data: object) -> Any:
-        return as_plain_data(data, self._jitterbit.trace)
+    def _masked(self, data: object, keep_originals: bool = False) -> Any:
+        return as_plain_data(data, self._jitterbit.trace, keep_originals)
 
 
 def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import parse_qsl, unquote, unquote_plus
 
 from ..errors import JitterbitError, Location
 from ..masking import MASK, PIECE, SECRET_NAME, Secrets
@@ -12,6 +12,10 @@ from ..script.variables import Variables, variable_key
 _SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
 # The end of a name says what it holds: `token_url` is no secret.
 _HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
+_FORM_FIELD = re.compile(rf"(?:{SECRET_NAME})=([^&\s]+)(?=&|$)", re.IGNORECASE)
+_JSON_FIELD = re.compile(rf'(?:{SECRET_NAME})"\s*:\s*"((?:[^"\\]|\\.)+)"', re.IGNORECASE)
+# A login is short, and a search of every upload would be slow.
+_LONGEST_LOGIN = 4_000
 _PASSWORD_IN_URL = re.compile(r"\w+://[^/?#:]*:([^/?#]*)@")
 # A shorter value, or one of these, is in a message by chance more often than by a leak.
 _SHORTEST_EXPOSED = 6
@@ -63,6 +67,16 @@ class KnownSecrets(Secrets):
                 self.add_credential(value)
         if password := _PASSWORD_IN_URL.match(url):
             self.add_credential(unquote(password[1]))
+
+    def learn_body(self, body: str | bytes) -> None:
+        """A login sends its credentials as the fields of a form, or of JSON."""
+        if len(body) <= _LONGEST_LOGIN:
+            text = body if isinstance(body, str) else body.decode(errors="replace")
+            for value in _FORM_FIELD.findall(text):
+                self.add_credential(value)
+                self.add_credential(unquote_plus(value))
+            for value in _JSON_FIELD.findall(text):
+                self.add_credential(value)
 
     def exposed_in(self, text: str) -> Iterator[str]:
         """The hidden variables whose values it holds. A short or plain one must be a word of its own."""

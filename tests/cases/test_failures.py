@@ -153,4 +153,4 @@ def test_a_stop_says_what_to_give_in_yaml(failure, run, hint):
 def test_a_failure_shows_no_secret(failure):
     text = failure("{http: {url: '*'}}", "Fetch", "{requests: [{headers: {X-Key: other}}]}")
 
-    assert "a secret is compared as" in text and "k3y-0f" not in text
+    assert "stands for a secret" in text and "k3y-0f" not in text

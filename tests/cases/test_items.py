@@ -106,3 +106,35 @@ def test_xfail_excuses_only_a_wrong_result(run_cases, run, outcome):
     result = run_cases(f"cases: {{a: {{xfail: why, run: {run}, expect: {{status: Success}}}}}}")
 
     result.assert_outcomes(**{outcome: 1})
+
+
+def test_a_secret_that_is_spelt_out_must_be_the_one_that_was_sent(run_cases):
+    result = run_cases(
+        """
+        given: {http: {url: "*"}, variables: {api_key: the-second-key}}
+        cases:
+          right: {run: Fetch, expect: {requests: [{headers: {X-Key: the-second-key}}]}}
+          masked: {run: Fetch, expect: {requests: [{headers: {X-Key: "********"}}]}}
+          stale: {run: Fetch, expect: {requests: [{headers: {X-Key: an-older-one}}]}}
+        """
+    )
+
+    result.assert_outcomes(passed=2, failed=1)
+    assert "::stale" in result.stdout.str() and "the-second-key" not in result.stdout.str()
+
+
+def test_amounts_in_a_table_keep_their_zeros_and_compare_as_numbers(run_cases):
+    result = run_cases(
+        """
+        cases:
+          a:
+            given: {databases: {Stock: {tables: {prices: [{p: 100.00}, {p: 2.50}, {p: 10.50}, {p: 9.5}]}}}}
+            run:
+              script: |
+                sql = "SELECT p FROM prices WHERE p > 9 ORDER BY p";
+                String(DBLookupAll("<TAG>endpoint:database/Stock</TAG>", sql))
+            expect: {result: "{{9.5},{10.50},{100.00}}"}
+        """
+    )
+
+    result.assert_outcomes(passed=1)

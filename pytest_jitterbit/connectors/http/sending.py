@@ -118,6 +118,7 @@ def _headers(host: Host, activity: HttpRequest) -> CaseInsensitiveDict[str]:
 def _body(host: Host, activity: HttpRequest, document: Document, headers: CaseInsensitiveDict[str]) -> bytes:
     """A form upload also sets the Content-Type among the headers."""
     data, system = require_contents(write_bytes(host, activity, [document])), host.system
+    host.secrets.learn_body(data)
     if not system.flag("target.http.form_data"):
         return data
     filename = system.text("target.http.form_data.filename") or document.name or "data"
