@@ -11,7 +11,7 @@ _QUOTED_OR_NESTED = re.compile(r"'[^']*'|\([^()]*\)")
 _SELECTED = re.compile(r"\bselect\s+(?:distinct\s+|top\s+\d+\s+)*(.+?)(?:\sfrom\b|$)", re.I | re.S)
 _LAST_NAME = re.compile(r"""(?:"([^"]+)"|\[([^\]]+)\]|`([^`]+)`|(\w+))[\s;]*$""")
 # A statement's values, which differ from call to call, come after these.
-_BEFORE_VALUES = re.compile(r"\s(?:where|order\s+by)\b|'", re.I)
+_BEFORE_VALUES = re.compile(r"\s(?:where|order\s+by)\b|(?<!\[)'(?!\])", re.I)
 _UNNAMED = ("first", "second", "third")
 
 

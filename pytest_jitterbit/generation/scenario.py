@@ -11,6 +11,9 @@ from .queries import row_shape
 from .shapes import Reader, Shape, record_shape, shape_of
 from .values import Kind
 
+# The subject of the try that is to start at an operation other than the root.
+ALONE = "alone"
+
 
 class Door(NamedTuple):
     """A way in for data, in the terms of a case file.

@@ -11,7 +11,7 @@ from ..model.components import Operation
 from .conditions import Goal
 from .features import Features, Observer
 from .privacy import Privacy
-from .scenario import Scenario
+from .scenario import ALONE, Scenario
 from .solving import Change, Solver
 from .supplying import Supplier
 from .trials import Bench, Trial
@@ -70,7 +70,7 @@ class Search:
                 continue
             self._tried.add(operation)
             scenario = replace(family.cases[0].scenario, entry=operation)
-            trial = self._run(family, self._supplier.prepare(scenario.trying(f"{operation.name} runs alone")))
+            trial = self._run(family, self._supplier.prepare(scenario.trying(operation.name, ALONE)))
             if not trial.stop:
                 self._explore(family, self._keep(family, trial) if self._adds(trial) else trial)
 

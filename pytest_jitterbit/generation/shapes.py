@@ -60,6 +60,8 @@ class Shape:
 
 def reader_of(structure: Structure, scripts: Iterable[Script], loops: Iterable[str]) -> Reader:
     usages = [usage_of(script.source) for script in scripts]
+    # A table's loop names no column.
+    loops = () if isinstance(structure, Tables) else loops
     paths = [*filter(None, loops), *(path for usage in usages for path in usage.paths)]
     names = [name for usage in usages if usage.tree for name in _read_first(usage.tree, set())]
     return Reader(structure, tuple(dict.fromkeys(paths)), tuple(dict.fromkeys(names)))

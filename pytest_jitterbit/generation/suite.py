@@ -21,6 +21,7 @@ from .givens import Given, Givens, mock_label
 from .naming import name_of, slug, unique
 from .privacy import Privacy
 from .reach import Reach
+from .scenario import ALONE
 from .search import Family, Search
 from .supplying import first_sentence
 from .trials import Bench, Trial
@@ -131,8 +132,9 @@ class _CaseFile:
                 del holder[str(section)][entry]
             self._recorder = Recorder(self._project, self._shared)
             done = self._record(case)
-        tries = [self._privacy.hide(each) for each in dict.fromkeys(trial.scenario.tries.values())]
-        name = unique(_case_name(tries), self.cases, "{} ({})")
+        by_subject = {subject: self._privacy.hide(each) for subject, each in trial.scenario.tries.items()}
+        start, tries = by_subject.pop(ALONE, ""), list(dict.fromkeys(by_subject.values()))
+        name = unique(_case_name(tries, start), self.cases, "{} ({})")
         if len(tries) > _NAMED_TRIES:
             self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")
         self._explain(trial, ("cases", name, "given"))
@@ -175,7 +177,8 @@ def _has(given: Given, keys: Keys) -> bool:
     return keys[1] in (range(len(entries)) if isinstance(entries, list) else entries)
 
 
-def _case_name(tries: list[str]) -> str:
-    if len(tries) > _NAMED_TRIES:
-        return f"{tries[0]}, {tries[1]}, and {len(tries) - 2} more changes"
-    return ", and ".join(tries) or "typical data"
+def _case_name(tries: list[str], start: str) -> str:
+    if not tries:
+        return f"{start} runs alone" if start else "typical data"
+    *others, last = [*tries[:2], f"{len(tries) - 2} more changes"] if len(tries) > _NAMED_TRIES else tries
+    return ", ".join([*others, f"and {last}"] if others else [last]) + (f" (from {start})" if start else "")

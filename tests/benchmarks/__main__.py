@@ -16,6 +16,7 @@ PARTS = [
     ["describing"],
     ["salesforce"],
     ["mutation"],
+    ["generating"],
 ]
 
 for script, *arguments in PARTS + [["script_peer", folder] for folder in sys.argv[1:]]:
