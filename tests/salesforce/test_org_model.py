@@ -34,17 +34,9 @@ def comparison(random):
     field = random.choice(list(FIELDS))
     column, values = FIELDS[field]
     soql, sql = literals(random.choice(values))
-    operator = random.choice(
-        ["=", "=", "=", "!=", "<", "<=", ">", ">=", "IN", "NOT IN", "null", "LIKE", "subquery"]
-    )
+    operator = random.choice(["=", "=", "=", "!=", "<", "<=", ">", ">=", "IN", "NOT IN", "null", "LIKE"])
     if operator == "null":
         return f"{field} = null", f"{column} IS NULL"
-    if operator == "subquery":
-        number = random.choice(NUMBERS)
-        return (
-            f"AccountId IN (SELECT Id FROM Account WHERE Number__c >= {number})",
-            f"coalesce(c.parent IN (SELECT key FROM account WHERE number >= {number}), 0)",
-        )
     if operator == "LIKE":
         field, column = "Text__c", "c.text"
         soql = sql = (
@@ -73,6 +65,10 @@ def condition(random, depth):
 
 def query(random):
     soql, sql = condition(random, 3)
+    if random.random() < 0.2:
+        number = random.choice(NUMBERS)
+        soql += f" AND AccountId IN (SELECT Id FROM Account WHERE Number__c >= {number})"
+        sql += f" AND c.parent IN (SELECT key FROM account WHERE number >= {number})"
     order = [
         (field, random.choice(["ASC", "DESC"]), random.choice(["NULLS FIRST", "NULLS LAST"]))
         for field in random.sample(list(FIELDS), random.randint(0, 2))

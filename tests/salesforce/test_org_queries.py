@@ -230,3 +230,20 @@ def test_any_other_object_is_empty(org):
     assert org.records("Depot__c") == org.query("SELECT Id FROM Account__c") == []
     org.add("Depots__c", [])
     assert org.records("Depots__c") == []
+
+
+@pytest.mark.parametrize(
+    ("value", "condition"),
+    [(True, "= 'true'"), (date(2025, 1, 6), "= '2025-01-06'"), (datetime(2025, 1, 6, 9), "> '2025-01-01'")],
+)
+def test_a_date_or_a_boolean_in_quotes_stops_the_test(org, names, value, condition):
+    add_values(org, value)
+    with pytest.raises(SimulationError, match="for a text field"):
+        names(f"WHERE V__c {condition}")
+
+
+@pytest.mark.parametrize("object", ["Contact", "Line__c"])
+def test_a_child_query_names_a_relationship_and_not_its_object(org, object):
+    org.add(object, [])
+    with pytest.raises(UnknownNameError, match=f"{object} is an object"):
+        org.query(f"SELECT (SELECT Id FROM {object}) FROM Account")

@@ -46,16 +46,20 @@ def build_filter(store: Store, table: Table, query: Query) -> Filter:
 
 def key_reader(route: Route, kind: FieldType) -> Callable[[Row], Any]:
     """Reads a row's field, and makes it `comparable`."""
+    is_text = kind is FieldType.TEXT
 
     def read(row: Row) -> Any:
         value = route.read(row)
-        try:
-            return comparable(value, kind, route.store.zone)
-        except ValueError:
-            raise SimulationError(
-                f"The query takes the field {route.key!r} for a {kind} field, but for the {row.table.name} "
-                f"{row.id} it holds {value!r}. Salesforce would have refused the query or the record."
-            ) from None
+        # Dates and booleans take no quotes. A number may have been meant for a text field, such as a code.
+        if not (is_text and isinstance(value, bool | date)):
+            try:
+                return comparable(value, kind, route.store.zone)
+            except ValueError:
+                pass
+        raise SimulationError(
+            f"The query takes the field {route.key!r} for a {kind} field, but for the {row.table.name} "
+            f"{row.id} it holds {value!r}. Salesforce would have refused the query or the record."
+        )
 
     return read
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...errors import UnsupportedError
+from ...errors import UnknownNameError, UnsupportedError
 from . import naming
 from .schema import FieldSchema
 from .soql import Path
@@ -71,6 +71,10 @@ def _child_table(store: Store, parent: Table, relationship: str) -> Table:
     if parent.children:
         raise parent.unknown(
             "child relationship", relationship, [name for name, _ in parent.children.values()]
+        )
+    if relationship.lower() in naming.STANDARD_OBJECTS or relationship.lower().endswith("__c"):
+        raise UnknownNameError(
+            f"{relationship} is an object. A child query names a relationship, such as Contacts or Lines__r."
         )
     for name in naming.child_objects(relationship):
         if name in store.tables or name in naming.STANDARD_OBJECTS:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NoReturn, TypeVar
 
-from ..naming import child_objects
+from ..naming import child_objects, relationship_of
 from .nodes import Comparison, Condition, Junction, Literal, Negation, Ordering, Path, Query
 from .problems import malformed, unsupported
 from .tokens import Token, read_literal, read_pattern, tokenize
@@ -14,6 +14,7 @@ _Item = TypeVar("_Item")
 _MAX_LENGTH = 100_000
 _MAX_OFFSET = 2_000
 _MAX_PARENTS = 5
+_MAX_SUBQUERIES = 2
 # Our own limit, which keeps the parser within Python's stack.
 _MAX_NESTING = 50
 
@@ -51,6 +52,33 @@ def parse_query(soql: str) -> Query:
     return _Parser(soql).parse()
 
 
+def _check_subqueries(query: Query) -> None:
+    """SOQL allows far less after IN than SQL does."""
+    joins = [(each, each.subquery) for each in query.comparisons() if each.subquery]
+    for number, (comparison, subquery) in enumerate(joins, 1):
+        if comparison not in _required(query.where):
+            problem = "can't be under OR or NOT"
+        elif not (_holds_ids(comparison.field) and _holds_ids(subquery.fields[0])):
+            problem = "compares ids, each in a field of its own object"
+        elif subquery.object.lower() == query.object.lower():
+            problem = "must be of another object"
+        elif number > _MAX_SUBQUERIES:
+            problem = f"may occur {_MAX_SUBQUERIES} times at most"
+        else:
+            continue
+        raise malformed(f"a subquery after IN {problem}", query.soql, comparison.start)
+
+
+def _required(condition: Condition | None) -> list[Condition | None]:
+    if isinstance(condition, Junction) and condition.operator == "AND":
+        return [each for part in condition.parts for each in _required(part)]
+    return [condition]
+
+
+def _holds_ids(field: Path) -> bool:
+    return len(field) == 1 and (field[0].lower() == "id" or relationship_of(field[0]) is not None)
+
+
 class _Parser:
     """Recursive descent over one query's tokens."""
 
@@ -74,10 +102,14 @@ class _Parser:
         fields = self._fields([item for item in items if isinstance(item, Token)], aliases)
         children = tuple(item for item in items if isinstance(item, Query))
         where = self._condition(aliases) if self._accept("WHERE") else None
+        if not items and self._is_at("ORDER", "BY"):
+            raise malformed("COUNT() has no ORDER BY", self._soql, self._next.start)
         order = self._list(lambda: self._ordering(aliases)) if self._accept("ORDER", "BY") else ()
         limit = self._whole_number(2**31 - 1) if self._accept("LIMIT") else None
         offset = self._whole_number(_MAX_OFFSET) if self._accept("OFFSET") else 0
-        return Query(self._soql, object, fields, children, where, order, limit, offset)
+        query = Query(self._soql, object, fields, children, where, order, limit, offset)
+        _check_subqueries(query)
+        return query
 
     def _select_list(self) -> tuple[Token | Query, ...]:
         if not self._depth and self._accept("COUNT", "(", ")"):
@@ -174,6 +206,8 @@ class _Parser:
             raise malformed("a subquery after IN selects one field of its own object", self._soql, start)
         if query.order or query.limit is not None or query.offset:
             raise malformed("a subquery after IN has no ORDER BY, LIMIT or OFFSET", self._soql, start)
+        if any(each.subquery for each in query.comparisons()):
+            raise malformed("a subquery after IN has no subquery of its own", self._soql, start)
         return query
 
     def _literal(self) -> Literal:

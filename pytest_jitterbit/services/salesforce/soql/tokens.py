@@ -49,6 +49,8 @@ def _scan(soql: str) -> Iterator[re.Match[str]]:
     for match in _TOKEN.finditer(soql):
         if match[0] == "'":
             raise malformed("this text has no closing quote", soql, match.start())
+        if match.lastgroup == "text" and ("\n" in match[0] or "\r" in match[0]):
+            raise malformed("a line break in text must be written as \\n", soql, match.start())
         yield match
 
 
