@@ -243,3 +243,9 @@ def test_an_exports_activities_run_once_they_are_described(harmony, tmp_path):
     org.project.replace("In", org.project.api().request())
     org.project.replace("Out", org.project.api().response())
     assert org.call_api("Echo", "POST", body="ping").text == "ping"
+
+
+@pytest.mark.parametrize(("method", "status"), [("POST", 204), ("GET", 304), ("HEAD", 200)])
+def test_a_reply_has_no_body_where_http_allows_none(call, method, status):
+    reply = call(f'{RESPONSE} = "done"; {RESPONSE}.status_code = {status}', method=method)
+    assert (reply.status_code, reply.content) == (status, b"")

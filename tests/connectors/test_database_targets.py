@@ -432,3 +432,10 @@ def test_other_exported_targets_stop_the_test(export, deploy, rules, reason):
     exported(export, rules)
     with pytest.raises(UnsupportedError, match=reason):
         deploy().run("Load", {"in": "a\n"})
+
+
+def test_a_number_of_more_than_64_bits_keeps_its_digits(jitterbit, shop, db):
+    jitterbit.project.operation("Load", lambda context: [{"sku": 2**70, "quantity": 1}], shop.insert("stock"))
+
+    assert jitterbit.run("Load").status == "Success"
+    assert db.execute("SELECT sku FROM stock WHERE sku <> 'A'").fetchall() == [(str(2**70),)]

@@ -18,6 +18,7 @@ from .reply import ApiReply
 from .request import Request
 
 _HEADERS = f"{PREFIX}api.response.headers."
+_WITHOUT_A_BODY = (HTTPStatus.NO_CONTENT, HTTPStatus.NOT_MODIFIED)
 
 
 class Exchange(State):
@@ -36,6 +37,7 @@ class ApiCall:
     def __init__(self, chain: Scope, request: Request, micros: int, timeout_seconds: float) -> None:
         self._exchange, self._written = chain.get(Exchange), chain.get(LastWritten)
         self._exchange.request = request
+        self._is_head = request.method == "HEAD"
         self._deadline = micros + timeout_seconds * SECOND
 
     def reply(self, trace: Trace, root: str, run: Run) -> ApiReply:
@@ -50,6 +52,8 @@ class ApiCall:
             for name, value in variables.items()
             if name.startswith(_HEADERS) and value is not None
         }
+        if self._is_head or status in _WITHOUT_A_BODY:
+            return ApiReply(status, headers, b"", "utf-8", run)
         if (body := variables[f"{PREFIX}api.response"]) is not None:
             documents = [Document(body if isinstance(body, bytes) else to_string(body))]
         elif (response := self._exchange.response) is not None:

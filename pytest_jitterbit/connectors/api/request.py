@@ -31,8 +31,8 @@ class Request:
         params: Fields | None,
         headers: Fields | None,
     ) -> None:
-        self._method = str(method).upper()
-        if self._method not in _METHODS:
+        self.method = str(method).upper()
+        if self.method not in _METHODS:
             raise unknown("HTTP method", str(method), _METHODS)
         self._parameters = _pairs("params", params)
         self._headers = _headers(headers)
@@ -57,7 +57,7 @@ class Request:
             "parameters": {name: values[0] for name, values in parameters.items()},
             "mvparameters": parameters,
         }
-        variables: dict[str, Value] = {"method": self._method, "body": text}
+        variables: dict[str, Value] = {"method": self.method, "body": text}
         for family, members in families.items():
             variables[f"enum.{family}"] = [f"{_PREFIX}{family}.{name}" for name in members]
             variables |= {f"{family}.{name}": value for name, value in members.items()}

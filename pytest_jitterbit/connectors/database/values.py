@@ -47,7 +47,7 @@ def as_parameter(value: object, keeps_numbers: bool) -> object:
     if value is None or isinstance(value, str | bytes):
         return value
     if keeps_numbers and isinstance(value, int | float):
-        return value
+        return value if isinstance(value, float) or -LONG_LIMIT <= value < LONG_LIMIT else str(value)
     if isinstance(value, float):
         return format(Decimal(repr(value)), "f").removesuffix(".0")
     return as_text(value, UTC)

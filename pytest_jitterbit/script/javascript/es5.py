@@ -37,6 +37,9 @@ _NEWER_TOKENS = {
 }
 _NAMES = {
     "arrow_function": "An arrow function",
+    "generator_function": "A generator",
+    "generator_function_declaration": "A generator",
+    "meta_property": "'new.target'",
     "template_string": "A template string",
     "assignment_pattern": "A default value",
     "object_pattern": "Destructuring",
