@@ -17,7 +17,8 @@ from .inventory import Inventories, Inventory
 from .ledger import Ledger, Outcome, Verdict
 from .reach import points_of
 from .selection import Selection
-from .trial import Trial, Work, stop_in
+from .stops import stop_in
+from .trial import Trial, Work
 
 _T = TypeVar("_T")
 # A test that has let this many edits of a component through in a row waits until the others have had a turn.

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..engine.runner import driver_of
-from ..errors import ExplorationError, OperationError, ScriptError, SimulationError, UnsupportedError
+from ..errors import SimulationError
 from ..harmony import Harmony
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script
@@ -108,15 +108,3 @@ class Trial(ExitStack):
 
 def _sources(component: Component) -> set[str]:
     return {each.source for each in (component, *component.parts) if isinstance(each, Script)}
-
-
-def stop_in(error: BaseException | None) -> BaseException | None:
-    """The simulator's refusal to go on, if that is behind a failure. Then no check has caught the edit."""
-    seen = set()
-    while error and id(error) not in seen:
-        is_stop = isinstance(error, SimulationError | UnsupportedError | ScriptError | ExplorationError)
-        if is_stop and not isinstance(error, OperationError):
-            return error
-        seen.add(id(error))
-        error = error.__cause__ or error.__context__
-    return None

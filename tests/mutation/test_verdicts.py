@@ -240,6 +240,21 @@ def test_it(jitterbit):
     assert words in result.section.partition("Stopped:")[2]
 
 
+def test_what_the_simulator_refuses_is_no_catch(mutate):
+    source = """
+    def test_it(jitterbit):
+        project = jitterbit.project
+        project.operation("Send", lambda context: "data", project.connector("Billing").call("Post"))
+        project.operation("Odd", lambda context: ValueError("Returned, and not raised"))
+        sends, odd = (f'RunOperation("{project.operations[name].tag}")' for name in ("Send", "Odd"))
+        jitterbit.run(project.operation("Choose", f"If($never, {sends});\\nIf($not_ever, {odd})"))
+    """
+
+    result = mutate(source)
+
+    assert "caught 0 of 4 edits (4 unreached, 2 stopped)" in result.section
+
+
 def test_an_edit_that_cannot_be_compiled_is_not_counted(mutate):
     depth = MAX_NESTING - 2
     script = f"If({'(' * depth}$a{')' * depth}, $b)"
