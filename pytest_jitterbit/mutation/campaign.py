@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 from ..harmony import Harmony
 from ..model.project import BaseProject
 from ..reports.secrets import add_project_secrets
+from ..script import compile_script, usage_of
 from ..trace.events import ScriptTraced
 from .edits import Edit
 from .inventory import Inventories, Inventory
@@ -23,6 +24,7 @@ from .trial import Trial, Work
 _T = TypeVar("_T")
 # A test that has let this many edits of a component through in a row waits until the others have had a turn.
 _PATIENCE = 3
+_CACHED_CHARACTERS = 2_000_000
 
 
 @dataclass(eq=False)
@@ -55,6 +57,7 @@ class Campaign(Generic[_T]):
         self._inventories = Inventories(root)
         self._selection = selection
         self._rerun = rerun
+        self._characters = 0
         self.candidates: list[Candidate[_T]] = []
         self._selected: WeakKeyDictionary[Inventory, dict[Edit, Edit]] = WeakKeyDictionary()
         # Each test of a built project lists equal edits, and only one of each need be kept.
@@ -136,9 +139,18 @@ class Campaign(Generic[_T]):
                 misses[edit.owner] = 0 if outcome.verdict is Verdict.CAUGHT else misses[edit.owner] + 1
         return outcomes
 
+    def _limit_caches(self, characters: int) -> None:
+        """They count scripts, and would keep a version of a long script for each of its edits."""
+        self._characters += characters
+        if self._characters > _CACHED_CHARACTERS:
+            self._characters = 0
+            compile_script.cache_clear()
+            usage_of.cache_clear()
+
     def _try(self, candidate: Candidate[_T], edit: Edit) -> Outcome:
         trial, tests = Trial(self._inventories, edit, candidate.work), frozenset([candidate.name])
         failure = self._rerun(candidate, trial)
+        self._limit_caches(len(edit.source))
         if not trial.was_made:
             return Outcome()
         if not (stop := stop_in(failure)):

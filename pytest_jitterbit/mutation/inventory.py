@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script
 from ..model.project import BaseProject
@@ -64,8 +65,10 @@ class Inventory:
         if owner != component.tag:
             return identified(drafts, "", owner, f"script {owner!r}")
         name = component.full_name
-        if component.kind == "activity":
-            name = self.project.components.shortest_name(self.project.components.current(component))
+        if isinstance(component, Activity):
+            # An export's endpoint is often named after a login. A built activity is often just "Write".
+            shortest_name = self.project.components.shortest_name
+            name = shortest_name(component) if component.id else f"{component.endpoint.name}/{name}"
         return identified(drafts, self.project.name, owner, f"{component.kind} {name!r}")
 
     def _drafts(self, component: Component) -> Iterator[Draft]:

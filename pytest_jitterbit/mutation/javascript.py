@@ -35,7 +35,7 @@ def splices_of(source: Source) -> Iterator[Splice]:
             continue  # It is "use strict", or the name of a component.
         is_wording = is_wording or _only_logs(node) or node.is_under("throw_statement")
         for splice in _edits(node):
-            yield splice._replace(statement=line, is_wording=is_wording)
+            yield splice._replace(statement=(line, 0), is_wording=is_wording)
         pending += [(child, line, is_wording) for child in reversed(node.parts)]
 
 

@@ -10,6 +10,7 @@ from ..script.source import Source
 from ..script.spans import Span, Spans
 from ..script.usage import Usage
 from .splices import (
+    ANYWHERE,
     LOGGING,
     WITH_MESSAGE,
     Splice,
@@ -81,17 +82,17 @@ class _Editor:
         self._messages: set[Node] = set()
 
     def splices(self) -> Iterator[Splice]:
-        pending: list[tuple[Node, int, bool]] = [(self._tree, 0, False)]
+        pending: list[tuple[Node, tuple[int, int], bool]] = [(self._tree, ANYWHERE, False)]
         while pending:
-            node, line, is_wording = pending.pop()
+            node, place, is_wording = pending.pop()
             if node in self._statements and not isinstance(node, nodes.Block):
-                line = node.line
+                place = node.line, node.column
             if self._is_dead(node):
                 continue
             is_wording = self._is_wording(node, is_wording)
             for splice in self._edits(node):
-                yield splice._replace(statement=line, is_wording=is_wording)
-            pending += [(child, line, is_wording) for child in reversed(node.children())]
+                yield splice._replace(statement=place, is_wording=is_wording)
+            pending += [(child, place, is_wording) for child in reversed(node.children())]
 
     def _is_dead(self, node: Node) -> bool:
         """Whether nothing can depend on it: its value is lost, or goes to a local that is never read."""

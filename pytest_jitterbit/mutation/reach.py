@@ -10,13 +10,14 @@ from ..model.project import BaseProject
 from ..model.transformation import Transformation
 from ..script import usage_of
 from ..trace.events import ActionFired, OperationStarted, ScriptTraced, StepFinished
+from .splices import ANYWHERE
 
 
 def points_of(harmony: Harmony) -> set[Hashable]:
     """The `point` of each edit that could have mattered. Where the trace can't tell, it counts as reached.
 
     A point is a component's tag, an operation's tag with a condition or a step's position, or a script with a
-    line. Line 0 stands for the script as a whole.
+    place in it.
     """
     points: set[Hashable] = set()
     used: set[Component] = set()
@@ -31,8 +32,9 @@ def points_of(harmony: Harmony) -> set[Hashable]:
         elif isinstance(event, ActionFired):
             points.add((event.run.operation.tag, event.condition))
         elif isinstance(event, ScriptTraced):
-            lines = (0, *(event.program.probes[hit].line for hit in event.hits))
-            points.update((event.script, line) for line in lines)
+            probes = map(event.program.probes.__getitem__, event.hits)
+            places = (ANYWHERE, *((probe.line, probe.column) for probe in probes))
+            points.update((event.script, place) for place in places)
             used.update(each for project in harmony.projects for each in _named_by(event.script, project))
     parts = closure(used, lambda each: [part for part in each.parts if isinstance(part, Activity)])
     return points | {each.tag for each in parts}

@@ -10,7 +10,7 @@ from ..reports.page.literals import SecretLiterals
 from ..script.source import Source
 from . import jitterbit_script
 from .edits import Draft
-from .splices import Splice
+from .splices import ANYWHERE, Splice
 
 _LITERALS = SecretLiterals(())
 
@@ -19,7 +19,7 @@ def script_drafts(script: Script, part: str = "", is_mapping: bool = False) -> I
     source = Source(script.source, "").text
     for splice, line, before, after in _described(source, is_mapping):
         # The paths in a mapping choose what it loops over, whether or not they are ever read.
-        statement = 0 if is_mapping and splice.kind.startswith("dropped") else splice.statement
+        statement = ANYWHERE if is_mapping and splice.kind.startswith("dropped") else splice.statement
         change, point = partial(_spliced, script, splice), (script, statement)
         yield Draft(splice.kind, before, after, script, change, point, part, source, line, splice.is_wording)
 

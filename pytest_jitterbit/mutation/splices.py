@@ -7,6 +7,8 @@ from typing import NamedTuple
 from ..script.spans import Span
 from ..services.cache import DEFAULT_EXPIRY
 
+# Stands for no statement in particular: any use of the script.
+ANYWHERE = (0, 0)
 LOGGING = "writetooperationlog"
 # Their first argument is a message for people.
 WITH_MESSAGE = ("raiseerror", "canceloperationchain")
@@ -16,12 +18,12 @@ _OPERATORS = _PAIRS | {new: old for old, new in _PAIRS.items()} | {"^": "*", "%"
 
 
 class Splice(NamedTuple):
-    """Puts `text` where `span` is. `statement` is the line whose probe says that a run got there."""
+    """Puts `text` where `span` is. `statement` is the line and column of the probe that a run meets first."""
 
     kind: str
     span: Span
     text: str
-    statement: int = 0
+    statement: tuple[int, int] = ANYWHERE
     is_wording: bool = False
 
     def applied_to(self, source: str) -> str:

@@ -13,6 +13,7 @@ from ..model.transformation import Delimited, Tables, Transformation
 from ..script.source import Source
 from .edits import Change, Draft
 from .scripts import script_drafts
+from .splices import ANYWHERE
 
 _TAGS = re.compile("</?trans>", re.IGNORECASE)
 _ROLES = {"prescripts": "pre-script", "conditions": "condition", "mappings": "mapping"}
@@ -99,7 +100,7 @@ def _whole(
     source = Source(script.source, "").text
     line = next((at for at, text in enumerate(_TAGS.sub("", source).split("\n"), 1) if text.strip()), 1)
     change = partial(_with_scripts, transformation, role, scripts)
-    return Draft(kind, _code(script), after, transformation, change, (script, 0), part, source, line)
+    return Draft(kind, _code(script), after, transformation, change, (script, ANYWHERE), part, source, line)
 
 
 def _within(

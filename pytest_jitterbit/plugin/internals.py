@@ -48,6 +48,11 @@ def tear_down_for(item: pytest.Item, nextitem: pytest.Item | None) -> None:
     item.session._setupstate.teardown_exact(nextitem)
 
 
+def snapshot_assertions(config: pytest.Config) -> list[object]:
+    """The list from which syrupy, if it is installed, counts its snapshots at the end."""
+    return getattr(getattr(config, "_syrupy", None), "_assertions", [])
+
+
 def unknown_ini_keys(config: pytest.Config) -> set[str]:
     """Without the private method there are none, and pytest's own warning of them is all there is."""
     try:

@@ -16,7 +16,7 @@ from ..mutation.campaign import Campaign, Candidate
 from ..mutation.selection import Selection
 from ..mutation.trial import Trial, Work
 from ..watching import watched_by
-from .internals import check_can_rerun, reset_test, tear_down_for
+from .internals import check_can_rerun, reset_test, snapshot_assertions, tear_down_for
 from .rerunning import first_failure, rerun
 from .stash import MUTATING, WATCH
 
@@ -125,7 +125,9 @@ class _Rerunner:
                 trial.notice(subject)
             return watch.notice(subject)
 
+        snapshots = snapshot_assertions(self._config)
         with trial, watched_by(notice):
+            trial.callback(snapshots.__delitem__, slice(len(snapshots), None))
             item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         failure, self._failure = self._failure, None
         return SimulationError("The test timed out.") if failure and is_timeout(failure) else failure

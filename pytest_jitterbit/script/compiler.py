@@ -37,6 +37,8 @@ class Probe(NamedTuple):
 
     line: int
     branch: str
+    # It tells the statements of one line apart, in Jitterbit Script only.
+    column: int = 0
 
 
 class Place(NamedTuple):
@@ -79,7 +81,7 @@ class Compiler:
             return
         emit = self.emit
         report = emit.call(emit.attribute("hits", "add"), emit.constant(len(self.probes)))
-        self.probes.append(Probe(node.line, branch))
+        self.probes.append(Probe(node.line, branch, node.column))
         if self.loops:
             # The flag starts as a true value and takes the report's None, so later passes only test it.
             flag = emit.variable()

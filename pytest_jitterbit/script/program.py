@@ -67,7 +67,7 @@ def build(
     # Most mappings only copy a field, which the mapper does without running them.
     if watched or not (path := _copied_path(tree, fields)):
         return compiled()
-    probes = (Probe(tree.statements[0].line, ""),) if traced else ()
+    probes = (Probe(tree.statements[0].line, "", tree.statements[0].column),) if traced else ()
     return Program(text.name, _compiled_when_called(compiled), (path,), path, probes, False, {})
 
 

@@ -14,13 +14,16 @@ TAG = '"<TAG>operation:Load</TAG>"'
 
 
 def versions(source, wording=False):
-    """Each must compile, and wait for a line that a run can report."""
+    """Each must compile, and wait for a place that a run can report."""
     script, found = Script("S", source), []
-    lines = {0, *(probe.line for probe in compile_script(source, "S", traced=True).probes)}
+    places = {
+        (0, 0),
+        *((probe.line, probe.column) for probe in compile_script(source, "S", traced=True).probes),
+    }
     for draft in script_drafts(script):
         edited = draft.change(script)["source"]
         compile_script(edited, "S")
-        assert draft.point[1] in lines
+        assert draft.point[1] in places
         assert edited.count("\n") == source.count("\n")
         if draft.is_wording == wording:
             found.append(edited)

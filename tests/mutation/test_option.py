@@ -169,6 +169,16 @@ def test_reruns_show_up_nowhere(run_tests, pytester):
     assert outputs("--jitterbit-mutate") == outputs()
 
 
+def test_a_snapshot_catches_edits_and_its_summary_stays_clean(run_tests, mutate):
+    source = ONE.replace("(jitterbit)", "(jitterbit, snapshot)") + "    assert jitterbit.effects == snapshot"
+    run_tests(source, "--snapshot-update", subprocess=True)
+
+    result = mutate(source, subprocess=True)
+
+    assert result.score == (4, 4)
+    assert "1 snapshot passed." in result.stdout.lines
+
+
 def test_the_page_shows_survivors_beside_their_lines(mutate, pytester):
     mutate(ONE.replace("$b = 2", "$b = '<b>'"), "--jitterbit-report=report.html")
 

@@ -144,7 +144,7 @@ def test_javascript_is_edited(mutate):
 
 
 def test_a_branch_that_never_runs_is_unreached(mutate):
-    result = mutate(BUILD + "def test_it(): Harmony(project=build('If($a,\\n$b = 1)')).run('Sum')")
+    result = mutate(BUILD + "def test_it(): Harmony(project=build('If($a, $b = 1)')).run('Sum')")
 
     assert "(1 survived, 2 unreached)" in result.section
 

@@ -71,14 +71,14 @@ Case(true, 1)"""
 def test_a_traced_program_reports_what_it_reached(host, argument, missed):
     program, hits = compile_script(TRACED, "test", traced=True), set()
     program.run(host, [argument], hits=hits)
-    assert [probe for index, probe in enumerate(program.probes) if index not in hits] == missed
+    assert [probe[:2] for index, probe in enumerate(program.probes) if index not in hits] == missed
 
 
 def test_a_failing_run_reports_only_what_it_reached(host):
     program, hits = compile_script(TRACED, "test", traced=True), set()
     with pytest.raises(OperationError):
         program.run(host, [0], hits=hits)
-    assert {probe for index, probe in enumerate(program.probes) if index not in hits} == {
+    assert {probe[:2] for index, probe in enumerate(program.probes) if index not in hits} == {
         (3, "If at column 3: false"),
         (5, "Case at column 1: no match"),
         (7, ""),
