@@ -4,6 +4,8 @@ import os
 import re
 import shutil
 from collections.abc import Iterator, Mapping
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
@@ -72,7 +74,7 @@ def _checked(text: str, folder: Path, changes: Changes) -> str | None:
     """The new text, if it reads as the old with these changes and no other."""
     root = parse(text, folder)
     wanted = FILE.read(root)
-    holders = {keys: _data_at(wanted, keys) for keys in changes}
+    holders = {keys: reduce(getitem, keys, wanted) for keys in changes}
     old = {keys: holder.get("expect") for keys, holder in holders.items()}
     for keys, holder in holders.items():
         holder["expect"] = changes[keys]
@@ -96,12 +98,6 @@ def _comparable(data: Any) -> Any:
     if isinstance(data, dict):
         return {key: _comparable(value) for key, value in data.items()}
     return list(map(_comparable, data)) if isinstance(data, list) else data
-
-
-def _data_at(data: Any, keys: Keys) -> Any:
-    for key in keys:
-        data = data[key]
-    return data
 
 
 def _node_at(node: Node, keys: Keys) -> Node:
@@ -171,9 +167,8 @@ class _Editor:
             return False
         if all(isinstance(each, dict) for each in (node.value, old, new)):
             return self._edit_mapping(node, old, new)
-        return all(isinstance(each, list) for each in (node.value, old, new)) and self._edit_list(
-            node, old, new
-        )
+        are_lists = all(isinstance(each, list) for each in (node.value, old, new))
+        return are_lists and self._edit_list(node, old, new)
 
     def _edit_mapping(self, node: Node, old: dict[Any, Any], new: dict[Any, Any]) -> bool:
         keys = {... if name == "..." and ... in old else name: key for name, key in node.keys.items()}

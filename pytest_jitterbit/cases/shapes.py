@@ -233,9 +233,8 @@ class Variants(Shape):
         raise CaseError(f"This needs one of the keys {', '.join(self.records)}.", node.line)
 
     def schema(self, definitions: Schema) -> Schema:
-        return {
-            "anyOf": [each.schema(definitions) for each in (*self.records.values(), self.otherwise) if each]
-        }
+        shapes = (*self.records.values(), self.otherwise)
+        return {"anyOf": [each.schema(definitions) for each in shapes if each]}
 
 
 @dataclass

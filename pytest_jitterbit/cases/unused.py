@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..analysis.references import closure, may_use, reached, triggers
 from ..analysis.variables import templates_of
 from ..connectors.datastore import DatastoreActivity
-from ..connectors.files.model import FileActivity
+from ..connectors.files.model import REMOTE_ADAPTERS, FileActivity
 from ..connectors.http.model import HttpRequest
 from ..engine.mock_targets import at_place, resolve
 from ..errors import CaseError, suggestion
 from ..formats.placeholders import PLACEHOLDER
 from ..harmony import Harmony
-from ..model.activities import Activity
+from ..model.activities import Activity, connection_of
 from ..model.components import Component, Operation, PythonScript, Script
 from ..script import nodes, usage_of
 from ..script.variables import variable_key
@@ -134,11 +134,8 @@ class Offers:
         within_reach = self._within_reach(entry)
         if any(isinstance(each, Script) and _gets_by_computed_name(each) for each in within_reach):
             return None
-        known = [
-            other
-            for each in self._project.components.all_scripts()
-            for other in usage_of(each.source).globals
-        ]
+        scripts = self._project.components.all_scripts()
+        known = [other for each in scripts for other in usage_of(each.source).globals]
         return f"Nothing in the project names the variable {name!r}.{suggestion(key, known)}"
 
     def _source_problem(self, source: Activity, entry: Entry) -> str | None:
@@ -153,8 +150,8 @@ class Offers:
 
     def _system_problem(self, names: list[str], entry: Entry) -> str | None:
         named = (each for name in names for each in self._project.components.matches(name))
-        endpoints = {_endpoint_of(each) for each in named}
-        if not endpoints or any(_endpoint_of(each) in endpoints for each in self._within_reach(entry)):
+        endpoints = {connection_of(each) for each in named}
+        if not endpoints or any(connection_of(each) in endpoints for each in self._within_reach(entry)):
             return None
         if any(map(self._may_use, endpoints)):
             return None
@@ -181,7 +178,7 @@ class Offers:
         return f"Nothing {_scope(entry)} uses the storage {name!r}.{suggestion(name, known)}"
 
     def _file_problem(self, place: str, path: str, entry: Entry) -> str | None:
-        adapters = _ADAPTERS.get(place, ("ftp", "fileshare"))
+        adapters = _ADAPTERS.get(place, REMOTE_ADAPTERS)
         folders = []
         for each in self._within_reach(entry):
             if isinstance(each, FileActivity) and each.endpoint.adapter in adapters:
@@ -211,10 +208,9 @@ class Offers:
         return f"Nothing {_scope(entry)} asks for {described}.{suggestion(described, known)}"
 
     def _mock_problem(self, name: str, given: Fields) -> str | None:
-        only_in = (
-            self._project.components.find(given["operation"], "operation") if "operation" in given else None
-        )
-        if place := self._project.components.place(name):
+        catalog = self._project.components
+        only_in = catalog.find(given["operation"], "operation") if "operation" in given else None
+        if place := catalog.place(name):
             only_in = place.operation
         assert isinstance(only_in, Operation | None)
         target = self._target(name, given.get("kind", ""), only_in)
@@ -259,10 +255,6 @@ def _gets_by_computed_name(script: Script) -> bool:
         and not isinstance(call.arguments[0], nodes.String)
         for call in usage_of(script.source).calls
     )
-
-
-def _endpoint_of(component: Component) -> Component:
-    return component.endpoint if isinstance(component, Activity) else component
 
 
 def _reads_the_same(source: Activity, other: Component) -> bool:

@@ -73,6 +73,11 @@ class Activity(Component):
         return ()
 
 
+def connection_of(component: Component) -> Component:
+    """An activity's endpoint, or else the component itself."""
+    return component.endpoint if isinstance(component, Activity) else component
+
+
 _COMMON = {each.name for each in fields(Activity)}
 
 

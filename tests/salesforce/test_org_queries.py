@@ -7,6 +7,7 @@ import pytest
 
 from pytest_jitterbit.errors import ScriptError, SimulationError, UnknownNameError, UnsupportedError
 from pytest_jitterbit.services.access import Gate
+from pytest_jitterbit.services.clock import SimulatedClock
 from pytest_jitterbit.services.salesforce import Org, OrgApi
 
 
@@ -114,7 +115,7 @@ def test_a_period_may_reach_past_the_calendar(org, names):
 
 
 def test_days_begin_in_the_orgs_zone(clock):
-    org = Org(OrgApi(clock, Gate(), "CRM", zone=ZoneInfo("America/New_York")))
+    org = Org(OrgApi(SimulatedClock(clock.now, ZoneInfo("America/New_York")), Gate(), "CRM"))
     add_values(org, "2025-05-14T03:59:59Z", "2025-05-14T04:00:00Z", date(2025, 5, 14))
     assert org.query("SELECT Name FROM Account WHERE V__c = TODAY") == [{"Name": "b"}, {"Name": "c"}]
 

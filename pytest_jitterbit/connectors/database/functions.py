@@ -6,7 +6,7 @@ from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError
 from ...formats.csv import CsvReader, split_lines
-from ...model.activities import Endpoint
+from ...model.activities import Endpoint, connection_of
 from ...model.components import Component
 from ...script.registry import VariableName, builtin, needs_mock, unsupported
 from ...script.system_variables import PREFIX
@@ -15,7 +15,7 @@ from ...transform.progress import Transforming
 from ..files.functions import read_file
 from .drivers import Result
 from .model import DatabaseWrite
-from .statements import Database, endpoint_of
+from .statements import Database
 from .targets import check_keys
 from .values import as_text
 
@@ -31,7 +31,7 @@ class CachedLookups(State, dict[tuple[str, str], Value]):
 
 
 def _endpoint(component: Component) -> Endpoint:
-    endpoint = endpoint_of(component)
+    endpoint = connection_of(component)
     if not (isinstance(endpoint, Endpoint) and endpoint.adapter == "database"):
         raise ScriptError(f"{component.full_name!r} isn't a database.")
     return endpoint

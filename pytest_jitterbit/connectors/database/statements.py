@@ -11,7 +11,7 @@ from ...engine.document import Document, Record
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError, unknown
-from ...model.activities import Activity, Endpoint
+from ...model.activities import Activity, Endpoint, connection_of
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
@@ -37,7 +37,7 @@ class Connections(State, dict[str, Any]):
         """`name` is that of an endpoint, or of one of its activities."""
         if not hasattr(connection, "cursor"):
             raise TypeError(f"connect() takes a DB-API connection, not a {type(connection).__name__}.")
-        databases = [(each, endpoint_of(each)) for each in components if is_database(each)]
+        databases = [(each, connection_of(each)) for each in components if is_database(each)]
         found = [endpoint for each, endpoint in databases if name in (each.name, each.tag, endpoint.name)]
         if not found:
             raise unknown("database endpoint", name, [endpoint.name for _, endpoint in databases])
@@ -56,12 +56,8 @@ def is_database(component: Component) -> bool:
     )
 
 
-def endpoint_of(component: Component) -> Component:
-    return component.endpoint if isinstance(component, Activity) else component
-
-
 def envelope_of(component: Component) -> dict[str, object]:
-    endpoint = endpoint_of(component).name
+    endpoint = connection_of(component).name
     if not isinstance(component, DatabaseWrite):
         return {"endpoint": endpoint, "action": "query" if isinstance(component, Activity) else "execute"}
     if not component.table:
@@ -100,9 +96,9 @@ class Database:
 
     def __init__(self, host: Host, component: Component) -> None:
         self._host = host
-        self.name = endpoint_of(component).name
+        self.name = connection_of(component).name
         # SQL goes to a target's endpoint, and not to its table.
-        self._sql_goes_to = component if isinstance(component, DatabaseQuery) else endpoint_of(component)
+        self._sql_goes_to = component if isinstance(component, DatabaseQuery) else connection_of(component)
         self._mock = host.stand_in(component)
         self._connection: Any = host.state(Connections).get(self.name)
         self._open = host.state(OpenTransactions)

@@ -11,7 +11,7 @@ from ...engine.encodings import read_text
 from ...engine.placeholders import fill
 from ...errors import UnsupportedError
 from ...formats.csv import CsvReader, split_lines
-from ...model.activities import Activity, TextOptions
+from ...model.activities import Activity
 from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
 from ...transform.delimited import write_rows
 from ...transform.markup import wire_text
@@ -154,7 +154,7 @@ def as_records(host: Host, activity: BulkLoad, file: Document) -> Document:
 
 
 def _cells(host: Host, file: Document) -> list[list[str]]:
-    options = file.origin.text if file.origin else TextOptions()
+    options = file.options
     lines = split_lines(read_text(host, file).rstrip("\r\n"))
     lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
     reader = CsvReader(lines, file.name or "The file", skipped=options.ignore_first)

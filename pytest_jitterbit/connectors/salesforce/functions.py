@@ -126,10 +126,8 @@ def sf_lookup(host: Host, org: str, soql: str) -> Value:
 )
 def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     """`SfLookup`, remembering the first answer for the rest of the chain."""
-    answers, key = (
-        host.state(CachedLookups),
-        (org_name(_endpoint(host, "SfCacheLookup", org)), _filled(host, soql)),
-    )
+    answers = host.state(CachedLookups)
+    key = org_name(_endpoint(host, "SfCacheLookup", org)), _filled(host, soql)
     if key not in answers:
         answers[key] = next((row[0] for row in _look_up(host, "SfCacheLookup", org, soql).rows), None)
     return answers[key]
@@ -154,8 +152,7 @@ def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> int:
 
     place = host.find(target, "target")
     names, rows = _look_up(host, "SfLookupAllToFile", org, soql)
-    texts = [[cell or "" for cell in row] for row in rows]
-    buffers.add(host, place, write_rows(Delimited(tuple(map(Field, names))), texts, "\n"), "")
+    buffers.add(host, place, write_rows(Delimited(tuple(map(Field, names))), rows, "\n"), "")
     buffers.flush_one(host, place, "")
     return len(rows)
 

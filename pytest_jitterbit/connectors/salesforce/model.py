@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from ...model.activities import Activity, Endpoint
+from ...model.activities import Endpoint, connection_of
 from ...model.components import Component
 from ..outside.model import ConnectorActivity
 
@@ -85,11 +85,9 @@ class WizardResponse(Component):
 
 def is_salesforce(endpoint: Endpoint) -> bool:
     """`project.connector("Salesforce")` counts too."""
-    return (
-        "salesforce" in endpoint.name.lower()
-        if endpoint.adapter == "connector"
-        else (endpoint.adapter == "salesforce")
-    )
+    if endpoint.adapter == "connector":
+        return "salesforce" in endpoint.name.lower()
+    return endpoint.adapter == "salesforce"
 
 
 def org_name(endpoint: Endpoint) -> str:
@@ -100,7 +98,7 @@ def org_name(endpoint: Endpoint) -> str:
 
 def endpoint_of(component: Component) -> Endpoint | None:
     """The Salesforce endpoint that a component is, or uses."""
-    endpoint = component.endpoint if isinstance(component, Activity) else component
+    endpoint = connection_of(component)
     return endpoint if isinstance(endpoint, Endpoint) and is_salesforce(endpoint) else None
 
 

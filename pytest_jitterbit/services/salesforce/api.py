@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import tzinfo
 from typing import Any, NamedTuple
 
 from ..access import Gate, Mode
@@ -29,23 +28,16 @@ class QueryResult(NamedTuple):
 class OrgApi:
     """The calls that an org takes. Each write gives one result for each record, in order.
 
-    `zone` is that of relative dates, and of times that state none. Writes are stamped with the id of the User
-    whose Username is `username`, if the org has one. With `clear_nulls`, a field that is `None` or "" is
+    Relative dates, and times that state no zone, are in the clock's. Writes are stamped with the id of the
+    User whose Username is `username`, if the org has one. With `clear_nulls`, a field that is `None` or "" is
     cleared, and otherwise it is left alone. The caller limits a call's size, as it does for mocks.
     """
 
     def __init__(
-        self,
-        clock: SimulatedClock,
-        gate: Gate,
-        name: str,
-        schemas: Iterable[ObjectSchema] = (),
-        *,
-        zone: tzinfo | None = None,
-        username: str | None = None,
+        self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema] = ()
     ) -> None:
-        self.store = Store(clock, gate, name, schemas, zone or clock.zone)
-        self.username = username
+        self.store = Store(clock, gate, name, schemas)
+        self.username: str | None = None
 
     def query(self, soql: str) -> QueryResult:
         query = parse_query(soql)

@@ -142,7 +142,7 @@ class _Builder:
 
     def _today(self) -> date:
         store = self._store
-        today = store.clock.now.astimezone(store.zone).date()
+        today = store.clock.now.date()
         midnight = comparable(today + timedelta(days=1), FieldType.DATETIME, store.zone)
         store.gate.valid_until(int(midnight) * SECOND)
         return today

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import tzinfo
 from difflib import get_close_matches
 
 from ...errors import UnknownNameError
@@ -20,13 +19,11 @@ _NEAR_MISS = 0.88
 class Store:
     """An org's tables. Each is one resource of the gate, and there is one more for reads that span them."""
 
-    def __init__(
-        self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema], zone: tzinfo
-    ) -> None:
+    def __init__(self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema]) -> None:
         self.clock = clock
         self.gate = gate
         self.name = name
-        self.zone = zone
+        self.zone = clock.zone
         self.tables: dict[str, Table] = {}
         self.deleted: set[str] = set()
         self._rows: dict[str, Row] = {}
