@@ -33,7 +33,7 @@ class Allowance:
         return fits
 
 
-class _LeftOut(dict[str, str]):
+class _LeftOut(dict[str, Any]):
     """Stands for the names of too many globals to list."""
 
     def __contains__(self, name: object) -> bool:

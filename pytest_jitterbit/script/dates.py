@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import OperationError
+from .limits import check_pieces
 from .registry import unsupported
 from .values import LONG_LIMIT, Date, Value, conversion_error
 from .zones import zone as named_zone
@@ -136,6 +137,7 @@ def _input_pattern(layout: str) -> re.Pattern[str] | None:
 
 def _pieces(layout: str) -> list[str]:
     """Literal text and codes in turn, starting and ending with text."""
+    check_pieces(layout)
     return _CODE.split(NAMED_FORMATS.get(layout, layout))
 
 

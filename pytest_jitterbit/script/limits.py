@@ -18,6 +18,8 @@ max_array_length = ContextVar("max_array_length", default=10_000_000)
 _FRAMES_PER_LEVEL = 32
 # Going through a collection takes about as long as going through this many elements.
 _ELEMENTS_PER_COLLECTION = 10
+# Parsing a piece of text takes several times as long as making an element.
+_ELEMENTS_PER_PIECE = 5
 _SCALARS = frozenset((str, int, float, bool, type(None)))
 
 
@@ -48,6 +50,16 @@ def check_array_length(length: int) -> None:
     if length > (limit := max_array_length.get()):
         raise SimulationError(
             f"An array of {length:,} elements is past the simulator's limit of {limit:,}. "
+            "If that is meant, raise the setting max_array_length."
+        )
+
+
+def check_pieces(text: str, marks: str = "") -> None:
+    """Call this before taking a text apart at these characters, or else at every one."""
+    limit = max_array_length.get() // _ELEMENTS_PER_PIECE
+    if len(text) > limit and (pieces := sum(map(text.count, marks)) if marks else len(text)) > limit:
+        raise SimulationError(
+            f"A text of {pieces:,} pieces is past the simulator's limit of {limit:,}. "
             "If that is meant, raise the setting max_array_length."
         )
 

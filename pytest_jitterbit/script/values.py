@@ -9,7 +9,7 @@ from numbers import Number
 from typing import Any, TypeAlias
 
 from ..errors import OperationError, SimulationError
-from .limits import check_nested_size, check_text_length
+from .limits import check_nested_size, check_text_length, max_text_length
 
 LONG_LIMIT = 2**63
 
@@ -176,10 +176,11 @@ def csv_quote(text: str) -> str:
 def join(separator: str, texts: Iterable[str]) -> str:
     """`str.join` that stops at the size limit: a small array can hold one huge string many times."""
     pieces = []
-    length = 0
+    length, limit = 0, max_text_length.get()
     for text in texts:
         length += len(text) + len(separator)
-        check_text_length(length)
+        if length > limit:
+            check_text_length(length)
         pieces.append(text)
     return separator.join(pieces)
 

@@ -149,3 +149,33 @@ def test_the_old_way_of_hashing_stops_only_a_hash_of_a_binary(run):
     assert (run(script, False, b"\xff"), run(script, True, "a")) == ("00594fd4", "0cc175b9")
     with pytest.raises(UnsupportedError, match="ignored_variables"):
         run(script, True, b"\xff")
+
+
+@pytest.mark.jitterbit(max_array_length=500)
+@pytest.mark.parametrize(
+    ("call", "piece"),
+    [
+        ('Format($s + "%d", 1)', "%%"),
+        ("FormatDate(Now(), $s)", "-"),
+        ('URLDecode("?a=" + $s, "a")', "%41"),
+        ('ParseURL("?" + $s)', "a=1&"),
+        ("SplitCSV($s)", '"a",'),
+        ('ReadArrayString("{" + $s + "}")', "a,"),
+        ('JSONParser("[" + $s + "1]")', "1,"),
+        ('GetJSONString("[" + $s + "1]", "/")', "1,"),
+        ('SelectNodes("<a>" + $s + "</a>", "b")', "<b/>"),
+    ],
+)
+def test_a_text_of_too_many_pieces_is_not_taken_apart(jitterbit, call, piece):
+    assert jitterbit.evaluate(call, {"s": piece * 90})
+    with pytest.raises(
+        SimulationError, match="pieces is past the simulator's limit of 100.*max_array_length"
+    ):
+        jitterbit.evaluate(call, {"s": piece * 101})
+
+
+@pytest.mark.jitterbit(max_text_length=100)
+@pytest.mark.parametrize("call", ["Attribute($s, $s)", "ToUpper($s)", "ToLower($s)", "URLEncode($s)"])
+def test_a_function_that_needs_room_checks_the_length_first(jitterbit, call):
+    with pytest.raises(SimulationError, match="max_text_length"):
+        jitterbit.evaluate(call, {"s": "é" * 60})

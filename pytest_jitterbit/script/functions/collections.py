@@ -6,7 +6,7 @@ from typing import Any
 
 from ...errors import OperationError
 from .. import containers
-from ..limits import check_array_length, check_nested_size
+from ..limits import check_array_length, check_nested_size, check_pieces
 from ..registry import builtin, unsupported
 from ..summaries import remembered
 from ..values import Value, to_bool, to_float, to_int, to_string, type_name
@@ -100,6 +100,7 @@ def read_array_string(text: str, type: str = "string") -> list[Value]:
     convert = _ELEMENT_TYPES.get(type.lower())
     if convert is None:
         raise unsupported("ReadArrayString", f"has no known result for the type {type!r:.40}")
+    check_pieces(text, ",{")
     malformed = OperationError(f"{text!r:.80} isn't an array such as {{a,b}} or {{{{a,b}},{{c,d}}}}.")
     outermost: list[Any] = []
     open_arrays = [outermost]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...errors import OperationError
 from ..dates import to_date, write_date
 from ..host import ScriptHost
-from ..limits import check_text_length
+from ..limits import check_pieces, check_text_length
 from ..registry import builtin, unsupported
 from ..system_variables import PREFIX
 from ..values import Date, Value, map_elements, to_bytes, to_float, to_int, to_string, type_name
@@ -62,6 +62,7 @@ def format_value(host: ScriptHost, format: str, value: Value) -> str:
     """One value, formatted."""
     if "%" not in format:
         return write_date(to_date(value, host.zone), format, "Format")
+    check_pieces(format, "%")
     fields = [field for field in _PRINTF_FIELD.finditer(format) if field[0] != "%%"]
     if len(fields) != 1 or not fields[0][4] or isinstance(value, Date):
         raise unsupported("Format", f"has no known result for a {type_name(value)} and {format!r:.80}")

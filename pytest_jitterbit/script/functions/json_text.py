@@ -4,12 +4,13 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable
+from itertools import repeat
 from typing import Any
 
 from ...errors import OperationError
 from ...formats.json import read_json
 from ..documents import keeping_recent
-from ..limits import check_nested_size, check_text_length
+from ..limits import check_nested_size, check_pieces, check_text_length
 from ..registry import builtin, unsupported
 from ..values import Value, join, to_number, to_string
 
@@ -27,12 +28,17 @@ class _NoMatchError(OperationError):
 
 @keeping_recent
 def _document(text: str) -> Any:
-    return read_json(text, "The text", _Verbatim, _Verbatim)
+    return _read(text, _Verbatim)
+
+
+def _read(text: str, number: Callable[[str], object]) -> Any:
+    check_pieces(text, ",[{")
+    return read_json(text, "The text", number, number)
 
 
 def _dump(value: Any, scalar: Callable[[Any], str], keys: Callable[[Any], Iterable[str]]) -> str:
     if isinstance(value, list):
-        return "[" + join(",", (_dump(item, scalar, keys) for item in value)) + "]"
+        return "[" + join(",", map(_dump, value, repeat(scalar), repeat(keys))) + "]"
     if isinstance(value, dict):
         return (
             "{"
@@ -45,7 +51,7 @@ def _dump(value: Any, scalar: Callable[[Any], str], keys: Callable[[Any], Iterab
 @builtin("JSONParser", assumed="Numbers, bools and null keep their types. Bad JSON is an error.")
 def json_parser(text: str) -> Value:
     """The JSON as dictionaries and arrays."""
-    value: Value = read_json(text, "The text", to_number, to_number)
+    value: Value = _read(text, to_number)
     return value
 
 

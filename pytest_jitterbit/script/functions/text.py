@@ -2,7 +2,7 @@
 
 import re
 
-from ..limits import check_array_length, check_text_length
+from ..limits import check_array_length, check_pieces, check_text_length
 from ..registry import builtin
 from ..values import Value, map_elements, to_string
 
@@ -15,6 +15,9 @@ _KEEPS_START = "A string that is too long keeps its start."
 @builtin("CountSubString")
 def count_substring(text: str, part: str) -> int:
     """How often `part` occurs, overlaps included."""
+    if part and part[0] not in part[1:]:
+        return text.count(part)
+    check_array_length(text.count(part) if part else 0)
     count, found = 0, text.find(part) if part else -1
     while found >= 0:
         count, found = count + 1, text.find(part, found + 1)
@@ -175,6 +178,7 @@ def split_csv(text: str, delimiter: Value = ",", qualifier: Value = '"') -> list
     check_array_length(text.count(separator))
     if not mark or mark not in text:
         return text.split(separator)
+    check_pieces(text, separator)
     end, edge = re.escape(separator), re.escape(mark)
     field = re.compile(f"(?:{edge}((?:[^{edge}]++|{edge}{edge})*+){edge}?)?([^{end}]*){end}?")
     fields = [quoted.replace(mark * 2, mark) + rest for quoted, rest in field.findall(text + separator)]
@@ -191,16 +195,23 @@ def string_length(value: Value) -> Value:
     return map_elements(string_length, value) if isinstance(value, list) else len(to_string(value))
 
 
+def _encoded(text: str) -> bytes:
+    """Only bytes change their case in ASCII alone. There may be four for each character."""
+    data = text.encode(*_LOSSLESS)
+    check_text_length(len(data))
+    return data
+
+
 @builtin("ToLower")
 def to_lower(text: str) -> str:
     """The text with A to Z in lower case."""
-    return text.lower() if text.isascii() else text.encode(*_LOSSLESS).lower().decode(*_LOSSLESS)
+    return text.lower() if text.isascii() else _encoded(text).lower().decode(*_LOSSLESS)
 
 
 @builtin("ToUpper")
 def to_upper(text: str) -> str:
     """The text with a to z in upper case."""
-    return text.upper() if text.isascii() else text.encode(*_LOSSLESS).upper().decode(*_LOSSLESS)
+    return text.upper() if text.isascii() else _encoded(text).upper().decode(*_LOSSLESS)
 
 
 @builtin("ToProper", assumed="White space separates words. Their other letters become lower case.")

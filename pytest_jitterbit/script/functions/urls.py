@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 from ...errors import OperationError
 from ..containers import element
-from ..limits import check_text_length
+from ..limits import check_pieces, check_text_length
 from ..registry import builtin
 from ..values import NamedArray, to_bytes, to_string
 
@@ -19,6 +19,7 @@ _PLUS = "A `+` is a space."
 @builtin("ParseURL", assumed=_PLUS)
 def parse_url(url: str) -> NamedArray:
     """The decoded query values, readable by position or by name."""
+    check_pieces(url, "&%")
     return NamedArray(parse_qsl(url.partition("#")[0].partition("?")[2], keep_blank_values=True))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..documents import keeping_recent
 from ..host import ScriptHost
+from ..limits import check_pieces
 from ..registry import builtin, not_yet, unsupported
 from ..values import Value, join, to_string
 
@@ -38,6 +39,7 @@ def _node(found: Any) -> Value:
 def _document(text: str | bytes) -> Any:
     from ...formats.xml import read_xml
 
+    check_pieces(text if isinstance(text, str) else text.decode("latin-1"), "<=")
     return read_xml(text, "The text", keep_comments=True)
 
 
@@ -124,7 +126,7 @@ def get_node_value(node: Value) -> str | None:
 @builtin("Attribute")
 def attribute(name: str, value: str) -> str:
     """An attribute for `CreateNode`."""
-    return f'<jitterbit:ATTR {name}="{value}"/>'
+    return join("", ("<jitterbit:ATTR ", name, '="', value, '"/>'))
 
 
 @builtin("CreateNode", assumed="The namespace is the element's default one. Nothing is escaped.")
