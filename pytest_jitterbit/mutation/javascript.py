@@ -18,6 +18,7 @@ _ACTING = (
     "delete",
 )
 _WITHOUT_PROBE = ("statement_block", "function_declaration")
+_TIDYING = ("trim", "toUpperCase", "toLowerCase", "replace", "substring", "substr", "slice", "toFixed")
 _WITH_OPERATOR = ("binary_expression", "augmented_assignment_expression", "update_expression")
 
 
@@ -81,6 +82,8 @@ def _edits(node: Syntax) -> Iterator[Splice]:
             yield changed_constant(_span(node), node.kind == "true")
         case "number" if node.role != "key" and node.text.replace(".", "", 1).isdecimal():
             yield changed_constant(_span(node), float(node.text) if "." in node.text else int(node.text))
+        case "call_expression" if (method := node["function"].get("property")) and method.text in _TIDYING:
+            yield Splice(f"dropped {method.text}", _span(node), node["function"]["object"].text)
         case "unary_expression" if node["operator"].kind in ("!", "-"):
             yield Splice("changed operator", _span(node["operator"]), " ")
         case kind if kind in _WITH_OPERATOR and not _joins_text(node):

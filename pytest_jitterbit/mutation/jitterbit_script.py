@@ -26,6 +26,37 @@ _BRANCHES = {"if": slice(1, None), "while": slice(1, None), "case": slice(1, Non
 _FALLBACKS = {"eval": slice(1, 2), "ifnull": slice(1, 2), "ifempty": slice(1, 2)}
 # The argument that says whether the call waits.
 _SYNCHRONOUS = {"runoperation": 1, "rerunoperation": 0}
+# Functions that give their first argument back tidied, so that a script still runs without them.
+_TIDYING = frozenset(
+    (
+        *(
+            "trim",
+            "ltrim",
+            "rtrim",
+            "trimchars",
+            "ltrimchars",
+            "rtrimchars",
+            "toupper",
+            "tolower",
+            "toproper",
+        ),
+        *(
+            "left",
+            "right",
+            "mid",
+            "truncate",
+            "lpad",
+            "rpad",
+            "lpadchar",
+            "rpadchar",
+            "replace",
+            "regexreplace",
+        ),
+        *("round", "roundtoint", "floor", "ceiling", "format", "ifnull", "ifempty"),
+        *("quote", "dquote", "sqlescape", "urlencode", "urldecode"),
+        *("cvtdate", "formatdate", "converttimezone", "dateadd"),
+    )
+)
 _NONE = slice(0)
 
 
@@ -175,6 +206,12 @@ class _Editor:
             self._messages.update(arguments[:1])
         for condition in arguments[_CONDITIONS.get(function, _NONE)]:
             yield from self._negated(condition)
+        if function in _TIDYING and arguments:
+            kept = self._text[slice(*self._spans[arguments[0]])]
+            is_compound = isinstance(
+                arguments[0], nodes.Binary | nodes.Unary | nodes.Assignment | nodes.Block
+            )
+            yield Splice(f"dropped {call.name}", self._spans.bare(call), f"({kept})" if is_compound else kept)
         if function in _SYNCHRONOUS:
             yield from self._waiting(call, _SYNCHRONOUS[function])
         if splices := list(cache_splices(self._text, function, [self._spans[x] for x in arguments])):

@@ -46,6 +46,8 @@ def versions(source, wording=False):
         ("$a++; $b", [" $b", "$a--; $b"]),
         ("$a = \n$b;\n$c", ["\n\n$c"]),
         ("If($a, $b = $c;)", ["If(!($a), $b = $c;)", "If($a, Null();)"]),
+        ("ToUpper(Trim($a))", ["Trim($a)", "ToUpper($a)"]),
+        ("$a * Round($b < $c)", ["$a / Round($b < $c)", "$a * ($b < $c)", "$a * Round($b <= $c)"]),
         ("RaiseError('No')", ["Null()"]),
         ("<trans>$a</trans> text <trans>1</trans>", ["<trans>$a</trans> text <trans>2</trans>"]),
         (f"RunOperation({TAG})", ["Null()", f"RunOperation({TAG}, false)"]),
@@ -87,6 +89,7 @@ def test_what_a_log_call_does_besides_is_no_wording():
     [
         ("if ($a < $b) $c = $d", ["if (!($a < $b)) $c = $d", "if ($a <= $b) $c = $d", "if ($a < $b) ;"]),
         ("'use strict'; var a = $é === 1 ? 'x' : true", ["!== 1", "=== 2", "'xX'", ": false"]),
+        ("var a = $b.trim()", ["var a = $b<"]),
         ("for (;;) {\nbreak;\n}", ["{\n;\n}"]),
         ("for (var i = $a; i; i++) {}", ["; !(i); ", "i--"]),
         ("function f() {\nthrow 'No';\n}", ["{\n;\n}"]),
