@@ -155,7 +155,7 @@ def test_the_old_way_of_hashing_stops_only_a_hash_of_a_binary(run):
 @pytest.mark.parametrize(
     ("call", "piece"),
     [
-        ('Format($s + "%d", 1)', "%%"),
+        ('Format($s + "%d", 1)', "%"),
         ("FormatDate(Now(), $s)", "-"),
         ('URLDecode("?a=" + $s, "a")', "%41"),
         ('ParseURL("?" + $s)', "a=1&"),
