@@ -2,21 +2,15 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from pytest_jitterbit.plugin.hooks import import_everything
+from tests.support.manual import FENCED, ROOT, read
 
-ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = sorted(ROOT.glob("examples/**/test_*.py"))
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 RECIPE = re.compile(r"\]\(\.\./(examples/\S+)\)\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-
-
-def read(path):
-    return path.read_text(encoding="utf-8")
 
 
 def python_blocks():
@@ -42,7 +36,7 @@ def leads_somewhere(page, link):
 
 
 def test_the_recipes_page_shows_every_recipe_as_it_is():
-    recipes = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/ci/*.*")]
+    recipes = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/ci/*.*"), *ROOT.glob("examples/*/*.yaml")]
 
     shown = dict(RECIPE.findall(read(ROOT / "docs/recipes.md")))
 

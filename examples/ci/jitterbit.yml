@@ -14,5 +14,10 @@ jobs:
         with:
           python-version: "3.12"
       - run: pip install "$PYTEST_JITTERBIT"
-      # --jitterbit-strict fails a test on any hazard that no marker expects.
-      - run: pytest tests --strict-markers --jitterbit-strict
+      # --jitterbit-strict fails a test on any hazard that it doesn't expect.
+      - run: pytest tests --strict-markers --jitterbit-strict --jitterbit-cov-fail-under=80 --jitterbit-report=report.html
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: jitterbit-report
+          path: report.html
