@@ -35,7 +35,7 @@ from .model.deployment import Deployment
 from .model.endpoints import EndpointBuilder
 from .model.project import read_script
 from .model.transformation import Transformation
-from .project import Project
+from .project import Project, load_project
 from .scheduling.chooser import Chooser
 from .script.values import to_python
 from .services.cache import Cache, SimulatedCache
@@ -125,10 +125,8 @@ class Harmony(Runner, Sealed):
         """Call an operation as an API. Asynchronous work doesn't delay the reply, but is run to its end."""
         if not timeout_seconds > 0:
             raise ValueError(f"timeout_seconds must be positive, not {timeout_seconds!r}.")
-        request, deployment = (
-            Request(method, json, body, form, params, headers),
-            self._driver.deployment(project),
-        )
+        request = Request(method, json, body, form, params, headers)
+        deployment = self._driver.deployment(project)
         operation = deployment.operation(operation)
         given = request.variables(operation.name)
         chain, run = self._driver.launch(deployment, operation, variables, agent)
@@ -232,8 +230,6 @@ class Harmony(Runner, Sealed):
     def deploy(self, project: ProjectSource, environment: str = "") -> Project:
         """Add a project or an export, and return this organization's copy of it."""
         if isinstance(project, str | PathLike):
-            from .project import load_project
-
             project = load_project(project)
         if not isinstance(project, Project):
             raise TypeError(f"Expected a Project or the path of an export, not {project!r}.")

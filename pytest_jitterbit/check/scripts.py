@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 from ..errors import ScriptError
 from ..model.components import Component, Script
-from ..script import compile_script, nodes, usage_of
-from ..script.compiler import Compiler
+from ..script import compile_script, usage_of
 from ..script.limits import ScriptTooLargeError
-from ..script.registry import FUNCTIONS
-from ..script.source import Source
+from ..script.registry import FUNCTIONS, no_such_function
 from ..script.system_variables import misspelling
 from .findings import Finding
 from .survey import Survey, location_of
@@ -20,19 +18,17 @@ def compiler_complaints(survey: Survey) -> Iterator[Finding]:
 
 
 def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
-    """The compiler stops at its first error, so each doubtful call is put to it alone."""
+    """The compiler stops at its first error, so the calls are looked at one by one."""
     unknown: set[str] = set()
     is_miscounted = False
     for call in usage_of(script.source).calls:
-        name = call.name.lower()
-        if name in FUNCTIONS and not FUNCTIONS[name].accepts(len(call.arguments)):
-            is_miscounted = True
-            error = _refusal(call, script)
-            yield Finding("argument-count", owner, error.message, error.location, fails=True)
+        name, count = call.name.lower(), len(call.arguments)
+        if name in FUNCTIONS and not FUNCTIONS[name].accepts(count):
+            is_miscounted, message = True, FUNCTIONS[name].wrong_count(count)
+            yield Finding("argument-count", owner, message, location_of(call, script), fails=True)
         elif name not in FUNCTIONS and name not in unknown:
             unknown.add(name)
-            error = _refusal(call, script)
-            yield Finding("unknown-function", owner, error.message, error.location)
+            yield Finding("unknown-function", owner, no_such_function(call.name), location_of(call, script))
     for key, node in usage_of(script.source).globals.items():
         if hint := misspelling(key):
             yield Finding("misspelt-variable", owner, hint, location_of(node, script))
@@ -54,13 +50,3 @@ def _error_in(source: str, name: str, mocked: frozenset[str], in_mapping: bool) 
     except ScriptError as error:
         return error
     return None
-
-
-def _refusal(call: nodes.Call, script: Script) -> ScriptError:
-    try:
-        Compiler(Source(script.source, script.full_name), call, frozenset(), frozenset(), False, False).value(
-            call
-        )
-    except ScriptError as error:
-        return error
-    raise AssertionError(f"The compiler accepts this call of {call.name}.")

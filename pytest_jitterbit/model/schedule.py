@@ -4,7 +4,6 @@ from calendar import monthrange
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from itertools import count
 
 from ..errors import unknown
 
@@ -58,10 +57,8 @@ class Schedule:
         today = moment.astimezone(zone).date()
         first = date.fromisoformat(self.start_date) if self.start_date else today
         last = date.fromisoformat(self.end_date) if self.end_date else today + timedelta(_LONGEST_GAP_DAYS)
-        for offset in count():
-            day = max(first, today) + timedelta(offset)
-            if day > last:
-                return
+        for ordinal in range(max(first, today).toordinal(), last.toordinal() + 1):
+            day = date.fromordinal(ordinal)
             if self._runs_on(day, first):
                 yield from (due for due in self._times_on(day, zone) if due > moment)
 

@@ -4,16 +4,6 @@ from . import forms, functions  # noqa: F401  (they fill the registry)
 from .compiler import Probe
 from .languages import compile_script, usage_of
 from .locations import current_location
-from .nodes import walk
-from .parser import parse
 from .program import Program
 
-__all__ = [
-    "Probe",
-    "Program",
-    "compile_script",
-    "current_location",
-    "parse",
-    "usage_of",
-    "walk",
-]
+__all__ = ["Probe", "Program", "compile_script", "current_location", "usage_of"]

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeGuard
 
-from ..errors import ScriptError, suggestion
+from ..errors import ScriptError
 from . import containers, nodes, operators, runtime
 from .budget import PLATFORM_CALL_STEPS, steps_of
 from .emitter import Code, Emitter, Kind, Operand
 from .loans import Loan, loan_ending_at
 from .nodes import Node
-from .registry import FUNCTIONS, Builtin, Parameter
+from .registry import FUNCTIONS, Builtin, Parameter, no_such_function
 from .scope import Scope
 from .shortcuts import with_shortcut
 from .source import Source
@@ -357,7 +357,7 @@ class Compiler:
         emit.move_to(node)
         if function is None or is_mocked:
             emit.changes += 1
-            return emit.call(runtime.call_mock, emit.name("host"), emit.constant(key), emit.array(arguments))
+            return emit.call(emit.attribute("host", "call_mock"), emit.constant(key), emit.array(arguments))
         if function.takes_host:
             # The host may run other scripts, which may change a global's collection.
             emit.changes += not function.reads_only
@@ -369,12 +369,7 @@ class Compiler:
         """The function that is called. None for one that is unknown but mocked."""
         function = FUNCTIONS.get(node.name.lower())
         if function is None and node.name.lower() not in self._mocked:
-            nearest = suggestion(node.name, (known.name for known in FUNCTIONS.values()))
-            raise self.error(
-                f"There is no function named {node.name!r}.{nearest} If the platform has it, give it a "
-                f'stand-in: jitterbit.mock("{node.name}", kind="function", return_value=...)',
-                node,
-            )
+            raise self.error(no_such_function(node.name), node)
         if function is not None and not function.accepts(count := len(node.arguments)):
             raise self.error(function.wrong_count(count), node)
         return function

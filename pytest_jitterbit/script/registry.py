@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, NewType, TypeVar
 
-from ..errors import Missing, UnsupportedError
+from ..errors import Missing, UnsupportedError, suggestion
 
 # A parameter of this type receives the key of a global, given as `$name` or as text.
 VariableName = NewType("VariableName", str)
@@ -134,6 +134,14 @@ def needs_mock(
 def not_yet(name: str, signature: str, summary: str) -> None:
     """Declare a function that could run offline, but that the simulator lacks."""
     _declare(name, signature, summary, _refusal(name, "isn't simulated"), support=Support.NOT_YET)
+
+
+def no_such_function(name: str) -> str:
+    nearest = suggestion(name, (known.name for known in FUNCTIONS.values()))
+    return (
+        f"There is no function named {name!r}.{nearest} If the platform has it, give it a "
+        f'stand-in: jitterbit.mock("{name}", kind="function", return_value=...)'
+    )
 
 
 def unsupported(name: str, reason: str) -> UnsupportedError:

@@ -63,10 +63,6 @@ def caught(host: ScriptHost, error: OperationError) -> object:
     return NOTHING
 
 
-def call_mock(host: ScriptHost, name: str, arguments: list[Value]) -> Value:
-    return host.call_mock(name, arguments)
-
-
 def is_empty(value: Value) -> bool:
     return value is None or value == "" or value == b""
 

@@ -3,7 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_jitterbit.errors import ScriptError
-from pytest_jitterbit.script import compile_script, nodes, parse, walk
+from pytest_jitterbit.script import compile_script, nodes
+from pytest_jitterbit.script.nodes import walk
+from pytest_jitterbit.script.parser import parse
 
 SAVED = '// café\ntext = "crème\nbrûlée"; /* ü */\nIf(True, ToUpper(TEXT) + $Unset)\n'
 

@@ -18,9 +18,8 @@ def route_for(request: HttpRequest) -> Feed:
     settings: dict[str, object] = {}
     if isinstance(url := request.url, Encrypted):
         url = settings["url"] = f"https://example.com/{_path_for(request)}"
-    if (
-        headers := {name: _invented(name, value) for name, value in request.headers.items()}
-    ) != request.headers:
+    headers = {name: _invented(name, value) for name, value in request.headers.items()}
+    if headers != request.headers:
         settings["headers"] = headers
     start = PLACEHOLDER.match(url)
     address = f"{request.method} {_GAP.sub('*', url).partition('?')[0]}"
