@@ -58,7 +58,8 @@ class StandIn:
     def call(self, host: "Host", target: Component | str, *arguments: object) -> Any:
         """`target` is what it stands in for this time: a function's name, or a component."""
         name = self.name if isinstance(target, str) else target.name
-        host.record(Called(host.run, name, _envelope(host, target, arguments)))
+        replaced = None if isinstance(target, str) else target
+        host.record(Called(host.run, name, _envelope(host, target, arguments), replaced))
         if self.duration:
             host.sleep(self.duration)
         effect = self.mock.side_effect

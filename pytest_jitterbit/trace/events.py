@@ -145,6 +145,8 @@ class Called(Event):
     run: OperationStarted
     name: str
     envelope: Mapping[str, object]
+    # The component that a mock stood in for.
+    replaced: Component | None = None
 
 
 @event

@@ -208,6 +208,9 @@ def test_what_is_mocked_or_has_no_rows_is_not_covered(run_tests):
 
     result.assert_outcomes(passed=1)
     assert (figures(result)["Operations"], figures(result)["Total"]) == ("1/1", "2/5")
+    result.stdout.fnmatch_lines(
+        ["*script Step * (it was mocked)", "*Idle * all of it", "*transformation Mocked * (it was mocked)"]
+    )
 
 
 def test_scripts_that_cannot_run_are_missed(run_tests):

@@ -7,7 +7,8 @@ from weakref import WeakKeyDictionary
 from ...analysis.references import resolve_action
 from ...model.components import Component
 from ...model.project import BaseProject
-from ...trace.events import ActionFired, OperationStarted, ScriptTraced
+from ...model.transformation import Transformation
+from ...trace.events import ActionFired, Called, OperationStarted, ScriptTraced
 from ...trace.trace import Trace
 from .parts import OperationPart, Part, PartId, ScriptPart, actions_of, parts_of
 
@@ -41,6 +42,8 @@ class Collector:
                     operation.started.update([0], (step.position for step in trace.steps[event]))
             elif isinstance(event, ActionFired) and (operation := self._part_of(event.run)):
                 operation.fired.update(_positions(event))
+            elif isinstance(event, Called) and event.replaced:
+                self._note_mock(event.replaced, projects)
             elif isinstance(event, ScriptTraced):
                 for project in projects:
                     if isinstance(part := self._known[project.name].get(event.script), ScriptPart):
@@ -51,6 +54,12 @@ class Collector:
         """Take in another process's parts."""
         for key, part in parts.items():
             self.parts.setdefault(key, part).merge(part)  # type: ignore[arg-type]  # One key, one kind.
+
+    def _note_mock(self, component: Component, projects: Sequence[BaseProject]) -> None:
+        for each in component.scripts if isinstance(component, Transformation) else [component]:
+            for project in projects:
+                if part := self._known[project.name].get(each):
+                    part.mocked = True
 
     def _part_of(self, run: OperationStarted) -> OperationPart | None:
         part = self._known[run.chain.deployment.project.name].get(run.operation)

@@ -8,7 +8,7 @@ from ...model.activities import Endpoint
 from ...model.components import Script
 from ...model.project import BaseProject
 from ...script.variables import variable_key
-from ..page.literals import SecretLiterals
+from ..page.literals import SecretLiterals, hide_inside
 from ..secrets import add_project_secrets
 
 _LOGINS = ("login", "user", "username", "user_name", "client_id", "clientid")
@@ -17,15 +17,6 @@ _PRIVATE_NAME = re.compile(rf"(?:{_NAME})\W*$", re.IGNORECASE)
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]*\w")
 # A long word that keeps changing between digits and letters is a key, whatever it is called.
 _RANDOM_WORD = re.compile(r"(?<![a-z\d])(?=[a-z\d]{20})(?:[a-z]*+\d++){5}[a-z\d]*", re.IGNORECASE)
-# What comes before a credential inside a text. A value that opens with a bracket is a placeholder.
-_INSIDE_TEXT = re.compile(
-    rf"""(://) [^/\s"'@]+ (?=@)
-    | ([?&;"'] (?:[\w.-]*?(?:{_NAME}) | key | sig | signature | code | uid) =) [^\s&;"'\[$][^\s&;"']*
-    | ((?:{_NAME}) \\?" \s*:\s* \\?") [^"\\\[][^"\\\n]* (?=\\?"[\s,}}])
-    | (<[\w:]*? (?:{_NAME}) (?:\s[^<>]*)?>) [^<"'\[\n]+ (?=</)
-    | (["'][\w-]*? (?:{_NAME}) :[ ]*) [^\s"'\[\\][^"'\\\n]*(?<![ ])(?=["'\\])""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 class Redactor:
@@ -49,7 +40,7 @@ class Redactor:
         return variable_key(name) in self._hidden or _PRIVATE_NAME.search(name) is not None
 
     def lines(self, text: str) -> list[str]:
-        masked = _INSIDE_TEXT.sub(_after_opening, self._literals.hide(text))
+        masked = hide_inside(self._literals.hide(text), _NAME)
         masked = _ADDRESS.sub(self._unless_login, _RANDOM_WORD.sub(MASK, self._secrets.hide_values(masked)))
         if masked.count("\n") != text.count("\n"):
             return [*masked.split("\n"), fingerprint(text)]
@@ -62,7 +53,3 @@ class Redactor:
 
 def withheld(value: str) -> str:
     return f"{MASK} {fingerprint(value)}"
-
-
-def _after_opening(found: re.Match[str]) -> str:
-    return next(filter(None, found.groups())) + MASK

@@ -32,5 +32,22 @@ class SecretLiterals:
         return _HEADER_VALUE.sub(rf"\1{MASK}", self._scanner.sub(_without_literal, code))
 
 
+def hide_inside(text: str, names: str) -> str:
+    """Mask a URL's login, and the values of parameters, fields and headers whose name ends like `names`.
+
+    A value that opens with a bracket is a placeholder.
+    """
+    pattern = rf"""(://) [^/\s"'@]+ (?=@)
+    | ([?&;"'] (?:[\w.-]*?(?:{names}) | key | sig | signature | code | uid) =) [^\s&;"'\[$][^\s&;"']*
+    | ((?:{names}) \\?" \s*:\s* \\?") [^"\\\[][^"\\\n]* (?=\\?"[\s,}}])
+    | (<[\w:]*? (?:{names}) (?:\s[^<>]*)?>) [^<"'\[\n]+ (?=</)
+    | (["'][\w-]*? (?:{names}) :[ ]*) [^\s"'\[\\][^"'\\\n]*(?<![ ])(?=["'\\])"""
+    return re.sub(pattern, _after_opening, text, flags=re.IGNORECASE | re.VERBOSE)
+
+
+def _after_opening(found: re.Match[str]) -> str:
+    return next(filter(None, found.groups())) + MASK
+
+
 def _without_literal(found: re.Match[str]) -> str:
     return f'{found[1]}"{MASK}"' + "\n" * found[2].count("\n") if found[1] else found[0]
