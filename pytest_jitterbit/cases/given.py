@@ -118,6 +118,8 @@ class SetUp:
             org.add_fields(kind, *fields)
         for kind, records in (objects := given.get("records", _NOTHING)).items():
             with at_line(objects.lines[kind]):
+                # Reading refuses a misspelt object, whose records no query would ever find.
+                org.records(kind)
                 org.add(kind, plain(records))
         for rule in given.get("reject", ()):
             with at_line(rule.line):

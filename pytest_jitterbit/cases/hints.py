@@ -9,11 +9,13 @@ from ..project import Project
 from .writing import inline
 
 _PYTHON = re.compile(
-    r"(?:jitterbit\.(?:mock|connect|salesforce|http\.add)|load_project|project\.replace)\(.*\)$"
+    r"(?:org = )?((?:jitterbit\.(?:mock|connect|salesforce|http\.add)|load_project|project\.replace)\(.*\))$"
 )
+_NEW_OBJECT = re.compile(r"org\.add\(.(\w+)., \[\]\)")
 _ADVICE = {
     "jitterbit.mock()": "a mock",
     "jitterbit.salesforce()": "`salesforce` under `given`",
+    "call the org's": "write the org's",
     "project.replace()": "`replace`",
     "overrides={": "overrides: {",
     "kind=": "`kind`",
@@ -23,13 +25,14 @@ _ADVICE_FOR_PYTHON = re.compile(r" To add a new one, set project\.variables\[.*?
 
 
 def for_case_file(message: str) -> str:
+    message = _NEW_OBJECT.sub(r"the org's `fields: {\1: []}`", message)
     lines = [_PYTHON.sub(_translated, line) for line in _ADVICE_FOR_PYTHON.sub("", message).split("\n")]
     return re.sub("|".join(map(re.escape, _ADVICE)), lambda found: _ADVICE[found[0]], "\n".join(lines))
 
 
 def _translated(found: re.Match[str]) -> str:
     try:
-        call = ast.parse(found[0], mode="eval").body
+        call = ast.parse(found[1], mode="eval").body
     except SyntaxError:
         return found[0]
     given = _given(call) if isinstance(call, ast.Call) else None

@@ -58,7 +58,8 @@ def rewritten(text: str, folder: Path, changes: Changes) -> tuple[str, dict[Keys
         [keys] = changes
         message = (
             f"The expect of {keys[1]!r} can't be rewritten without changing something else. "
-            "If it shares text through an alias, write that out."
+            "If it shares text through an alias, write that out. If the case ends in a `|` block, put an "
+            "empty `expect:` above that."
         )
         return mark + text, {keys: CaseError(message, _node_at(parse(text, folder), keys).line)}
     # By halves, since each try reads the whole file twice.

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from pytest_jitterbit.cases.hints import for_case_file
+
 URL = "https://shop.example.com/orders"
 
 
@@ -97,6 +99,11 @@ def test_a_case_fails(failure, run, expect, message):
         ("{databases: {Stock: {tables: {a: [{b: 1}]}}}}", "Echo", "Nothing that this case runs uses"),
         ("{datastore: {Countrys: []}}", "Country", "Did you mean 'Countries'"),
         ("{cache: {project: {cuont: 1}}}", "Count", "Did you mean 'count'"),
+        (
+            "{salesforce: {records: {Acount: [{Name: a}]}}}",
+            "Echo",
+            "Did you mean 'Account'? If the name is right, say so with the org's `fields: {Acount: []}`.",
+        ),
         ("{salesforce: {CRM: {}}}", "Echo", "Nothing that this case runs uses 'CRM'"),
         ("{datastore: {Keys: {retries: 1}}}", "Country", "type: status"),
         ("{replace: {Ask: {ftp: A, raed: {}}}}", "Pull", "Did you mean 'read'"),
@@ -154,3 +161,9 @@ def test_a_failure_shows_no_secret(failure):
     text = failure("{http: {url: '*'}}", "Fetch", "{requests: [{headers: {X-Key: other}}]}")
 
     assert "stands for a secret" in text and "k3y-0f" not in text
+
+
+def test_the_line_that_gives_an_org_has_no_python_left():
+    assert (
+        for_case_file("  org = jitterbit.salesforce('CRM')") == "  given: {salesforce: {CRM: {records: {}}}}"
+    )
