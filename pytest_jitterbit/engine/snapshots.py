@@ -10,6 +10,7 @@ from .document import Document
 
 _MANY_RUNS = 1000
 _LARGE = 1000
+_KEPT_OF_TOO_MANY = 200
 _MOST_KEPT_BYTES = 300_000_000
 _ALWAYS_KEPT_BYTES = 30_000_000
 _MOST_COPIES = 30
@@ -53,7 +54,7 @@ class Snapshots:
     def take(self, variables: Variables, run_number: int) -> Variables:
         is_early, latest = run_number <= _MANY_RUNS, self._latest
         too_many = len(variables) > _LARGE and not self._allowance.admits(len(variables) * _BYTES_PER_ELEMENT)
-        kept = dict(islice(variables.items(), _LARGE)) if too_many else variables
+        kept = dict(islice(variables.items(), _KEPT_OF_TOO_MANY)) if too_many else variables
         large = {
             name: f"${name} is large, so it {_NOT_KEPT}"
             for name, value in kept.items()
