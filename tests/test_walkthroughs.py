@@ -24,7 +24,7 @@ def follow(text, pytester):
         if kind == "console":
             commands = [shlex.split(line) for line in block.splitlines() if line != "pip install CHECKOUT"]
             assert {command[0] for command in commands} == {"pytest"}
-            *earlier, result = (pytester.runpytest_inprocess(*command[1:]) for command in commands)
+            *earlier, result = (pytester.runpytest_subprocess(*command[1:]) for command in commands)
             assert not any(each.ret for each in earlier)
         elif kind == "text":
             assert missing_lines(block, result.stdout.str()) == []
