@@ -1,1 +1,1 @@
-"""Runs operations: the scheduler, the chain runner, steps and the functions that touch the platform."""
+"""Runs operations: chains, their steps, mocks, and the functions that touch the platform."""

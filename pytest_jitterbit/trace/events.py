@@ -162,7 +162,7 @@ class FoundNothing(Event):
     path: str
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@event
 class CancelRequested(Event):
     """The operation will be canceled at its next turn."""
 

@@ -21,12 +21,11 @@ from .normalization import Normalizer
 from .paths import record_path
 from .progress import Transforming
 from .readers import Reader
-from .rows import is_flat, table_rows
 from .source import Data, Source
 from .splitting import divide, record_route
 from .tables import from_records, read_tables
 from .target import target_tree
-from .writers import write
+from .writers import table_rows, write
 
 _BLANKS = " \t\r\n"
 
@@ -77,7 +76,7 @@ class _Run:
         connector = host.connector(target) if target else None
         self.makes_requests = bool(message or (connector and connector.takes_requests))
         to_table = message and (message.rows or (connector and connector.takes_rows))
-        self._makes_rows = bool(to_table) and is_flat(self._root)
+        self._makes_rows = bool(to_table) and self._root.is_flat
         self._can_split = connector is not None and connector.splits_into_files(target)
 
     def _refusal(self, reason: str) -> UnsupportedError:
@@ -180,7 +179,8 @@ class _Run:
                 normalizer.report(self._transformation.name)
 
     def _instances(self, mapper: Mapper) -> Iterable[Any]:
-        return table_rows(mapper, self._root) if self._makes_rows else mapper.instances()
+        instances = mapper.instances()
+        return table_rows(self._root, instances, mapper.progress) if self._makes_rows else instances
 
     def _in_chunks(self, source: Source, mapper: Mapper) -> list[Batch]:
         chunking = self._chunking

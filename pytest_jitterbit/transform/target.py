@@ -61,6 +61,12 @@ class TargetNode:
             return self.schema.array
         return _ITEMS.issuperset(part[:2] for part in self.children)
 
+    @property
+    def is_flat(self) -> bool:
+        return self.part == ROW and not any(
+            each.children or each.part.repeats for each in self.children.values()
+        )
+
     def descendants(self) -> Iterator["TargetNode"]:
         for child in self.children.values():
             yield child

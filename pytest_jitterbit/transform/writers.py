@@ -20,6 +20,7 @@ from ..model.transformation import Delimited, Json, Message, Xml
 from ..script.values import to_string
 from .delimited import empty_field, write_rows
 from .paths import TEXT, record_path
+from .progress import ForcedRecord, Progress
 from .scalars import as_plain, typed
 from .target import UNMAPPED, TargetNode
 from .xml_writer import XmlWriter
@@ -42,10 +43,22 @@ def write(
             first = list(islice(rows, 1))
             if host.system.flag("text.qualifier_required"):
                 structure = replace(structure, always_qualify=True)
-            yield delimited_document(structure, chain(first, rows), options)
+            yield _delimited_document(structure, chain(first, rows), options)
             return
         for entry in [list(instances)] if root.part.repeats else instances:
             yield _tree_document(host, structure, root, options, entry)
+
+
+def table_rows(root: TargetNode, instances: Iterable[Any], progress: Progress) -> Iterator[Record]:
+    """The records of one database table. Unlike a message's, their binaries stay binary."""
+    names = [child.name for child in root.children.values()]
+    for instance in instances:
+        record = {
+            name: value if isinstance(value, bytes) else as_plain(value, None)
+            for name, value in zip(names, instance, strict=True)
+            if value is not UNMAPPED
+        }
+        yield ForcedRecord(record, progress.loop.forced) if progress.loop.forced else record
 
 
 def _tree_document(
@@ -53,16 +66,16 @@ def _tree_document(
 ) -> Document:
     if isinstance(structure, Message):
         path = record_path(structure)[1:]
-        return Document(records(root, entry, path), beside=dict(_beside(root, entry, path) if path else ()))
+        return Document(_records(root, entry, path), beside=dict(_beside(root, entry, path) if path else ()))
     encoding = stated_encoding(host, options) or "UTF-8"
     if isinstance(structure, Xml):
-        return xml_document(structure, XmlWriter(root, host.system).element(entry), encoding)
+        return _xml_document(structure, XmlWriter(root, host.system).element(entry), encoding)
     if host.system.flag("transformation.chunking"):
         host.system.refuse("target.json.array_to_object")
-    return json_document(root, entry, encoding)
+    return _json_document(root, entry, encoding)
 
 
-def delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
+def _delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
     line_end = options.line_end or "\n"
     header = [[field.name for field in layout.fields]] if options.write_headers else []
     texts = _texts(layout, rows)
@@ -92,7 +105,7 @@ def _complete(layout: Delimited, rows: Iterable[list[str]]) -> Iterator[list[str
         yield row
 
 
-def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
+def _json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     try:
         text = json.dumps(_plain(root, instance, True), ensure_ascii=False, allow_nan=False)
     except ValueError as error:
@@ -103,7 +116,7 @@ def json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     return Document(text, encoding=encoding)
 
 
-def records(node: TargetNode, entry: Any, path: Sequence[PathPart]) -> list[Record]:
+def _records(node: TargetNode, entry: Any, path: Sequence[PathPart]) -> list[Record]:
     """The instances at the end of `path`, which starts below `node`."""
     instances = node.instances_in(entry)
     if not path:
@@ -113,7 +126,7 @@ def records(node: TargetNode, entry: Any, path: Sequence[PathPart]) -> list[Reco
         for each in (instances if node.children else ())
         for child, inner in zip(node.children.values(), each, strict=True)
         if child.part.name == path[0].name
-        for record in records(child, inner, path[1:])
+        for record in _records(child, inner, path[1:])
     ]
 
 
@@ -156,7 +169,7 @@ def _fill(record: Record, node: TargetNode, instance: list[Any], arrays: bool) -
             record[child.name] = _plain(child, entry, arrays)
 
 
-def xml_document(structure: Xml, root: Element, encoding: str) -> Document:
+def _xml_document(structure: Xml, root: Element, encoding: str) -> Document:
     if structure.validate and (violation := structure.validate(root)):
         raise OperationError(f"The target fails validation against its schema: {violation}")
     name = _XML_ENCODINGS.get(encoding.lower().replace("_", "-"), encoding)
