@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeGuard
 from ..errors import ScriptError
 from . import containers, nodes, operators, runtime
 from .budget import PLATFORM_CALL_STEPS, steps_of
-from .emitter import Code, Emitter, Kind, Operand
+from .counters import ARITHMETIC
+from .emitter import NUMERIC, Code, Emitter, Kind, Operand
 from .loans import Loan, loan_ending_at
 from .nodes import Node
 from .registry import FUNCTIONS, Builtin, Parameter, no_such_function
@@ -20,7 +21,7 @@ from .values import to_bool, to_float, to_int, to_string
 Form = Callable[["Compiler", nodes.Call, bool], Code]
 FORMS: dict[str, Form] = {}
 
-_SCALARS = {Kind.TEXT, Kind.INT, Kind.BOOL}
+_SCALARS = {Kind.TEXT, Kind.BOOL, *NUMERIC}
 _KINDS = {"str": Kind.TEXT, "int": Kind.INT, "bool": Kind.BOOL, "float": Kind.SHARED}
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
     "str": to_string,
@@ -206,9 +207,7 @@ class Compiler:
         return left
 
     def _operate(self, sign: str, left: Code, right: Code, general: Callable[..., Any]) -> Code:
-        kind = Kind.COMPARISON if sign in operators.COMPARISONS else Kind.SHARED
-        if sign == "+" and Kind.TEXT in (left.kind, right.kind) and {left.kind, right.kind} <= _SCALARS:
-            kind = Kind.TEXT
+        kind = _result_kind(sign, {left.kind, right.kind})
         if self.loops:
             return with_shortcut(self.emit, sign, left, right, general, kind)
         return self.emit.call(general, left, right, kind=kind)
@@ -288,12 +287,17 @@ class Compiler:
         Where this may be repeated, a string is set aside while the rest is added up, and then extended.
         """
         emit = self.emit
-        repeats = self.loops or isinstance(place.variable, nodes.Global)
+        may_grow = first.kind not in NUMERIC and (self.loops or isinstance(place.variable, nodes.Global))
         is_counting = all(
             isinstance(term.operand, nodes.Constant) and term.operand.value == 1 for term in terms
         )
         # The result is read back, and a write to an array's element may have been ignored.
-        if not repeats or is_counting or (used and place.keys) or any(term.operator != "+" for term in terms):
+        if (
+            not may_grow
+            or is_counting
+            or (used and place.keys)
+            or any(term.operator != "+" for term in terms)
+        ):
             total = self._apply(first, terms)
             emit.move_to(node)
             return self.write(place, total)
@@ -385,6 +389,14 @@ class Compiler:
         if parameter.nullable:
             return emit.call(runtime.unless_null, emit.reference(convert), code, *context, kind=Kind.SHARED)
         return emit.call(convert, code, *context, kind=Kind.SHARED)
+
+
+def _result_kind(sign: str, operands: set[Kind]) -> Kind:
+    if sign in operators.COMPARISONS:
+        return Kind.BOOL if operands <= NUMERIC else Kind.COMPARISON
+    if sign in ARITHMETIC and operands <= NUMERIC:
+        return Kind.NUMBER
+    return Kind.TEXT if sign == "+" and Kind.TEXT in operands and operands <= _SCALARS else Kind.SHARED
 
 
 def _appends(value: Node, target: Node) -> TypeGuard[nodes.Binary]:

@@ -3,9 +3,12 @@
 import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from enum import Enum, auto
+from copy import copy
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cache
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 from .nodes import Node
 from .values import share
@@ -18,7 +21,7 @@ _LOAD, _STORE = ast.Load(), ast.Store()
 _TEMPORARY = "temporary"
 
 
-class Kind(Enum):
+class Kind(IntEnum):
     """What is known of a value before the script runs. Only one of kind `ANY` may need sharing."""
 
     ANY = auto()
@@ -26,10 +29,15 @@ class Kind(Enum):
     COMPARISON = auto()
     BOOL = auto()
     INT = auto()
+    NUMBER = auto()
     TEXT = auto()
 
 
-class Code(NamedTuple):
+NUMERIC = frozenset((Kind.INT, Kind.NUMBER))
+
+
+@dataclass(slots=True)
+class Code:
     """An expression that is still to be evaluated."""
 
     expr: ast.expr
@@ -42,15 +50,10 @@ class Code(NamedTuple):
         return isinstance(self.expr, ast.Name | ast.Constant | ast.Subscript)
 
 
-class Operand(NamedTuple):
-    """An expression, and the point in the function at which it is due."""
+# An expression, with the number of statements and of changes that had been emitted when it was due.
+Operand = tuple[Code, int, int]
 
-    code: Code
-    position: int
-    changes: int
-
-
-_CONSTANT_KINDS: dict[type, Kind] = {bool: Kind.BOOL, int: Kind.INT, str: Kind.TEXT}
+_CONSTANT_KINDS: dict[type, Kind] = {bool: Kind.BOOL, int: Kind.INT, float: Kind.NUMBER, str: Kind.TEXT}
 
 
 class Emitter:
@@ -69,7 +72,7 @@ class Emitter:
         self.changes = 0
         # A node's Python position is its script position, so a frame says where the script is.
         self.at: dict[str, Any] = {"lineno": 1, "col_offset": 0}
-        self._references: dict[int, ast.expr] = {}
+        self._references: dict[int, Code] = {}
         self._numbers = count()
         self._blocks = 0
 
@@ -87,8 +90,8 @@ class Emitter:
         if id(target) not in self._references:
             name = f"helper{next(self._numbers)}"
             self.namespace[name] = target
-            self._references[id(target)] = self.name(name).expr
-        return Code(self._references[id(target)], Kind.SHARED)
+            self._references[id(target)] = self.name(name, Kind.SHARED)
+        return self._references[id(target)]
 
     def variable(self) -> str:
         self.variables.append(f"local{next(self._numbers)}")
@@ -98,7 +101,11 @@ class Emitter:
         return f"{_TEMPORARY}{next(self._numbers)}"
 
     def combine(self, expr: ast.expr, kind: Kind, *parts: Code) -> Code:
-        return Code(expr, kind, max([part.depth for part in parts], default=0) + 1)
+        depth = 0
+        for part in parts:
+            if part.depth > depth:
+                depth = part.depth
+        return Code(expr, kind, depth + 1)
 
     def call(self, function: Callable[..., Any] | Code, *arguments: Code, kind: Kind = Kind.ANY) -> Code:
         callee = function if isinstance(function, Code) else self.reference(function)
@@ -170,7 +177,7 @@ class Emitter:
         return self.hold(code) if code.depth > _MAX_DEPTH else code
 
     def due(self, code: Code) -> Operand:
-        return Operand(code, len(self.statements), self.changes)
+        return code, len(self.statements), self.changes
 
     def in_order(self, operands: list[Operand]) -> list[Code]:
         """The operands, each with the value that it had when due, whatever has been emitted since."""
@@ -230,9 +237,15 @@ class Emitter:
 
 def function(template: str, body: list[ast.stmt]) -> ast.FunctionDef:
     """The definition in a fixed template, with this body in place of its `pass`."""
+    definition = copy(_definition(template))
+    definition.body = [*definition.body[:-1], *body]
+    return definition
+
+
+@cache
+def _definition(template: str) -> ast.FunctionDef:
     definition = ast.parse(template).body[0]
     assert isinstance(definition, ast.FunctionDef)
-    definition.body[-1:] = body
     return definition
 
 

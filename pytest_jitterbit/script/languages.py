@@ -12,7 +12,7 @@ from .source import Source
 from .usage import Usage
 
 # One transformation may have thousands of mappings. A cache too small for them all would never be hit.
-_MOST_KEPT = 65_536
+_MOST_KEPT = 32_768
 
 
 class Language(NamedTuple):
@@ -24,7 +24,9 @@ class Language(NamedTuple):
 
 def _language_of(source: Source, in_mapping: bool = False, watched: bool = False) -> Language:
     if opening_tag(source.text) != "javascript":
-        return Language(parser.parse_source, partial(program.build, watched=watched))
+        # A transformation has asked for its mappings' usage already. A watch needs nodes of its own.
+        parsed = usage_of(source.text).tree if in_mapping and not watched else None
+        return Language(parser.parse_source, partial(program.build, watched=watched, parsed=parsed))
     if in_mapping:
         raise source.error(
             "The platform allows no JavaScript in a transformation. Put it in a script, and use RunScript.",

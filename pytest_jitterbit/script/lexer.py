@@ -1,6 +1,7 @@
 """Text to tokens."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .source import Source
@@ -64,36 +65,36 @@ def tokenize(source: Source) -> list[Token]:
     """The tokens, ending with one of kind `end`. What stands outside the tags is of kind `text`."""
     text = source.text
     tokens: list[Token] = []
-    line, line_start, counted = 1, 0, 0
+    lines = iter(source.lines)
+    line, line_start, next_line_start = 0, 0, 0
+    for kind, (start, end) in _spans(text):
+        while start >= next_line_start:
+            line, line_start = line + 1, next_line_start
+            next_line_start += len(next(lines)) + 1
+        word, column = text[start:end], start - line_start + 1
+        if kind == "bad":
+            raise source.error(_complaint(word), line, column)
+        tokens.append(Token(word if kind == "symbol" else kind, word, line, column))
+    return tokens
 
-    def add(kind: str, start: int, end: int) -> None:
-        nonlocal line, line_start, counted
-        if breaks := text.count("\n", counted, start):
-            line += breaks
-            line_start = text.rindex("\n", counted, start) + 1
-        counted = start
-        tokens.append(Token(kind, text[start:end], line, start - line_start + 1))
 
-    def skip_text(start: int) -> int:
-        tag = _OPENING_TAG.search(text, start)
-        end = tag.start() if tag else len(text)
-        if end > start:
-            add("text", start, end)
-        return end
-
-    position = skip_text(0) if _starts_outside_code(text) else 0
+def _spans(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The kind of each token, and where it starts and ends."""
+    position, is_outside = 0, _starts_outside_code(text)
     while True:
-        match = _TOKEN.match(text, position)
-        assert match is not None and match.lastgroup is not None
-        kind = match.lastgroup
-        start, position = match.span(kind)
-        add(text[start:position] if kind == "symbol" else kind, start, position)
-        if kind == "end":
-            return tokens
-        if kind == "close":
-            position = skip_text(position)
-        elif kind == "bad":
-            raise source.error(_complaint(tokens[-1].text), line, tokens[-1].column)
+        if is_outside:
+            tag = _OPENING_TAG.search(text, position)
+            start, position = position, tag.start() if tag else len(text)
+            if start < position:
+                yield "text", (start, position)
+        for match in _TOKEN.finditer(text, position):
+            kind = match.lastgroup or ""
+            yield kind, match.span(kind)
+            if kind == "end":
+                return
+            if kind == "close":
+                position, is_outside = match.end(), True
+                break
 
 
 def _complaint(text: str) -> str:

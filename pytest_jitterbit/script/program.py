@@ -59,16 +59,21 @@ class Program:
 
 
 def build(
-    text: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool, watched: bool = False
+    text: Source,
+    fields: frozenset[str],
+    mocked: frozenset[str],
+    traced: bool,
+    watched: bool = False,
+    parsed: nodes.Node | None = None,
 ) -> Program:
-    """Compile Jitterbit Script."""
-    tree = parse_source(text)
+    """Compile Jitterbit Script. `parsed` is its tree, if that is at hand."""
+    tree = parsed if isinstance(parsed, nodes.Block) else parse_source(text)
     compiled = partial(_compiled, text, tree, fields, mocked, traced, watched)
     # Most mappings only copy a field, which the mapper does without running them.
     if watched or not (path := _copied_path(tree, fields)):
         return compiled()
     probes = (Probe(tree.statements[0].line, "", tree.statements[0].column),) if traced else ()
-    return Program(text.name, _compiled_when_called(compiled), (path,), path, probes, False, {})
+    return Program(text.name, _CompiledWhenCalled(compiled), (path,), path, probes, False, {})
 
 
 def _copied_path(tree: nodes.Block, fields: frozenset[str]) -> str:
@@ -110,15 +115,14 @@ def misspelt_in(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Locati
     }
 
 
-def _compiled_when_called(compiled: Callable[[], Program]) -> CompiledFunction:
-    made: list[Program] = []
+@dataclass(slots=True)
+class _CompiledWhenCalled:
+    compile: Callable[[], Program]
+    program: Program | None = None
 
-    def run(*arguments: Any, **keywords: Any) -> Value:
-        if not made:
-            made.append(compiled())
-        return made[0].run(*arguments, **keywords)
-
-    return run
+    def __call__(self, *arguments: Any, **keywords: Any) -> Value:
+        self.program = self.program or self.compile()
+        return self.program.run(*arguments, **keywords)
 
 
 def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:

@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from functools import lru_cache
 
 from . import nodes, runtime
-from .emitter import Code, Emitter
+from .counters import numeric_locals
+from .emitter import Code, Emitter, Kind
 from .usage import Usage
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
@@ -27,6 +28,7 @@ class Scope:
 
     def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
         self._emit = emitter
+        self._tree = tree
         self._fields = fields
         self._fields_by_key = _by_key(fields)
         self._written = Usage(tree).written_locals if fields else set()
@@ -37,7 +39,16 @@ class Scope:
         # The locals that are sure to have a value at this point, oldest first.
         self._assigned: dict[str, None] = {}
         self._uses_globals = False
+        self._numeric: set[str] | None = None
         self.paths: dict[str, int] = {}
+
+    def find_numbers(self) -> None:
+        """From here on, say which locals are numbers. Finding out pays only where there is a loop."""
+        if self._numeric is None:
+            self._numeric = numeric_locals(self._tree, self._is_given)
+
+    def _is_given(self, key: str) -> bool:
+        return key in self._fields_by_key or bool(_ARGUMENT.fullmatch(key))
 
     def prologue(self) -> None:
         """Emit what must come before the script's own code, once that has been compiled."""
@@ -82,7 +93,7 @@ class Scope:
             return self.source(field)
         local = self._local(key)
         if local in self._assigned or local in self._arguments:
-            return emit.name(local)
+            return emit.name(local, Kind.NUMBER if self._numeric and key in self._numeric else Kind.ANY)
         if field:
             initial = self.source(field)
         else:
@@ -97,7 +108,7 @@ class Scope:
         """Returns code that reads the value back."""
         if isinstance(variable, nodes.Global):
             self._emit.assign_item("variables", variable.key, code)
-            return self.read(variable)._replace(kind=code.kind)
+            return Code(self.read(variable).expr, code.kind)
         local = self._local(variable.name.lower())
         self._assigned[local] = None
         return self._emit.assign(local, code)

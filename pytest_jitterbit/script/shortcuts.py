@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
-from .emitter import Code, Emitter, Kind
+from .emitter import NUMERIC, Code, Emitter, Kind
 from .operators import EXACT_LIMIT, NUMBERS
 
 _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
@@ -36,7 +37,7 @@ def with_shortcut(
     conditions = [
         emit.compare(emit.call(type, operand), ast.In(), emit.reference(NUMBERS))
         for operand in (checked, right)
-        if operand.kind is not Kind.INT
+        if operand.kind not in NUMERIC
     ]
     if sign in _COMPARISONS:
         direct = emit.compare(left, _COMPARISONS[sign], right)
@@ -47,7 +48,7 @@ def with_shortcut(
     if not conditions:
         return direct
     test = reduce(partial(emit.both, ast.And()), conditions)
-    return emit.choose(test, direct, emit.call(general, left, right))._replace(kind=kind)
+    return replace(emit.choose(test, direct, emit.call(general, left, right)), kind=kind)
 
 
 def _keep(emit: Emitter, expr: ast.expr) -> tuple[Code, Code]:
@@ -58,4 +59,4 @@ def _keep(emit: Emitter, expr: ast.expr) -> tuple[Code, Code]:
 
 def _suits(code: Code) -> bool:
     # Holding on to an element would stop a string in it from being extended in place.
-    return code.kind in (Kind.INT, Kind.SHARED) or (code.kind is Kind.ANY and code.is_read)
+    return code.kind in (*NUMERIC, Kind.SHARED) or (code.kind is Kind.ANY and code.is_read)

@@ -13,6 +13,7 @@ from .limits import check_nested_size, check_text_length, max_text_length
 
 LONG_LIMIT = 2**63
 
+_LONG_DIGITS = len(str(LONG_LIMIT))
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 _NUMBER = re.compile(r"\s*([-+]?(?:\d+(\.\d*)?|(\.\d+))([eE][-+]?\d+)?)\s*", re.ASCII)
@@ -199,15 +200,19 @@ def to_bytes(value: Value) -> bytes:
 
 def to_number(value: Value) -> int | float:
     """A string gives its longest numeric prefix, and a date its seconds since 1970."""
-    if type(value) is int or isinstance(value, float):
+    if type(value) is int:
         return value
     if isinstance(value, str):
+        if value.isdigit() and value.isascii() and len(value) < _LONG_DIGITS:
+            return int(value)
         match = _NUMBER.match(value)
         if match is None:
             return 0
         if match.group(2, 3, 4) == (None, None, None) and len(match[1]) <= 20:
             return fit_long(int(match[1]))
         return float(match[1])
+    if isinstance(value, float):
+        return value
     if value is None or isinstance(value, int):
         return int(value or 0)
     if isinstance(value, Date):

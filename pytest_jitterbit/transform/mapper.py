@@ -5,11 +5,12 @@ from functools import cache, partial
 from typing import Any
 
 from ..engine.api import Host
-from ..errors import FileFunctionError, JitterbitError, OperationError, ScriptError, UnsetLocalError
+from ..errors import JitterbitError, OperationError, ScriptError, UnsetLocalError
 from ..formats.paths import ROW
 from ..model.components import Script
 from ..script import usage_of
-from ..script.values import Value, share, to_bool, to_string
+from ..script.values import Value, to_bool, to_string
+from .evaluation import Evaluation
 from .getters import Getter, Getters
 from .normalization import Fields, Normalizer, is_gathered, takes_every_row
 from .progress import Loop, Progress, SortKeys
@@ -21,7 +22,6 @@ from .whereabouts import Whereabouts
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
 _FIELD_FUNCTIONS = frozenset(("getinputstring", "isnil"))
-_TRIM_LINE_BREAKS = "transformation.trim_extra_linebreaks"
 
 
 def asks_for_field(script: Script) -> bool:
@@ -192,38 +192,13 @@ class Mapper:
         if program.only_path and self._blanks:
             get = self._getter(program.only_path)
             return get if hits is None else _reporting(get, hits)
-        return self._evaluator(script, unmapped)
-
-    def _evaluator(self, script: Script, unmapped: Any) -> Builder:
-        host, progress = self._host, self.progress
-        program, hits = self._programs(script)
         sources = [self._getter(path) for path in program.paths]
         if asks_for_field(script):
-            sources = [self._noting(path, get) for path, get in zip(program.paths, sources, strict=True)]
-        run = host.budget.for_each_row(program.run) if program.spends else program.run
+            sources = list(map(self._noting, program.paths, sources))
+        explain = partial(self._explain, script)
+        return Evaluation(self._host, self.progress, program, hits, sources, unmapped, explain).value
 
-        def evaluate() -> Any:
-            try:
-                value = run(host, progress.arguments, sources, hits)
-            except FileFunctionError as error:
-                host.script_aborted(error)
-                value = None
-            except JitterbitError as error:
-                self._explain(error, script)
-                raise
-            if progress.unmapped:
-                progress.unmapped = False
-                return unmapped
-            if type(value) is not str:
-                return share(value)
-            # Few values hold a line break, and `in` is the quickest way to pass the rest.
-            if ("\n" in value or "\r" in value) and host.system.flag(_TRIM_LINE_BREAKS):
-                return value.rstrip("\r\n")
-            return value
-
-        return evaluate
-
-    def _explain(self, error: JitterbitError, script: Script) -> None:
+    def _explain(self, script: Script, error: JitterbitError) -> None:
         if isinstance(error, UnsetLocalError):
             check_field_names(self._source, script, error)
         if error.location and not error.location.record:

@@ -15,11 +15,12 @@ from time import process_time
 from types import SimpleNamespace
 
 from pytest_jitterbit.script import compile_script
+from pytest_jitterbit.script.budget import Budget
 from pytest_jitterbit.script.variables import Variables
 
 ROUNDS = 15
-LEAST_SPEEDUP = 5
-MOST_FIRST_RUN_RATIO = 4
+LEAST_SPEEDUP = 10
+MOST_FIRST_RUN_RATIO = 1
 MOST_TRACED_RATIO = 1.5
 
 
@@ -70,7 +71,7 @@ def ours(source, repeats, traced=False):
     start = process_time()
     program = compile_script(source, "benchmark", traced=traced)
     for _ in range(repeats):
-        result = program.run(SimpleNamespace(variables=Variables()), hits=set())
+        result = program.run(SimpleNamespace(variables=Variables(), budget=Budget(10**7)), hits=set())
     return (process_time() - start) / repeats, result
 
 
