@@ -30,7 +30,7 @@ _LIBRARY_HEADERS = {
 }
 
 
-def effects_of(org: Organization, keep_originals: bool) -> dict[str, Any]:
+def effects_of(org: Organization, keep_originals: bool = False) -> dict[str, Any]:
     """Secrets are masked, because snapshots and case files of this are committed."""
     trace = org.trace
     effects = {

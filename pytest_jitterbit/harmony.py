@@ -204,13 +204,9 @@ class Harmony(Runner, Sealed):
     @property
     def effects(self) -> dict[str, Any]:
         """All that the runs did so far, as plain data with secrets masked."""
-        return self.gather_effects(keep_originals=False)
-
-    def gather_effects(self, keep_originals: bool) -> dict[str, Any]:
-        """For case files, which may check a secret by spelling it out."""
         from .effects import effects_of
 
-        return effects_of(self._org, keep_originals)
+        return effects_of(self._org)
 
     @property
     def runs(self) -> list[Run]:
@@ -371,3 +367,8 @@ class Harmony(Runner, Sealed):
 
     def _components(self) -> list[Component]:
         return [each for project in self.projects for each in project.components]
+
+
+def organization_of(harmony: Harmony) -> Organization:
+    """For the plugin's own use. It is no attribute, so that tests don't come to rely on it."""
+    return harmony._org

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from ..effects import as_plain_data
+from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, unknown
-from ..harmony import Harmony
+from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
 from ..trace.results import StepRun
 from .comparing import as_json, restated, writable
@@ -123,7 +123,7 @@ class CaseRun:
     def in_terms_of(self, expected: Fields) -> dict[str, Any]:
         """What an `expect` would have to say to hold. Its claims stay as they are."""
         needs_effects = expected.keys() - _NOT_EFFECTS - {*CLAIMS}
-        happened = self._jitterbit.gather_effects(keep_originals=True) if needs_effects else {}
+        happened = effects_of(organization_of(self._jitterbit), keep_originals=True) if needs_effects else {}
         for key, wanted in expected.items():
             with at_line(expected.lines[key]):
                 if key in _NOT_EFFECTS:
