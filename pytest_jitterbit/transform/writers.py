@@ -54,7 +54,7 @@ def table_rows(root: TargetNode, instances: Iterable[Any], progress: Progress) -
     names = [child.name for child in root.children.values()]
     for instance in instances:
         record = {
-            name: value if isinstance(value, bytes) else as_plain(value, None)
+            name: value if type(value) is str or isinstance(value, bytes) else as_plain(value, None)
             for name, value in zip(names, instance, strict=True)
             if value is not UNMAPPED
         }
