@@ -58,7 +58,7 @@ class Snapshots:
         large = {
             name: f"${name} is large, so it {_NOT_KEPT}"
             for name, value in kept.items()
-            if type(value) in _SIZED
+            if (len(value) > _LARGE if type(value) is str else type(value) in _SIZED)
             and value is not latest.get(name)
             and (size := _size_if_large(value))
             and not (is_early and self._allowance.admits(size))

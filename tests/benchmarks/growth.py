@@ -40,8 +40,8 @@ def report(name, prepare, size):
     measured(seconds_of, prepare, 3)
     small, large = (min(measured(seconds_of, prepare, each) for _ in range(2)) for each in (size, size * 10))
     low, high = (measured(peak_bytes_of, prepare, each) for each in (size, size * 10))
-    # Below a megabyte, the steps by which Python's own tables grow would be all that is seen.
-    time, memory = large / small, high / max(low, 10**6)
+    # Below these floors, only the ticks of the clock and the steps in which tables grow would be seen.
+    time, memory = large / max(small, 0.004), high / max(low, 10**6)
     verdict = "" if max(time, memory) <= TARGET else "over the target"
     print(
         f"{name:46}{size * 10:8,}{large:7.2f} s{high / 1e6:6.0f} MB{time:7.1f}x{memory:7.1f}x  {verdict}",

@@ -99,7 +99,7 @@ def xml_nodes_and_their_fields(jitterbit, n):
     return loop(jitterbit, n, body, before, "last == $n - 1", s=orders_xml(n))
 
 
-@workload(100)
+@workload(1000)
 def xml_nodes_by_position(jitterbit, n):
     body = 'last = GetNodeValue(SelectSingleNode($s, "order[" + (i + 1) + "]/id"))'
     return loop(jitterbit, n, body, ends="last == $n - 1", s=orders_xml(n))
@@ -323,7 +323,7 @@ def calls_of_one_route(jitterbit, n):
     return calls(jitterbit, n, jitterbit.project.http("Api", "https://api.example.com").get("/ping"))
 
 
-@workload(500)
+@workload(3000)
 def datastore_queries_by_field(jitterbit, n):
     storage = jitterbit.datastore.create_key_storage("S", fields={"F": "Number"})
     storage.insert_many([{"key": str(i), "F": i} for i in range(n)])
