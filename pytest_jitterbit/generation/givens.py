@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..model.catalog import Catalog
+from .calling import api_call, is_in_request
 from .documents import RECORDS, Filler
+from .naming import name_of
 from .scenario import Door, Input, Scenario, Slot
 
 Given = dict[str, Any]
@@ -16,7 +18,10 @@ _SECTIONS = ("overrides", "variables", "files", "http", "mocks", "cache")
 
 
 class Givens:
-    """`sections` has each section's entries by name. `contents` is what each door was given."""
+    """`sections` has each section's entries by name. `contents` is what each door was given.
+
+    `run` is the case's action, which holds the request if the operation is called as an API.
+    """
 
     def __init__(self, scenario: Scenario, filler: Filler, catalog: Catalog) -> None:
         self._scenario = scenario
@@ -25,11 +30,14 @@ class Givens:
         self.slots = filler.slots
         self.contents: dict[Door, object] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
+        self._request: dict[str, Any] = {}
         self.sections["overrides"].update(scenario.overrides)
         for door, given in scenario.inputs.items():
             getattr(self, f"_{door.by}")(given)
         for door in scenario.failing:
             self._put_mock(door, scenario.inputs.get(door), {"fails": _FAILURE})
+        name = name_of(scenario.entry, catalog)
+        self.run = api_call(name, self._request) if scenario.is_api else name
 
     def _content(self, given: Input, count: int = RECORDS) -> Any:
         content = self._filler.content(given, 0 if given.state == "empty" else count)
@@ -38,7 +46,8 @@ class Givens:
 
     def _variable(self, given: Input) -> None:
         content = self._content(given)
-        self.sections["variables"][given.door.name] = as_text(content) if given.shape else content
+        variables = self._request if is_in_request(given.door.name) else self.sections["variables"]
+        variables[given.door.name] = as_text(content) if given.shape else content
 
     def _cache(self, given: Input) -> None:
         entries = self.sections["cache"].setdefault(given.door.detail, {})

@@ -31,9 +31,9 @@ class Gap(NamedTuple):
 class Reach:
     """Adds up the cases as they are recorded."""
 
-    def __init__(self, survey: Survey, collector: Collector, privacy: Privacy) -> None:
+    def __init__(self, survey: Survey, privacy: Privacy) -> None:
         self._survey = survey
-        self._collector = collector
+        self._collector = Collector()
         self._privacy = privacy
         self._succeeded: set[Identity] = set()
         self._errors: dict[Identity, str] = {}
@@ -58,6 +58,8 @@ class Reach:
 
     @property
     def summary(self) -> Summary:
+        if not self._collector.parts:
+            self._collector.add_project(self._survey.project)
         return Summary(self._collector.parts)
 
     def reachable(self) -> Tally:

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..engine.api import Feed
 from ..model.components import Component, Operation
+from ..script.variables import variable_key
 from .queries import row_shape
 from .shapes import Reader, Shape, record_shape, shape_of
 from .values import Kind
@@ -85,6 +86,7 @@ class Scenario:
     """
 
     entry: Operation
+    is_api: bool = False
     inputs: Mapping[Door, Input] = field(default_factory=dict)
     overrides: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     kinds: Mapping[Slot, Kind] = field(default_factory=dict)
@@ -92,6 +94,11 @@ class Scenario:
     failing: tuple[Door, ...] = ()
     combination: int = 0
     tries: Mapping[Hashable, str] = field(default_factory=dict)
+
+    def variable(self, name: str) -> Door | None:
+        """The door of a variable that it is given, however that is spelt."""
+        doors = (door for door in self.inputs if door.by == "variable")
+        return next((door for door in doors if variable_key(door.name) == variable_key(name)), None)
 
     def with_inputs(self, *inputs: Input) -> "Scenario":
         return replace(self, inputs={**self.inputs, **{each.door: each for each in inputs}})

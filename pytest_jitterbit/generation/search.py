@@ -20,8 +20,8 @@ from .variations import Variation, variations, variations_of_start
 # Runs allowed for a root operation, and for getting one scenario going. Each grows with its operations.
 _TRIALS, _TRIALS_FOR_EACH = 150, 40
 _ROUNDS, _ROUNDS_FOR_EACH = 40, 4
-_CHANGES_AT_ONCE, _CHANGES_IN_ALL = 3, 9
-# With more runs of operations than this, a failure is easier to read in a case that starts nearer to it.
+_CHANGES_AT_ONCE, _CHANGES_FOR_A_GOAL = 3, 6
+# With more runs of operations than this, a case is easier to read if it starts nearer to its subject.
 _LARGE = 12
 
 
@@ -52,7 +52,7 @@ class Search:
         self._observer = Observer(survey)
         self._shown: Features = set()
         self._tried: set[Hashable] = set()
-        self._attempts = Counter[Goal]()
+        self._attempts = Counter[tuple[Goal, bool]]()
 
     # The three passes over the families
 
@@ -75,11 +75,10 @@ class Search:
                 self._explore(family, self._keep(family, trial) if self._adds(trial) else trial)
 
     def through_large_runs(self, family: Family) -> None:
-        while family.postponed:
-            for found in self._vary(
-                family, trial := family.postponed.pop(0), variations(trial, self._survey)
-            ):
-                self._explore(family, found, is_start=False)
+        """For what no smaller case has shown."""
+        pending = family.postponed
+        for trial in pending:
+            pending += self._around(family, trial)
 
     # Running and keeping
 
@@ -110,16 +109,16 @@ class Search:
 
     # Variations
 
-    def _explore(self, family: Family, start: Trial, is_start: bool = True) -> None:
-        pending = [start]
-        if is_start:
-            pending += self._vary(family, start, variations_of_start(start))
+    def _explore(self, family: Family, start: Trial) -> None:
+        pending = [start, *self._vary(family, start, variations_of_start(start))]
         for trial in pending:
-            pending += self._reach_goals(family, trial)
-            if len(trial.trace.runs) > _LARGE:
+            if _is_large(trial):
                 family.postponed.append(trial)
             else:
-                pending += self._vary(family, trial, variations(trial, self._survey))
+                pending += self._around(family, trial)
+
+    def _around(self, family: Family, trial: Trial) -> list[Trial]:
+        return self._reach_goals(family, trial) + self._vary(family, trial, variations(trial, self._survey))
 
     def _vary(self, family: Family, parent: Trial, offered: Iterable[Variation]) -> list[Trial]:
         kept = []
@@ -165,9 +164,9 @@ class Search:
         passed: set[Goal] = set()
         while not family.is_spent:
             for goal, change in self._proposals(kept[-1] if kept else parent, passed):
-                if self._attempts[goal] >= _CHANGES_IN_ALL:
+                self._attempts[attempt := (goal, _is_large(parent))] += 1
+                if self._attempts[attempt] > _CHANGES_FOR_A_GOAL:
                     continue
-                self._attempts[goal] += 1
                 trial = self._changed(family, kept[-1] if kept else parent, change)
                 if goal not in (new := self._new_in(trial)) and not self._adds(trial):
                     continue
@@ -188,3 +187,7 @@ class Search:
         return self._run(
             family, parent.scenario.with_edits(change.edits).trying(change.name, tuple(change.edits)), parent
         )
+
+
+def _is_large(trial: Trial) -> bool:
+    return len(trial.trace.runs) > _LARGE

@@ -14,15 +14,16 @@ from ..script import nodes
 from ..script.dates import read_date
 from ..script.values import Date, Value
 from ..transform.markup import wire_text
-from .conditions import Outcome, Test, is_comparison, is_true, number_in
+from .calling import is_in_request
+from .conditions import Outcome, Test, is_comparison, is_true, number_in, outcomes, tests_in
 from .origins import text_of
 from .scenario import Door, Slot
-from .supplying import variable_door
 from .trials import Seen, Trial
 
 Edits = Mapping[Slot, object]
 
 _DEEPEST = 5
+_ENDLESS = 18
 _LONGEST_TEXT = 2000
 _OTHER_TEXT = "Something else"
 _LENGTHS = ("length", "stringlength")
@@ -52,7 +53,7 @@ class Solver:
             yield from self._find_key(seen, *node.children()[:2])
             return
         # The last record is edited, so that the first stays typical.
-        for time in list(range(len(seen.of(node))))[::-1][:3]:
+        for time in dict.fromkeys([*range(len(seen.of(node)))[::-1][:2], 0]):
             aims = [(node.children()[1], _OTHER_TEXT)] if is_lookup else _aims(test, seen, time, outcome)
             for operand, target in aims:
                 for edits in self._aim(seen, operand, time, target, _DEEPEST):
@@ -114,19 +115,17 @@ class Solver:
             and type(each.target) is type(node)
             and getattr(each.target, "name", "").lower() == node.name.lower()
         ]
-        if node.name.lower().startswith("jitterbit.") and not variable_door(self._trial.scenario, node.name):
+        if node.name.lower().startswith("jitterbit.") and not is_in_request(node.name):
             yield from self._by_name(node.name.rpartition(".")[2], 0, target, "route")
         elif is_global and (not assignments or seen.at(node, 0) in (None, "") or self._is_given(node)):
-            yield {
-                Slot(variable_door(self._trial.scenario, node.name) or Door("variable", node.name)): target
-            }
+            yield {Slot(self._trial.scenario.variable(node.name) or Door("variable", node.name)): target}
         for script, assignment in assignments[::-1]:
             yield from self._aim(script, assignment.value, time, target, depth - 1)
         if not is_global:
             yield from self._by_name(node.name, time, target)
 
     def _is_given(self, node: nodes.Name | nodes.Global) -> bool:
-        return variable_door(self._trial.scenario, node.name) is not None
+        return self._trial.scenario.variable(node.name) is not None
 
     def _by_name(self, name: str, time: int, target: object, by: str = "") -> Iterator[Edits]:
         columns: dict[Slot, list[Slot]] = {}
@@ -147,9 +146,7 @@ class Solver:
                 target = wanted[len(before) : len(wanted) - len(after)]
             return {pieces[0]: target}
         if not pieces:
-            cut = self._origins.around(value)
-            whole = text_of(self._origins.values[cut[0]]) if len(cut) == 1 else ""
-            return {cut[0]: whole.replace(text_of(value), wire_text(target))} if whole else {}
+            return self._replacing_part(text_of(value), target)
         theirs = self._origins.within(target)
         if len(theirs) == len(pieces):
             values = (self._origins.values[slots[0]] for slots in theirs)
@@ -160,9 +157,27 @@ class Solver:
             }
         return {slot: "" if number else target for number, slot in enumerate(pieces)}
 
+    def _replacing_part(self, part: str, target: object) -> Edits:
+        if len(slots := self._origins.around(part)) != 1:
+            return {}
+        whole = text_of(self._origins.values[slots[0]])
+        start = whole.lower().index(part.lower())
+        return {slots[0]: whole[:start] + wire_text(target) + whole[start + len(part) :]}
+
     def _likeliest(self, slots: list[Slot]) -> Slot:
         """Of slots that hold the same value, the copy is the one that a lookup reads."""
         return next((slot for slot in slots if slot in self._edited), slots[0])
+
+
+def ways_out(trial: Trial) -> Iterator[Edits]:
+    """For a run that never ended: edits for the tests that came out the same way time after time."""
+    solver, edited = Solver(trial), trial.scenario.edits
+    for seen in trial.scripts:
+        for test in tests_in(seen.tree, is_condition=False):
+            if len(seen.of(test.node)) > _ENDLESS:
+                for outcome in (each for each, came in outcomes(test, seen).items() if not came):
+                    edits = (change.edits for change in solver.changes(test, seen, outcome))
+                    yield from (each for each in edits if edited.keys().isdisjoint(each))
 
 
 def _aims(test: Test, seen: Seen, time: int, outcome: Outcome) -> Iterator[tuple[nodes.Node, object]]:

@@ -14,11 +14,10 @@ from ..cases.writing import Keys, write_cases
 from ..check import Survey
 from ..model.components import Operation
 from ..project import Project
-from ..reports.coverage.collector import Collector
 from ..trace.trace import Trace
 from .expecting import Expectations
 from .givens import Given, Givens, mock_label
-from .naming import name_of, slug, unique
+from .naming import slug, unique
 from .privacy import Privacy
 from .reach import Reach
 from .scenario import ALONE
@@ -68,9 +67,7 @@ def generate(project: Project, export: Path, folder: Path, settings: Mapping[str
             if family.cases or not family.problem:
                 with _noting_problems(family):
                     search_pass(family)
-    collector = Collector()
-    collector.add_project(project)
-    suite = Suite(Reach(survey, collector, privacy))
+    suite = Suite(Reach(survey, privacy))
     stems: list[str] = []
     for family in families:
         stems.append(unique(slug(family.root.name), stems, "{}_{}"))
@@ -123,7 +120,7 @@ class _CaseFile:
             self._comment((), _HEAD.format(name=trial.scenario.entry.name))
             self._explain(trial, ("given",))
         given = trial.givens.beyond(self._first)
-        case = {"given": given, "run": name_of(trial.scenario.entry, self._project.components)}
+        case = {"given": given, "run": trial.givens.run}
         done = self._record(case)
         while unused := done.unused:
             for keys in sorted({each.keys[:2] for each in unused}, reverse=True):

@@ -19,6 +19,7 @@ from ..script.registry import FUNCTIONS
 from ..script.variables import variable_key
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
+from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text
 from .hints import wanted_kinds
 from .naming import identity, name_of, place_of
@@ -27,12 +28,12 @@ from .privacy import Privacy
 from .queries import is_query, opening, table_for
 from .scenario import Door, Input, Scenario, Slot
 from .shapes import Reader, reader_of
+from .solving import ways_out
 from .trials import Trial
 from .values import ROOT_FOLDER, URL, guess_kind
 
 # A name or a statement that differs on every run would otherwise be supplied without end.
 _MOST_FILES, _MOST_QUERIES, _MOST_COUNTS = 3, 12, 12
-_API_REQUEST = "jitterbit.api.request."
 _FOLDER = guess_kind("folder", None)
 
 
@@ -51,6 +52,7 @@ class Supplier:
         self._variables = {variable_key(name): name for name in self._project.variables}
         settings = (value for each in survey.components for value in own_settings(each).values())
         self._hides_folders = any(isinstance(value, Encrypted) for value in settings)
+        self._stated_actions = {self._name(each): self._known_actions(each) for each in survey.operations}
         self._readers: dict[Component, Reader] = {}
 
     # Before the first run
@@ -66,8 +68,10 @@ class Supplier:
                 scenario = scenario.with_inputs(
                     Input(Door("function", name), reason=f"{name} isn't a known function.")
                 )
+        # In every file alike, or coverage would count each such operation in two versions.
+        for name, actions in self._stated_actions.items():
+            scenario = scenario.with_settings(name, actions)
         for operation in family:
-            scenario = scenario.with_settings(self._name(operation), self._known_actions(operation))
             for part in self._survey.parts[operation]:
                 scenario = self._with_feed(scenario, operation, part)
         return scenario
@@ -107,6 +111,7 @@ class Supplier:
                 read = {variable_key(name): name for name in names if name.lower() not in KEYWORDS} | read
             if isinstance(part, Activity) and part.role != "source":
                 written.update(map(variable_key, part.variables))
+        scenario = replace(scenario, is_api=scenario.is_api or serves_an_api([*read, *written]))
         for key, name in self._variables.items():
             value = self._project.variables[name]
             is_setting = key.startswith("jitterbit.")
@@ -119,13 +124,13 @@ class Supplier:
             ):
                 scenario = self._with_variable(scenario, name)
         for key in sorted(read.keys() - written - self._variables.keys()):
-            is_ours = not key.startswith("jitterbit.") or key.startswith(_API_REQUEST)
+            is_ours = not key.startswith("jitterbit.") or takes_a_sample(key)
             if is_ours and not key.startswith(prefixes):
-                scenario = self._with_variable(scenario, read[key], is_unset=True)
+                scenario = self._with_variable(scenario, read[key], is_unset=not is_in_request(key))
         return scenario
 
     def _with_variable(self, scenario: Scenario, name: str, is_unset: bool = False) -> Scenario:
-        if variable_door(scenario, name):
+        if scenario.variable(name):
             return scenario
         door = Door("variable", name)
         if self._hides_folders and guess_kind(name, None) == _FOLDER:
@@ -139,11 +144,11 @@ class Supplier:
             return scenario
         name = self._name(part)
         scenario = scenario.with_settings(name, feed.settings)
-        if feed.base and (base := variable_door(scenario, feed.base)):
+        if feed.base and (base := scenario.variable(feed.base)):
             scenario = replace(scenario, kinds={Slot(base): URL, **scenario.kinds})
         door: Door | None = Door("mock", name) if feed.by else None
         if feed.by == "variable":
-            door = variable_door(scenario, feed.address)
+            door = scenario.variable(feed.address)
         elif feed.by == "query":
             return scenario.with_inputs(Input(Door("query", name, "", self._name(operation)), part, feed))
         elif feed.by == "route":
@@ -263,8 +268,10 @@ class Supplier:
         scenario, at = trial.scenario, trial.stopped_at
         if isinstance(stop, SimulationError) and (looping := list(self._asked_again_and_again(trial))):
             return scenario.with_inputs(*looping)
+        if isinstance(stop, SimulationError) and (edits := next(ways_out(trial), None)):
+            return scenario.with_edits(edits)
         match stop.missing if isinstance(stop, JitterbitError) else None:
-            case ("variable", name, _) if not variable_door(scenario, name):
+            case ("variable", name, _) if not scenario.variable(name):
                 return self._with_variable(scenario, self._variables.get(variable_key(name), name))
             case ("function", name, _) if (door := Door("function", name)) not in scenario.inputs:
                 return scenario.with_inputs(Input(door, reason=first_sentence(stop)))
@@ -295,11 +302,6 @@ class Supplier:
             is_asked = door.by in ("mock", "function", "route") or (door.by == "query" and door.detail)
             if is_asked and not (given.state or given.counts) and names.count(name) > _MOST_COUNTS:
                 yield replace(given, state="once")
-
-
-def variable_door(scenario: Scenario, name: str) -> Door | None:
-    doors = (door for door in scenario.inputs if door.by == "variable")
-    return next((door for door in doors if variable_key(door.name) == variable_key(name)), None)
 
 
 def first_sentence(error: Exception) -> str:

@@ -14,7 +14,7 @@ from ..trace.events import Event, ScriptTraced, StepFinished
 from ..trace.trace import Trace
 from .documents import Filler
 from .givens import Givens
-from .naming import Identity, identity, name_of
+from .naming import Identity, identity
 from .origins import Origins
 from .scenario import Scenario, Slot
 
@@ -108,7 +108,6 @@ class Bench:
 
     def run(self, scenario: Scenario) -> Trial:
         self.count += 1
-        catalog = self._project.components
-        givens = Givens(scenario, Filler(scenario, self._serials), catalog)
-        case = {"given": givens.beyond(self._shared), "run": name_of(scenario.entry, catalog)}
+        givens = Givens(scenario, Filler(scenario, self._serials), self._project.components)
+        case = {"given": givens.beyond(self._shared), "run": givens.run}
         return Trial(scenario, givens, partial(self._recorder.record, case))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..check import Survey
 from ..model.components import Component, Operation
-from ..trace.events import Called, OperationStarted, StepFinished
+from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
 from .naming import Identity, identity, name_of, place_of
 from .scenario import Door, Input, Scenario
 from .supplying import feed_of
@@ -72,20 +72,20 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
 
 
 def _parts_used(trial: Trial, survey: Survey) -> Iterator[tuple[Operation, Component]]:
-    """Steps that started, and whatever the scripts of their operations refer to."""
-    started = {(identity(each.run.operation), each.position) for each in trial.events(StepFinished)}
-    called = {each.name for each in trial.events(Called)}
+    """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
+    steps = (each.step for each in trial.events(StepFinished))
+    used = [each for each in steps if isinstance(each, Component)]
+    used += [fired.target for fired in trial.events(ActionFired)]
+    for traced in trial.events(ScriptTraced):
+        probes = traced.program.probes
+        missed = {probe.line for probe in probes} - {probes[hit].line for hit in traced.hits}
+        references = survey.references.get(traced.script, ()) if traced.hits else ()
+        used += [each.target for each in references if each.target and each.literal.line not in missed]
+    keys = set(map(identity, used))
     originals = {identity(each): each for each in survey.operations}
-    for key in trial.operations:
-        operation = originals[key]
+    for operation in map(originals.__getitem__, trial.operations):
         for part in survey.parts[operation]:
-            positions = [at for at, step in enumerate(operation.steps) if step is part]
-            if part.kind not in ("activity", "endpoint", "email"):
-                continue
-            if positions:
-                if any((key, at) in started for at in positions):
-                    yield operation, part
-            elif part.name in called or feed_of(part).by not in ("mock", "query"):
+            if part.kind in ("activity", "endpoint", "email") and identity(part) in keys:
                 yield operation, part
 
 

@@ -199,6 +199,35 @@ def test_a_loop_over_pages_ends_at_an_empty_one(export, generate):
     assert generate().typical["operations"][0]["log"] == ["1"]
 
 
+def test_a_loop_that_polls_gets_the_answer_that_it_waits_for(export, generate):
+    export.running("Wait", 'While(Poll() != "Done", Sleep(1)); $waited = true')
+
+    assert generate().typical["variables"] == {"waited": True}
+
+
+def test_an_operation_that_reads_a_request_is_called_as_an_api(export, generate):
+    script = """order = JSONParser($jitterbit.api.request.body);
+        If($jitterbit.api.request.method == "PUT", $jitterbit.api.response.status_code = 405);
+        $jitterbit.api.response = order["city"] + "/" + $jitterbit.api.request.parameters.sku"""
+    export.running("Serve", script)
+
+    suite = generate()
+
+    assert re.fullmatch(r"Springfield \d+/Code\d+", suite.typical["reply"]["body"])
+    assert [case["expect"]["reply"]["status"] for case in suite.cases.values()] == [200, 405]
+
+
+def test_a_database_target_is_expected_to_get_its_records(export, generate):
+    layout = export.document("sku")
+    rules = {"[]": "[]", "sku": "sku"}
+    source, stock = export.source("In", file_name="a.csv"), export.target("Stock", "Database")
+    export.operation("Load", source, export.transformation("Map", rules, source=layout, target=layout), stock)
+
+    [call] = generate().typical["calls"]
+
+    assert len(re.findall(r"Code\d+", str(call))) == 3
+
+
 def test_whatever_a_design_studio_chain_asks_for_is_supplied(export, generate):
     for name in ("region", "folder", "owner", "by_name", "unused"):
         export.entity("ProjectVariable", name, value=CIPHERTEXT)

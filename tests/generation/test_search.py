@@ -9,6 +9,7 @@ import pytest
         'kind == "Closed"',
         'ToUpper(Trim(kind)) == "A" && other != ""  && Int(total) <= 20',
         'Left(kind, 2) == "XY"',
+        'ToUpper(Left(kind, 6)) == "PREFIX"',
         "Length(kind) > 40",
         'Index(kind, "-") >= 0',
         'RegExMatch(kind, "[A-C]{2}\\\\d+") >= 0 && IsInteger(other)',
