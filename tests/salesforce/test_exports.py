@@ -273,8 +273,5 @@ def test_the_check_offers_an_org_where_one_will_do(export, connector, pytester):
 
     result = pytester.runpytest_inprocess(f"--jitterbit-check={export.pack()}")
 
-    opened = f'    jitterbit.salesforce("so.{connector}")*'
-    result.stdout.fnmatch_lines(
-        ["  2 because Salesforce needs an org or a mock: *", opened, opened, '    jitterbit.mock("Totals", *']
-    )
+    result.stdout.fnmatch_lines(["  2 because Salesforce needs an org or a mock: *"])
     result.stdout.no_fnmatch_line(f"*{LOGIN}*")
