@@ -199,6 +199,11 @@ class Catalog:
             return found[0]
         if found:
             raise ambiguous(reference, found)
+        if not list(self):
+            raise UnknownNameError(
+                f"There is no {kind or 'component'} named {reference!r}, because the project is empty. "
+                "Name an export, with `project:` in a case file or `jitterbit_project` in pytest.ini."
+            )
         as_tag = reference.startswith("<TAG>")
         names = [each.tag if as_tag else each.full_name for each in self if is_kind(each, kind)]
         raise unknown(kind or "component", reference, names)

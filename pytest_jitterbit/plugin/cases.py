@@ -75,9 +75,12 @@ class CaseFile(pytest.File):
 
     def setup(self) -> None:
         if "project" in self.content and self._project is None:
+            # Or a run that names a new export would pass on the old one.
+            chosen = self.config.getoption("jitterbit_project")
+            export = self.config.invocation_params.dir / chosen if chosen else self.content["project"]
             try:
                 with at_line(self.content.lines["project"]):
-                    project = load_project(self.content["project"])
+                    project = load_project(export)
                 # Once for all its cases, since on a large project they can take longer than a case.
                 apply_overrides(project, self.given)
             except CaseError as error:

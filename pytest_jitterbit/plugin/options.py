@@ -57,7 +57,11 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
     add("--jitterbit-generate", metavar="DIR", help="Write case files for the project, and run no tests.")
-    add("--jitterbit-project", metavar="EXPORT", help="The export to use, in place of the ini file's.")
+    add(
+        "--jitterbit-project",
+        metavar="EXPORT",
+        help="The export to use, in place of the ini file's or a case file's.",
+    )
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
     add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
     ignore = "Findings of that check to silence: a rule, a component, or rule:component."

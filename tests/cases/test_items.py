@@ -54,6 +54,24 @@ def test_a_file_names_its_project_from_its_own_folder(run_cases, pytester, reque
     run_cases(None, "deep/test_orders.jitterbit.yaml").assert_outcomes(passed=2)
 
 
+def test_an_export_on_the_command_line_wins_over_the_files_own(run_cases, pytester, request):
+    shutil.copytree(request.config.rootpath / "examples/exports", pytester.path / "deep")
+    newer = shutil.copytree(pytester.path / "deep/orders", pytester.path / "newer")
+    mapping = newer / "Data/Transformation/rows-to-json.xml"
+    mapping.write_bytes(mapping.read_bytes().replace(b"ToUpper", b"ToLower"))
+
+    result = run_cases(None, "deep/test_orders.jitterbit.yaml", "--jitterbit-project=newer")
+
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*expected A-1, got a-1"])
+
+
+def test_a_file_with_no_project_is_told_how_to_name_one(run_cases, pytester):
+    pytester.makeconftest("")
+
+    run_cases(TWO).stdout.fnmatch_lines(["*'Echo', because the project is empty*`project:`*"])
+
+
 def test_a_project_that_cannot_be_read_is_blamed_on_its_line(run_cases):
     result = run_cases("project: conftest.py" + TWO)
 
