@@ -14,14 +14,19 @@ from .trials import Seen
 Outcome = bool | Literal["equal"]
 
 _LOGICAL = ("&&", "||", "&", "|")
+# With an ordinary sample, these give back what they were given.
+_ALTERING = ("left", "right", "replace", "round")
 _PREDICATES = ("haskey", "isnull", "equal", "inlist", "isinteger", "exist", "isnil")
 
 
 class Test(NamedTuple):
-    """An expression that isn't made of smaller tests. What counts is its truth, or that it is `filled`."""
+    """An expression that isn't made of smaller tests.
+
+    What counts is its truth, that it is filled, that a lookup finds a value, or that a function alters one.
+    """
 
     node: nodes.Node
-    how: Literal["truth", "filled", "lookup"] = "truth"
+    how: Literal["truth", "filled", "lookup", "effect"] = "truth"
 
 
 class Goal(NamedTuple):
@@ -50,6 +55,8 @@ def tests_in(tree: nodes.Block, is_condition: bool) -> list[Test]:
                 found += (test for condition in conditions for test in _simple(condition))
             elif name in ("ifnull", "ifempty"):
                 found.append(Test(node.arguments[0], "filled"))
+            elif name in _ALTERING and node.arguments[1:]:
+                found.append(Test(node, "effect"))
             elif name in _PREDICATES:
                 found.append(Test(node))
     return list(dict.fromkeys(found))
@@ -77,6 +84,8 @@ def outcomes(test: Test, seen: Seen) -> dict[Outcome, bool]:
     node, values = test.node, seen.of(test.node)
     if not values or (test.how == "lookup" and not isinstance(seen.at(node.children()[0], 0), dict)):
         return {}
+    if test.how == "effect":
+        return {True: values != seen.of(node.children()[0])}
     truths = {is_true(value) if test.how == "truth" else value not in (None, "") for value in values}
     found: dict[Outcome, bool] = {True: True in truths, False: False in truths}
     if isinstance(node, nodes.Binary) and is_comparison(node) and node.terms[0].operator not in ("==", "!="):

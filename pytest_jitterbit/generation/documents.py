@@ -1,6 +1,7 @@
 """Fills a shape with values, and writes it as records, delimited text, JSON or XML."""
 
-from typing import Any
+from collections.abc import Hashable
+from typing import Any, NamedTuple
 
 from lxml import etree
 
@@ -9,7 +10,7 @@ from ..model.transformation import Delimited, Json, Xml
 from ..transform.delimited import write_rows
 from ..transform.markup import wire_text
 from ..transform.paths import TEXT
-from .scenario import Door, Input, Scenario, Slot
+from .scenario import Input, Scenario, Slot
 from .shapes import Reader, Shape
 from .values import BOOLEAN, FIRST_SERIAL, flag, guess_kind, sample
 
@@ -20,20 +21,41 @@ _DEEPEST_REPEATED = 3
 _LABELS = {"file": "Contents", "route": "Reply", "mock": "Reply"}
 
 
-class Filler:
-    """Makes one scenario's data, and keeps every value in `slots`.
+class Sample(NamedTuple):
+    """What one input is given, and each value in it."""
 
-    Scenarios share `serials`, so that a value is the same in all the cases of a file.
-    """
+    content: Any
+    slots: dict[Slot, object]
+
+
+class Samples:
+    """The data of one file's scenarios. A value is the same in all of them, unless one edits it."""
+
+    def __init__(self) -> None:
+        self._serials: dict[Slot, int] = {}
+        self._made: dict[Hashable, Sample] = {}
+
+    def of(self, given: Input, scenario: Scenario, count: int) -> Sample:
+        """`count` is the number of instances of the outermost repeating node."""
+        choices = (*scenario.kinds.items(), *scenario.edits.items())
+        own = [(slot, repr(choice)) for slot, choice in choices if slot.door.name == given.door.name]
+        key = (given.door, given.shape, count, scenario.combination, *own)
+        if key not in self._made:
+            filler = _Filler(scenario, self._serials)
+            self._made[key] = Sample(filler.content(given, count), filler.slots)
+        return self._made[key]
+
+
+class _Filler:
+    """Makes one sample."""
 
     def __init__(self, scenario: Scenario, serials: dict[Slot, int]) -> None:
         self._scenario = scenario
         self._serials = serials
-        self._flags: dict[Door, dict[Slot, int]] = {}
+        self._flags: dict[Slot, int] = {}
         self.slots: dict[Slot, object] = {}
 
-    def content(self, given: Input, count: int = RECORDS) -> Any:
-        """`count` is the number of instances of the outermost repeating node."""
+    def content(self, given: Input, count: int) -> Any:
         door, shape = given.door, given.shape
         if shape is None:
             label = _LABELS.get(door.by, door.name)
@@ -51,21 +73,20 @@ class Filler:
             slot = Slot(slot.door._replace(detail=""), tuple(shape.shared.split(" ", 1)), slot.instance)
         schema = shape.schema
         declared = schema.type if schema else None
+        # Columns that are joined may differ in name, but not in value.
+        name = slot.name if shape.shared else shape.name
         kind = self._scenario.kinds.get(slot.column) or guess_kind(
-            shape.name, declared, schema.xsd_type if schema else ""
+            name, declared, schema.xsd_type if schema else ""
         )
         if slot in self._scenario.edits:
             value = self._scenario.edits[slot]
-        elif slot in self.slots:
-            return self.slots[slot]
         elif kind == BOOLEAN:
-            flags = self._flags.setdefault(slot.door, {})
-            ordinal = flags.setdefault(slot.column, len(flags))
+            ordinal = self._flags.setdefault(slot.column, len(self._flags))
             value = flag(ordinal, sum(slot.instance[-1:]), instances, self._scenario.combination)
         else:
             serial = self._serials.setdefault(slot, FIRST_SERIAL + len(self._serials))
             choices = schema.choices if schema else ()
-            value = choices[serial % len(choices)] if choices else sample(kind, shape.name, serial)
+            value = choices[serial % len(choices)] if choices else sample(kind, name, serial)
         self.slots[slot] = wire_text(value) if declared == "string" and value is not None else value
         return self.slots[slot]
 

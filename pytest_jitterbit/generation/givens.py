@@ -6,7 +6,7 @@ from typing import Any
 
 from ..model.catalog import Catalog
 from .calling import api_call, is_in_request
-from .documents import RECORDS, Filler
+from .documents import RECORDS, Samples
 from .naming import name_of
 from .scenario import Door, Input, Scenario, Slot
 
@@ -23,11 +23,11 @@ class Givens:
     `run` is the case's action, which holds the request if the operation is called as an API.
     """
 
-    def __init__(self, scenario: Scenario, filler: Filler, catalog: Catalog) -> None:
+    def __init__(self, scenario: Scenario, samples: Samples, catalog: Catalog) -> None:
         self._scenario = scenario
-        self._filler = filler
+        self._samples = samples
         self._catalog = catalog
-        self.slots = filler.slots
+        self.slots: dict[Slot, object] = {}
         self.contents: dict[Door, object] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
         self._request: dict[str, Any] = {}
@@ -40,8 +40,9 @@ class Givens:
         self.run = api_call(name, self._request) if scenario.is_api else name
 
     def _content(self, given: Input, count: int = RECORDS) -> Any:
-        content = self._filler.content(given, 0 if given.state == "empty" else count)
+        content, slots = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
         self.contents[given.door] = content
+        self.slots |= slots
         return content
 
     def _variable(self, given: Input) -> None:
@@ -111,7 +112,7 @@ class Givens:
 
     def _afterwards(self, given: Input) -> list[object]:
         """A loop that asks for page after page ends at one that has nothing."""
-        return [self._filler.content(given, 0)] if given.state == "once" else []
+        return [self._samples.of(given, self._scenario, 0).content] if given.state == "once" else []
 
     def _put_answers(self, given: Input, contents: list[object]) -> None:
         answers = [{"returns": each} for each in contents]

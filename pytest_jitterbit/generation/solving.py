@@ -6,6 +6,7 @@ A proposal is only a guess: the search runs it, and keeps it if it worked.
 
 from collections.abc import Iterator, Mapping
 from datetime import UTC, timedelta
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from ..formats.paths import parse_path
@@ -185,6 +186,10 @@ def _aims(test: Test, seen: Seen, time: int, outcome: Outcome) -> Iterator[tuple
     node = test.node
     if test.how == "filled":
         yield node, _OTHER_TEXT if outcome else None
+    elif test.how == "effect":
+        assert isinstance(node, nodes.Call)
+        value, setting = (seen.at(each, time) for each in node.arguments[:2])
+        yield node.arguments[0], _altered_by(node.name.lower(), value, setting)
     elif isinstance(node, nodes.Binary) and is_comparison(node):
         operator, sides = node.terms[0].operator, (node.first, node.terms[0].operand)
         for is_left, side, other in ((True, *sides), (False, *sides[::-1])):
@@ -197,6 +202,16 @@ def _aims(test: Test, seen: Seen, time: int, outcome: Outcome) -> Iterator[tuple
                 yield side, _beside(bound, 1 if (outcome == operator.startswith(">")) == is_left else -1)
     else:
         yield node, bool(outcome)
+
+
+def _altered_by(function: str, value: Value, setting: Value) -> object:
+    """Something like `value` that the function, with this second argument, would change."""
+    if function == "round":
+        return round((number_in(value) or 0) + 0.1234567, 7)
+    if function == "replace":
+        return f"{text_of(value)}{text_of(setting)}x"
+    length = min(int(number_in(setting) or 0) + 2, _LONGEST_TEXT)
+    return (text_of(value) + ascii_lowercase * (length // 26 + 1))[:length]
 
 
 def _through(call: nodes.Call, seen: Seen, time: int, target: object) -> Iterator[tuple[nodes.Node, object]]:

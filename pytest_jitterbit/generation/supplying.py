@@ -245,7 +245,8 @@ class Supplier:
             if given.door.by == "mock" and given.feed.refused:
                 sent = [each.envelope.get("records") for each in self._calls(trial, given)]
                 if counts := tuple(len(each) for each in sent[:_MOST_COUNTS] if isinstance(each, list)):
-                    yield replace(given, counts=counts if len(set(counts)) > 1 else counts[:1])
+                    counts = counts if len(set(counts)) > 1 else counts[:1]
+                    yield given if counts == given.counts else replace(given, counts=counts)
 
     def _files(self, trial: Trial, parent: Trial | None) -> Iterator[Input]:
         scenario = trial.scenario

@@ -12,11 +12,11 @@ from ..script.values import Value
 from ..script.watch import Watch
 from ..trace.events import Event, ScriptTraced, StepFinished
 from ..trace.trace import Trace
-from .documents import Filler
+from .documents import Samples
 from .givens import Givens
 from .naming import Identity, identity
 from .origins import Origins
-from .scenario import Scenario, Slot
+from .scenario import Scenario
 
 _E = TypeVar("_E", bound=Event)
 
@@ -95,7 +95,7 @@ class Bench:
     def __init__(self, project: Project, settings: Mapping[str, object]) -> None:
         self._project = project
         self._settings = {**settings, **_LIMITS}
-        self._serials: dict[Slot, int] = {}
+        self._samples = Samples()
         self._shared: Givens | None = None
         self._recorder = Recorder(project, {"settings": self._settings})
         self.count = 0
@@ -108,6 +108,6 @@ class Bench:
 
     def run(self, scenario: Scenario) -> Trial:
         self.count += 1
-        givens = Givens(scenario, Filler(scenario, self._serials), self._project.components)
+        givens = Givens(scenario, self._samples, self._project.components)
         case = {"given": givens.beyond(self._shared), "run": givens.run}
         return Trial(scenario, givens, partial(self._recorder.record, case))

@@ -39,6 +39,17 @@ def test_every_arm_and_boundary_is_tried_and_named(generate, rows):
     assert any(name.startswith("kind is a") for name in suite.cases)
 
 
+def test_a_function_that_leaves_ordinary_data_alone_gets_some_that_it_changes(export, generate, rows):
+    rows(["name", "note"], {"a": "Left(name, 50)", "b": 'Replace(note, ";", "")'})
+    suite = generate()
+    stored = dict(export.files)
+
+    for old, new in (("name, 50", "name, 51"), ('";"', '":"')):
+        export.files = {name: text.replace(old, new) for name, text in stored.items()}
+        export.pack()
+        assert not suite.passes()
+
+
 def test_a_value_is_traced_back_through_another_operation(export, generate, rows):
     second = export.running("Judge", 'If($last == "<Closed>", WriteToOperationLog("shut"))')
     rows(["state"], {"a": '$last = "<" + state + ">"'}, success_operation_id=second)
