@@ -51,11 +51,11 @@ def _shifted(date: Date, seconds: float) -> Date:
 
 
 def add(left: Any, right: Any) -> Any:
-    if type(left) is str and (type(right) is str or not isinstance(right, list)):
-        text = right if type(right) is str else to_string(right)
-        if len(left) + len(text) > max_text_length.get():
-            check_text_length(len(left) + len(text))
-        return left + text
+    if type(left) is str and (type(right) is str or type(right) is int):
+        text = f"{left}{right}"
+        if len(text) > max_text_length.get():
+            check_text_length(len(text))
+        return text
     if type(left) in NUMBERS and type(right) in NUMBERS:
         total = left + right
         return total if -EXACT_LIMIT < total < EXACT_LIMIT else float(total)

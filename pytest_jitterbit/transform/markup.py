@@ -35,7 +35,9 @@ def from_element(element: Element, keep: bool) -> Any:
             record[f"@{name}"] = text
     mixed = False
     for child in element:
-        name, value = child.tag.rpartition("}")[2], from_element(child, keep)
+        name, value = child.tag, from_element(child, keep)
+        if "}" in name:
+            name = name.rpartition("}")[2]
         if (tail := child.tail) and not tail.isspace():
             mixed = True
         if name not in record:

@@ -15,7 +15,6 @@ from .scalars import CONVERSIONS
 
 # What a field holds after `Unmap`, and a node whose condition was false.
 UNMAPPED: Any = object()
-_ITEMS = frozenset((("item", "."), ("array", ".")))
 
 
 @dataclass(eq=False, slots=True)
@@ -39,6 +38,8 @@ class TargetNode:
     type: ValueType | None = field(init=False)
     # Whether its type leaves a string as it is.
     keeps_text: bool = field(init=False)
+    # Whether, in JSON, it stands for the list of its items.
+    is_array: bool = False
 
     def __post_init__(self) -> None:
         self.name = self.schema.name if self.schema and not self.virtual else self.part.name
@@ -54,18 +55,6 @@ class TargetNode:
     @property
     def is_attribute(self) -> bool:
         return self.schema.attribute if self.schema else not self.part.mark
-
-    @property
-    def is_array(self) -> bool:
-        if self.schema:
-            return self.schema.array
-        return _ITEMS.issuperset(part[:2] for part in self.children)
-
-    @property
-    def is_flat(self) -> bool:
-        return self.part == ROW and not any(
-            each.children or each.part.repeats for each in self.children.values()
-        )
 
     def descendants(self) -> Iterator["TargetNode"]:
         for child in self.children.values():
@@ -204,3 +193,5 @@ def _arrange(node: TargetNode) -> None:
             PathPart(TEXT, "$"), node.schema and SchemaNode(TEXT, type=node.schema.type), mapping=node.mapping
         )
         node.children, node.mapping = {text.part: text, **node.children}, None
+    has_only_items = all(part.repeats and part.name in ("item", "array") for part in node.children)
+    node.is_array = node.schema.array if node.schema else has_only_items

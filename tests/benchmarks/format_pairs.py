@@ -126,28 +126,23 @@ class Targets:
 
     def __init__(self, jitterbit, database):
         self._jitterbit, self._database = jitterbit, database
-        self._written = []
+        self._written = None
         database.execute(f"CREATE TABLE output ({', '.join(SCRIPTS)})")
 
     def take(self):
         """What has been written since the last time."""
-        written, self._written = self._written, []
-        written += self._database.execute("SELECT * FROM output")
+        if self._written:
+            (output,) = self._written.call_args.args
+            self._written.reset_mock()
+            return output
+        rows = self._database.execute("SELECT * FROM output").fetchall()
         self._database.execute("DELETE FROM output")
         self._database.commit()
-        if self._mock:
-            self._mock.reset_mock()
-        return written
-
-    _mock = None
-
-    def _keep(self, output):
-        self._written.append(output)
+        return rows
 
     def _mocked(self, structure, path, write):
-        activity = self._jitterbit.project.ftp("Out").write("out")
-        self._mock = self._jitterbit.mock(activity, side_effect=self._keep)
-        return activity, structure, path, lambda rows: self._keep(write(rows))
+        self._written = self._jitterbit.mock(activity := self._jitterbit.project.ftp("Out").write("out"))
+        return activity, structure, path, lambda rows: self._written(write(rows))
 
     def csv(self):
         return self._mocked(Csv(*SCRIPTS).structure, "{}", as_csv)

@@ -40,7 +40,9 @@ class Statements:
 
     def run(self, template: str, values: Iterable[object]) -> bool:
         """Whether it found a row."""
-        parameters: Any = [as_parameter(value, self._keeps_numbers) for value in values]
+        parameters: Any = [
+            value if type(value) is str else as_parameter(value, self._keeps_numbers) for value in values
+        ]
         self.latest = _with_markers(template, len(parameters), self._style)
         if self._style in ("named", "pyformat"):
             parameters = {f"p{number}": value for number, value in enumerate(parameters, 1)}

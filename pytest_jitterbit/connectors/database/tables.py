@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from ...engine.document import Record
 from .drivers import Statements
@@ -20,20 +21,16 @@ class TableWriter:
         self._table = schema_delimiter.join(parts)
         # SQLite takes an unknown name in quotes for a string, unless it follows its table's.
         self._where = " AND ".join(f"{parts[-1]}.{self._column(key)} = {{}}" for key in target.keys)
-        self._columns: dict[tuple[str, ...], list[str]] = {}
+        self._insert_sql, self._update_sql = cache(self._insert_of), cache(self._update_of)
         actions = {"insert": self._insert, "update": self._update, "upsert": self._upsert}
         self.write: Callable[[Record], None] = actions[target.action]
 
     def _insert(self, record: Record) -> None:
-        columns = ", ".join(self._quoted(record))
-        values = f"({columns}) VALUES ({', '.join(['{}'] * len(record))})" if record else "DEFAULT VALUES"
-        self._statements.run(f"INSERT INTO {self._table} {values}", record.values())
+        self._statements.run(self._insert_sql(tuple(record)), record.values())
 
     def _update(self, record: Record) -> None:
         if changes := {name: value for name, value in record.items() if name not in self._target.keys}:
-            assignments = ", ".join(f"{column} = {{}}" for column in self._quoted(changes))
-            sql = f"UPDATE {self._table} SET {assignments} WHERE {self._where}"
-            self._statements.run(sql, [*changes.values(), *self._keys(record)])
+            self._statements.run(self._update_sql(tuple(changes)), [*changes.values(), *self._keys(record)])
 
     def _upsert(self, record: Record) -> None:
         found = self._statements.run(f"SELECT 1 FROM {self._table} WHERE {self._where}", self._keys(record))
@@ -42,10 +39,14 @@ class TableWriter:
     def _keys(self, record: Record) -> Iterable[object]:
         return map(record.get, self._target.keys)
 
-    def _quoted(self, record: Record) -> list[str]:
-        if (names := tuple(record)) not in self._columns:
-            self._columns[names] = [self._column(name) for name in names]
-        return self._columns[names]
+    def _insert_of(self, names: tuple[str, ...]) -> str:
+        columns = ", ".join(map(self._column, names))
+        values = f"({columns}) VALUES ({', '.join(['{}'] * len(names))})" if names else "DEFAULT VALUES"
+        return f"INSERT INTO {self._table} {values}"
+
+    def _update_of(self, names: tuple[str, ...]) -> str:
+        assignments = ", ".join(f"{self._column(name)} = {{}}" for name in names)
+        return f"UPDATE {self._table} SET {assignments} WHERE {self._where}"
 
     def _name(self, part: re.Match[str]) -> str:
         if part[4]:

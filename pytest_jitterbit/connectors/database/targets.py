@@ -41,7 +41,9 @@ def _forced_action(record: Record) -> str:
 
 
 def _columns(record: Record, keeps_nulls: bool) -> Record:
-    return {name: value for name, value in record.items() if keeps_nulls or value is not None}
+    if keeps_nulls or None not in record.values():
+        return record
+    return {name: value for name, value in record.items() if value is not None}
 
 
 def _records(host: Host, target: DatabaseWrite, document: Document) -> list[Record]:
@@ -56,7 +58,7 @@ def _records(host: Host, target: DatabaseWrite, document: Document) -> list[Reco
         )
     for record in records:
         for name, value in record.items():
-            if isinstance(value, list | dict):
+            if type(value) is not str and isinstance(value, list | dict):
                 raise UnsupportedError(
                     f"{target.name!r} writes to one table, and a record's {name!r} isn't a single value. "
                     "Give each table a transformation and a target of its own."
