@@ -56,6 +56,12 @@ class TargetNode:
     def is_attribute(self) -> bool:
         return self.schema.attribute if self.schema else not self.part.mark
 
+    @property
+    def is_flat(self) -> bool:
+        return self.part == ROW and not any(
+            each.children or each.part.repeats for each in self.children.values()
+        )
+
     def descendants(self) -> Iterator["TargetNode"]:
         for child in self.children.values():
             yield child
