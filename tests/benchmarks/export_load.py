@@ -1,9 +1,17 @@
-"""Times `load_project` on a generated export. Run it with `python -m tests.benchmarks.export_load`."""
+"""Times loading a generated export, and loading and checking real ones, which are given by path."""
 
+import json
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
+from zipfile import ZipFile
+
+from lxml import etree
 
 from pytest_jitterbit.project import load_project
 from tests.support.design_studio import CIPHERTEXT, DesignStudioExport
@@ -29,13 +37,47 @@ def build(folder, operations):
     return export
 
 
-def milliseconds(path):
-    start = perf_counter()
-    load_project(path)
-    return (perf_counter() - start) * 1000
+def milliseconds(path, read=load_project):
+    start = process_time()
+    read(path)
+    return (process_time() - start) * 1000
 
 
-def main():
+def only_parse(path):
+    """The least that any reader must do."""
+    if path.suffix == ".json":
+        return json.loads(path.read_bytes())
+    if path.is_dir():
+        return [etree.fromstring(file.read_bytes()) for file in path.glob("**/Data/*/*.xml")]
+    with ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if "Data/" in name and name.endswith(".xml")]
+        return [etree.fromstring(archive.read(name)) for name in names]
+
+
+def seconds_to_check(path, folder):
+    """A whole run of pytest, with no other plugin."""
+    command = [sys.executable, "-m", "pytest", "-p", "jitterbit", f"--jitterbit-check={path}"]
+    environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    before = os.times()
+    result = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
+    assert result.returncode in (0, 1), result.stderr
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def real(path):
+    with TemporaryDirectory() as folder:
+        check = min(seconds_to_check(path, folder) for _ in range(REPEATS))
+        copy = shutil.copytree if path.is_dir() else shutil.copy
+        # A new copy makes each load a first one.
+        copies = [Path(copy(path, Path(folder, f"{number}{path.suffix}"))) for number in range(REPEATS)]
+        times = [(milliseconds(each), milliseconds(each, only_parse)) for each in copies]
+    load, parse = map(median, zip(*times, strict=True))
+    print(f"{path.name}: loads in {load:.0f} ms, {load / parse:.1f}x parsing alone; checked in {check:.2f} s")
+
+
+def generated():
     for operations in (84, 840):
         with TemporaryDirectory() as folder:
             export = build(Path(folder), operations)
@@ -51,4 +93,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    generated()
+    for given in sys.argv[1:]:
+        real(Path(given).absolute())

@@ -3,6 +3,7 @@
 import resource
 import subprocess
 import sys
+from functools import partial
 from time import process_time
 
 from pytest_jitterbit import Harmony, Schedule, explore
@@ -83,18 +84,27 @@ def measure(name, count):
     return map(float, output.stdout.split())
 
 
-def three_scripts(jitterbit):
+def race(step, jitterbit):
     for name in "ABC":
-        jitterbit.project.operation(name, 'WriteCache("n", ReadCache("n") + 1)')
+        jitterbit.project.operation(name, step)
         jitterbit.start(name)
     jitterbit.settle()
     assert jitterbit.cache.peek("n") in (1, 2, 3)
 
 
+def count_in_python(context):
+    context.cache.write("n", (context.cache.read("n") or 0) + 1)
+
+
 def exploration():
-    start = process_time()
-    runs = sum(explore(three_scripts, seed=seed).runs for seed in range(20))
-    print(f"explore: {runs / (process_time() - start):,.0f} schedules a second")
+    for label, step in (
+        ("scripts", 'WriteCache("n", ReadCache("n") + 1)'),
+        ("Python steps", count_in_python),
+    ):
+        explore(partial(race, step))
+        start = process_time()
+        runs = sum(explore(partial(race, step), seed=seed).runs for seed in range(20))
+        print(f"explore, {label}: {runs / (process_time() - start):,.0f} schedules a second")
 
 
 def main():
