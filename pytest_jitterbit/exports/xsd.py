@@ -18,6 +18,7 @@ from .files import Element, ExportFiles
 from .structures import value_type, with_children
 
 _XSD = "http://www.w3.org/2001/XMLSchema"
+_IN_XSD = f"{{{_XSD}}}"
 _MAX_DEFINITION_DEPTH = 100
 _MAX_PARTICLES = 50_000
 
@@ -77,7 +78,7 @@ class SchemaFiles:
             # A file with no namespace of its own takes that of the file that includes it.
             namespace = document.get("targetNamespace", namespace)
             schema.add(document, namespace)
-            for link in document.iterchildren(f"{{{_XSD}}}include", f"{{{_XSD}}}import"):
+            for link in document.iterchildren(f"{_IN_XSD}include", f"{_IN_XSD}import"):
                 if linked := self._entry(posixpath.dirname(entry), link.get("schemaLocation", "")):
                     pending.append((linked, namespace if _tag(link) == "include" else ""))
         return schema.root(element)
@@ -109,7 +110,7 @@ class SchemaFiles:
 
 
 def _tag(element: Element) -> str:
-    return element.tag.removeprefix(f"{{{_XSD}}}")
+    return element.tag.removeprefix(_IN_XSD)
 
 
 def _repeats(particle: Element) -> bool:
@@ -123,8 +124,8 @@ def _repeated(node: SchemaNode, particle: Element) -> SchemaNode:
 
 def _derivation(definition: Element) -> Element | None:
     """The extension or restriction that gives a type its base."""
-    for owner in (definition, *definition.iterchildren(f"{{{_XSD}}}*")):
-        for child in owner.iterchildren(f"{{{_XSD}}}extension", f"{{{_XSD}}}restriction"):
+    for owner in (definition, *definition.iterchildren(f"{_IN_XSD}*")):
+        for child in owner.iterchildren(f"{_IN_XSD}extension", f"{_IN_XSD}restriction"):
             return child
     return None
 
@@ -276,7 +277,7 @@ class _Schema:
                 key, step = "base", _derivation(next(inline, owner))
                 if step is None:
                     break
-                listed = listed or [each.get("value", "") for each in step.iterfind(f"{{{_XSD}}}enumeration")]
+                listed = listed or [each.get("value", "") for each in step.iterfind(f"{_IN_XSD}enumeration")]
             name = self._reference(owner if step is None else step, key)
             if ("type", name) not in self._globals:
                 return [name[1] if name[0] == _XSD else "string", *listed]

@@ -1,6 +1,7 @@
 """Builds the `ast` of one Python function. Script text enters it only as constants, never as a name."""
 
 import ast
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -209,9 +210,12 @@ class Emitter:
         self.statements.append(ast.For(target, passes.expr, self._filled(body), exhausted, **self.at))
 
     def try_(self, body: list[ast.stmt], caught: type[Exception], handler: list[ast.stmt]) -> None:
-        """The handler finds the exception under the name `error`."""
-        clause = ast.ExceptHandler(self.reference(caught).expr, "error", handler, **self.at)
+        clause = ast.ExceptHandler(self.reference(caught).expr, None, handler, **self.at)
         self.statements.append(ast.Try(self._filled(body), [clause], [], [], **self.at))
+
+    def caught(self) -> Code:
+        """The exception that is being handled. Naming it with `as` would take Python longer to compile."""
+        return self.call(sys.exception)
 
     def _filled(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         return statements or [ast.Pass(**self.at)]

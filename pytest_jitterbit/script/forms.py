@@ -119,7 +119,7 @@ def _attempt(compiler: Compiler, node: nodes.Node, used: bool) -> Code:
     with emit.room_for_block(result):
         with compiler.scope.branch() as body:
             emit.assign(result, compiler.value(node) if used else compiler.discard(node))
-        failure = emit.call(runtime.caught, emit.name("host"), emit.name("error"))
+        failure = emit.call(runtime.caught, emit.name("host"), emit.caught())
         emit.try_(body, OperationError, [emit.assignment([result], failure)])
     return emit.name(result)
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from .source import Source
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """`kind` is the text itself for an operator or a bracket."""
 
     kind: str

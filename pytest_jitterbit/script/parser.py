@@ -108,8 +108,9 @@ class Parser:
         while (level := _PRECEDENCE.get(self._token.kind, -1)) >= lowest:
             terms = []
             while _PRECEDENCE.get(self._token.kind) == level:
-                kind, _, line, column = self._advance()
-                terms.append(nodes.Term(line, column, _SYNONYMS.get(kind, kind), self._expression(level + 1)))
+                sign = self._advance()
+                operand = self._expression(level + 1)
+                terms.append(nodes.Term(sign.line, sign.column, _SYNONYMS.get(sign.kind, sign.kind), operand))
             left = nodes.Binary(left.line, left.column, left, tuple(terms))
         if lowest or self._token.kind not in ("=", "+=", "-="):
             return left
@@ -148,7 +149,7 @@ class Parser:
         return node
 
     def _prefixed(self, operator: Token) -> Node:
-        kind, _, line, column = operator
+        kind, line, column = operator.kind, operator.line, operator.column
         if kind == "!":
             return nodes.Unary(line, column, kind, self._expression(_PRECEDENCE["^"]))
         operand = self._operand()
@@ -159,12 +160,12 @@ class Parser:
         return nodes.Unary(line, column, kind, operand)
 
     def _increment(self, operator: Token, target: Node, prefix: bool) -> Node:
-        kind, _, line, column = operator
+        kind = operator.kind
         if nodes.variable_of(target) is None:
             raise self._error(f"Invalid argument to operator {kind}: it must be a variable.", operator)
         if isinstance(target, nodes.Index) and not prefix:
             raise self._error(f"The platform has no {kind} after an element. Put it before.", operator)
-        return nodes.Increment(line, column, kind, target, prefix)
+        return nodes.Increment(operator.line, operator.column, kind, target, prefix)
 
     def _indexed(self, base: Node) -> Node:
         keys = []
@@ -177,7 +178,8 @@ class Parser:
     def _primary(self) -> Node:
         if self._token.kind not in ("name", "string", "number", "global", "path", "(", "{", "["):
             raise self._unexpected("a value")
-        kind, text, line, column = token = self._advance()
+        token = self._advance()
+        kind, text, line, column = token.kind, token.text, token.line, token.column
         if kind == "name":
             if self._token.kind == "(":
                 return nodes.Call(line, column, text, self._items(self._advance(), ")"))

@@ -131,7 +131,7 @@ def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template
         result = emit.shared(compiler.value(tree))
         body.append(ast.Return(result.expr, **emit.at))
     with emit.into([]) as handler:
-        emit.evaluate(emit.call(locate, emit.name("error")))
+        emit.evaluate(emit.call(locate, emit.caught()))
         handler.append(ast.Raise(**emit.at))
     compiler.scope.prologue()
     emit.try_(body, Exception, handler)
