@@ -45,16 +45,17 @@ class Givens:
         self.slots |= slots
         return content
 
-    def _variable(self, given: Input) -> None:
+    def _value(self, given: Input) -> object:
+        """A document is held as text, and an empty one is null."""
         content = self._content(given)
+        return None if given.state == "empty" else as_text(content) if given.shape else content
+
+    def _variable(self, given: Input) -> None:
         variables = self._request if is_in_request(given.door.name) else self.sections["variables"]
-        variables[given.door.name] = as_text(content) if given.shape else content
+        variables[given.door.name] = self._value(given)
 
     def _cache(self, given: Input) -> None:
-        entries = self.sections["cache"].setdefault(given.door.detail, {})
-        if given.state != "empty":
-            content = self._content(given)
-            entries[given.door.name] = as_text(content) if given.shape else content
+        self.sections["cache"].setdefault(given.door.detail, {})[given.door.name] = self._value(given)
 
     def _file(self, given: Input) -> None:
         files = self.sections["files"].setdefault(given.door.name, {})

@@ -17,6 +17,8 @@ from ..script.variables import variable_key
 _LOGIN_NAME = r"login|user(?:[-_. ]?(?:name|id))?|(?:client|consumer|token|app)[-_. ]?(?:id|key)"
 # The end of a name says what it holds: `token_url` is no secret.
 _PRIVATE_NAME = re.compile(rf"(?:{SECRET_NAME}|{_LOGIN_NAME})[\W\d_]*$", re.IGNORECASE)
+# These may be harmless, but a variable loses little by getting a sample value.
+_MAYBE_PRIVATE_NAME = re.compile(r"(?:key|auth|pass|pw|signature|account)[\W\d_]*$", re.IGNORECASE)
 _ADDRESS = re.compile(
     r"(?<![\w.+-])[\w.+-]++(?:@|%40)(?!example\.com\b)[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b|(?<=://)[^/@\s]+(?=@)",
     re.IGNORECASE,
@@ -57,8 +59,8 @@ class Privacy:
 
     def is_private(self, name: str, value: object) -> bool:
         """Whether a project variable's stored value must be replaced."""
-        is_named = variable_key(name) in self._hidden or bool(_PRIVATE_NAME.search(name))
-        return value != "" and (is_named or has_address(str(value)))
+        is_named = any(pattern.search(name) for pattern in (_PRIVATE_NAME, _MAYBE_PRIVATE_NAME))
+        return value != "" and (is_named or variable_key(name) in self._hidden or has_address(str(value)))
 
     def allows(self, value: object) -> bool:
         return not isinstance(value, str) or self.hide(value) == value

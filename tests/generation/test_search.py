@@ -1,5 +1,7 @@
 """The cases that are found, and the edits that they notice."""
 
+import re
+
 import pytest
 
 
@@ -48,6 +50,14 @@ def test_a_function_that_leaves_ordinary_data_alone_gets_some_that_it_changes(ex
         export.files = {name: text.replace(old, new) for name, text in stored.items()}
         export.pack()
         assert not suite.passes()
+
+
+def test_the_cache_is_tried_with_and_without_an_entry(export, generate):
+    export.running(
+        "Since", 'WriteToOperationLog("Since " + ReadCache("last") + If(IsNull(ReadCache("last")), "ever"))'
+    )
+
+    assert {re.sub(r"\d+", "", line) for line in generate().logs} == {"Since Last ", "Since ever"}
 
 
 def test_a_value_is_traced_back_through_another_operation(export, generate, rows):
