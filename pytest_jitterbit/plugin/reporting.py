@@ -26,6 +26,7 @@ class Gatherer:
         self.coverage = Collector()
         self.journal = Journal() if config.getoption("jitterbit_report") else None
         self.lost_a_worker = False
+        self.heard_from: set[str] = set()
         # One test may be the only one to reveal that some text in a script is secret.
         self.secrets = Secrets()
         self._watch = config.stash[WATCH]
@@ -60,9 +61,9 @@ class Gatherer:
         harmony, self._harmony = self._harmony, None
         hazards, self._hazards = list(self._hazards.values()), {}
         secrets = self._watch.secrets
-        self.secrets.update(secrets)
         if self.journal and (harmony or hazards):
             self.journal.add_test(nodeid, harmony, hazards, secrets)
+        self.secrets.update(secrets)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if (output := getattr(session.config, "workeroutput", None)) is not None:
@@ -74,6 +75,7 @@ class Gatherer:
         if not (sent := getattr(node, "workeroutput", {}).get(_FROM_WORKER)):
             self.lost_a_worker = True
             return
+        self.heard_from.add(node.gateway.id)
         parts, journal, secrets = pickle.loads(sent)
         self.secrets.update(secrets)
         self.coverage.merge(parts)

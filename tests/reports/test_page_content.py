@@ -21,6 +21,14 @@ def texts(elements):
     return [" ".join(element.text_content().split()) for element in elements]
 
 
+def verdict_of(page):
+    return texts(page.xpath("//*[@id='verdict']//*[self::h1 or self::p or self::li]"))
+
+
+def data_of(element):
+    return [(label.text, label.getnext().text_content()) for label in element.iter("dt")]
+
+
 def test_the_timeline_shows_calls_files_logs_and_hazards(page_of):
     page = page_of("""
         def test_it(jitterbit):
@@ -37,17 +45,17 @@ def test_the_timeline_shows_calls_files_logs_and_hazards(page_of):
 
     events = page.find_class("event")
 
-    assert texts(page.find_class("lanes")[0]) == ["Simulated time", "agent-1", "agent-2"]
+    assert texts(page.find_class("lanes")[0]) == ["agent-1", "agent-2"]
     expected = [
-        "Receive Success on agent-1 took 2 s",
-        "Check Success with Info on agent-1 called by Receive, took 2 sfine",
+        "Receive Success on agent-1, took 2 s",
+        "Check Success with Info on agent-1, called by Receive, took 2 sfine",
         "carried $payload 3 bytes in Receive",
         "wrote a.csv by Receive",
-        "Tell Error on agent-1 on success of ReceiveFatal Error no",
+        "Tell Error on agent-1, on success of ReceiveFatal Error no",
         "email Alert on fail of Tell",
-        "Load Success with Info on agent-2 queued by Receive",
+        "Load Success with Info on agent-2, queued by Receive",
         "agent-affinity 'Receive' wrote 'a.csv' on agent-1.",
-        "missed a.csv by Load, written by Receive on agent-1",
+        "missed a.csv by Load on agent-2, written by Receive on agent-1",
     ]
     assert [text[: len(start)] for text, start in zip(texts(events), expected, strict=True)] == expected
     assert texts(page.find_class("arrow")) == ["asynchronous call", "file not found"]
@@ -74,13 +82,19 @@ def test_failures_come_first_whatever_the_phase(page_of, pytester):
         "--continue-on-collection-errors",
     )
 
-    assert texts(page.xpath("//*[@id='tests']//summary")) == [
-        "failed test_unreadable.py",
-        "failed test_inner.py::test_teardown",
+    assert texts(page.xpath("//*[@id='tests']//*[@class='title']")) == [
+        "error test_unreadable.py",
+        "error passed test_inner.py::test_teardown",
         "failed test_inner.py::test_fails",
         "passed test_inner.py::test_hazard cache-expiry",
         "passed test_inner.py::test_passes",
+        "passed test_inner.py::test_is_unrelated",
         "skipped test_inner.py::test_skips",
+    ]
+    assert texts(page.find_class("headline")) == [
+        "ModuleNotFoundError: No module named 'not_there'",
+        "OSError: left a mess",
+        "AssertionError: assert 2 == 3",
     ]
     failure = texts(page.find_class("failure"))[-1]
     assert "assert 2 == 3" in failure
@@ -111,9 +125,193 @@ def test_a_long_run_is_cut_but_keeps_its_trouble(page_of):
             jitterbit.run(jitterbit.project.operation("Loop", loop))
     """)
 
-    assert texts(page.find_class("gap")) == ["161 more events", "159 more events"]
+    assert texts(page.find_class("gap")) == ["171 more events", "169 more events"]
     (failed,) = page.xpath("//*[@class='event run bad']")
-    assert "more characters" in failed.text_content()
+    assert "characters in all" in failed.text_content()
+
+
+@pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["alone", "xdist"])
+def test_the_counts_are_those_of_pytest(run_tests, pytester, workers):
+    pytester.makepyfile(test_absent="import pytest; pytest.importorskip('not_there')")
+    source = """
+        @pytest.fixture
+        def untidy():
+            yield
+            raise OSError
+
+        def test_passes(): pass
+        def test_fails_twice(untidy): assert False
+        def test_passes_then_fails(untidy): pass
+        def test_has_no_fixture(not_there): pass
+        @pytest.mark.xfail
+        def test_xfails(): assert False
+        @pytest.mark.xfail
+        def test_xpasses(): pass
+        @pytest.mark.xfail(strict=True)
+        def test_should_have_failed(): pass
+        @pytest.mark.flaky(reruns=2)
+        def test_is_rerun(): assert False
+    """
+
+    result = run_tests(source, "--jitterbit-report=report.html", *workers, subprocess=True)
+
+    page = html.fromstring((pytester.path / "report.html").read_text(encoding="utf-8"))
+    counts = verdict_of(page)[1]
+    assert counts == "3 failed, 3 errors, 2 passed, 1 skipped, 1 xfailed, 1 xpassed, 2 rerun"
+    assert pytest.RunResult.parse_summary_nouns([f"= {counts} in 0.10s ="]) == result.parseoutcomes()
+
+
+def test_a_failed_subtest_has_a_row_of_its_own(page_of):
+    page = page_of("""
+        def test_it(subtests):
+            for number in range(2):
+                with subtests.test(number=number):
+                    assert number
+    """)
+
+    assert verdict_of(page)[1] == "2 failed"
+    assert "test_inner.py::test_it (number=0)" in texts(page.find_class("name"))
+
+
+@pytest.mark.parametrize(
+    "options, expected",
+    [
+        ((), ["The run passed", "2 passed"]),
+        (("-p", "no:terminal"), ["The run passed", "2 passed"]),
+        (
+            ("-k", "nothing"),
+            ["The run failed", "no tests ran, 2 deselected", "No test was found or selected."],
+        ),
+        (
+            ("--jitterbit-mutate-fail-under=100",),
+            ["The run failed", "2 passed", "Mutation testing: The score is 0.0%"],
+        ),
+        (("--cov=.", "--cov-fail-under=100"), ["The run failed", "2 passed", "pytest ended with status 1."]),
+    ],
+)
+def test_the_verdict_is_the_exit_status(page_of, options, expected):
+    source = """
+        def unused():
+            return 1
+
+        def test_one(jitterbit): jitterbit.run(jitterbit.project.operation("Load", "$a = 1;"))
+        def test_two(): pass
+    """
+
+    verdict = verdict_of(page_of(source, *options, subprocess=True))
+
+    assert [text[: len(start)] for text, start in zip(verdict, expected, strict=True)] == expected
+
+
+def test_stopping_at_the_first_failure_leaves_tests_that_did_not_run(page_of):
+    page = page_of("def test_one(): assert False\ndef test_two(): pass", "-x")
+
+    assert verdict_of(page)[1:] == [
+        "1 failed, 1 not run",
+        "The run ended early: stopping after 1 failures",
+        "Missing: 1 of 2 tests didn't run to their end, so coverage may be too low.",
+    ]
+
+
+@pytest.mark.parametrize("workers", [(), ("-n", "1")], ids=["alone", "xdist"])
+def test_a_failed_case_shows_its_difference(page_of, pytester, workers):
+    case = "cases:\n  it counts:\n    run: Load\n    expect:\n      variables: {n: 2}\n"
+    pytester.makefile(".jitterbit.yaml", test_load=case)
+    pytester.makeconftest("""
+        import pytest
+        from pytest_jitterbit import Project
+
+        @pytest.fixture
+        def jitterbit_project():
+            project = Project()
+            project.operation("Load", "$n = 1;")
+            return project
+    """)
+
+    page = page_of("", *workers, subprocess=True)
+
+    assert texts(page.find_class("headline")) == ["variables > n: expected 2, got 1"]
+    assert texts(page.find_class("failure")) == [
+        "test_load.jitterbit.yaml:5: variables > n: expected 2, got 1"
+    ]
+    assert data_of(page.find_class("step")[0]) == [("Out", "1"), ("Set", "$n = 1")]
+
+
+def test_steps_show_their_data_queries_and_variables(page_of):
+    page = page_of("""
+        def test_it(jitterbit):
+            project = jitterbit.project
+            query = project.salesforce("CRM").query("SELECT Name FROM Account")
+            script = "<javascript>Jitterbit.SetVar('$total', 1 + 2);</javascript>"
+            project.operation("Load", query, project.temporary_storage().write("a.txt"), script)
+            jitterbit.salesforce().add("Account", [{"Name": "x" * 250}] * 10)
+            jitterbit.run("Load")
+    """)
+
+    source, target, script = (dict(data_of(step)) for step in page.find_class("step"))
+    assert source["Queries"] == "SELECT Name FROM Account"
+    assert source["Out"].startswith('[{"Name": "xxx')
+    assert source["Out"][1000:] == "… 2,640 characters in all"
+    assert target == {"In": "(the output of step 1)"}
+    assert script == {"Set": "$total = 3"}
+
+
+def test_a_test_with_much_data_keeps_that_of_its_failure(page_of):
+    page = page_of("""
+        def test_it(jitterbit):
+            steps = 'RPadChar("", "x", 5000);', '$n = $i; If($i == 90, RaiseError("no"));'
+            jitterbit.project.operation("Step", *steps)
+            loop = '$i = 0; While($i < 100, RunOperation("<TAG>operation:Step</TAG>"); $i++);'
+            jitterbit.run(jitterbit.project.operation("Loop", loop))
+    """)
+
+    (failed,) = page.xpath("//*[@class='event run bad']")
+    assert ("Set", "$n = 90") in data_of(failed)
+    assert "data left out" in page.find_class("step")[-1].text_content()
+    assert sum(len(each.text_content()) for each in page.xpath("//*[@class='step']//dd")) < 42_000
+
+
+def test_data_that_cannot_be_printed_does_not_stop_the_run(page_of):
+    page = page_of("""
+        def test_it(jitterbit):
+            doubling = "a = {1, 2}; i = 0; While(i < 40, a = {a, a}; i++); $big = a; 1"
+            jitterbit.run(jitterbit.project.operation("Grow", doubling))
+    """)
+
+    assert verdict_of(page) == ["The run passed", "1 passed"]
+    assert ("Set", "$big = (too large to show)") in data_of(page.find_class("step")[0])
+
+
+def test_secrets_in_data_are_masked_before_it_is_cut(page_of):
+    page = page_of("""
+        @pytest.mark.jitterbit(project=Project(variables={"pin": "s3cr3t-stored"}, hidden=["pin"]))
+        @pytest.mark.parametrize("data", range(3))
+        def test_it(jitterbit, data):
+            project = jitterbit.project
+            texts = [
+                "x" * 994 + "s3cr3t-stored",
+                '{"a": "' + "x" * 965 + '", "access_token": "s3cr3t-in-json"}',
+                "<Login><Password>s3cr3t-in-xml</Password></Login>",
+            ]
+            steps = '$token = $start + "3t-passing"; $copy = $token;', '$token = ""; $copy = "";'
+            project.operation("Load", project.variable_endpoint("text").read(), *steps)
+            jitterbit.run("Load", {"text": texts[data], "start": "s3cr"})
+    """)
+
+    assert verdict_of(page)[1] == "3 passed"
+    assert ("Set", "$token = ********\n$copy = ********") in data_of(page)
+    assert "s3cr" not in html.tostring(page, encoding="unicode")
+
+
+def test_tests_that_differ_only_in_a_secret_have_links_of_their_own(page_of):
+    page = page_of("""
+        @pytest.mark.parametrize("password", ["s3cr3t-one", "hunter-two"])
+        def test_it(jitterbit, password):
+            jitterbit.run(jitterbit.project.operation("Load", "1"), {"password": password})
+    """)
+
+    first, second = (each.get("id") for each in page.find_class("test"))
+    assert second == f"{first}-2"
 
 
 def test_the_graph_has_every_kind_of_link(page_of):
@@ -127,7 +325,7 @@ def test_the_graph_has_every_kind_of_link(page_of):
             jitterbit.run(project.operation("Root", *steps, on_fail="D"))
     """)
 
-    assert texts(page.xpath("//*[@class='item chain scroll']//li//li")) == [
+    assert texts(page.xpath("//*[@class='item chain']//li//li")) == [
         "Invoke A",
         "RunOperation, async, never taken B never ran",
         "On Fail, never taken D never ran",
@@ -194,7 +392,7 @@ def test_secrets_are_nowhere(page_of, workers):
     assert "s3cr3t" not in html.tostring(page, encoding="unicode")
     assert texts(page.iter("samp")) == ["********"]
     assert texts(page.find_class("subject")) == ["********.txt"]
-    assert texts(page.find_class("figures")[0])[:2] == ["1 failed", "1 passed"]
+    assert verdict_of(page) == ["The run failed", "1 failed, 1 passed"]
 
 
 @pytest.mark.parametrize(

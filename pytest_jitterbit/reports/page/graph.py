@@ -28,6 +28,7 @@ class Edge(NamedTuple):
     link: str
     target: str
     kind: str
+    folder: str = ""
 
 
 def edges_written(project: BaseProject) -> dict[Edge, str]:
@@ -61,7 +62,7 @@ def edges_taken(trace: Trace) -> Iterator[Edge]:
 
 
 def _edge(project: BaseProject, source: Operation, link: str, target: Component) -> Edge:
-    return Edge(project.name, source.full_name, link, target.full_name, target.kind)
+    return Edge(project.name, source.full_name, link, target.full_name, target.kind, target.folder)
 
 
 @dataclass
@@ -74,6 +75,11 @@ class Box:
     taken: bool = False
     elsewhere: bool = False
     children: list["Box"] = field(default_factory=list)
+
+    def walk(self) -> Iterator["Box"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
 
 
 def trees(operations: Iterable[str], written: Mapping[Edge, str], taken: set[Edge]) -> list[Box]:

@@ -1,12 +1,15 @@
 """One mask for all the views of the page."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 
-from ...masking import Secrets
+from ...masking import SECRET_NAME, Secrets
 from ..coverage.parts import lines_of
-from .literals import SecretLiterals
+from .literals import SecretLiterals, hide_inside
 
 _LONGEST_LINE = 1000
+# How far past a cut a secret that starts before it is looked for.
+_MARGIN = 4000
 
 
 class Mask:
@@ -15,7 +18,8 @@ class Mask:
     def __init__(
         self, values: Iterable[str], hidden_names: Iterable[str], scripts: Iterable[str] = ()
     ) -> None:
-        self._literals = SecretLiterals(hidden_names)
+        self._hidden = sorted(hidden_names)
+        self._literals = SecretLiterals(self._hidden)
         self._secrets = Secrets(values)
         for script in scripts:
             for value in self._literals.values(script):
@@ -31,3 +35,21 @@ class Mask:
 
     def text(self, text: str) -> str:
         return self._secrets.hide(text)
+
+    def name(self, name: str) -> str:
+        """Only whole secrets, or "test_password_expires" would be masked for "password1"."""
+        return self._secrets.hide_values(name)
+
+    def data(self, text: str) -> str:
+        """Also what stands under a secret's name in JSON, XML or a URL."""
+        return self(hide_inside(text, SECRET_NAME))
+
+    def is_secret(self, variable: str) -> bool:
+        return variable in self._hidden or re.search(f"(?:{SECRET_NAME})$", variable) is not None
+
+
+def shortened(text: str, most: int, hide: Callable[[str], str]) -> str:
+    """Masked before it is cut, or the start of a secret could be left."""
+    masked = hide(text[: most + _MARGIN])
+    is_cut = max(len(masked), len(text) - _MARGIN) > most
+    return f"{masked[:most]}… {len(text):,} characters in all" if is_cut else masked

@@ -1,49 +1,65 @@
 """Fills in the page's templates."""
 
+import re
 from base64 import b64encode
 from collections import Counter, defaultdict
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...masking import Secrets
-from ..coverage.parts import OperationPart, Point, ScriptPart
+from ...trace.hazards import HAZARD_KINDS
+from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary
-from ..printable import printable
+from ..printable import one_line, printable
 from .edits import Mutation
 from .graph import Box, trees
-from .journal import Journal, Outcomes
-from .masking import Mask
+from .journal import Journal
+from .links import Anchors
+from .listing import listing
+from .masking import Mask, shortened
+from .outcomes import CATEGORIES, Ending, Failure, Outcome
 from .timeline import Timeline
 
-_LONGEST_FAILURE = 20_000
+_LONGEST_HEADLINE = 240
+_LONGEST_ERROR = 10_000
+_LONGEST_TRACEBACK = 20_000
+_MOST_SHARED_ERRORS = 3
 
 
 class _Test(NamedTuple):
+    """`headline` is its first error, or the reason to skip it or to expect a failure."""
+
+    nodeid: str
+    file: str
     name: str
-    outcome: str
-    failure: str
-    timeline: Timeline | None
+    categories: list[str]
+    headline: str
+    failures: list[Failure]
+    is_lost: bool
+    timeline: Timeline
 
     @property
-    def hazards(self) -> list[str]:
-        return self.timeline.hazards if self.timeline else []
+    def badges(self) -> list[str]:
+        return [*self.categories, *self.timeline.hazards]
 
 
 class _Chains(NamedTuple):
     """`operations` has each operation's versions, by name."""
 
     trees: list[Box]
-    operations: dict[str, list[OperationPart]]
+    operations: dict[str, list[Entry]]
+    # The roots of the trees with an operation that isn't covered, or an arrow that was never taken.
+    incomplete: set[str]
 
 
 def render_page(
     title: str,
-    outcomes: Outcomes,
+    ending: Ending,
     journal: Journal,
     coverage: Summary,
     secrets: Secrets,
@@ -56,76 +72,107 @@ def render_page(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    parts = (
-        part for entries in coverage.projects.values() for each in entries for part in each.parts.values()
-    )
-    mask = Mask(
-        secrets, journal.hidden_names, {part.source for part in parts if isinstance(part, ScriptPart)}
-    )
-    environment.filters["mask"] = mask.text
-    tests = _tests(outcomes, journal, mask)
+    parts = (part for entry in coverage.entries for part in entry.parts.values())
+    scripts = {part.source for part in parts if isinstance(part, ScriptPart)}
+    mask = Mask(secrets, journal.hidden_names, scripts)
+    environment.filters |= {"mask": cache(mask.text), "number": "{:,}".format}
+    # An operation's name, as the filter takes it between quotes.
+    environment.filters["quotable"] = cache(lambda name: one_line(mask.text(name)).replace('"', "'"))
+    tests = [_test(nodeid, outcome, journal, mask) for nodeid, outcome in ending.outcomes.items()]
+    tests.sort(key=_order)
     script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
+    environment.globals |= {"anchor": Anchors(mask), "listing": partial(listing, mask=mask)}
+    uses, used_by = _uses(journal, coverage)
     page = environment.get_template("page.html").render(
         title=title,
+        ending=ending,
         tests=tests,
-        counts=Counter(test.outcome for test in tests),
+        categories=CATEGORIES,
+        hazard_kinds=HAZARD_KINDS,
+        hazards=Counter(kind for test in tests for kind in test.timeline.hazards),
+        runs=Counter(name for test in tests for name in test.timeline.operations),
+        errors=_errors(tests),
         coverage=coverage,
+        uses=uses,
+        used_by=used_by,
         mutation=mutation,
         chains={name: _chains(name, entries, journal) for name, entries in coverage.projects.items()},
-        listing=partial(listing, mask=mask),
-        anchor=_anchor,
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
     return printable(page)
 
 
-def _tests(outcomes: Outcomes, journal: Journal, mask: Mask) -> list[_Test]:
-    """Failures first, then tests with hazards. A test that has nothing to show is left out."""
-    tests = []
-    for name, outcome in outcomes.by_test.items():
-        if outcome == "failed" or name in journal.timelines:
-            failure = mask("\n\n".join(outcomes.failures.get(name, ())))
-            if len(failure) > _LONGEST_FAILURE:
-                failure = "…" + failure[-_LONGEST_FAILURE:]
-            function, bracket, parameters = name.partition("[")
-            shown = function + bracket + mask(parameters)
-            tests.append(_Test(shown, outcome, failure, journal.timelines.get(name)))
-    return sorted(tests, key=lambda test: (test.outcome != "failed", not test.hazards))
+def _test(nodeid: str, outcome: Outcome, journal: Journal, mask: Mask) -> _Test:
+    file, colons, rest = nodeid.partition("::")
+    name, bracket, parameters = (rest or file).partition("[")
+    failures = [_masked(failure, mask) for failure in outcome.failures]
+    headline = failures[0].headline if failures else " ".join(mask(outcome.reason).split())
+    return _Test(
+        nodeid,
+        file + colons if rest else "",
+        # A case's name is free text, and a function's is not.
+        (name if re.fullmatch(r"[\w:]+", name) else mask.name(name)) + bracket + mask(parameters),
+        sorted(set(outcome.categories), key=CATEGORIES.index),
+        headline[:_LONGEST_HEADLINE] + "…" * (len(headline) > _LONGEST_HEADLINE),
+        failures,
+        outcome.is_lost,
+        journal.timelines.get(nodeid) or Timeline([], [], [], []),
+    )
+
+
+def _masked(failure: Failure, mask: Mask) -> Failure:
+    """A traceback ends with what matters most."""
+    traceback = mask(failure.traceback)
+    return failure._replace(
+        error=shortened(failure.error, _LONGEST_ERROR, mask),
+        statement=mask(failure.statement),
+        sections=tuple((title, shortened(text, _LONGEST_ERROR, mask)) for title, text in failure.sections),
+        traceback="…" * (len(traceback) > _LONGEST_TRACEBACK) + traceback[-_LONGEST_TRACEBACK:],
+    )
+
+
+def _order(test: _Test) -> tuple[bool, bool, str]:
+    """Failures first, then tests with hazards. xdist's workers report in any order, so it goes on by file."""
+    return not test.failures, not (test.failures or test.timeline.hazards), test.file
+
+
+def _errors(tests: list[_Test]) -> list[tuple[_Test, int]]:
+    """The commonest errors that kept tests from starting, each as its first test and how many it kept."""
+    alike: defaultdict[str, list[_Test]] = defaultdict(list)
+    for test in tests:
+        if test.failures and test.failures[0].phase in ("collection", "setup"):
+            alike[test.headline].append(test)
+    commonest = sorted(alike.values(), key=len, reverse=True)[:_MOST_SHARED_ERRORS]
+    return [(each[0], len(each)) for each in commonest]
+
+
+def _uses(journal: Journal, coverage: Summary) -> tuple[dict[Entry, list[Entry]], dict[Entry, list[Entry]]]:
+    """Each operation's scripts and transformations, and the other way round."""
+    uses: defaultdict[Entry, list[Entry]] = defaultdict(list)
+    used_by: defaultdict[Entry, list[Entry]] = defaultdict(list)
+    for operation, keys in sorted(journal.uses.items()):
+        for entry in dict.fromkeys(coverage.entry_of[key] for key in keys if key in coverage.entry_of):
+            uses[coverage.entry_of[operation]].append(entry)
+            used_by[entry].append(coverage.entry_of[operation])
+    return uses, used_by
 
 
 def _chains(project: str, entries: list[Entry], journal: Journal) -> _Chains:
     operations = defaultdict(list)
     for entry in entries:
-        if isinstance(part := entry.parts.get(""), OperationPart):
-            operations[entry.name].append(part)
+        if isinstance(entry.parts.get(""), OperationPart):
+            operations[entry.name].append(entry)
     written = {edge: label for edge, label in journal.written.items() if edge.project == project}
     taken = {edge for edge in journal.taken if edge.project == project}
-    return _Chains(trees(operations, written, taken), dict(operations))
-
-
-def _anchor(*names: str) -> str:
-    """A link keeps working from one run's page to the next."""
-    return "at-" + sha256(ascii(names).encode()).hexdigest()[:12]
-
-
-class Line(NamedTuple):
-    number: int
-    text: str
-    state: Literal["", "ran", "partly", "missed"]
-    missed_branches: list[str]
-
-
-def listing(part: ScriptPart, mask: Mask) -> list[Line]:
-    points: defaultdict[int, dict[Point, bool]] = defaultdict(dict)
-    for point, ran in part.points.items():
-        points[point.line][point] = ran
-    texts = mask.lines(part.source)
-    return [_line(number, text, points[number]) for number, text in enumerate(texts, 1)]
-
-
-def _line(number: int, text: str, points: dict[Point, bool]) -> Line:
-    if not any(points.values()):
-        return Line(number, text, "missed" if points else "", [])
-    missed = [point.label for point, ran in points.items() if not ran]
-    return Line(number, text, "partly" if missed else "ran", missed)
+    roots = trees(operations, written, taken)
+    missed = {
+        name for name, versions in operations.items() if any(each.state != "covered" for each in versions)
+    }
+    incomplete = {
+        root.name
+        for root in roots
+        for box in root.walk()
+        if box.name in missed or (box.edge and not box.taken)
+    }
+    return _Chains(roots, dict(operations), incomplete)

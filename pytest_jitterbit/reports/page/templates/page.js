@@ -1,34 +1,136 @@
-// The page can be read without this. It adds the filter, and opens what a link points at.
-const filter = document.getElementById("filter");
-const items = [...document.querySelectorAll(".item")].map((element) => {
+// The page can be read without this, one view after the other. With it, the address says what is shown:
+// "#place?filter=words&open=id,id", where the place is a view or something in one.
+const byId = (id) => document.getElementById(id);
+const filter = byId("filter");
+const views = [...document.querySelectorAll("main > section")].map((section) => ({
+  section,
+  tab: document.querySelector(`nav [href="#${section.id}"]`),
+  groups: section.dataset.badges.split("|").map((group) => group.split(" ")),
+  items: [...section.querySelectorAll(".item")].map(describe),
+}));
+let view = views[0];
+let place = "";
+
+function describe(element) {
   const heading = element.querySelector("summary") ?? element;
-  return { element, words: `${heading.textContent} ${element.dataset.words ?? ""}`.toLowerCase() };
-});
+  const texts = [...heading.querySelectorAll(".name, .headline, .folder")].map((each) => each.textContent);
+  const ran = (element.dataset.ran ?? "").toLowerCase().split("\n");
+  return { element, ran, badges: element.dataset.badges.split(" "), text: [...texts, ...ran].join("\n").toLowerCase() };
+}
+
+// Filtering
+
+const words = () => filter.value.match(/(?:ran:)?"[^"]*"?|\S+/gi) ?? [];
+const groupOf = (word) => view.groups.find((group) => group.includes(word.toLowerCase()));
+
+// A badge's word is exact. Any other word, or one in quotes, is looked for in names and errors.
+function testFor(word) {
+  const text = word.toLowerCase().replace(/^ran:/, "").replaceAll('"', "");
+  if (groupOf(word)) return (item) => item.badges.includes(text);
+  return /^ran:./i.test(word) ? (item) => item.ran.includes(text) : (item) => item.text.includes(text);
+}
 
 function applyFilter() {
-  const wanted = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
-  for (const { element, words } of items) {
-    element.hidden = !wanted.every((word) => words.includes(word));
+  const tests = words().map(testFor);
+  const chosen = words().map((word) => word.toLowerCase());
+  let count = 0;
+  for (const item of view.items) {
+    const matches = tests.every((test) => test(item));
+    if (item.element.hidden === matches) item.element.hidden = !matches;
+    count += matches;
   }
-  const view = [...document.querySelectorAll("main > section")].find((section) => section.offsetParent);
-  const count = (selector) => view.querySelectorAll(selector).length;
-  document.getElementById("matches").textContent = wanted.length
-    ? `${count(".item:not([hidden])")} of ${count(".item")} match the filter.`
-    : "";
+  for (const group of view.section.querySelectorAll(".group")) {
+    group.hidden = !group.querySelector(".item:not([hidden])");
+  }
+  for (const choice of view.section.querySelectorAll(".choices button")) {
+    choice.setAttribute("aria-pressed", chosen.includes(choice.value));
+  }
+  view.section.classList.toggle("only-missed", view.section.id === "coverage" && chosen.includes("missed"));
+  byId("matches").value = `${count.toLocaleString("en")} of ${view.items.length.toLocaleString("en")}`;
+  byId("nothing").hidden = count > 0 || !tests.length;
 }
 
-function followLink() {
-  const target = document.getElementById(location.hash.slice(1));
-  if (target?.closest(".item[hidden]")) filter.value = "";
-  if (target?.matches("details")) target.open = true;
+function toggleBadge(badge) {
+  const isOn = words().some((word) => word.toLowerCase() === badge);
+  const others = words().filter((word) => (isOn ? word.toLowerCase() !== badge : groupOf(word) !== groupOf(badge)));
+  filter.value = (isOn ? others : [...others, badge]).join(" ");
+}
+
+// The address
+
+function address() {
+  const shown = view.items.map((item) => item.element).filter((element) => !element.hidden);
+  const open = shown.filter((element) => element.open).map((element) => element.id);
+  const target = byId(place);
+  if (!target || target.open === false || target.closest(".item[hidden]")) place = open.at(-1) ?? view.section.id;
+  const others = open.filter((id) => id !== place);
+  const query = [filter.value && `filter=${encodeURIComponent(filter.value)}`, others.length && `open=${others}`];
+  return `#${place}${query.some(Boolean) ? "?" : ""}${query.filter(Boolean).join("&")}`;
+}
+
+// A row and its height on the screen, since rows out of sight have no exact size to scroll by.
+function position() {
+  const index = view.items.findIndex(({ element }) => element.getBoundingClientRect().bottom > 0);
+  return { index, top: view.items[index]?.element.getBoundingClientRect().top, isAtTop: scrollY === 0 };
+}
+
+function remember() {
+  view.tab.href = address();
+  history.replaceState(position(), "", view.tab.href);
+}
+
+function follow() {
+  const [, id, query] = location.hash.match(/^#?([^?]*)\??(.*)/);
+  const given = new URLSearchParams(query);
+  const target = byId(id);
+  view = views.find(({ section }) => section.contains(target)) ?? views[0];
+  place = view.section.contains(target) ? id : "";
+  for (const each of views) {
+    each.section.hidden = each !== view;
+    each.tab.setAttribute("aria-current", each === view);
+  }
+  const open = [id, ...(given.get("open") ?? "").split(",")];
+  for (const { element } of id ? view.items : []) element.toggleAttribute("open", open.includes(element.id));
+  filter.value = given.get("filter") ?? "";
   applyFilter();
-  if (target?.matches("section")) scrollTo(0, 0);
-  else target?.scrollIntoView();
+  if (id && !place) byId("matches").value = "That link leads to nothing in this run.";
+  view.tab.href = address();
+  scrollBack(place && target !== view.section ? target : null);
 }
 
-filter.hidden = false;
-filter.addEventListener("input", applyFilter);
-addEventListener("hashchange", followLink);
+function scrollBack(target) {
+  const { index, top, isAtTop } = history.state ?? {};
+  const row = view.items[index]?.element;
+  if (row && !isAtTop) scrollBy(0, row.getBoundingClientRect().top - top);
+  else if (target && !history.state) target.scrollIntoView();
+  else scrollTo(0, 0);
+  (target?.querySelector("summary") ?? target)?.focus({ preventScroll: true });
+}
+
+// Events
+
+addEventListener("click", (event) => {
+  const target = event.target.closest("button, a, .item > summary");
+  if (!target || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (target.matches("summary")) {
+    place = target.parentElement.id;
+    target.parentElement.toggleAttribute("open");
+    return remember();
+  }
+  remember();
+  history.pushState(null, "", target.href);
+  if (target.href) return follow();
+  toggleBadge(target.value);
+  refilter();
+});
+
+function refilter() {
+  applyFilter();
+  scrollTo(0, Math.min(scrollY, document.querySelector("header").offsetHeight));
+  remember();
+}
+
 addEventListener("keydown", (event) => {
   if (event.key === "/" && event.target !== filter) {
     event.preventDefault();
@@ -36,4 +138,9 @@ addEventListener("keydown", (event) => {
     filter.focus();
   }
 });
-followLink();
+filter.addEventListener("input", refilter);
+addEventListener("popstate", follow);
+addEventListener("scrollend", () => history.replaceState(position(), ""));
+history.scrollRestoration = "manual";
+filter.parentElement.hidden = false;
+follow();
