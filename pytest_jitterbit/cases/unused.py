@@ -44,6 +44,7 @@ class Unused(CaseError):
     def __init__(self, message: str, entry: Entry) -> None:
         super().__init__(message, entry.line)
         self.keys = entry.keys
+        self.is_shared = entry.is_shared
 
 
 class Offers:
@@ -97,10 +98,12 @@ class Offers:
             self._mocked_everywhere.append((name, given.get("kind", "")))
         if not entry.is_shared:
             self._checks.append((entry, lambda _: None if mock.called else self._mock_problem(name, given)))
-            for each in given.get("answers", ()):
+            for number, each in enumerate(given.get("answers", ())):
                 if "when" in each:
                     check = partial(_answer_problem, each["when"], mock.side_effect)
-                    self._checks.append((entry._replace(line=each.line), check))
+                    self._checks.append(
+                        (entry._replace(keys=(*entry.keys, "answers", number), line=each.line), check)
+                    )
 
     @cached_property
     def _operations(self) -> list[Operation]:
@@ -181,6 +184,8 @@ class Offers:
         adapters = _ADAPTERS.get(place, REMOTE_ADAPTERS)
         folders = []
         for each in self._within_reach(entry):
+            if isinstance(each, Script) and _names_its_own_files(each):
+                return None
             if isinstance(each, FileActivity) and each.endpoint.adapter in adapters:
                 folders.append(folder := clean_path(each.path) if isinstance(each.path, str) else "")
                 if _may_be_equal(f"{folder}/*" if folder else "*", clean_path(path)):
@@ -255,6 +260,12 @@ def _gets_by_computed_name(script: Script) -> bool:
         and not isinstance(call.arguments[0], nodes.String)
         for call in usage_of(script.source).calls
     )
+
+
+def _names_its_own_files(script: Script) -> bool:
+    """As `FileList(source, path)` does, in place of the source's folder."""
+    readers = ("filelist", "dirlist", "readfile", "base64encodefile")
+    return any(call.name.lower() in readers and call.arguments[1:] for call in usage_of(script.source).calls)
 
 
 def _reads_the_same(source: Activity, other: Component) -> bool:

@@ -3,7 +3,10 @@
 import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import getitem
 from os.path import relpath
 from pathlib import Path
 from textwrap import fill
@@ -115,20 +118,13 @@ class _CaseFile:
         """The first case's `given` is the file's."""
         if self._first is None:
             self._first = trial.givens
-            self._shared |= trial.givens.beyond()
+            self._shared |= deepcopy(trial.givens.beyond())
             self._recorder = Recorder(self._project, self._shared)
             self._comment((), _HEAD.format(name=trial.scenario.entry.name))
             self._explain(trial, ("given",))
-        given = trial.givens.beyond(self._first)
+        given = deepcopy(trial.givens.beyond(self._first))
         case = {"given": given, "run": trial.givens.run}
         done = self._record(case)
-        while unused := done.unused:
-            for keys in sorted({each.keys[:2] for each in unused}, reverse=True):
-                section, entry = keys
-                holder = given if _has(given, keys) else self._shared
-                del holder[str(section)][entry]
-            self._recorder = Recorder(self._project, self._shared)
-            done = self._record(case)
         by_subject = {subject: self._privacy.hide(each) for subject, each in trial.scenario.tries.items()}
         start, tries = by_subject.pop(ALONE, ""), list(dict.fromkeys(by_subject.values()))
         name = unique(_case_name(tries, start), self.cases, "{} ({})")
@@ -141,7 +137,19 @@ class _CaseFile:
         self._reach.add(trial.scenario, done)
 
     def _record(self, case: dict[str, Any]) -> Recording:
-        return self._recorder.record(case, Trace(follows_scripts=True))
+        """What nothing can use would fail the case, so it is taken out."""
+        done = self._recorder.record(case, Trace(follows_scripts=True))
+        # The last first, so that the places in a list stay right.
+        for unused in done.unused[::-1]:
+            if unused.is_shared and self.cases:
+                raise unused
+            *way, last = unused.keys
+            with suppress(KeyError):
+                del reduce(getitem, way, self._shared if unused.is_shared else case["given"])[last]
+        if not done.unused:
+            return done
+        self._recorder = Recorder(self._project, self._shared)
+        return self._record(case)
 
     def _explain(self, trial: Trial, given: Keys) -> None:
         """Comments on what a reader wouldn't know. Those for entries that aren't stated here go unused."""
@@ -167,11 +175,6 @@ class _CaseFile:
         shared = {section: entries for section, entries in self._shared.items() if entries}
         data = {"version": 1, "project": export.as_posix(), "given": shared, "cases": self.cases}
         write_cases(self.path, {key: value for key, value in data.items() if value}, self._comments)
-
-
-def _has(given: Given, keys: Keys) -> bool:
-    entries = given.get(str(keys[0]), ())
-    return keys[1] in (range(len(entries)) if isinstance(entries, list) else entries)
 
 
 def _case_name(tries: list[str], start: str) -> str:

@@ -83,6 +83,16 @@ def test_a_file_that_is_only_copied_gets_the_shape_that_a_later_operation_reads(
     assert len(suite.typical["files"]["Temporary Storage"]["Load.out"].splitlines()) == 3
 
 
+def test_a_file_is_put_in_the_folder_that_a_script_lists(export, generate):
+    inbox = export.source("Inbox", locator="in", file_name="*.csv")
+    export.running("List", f'WriteToOperationLog(FileList("s.{inbox}", "old", "*.txt")[0])')
+
+    suite = generate()
+
+    assert list(suite.given["files"]["Temporary Storage"]) == ["old/data.txt"]
+    assert suite.typical["operations"][0]["log"] == ["data.txt"]
+
+
 def test_validated_xml_gets_what_its_schema_requires(export, generate):
     export.schema(
         "order.xsd",
@@ -167,6 +177,7 @@ def test_a_database_answers_each_statement_and_its_tables_join(export, generate)
     assert [re.sub(r" ?\d+", "", ",".join(line)) for line in output(suite.typical)] == [
         "Buyer name,Code,Unit"
     ] * 3
+    assert output(suite.cases["Stock has nothing"]["expect"]) == []
     assert suite.cases["Stock fails"]["expect"]["status"] == "Error"
 
 
