@@ -42,7 +42,7 @@ def _forced_action(record: Record) -> str:
 
 def _columns(record: Record, keeps_nulls: bool) -> Record:
     if keeps_nulls or None not in record.values():
-        return record
+        return dict(record)
     return {name: value for name, value in record.items() if value is not None}
 
 
