@@ -85,6 +85,7 @@ class ScriptPart:
     source: str
     file: str
     is_mapping: bool
+    folder: str = ""
     probes: tuple[Probe, ...] | None = None
     reached: set[Probe] = field(default_factory=set)
     mocked: bool = False
@@ -134,13 +135,21 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
     """A component's own part, and those of the scripts that it holds."""
     if isinstance(component, Script):
         key = PartId(project.name, "script", component.full_name, "", _digest(component.id, component.source))
-        yield component, key, ScriptPart(component.source, component.file, is_mapping=False)
+        yield (
+            component,
+            key,
+            ScriptPart(component.source, component.file, is_mapping=False, folder=component.folder),
+        )
     elif isinstance(component, Transformation):
         for script in component.scripts:
             name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
             content = _digest(component.id, script.source)
             key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
-            yield script, key, ScriptPart(script.source, script.file, is_mapping=True)
+            yield (
+                script,
+                key,
+                ScriptPart(script.source, script.file, is_mapping=True, folder=component.folder),
+            )
     elif isinstance(component, Operation):
         actions = [f"{when} -> {action_name(action, project)}" for when, action in actions_of(component)]
         content = _digest(component.id, *actions, *map(_step_content, component.steps))

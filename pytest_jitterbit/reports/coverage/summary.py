@@ -54,6 +54,11 @@ class Entry:
         return tally(ran for part in self.parts.values() for ran in part.points.values())
 
     @property
+    def folder(self) -> str:
+        """It can't be told from the name, which may have a slash of its own."""
+        return next(iter(self.parts.values())).folder
+
+    @property
     def mocked(self) -> bool:
         """Whether a mock stood in for it in some test."""
         return any(part.mocked for part in self.parts.values())

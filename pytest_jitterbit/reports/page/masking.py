@@ -20,6 +20,8 @@ class Mask:
     ) -> None:
         self._hidden = sorted(hidden_names)
         self._literals = SecretLiterals(self._hidden)
+        # Most data has none of these, and the patterns that it is then spared take most of a timeline's time.
+        self._clue = re.compile("|".join([SECRET_NAME, *map(re.escape, self._hidden), "=|@|bearer|basic"]))
         self._secrets = Secrets(values)
         for script in scripts:
             for value in self._literals.values(script):
@@ -42,7 +44,7 @@ class Mask:
 
     def data(self, text: str) -> str:
         """Also what stands under a secret's name in JSON, XML or a URL."""
-        return self(hide_inside(text, SECRET_NAME))
+        return self(hide_inside(text, SECRET_NAME)) if self._clue.search(text.lower()) else self.text(text)
 
     def is_secret(self, variable: str) -> bool:
         return variable in self._hidden or re.search(f"(?:{SECRET_NAME})$", variable) is not None

@@ -89,7 +89,7 @@ function follow() {
     each.section.hidden = each !== view;
     each.tab.setAttribute("aria-current", each === view);
   }
-  const open = [id, ...(given.get("open") ?? "").split(",")];
+  const open = [id, ...(given.get("open")?.split(",") ?? [])];
   for (const { element } of id ? view.items : []) element.toggleAttribute("open", open.includes(element.id));
   filter.value = given.get("filter") ?? "";
   applyFilter();
