@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -34,13 +35,17 @@ def marked_settings(item: pytest.Item) -> dict[str, Any]:
     return {name: value for mark in farthest_first(item, "jitterbit") for name, value in mark.kwargs.items()}
 
 
+def export_path(path: str | PathLike[str], config: pytest.Config) -> Path:
+    """A relative one starts at the ini file, which `--rootdir` doesn't move."""
+    return (config.inipath.parent if config.inipath else config.rootpath) / path
+
+
 def resolve_project(project: Any, config: pytest.Config) -> Project:
-    """A path is relative to the ini file."""
     if not isinstance(project, str | PathLike):
         return project  # type: ignore[no-any-return]
     from ..project import load_project
 
-    return load_project((config.inipath.parent if config.inipath else config.rootpath) / project)
+    return load_project(export_path(project, config))
 
 
 class MainFixtures:

@@ -11,6 +11,7 @@ from ..errors import ExportError
 from ..generation.report import report
 from ..generation.suite import generate
 from ..project import load_project
+from .fixtures import export_path
 
 
 def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> pytest.ExitCode:
@@ -19,7 +20,7 @@ def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> 
             "--jitterbit-generate needs an export. Add --jitterbit-project=EXPORT, or set jitterbit_project "
             "in the ini file."
         )
-    export, folder = config.rootpath / settings.pop("project"), config.invocation_params.dir / given
+    export, folder = export_path(settings.pop("project"), config), config.invocation_params.dir / given
     try:
         project = load_project(export)
         if not project.operations:

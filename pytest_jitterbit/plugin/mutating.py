@@ -1,6 +1,5 @@
 """Watches the plain run, and then reruns its tests under one edit at a time."""
 
-import pickle
 import warnings
 from collections import Counter
 from collections.abc import Generator
@@ -19,6 +18,7 @@ from ..watching import watched_by
 from .internals import check_can_rerun, reset_test, snapshot_assertions, tear_down_for
 from .rerunning import first_failure, rerun
 from .stash import MUTATING, WATCH
+from .workers import hand_over, is_worker
 
 FROM_WORKER = "jitterbit_mutation"
 
@@ -85,8 +85,8 @@ class Mutator:
         return result
 
     def pytest_sessionfinish(self) -> None:
-        if (output := getattr(self._config, "workeroutput", None)) is not None and self.has_finished:
-            output[FROM_WORKER] = pickle.dumps(self.campaign.ledger)
+        if is_worker(self._config) and self.has_finished:
+            hand_over(self._config, FROM_WORKER, self.campaign.ledger)
 
 
 class _Rerunner:

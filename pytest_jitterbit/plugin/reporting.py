@@ -1,6 +1,5 @@
 """Gathers coverage and timelines as tests run, and brings them together from xdist's workers."""
 
-import pickle
 from collections.abc import Generator
 from typing import Any
 
@@ -14,6 +13,7 @@ from ..reports.page.journal import Journal
 from ..reports.secrets import add_project_secrets
 from ..trace.hazards import Hazard
 from .stash import FOLLOW_SCRIPTS, HARMONY, MUTATING, WATCH
+from .workers import hand_over, handed_over, is_worker
 
 _FROM_WORKER = "jitterbit_reports"
 
@@ -66,17 +66,16 @@ class Gatherer:
         self.secrets.update(secrets)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if (output := getattr(session.config, "workeroutput", None)) is not None:
-            # xdist carries only built-in values, and no text that UTF-8 can't hold.
-            output[_FROM_WORKER] = pickle.dumps((self.coverage.parts, self.journal, list(self.secrets)))
+        if is_worker(session.config):
+            hand_over(session.config, _FROM_WORKER, (self.coverage.parts, self.journal, list(self.secrets)))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        if not (sent := getattr(node, "workeroutput", {}).get(_FROM_WORKER)):
+        if (sent := handed_over(node, _FROM_WORKER)) is None:
             self.lost_a_worker = True
             return
         self.heard_from.add(node.gateway.id)
-        parts, journal, secrets = pickle.loads(sent)
+        parts, journal, secrets = sent
         self.secrets.update(secrets)
         self.coverage.merge(parts)
         if self.journal:

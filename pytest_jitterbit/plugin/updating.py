@@ -1,6 +1,5 @@
 """--jitterbit-update. Workers only gather, and one process rewrites each file once, at the end."""
 
-import pickle
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +8,7 @@ import pytest
 from ..cases.rewriting import Changes, update_file
 from ..errors import CaseError
 from .stash import fail_run
+from .workers import hand_over, handed_over, is_worker
 
 UPDATER: "pytest.StashKey[Updater]" = pytest.StashKey()
 _FROM_WORKER = "jitterbit_updates"
@@ -26,9 +26,8 @@ class Updater:
     """Keeps what a case offers only if the case then passes, teardown and all."""
 
     def __init__(self, config: pytest.Config) -> None:
-        for name in ("explore", "replay", "mutate", "mutate_fail_under"):
-            if config.getoption(f"jitterbit_{name}", None) not in (None, False):
-                option = f"--jitterbit-{name.replace('_', '-')}"
+        for option in ("--jitterbit-explore", "--jitterbit-replay"):
+            if config.getoption(option):
                 raise pytest.UsageError(
                     f"--jitterbit-update records one ordinary run, so leave out {option}."
                 )
@@ -49,14 +48,14 @@ class Updater:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        if sent := getattr(node, "workeroutput", {}).get(_FROM_WORKER):
-            self._updates |= pickle.loads(sent)
+        if (updates := handed_over(node, _FROM_WORKER)) is not None:
+            self._updates |= updates
         else:
             self._problems.append("A worker was lost, and the cases that it ran weren't updated.")
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
-        if (output := getattr(session.config, "workeroutput", None)) is not None:
-            output[_FROM_WORKER] = pickle.dumps(self._updates)
+        if is_worker(session.config):
+            hand_over(session.config, _FROM_WORKER, self._updates)
             return
         by_file: dict[tuple[Path, str], dict[str, Changes]] = {}
         for nodeid, (path, digest, changes) in sorted(self._updates.items()):

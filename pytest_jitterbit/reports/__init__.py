@@ -1,1 +1,1 @@
-"""Coverage, the run report and the check of an export, all made from the trace and the model."""
+"""Coverage, the run report and a project's description, all made from the trace and the model."""

@@ -113,3 +113,14 @@ def test_an_operation_that_cannot_be_handled_leaves_the_others_their_files(expor
 
     assert "test_fine.jitterbit.yaml" in suite.files
     assert "Cases are missing for these operations:\n  Endless: The cycle" in suite.report
+
+
+def test_the_export_is_found_from_the_ini_file_whatever_the_rootdir(pytester, export):
+    export.running("Load", "1")
+    ini = pytester.makeini(f"[pytest]\njitterbit_project = {export.pack().name}")
+
+    result = pytester.runpytest(
+        f"-c={ini}", f"--rootdir={pytester.mkdir('root')}", "--jitterbit-generate=cases"
+    )
+
+    result.stdout.fnmatch_lines(["*Wrote 1 case in 1 file.*"])

@@ -117,6 +117,7 @@ def test_the_gate(run_tests, source, required, passes, words):
         ("-ojitterbit_mutate_ignore=Sum", "starts with an edit's id"),
         ("--jitterbit-mutate-since=Missing.jpk", "Missing.jpk can't be read"),
         ("--snapshot-update", "Update what the tests expect first"),
+        ("--jitterbit-update", "Update what the tests expect first"),
     ],
 )
 def test_a_wrong_option_is_refused(run_tests, option, words):

@@ -174,8 +174,7 @@ def test_the_tree_of_a_long_run_is_short(run_tests):
 
 
 def test_options_that_would_do_harm_or_nothing(run_tests, pytester):
-    run_tests("", "--jitterbit-report", "test_inner.py").stderr.fnmatch_lines(
-        ["*would overwrite test_inner.py*"]
-    )
+    for name in ("test_inner.py", "test_orders.jitterbit.yaml", "Orders.JPK", "Orders.json"):
+        run_tests("", "--jitterbit-report", name).stderr.fnmatch_lines([f"*would overwrite {name}*"])
     pytester.makeini("[pytest]\njitterbit_strict = true")
     run_tests("").stderr.fnmatch_lines(["*no setting jitterbit_strict*"])

@@ -96,14 +96,6 @@ class Summary:
     def projects(self) -> dict[str, list[Entry]]:
         return {name: list(entries) for name, entries in groupby(self.entries, lambda entry: entry.project)}
 
-    def shortfall(self, required: float) -> str:
-        """Why the gate stays shut, if it does."""
-        if not self.total.total:
-            return "Nothing was measured: no test deployed an operation, a script or a mapping."
-        if self.total.is_below(required):
-            return f"Coverage is {self.total.percent} ({self.total}), below the required {required:.15g}%."
-        return ""
-
 
 def _numbered(names: list[str]) -> list[str]:
     """Different tests may give one name to different components."""
