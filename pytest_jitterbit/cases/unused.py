@@ -279,8 +279,8 @@ def _reads_the_same(source: Activity, other: Component) -> bool:
 def _url_of(request: HttpRequest) -> str:
     """Without its query or its password. A path that starts with a variable may be a whole URL."""
     url = request.url if isinstance(request.url, str) else "*"
-    if request.base_url and not (re.match("https?://", url, re.IGNORECASE) or PLACEHOLDER.match(url)):
-        url = f"{request.base_url.rstrip('/')}/{url.lstrip('/')}"
+    if not PLACEHOLDER.match(url):
+        url = request.whole_url(url)
     return re.sub(r"(?<=//)[^/]*@", "", PLACEHOLDER.sub("*", url).partition("?")[0])
 
 

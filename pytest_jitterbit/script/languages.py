@@ -1,8 +1,6 @@
 """The one place that tells Jitterbit Script from JavaScript. The rest sees a `Program` and a `Usage`."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
-from typing import NamedTuple
+from functools import lru_cache
 
 from ..errors import ScriptError
 from ..formats.script_tags import opening_tag
@@ -15,27 +13,8 @@ from .usage import Usage
 _MOST_KEPT = 32_768
 
 
-class Language(NamedTuple):
-    """`read` gives the nodes that `Usage` needs, and `build` the program. Both raise `ScriptError`."""
-
-    read: Callable[[Source], nodes.Node]
-    build: Callable[[Source, frozenset[str], frozenset[str], bool], Program]
-
-
-def _language_of(source: Source, in_mapping: bool = False, watched: bool = False) -> Language:
-    if opening_tag(source.text) != "javascript":
-        # A transformation has asked for its mappings' usage already. A watch needs nodes of its own.
-        parsed = usage_of(source.text).tree if in_mapping and not watched else None
-        return Language(parser.parse_source, partial(program.build, watched=watched, parsed=parsed))
-    if in_mapping:
-        raise source.error(
-            "The platform allows no JavaScript in a transformation. Put it in a script, and use RunScript.",
-            1,
-            1,
-        )
-    from . import javascript
-
-    return Language(javascript.read, javascript.build)
+def _is_javascript(source: Source) -> bool:
+    return opening_tag(source.text) == "javascript"
 
 
 @lru_cache(maxsize=_MOST_KEPT)
@@ -54,14 +33,33 @@ def compile_script(
     lower case, go to the host. Text without tags is Jitterbit Script.
     """
     text = Source(source, name)
-    language = _language_of(text, in_mapping=fields is not None, watched=watched)
-    return language.build(text, fields or frozenset(), mocked, traced)
+    if not _is_javascript(text):
+        # A transformation has asked for its mappings' usage already. A watch needs nodes of its own.
+        parsed = usage_of(text.text).tree if fields is not None and not watched else None
+        return program.build(text, fields or frozenset(), mocked, traced, watched, parsed)
+    if fields is not None:
+        raise text.error(
+            "The platform allows no JavaScript in a transformation. Put it in a script, and use RunScript.",
+            1,
+            1,
+        )
+    from . import javascript
+
+    return javascript.build(text, mocked, traced)
 
 
 @lru_cache(maxsize=_MOST_KEPT)
 def usage_of(source: str) -> Usage:
     text = Source(source, "script")
     try:
-        return Usage(_language_of(text).read(text))
+        return Usage(_tree_of(text))
     except ScriptError:
         return Usage(None)
+
+
+def _tree_of(source: Source) -> nodes.Node:
+    if not _is_javascript(source):
+        return parser.parse_source(source)
+    from . import javascript
+
+    return javascript.read(source)

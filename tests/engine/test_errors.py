@@ -95,6 +95,7 @@ def test_a_misspelt_operation_suggests_the_nearest(org, project, run_steps):
         ({"now": "today"}, "datetime or ISO text"),
         ({"timezone": "Mars/Base"}, "timezone is wrong"),
         ({"unique_keyword": "timestmp"}, "Did you mean 'timestamp'"),
+        ({"datastore_tier": "premum"}, "Did you mean 'premium'"),
         ({"project": 3}, "Expected a Project"),
     ],
 )

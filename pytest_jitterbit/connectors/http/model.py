@@ -1,6 +1,7 @@
 """HTTP activities: their settings, their builder, and the variables in which they report a response."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partialmethod
 
@@ -10,6 +11,7 @@ from ...model.components import Component, Encrypted
 from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
 from ..replies import NO_REPLY, Protocol, side_of
 
+FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PROTOCOLS = {
     side: Protocol(f"{side}.http.status_code", f"{side}.http.transfer_timeout", 200)
     for side in ("source", "target")
@@ -38,6 +40,13 @@ class HttpRequest(Activity):
     @property
     def parts(self) -> list[Component | None]:
         return [self.response_target]
+
+    def whole_url(self, url: str, fill: Callable[[str], str] = str) -> str:
+        """Given its `url` with the variables filled in. `fill` does that for the base, if it is needed."""
+        if not self.base_url or FULL_URL.match(url):
+            return url
+        base = fill(self.base_url)
+        return f"{base.rstrip('/')}/{url.lstrip('/')}" if self.url else base
 
 
 class HttpEndpoint(EndpointBuilder):

@@ -23,9 +23,8 @@ from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import side_of, time_allowed, timed_out
-from .model import HttpRequest, forget_response, protocol_of
+from .model import FULL_URL, HttpRequest, forget_response, protocol_of
 
-_FULL_URL = re.compile(r"https?://", re.IGNORECASE)
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _ENDLESS_REDIRECTS = 100
 # Its `send` is intercepted, so it never holds a connection.
@@ -77,10 +76,11 @@ def _address(host: Host, activity: HttpRequest, params: dict[str, str]) -> tuple
             f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
         )
     place = f"the URL of {activity.name!r}"
-    url = fill_setting(host, activity.url, place)
-    if activity.base_url and not _FULL_URL.match(url):
-        base = fill_setting(host, activity.base_url, place)
-        url = f"{base.rstrip('/')}/{url.lstrip('/')}" if activity.url else base
+
+    def fill(setting: str) -> str:
+        return fill_setting(host, setting, place)
+
+    url = activity.whole_url(fill(activity.url), fill)
     in_path = set()
 
     def parameter(match: re.Match[str]) -> str:
@@ -164,7 +164,7 @@ def _send(host: Host, activity: HttpRequest, prepared: requests.PreparedRequest)
 
 
 def _follow(prepared: requests.PreparedRequest, redirects: int) -> requests.Response:
-    if redirects == 0 and _FULL_URL.match(str(prepared.url)):
+    if redirects == 0 and FULL_URL.match(str(prepared.url)):
         # Only redirects need a session, which is slow to make.
         return _ADAPTER.send(prepared)
     with requests.Session() as session:

@@ -21,7 +21,7 @@ def read(source: Source) -> nodes.Block:
     return outline(parse_script(source))
 
 
-def build(source: Source, fields: frozenset[str], mocked: frozenset[str], traced: bool) -> Program:
+def build(source: Source, mocked: frozenset[str], traced: bool) -> Program:
     tree = parse_script(source)
     outlined = outline(tree)
     calls = [node for node in outlined.statements if isinstance(node, nodes.Call)]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
-from ...errors import DatastoreError, unknown
+from ...errors import DatastoreError
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
 
@@ -43,8 +43,6 @@ class Environment(Generic[_Storage]):
     storages: dict[str, _Storage] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if self.tier not in TIERS:
-            raise unknown("datastore tier", self.tier, TIERS)
         self.limits = TIERS[self.tier]
 
     def announce(self, name: str, mode: Mode, verb: str) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit.errors import DatastoreError, UnknownNameError
+from pytest_jitterbit.errors import DatastoreError
 from pytest_jitterbit.services.access import Gate
 from pytest_jitterbit.services.datastore import Datastore, Environment
 from pytest_jitterbit.services.datastore.environment import TIERS
@@ -146,11 +146,6 @@ def test_the_tiers(clock):
         "premium": (10, 100_000, 20, 25_000),
     }
     assert Environment(clock, Gate(), "Dev").tier == "beta"
-
-
-def test_an_unknown_tier(clock):
-    with pytest.raises(UnknownNameError, match="Did you mean 'premium'"):
-        Datastore(Environment(clock, Gate(), "Dev", "premum"))
 
 
 @pytest.mark.parametrize("tier", TIERS)
