@@ -1,8 +1,11 @@
 """Learns from a plain run which tests reach which edits, and then tries those edits on them."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from math import inf
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -25,6 +28,17 @@ _T = TypeVar("_T")
 # A test that has let this many edits of a component through in a row waits until the others have had a turn.
 _PATIENCE = 3
 _CACHED_CHARACTERS = 2_000_000
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Compiling makes many objects, which would set off search after search of all that is kept."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 @dataclass(eq=False)
@@ -101,8 +115,8 @@ class Campaign(Generic[_T]):
 
     def run(self) -> None:
         self.candidates.sort(key=lambda each: each.seconds)
-        for patience in (_PATIENCE, inf):
-            for candidate in self.candidates:
+        with _collecting_seldom():
+            for patience, candidate in product((_PATIENCE, inf), self.candidates):
                 if any(map(self._is_open, candidate.edits)):
                     self._take_turn(candidate, patience)
 

@@ -52,18 +52,23 @@ def pytest_in(folder, *options):
     done = subprocess.run(
         command, cwd=folder, env=environment, check=True, capture_output=True, encoding="utf-8"
     )
-    return json.loads(Path(folder, "result.json").read_text(encoding="utf-8")) | {"output": done.stdout}
+    return done.stdout
+
+
+def timed(folder, *options):
+    output = pytest_in(folder, *options)
+    return json.loads(Path(folder, "result.json").read_text(encoding="utf-8")) | {"output": output}
 
 
 def measure(export):
     with TemporaryDirectory() as folder:
         Path(folder, "conftest.py").write_text(CONFTEST, encoding="utf-8")
         pytest_in(folder, "--jitterbit-generate=cases", f"--jitterbit-project={export.absolute()}")
-        fresh = pytest_in(folder)["whole"]
+        fresh = timed(folder)["whole"]
         # A test's first run in a process also compiles its scripts, so the quickest of three counts.
         files = sorted(Path(folder).glob("cases/**/*.yaml"))
-        plain = pytest_in(folder, "--keep-duplicates", *files * 3)["runs"]
-        mutated = pytest_in(folder, "--jitterbit-mutate")
+        plain = timed(folder, "--keep-duplicates", *files * 3)["runs"]
+        mutated = timed(folder, "--jitterbit-mutate")
     seconds, edits, reruns = mutated["seconds"], mutated["edits"], mutated["reruns"]
     rerun_tests = sum(min(plain[name]) * count for name, count in reruns.items())
     print(f"{export.name}: {len(plain)} tests, {edits:,} edits tried in {sum(reruns.values()):,} reruns")
