@@ -64,12 +64,12 @@ class Inventory:
             return {}
         if owner != component.tag:
             return identified(drafts, "", owner, f"script {owner!r}")
-        name = component.full_name
+        kind, name = component.kind, component.full_name
         if isinstance(component, Activity):
+            kind = kind if component.role == "call" else component.role
             # An export's endpoint is often named after a login. A built activity is often just "Write".
-            shortest_name = self.project.components.shortest_name
-            name = shortest_name(component) if component.id else f"{component.endpoint.name}/{name}"
-        return identified(drafts, self.project.name, owner, f"{component.kind} {name!r}")
+            name = name if component.id else f"{component.endpoint.name}/{name}"
+        return identified(drafts, self.project.name, owner, f"{kind} {name!r}")
 
     def _drafts(self, component: Component) -> Iterator[Draft]:
         if isinstance(component, Script):
