@@ -1,15 +1,47 @@
 """Gathers all that a report of a project, or of what an organization ran, must mask."""
 
+import re
+from collections.abc import Iterator
+
+from ..analysis.variables import templates_of
+from ..connectors.http.model import HttpRequest
 from ..harmony import Harmony
-from ..masking import Secrets
+from ..masking import SECRET_NAME, Secrets
 from ..model.project import BaseProject
+from ..model.transformation import Transformation
+from ..script import nodes, usage_of
 from ..script.variables import variable_key
 from ..trace.secrets import add_variables
+from .page.literals import keys_in_path, secrets_inside
 
 
 def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:
     """Hidden variables, and the text in variables with a secret's name."""
     add_variables(secrets, project.variables, set(map(variable_key, project.hidden)))
+
+
+def add_written_secrets(secrets: Secrets, project: BaseProject, names: str = SECRET_NAME) -> None:
+    """What a mapping gives to a field whose name ends like `names`, and credentials inside stored settings.
+
+    This reads the whole project, so it is for the reports that show one, and not for every test.
+    """
+    texts = [value for value in project.variables.values() if isinstance(value, str)]
+    texts += [text for each in project.components for _, text in templates_of(each)]
+    found = [value for text in texts for value in secrets_inside(text)]
+    for each in project.components:
+        if isinstance(each, Transformation):
+            found += _mapped_texts(each, names)
+        elif isinstance(each, HttpRequest) and isinstance(each.url, str):
+            found += keys_in_path(each.whole_url(each.url))
+    for value in found:
+        secrets.add_credential(value)
+
+
+def _mapped_texts(transformation: Transformation, names: str) -> Iterator[str]:
+    field = re.compile(rf"(?:{names})[\W\d_]*$", re.IGNORECASE)
+    for path, script in transformation.mappings.items():
+        if field.search(path) and (tree := usage_of(script.source).tree):
+            yield from (node.value for node in tree.children() if isinstance(node, nodes.String))
 
 
 def add_run_secrets(secrets: Secrets, harmony: Harmony, start: int = 0) -> int:

@@ -128,11 +128,11 @@ def test_a_call_fails_only_if_its_reference_is_certainly_to_nothing(tmp_path, ca
 
 
 def test_an_unset_placeholder_names_the_nearest_variable_and_no_stored_text(export):
-    target = export.target("Count", file_name="private_[SuccessCount].txt")
-    export.operation("Load", export.script("Names", '$SuccessesCount = "n"'), target)
+    target = export.target("Count", file_name="private_[RowSeen].txt")
+    export.operation("Load", export.script("Names", '$RowsSeen = "n"'), target)
     assert export.findings() == [
-        "warn unset-placeholder: target 'Count': Nothing sets [SuccessCount], which is in the filename. "
-        "Did you mean [SuccessesCount]?"
+        "warn unset-placeholder: target 'Count': Nothing sets [RowSeen], which is in the filename. "
+        "Did you mean [RowsSeen]?"
     ]
 
 

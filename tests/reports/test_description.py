@@ -222,6 +222,7 @@ def test_a_connection_named_after_a_login_is_masked(export):
         '$url = "https://ann:%s@example.com/"',
         '$url = "https://example.com/?a=1&sig=%s&b=2"',
         '$body = "grant_type=a&client_secret=%s"',
+        '$url = "https://example.com/hooks/KqZwPxVbRtYmLnHd%s"',
         '$db = "Server=a;Pwd=%s;"',
         r'$body = "{\"password\": \"%s\"}"',
         """$body = '{"password": "%s"}'""",

@@ -395,6 +395,23 @@ def test_secrets_are_nowhere(page_of, workers):
     assert verdict_of(page) == ["The run failed", "1 failed, 1 passed"]
 
 
+def test_a_credential_that_only_its_place_gives_away_is_masked(page_of):
+    page = page_of(
+        """
+        def test_it(jitterbit):
+            project = jitterbit.project
+            project.transformation("Log in", target="csv", mappings={"password": '"s3cr3t-mapped"'})
+            project.script("Connect", '$db = "Server=erp;Pwd=s3cr3t-inside"; $form = "a=1&token=s3cr3t-form"')
+            project.script("Tell", '$to = "https://example.com/getCustomerDetailsV2Reply/s3cr3tKqZwPxVbRtYmLnHdGa"')
+        """
+    )
+
+    shown = html.tostring(page, encoding="unicode")
+    assert "s3cr3t" not in shown
+    assert "Server=erp;Pwd=********" in shown
+    assert "/getCustomerDetailsV2Reply/********" in shown
+
+
 @pytest.mark.parametrize(
     "code, expected",
     [

@@ -9,7 +9,7 @@ from ...model.components import Script
 from ...model.project import BaseProject
 from ...script.variables import variable_key
 from ..page.literals import SecretLiterals, hide_inside
-from ..secrets import add_project_secrets
+from ..secrets import add_project_secrets, add_written_secrets
 
 _LOGINS = ("login", "user", "username", "user_name", "client_id", "clientid")
 _NAME = "|".join((SECRET_NAME, *_LOGINS))
@@ -27,6 +27,7 @@ class Redactor:
         self._literals = SecretLiterals([*project.hidden, *_LOGINS])
         self._secrets = Secrets()
         add_project_secrets(self._secrets, project)
+        add_written_secrets(self._secrets, project)
         credentials = SecretLiterals(project.hidden)
         for source in {script.source for script in scripts}:
             for value in credentials.values(source):

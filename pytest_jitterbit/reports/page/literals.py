@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from ...masking import MASK, SECRET_NAME
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING_ON_ONE_LINE = _STRING.replace("[^", r"[^\n")
 _HEADER_VALUE = re.compile(r"""((?:["']|Authorization: *)(?:Bearer|Basic) +)([\w.~+/=-]{8,})(?=["'\\])""")
+_URL = re.compile(r"""https?://[^\s"'<>]+""", re.IGNORECASE)
+_LONG_WORD_OF_PATH = re.compile(r"(?<=[^/]/)[A-Za-z\d]{20,}")
+_SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 
 
 class SecretLiterals:
@@ -26,6 +30,7 @@ class SecretLiterals:
         for _, strings in self._scanner.findall(code):
             yield from (string[1:-1] for string in re.findall(_STRING, strings))
         yield from (value for _, value in _HEADER_VALUE.findall(code))
+        yield from secrets_inside(code)
 
     def hide(self, code: str) -> str:
         """Lines keep their numbers."""
@@ -33,20 +38,37 @@ class SecretLiterals:
 
 
 def hide_inside(text: str, names: str) -> str:
-    """Mask a URL's login, and the values of parameters, fields and headers whose name ends like `names`.
+    """Mask a URL's login, and the values of parameters, fields and headers whose name ends like `names`."""
+    return _inside(names).sub(lambda found: _opening(found) + MASK, text)
 
-    A value that opens with a bracket is a placeholder.
-    """
+
+def secrets_inside(text: str) -> Iterator[str]:
+    """The credentials that a URL, a connection string or a document holds."""
+    for found in _inside(SECRET_NAME).finditer(text):
+        yield found[0].removeprefix(_opening(found))
+    for url in _URL.findall(text):
+        yield from keys_in_path(url)
+
+
+def keys_in_path(url: str) -> Iterator[str]:
+    """A webhook's key is a long word in its path. Its syllables are shorter than a name's."""
+    words = _LONG_WORD_OF_PATH.findall(url)
+    return (word for word in words if len(word) < 4 * len(_SYLLABLE.findall(word)))
+
+
+@cache
+def _inside(names: str) -> re.Pattern[str]:
+    """The group is what comes before the value. A value that opens with a bracket is a placeholder."""
     pattern = rf"""(://) [^/\s"'@]+ (?=@)
     | ([?&;"'] (?:[\w.-]*?(?:{names}) | key | sig | signature | code | uid) =) [^\s&;"'\[$][^\s&;"']*
     | ((?:{names}) \\?" \s*:\s* \\?") [^"\\\[][^"\\\n]* (?=\\?"[\s,}}])
     | (<[\w:]*? (?:{names}) (?:\s[^<>]*)?>) [^<"'\[\n]+ (?=</)
     | (["'][\w-]*? (?:{names}) :[ ]*) [^\s"'\[\\][^"'\\\n]*(?<![ ])(?=["'\\])"""
-    return re.sub(pattern, _after_opening, text, flags=re.IGNORECASE | re.VERBOSE)
+    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
 
 
-def _after_opening(found: re.Match[str]) -> str:
-    return next(filter(None, found.groups())) + MASK
+def _opening(found: re.Match[str]) -> str:
+    return next(filter(None, found.groups()))
 
 
 def _without_literal(found: re.Match[str]) -> str:
