@@ -285,7 +285,7 @@ def test_a_failed_commit_rolls_back_every_database_that_is_left(jitterbit, conne
 
 
 @pytest.mark.parametrize(
-    "sql", ["BEGIN TRANSACTION", "SELECT CAST(x'ff' AS TEXT)", "SELECT " + " + ".join("1" * 2000)], ids=len
+    "sql", ["BEGIN TRANSACTION", "SELECT CAST(x'ff' AS TEXT)", "SELECT " + " + ".join("1" * 20_000)], ids=len
 )
 def test_a_limit_of_the_stand_in_stops_the_test(jitterbit, connection, sql):
     with pytest.raises(UnsupportedError, match="mock"):

@@ -151,7 +151,8 @@ def _uses(journal: Journal, coverage: Summary) -> tuple[dict[Entry, list[Entry]]
     """Each operation's scripts and transformations, and the other way round."""
     uses: defaultdict[Entry, list[Entry]] = defaultdict(list)
     used_by: defaultdict[Entry, list[Entry]] = defaultdict(list)
-    for operation, keys in sorted(journal.uses.items()):
+    for operation in sorted(journal.uses.keys() & coverage.entry_of.keys()):
+        keys = journal.uses[operation]
         for entry in dict.fromkeys(coverage.entry_of[key] for key in keys if key in coverage.entry_of):
             uses[coverage.entry_of[operation]].append(entry)
             used_by[entry].append(coverage.entry_of[operation])

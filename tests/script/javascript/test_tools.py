@@ -29,7 +29,7 @@ def test_statements_and_branches_are_followed(host):
     program.run(host, hits=hits)
 
     assert sorted({probe.line for probe in program.probes}) == [4, 6, 7, 8, 10]
-    assert sorted(probe for index, probe in enumerate(program.probes) if index not in hits) == [
+    assert sorted(probe[:2] for index, probe in enumerate(program.probes) if index not in hits) == [
         (4, "?: at column 12: true"),
         (7, "if at column 1: true"),
         (8, ""),
