@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 from ..harmony import Harmony
 from ..model.project import BaseProject
-from ..reports.secrets import add_project_secrets
+from ..reports.secrets import add_project_secrets, add_written_secrets
 from ..script import compile_script, usage_of
 from ..trace.events import ScriptTraced
 from .edits import Edit
@@ -81,7 +81,7 @@ class Campaign(Generic[_T]):
         """Its edits count, whether or not a test reaches them."""
         add_project_secrets(self.ledger.secrets, project)
         self.ledger.hidden_names.update(project.hidden)
-        self._select(self._inventories.of_project(project))
+        self._select(self._inventory_of(project))
 
     def add_harmony(self, harmony: Harmony) -> Iterator[Edit]:
         """Count the edits of all that it ran or deployed, and give those that its runs reached."""
@@ -91,11 +91,17 @@ class Campaign(Generic[_T]):
         points = points_of(harmony)
         scripts = [event.script for event in harmony.trace.events if isinstance(event, ScriptTraced)]
         files = self._inventories.of_files(harmony.project, scripts)
-        for inventory in (*map(self._inventories.of_project, harmony.projects), files):
+        for inventory in (*map(self._inventory_of, harmony.projects), files):
             selected = self._select(inventory)
             for point, edits in inventory.by_point.items():
                 if point in points:
                     yield from (selected[edit] for edit in edits if edit in selected)
+
+    def _inventory_of(self, project: BaseProject) -> Inventory:
+        inventory = self._inventories.of_project(project)
+        if inventory not in self._selected:
+            add_written_secrets(self.ledger.secrets, inventory.project)
+        return inventory
 
     def _select(self, inventory: Inventory) -> dict[Edit, Edit]:
         if inventory not in self._selected:

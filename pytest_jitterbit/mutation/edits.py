@@ -18,7 +18,7 @@ Change = Callable[[Any], Mapping[str, Any] | None]
 class Edit:
     """One change that a colleague might make. Equal edits are one, whichever test or process listed them.
 
-    `before` and `after` are whole lines of `source`, from `line`, or else a setting. None of them is masked.
+    `before` and `after` are whole lines of `source`, from `line`, or else a setting. A view must mask them.
     `part` names one script of a transformation, or one step of an operation. A script file has no `project`.
     """
 

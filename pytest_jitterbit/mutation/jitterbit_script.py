@@ -27,36 +27,14 @@ _FALLBACKS = {"eval": slice(1, 2), "ifnull": slice(1, 2), "ifempty": slice(1, 2)
 # The argument that says whether the call waits.
 _SYNCHRONOUS = {"runoperation": 1, "rerunoperation": 0}
 # Functions that give their first argument back tidied, so that a script still runs without them.
-_TIDYING = frozenset(
-    (
-        *(
-            "trim",
-            "ltrim",
-            "rtrim",
-            "trimchars",
-            "ltrimchars",
-            "rtrimchars",
-            "toupper",
-            "tolower",
-            "toproper",
-        ),
-        *(
-            "left",
-            "right",
-            "mid",
-            "truncate",
-            "lpad",
-            "rpad",
-            "lpadchar",
-            "rpadchar",
-            "replace",
-            "regexreplace",
-        ),
-        *("round", "roundtoint", "floor", "ceiling", "format", "ifnull", "ifempty"),
-        *("quote", "dquote", "sqlescape", "urlencode", "urldecode"),
-        *("cvtdate", "formatdate", "converttimezone", "dateadd"),
-    )
-)
+_TIDYING = {
+    *("trim", "ltrim", "rtrim", "trimchars", "ltrimchars", "rtrimchars"),
+    *("toupper", "tolower", "toproper", "replace", "regexreplace"),
+    *("left", "right", "mid", "truncate", "lpad", "rpad", "lpadchar", "rpadchar"),
+    *("round", "roundtoint", "floor", "ceiling", "format", "ifnull", "ifempty"),
+    *("quote", "dquote", "sqlescape", "urlencode", "urldecode"),
+    *("cvtdate", "formatdate", "converttimezone", "dateadd"),
+}
 _NONE = slice(0)
 
 

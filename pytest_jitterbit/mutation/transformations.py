@@ -8,8 +8,10 @@ from itertools import pairwise
 
 from ..connectors.queries import query_edits
 from ..formats.paths import parse_path
+from ..masking import Secrets
 from ..model.components import Script
 from ..model.transformation import Delimited, Tables, Transformation
+from ..reports.secrets import mapped_secrets
 from ..script.source import Source
 from .edits import Change, Draft
 from .scripts import script_drafts
@@ -20,6 +22,13 @@ _ROLES = {"prescripts": "pre-script", "conditions": "condition", "mappings": "ma
 
 
 def transformation_drafts(transformation: Transformation) -> Iterator[Draft]:
+    """An id is made from an edit's texts, and mustn't let anyone test a guess at a password."""
+    hide = Secrets(mapped_secrets(transformation)).hide_values
+    for draft in (*_of_scripts(transformation), *_swaps(transformation), *_selections(transformation)):
+        yield draft._replace(before=hide(draft.before), after=hide(draft.after))
+
+
+def _of_scripts(transformation: Transformation) -> Iterator[Draft]:
     for role, word in _ROLES.items():
         scripts: Mapping[str, Script] = getattr(transformation, role)
         for path, script in scripts.items():
@@ -30,8 +39,6 @@ def transformation_drafts(transformation: Transformation) -> Iterator[Draft]:
             for draft in script_drafts(script, part, is_mapping=True):
                 change = partial(_within, transformation, role, path, draft.change)
                 yield draft._replace(target=transformation, change=change)
-    yield from _swaps(transformation)
-    yield from _selections(transformation)
 
 
 def _selections(transformation: Transformation) -> Iterator[Draft]:

@@ -98,11 +98,9 @@ class Trial(ExitStack):
                 project.components.substitute(current, edited)
         operation = deployment.operation(operation)
         # The operation of `evaluate` or `transform` is in no project, so it isn't renewed with its step.
-        if (
-            isinstance(step := operation.steps[0], Component)
-            and (now := project.components.current(step)) is not step
-        ):
-            return replace(operation, steps=(now, *operation.steps[1:]))
+        for step in operation.steps[:1]:
+            if isinstance(step, Component) and (now := project.components.current(step)) is not step:
+                return replace(operation, steps=(now, *operation.steps[1:]))
         return operation
 
 

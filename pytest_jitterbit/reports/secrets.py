@@ -30,14 +30,14 @@ def add_written_secrets(secrets: Secrets, project: BaseProject, names: str = SEC
     found = [value for text in texts for value in secrets_inside(text)]
     for each in project.components:
         if isinstance(each, Transformation):
-            found += _mapped_texts(each, names)
+            found += mapped_secrets(each, names)
         elif isinstance(each, HttpRequest) and isinstance(each.url, str):
             found += keys_in_path(each.whole_url(each.url))
     for value in found:
         secrets.add_credential(value)
 
 
-def _mapped_texts(transformation: Transformation, names: str) -> Iterator[str]:
+def mapped_secrets(transformation: Transformation, names: str = SECRET_NAME) -> Iterator[str]:
     field = re.compile(rf"(?:{names})[\W\d_]*$", re.IGNORECASE)
     for path, script in transformation.mappings.items():
         if field.search(path) and (tree := usage_of(script.source).tree):

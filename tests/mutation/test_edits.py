@@ -213,3 +213,12 @@ def test_what_a_test_puts_in_has_no_edits(edits_of, export):
         project.replace("Count", "$n = 5")
 
         assert [edit.before for edit in edits_of(project)] == ["$n = $m"]
+
+
+def test_ids_tell_nothing_of_a_password_in_a_mapping(edits_of):
+    def ids(password):
+        project = Project()
+        project.transformation("Log in", target="csv", mappings={"user": "1", "password": f'"{password}"'})
+        return [edit.id for edit in edits_of(project)]
+
+    assert ids("hunter22") == ids("tr0ub4dor") != []

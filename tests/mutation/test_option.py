@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.integration_studio import component, load_components, operation
+
 SHOP = """
 @pytest.fixture
 def jitterbit_project():
@@ -196,13 +198,26 @@ def test_no_view_shows_a_secret(mutate, pytester):
     def test_it(jitterbit):
         script = "$password = 'hunter22'; $key = 'zq9';\\n$n = 1; $url = 'https://example.com/?a=tr0ub4dor'"
         jitterbit.run(jitterbit.project.operation("Log in", script))
+        jitterbit.project.transformation("Form", target="csv", mappings={"pwd": "'hunter33'", "n": "2"})
     """
 
-    result = mutate(source, "--jitterbit-report=report.html")
+    result = mutate(source, "-v", "--jitterbit-report=report.html")
 
     shown = result.stdout.str() + (pytester.path / "report.html").read_text(encoding="utf-8")
     assert "$n = 2" in result.section
     assert not re.search("hunter|tr0ub|b4dor|zq9", shown)
+
+
+def test_running_an_empty_operation_catches_nothing(mutate, tmp_path):
+    count = component(400, "Count", scriptBody="<trans>$n = 1</trans>")
+    load_components(tmp_path, count, operation("Load", ("count", 400)), operation("Empty"))
+    source = """
+    def test_it(jitterbit):
+        jitterbit.run("Load")
+        jitterbit.run("Empty")
+    """
+
+    assert mutate(source, f"--jitterbit-project={tmp_path / 'Orders.json'}").score == (0, 2)
 
 
 def test_an_export_is_edited_and_counts_whole(mutate, export):
