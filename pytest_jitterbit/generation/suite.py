@@ -144,8 +144,9 @@ class _CaseFile:
             if unused.is_shared and self.cases:
                 raise unused
             *way, last = unused.keys
+            given: Any = self._shared if unused.is_shared else case["given"]
             with suppress(KeyError):
-                del reduce(getitem, way, self._shared if unused.is_shared else case["given"])[last]
+                del reduce(getitem, way, given)[last]
         if not done.unused:
             return done
         self._recorder = Recorder(self._project, self._shared)
