@@ -27,7 +27,7 @@ LAYERS = [
     "model script",
     "formats",
     "guards",
-    "errors masking watching",
+    "errors garbage masking watching",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 # The files that import one another.

@@ -53,6 +53,7 @@ def test_the_output_of_an_example(pytester, page, example, option, start):
     ("page", "options", "start"),
     [
         ("check", "--jitterbit-check=orders", "can't run as they are"),
+        ("generating", "--jitterbit-project=orders --jitterbit-generate=tests", "Wrote 5 cases"),
         ("describing", "--jitterbit-describe=orders", "operation Send orders"),
         ("describing", "--jitterbit-describe=Contacts.json", "a mock's record"),
     ],

@@ -9,9 +9,8 @@ from ..cases.comparing import ANY
 from ..cases.values import JsonDocument
 from ..masking import MASK, SECRET_NAME, Secrets
 from ..model.project import BaseProject
-from ..model.transformation import Transformation
-from ..reports.page.literals import SecretLiterals
-from ..script import nodes, usage_of
+from ..reports.literals import SecretLiterals
+from ..reports.secrets import add_written_secrets
 from ..script.variables import variable_key
 
 _LOGIN_NAME = r"login|user(?:[-_. ]?(?:name|id))?|(?:client|consumer|token|app)[-_. ]?(?:id|key)"
@@ -50,12 +49,7 @@ class Privacy:
         for script in project.components.all_scripts():
             for value in literals.values(script.source):
                 self._secrets.add_credential(value)
-        for each in project.components:
-            for path, script in each.mappings.items() if isinstance(each, Transformation) else ():
-                tree = usage_of(script.source).tree if _PRIVATE_NAME.search(path) else None
-                for node in tree.children() if tree else ():
-                    if isinstance(node, nodes.String):
-                        self._secrets.add_credential(node.value)
+        add_written_secrets(self._secrets, project, f"{SECRET_NAME}|{_LOGIN_NAME}")
 
     def is_private(self, name: str, value: object) -> bool:
         """Whether a project variable's stored value must be replaced."""

@@ -13,10 +13,10 @@ def report(suite: Suite, folder: str, in_full: bool) -> Iterator[str]:
     """`folder` is as the user typed it."""
     yield f"Wrote {_counted(sum(suite.written.values()), 'case')} in {_counted(len(suite.written), 'file')}."
     for path, count in suite.written.items():
-        yield f"  {Path(folder, path.name)}: {_counted(count, 'case')}"
+        yield f"  {Path(folder, path.name).as_posix()}: {_counted(count, 'case')}"
     if suite.existing:
         yield "\nThese were there already, and are left as they are. To get one anew, delete it:"
-        yield from (f"  {Path(folder, path.name)}" for path in suite.existing)
+        yield from (f"  {Path(folder, path.name).as_posix()}" for path in suite.existing)
     if suite.failed:
         yield "\nCases are missing for these operations:"
         yield from (f"  {operation.name}: {reason}" for operation, reason in suite.failed.items())

@@ -1,6 +1,5 @@
 """Generates a project's case files."""
 
-import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from copy import deepcopy
@@ -15,6 +14,7 @@ from typing import Any
 from ..cases.recording import Recorder, Recording
 from ..cases.writing import Keys, write_cases
 from ..check import Survey
+from ..garbage import collecting_garbage_seldom
 from ..model.components import Operation
 from ..project import Project
 from ..trace.trace import Trace
@@ -45,18 +45,7 @@ class Suite:
     failed: dict[Operation, str] = field(default_factory=dict)
 
 
-@contextmanager
-def _collecting_garbage_seldom() -> Iterator[None]:
-    """The search keeps many runs, and Python would spend a quarter of the time looking through them."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_garbage_seldom()
+@collecting_garbage_seldom()
 def generate(project: Project, export: Path, folder: Path, settings: Mapping[str, object]) -> Suite:
     """Write a case file into `folder` for each root operation that hasn't one there.
 

@@ -11,6 +11,7 @@ from ..engine.api import Feed, connector_for
 from ..engine.document import Document
 from ..errors import JitterbitError, SimulationError
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
+from ..masking import MASK
 from ..model.activities import Activity, TextOptions, own_settings
 from ..model.components import Component, Encrypted, Invoke, Operation, Script, Unsupported
 from ..model.transformation import Tables, Transformation
@@ -33,7 +34,7 @@ from .trials import Trial
 from .values import ROOT_FOLDER, URL, guess_kind
 
 # A name or a statement that differs on every run would otherwise be supplied without end.
-_MOST_FILES, _MOST_QUERIES, _MOST_COUNTS = 3, 12, 12
+_MOST_FILES, _MOST_QUERIES, _MOST_COUNTS, _MOST_CACHE_ENTRIES = 3, 12, 12, 12
 _FOLDER = guess_kind("folder", None)
 
 
@@ -152,8 +153,9 @@ class Supplier:
         elif feed.by == "query":
             return scenario.with_inputs(Input(Door("query", name, "", self._name(operation)), part, feed))
         elif feed.by == "route":
+            route = Door("route", self._privacy.hide(feed.address).replace(MASK, "*"))
             # Two activities can't be told apart at one address, so the second gets a mock.
-            other = scenario.inputs.get(route := Door("route", feed.address))
+            other = scenario.inputs.get(route)
             door = route if other is None or other.component is part else door
         if door is None:
             return scenario
@@ -198,7 +200,7 @@ class Supplier:
         scenario = trial.scenario
         if kinds := wanted_kinds(trial):
             scenario = replace(scenario, kinds={**scenario.kinds, **kinds})
-        for learn in (self._new_readers, self._queries, self._counts, _cache_entries):
+        for learn in (self._new_readers, self._queries, self._counts, self._cache_entries):
             scenario = scenario.with_inputs(*learn(trial, scenario))
         if scenario != trial.scenario:
             return scenario
@@ -247,6 +249,17 @@ class Supplier:
                 if counts := tuple(len(each) for each in sent[:_MOST_COUNTS] if isinstance(each, list)):
                     counts = counts if len(set(counts)) > 1 else counts[:1]
                     yield given if counts == given.counts else replace(given, counts=counts)
+
+    def _cache_entries(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
+        allows = self._privacy.allows
+        for seen in trial.scripts:
+            for call, values in seen.values.items():
+                if isinstance(call, nodes.Call) and call.name.lower() == "readcache" and values[0] is None:
+                    key, _, scope, *_ = *(seen.at(each, 0) for each in call.arguments), None, None
+                    door = Door("cache", str(key), "env" if scope == "env" else "project")
+                    entries = [each for each in scenario.inputs if each.by == "cache"]
+                    if door not in entries and len(entries) < _MOST_CACHE_ENTRIES and allows(door.name):
+                        yield Input(door)
 
     def _files(self, trial: Trial, parent: Trial | None) -> Iterator[Input]:
         scenario = trial.scenario
@@ -316,14 +329,3 @@ def _asks(reader: Reader, own_sql: str, sql: str) -> bool:
     if own_sql:
         return sql.startswith(opening(own_sql).partition("[")[0])
     return isinstance(reader.structure, Tables) and table_for(sql, reader.structure) is not None
-
-
-def _cache_entries(trial: Trial, scenario: Scenario) -> Iterator[Input]:
-    for seen in trial.scripts:
-        for call, values in seen.values.items():
-            if isinstance(call, nodes.Call) and call.name.lower() == "readcache" and values[0] is None:
-                key, _, scope, *_ = *(seen.at(each, 0) for each in call.arguments), None, None
-                door = Door("cache", str(key), "env" if scope == "env" else "project")
-                entries = [each for each in scenario.inputs if each.by == "cache"]
-                if door not in entries and len(entries) < _MOST_QUERIES:
-                    yield Input(door)

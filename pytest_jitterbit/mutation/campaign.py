@@ -1,9 +1,7 @@
 """Learns from a plain run which tests reach which edits, and then tries those edits on them."""
 
-import gc
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from math import inf
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from ..garbage import collecting_garbage_seldom
 from ..harmony import Harmony
 from ..model.project import BaseProject
 from ..reports.secrets import add_project_secrets, add_written_secrets
@@ -28,17 +27,6 @@ _T = TypeVar("_T")
 # A test that has let this many edits of a component through in a row waits until the others have had a turn.
 _PATIENCE = 3
 _CACHED_CHARACTERS = 2_000_000
-
-
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """Compiling makes many objects, which would set off search after search of all that is kept."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 @dataclass(eq=False)
@@ -121,7 +109,7 @@ class Campaign(Generic[_T]):
 
     def run(self) -> None:
         self.candidates.sort(key=lambda each: each.seconds)
-        with _collecting_seldom():
+        with collecting_garbage_seldom():
             for patience, candidate in product((_PATIENCE, inf), self.candidates):
                 if any(map(self._is_open, candidate.edits)):
                     self._take_turn(candidate, patience)

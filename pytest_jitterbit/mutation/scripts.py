@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from ..errors import ScriptError
 from ..formats.script_tags import opening_tag
 from ..model.components import Script
-from ..reports.page.literals import SecretLiterals
+from ..reports.literals import SecretLiterals
 from ..script.source import Source
 from . import jitterbit_script
 from .edits import Draft

@@ -12,7 +12,7 @@ from ..model.transformation import Transformation
 from ..script import nodes, usage_of
 from ..script.variables import variable_key
 from ..trace.secrets import add_variables
-from .page.literals import keys_in_path, secrets_inside
+from .literals import keys_in_path, secrets_inside
 
 
 def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:

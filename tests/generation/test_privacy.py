@@ -42,3 +42,22 @@ def test_nothing_private_reaches_a_file_or_the_report(export, generate):
         "to1@example.com",
     ]
     assert suite.typical["requests"][0]["headers"]["X-Shop"] == "sample-x-shop"
+
+
+def test_keys_and_addresses_in_urls_texts_and_cache_keys_stay_out(export, generate):
+    export.entity("ProjectVariable", "erp", value="Server=erp;Pwd=k3y-in-variable")
+    script = '$form = "a=1&client_secret=k3y-in-form"; $db = $erp; $seen = ReadCache("for dev@corp.test")'
+    urls = (
+        "https://example.com/hooks/k3yKqZwPxVbRtYmLnHdGaJsU",
+        "https://example.com/users/ops@corp.test/mail",
+    )
+    for number, url in enumerate(urls):
+        post = export.target(f"Post {number}", "HTTP", http_verb=2, httpurl=url)
+        export.operation(f"Send {number}", export.script(f"Start {number}", script + '; "body"'), post)
+
+    suite = generate("-v")
+
+    assert len(suite.files) == 2
+    assert [each for each in ("k3y", "corp.test") if each in suite.text + suite.report] == []
+    assert "https://example.com/hooks/*" in suite.text
+    assert "https://example.com/users/*/mail" in suite.text

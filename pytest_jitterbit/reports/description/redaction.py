@@ -8,7 +8,7 @@ from ...model.activities import Endpoint
 from ...model.components import Script
 from ...model.project import BaseProject
 from ...script.variables import variable_key
-from ..page.literals import SecretLiterals, hide_inside
+from ..literals import SecretLiterals, hide_inside
 from ..secrets import add_project_secrets, add_written_secrets
 
 _LOGINS = ("login", "user", "username", "user_name", "client_id", "clientid")

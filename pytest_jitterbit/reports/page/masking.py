@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from ...masking import SECRET_NAME, Secrets
 from ..coverage.parts import lines_of
-from .literals import SecretLiterals, hide_inside
+from ..literals import SecretLiterals, hide_inside
 
 _LONGEST_LINE = 1000
 # How far past a cut a secret that starts before it is looked for.
