@@ -87,6 +87,7 @@ def test_what_a_wizard_maps_is_what_it_sends(export, deploy, connector):
         "action": "upsert",
         "object": "Account",
         "external_id": "Code__c",
+        "stored_external_id": "Id",
         "all_or_none": True,
         "fields_to_null": True,
         "headers": {"triggerUserEmail": True},

@@ -37,6 +37,8 @@ def envelope(host: Host, activity: ConnectorActivity, request: Document | None) 
     if isinstance(activity, SalesforceWrite):
         if action == "upsert":
             facts["external_id"] = mapped.get("externalIDFieldName", activity.external_id)
+            if facts["external_id"] != activity.external_id:
+                facts["stored_external_id"] = activity.external_id
         facts["all_or_none"] = to_bool(mapped.get("allOrNone", activity.all_or_none))
         facts["fields_to_null"] = action in ("update", "upsert") and _clears_nulls(host, activity)
         facts["headers"] = {name: each for name, each in mapped.items() if each and name not in _NOT_HEADERS}
