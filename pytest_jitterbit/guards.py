@@ -40,8 +40,8 @@ class Sealed:
     """A public object. Assigning to an attribute that it doesn't have would do nothing, so it is refused."""
 
     def __setattr__(self, name: str, value: object) -> None:
-        is_known = name[0] == "_" or name in vars(self) or hasattr(type(self), name)
-        if not (is_known or sys._getframe(1).f_code.co_name == "__init__"):
+        is_ours = name[0] == "_" or sys._getframe(1).f_code.co_name == "__init__"
+        if not (is_ours or name in vars(self) or hasattr(type(self), name)):
             known = [each for each in dir(self) if each[0] != "_"]
             hint = suggestion(name, known)
             raise AttributeError(

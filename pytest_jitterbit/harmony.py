@@ -82,7 +82,6 @@ class Harmony(Runner, Sealed):
         self._org = Organization(self.settings, chooser or Chooser(), self.trace, CONNECTORS, fields_in_use)
         super().__init__(Driver(self._org, partial(announce, self)))
         self.runner = Runner(self._driver)
-        self._timetable = Timetable(self._driver)
         self.clock = self._org.clock.public
         self.agents = self._org.agents.public
         self.deploy(cast(ProjectSource, self.settings.project or Project()))
@@ -358,6 +357,10 @@ class Harmony(Runner, Sealed):
         deployment = self._driver.deployment(project)
         for operation in self._scheduled(deployment, operations):
             self._timetable.disable(deployment, operation)
+
+    @cached_property
+    def _timetable(self) -> Timetable:
+        return Timetable(self._driver)
 
     def _scheduled(self, deployment: Deployment, named: tuple[str | Operation, ...]) -> list[Operation]:
         every = [each for each in deployment.project.operations.values() if each.schedule]

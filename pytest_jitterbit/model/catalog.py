@@ -64,7 +64,8 @@ def _keys(component: Component) -> set[str]:
     keys = {name, component.id, untagged(component.tag), f"/{component.name}", f"/{name.rpartition('/')[2]}"}
     if isinstance(component, Activity):
         keys.add(f"/{component.endpoint.name}/{component.name}")
-    return keys - {""}
+    keys.discard("")
+    return keys
 
 
 class Place(NamedTuple):
@@ -108,8 +109,10 @@ class Catalog:
                 self._index.setdefault(key, []).append(component)
 
     def under(self, key: str) -> list[Component]:
-        own = self._index.get(key, [])
-        return self._renewed(own if self._base is None else self._base.under(key) + own)
+        named = self._index.get(key, [])
+        if self._base is not None:
+            named = self._base.under(key) + named
+        return self._renewed(named) if self._successors else named
 
     def _renewed(self, components: list[Component]) -> list[Component]:
         if not self._successors:

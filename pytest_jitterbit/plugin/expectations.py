@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from ..connectors.variable import VariableCarried
@@ -31,10 +32,15 @@ class Evidence:
     def of(self, kind: type[_E]) -> list[_E]:
         return [event for events in self._events.values() for event in events if type(event) is kind]
 
+    @cached_property
     def runs(self) -> dict[OperationStarted, Harmony]:
         """Each run of an operation, with the organization that it was in."""
-        events = ((event, harmony) for harmony in self._events for event in self._events[harmony])
-        return {event: harmony for event, harmony in events if isinstance(event, OperationStarted)}
+        return {
+            event: harmony
+            for harmony, events in self._events.items()
+            for event in events
+            if type(event) is OperationStarted
+        }
 
     def could_arise(self, kind: str) -> bool:
         return any(kind in harmony.trace.exercised for harmony in self._events)
@@ -67,7 +73,7 @@ def _runs_of(evidence: Evidence, name: str | Operation) -> dict[OperationStarted
             each for project in evidence.projects for each in project.components.matches(name, "operation")
         ]
         found = found or [evidence.projects[0].components.find(name, "operation")]
-    ran = evidence.runs()
+    ran = evidence.runs
     if runs := {run: harmony for run, harmony in ran.items() if run.operation in found}:
         return runs
     names = list(dict.fromkeys(run.name for run in ran))
