@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
-from posixpath import basename, dirname
 from typing import Any, AnyStr
 
 from pyfakefs.fake_file import FakeDirectory, FakeFile
@@ -14,6 +13,9 @@ from ..errors import OperationError
 from .access import Gate, Mode
 from .clock import SECOND, SimulatedClock
 from .contents import SizeOnly
+from .unmounted import UnmountedFile, UnmountedFolder
+
+_FOLDERS = (UnmountedFolder, FakeDirectory)
 
 
 class GrowingFile(FakeFile):
@@ -69,7 +71,7 @@ class Matching:
                 heappush(self._heap, name)
         while self._heap:
             file = entries.get(self._heap[0])
-            if file is not None and not isinstance(file, FakeDirectory):
+            if file is not None and not isinstance(file, _FOLDERS):
                 return self._heap[0]
             self._seen.pop(heappop(self._heap), None)
         return None
@@ -92,6 +94,16 @@ def new_filesystem() -> FakeFilesystem:
     filesystem = FakeFilesystem(path_separator="/")
     filesystem.is_case_sensitive = True
     return filesystem
+
+
+def _write(file: Any, data: bytes, mtime: float, append: bool = False) -> None:
+    if isinstance(data, SizeOnly) or (append and file.is_large_file()):
+        file.set_large_file_size(len(data) + (file.size if append else 0))
+    elif append and isinstance(file, (GrowingFile, UnmountedFile)):
+        file.append(data)
+    else:
+        file.set_initial_contents(file.byte_contents + data if append else data)
+    file.st_mtime = mtime
 
 
 @dataclass(slots=True, eq=False)
@@ -138,25 +150,40 @@ class Disk:
         self._gate = gate
 
     @cached_property
-    def _root(self) -> FakeDirectory:
-        top = self._filesystem().root_dir
-        if self.root == "/":
-            return top
-        folder = FakeDirectory(basename(self.root), filesystem=self._filesystem())
-        folder.st_dev = top.st_dev
-        return folder
+    def _root(self) -> Any:
+        return self._filesystem().root_dir if self.root == "/" else UnmountedFolder("")
 
     def mount(self) -> None:
-        """Put the root in its place. This waits until needed, since the folders above are slow to make."""
-        self._descend(self._filesystem().root_dir, dirname(self.root), create=True).add_entry(self._root)
+        """Move a disk whose root isn't "/" to its place in the filesystem, with all that it holds."""
+        root = self._descend(self._filesystem().root_dir, self.root, create=True)
+        moves, self._root = [(self._root, root)], root
+        while moves:
+            old, new = moves.pop()
+            for name, entry in old.entries.items():
+                if isinstance(entry, UnmountedFolder):
+                    moves.append((entry, self._add_folder(new, name)))
+                else:
+                    _write(self._add_file(new, name), entry.byte_contents, entry.st_mtime)
 
-    def _descend(self, start: FakeDirectory, path: str, create: bool) -> Any:
+    def _add_folder(self, parent: Any, name: str) -> Any:
+        mounted = isinstance(parent, FakeDirectory)
+        folder = FakeDirectory(name, filesystem=self._filesystem()) if mounted else UnmountedFolder(name)
+        parent.add_entry(folder)
+        return folder
+
+    def _add_file(self, parent: Any, name: str) -> Any:
+        mounted = isinstance(parent, FakeDirectory)
+        file = GrowingFile(name, filesystem=self._filesystem()) if mounted else UnmountedFile(name)
+        parent.add_entry(file)
+        return file
+
+    def _descend(self, start: Any, path: str, create: bool) -> Any:
         folder = start
         for name in filter(None, path.split("/")):
             entry = folder.entries.get(name)
             if entry is None and create:
-                folder.add_entry(entry := FakeDirectory(name, filesystem=self._filesystem()))
-            if not isinstance(entry, FakeDirectory):
+                entry = self._add_folder(folder, name)
+            if not isinstance(entry, _FOLDERS):
                 if create:
                     raise OperationError(f"The folder {path!r} can't be made, because {name!r} is a file.")
                 return None
@@ -184,7 +211,7 @@ class Disk:
 
     def names(self, folder: str, *, folders: bool = False) -> list[str]:
         entries = self._entries(folder).items()
-        return sorted(name for name, entry in entries if isinstance(entry, FakeDirectory) == folders)
+        return sorted(name for name, entry in entries if isinstance(entry, _FOLDERS) == folders)
 
     def first_name(self, folder: str, matches: Callable[[str], object]) -> str | None:
         """The first of `names` that matches."""
@@ -210,7 +237,7 @@ class Disk:
     def _file(self, path: str) -> FakeFile | None:
         folder, _, name = path.rpartition("/")
         file = self._entries(folder).get(name)
-        return None if isinstance(file, FakeDirectory) else file
+        return None if isinstance(file, _FOLDERS) else file
 
     def size(self, path: str) -> int | None:
         file = self._file(path)
@@ -228,17 +255,11 @@ class Disk:
     def put(self, path: str, data: bytes, stamp: Stamp, append: bool = False) -> None:
         folder, _, name = path.rpartition("/")
         parent = self._descend(self._root, folder, create=True)
-        if not name or isinstance(file := parent.entries.get(name), FakeDirectory):
+        if not name or isinstance(file := parent.entries.get(name), _FOLDERS):
             raise OperationError(f"{path!r} can't be written, because it is a folder.")
         if file is None:
-            parent.add_entry(file := GrowingFile(name, filesystem=self._filesystem()))
-        if isinstance(data, SizeOnly) or (append and file.is_large_file()):
-            file.set_large_file_size(len(data) + (file.size if append else 0))
-        elif append and isinstance(file, GrowingFile):
-            file.append(data)
-        else:
-            file.set_initial_contents(file.byte_contents + data if append else data)
-        file.st_mtime = self._clock.micros / SECOND
+            file = self._add_file(parent, name)
+        _write(file, data, self._clock.micros / SECOND, append)
         self.stamps.setdefault(folder, {})[name] = stamp
         self._cleaned.get(folder, {}).pop(name, None)
         chain = stamp.writer and stamp.writer.chain

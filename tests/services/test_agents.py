@@ -69,6 +69,29 @@ def test_the_disk_is_a_pyfakefs_filesystem(jitterbit, agent):
     assert agent.fs.stat(f"{ROOT}/a").st_mtime == jitterbit.clock.now.timestamp()
 
 
+@pytest.mark.jitterbit(agents=1)
+def test_the_filesystem_has_all_that_came_before_its_first_use(jitterbit, agent):
+    log = jitterbit.project.temporary_storage().write("log", path="a/b", append=True)
+    jitterbit.project.operation("Add", '"x";', log)
+    written = jitterbit.clock.now.timestamp()
+    agent.write("empty/gone", "old")
+    jitterbit.clock.advance(hours=23)
+    agent.write("big", size=2**40)
+    jitterbit.run("Add")
+    jitterbit.run("Add")
+    jitterbit.clock.advance(hours=2)
+
+    assert agent.fs.listdir(f"{ROOT}/empty") == []
+    assert agent.fs.get_object(f"{ROOT}/a/b/log").contents == "xx"
+    assert agent.fs.stat(f"{ROOT}/a/b/log").st_mtime == written + 23 * 3600
+    assert agent.fs.stat(f"{ROOT}/big").st_size == 2**40
+
+    jitterbit.run("Add")
+    assert agent.fs.get_object(f"{ROOT}/a/b/log").contents == "xxx"
+    jitterbit.clock.advance(hours=25)
+    assert agent.fs.listdir(f"{ROOT}/a/b") == []
+
+
 def test_a_file_can_have_only_a_size_and_then_contents(agent_group, agent):
     agent_group.write("big", size=2**40)
     assert len(agent.files["big"]) == agent.fs.stat(f"{ROOT}/big").st_size == 2**40
