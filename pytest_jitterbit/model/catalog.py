@@ -222,7 +222,9 @@ class Catalog:
     def action_target(self, action: Action) -> Component:
         if not isinstance(action, str):
             return self.current(action)
-        is_email = not self.matches(action, "operation") and self.matches(action, "email")
+        if len(operations := self.matches(action, "operation")) == 1:
+            return operations[0]
+        is_email = not operations and self.matches(action, "email")
         return self.find(action, "email" if is_email else "operation")
 
     def check_links(self, operation: Operation) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import ChainMap, Counter
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
-from copy import copy, deepcopy
+from copy import deepcopy
 from difflib import get_close_matches
 from os import PathLike, fspath
 from typing import Any, Self, TypeGuard, TypeVar
@@ -64,7 +64,8 @@ class BaseProject(Sealed):
 
     def copy(self) -> Self:
         """A project that starts with all of this one. What is added to it stays there."""
-        other = copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         if other.hidden:
             announce(other)
         changeable: dict[str, object] = {
