@@ -65,7 +65,7 @@ def measure(source, count, *options):
         environment = {**os.environ, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
-        return json.loads(Path(folder, "result.json").read_text())
+        return json.loads(Path(folder, "result.json").read_text("utf-8"))
 
 
 def per_test():

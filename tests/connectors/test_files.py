@@ -172,7 +172,7 @@ def test_a_real_path_names_a_fake_file(org, project, temp, run_steps, read_with,
 
     assert read_with(local.read("real")) is None
     assert [path.name for path in tmp_path.iterdir()] == ["real"]
-    assert org.agents[0].local_files == {f"{tmp_path}/a": b"x"}
+    assert org.agents[0].local_files == {f"/{tmp_path.as_posix().lstrip('/')}/a": b"x"}
 
 
 @pytest.mark.parametrize(

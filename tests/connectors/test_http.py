@@ -147,7 +147,9 @@ def test_a_failed_assertion_in_a_callback_reaches_the_test(org, api, run_steps):
 
 
 def test_a_bug_in_a_callback_is_not_taken_for_a_failed_connection(org, api, run_steps, tmp_path):
-    org.http.add_callback("GET", URL, lambda request: (200, {}, (tmp_path / "missing.json").read_text()))
+    org.http.add_callback(
+        "GET", URL, lambda request: (200, {}, (tmp_path / "missing.json").read_text("utf-8"))
+    )
 
     with pytest.raises(FileNotFoundError):
         run_steps(api.get("orders"))

@@ -18,7 +18,7 @@ SCRIPT = (
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(ExportError, match="Orders.jpk can't be read: No such file"):
+    with pytest.raises(ExportError, match="Orders.jpk can't be read: .*(No such file|not found|cannot find)"):
         load_project(tmp_path / "Orders.jpk")
 
 

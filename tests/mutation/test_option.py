@@ -166,7 +166,7 @@ def test_reruns_show_up_nowhere(run_tests, pytester):
 
     def outputs(*more):
         counts = run_tests(source, *options, *more).parseoutcomes()
-        files = ((pytester.path / name).read_text() for name in ("cov.xml", "junit.xml"))
+        files = ((pytester.path / name).read_text("utf-8") for name in ("cov.xml", "junit.xml"))
         return counts, [re.sub(r'time\w*="[^"]*"', "", text) for text in files]
 
     assert outputs("--jitterbit-mutate") == outputs()

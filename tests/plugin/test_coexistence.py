@@ -1,6 +1,7 @@
 """Other plugins and libraries, and what is left behind."""
 
 import json
+import signal
 import time
 from datetime import datetime
 
@@ -155,11 +156,12 @@ def test_coverage_is_exact_across_a_suspended_python_step(run_tests, pytester, c
     """
     options = "--cov=.", "--cov-config=cov.ini", "--cov-report=json"
     run_tests(source, *options, subprocess=True).assert_outcomes(passed=1, warnings=0)
-    files = json.loads((pytester.path / "coverage.json").read_text())["files"]
+    files = json.loads((pytester.path / "coverage.json").read_text("utf-8"))["files"]
     missed = {name: (file["missing_lines"], file["missing_branches"]) for name, file in files.items()}
     assert missed == {"first.py": ([6], [[5, 6]]), "second.py": ([10], [[9, 10]]), "test_inner.py": ([], [])}
 
 
+@pytest.mark.skipif(not hasattr(signal, "SIGALRM"), reason="Here a timeout ends the process.")
 @pytest.mark.parametrize("fixtures", ["jitterbit", "jitterbit, frozen_clock"])
 def test_nothing_leaks_whatever_fails(run_tests, fixtures):
     source = f"""

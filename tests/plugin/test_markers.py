@@ -286,7 +286,10 @@ def test_it(jitterbit, times):
     once, twice = (call.warning_message for call in result.reprec.getcalls("pytest_warning_recorded"))
     assert "more like it" not in str(once.message)
     assert str(twice.message).endswith(" There were 1 more like it.")
-    assert Path(once.filename).read_text().splitlines()[once.lineno - 1] == "@pytest.mark.jitterbit_explore"
+    assert (
+        Path(once.filename).read_text("utf-8").splitlines()[once.lineno - 1]
+        == "@pytest.mark.jitterbit_explore"
+    )
 
 
 def test_a_misspelt_setting_is_named_as_a_setting(run_tests):

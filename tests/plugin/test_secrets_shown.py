@@ -79,7 +79,7 @@ def test_no_piece_leaves(run_tests, pytester, monkeypatch, options):
 
     result.assert_outcomes(failed=6, errors=2, passed=2, skipped=1, xfailed=1)
     files = [path for path in pytester.path.iterdir() if path.suffix in (".xml", ".html", ".log")]
-    shown = "".join([result.stdout.str(), *(path.read_text() for path in files)]).lower()
+    shown = "".join([result.stdout.str(), *(path.read_text("utf-8") for path in files)]).lower()
     secrets = [SECRET[::-1].lower(), *(SECRET.lower().replace("q", chr(ord("a") + n)) for n in range(26))]
     assert [each for each in secrets if any(each[at : at + 8] in shown for at in range(33))] == []
     result.stdout.fnmatch_lines(["ERROR *::test_set_up - ValueError: [*][*][*][*][*][*][*][*]"])
@@ -119,7 +119,7 @@ def test_a_literal_of_a_script_is_masked_in_every_view(run_tests, pytester):
         jitterbit.run(jitterbit.project.operation("Use {SECRET}", script))
     """
     run_tests(source, "--jitterbit-report=page.html").assert_outcomes(passed=1)
-    assert SECRET[:8] not in (pytester.path / "page.html").read_text()
+    assert SECRET[:8] not in (pytester.path / "page.html").read_text("utf-8")
 
 
 def test_coverage_masks_names(run_tests, pytester):
@@ -129,7 +129,7 @@ def test_coverage_masks_names(run_tests, pytester):
         jitterbit.project.operation("Use {SECRET}", "1")
     """
     result = run_tests(source, "--jitterbit-cov-xml=cov.xml")
-    for shown in (result.stdout.str(), (pytester.path / "cov.xml").read_text()):
+    for shown in (result.stdout.str(), (pytester.path / "cov.xml").read_text("utf-8")):
         assert "Use ********" in shown and SECRET[:8] not in shown
 
 

@@ -143,5 +143,5 @@ def test_it(jitterbit):
         jitterbit.cache.write("k", 1, 10**8)
 """
     run_tests(COMMON + source, "--jitterbit-report=page.html").assert_outcomes(passed=1)
-    page = (pytester.path / "page.html").read_text()
+    page = (pytester.path / "page.html").read_text("utf-8")
     assert "unset-placeholder" in page and "cache-expiry" in page

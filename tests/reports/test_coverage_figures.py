@@ -69,7 +69,7 @@ def test_the_figures_are_the_counted_ones(run_tests, pytester, workers):
     root = ElementTree.parse(pytester.path / "out/cov.xml").getroot()
     totals = [root.get(f"{what}-{which}") for what in ("lines", "branches") for which in ("covered", "valid")]
     assert totals == ["13", "24", "4", "7"]
-    assert "Orders" not in (pytester.path / "junit.xml").read_text()
+    assert "Orders" not in (pytester.path / "junit.xml").read_text("utf-8")
 
 
 def test_the_table_names_what_never_ran(run_tests, monkeypatch):
