@@ -1,6 +1,7 @@
 """Makes the ways in which Python waits pass simulated time. Under the freeze, a real wait might never end."""
 
 import asyncio
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -21,7 +22,13 @@ from .scheduler import Scheduler
 _PATIENCE = 5.0
 _GLANCE = 0.02
 _STEPS_A_READ = 100
+# Windows' own kind of event loop waits where we can't pass simulated time.
+_LOOP_MAKERS = (asyncio, asyncio.events) if sys.platform == "win32" else ()
 _Real = Callable[..., Any]
+
+
+def _selector_loop(real: _Real) -> asyncio.AbstractEventLoop:
+    return asyncio.SelectorEventLoop()
 
 
 class _Sleep:
@@ -93,6 +100,7 @@ class Waits:
                 (freezegun.api, "get_current_time", self._read_time),
                 (asyncio.SelectorEventLoop, "time", self._loop_time),
                 (DefaultSelector, "select", self._select),
+                *((module, "new_event_loop", _selector_loop) for module in _LOOP_MAKERS),
             ):
                 patches.enter_context(
                     patch.object(owner, name, self._in_chains(getattr(owner, name), simulated))
