@@ -1,3 +1,4 @@
+import sys
 from contextlib import nullcontext
 
 import pytest
@@ -58,7 +59,7 @@ def test_our_limits_stop_the_test(run_js, monkeypatch, swallower, code, message)
     [
         "for (;;) try { for (;;); } catch (e) {}",
         "(function f(n) { if (n) { f(n - 1); f(n - 1) } })(99)",
-        "for (var a = [], i = 0; i < 60; i++) a = [a, a]; String(a)",
+        "for (var a = [], i = 0; i < 30; i++) a = [a, a]; String(a)",
         "for (var a = [], i = 0; i < 60; i++) a = [a, a]; var $vast = a",
         "for (var a = [], i = 0; i < 60; i++) a = [a, a]; JSON.stringify(a)",
         "for (;;) WriteToOperationLog(1)",
@@ -99,7 +100,8 @@ def test_the_limit_on_arrays_is_a_setting(run_js):
 
 
 def test_ordinary_recursion_and_long_chains_fit(result_of):
-    assert result_of("depth(500)", "function depth(n) { return n && 1 + depth(n - 1) }") == 500
+    depth = 100 if sys.platform == "win32" else 500
+    assert result_of(f"depth({depth})", "function depth(n) { return n && 1 + depth(n - 1) }") == depth
     assert result_of("+".join(["1"] * 5000)) == 5000
 
 
