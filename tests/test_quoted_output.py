@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -71,7 +72,8 @@ def test_a_failed_mapping(pytester):
 
 
 def test_a_check_that_finds_something(pytester, export, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "80")
+    # On Windows, pytest keeps its rules out of the last column.
+    monkeypatch.setenv("COLUMNS", "81" if sys.platform == "win32" else "80")
     setting = export.script("Start", '$SuccessesFile = "count.txt"')
     archive = export.script("Archive", "Left($name)")
     export.operation("Load", setting, archive, export.target("Count", file_name="[SuccessFile]"))
