@@ -1,5 +1,6 @@
 """A reader who follows the README or docs/start.md, block by block, sees what the page shows."""
 
+import os
 import shlex
 import shutil
 
@@ -27,7 +28,7 @@ def follow(text, pytester):
             *earlier, result = (pytester.runpytest_subprocess(*command[1:]) for command in commands)
             assert not any(each.ret for each in earlier)
         elif kind == "text":
-            assert missing_lines(block, result.stdout.str()) == []
+            assert missing_lines(block, result.stdout.str().replace(os.sep, "/")) == []
             assert result.ret == (" failed" in block)
         elif kind == "yaml":
             assert missing_lines(block, read(pytester.path / GENERATED)) == []

@@ -91,17 +91,18 @@ class Waits:
     @contextmanager
     def simulating(self) -> Iterator[None]:
         self._earlier_threads = set(threading.enumerate())
+        waits: list[tuple[object, str, _Real]] = [
+            (threading.Event, "wait", self._wait_for_event),
+            (threading.Condition, "wait", self._wait_for_thread),
+            (threading.Thread, "join", self._join),
+            (freezegun.api, "get_current_time", self._read_time),
+            (asyncio.SelectorEventLoop, "time", self._loop_time),
+            (DefaultSelector, "select", self._select),
+            *((module, "new_event_loop", _selector_loop) for module in _LOOP_MAKERS),
+        ]
         with ExitStack() as patches:
             patches.enter_context(_SLEEP.serving(self))
-            for owner, name, simulated in (
-                (threading.Event, "wait", self._wait_for_event),
-                (threading.Condition, "wait", self._wait_for_thread),
-                (threading.Thread, "join", self._join),
-                (freezegun.api, "get_current_time", self._read_time),
-                (asyncio.SelectorEventLoop, "time", self._loop_time),
-                (DefaultSelector, "select", self._select),
-                *((module, "new_event_loop", _selector_loop) for module in _LOOP_MAKERS),
-            ):
+            for owner, name, simulated in waits:
                 patches.enter_context(
                     patch.object(owner, name, self._in_chains(getattr(owner, name), simulated))
                 )
