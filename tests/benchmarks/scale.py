@@ -74,7 +74,7 @@ def peak_bytes():
 
 def run_one(name, count):
     start, before = process_time(), peak_bytes()
-    with Harmony() as jitterbit:
+    with Harmony(max_script_steps=10**9) as jitterbit:
         globals()[name](jitterbit, count)
     print(process_time() - start, peak_bytes() - before)
 

@@ -144,7 +144,7 @@ def asynchronous_calls_that_read_it(jitterbit, n):
 @workload(200)
 def asynchronous_calls_that_are_waited_for(jitterbit, n):
     jitterbit.project.operation("Child", "Sleep(1)")
-    return loop(jitterbit, n, 'RunOperation("Child", false); WaitForOperation("Child")')
+    return loop(jitterbit, n, 'RunOperation("Child", false); WaitForOperation("Child", 60, 1)')
 
 
 @workload(100)
