@@ -32,7 +32,10 @@ class Expectations:
         self._privacy = privacy
         self._stated: set[str] = set()
 
-    def of(self, done: Recording) -> dict[str, Any]:
+    def of(self, done: Recording, only_files: bool = False) -> dict[str, Any]:
+        if only_files:
+            few = {key: done.expect[key] for key in ("status", "files", "hazards")}
+            return dict(_pruned(self._privacy.masked(few)))
         expect = dict(done.expect)
         if steps := {place: done.step_outputs(place) for place in _unseen_outputs(done)}:
             expect["steps"] = steps

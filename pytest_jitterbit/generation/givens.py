@@ -37,7 +37,10 @@ class Givens:
         for door in scenario.failing:
             self._put_mock(door, scenario.inputs.get(door), {"fails": _FAILURE})
         name = name_of(scenario.entry, catalog)
-        self.run = api_call(name, self._request) if scenario.is_api else name
+        self.run: object = api_call(name, self._request) if scenario.is_api else name
+        if scenario.runs_twice:
+            # On one agent, so that the second run meets the files of the first.
+            self.run = [{"operation": name, "agent": "agent-1"} for _ in range(2)]
 
     def _content(self, given: Input, count: int = RECORDS) -> Any:
         content, slots = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)

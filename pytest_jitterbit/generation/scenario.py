@@ -93,6 +93,7 @@ class Scenario:
     edits: Mapping[Slot, object] = field(default_factory=dict)
     failing: tuple[Door, ...] = ()
     combination: int = 0
+    runs_twice: bool = False
     tries: Mapping[Hashable, str] = field(default_factory=dict)
 
     def variable(self, name: str) -> Door | None:

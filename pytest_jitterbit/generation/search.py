@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..check import Survey
+from ..connectors.files.hazards import FileUsed
 from ..errors import CaseError
 from ..model.components import Operation
 from .conditions import Goal
@@ -61,7 +62,9 @@ class Search:
         if trial.stop:
             raise trial.stop
         family.bench.share(trial)
-        self._explore(family, self._keep(family, self._fitted(family, trial)))
+        typical = self._keep(family, self._fitted(family, trial))
+        self._explore(family, typical)
+        self._run_twice(family, typical)
 
     def from_each_operation(self, family: Family) -> None:
         """Alone, an operation reads samples, which tell its mappings apart better than another's output."""
@@ -108,6 +111,13 @@ class Search:
         return trial
 
     # Variations
+
+    def _run_twice(self, family: Family, typical: Trial) -> None:
+        """Only a second run tells a target that appends from one that overwrites."""
+        if any(each.action == "wrote" for each in typical.events(FileUsed)) and not typical.scenario.is_api:
+            twice = family.bench.run(replace(typical.scenario, runs_twice=True).trying("it runs twice"))
+            if not twice.stop:
+                self._keep(family, twice)
 
     def _explore(self, family: Family, start: Trial) -> None:
         pending = [start, *self._vary(family, start, variations_of_start(start))]

@@ -121,7 +121,7 @@ class _CaseFile:
             self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")
         self._explain(trial, ("cases", name, "given"))
         case["given"] = {section: entries for section, entries in given.items() if entries}
-        case["expect"] = self._expectations.of(done)
+        case["expect"] = self._expectations.of(done, only_files=trial.scenario.runs_twice)
         self.cases[name] = {key: value for key, value in case.items() if value}
         self._reach.add(trial.scenario, done)
 

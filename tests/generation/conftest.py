@@ -44,7 +44,7 @@ class Generated:
 
     @property
     def logs(self):
-        runs = (run for case in self.cases.values() for run in case["expect"]["operations"])
+        runs = (run for case in self.cases.values() for run in case["expect"].get("operations", ()))
         return {line for run in runs for line in run.get("log", ())}
 
     @property

@@ -13,7 +13,7 @@ def test_each_root_gets_a_file_that_names_the_export_relatively(export, generate
     for text in suite.files.values():
         assert 'project: "../Orders.jpk"' in text
         assert "record what the project does today, which may be wrong" in text
-    assert "Wrote 3 cases in 2 files." in suite.report
+    assert "Wrote 4 cases in 2 files." in suite.report
 
 
 def test_file_names_suit_windows_and_differ_in_more_than_case(export, generate):

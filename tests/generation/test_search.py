@@ -158,3 +158,13 @@ def test_a_long_case_leaves_out_only_what_the_first_has_stated(export, generate,
     assert suite.cases["kind is x"]["expect"]["files"] == {
         "Temporary Storage": {"Small.out": "2\n2\n1\n", "...": None}
     }
+
+
+@pytest.mark.parametrize(("append", "written"), [(1, "xx"), (0, "x")])
+def test_a_second_run_tells_appending_from_overwriting(export, generate, append, written):
+    target = export.target("Journal", file_name="journal", append_file=append)
+    export.operation("Note", export.script("Text", '"x"'), target)
+
+    files = generate().cases["it runs twice"]["expect"]["files"]
+
+    assert [*files.values()] == [{"journal": written}]
