@@ -172,7 +172,9 @@ def test_reruns_show_up_nowhere(run_tests, pytester):
     assert outputs("--jitterbit-mutate") == outputs()
 
 
-def test_a_snapshot_catches_edits_and_its_summary_stays_clean(run_tests, mutate):
+def test_a_snapshot_catches_edits_and_its_summary_stays_clean(run_tests, mutate, monkeypatch):
+    # syrupy prints no summary in what it takes for a worker.
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     source = ONE.replace("(jitterbit)", "(jitterbit, snapshot)") + "    assert jitterbit.effects == snapshot"
     run_tests(source, "--snapshot-update", subprocess=True)
 
