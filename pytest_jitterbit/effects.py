@@ -10,8 +10,8 @@ from .connectors.email import Outbox, SentEmail
 from .connectors.files.changes import FileChanges
 from .engine.document import shown_bytes
 from .engine.organization import Organization
-from .masking import MASK, MaskedText, Secrets
 from .script.values import Date
+from .secrets.masking import MASK, MaskedText, Secrets
 from .trace.events import Called, OperationStarted
 from .trace.results import changed_variables
 from .trace.secrets import add_variables

@@ -29,13 +29,14 @@ from .engine.organization import Organization
 from .engine.runner import AgentChoice, Driver, GivenVariables, Runner, Timetable
 from .errors import HazardWarning, ScriptError, ScriptFailedError, SimulationError
 from .formats.sizes import cut_text
-from .guards import Objects, Sealed
 from .model.components import Component, Operation, Script
 from .model.deployment import Deployment
 from .model.endpoints import EndpointBuilder
 from .model.project import read_script
 from .model.transformation import Transformation
 from .project import Project, load_project
+from .safeguards.assertions import Objects, Sealed
+from .safeguards.watching import announce
 from .scheduling.chooser import Chooser
 from .script.values import to_python
 from .services.cache import Cache, SimulatedCache
@@ -46,7 +47,6 @@ from .settings import Settings, check_settings
 from .trace.hazards import Hazard, Hazards, describe_alike, group_alike
 from .trace.results import Run
 from .trace.trace import Trace
-from .watching import announce
 
 if TYPE_CHECKING:
     from unittest.mock import Mock

@@ -17,7 +17,7 @@ _CHOICES = {"unique_keyword": ("guid", "timestamp"), "datastore_tier": ("beta", 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Settings:
-    """What a test can say about its organization. docs/reference.md explains each."""
+    """What a test can say about its organization. docs/reference/options.md explains each."""
 
     project: "BaseProject | str | PathLike[str] | None" = None
     agents: int = 2

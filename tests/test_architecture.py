@@ -1,4 +1,4 @@
-"""docs/architecture.md is true: its guide works, and the files that it names exist."""
+"""docs/contributing/architecture.md is true: its guide works, and the files that it names exist."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from tests.test_layers import LAYERS
 
 ROOT = Path(__file__).parent.parent
 PACKAGE = Path(pytest_jitterbit.__file__).parent
-PAGE = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/contributing/architecture.md").read_text(encoding="utf-8")
 # A block names its file on its first line.
 EDITS = re.findall(r"^```(py|diff)\n# (\S+)\n(.*?)^```$", PAGE, re.MULTILINE | re.DOTALL)
 

@@ -8,9 +8,9 @@ import pytest
 from pytest_jitterbit.plugin.hooks import import_everything
 from tests.support.manual import FENCED, ROOT, read
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = sorted(ROOT.glob("examples/**/test_*.py"))
-RECIPE = re.compile(r"\]\(\.\./(examples/\S+)\)\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+RECIPE = re.compile(r"\]\(\.\./\.\./(examples/\S+)\)\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def python_blocks():
@@ -38,7 +38,7 @@ def leads_somewhere(page, link):
 def test_the_recipes_page_shows_every_recipe_as_it_is():
     recipes = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/ci/*.*"), *ROOT.glob("examples/*/*.yaml")]
 
-    shown = dict(RECIPE.findall(read(ROOT / "docs/recipes.md")))
+    shown = dict(RECIPE.findall(read(ROOT / "docs/guide/recipes.md")))
 
     assert shown == {path.relative_to(ROOT).as_posix(): read(path) for path in recipes}
 

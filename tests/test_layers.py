@@ -1,4 +1,4 @@
-"""Imports point down the table in docs/architecture.md. Those for types and inside functions count too."""
+"""Imports point down the table on the architecture page. Those for types and inside functions count too."""
 
 import ast
 import re
@@ -13,6 +13,7 @@ LAYERS = [
     "plugin",
     "mutation",
     "generation",
+    "trials",
     "cases",
     "check exploration reports",
     "harmony",
@@ -26,8 +27,8 @@ LAYERS = [
     "settings",
     "model script",
     "formats",
-    "guards",
-    "errors garbage masking watching",
+    "safeguards secrets",
+    "errors",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
 # The files that import one another.

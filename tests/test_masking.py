@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_jitterbit.masking import Secrets
+from pytest_jitterbit.secrets.masking import Secrets
 
 KEY = "Qa1Qb2Qc3Qd4Qe5Qf6Qg7Qh8"
 

@@ -9,7 +9,7 @@ import pytest
 from pytest_jitterbit import Harmony
 from pytest_jitterbit.settings import DEFAULTS
 
-PAGES = Path(__file__).parent.parent.glob("docs/*.md")
+PAGES = Path(__file__).parent.parent.glob("docs/**/*.md")
 CODE = re.findall(r"`+([^`]+)`+", "".join(page.read_text(encoding="utf-8") for page in PAGES))
 DOCUMENTED = set(re.findall(r"\w+", " ".join(CODE)))
 

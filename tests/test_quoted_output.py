@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.manual import FENCED, ROOT, missing_lines, read
+from tests.support.manual import FENCED, ROOT, missing_lines, path_of, read
 
 EXPORTS = ROOT / "examples/exports"
 # A token holds a digest of the test's id, and the pages don't name their test files.
@@ -25,7 +25,7 @@ def test_prices(jitterbit):
 
 
 def blocks(page, *kinds):
-    return [block for kind, block in FENCED.findall(read(f"docs/{page}.md")) if kind in kinds]
+    return [block for kind, block in FENCED.findall(read(path_of(page))) if kind in kinds]
 
 
 def assert_shown(page, start, result):

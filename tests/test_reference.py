@@ -10,7 +10,7 @@ import pytest
 from pytest_jitterbit import Chunking, Csv, Harmony, Invoke, Project, Schedule, load_project
 from pytest_jitterbit.settings import DEFAULTS
 from pytest_jitterbit.trace.hazards import HAZARD_KINDS
-from tests.support.manual import table
+from tests.support.manual import path_of, table
 
 PROJECT = Project()
 
@@ -40,9 +40,9 @@ def check(rows, defaults):
 @pytest.mark.parametrize(
     ("page", "heading", "function", "told_elsewhere"),
     [
-        ("python", "Argument of `load_project`", load_project, ""),
-        ("python", "Argument of `run` and `start`", Harmony.run, "self"),
-        ("python", "Argument of `run` and `start`", Harmony.start, "self"),
+        ("testing", "Argument of `load_project`", load_project, ""),
+        ("testing", "Argument of `run` and `start`", Harmony.run, "self"),
+        ("testing", "Argument of `run` and `start`", Harmony.start, "self"),
         ("mocks", "Argument", Harmony.mock, "self"),
         ("apis", "Argument", Harmony.call_api, "self"),
         ("building", "Argument of `Project`", Project, ""),
@@ -62,21 +62,21 @@ def test_arguments(page, heading, function, told_elsewhere):
     parameters = inspect.signature(function).parameters
 
     check(
-        table(f"docs/{page}.md", heading),
+        table(path_of(page), heading),
         {name: each.default for name, each in parameters.items() if name != told_elsewhere},
     )
 
 
 def test_settings():
-    check(table("docs/reference.md", "Setting"), DEFAULTS)
+    check(table("docs/reference/options.md", "Setting"), DEFAULTS)
 
 
 def test_options(pytestconfig):
     options = {f"--{name}".replace("_", "-") for name in vars(pytestconfig.option)}
-    shown = {name for row in table("docs/reference.md", "Option") for name in names_in(row[0])}
+    shown = {name for row in table("docs/reference/options.md", "Option") for name in names_in(row[0])}
 
     assert {name for name in options ^ shown if name.startswith("--jitterbit")} == set()
 
 
 def test_hazards():
-    assert {row[0].strip("`") for row in table("docs/hazards.md", "Kind")} == set(HAZARD_KINDS)
+    assert {row[0].strip("`") for row in table("docs/platform/hazards.md", "Kind")} == set(HAZARD_KINDS)

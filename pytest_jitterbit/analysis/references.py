@@ -9,7 +9,8 @@ from ..model.activities import Activity
 from ..model.catalog import is_kind
 from ..model.components import Component, Invoke, Operation, Script, Unsupported
 from ..model.project import BaseProject
-from ..script import nodes, usage_of
+from ..script import usage_of
+from ..script.syntax import nodes
 
 _T = TypeVar("_T", bound=Hashable)
 

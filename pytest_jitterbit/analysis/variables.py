@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from ..errors import UnknownNameError
 from ..formats.placeholders import PLACEHOLDER
-from ..guards import slip_of
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Operation, PythonScript
 from ..model.project import BaseProject
+from ..safeguards.assertions import slip_of
 from ..script import usage_of
 from ..script.variables import variable_key
 

@@ -8,11 +8,11 @@ from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import CaseError, JitterbitError
-from ..masking import MASK
+from ..secrets.masking import MASK
 from .comparing import aligned, as_json, same
-from .shapes import Entries
-from .values import JsonDocument
-from .writing import inline
+from .text.grammar import Entries
+from .text.literals import JsonDocument
+from .text.writing import inline
 
 if TYPE_CHECKING:
     from ..formats.xml import Element

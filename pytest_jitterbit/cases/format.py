@@ -9,9 +9,8 @@ from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
 from ..settings import DEFAULTS
 from ..trace.events import Status
-from .nodes import Node
-from .shapes import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Shape, Variants
-from .values import (
+from .text.grammar import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Shape, Variants
+from .text.literals import (
     CONTENT,
     DATA,
     EXPECTED_CONTENT,
@@ -28,6 +27,7 @@ from .values import (
     is_scalar,
     nullable,
 )
+from .text.nodes import Node
 
 VERSION = 1
 # The keys of `expect` that stand for markers. They are the author's own, and no update changes them.

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from ..project import Project
-from .writing import inline
+from .text.writing import inline
 
 _PYTHON = re.compile(
     r"(?:org = )?((?:jitterbit\.(?:mock|connect|salesforce|http\.add)|load_project|project\.replace)\(.*\))$"

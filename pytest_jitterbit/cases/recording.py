@@ -9,11 +9,11 @@ from typing import Any
 from ..harmony import Harmony
 from ..project import Project
 from ..trace.trace import Trace
-from .reading import read_cases, settings_of
+from .given.unused import Unused
 from .running import CaseRun
-from .shapes import Fields
-from .unused import Unused
-from .writing import format_cases
+from .text.grammar import Fields
+from .text.reading import read_cases, settings_of
+from .text.writing import format_cases
 
 
 class Recording:

@@ -11,12 +11,12 @@ from ..script.variables import variable_key
 from ..trace.results import StepRun
 from .comparing import as_json, restated, writable
 from .format import CLAIMS
-from .given import SetUp, by_org
-from .shapes import Entries, Fields, at_line, plain
-from .tables import rows_of
-from .unused import Entry, Unused
-from .values import is_form
-from .writing import Keys
+from .given.set_up import SetUp, by_org
+from .given.tables import rows_of
+from .given.unused import Entry, Unused
+from .text.grammar import Entries, Fields, at_line, plain
+from .text.literals import is_form
+from .text.writing import Keys
 
 _NO_SUCH = {
     "reply": "`reply` is that of an API call, and there has been none.",

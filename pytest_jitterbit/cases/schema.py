@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from .format import FILE
-from .shapes import Schema
+from .text.grammar import Schema
 
 SHIPPED = Path(__file__).with_name("jitterbit.schema.json")
 

@@ -8,7 +8,7 @@ from ..connectors.files.model import FileActivity, FileRead, FileWrite
 from ..connectors.files.places import matcher
 from ..formats.placeholders import PLACEHOLDER
 from ..model.components import Encrypted, Operation, Script
-from ..script import nodes
+from ..script.syntax import nodes
 from .survey import Survey
 
 # The functions that read or write a file, and the positions of the arguments that replace a setting.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ..errors import ScriptError
 from ..model.components import Component, Script
 from ..script import compile_script, usage_of
-from ..script.limits import ScriptTooLargeError
 from ..script.registry import FUNCTIONS, no_such_function
+from ..script.running.limits import ScriptTooLargeError
 from ..script.system_variables import misspelling
 from .findings import Finding
 from .survey import Survey, location_of

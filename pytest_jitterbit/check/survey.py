@@ -10,8 +10,8 @@ from ..model.activities import Activity
 from ..model.components import Component, Operation, Script
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
-from ..script import nodes
-from ..script.source import Source
+from ..script.syntax import nodes
+from ..script.syntax.source import Source
 
 
 class Survey:

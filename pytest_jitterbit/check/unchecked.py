@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ..model.components import Operation, Script
-from ..script import nodes, usage_of
+from ..script import usage_of
+from ..script.syntax import nodes
 from .findings import Finding
 from .survey import Survey, location_of
 

@@ -10,8 +10,8 @@ from ..errors import JitterbitError, OperationError, SimulationError
 from ..model.components import Component, Operation
 from ..model.deployment import Deployment
 from ..scheduling.task import Task
-from ..script import limits
-from ..script.budget import Budget
+from ..script.running import limits
+from ..script.running.budget import Budget
 from ..script.values import to_int
 from ..script.variables import Variables
 from ..services.access import START_ORDER, Mode

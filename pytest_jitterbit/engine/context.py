@@ -2,8 +2,8 @@
 
 import json
 
-from ..guards import Sealed
 from ..model.components import Operation
+from ..safeguards.assertions import Sealed
 from ..services.agents import Agent
 from ..services.cache import Cache
 from ..services.datastore import Datastore

@@ -11,10 +11,10 @@ from ..scheduling.chooser import Chooser
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
+from ..script.notations.zones import zone
 from ..script.system_variables import how_to_ignore, misspelling
 from ..script.values import Date, from_python
 from ..script.variables import Variables, variable_key
-from ..script.zones import zone
 from ..services.access import Mode
 from ..services.agents import SimulatedGroup
 from ..services.cache import CacheStore, Entries

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..model.components import Component
-from ..script.dates import write_date
+from ..script.notations.dates import write_date
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
 from ..trace.hazards import hazard_kind

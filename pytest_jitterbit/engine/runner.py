@@ -11,9 +11,9 @@ from ..errors import SimulationError, UnknownNameError, UnsupportedError, unknow
 from ..model.components import Operation, Script, Unsupported
 from ..model.deployment import Deployment
 from ..model.project import BaseProject
-from ..script.budget import Budget
+from ..script.notations.zones import zone
+from ..script.running.budget import Budget
 from ..script.variables import variable_key
-from ..script.zones import zone
 from ..services.agents import Agent
 from ..services.clock import SECOND
 from ..trace.events import Trigger

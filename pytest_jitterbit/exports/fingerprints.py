@@ -9,8 +9,8 @@ import re
 from collections.abc import Mapping
 from os import PathLike
 
-from ..masking import fingerprint
 from ..model.components import Encrypted
+from ..secrets.masking import fingerprint
 from .design_studio.entities import Entities, Entity, read_entities
 from .files import Element, ExportFiles
 from .integration_studio.reader import answers_in

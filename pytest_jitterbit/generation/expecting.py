@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..cases.recording import Recording
-from ..cases.values import JsonDocument
+from ..cases.text.literals import JsonDocument
 from ..model.activities import Activity
 from ..model.transformation import Transformation
 from ..trace.events import Called, StepFinished
 from ..trace.results import StepRun
-from .naming import place_of
-from .privacy import Privacy
+from ..trials.naming import place_of
+from ..trials.privacy import Privacy
 
 # In characters. A case that is shorter than this says everything.
 _LONG_CASE, _LONG_ITEM = 4000, 160

@@ -11,9 +11,9 @@ from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
 from ..reports.coverage.summary import Entry, Summary, Tally
 from ..trace.events import Status
-from .naming import Identity, identity
-from .privacy import Privacy
-from .scenario import Scenario
+from ..trials.naming import Identity, identity
+from ..trials.privacy import Privacy
+from ..trials.scenario import Scenario
 
 UNUSED = "No operation uses it."
 NO_DATA = "None of the data that was tried leads there."

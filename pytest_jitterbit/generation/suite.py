@@ -12,21 +12,21 @@ from textwrap import fill
 from typing import Any
 
 from ..cases.recording import Recorder, Recording
-from ..cases.writing import Keys, write_cases
+from ..cases.text.writing import Keys, write_cases
 from ..check import Survey
-from ..garbage import collecting_garbage_seldom
 from ..model.components import Operation
 from ..project import Project
+from ..services.garbage import collecting_garbage_seldom
 from ..trace.trace import Trace
+from ..trials.bench import Bench, Trial
+from ..trials.givens import Given, Givens, mock_label
+from ..trials.naming import slug, unique
+from ..trials.privacy import Privacy
+from ..trials.scenario import ALONE
+from ..trials.search import Family, Search
+from ..trials.supplying import first_sentence
 from .expecting import Expectations
-from .givens import Given, Givens, mock_label
-from .naming import slug, unique
-from .privacy import Privacy
 from .reach import Reach
-from .scenario import ALONE
-from .search import Family, Search
-from .supplying import first_sentence
-from .trials import Bench, Trial
 
 _HEAD = """Generated from the export, for {name!r} and the operations that it starts. The data is invented.
 

@@ -10,8 +10,8 @@ from typing import Any, Self, TypeGuard, TypeVar
 
 from ..errors import ScriptError, unknown
 from ..formats.script_tags import as_javascript
-from ..guards import Sealed
-from ..watching import announce
+from ..safeguards.assertions import Sealed
+from ..safeguards.watching import announce
 from .activities import Activity, Endpoint
 from .catalog import Catalog, ambiguous, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step

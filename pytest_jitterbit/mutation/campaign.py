@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
-from ..garbage import collecting_garbage_seldom
 from ..harmony import Harmony
 from ..model.project import BaseProject
 from ..reports.secrets import add_project_secrets, add_written_secrets
 from ..script import compile_script, usage_of
+from ..services.garbage import collecting_garbage_seldom
 from ..trace.events import ScriptTraced
 from .edits import Edit
 from .inventory import Inventories, Inventory

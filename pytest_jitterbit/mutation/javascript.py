@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ..script import usage_of
 from ..script.javascript import parse_script
 from ..script.javascript.syntax import Syntax, is_global
-from ..script.source import Source
-from ..script.spans import Span
+from ..script.syntax.source import Source
+from ..script.syntax.spans import Span
 from .splices import LOGGING, Splice, changed_constant, changed_text, operator_splices
 
 _ACTING = (

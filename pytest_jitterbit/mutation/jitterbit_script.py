@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..script import nodes
-from ..script.nodes import Node
 from ..script.registry import FUNCTIONS, Support
-from ..script.source import Source
-from ..script.spans import Span, Spans
+from ..script.syntax import nodes
+from ..script.syntax.nodes import Node
+from ..script.syntax.source import Source
+from ..script.syntax.spans import Span, Spans
 from ..script.usage import Usage
 from .splices import (
     ANYWHERE,

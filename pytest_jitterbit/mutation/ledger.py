@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..masking import Secrets
 from ..reports.coverage.summary import Tally
+from ..secrets.masking import Secrets
 from .edits import Edit
 
 

@@ -7,7 +7,7 @@ from ..errors import ScriptError
 from ..formats.script_tags import opening_tag
 from ..model.components import Script
 from ..reports.literals import SecretLiterals
-from ..script.source import Source
+from ..script.syntax.source import Source
 from . import jitterbit_script
 from .edits import Draft
 from .splices import ANYWHERE, Splice

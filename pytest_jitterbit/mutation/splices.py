@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..script.spans import Span
+from ..script.syntax.spans import Span
 from ..services.cache import DEFAULT_EXPIRY
 
 # Stands for no statement in particular: any use of the script.

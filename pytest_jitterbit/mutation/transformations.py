@@ -8,11 +8,11 @@ from itertools import pairwise
 
 from ..connectors.queries import query_edits
 from ..formats.paths import parse_path
-from ..masking import Secrets
 from ..model.components import Script
 from ..model.transformation import Delimited, Tables, Transformation
 from ..reports.secrets import mapped_secrets
-from ..script.source import Source
+from ..script.syntax.source import Source
+from ..secrets.masking import Secrets
 from .edits import Change, Draft
 from .scripts import script_drafts
 from .splices import ANYWHERE

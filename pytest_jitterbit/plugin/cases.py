@@ -11,21 +11,21 @@ import pytest
 from ..cases.comparing import same
 from ..cases.differences import describe
 from ..cases.format import CLAIMS
-from ..cases.given import apply_overrides
+from ..cases.given.set_up import apply_overrides
 from ..cases.hints import for_case_file
-from ..cases.reading import digest, read_cases, read_file, settings_of
 from ..cases.running import CaseRun
-from ..cases.shapes import Fields, at_line, plain
-from ..cases.writing import Keys
+from ..cases.text.grammar import Fields, at_line, plain
+from ..cases.text.reading import digest, read_cases, read_file, settings_of
+from ..cases.text.writing import Keys
 from ..errors import CaseError, ExplorationError, JitterbitError
 from ..exploration.options import Options
 from ..harmony import Harmony
 from ..project import Project, load_project
 from ..settings import check_settings
 from ..trace.hazards import Hazard
-from .expectations import Affinity, Evidence, Expectation, Outcome, Truncation
+from .commands.updating import UPDATER
+from .judging.expectations import Affinity, Evidence, Expectation, Outcome, Truncation
 from .stash import WATCH
-from .updating import UPDATER
 
 _EMPTY = (
     "This expects nothing, so it would pass whatever happened. Say what must happen under `expect`, or "

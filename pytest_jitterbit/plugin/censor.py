@@ -9,7 +9,7 @@ from warnings import WarningMessage
 import pytest
 
 from .internals import filter_live_logs, suite_properties
-from .watch import Watch
+from .judging.watch import Watch
 
 Hide = Callable[[str], str]
 _REPORT_TEXTS = ("longrepr", "sections", "user_properties", "wasxfail")

@@ -8,10 +8,10 @@ from types import ModuleType, TracebackType
 import pytest
 
 from ..errors import JitterbitError
-from ..watching import watched_by
+from ..safeguards.watching import watched_by
 from .censor import Censor
+from .judging.watch import Watch, jitterbit_marks
 from .stash import CHAINS, HARMONY, WATCH
-from .watch import Watch, jitterbit_marks
 
 # A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
 _IMPORTED_ON_DEMAND = (
@@ -24,7 +24,7 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.transform.run",
     "pytest_jitterbit.scheduling.waits",
     "pytest_jitterbit.exports.loading",
-    "pytest_jitterbit.plugin.verdict",
+    "pytest_jitterbit.plugin.judging.verdict",
     "pytest_jitterbit.reports.secrets",
     "pytest_jitterbit.reports.tree",
     "pytest_jitterbit.script.javascript",
@@ -94,7 +94,7 @@ def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
 
 
 def _verdict() -> ModuleType:
-    from . import verdict
+    from .judging import verdict
 
     return verdict
 

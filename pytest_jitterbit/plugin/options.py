@@ -77,12 +77,12 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     if (folder := config.getoption("jitterbit_generate")) is not None:
-        from .generating import write_suite
+        from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
     if (export := config.getoption("jitterbit_describe")) is None:
         return None
-    from .describing import print_description
+    from .commands.describing import print_description
 
     return print_description(config, export)
 
@@ -115,11 +115,11 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("jitterbit_explore") or config.getoption("jitterbit_replay"):
         _start_exploring(config)
     if any(config.getoption(f"jitterbit_{name}") is not None for name in _REPORTS):
-        from .publishing import start_reporting
+        from .reporting.publishing import start_reporting
 
         start_reporting(config)
     if config.getoption("jitterbit_update"):
-        from .updating import Updater
+        from .commands.updating import Updater
 
         config.pluginmanager.register(Updater(config), "jitterbit-updater")
     if any(
@@ -127,11 +127,11 @@ def pytest_configure(config: pytest.Config) -> None:
         for name, value in vars(config.option).items()
         if name.startswith("jitterbit_mutate")
     ):
-        from .scoring import start_mutating
+        from .commands.scoring import start_mutating
 
         start_mutating(config)
     if config.getoption("jitterbit_check"):
-        from .checking import Checker
+        from .commands.checking import Checker
 
         config.pluginmanager.register(Checker(config), "jitterbit-checker")
 
@@ -154,7 +154,7 @@ def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item
 
 
 def _start_exploring(config: pytest.Config) -> None:
-    from .exploring import Explorer
+    from .judging.exploring import Explorer
 
     if not config.pluginmanager.has_plugin("jitterbit-explorer"):
         config.pluginmanager.register(Explorer(config), "jitterbit-explorer")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .watch import Watch
+from .judging.watch import Watch
 
 if TYPE_CHECKING:
     from ..harmony import Harmony

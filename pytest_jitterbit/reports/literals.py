@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ..masking import MASK, SECRET_NAME
+from ..secrets.masking import MASK, SECRET_NAME
 
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'"""
 _STRING_ON_ONE_LINE = _STRING.replace("[^", r"[^\n")

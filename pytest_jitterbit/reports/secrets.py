@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from ..analysis.variables import templates_of
 from ..connectors.http.model import HttpRequest
 from ..harmony import Harmony
-from ..masking import SECRET_NAME, Secrets
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
-from ..script import nodes, usage_of
+from ..script import usage_of
+from ..script.syntax import nodes
 from ..script.variables import variable_key
+from ..secrets.masking import SECRET_NAME, Secrets
 from ..trace.secrets import add_variables
 from .literals import keys_in_path, secrets_inside
 

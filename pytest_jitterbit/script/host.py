@@ -6,7 +6,7 @@ from random import Random
 from typing import Protocol
 
 from ..errors import OperationError
-from .budget import Budget
+from .running.budget import Budget
 from .system_variables import SystemVariables
 from .values import Date, Value
 from .variables import Variables

@@ -4,9 +4,10 @@ from functools import lru_cache
 
 from ..errors import ScriptError
 from ..formats.script_tags import opening_tag
-from . import nodes, parser, program
+from . import program
 from .program import Program
-from .source import Source
+from .syntax import nodes, parser
+from .syntax.source import Source
 from .usage import Usage
 
 # One transformation may have thousands of mappings. A cache too small for them all would never be hit.

@@ -7,14 +7,14 @@ from functools import partial
 from typing import Any, Protocol
 
 from ..errors import Location
-from . import nodes
-from .compiler import Compiler, Probe
-from .emitter import function
+from .compiling.compiler import Compiler, Probe
+from .compiling.emitter import function
+from .compiling.locations import LOCALS, SOURCE, locate
 from .host import ScriptHost
-from .limits import room_to_recurse
-from .locations import LOCALS, SOURCE, locate
-from .parser import parse_source
-from .source import Source
+from .running.limits import room_to_recurse
+from .syntax import nodes
+from .syntax.parser import parse_source
+from .syntax.source import Source
 from .system_variables import misspelling
 from .usage import Usage
 from .values import Value

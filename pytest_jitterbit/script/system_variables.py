@@ -1,6 +1,6 @@
 """Every documented `$jitterbit.*` variable, and what the simulator does about it.
 
-docs/variables.md is generated from this table.
+docs/reference/variables.md is generated from this table.
 """
 
 from collections.abc import Collection

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from . import nodes
 from .registry import FUNCTIONS
+from .syntax import nodes
 from .variables import variable_key
 
 _TAG_OR_ID = re.compile(r"<TAG>[^<>]+</TAG>|[a-z]+\.[0-9a-f]{8}-[0-9a-f-]{27}")

@@ -9,7 +9,7 @@ from numbers import Number
 from typing import Any, TypeAlias
 
 from ..errors import OperationError, SimulationError
-from .limits import check_nested_size, check_text_length, max_text_length
+from .running.limits import check_nested_size, check_text_length, max_text_length
 
 LONG_LIMIT = 2**63
 

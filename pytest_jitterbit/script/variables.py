@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ..errors import Missing, UnsupportedError
-from .containers import Prefix, prefix_of
+from .running.containers import Prefix, prefix_of
 from .values import OwnedArray, OwnedDictionary, Value, share
 
 _OWNED = frozenset((OwnedArray, OwnedDictionary))

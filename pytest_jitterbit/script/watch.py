@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from .nodes import Node
+from .syntax.nodes import Node
 from .values import Value
 
 _MOST_VALUES = 24

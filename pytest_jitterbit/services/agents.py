@@ -8,7 +8,7 @@ from typing import overload
 from pyfakefs.fake_filesystem import FakeFilesystem
 
 from ..errors import SimulationError, unknown
-from ..guards import Sealed
+from ..safeguards.assertions import Sealed
 from ..settings import Settings
 from .access import Gate
 from .clock import HOUR, SimulatedClock

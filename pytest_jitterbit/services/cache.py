@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import CacheError, suggestion
-from ..guards import Sealed
+from ..safeguards.assertions import Sealed
 from ..script.values import Value, from_python, share, to_python, to_string
 from .access import Gate, Mode
 from .clock import MINUTE, SECOND, SimulatedClock, to_seconds

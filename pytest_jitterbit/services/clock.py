@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from heapq import heappop, heappush
 from itertools import count
 
-from ..guards import Sealed
+from ..safeguards.assertions import Sealed
 
 MILLISECOND = 1_000
 SECOND = 1_000 * MILLISECOND

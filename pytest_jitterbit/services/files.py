@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, cast
 
 from ..errors import suggestion
-from ..guards import Sealed
+from ..safeguards.assertions import Sealed
 from .access import Gate, Mode
 from .clock import SimulatedClock
 from .disk import Disk, clean_path, new_filesystem

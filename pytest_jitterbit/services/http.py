@@ -14,7 +14,7 @@ from responses import CallList, RequestsMock
 from urllib3.exceptions import HTTPError
 
 from ..errors import SimulationError, UnsupportedError
-from ..guards import refuse_text
+from ..safeguards.assertions import refuse_text
 from .access import OUTSIDE, Gate, Mode
 from .routes import IndexedRegistry
 

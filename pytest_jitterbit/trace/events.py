@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar, dataclass_transform
 
 from ..errors import Location
-from ..guards import StrictEnum
 from ..model.components import Component, Operation, Script, Step
 from ..model.deployment import Deployment
+from ..safeguards.assertions import StrictEnum
 from ..script import Program
 from ..script.values import Value
 from ..script.variables import Variables

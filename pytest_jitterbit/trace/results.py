@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NoReturn
 
 from ..errors import Location, SimulationError, UnknownNameError, suggestion
-from ..guards import Log, Objects, Ordered, Sealed, refuse_text
 from ..model.activities import Activity
 from ..model.components import Invoke, Operation, Step
+from ..safeguards.assertions import Log, Objects, Ordered, Sealed, refuse_text
 from ..script.values import from_python, to_python, to_string
 from ..script.variables import Variables, variable_key
 from ..services.agents import Agent

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from urllib.parse import parse_qsl, unquote, unquote_plus
 
 from ..errors import JitterbitError, Location
-from ..masking import MASK, PIECE, SECRET_NAME, Secrets
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
+from ..secrets.masking import MASK, PIECE, SECRET_NAME, Secrets
 
 _SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
 # The end of a name says what it holds: `token_url` is no secret.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ..guards import Log
+from ..safeguards.assertions import Log
 from ..services.clock import SECOND
 from .events import (
     CancelRequested,

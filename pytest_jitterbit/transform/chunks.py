@@ -10,8 +10,8 @@ from ..errors import OperationError
 from ..script.values import Value
 from .functions.instances import CHUNK_SCOPE
 from .hazards import CHUNK_VARIABLES
-from .source import SourceNode
-from .target import UNMAPPED, TargetNode
+from .mapping.source import SourceNode
+from .mapping.target import UNMAPPED, TargetNode
 
 _T = TypeVar("_T")
 

@@ -16,16 +16,16 @@ from ..model.transformation import Delimited, Json, Message, Tables, Transformat
 from ..script import usage_of
 from ..script.values import Value
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
-from .mapper import Mapper, asks_for_field
-from .normalization import Normalizer
+from .documents.readers import Reader
+from .documents.splitting import divide, record_route
+from .documents.tables import from_records, read_tables
+from .documents.writers import table_rows, write
+from .mapping.mapper import Mapper, asks_for_field
+from .mapping.normalization import Normalizer
+from .mapping.progress import Transforming
+from .mapping.source import Data, Source
+from .mapping.target import target_tree
 from .paths import record_path
-from .progress import Transforming
-from .readers import Reader
-from .source import Data, Source
-from .splitting import divide, record_route
-from .tables import from_records, read_tables
-from .target import target_tree
-from .writers import table_rows, write
 
 _BLANKS = " \t\r\n"
 

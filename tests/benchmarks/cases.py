@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pytest_jitterbit import load_project
-from pytest_jitterbit.cases.writing import format_cases
+from pytest_jitterbit.cases.text.writing import format_cases
 
 from .suites import CONFTEST, OURS
 

@@ -15,7 +15,7 @@ from time import process_time
 from types import SimpleNamespace
 
 from pytest_jitterbit.script import compile_script
-from pytest_jitterbit.script.budget import Budget
+from pytest_jitterbit.script.running.budget import Budget
 from pytest_jitterbit.script.variables import Variables
 
 ROUNDS = 15

@@ -12,7 +12,7 @@ from pytest_jitterbit.cases.schema import schema_text
 from pytest_jitterbit.settings import DEFAULTS
 
 ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs/cases.md").read_text(encoding="utf-8")
+GUIDE = (ROOT / "docs/guide/cases.md").read_text(encoding="utf-8")
 BLOCKS = re.findall(r"^```yaml\n(.*?)^```$", GUIDE, re.MULTILINE | re.DOTALL)
 
 

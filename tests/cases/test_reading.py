@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_jitterbit.cases.comparing import same
-from pytest_jitterbit.cases.reading import read_cases, read_file
-from pytest_jitterbit.cases.writing import format_cases
+from pytest_jitterbit.cases.text.reading import read_cases, read_file
+from pytest_jitterbit.cases.text.writing import format_cases
 from pytest_jitterbit.errors import CaseError
 
 CLEAN = (

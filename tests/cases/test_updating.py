@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_jitterbit.cases.comparing import same
-from pytest_jitterbit.cases.reading import read_cases
-from pytest_jitterbit.cases.rewriting import rewritten
-from pytest_jitterbit.cases.writing import format_cases
+from pytest_jitterbit.cases.text.reading import read_cases
+from pytest_jitterbit.cases.text.rewriting import rewritten
+from pytest_jitterbit.cases.text.writing import format_cases
 
 UPDATE = "--jitterbit-update"
 STALE = """\

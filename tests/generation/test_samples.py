@@ -5,8 +5,8 @@ import re
 import pytest
 
 from pytest_jitterbit.formats.patterns import example_of
-from pytest_jitterbit.generation.queries import columns_of
-from pytest_jitterbit.generation.values import flag, guess_kind, sample
+from pytest_jitterbit.trials.samples.inventing import flag, guess_kind, sample
+from pytest_jitterbit.trials.samples.queries import columns_of
 from tests.support.check import CIPHERTEXT, NOTHING, step, studio_export
 from tests.support.design_studio import long_text
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import pytest_jitterbit.plugin.cases
-import pytest_jitterbit.plugin.scoring  # noqa: F401  (an inner run unloads the modules that it imports)
+import pytest_jitterbit.plugin.commands.scoring  # noqa: F401  (an inner run unloads what it imports)
 from pytest_jitterbit.mutation.inventory import Inventories
 
 

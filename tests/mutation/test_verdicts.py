@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit.script.limits import MAX_NESTING
+from pytest_jitterbit.script.running.limits import MAX_NESTING
 
 BUILD = """
 def build(script="$a = 1"):

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from pytest_jitterbit.script import compile_script
-from pytest_jitterbit.script.budget import Budget
+from pytest_jitterbit.script.running.budget import Budget
 from pytest_jitterbit.script.system_variables import SystemVariables
 from pytest_jitterbit.script.values import Date, to_python
 from pytest_jitterbit.script.variables import Variables

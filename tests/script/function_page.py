@@ -1,4 +1,4 @@
-"""Writes docs/functions.md from the registry. Run it with `python`."""
+"""Writes docs/reference/functions.md from the registry. Run it with `python`."""
 
 import tomllib
 from collections import Counter
@@ -8,7 +8,7 @@ import pytest_jitterbit.harmony  # noqa: F401  (it registers the platform's func
 from pytest_jitterbit.script.registry import FUNCTIONS, Support
 
 HERE = Path(__file__).parent
-PAGE = HERE.parents[1] / "docs" / "functions.md"
+PAGE = HERE.parents[1] / "docs/reference/functions.md"
 FAMILIES = {
     family: names.split()
     for family, names in tomllib.loads((HERE / "function_families.toml").read_text("utf-8")).items()
@@ -31,7 +31,7 @@ def test_the_account_is_found(jitterbit):
 
 In a signature, `x=1` and `x?` are optional and `x...` repeats. Names ignore case. Nothing was checked on a
 live Harmony: the last column gives what we assume where the vendor's reference, as far as we could read it,
-is silent. [Jitterbit Script](script.md) describes the language and its conversions.
+is silent. [Jitterbit Script](../platform/script.md) describes the language and its conversions.
 """
 
 

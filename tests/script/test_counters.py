@@ -3,8 +3,8 @@
 import pytest
 
 from pytest_jitterbit import Csv
-from pytest_jitterbit.script.counters import numeric_locals
-from pytest_jitterbit.script.parser import parse
+from pytest_jitterbit.script.compiling.counters import numeric_locals
+from pytest_jitterbit.script.syntax.parser import parse
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 
 from pytest_jitterbit.errors import JitterbitError, OperationError, UnsupportedError
 from pytest_jitterbit.script import compile_script, registry
+from pytest_jitterbit.script.notations.zones import zone
 from pytest_jitterbit.script.registry import FUNCTIONS, Support, VariableName, builtin
 from pytest_jitterbit.script.values import Date, to_string
-from pytest_jitterbit.script.zones import zone
 
 ORDERS = '<o:all xmlns:o="urn:o"><line id="1">a<b>b</b></line><line id="2">é</line></o:all>'
 JSON = '{"b": [1.50, true, null, "é\\n"], "a": {}}'

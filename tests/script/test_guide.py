@@ -6,7 +6,7 @@ import pytest
 from pytest_jitterbit.errors import OperationError
 from pytest_jitterbit.script import compile_script
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "script.md").read_text("utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs/platform/script.md").read_text("utf-8")
 SURPRISES = GUIDE.partition("## Rules that surprise")[2].partition("##")[0]
 
 

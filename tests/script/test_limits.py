@@ -5,8 +5,9 @@ from itertools import product
 import pytest
 
 from pytest_jitterbit.errors import OperationError, ScriptError, SimulationError, UnsupportedError
-from pytest_jitterbit.script import compile_script, limits
+from pytest_jitterbit.script import compile_script
 from pytest_jitterbit.script.functions import patterns
+from pytest_jitterbit.script.running import limits
 
 
 def nested(opening, innermost, closing, depth):

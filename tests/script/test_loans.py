@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_jitterbit.script import containers
+from pytest_jitterbit.script.running import containers
 
 START = 'd = Dict(); d["k"][0] = 0; d["j"][0] = 0; kept = Array(); i = 1;'
 PUT_BACK = [

@@ -3,9 +3,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_jitterbit.errors import ScriptError
-from pytest_jitterbit.script import compile_script, nodes
-from pytest_jitterbit.script.nodes import walk
-from pytest_jitterbit.script.parser import parse
+from pytest_jitterbit.script import compile_script
+from pytest_jitterbit.script.syntax import nodes
+from pytest_jitterbit.script.syntax.nodes import walk
+from pytest_jitterbit.script.syntax.parser import parse
 
 SAVED = '// café\ntext = "crème\nbrûlée"; /* ü */\nIf(True, ToUpper(TEXT) + $Unset)\n'
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_jitterbit.errors import OperationError
-from pytest_jitterbit.script.dates import NAMED_FORMATS, read_date, read_formatted, write_date
+from pytest_jitterbit.script.notations.dates import NAMED_FORMATS, read_date, read_formatted, write_date
+from pytest_jitterbit.script.notations.zones import zone
 from pytest_jitterbit.script.values import Date, from_python, to_float, to_int, to_python, to_string
-from pytest_jitterbit.script.zones import zone
 
 SEEDED = settings(derandomize=True, deadline=None)
 DATES = st.integers(0, 3_000_000_000_000).map(lambda ms: Date(ms, UTC))

@@ -1,4 +1,5 @@
-from pytest_jitterbit.script import compile_script, nodes
+from pytest_jitterbit.script import compile_script
+from pytest_jitterbit.script.syntax import nodes
 from pytest_jitterbit.script.watch import Watch
 
 

@@ -3,7 +3,7 @@ import pkgutil
 import pytest
 
 from pytest_jitterbit.errors import OperationError
-from pytest_jitterbit.script.zones import zone
+from pytest_jitterbit.script.notations.zones import zone
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,11 @@
-"""Writes docs/variables.md from the table of system variables. Run it with `python`."""
+"""Writes docs/reference/variables.md from the table of system variables. Run it with `python`."""
 
 from collections import Counter
 from pathlib import Path
 
 from pytest_jitterbit.script.system_variables import SYSTEM_VARIABLES, Effect
 
-PAGE = Path(__file__).parents[2] / "docs" / "variables.md"
+PAGE = Path(__file__).parents[2] / "docs/reference/variables.md"
 
 INTRODUCTION = """\
 # Jitterbit variables
@@ -31,7 +31,7 @@ def test_a_near_miss_can_be_let_through(jitterbit):
 ```
 
 The names and defaults are from the vendor's reference, mostly as the npm package `jitterbit-script` restates
-it. The [fidelity page](fidelity.md) has what we assume about them.
+it. The [fidelity page](../platform/fidelity.md) has what we assume about them.
 
 | `$jitterbit.` | Here it is | Default | What happens |
 |---|---|---|---|"""

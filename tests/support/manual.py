@@ -21,3 +21,9 @@ def missing_lines(quoted, real):
     """A page may leave lines out, and cut them short, but must keep their order."""
     lines = iter(real.splitlines())
     return [part for part in quoted.splitlines() if part and not any(part in line for line in lines)]
+
+
+def path_of(page):
+    """A page by its name, in whichever folder it is."""
+    [path] = ROOT.glob(f"docs/**/{page}.md")
+    return path

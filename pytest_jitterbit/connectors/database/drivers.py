@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...errors import JitterbitError, OperationError, UnsupportedError
-from .values import as_parameter
+from .conversions import as_parameter
 
 _QUOTED_OR_SEMICOLON = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;""", re.DOTALL)
 _BEGIN = re.compile(r"\s*(?:BEGIN(?:\s+\w+)??(?:\s+TRANSACTION)?|START\s+TRANSACTION)[\s;]*", re.IGNORECASE)

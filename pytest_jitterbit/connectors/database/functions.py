@@ -11,13 +11,13 @@ from ...model.components import Component
 from ...script.registry import VariableName, builtin, needs_mock, unsupported
 from ...script.system_variables import PREFIX
 from ...script.values import NamedArray, Value
-from ...transform.progress import Transforming
+from ...transform.mapping.progress import Transforming
 from ..files.functions import read_file
+from .conversions import as_text
 from .drivers import Result
 from .model import DatabaseWrite
 from .statements import Database
 from .targets import check_keys
-from .values import as_text
 
 _SETTING = "scripting.db."
 _MAX_ROWS = f"{_SETTING}max_rows"

@@ -17,10 +17,10 @@ from ...model.transformation import Transformation
 from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
 from ...trace.events import Called, OperationStarted
+from .conversions import as_field
 from .drivers import Result, Transaction
 from .model import DatabaseQuery, DatabaseWrite
 from .tables import TableWriter
-from .values import as_field
 
 _SHOWN_SQL = 200
 _BLANKS = " \t\r\n"

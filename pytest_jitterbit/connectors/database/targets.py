@@ -7,7 +7,7 @@ from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...errors import OperationError, UnsupportedError
 from ...formats.json import read_json
-from ...transform.progress import ForcedRecord
+from ...transform.mapping.progress import ForcedRecord
 from .model import DatabaseWrite
 from .statements import Database
 

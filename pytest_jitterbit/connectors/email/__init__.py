@@ -12,12 +12,12 @@ from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError
-from ...guards import Objects
-from ...masking import Secrets
 from ...model.activities import Activity
 from ...model.components import Component
+from ...safeguards.assertions import Objects
 from ...script.registry import builtin
 from ...script.variables import Variables
+from ...secrets.masking import Secrets
 from ...services.access import OUTSIDE, Mode
 from ...services.contents import require_contents
 

@@ -8,7 +8,7 @@ from ...engine.placeholders import fill_path
 from ...engine.state import Lifetime, State
 from ...formats.patterns import example_of, name_for
 from ...model.components import Encrypted
-from ...script.budget import LISTED_FILE_STEPS, READ_FILE_STEPS
+from ...script.running.budget import LISTED_FILE_STEPS, READ_FILE_STEPS
 from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
 from ...trace.events import FoundNothing

@@ -10,7 +10,7 @@ from ...engine.placeholders import fill_path
 from ...engine.state import Lifetime, State
 from ...errors import Missing, OperationError, UnsupportedError
 from ...model.components import Encrypted
-from ...script.budget import WRITTEN_FILE_STEPS
+from ...script.running.budget import WRITTEN_FILE_STEPS
 from ...services.access import Mode
 from ...services.disk import Disk, Stamp, clean_path
 from ..replies import reporting_code

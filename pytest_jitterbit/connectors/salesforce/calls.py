@@ -13,10 +13,10 @@ from ...errors import UnsupportedError
 from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Activity
 from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
-from ...transform.delimited import write_rows
-from ...transform.markup import wire_text
-from ...transform.readers import Reader
-from ...transform.source import Source
+from ...transform.documents.delimited import write_rows
+from ...transform.documents.markup import wire_text
+from ...transform.documents.readers import Reader
+from ...transform.mapping.source import Source
 from ..email import Email, send_notification
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite

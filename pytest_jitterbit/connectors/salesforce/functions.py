@@ -8,10 +8,10 @@ from ...engine.placeholders import fill
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError, UnsupportedError, suggestion
 from ...model.activities import Endpoint
+from ...script.notations.zones import zone as zone_named
 from ...script.registry import builtin
 from ...script.values import NamedArray, Value
 from ...script.variables import variable_key
-from ...script.zones import zone as zone_named
 from ...trace.events import Called
 from ..files import buffers
 from .model import endpoint_of, org_name
@@ -148,7 +148,7 @@ def sf_lookup_all(host: Host, org: str, soql: str) -> Value:
 def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> int:
     """Writes the records as CSV, and counts them."""
     from ...model.transformation import Delimited, Field
-    from ...transform.delimited import write_rows
+    from ...transform.documents.delimited import write_rows
 
     place = host.find(target, "target")
     names, rows = _look_up(host, "SfLookupAllToFile", org, soql)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...engine.document import Document, Record
 from ...errors import OperationError, UnsupportedError
-from ...script.zones import zone
+from ...script.notations.zones import zone
 from ...services.salesforce import FieldType, OrgApi, parse_query, to_text
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad

@@ -1,7 +1,7 @@
 """Logging functions."""
 
-from ...script.budget import LOGGED_CHARACTERS_A_STEP
 from ...script.registry import builtin
+from ...script.running.budget import LOGGED_CHARACTERS_A_STEP
 from ..host import LOG_LIMIT, OperationHost
 
 

@@ -4,9 +4,9 @@ from typing import cast
 
 from ...errors import OperationError
 from ...model.components import Operation
+from ...script.notations.zones import zone
 from ...script.registry import builtin
 from ...script.values import Date, Value, share, to_result
-from ...script.zones import zone
 from ...services.clock import MILLISECOND, SECOND
 from ...trace.events import Status
 from .. import steps

@@ -8,7 +8,7 @@ from typing import Any
 from ...errors import OperationError
 from ...model.components import Action, Component, Operation, Unsupported
 from ...model.schedule import WEEKDAYS, Schedule
-from ...script import zones
+from ...script.notations import zones
 from ..operations import action_keys, build_operation, missing_action, missing_part, unknown_action
 from ..settings import StoredSettings
 from .entities import Entities, Entity

@@ -1,4 +1,4 @@
 """Integration Studio exports: one JSON object with a flat list of components.
 
-Some components' stored forms aren't known, and none is guessed. docs/exports.md lists them.
+Some components' stored forms aren't known, and none is guessed. docs/guide/exports.md lists them.
 """

@@ -7,7 +7,7 @@ from time import time
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from ...masking import Secrets
+from ...secrets.masking import Secrets
 from ..printable import one_line
 from .parts import Measure, Part, ScriptPart
 from .summary import Entry, Summary, Tally, tally

@@ -14,7 +14,7 @@ from ...model.components import Action, Component, Invoke, Operation, PythonScri
 from ...model.project import BaseProject
 from ...model.transformation import Transformation
 from ...script import Probe, compile_script
-from ...script.source import Source
+from ...script.syntax.source import Source
 from ...trace.results import step_kind, step_name
 
 _CALLED = re.compile(r"\w+(?=\s*\()")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from ...masking import MASK, SECRET_NAME, Secrets, fingerprint
 from ...model.activities import Endpoint
 from ...model.components import Script
 from ...model.project import BaseProject
 from ...script.variables import variable_key
+from ...secrets.masking import MASK, SECRET_NAME, Secrets, fingerprint
 from ..literals import SecretLiterals, hide_inside
 from ..secrets import add_project_secrets, add_written_secrets
 

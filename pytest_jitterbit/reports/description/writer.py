@@ -8,14 +8,14 @@ from typing import Any
 
 from ...analysis.references import resolve_action
 from ...formats.placeholders import PLACEHOLDER
-from ...masking import fingerprint
 from ...model.activities import Activity
 from ...model.catalog import noun
 from ...model.components import Component, Encrypted, Operation, Script, Unsupported
 from ...model.project import BaseProject
 from ...model.transformation import Json, Message, Structure, Transformation, Xml
 from ...script import usage_of
-from ...script.source import Source
+from ...script.syntax.source import Source
+from ...secrets.masking import fingerprint
 from ...transform.paths import record_path
 from ..printable import printable
 from .redaction import Redactor, withheld

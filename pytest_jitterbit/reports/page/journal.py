@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from ...analysis.references import reached
 from ...harmony import Harmony
-from ...masking import Secrets
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...script.variables import variable_key
+from ...secrets.masking import Secrets
 from ...trace.hazards import Hazard
 from ...trace.secrets import add_variables
 from ...trace.trace import Trace

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from ...masking import SECRET_NAME, Secrets
+from ...secrets.masking import SECRET_NAME, Secrets
 from ..coverage.parts import lines_of
 from ..literals import SecretLiterals, hide_inside
 

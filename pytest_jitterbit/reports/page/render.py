@@ -11,7 +11,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ...masking import Secrets
+from ...secrets.masking import Secrets
 from ...trace.hazards import HAZARD_KINDS
 from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ...errors import JitterbitError
-from ...masking import MASK
 from ...script.variables import Variables
+from ...secrets.masking import MASK
 from ...trace.events import Called, OperationStarted, StepData, StepFinished
 from ...trace.results import changed_variables, shown_data, step_kind, step_name
 from ...trace.trace import Trace

@@ -5,10 +5,10 @@ from functools import reduce
 from typing import Any
 
 from ...errors import OperationError
-from ..limits import check_nested_size
-from ..operators import add, less
 from ..registry import builtin
-from ..summaries import SMALL, remembered, summary_of
+from ..running.limits import check_nested_size
+from ..running.operators import add, less
+from ..running.summaries import SMALL, remembered, summary_of
 from ..values import Value, csv_quote, join, to_number, to_string, type_name
 from .general import in_list
 

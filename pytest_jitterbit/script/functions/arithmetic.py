@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from ..limits import check_text_length
-from ..operators import real_power
 from ..registry import builtin
+from ..running.limits import check_text_length
+from ..running.operators import real_power
 from ..values import to_int, to_string
 
 _LOGARITHM = "Zero gives `-inf`, and a negative number `-nan`."

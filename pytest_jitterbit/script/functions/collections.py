@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import OperationError
-from .. import containers
-from ..limits import check_array_length, check_nested_size, check_pieces
 from ..registry import builtin, unsupported
-from ..summaries import remembered
+from ..running import containers
+from ..running.limits import check_array_length, check_nested_size, check_pieces
+from ..running.summaries import remembered
 from ..values import Value, to_bool, to_float, to_int, to_string, type_name
 
 _ARRAY_TOKEN = re.compile(r'\s*+(?:([{},])|"((?:[^"]++|"")*+)"|([^{},"][^{},]*+)|(.))', re.DOTALL)

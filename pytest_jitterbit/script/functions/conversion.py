@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 
 from ...errors import OperationError
-from ..dates import to_date, write_date
 from ..host import ScriptHost
-from ..limits import check_pieces, check_text_length
+from ..notations.dates import to_date, write_date
 from ..registry import builtin, unsupported
+from ..running.limits import check_pieces, check_text_length
 from ..system_variables import PREFIX
 from ..values import Date, Value, map_elements, to_bytes, to_float, to_int, to_string, type_name
 

@@ -4,8 +4,8 @@ import binascii
 
 from ...errors import OperationError
 from ..host import ScriptHost
-from ..limits import check_text_length
 from ..registry import builtin, needs_mock
+from ..running.limits import check_text_length
 from ..values import Value, to_bytes
 
 _NO_WRAP = "base64.encoded.string.no.wrap"

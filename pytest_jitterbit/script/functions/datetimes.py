@@ -4,11 +4,11 @@ from calendar import monthrange
 from datetime import UTC, datetime, timedelta, tzinfo
 
 from ...errors import OperationError, SimulationError
-from ..dates import NAMED_FORMATS, is_usable, read_formatted, to_date, write_date
 from ..host import ScriptHost
+from ..notations.dates import NAMED_FORMATS, is_usable, read_formatted, to_date, write_date
+from ..notations.zones import zone
 from ..registry import builtin, unsupported
 from ..values import Date, Value
-from ..zones import zone
 
 _PLAIN_FORMAT = "yyyy-mm-dd HH:MM:SS"
 _MONTHS_IN = {"yyyy": 12, "year": 12, "mm": 1, "month": 1}
@@ -78,7 +78,7 @@ for _name in NAMED_FORMATS:
     _declare_named_format(_name)
 
 
-@builtin("FormatDate", assumed="Null stays null. See [date formats](script.md#date-formats).")
+@builtin("FormatDate", assumed="Null stays null. See [date formats](../platform/script.md#date-formats).")
 def format_date(date: Date | None, format: str) -> str | None:
     """The date written in a format."""
     return None if date is None else write_date(date, format)

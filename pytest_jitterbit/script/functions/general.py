@@ -3,11 +3,11 @@
 from string import ascii_letters, digits
 
 from ...errors import OperationError, RaisedError
-from ..containers import element
 from ..host import ScriptHost
-from ..limits import check_array_length, check_nested_size
-from ..operators import equal
 from ..registry import VariableName, builtin
+from ..running.containers import element
+from ..running.limits import check_array_length, check_nested_size
+from ..running.operators import equal
 from ..values import LONG_LIMIT, Value, is_numeric, to_int, to_number, to_string
 from ..variables import variable_key
 from .conversion import binary_to_uuid

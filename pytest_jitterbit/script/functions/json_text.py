@@ -9,9 +9,9 @@ from typing import Any
 
 from ...errors import OperationError
 from ...formats.json import read_json
-from ..documents import keeping_recent
-from ..limits import check_nested_size, check_pieces, check_text_length
 from ..registry import builtin, unsupported
+from ..running.documents import keeping_recent
+from ..running.limits import check_nested_size, check_pieces, check_text_length
 from ..values import Value, join, to_number, to_string
 
 _POSITION = re.compile(r"\[([0-9]{1,18})\]")

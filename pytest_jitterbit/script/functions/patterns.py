@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from ...errors import SimulationError
-from ..boost_formats import Match, compile_format
-from ..boost_patterns import compile_pattern
-from ..budget import MATCH_STEPS
 from ..host import ScriptHost
-from ..limits import REGEX_SECONDS, check_text_length
+from ..notations.boost_formats import Match, compile_format
+from ..notations.boost_patterns import compile_pattern
 from ..registry import VariableName, builtin
+from ..running.budget import MATCH_STEPS
+from ..running.limits import REGEX_SECONDS, check_text_length
 
 _Result = TypeVar("_Result")
 _FLAGS = "`.` matches a line break, and `^` and `$` match at each line, as Boost does by default."

@@ -2,8 +2,8 @@
 
 import re
 
-from ..limits import check_array_length, check_pieces, check_text_length
 from ..registry import builtin
+from ..running.limits import check_array_length, check_pieces, check_text_length
 from ..values import Value, map_elements, to_string
 
 _WHITE_SPACE = " \t\r\n\v\f"

@@ -4,9 +4,9 @@ from string import ascii_letters, digits
 from urllib.parse import parse_qsl
 
 from ...errors import OperationError
-from ..containers import element
-from ..limits import check_pieces, check_text_length
 from ..registry import builtin
+from ..running.containers import element
+from ..running.limits import check_pieces, check_text_length
 from ..values import NamedArray, to_bytes, to_string
 
 _NEVER_ENCODED = ascii_letters + digits + "$-_.+!*'(),"

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from ..documents import keeping_recent
 from ..host import ScriptHost
-from ..limits import check_pieces
 from ..registry import builtin, not_yet, unsupported
+from ..running.documents import keeping_recent
+from ..running.limits import check_pieces
 from ..values import Value, join, to_string
 
 _ATTRIBUTE = re.compile(r"<jitterbit:ATTR (.*)/>", re.DOTALL)

@@ -1,9 +1,9 @@
 """JavaScript, on an embedded engine. Nothing imports this until it meets such a script."""
 
 from ...errors import ScriptError
-from .. import nodes
 from ..program import Program, misspelt_in
-from ..source import Source
+from ..syntax import nodes
+from ..syntax.source import Source
 from . import es5
 from .functions import BUILT_IN, check_call
 from .instrument import Instrumented

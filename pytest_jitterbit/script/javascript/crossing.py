@@ -8,7 +8,7 @@ from datetime import tzinfo
 from math import isfinite
 from typing import Any
 
-from ..limits import check_nested_size
+from ..running.limits import check_nested_size
 from ..values import Date, NamedArray, Value, fit_long, to_string
 
 _TAG = "\0"

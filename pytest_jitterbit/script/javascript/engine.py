@@ -11,8 +11,8 @@ from _quickjs import Context
 from _quickjs import JSException as JSException
 
 from ...errors import ScriptError, SimulationError
-from ..limits import REGEX_SECONDS, ScriptTooLargeError
-from ..source import Source
+from ..running.limits import REGEX_SECONDS, ScriptTooLargeError
+from ..syntax.source import Source
 
 MAX_MEMORY = 512 * 2**20
 _MAX_STACK = 2**20

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from ..parser import check_source_length
-from ..source import Source
+from ..syntax.parser import check_source_length
+from ..syntax.source import Source
 from .engine import first_mistake, new_context
 from .syntax import FUNCTION_KINDS, Syntax, directives, parse
 

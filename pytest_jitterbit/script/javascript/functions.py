@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from ...errors import ScriptError, suggestion
-from ..budget import PLATFORM_CALL_STEPS
 from ..host import ScriptHost
 from ..registry import FUNCTIONS
-from ..runtime import name_argument
+from ..running.budget import PLATFORM_CALL_STEPS
+from ..running.runtime import name_argument
 from ..values import Value
 
 # Those that are written without `Jitterbit.`, those that `runtime.js` answers, and our built-ins.

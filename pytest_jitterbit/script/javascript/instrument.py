@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ..compiler import Probe
+from ..compiling.compiler import Probe
 from .engine import literal
 from .syntax import FUNCTION_KINDS, Syntax, declared_in, directives, is_global
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from .. import nodes
+from ..syntax import nodes
 from .functions import COMMON, OF_THE_RUNTIME
 from .syntax import FUNCTION_KINDS, Syntax, declared_in, is_global
 

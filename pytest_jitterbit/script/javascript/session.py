@@ -9,11 +9,11 @@ from time import thread_time
 from typing import Any
 
 from ...errors import OperationError, ScriptError, SimulationError, UnsupportedError
-from ..budget import MATCH_STEPS
+from ..compiling.locations import caller_at, locate
 from ..host import ScriptHost
-from ..limits import ScriptTooLargeError, check_array_length, max_array_length
-from ..locations import caller_at, locate
-from ..source import Source
+from ..running.budget import MATCH_STEPS
+from ..running.limits import ScriptTooLargeError, check_array_length, max_array_length
+from ..syntax.source import Source
 from ..values import Value, share, to_string
 from ..variables import variable_key
 from . import es5, functions

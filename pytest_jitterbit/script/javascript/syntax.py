@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import tree_sitter
 import tree_sitter_javascript
 
-from ..source import Source
+from ..syntax.source import Source
 
 FUNCTION_KINDS = ("function_declaration", "function_expression", "method_definition")
 

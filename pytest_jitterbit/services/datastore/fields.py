@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
 from ...errors import DatastoreError, suggestion
-from ...guards import StrictEnum
+from ...safeguards.assertions import StrictEnum
 from ..clock import SimulatedClock
 
 _Member = TypeVar("_Member", bound=StrEnum)

@@ -6,7 +6,7 @@ from types import MappingProxyType
 from typing import ClassVar, TypeVar
 
 from ...errors import DatastoreError, UnknownNameError, suggestion
-from ...guards import Sealed
+from ...safeguards.assertions import Sealed
 from ..access import Mode
 from .environment import Environment
 from .fields import Field, FieldSpec, FieldType, plain, to_field

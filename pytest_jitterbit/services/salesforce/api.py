@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
 from .deleting import delete
+from .field_types import Value
 from .reading import Reading
 from .results import SaveResult
 from .schema import ObjectSchema
 from .soql import parse_query
 from .store import Store
-from .values import Value
 from .writing import Records, Writing, user_named
 
 _ANY_USER = "005000000000000AAA"

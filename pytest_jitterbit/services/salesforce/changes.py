@@ -6,11 +6,11 @@ from typing import Any
 
 from ...errors import UnsupportedError
 from . import naming
+from .field_types import FieldType, Value, comparable, convert, to_text
 from .results import Refusal
 from .schema import FieldSchema
 from .store import Store
 from .table import Row, Table
-from .values import FieldType, Value, comparable, convert, to_text
 
 Changes = dict[str, Value]
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from ..access import Mode
+from .field_types import FieldType, Value
 from .naming import CASCADES
 from .results import Refusal, SaveResult, attempt, conclude
 from .store import Store
 from .table import Row, Table
-from .values import FieldType, Value
 from .writing import existing_row
 
 

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 from ...errors import SimulationError
 from ..clock import SECOND
+from .field_types import FieldType, Value, comparable, to_text, type_of
 from .ids import is_id
 from .paths import Route, find_route
 from .soql import Comparison, Condition, Junction, LikePattern, Literal, Negation, Period, Query
 from .soql.problems import malformed, unsupported
 from .store import Store
 from .table import MISFIT, Row, Table, oldest_first
-from .values import FieldType, Value, comparable, to_text, type_of
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # The type of literal that each type of field takes, where the two differ.

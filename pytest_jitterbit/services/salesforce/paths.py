@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from ...errors import UnknownNameError, UnsupportedError
 from . import naming
+from .field_types import FieldType, Value
 from .schema import FieldSchema
 from .soql import Path
 from .store import Store
 from .table import Row, Table
-from .values import FieldType, Value
 
 
 class Route(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import naming
+from .field_types import FieldType, type_of
 from .filters import build_filter, key_reader
 from .paths import Route, find_children, find_route, parent_table
 from .soql import Path, Query
 from .store import Store
 from .table import Row, Table, oldest_first
-from .values import FieldType, type_of
 
 _Reader = Callable[[Row], Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from .values import FieldType
+from .field_types import FieldType
 
 
 @dataclass(frozen=True)

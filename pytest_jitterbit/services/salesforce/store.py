@@ -7,11 +7,11 @@ from difflib import get_close_matches
 from ...errors import UnknownNameError
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
+from .field_types import Value, to_text
 from .ids import id_key
 from .naming import STANDARD_OBJECTS, is_custom
 from .schema import ObjectSchema
 from .table import Row, Table
-from .values import Value, to_text
 
 _NEAR_MISS = 0.88
 

@@ -9,9 +9,9 @@ from typing import Any
 
 from ...errors import UnknownNameError, suggestion
 from . import naming
+from .field_types import FieldType, Value, comparable
 from .ids import new_ids
 from .schema import FieldSchema, ObjectSchema
-from .values import FieldType, Value, comparable
 
 Rule = Callable[[dict[str, Any]], str | None]
 

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from . import naming
 from .changes import ChangeReader, Changes, key_field
+from .field_types import FieldType, Value, comparable, to_text
 from .ids import id_key, is_id
 from .results import Refusal, SaveResult, attempt, conclude
 from .schema import FieldSchema
 from .store import Store
 from .table import Row, Table, oldest_first
-from .values import FieldType, Value, comparable, to_text
 
 Records = Iterable[Mapping[str, object]]
 # A record's changes, and its key in comparable form.

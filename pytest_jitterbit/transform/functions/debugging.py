@@ -5,12 +5,12 @@ import sys
 from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...formats.brief import brief
-from ...masking import Secrets
-from ...script.locations import current_locals, current_location
+from ...script.compiling.locations import current_locals, current_location
 from ...script.registry import builtin
 from ...script.values import Value, to_python
+from ...secrets.masking import Secrets
 from ...trace.secrets import add_variables
-from ..progress import Transforming
+from ..mapping.progress import Transforming
 
 _MOST_BREAKS = 50
 

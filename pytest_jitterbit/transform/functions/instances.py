@@ -6,7 +6,7 @@ from ...engine.api import Host
 from ...errors import OperationError, ScriptError, suggestion
 from ...script.registry import builtin, unsupported
 from ...script.values import Value, share, to_bool, type_name
-from ..progress import Progress, Transforming
+from ..mapping.progress import Progress, Transforming
 
 # A chunk's variables are the globals with this prefix, so `Set` and `Get` reach them too.
 CHUNK_SCOPE = "scope_chunk::"

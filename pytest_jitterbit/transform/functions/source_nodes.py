@@ -8,7 +8,7 @@ from ...errors import ScriptError
 from ...script.functions.xml_text import XmlNode
 from ...script.registry import builtin
 from ...script.values import NamedArray, Value
-from ..progress import Transforming
+from ..mapping.progress import Transforming
 from .instances import in_progress
 
 NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"

@@ -1,0 +1,50 @@
+"""What a case's mock answers."""
+
+from collections import Counter
+
+from ...engine.mocks import Canned
+from ...errors import CaseError, OperationError, ReplyError, UnsupportedError
+from ..text.grammar import Fields, plain
+
+
+class Answers(Canned):
+    """The first `when` that an argument contains picks the answers, and else those that have none.
+
+    They are given in order, and the last repeats.
+    """
+
+    def __init__(self, name: str, answers: list[Fields]) -> None:
+        self._name = name
+        self._by_when: dict[str | None, list[object]] = {}
+        for each in answers:
+            self._by_when.setdefault(each.get("when"), []).append(answer_of(each))
+        self.turns = Counter[str | None]()
+
+    def __call__(self, *arguments: object) -> object:
+        texts = list(map(str, arguments))
+        fitting = (when for when in self._by_when if when is not None and any(when in text for text in texts))
+        when = next(fitting, None)
+        if when not in self._by_when:
+            raise UnsupportedError(
+                f"No `when` of the mock of {self._name!r} fits {', '.join(texts)[:300]!r}. Add one, or an "
+                "answer with no `when`."
+            )
+        answers = self._by_when[when]
+        answer = answers[min(self.turns[when], len(answers) - 1)]
+        self.turns[when] += 1
+        if isinstance(answer, OperationError):
+            raise answer
+        return plain(answer)
+
+
+def answer_of(answer: Fields) -> object:
+    """What to return, or the error to raise."""
+    failure = answer.get("fails")
+    if failure is None:
+        return plain(answer.get("returns"))
+    if isinstance(failure, str):
+        return OperationError(failure)
+    if not 400 <= failure["status"] < 600:
+        raise CaseError("The status of a failure is from 400 to 599.", failure.lines["status"])
+    body = failure.get("body", "")
+    return ReplyError(failure["status"], body.decode("utf-8-sig") if isinstance(body, bytes) else body)

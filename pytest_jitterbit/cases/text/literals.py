@@ -1,0 +1,219 @@
+"""How a case file spells text, numbers, free data, JSON and the contents of files."""
+
+import json
+import re
+from base64 import b64decode
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ...engine.document import shown_bytes
+from ...errors import CaseError
+from .grammar import Converted, Either, Fields, Leaf, MapOf, Named, Record, Shape, Variants, wrong
+from .nodes import Node
+
+LARGEST_WHOLE = 2**63 - 1
+_LONGEST_REPEATED = 100_000_000
+_JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,9})?")
+_JSON_WORDS = {"true": True, "false": False, "null": None, "~": None}
+_WORDS = {**_JSON_WORDS, ".inf": float("inf"), "-.inf": float("-inf"), ".nan": float("nan")}
+
+
+@dataclass(frozen=True)
+class JsonDocument:
+    """JSON text that is expected as data, so that its layout and the order of its keys don't count."""
+
+    data: Any
+
+
+def _text(node: Node) -> str:
+    if not isinstance(node.value, str):
+        raise CaseError(f"Expected text here, but found {node}. If it is text, put it in quotes.", node.line)
+    if node.is_omitted:
+        raise CaseError(
+            'A value is missing. Write "" for empty text, and put text that has a comma or a # in quotes.',
+            node.line,
+        )
+    return node.value
+
+
+def _flag(node: Node) -> bool:
+    if not isinstance(node.value, str) or node.value.lower() not in ("true", "false"):
+        raise wrong(node, "true or false")
+    return node.value.lower() == "true"
+
+
+def _whole(node: Node) -> int:
+    if not (isinstance(node.value, str) and re.fullmatch(r"-?[0-9]{1,18}", node.value)):
+        raise wrong(node, "a whole number")
+    return int(node.value)
+
+
+def _number(node: Node) -> float:
+    if not (isinstance(node.value, str) and re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?(e-[0-9]+)?", node.value)):
+        raise wrong(node, "a number")
+    return int(node.value) if node.value.isdigit() else float(node.value)
+
+
+def _path(node: Node) -> Path:
+    path = node.folder / _text(node).replace("\\", "/")
+    if not path.exists():
+        raise CaseError(
+            f"There is no file {str(path)!r}. A path starts at the case file's folder.", node.line
+        )
+    return path
+
+
+def _scalar(node: Node) -> object:
+    """It is a number only if that would be written in the same way, so `0047`, `1.10` and `2.0` are text."""
+    text = _text(node)
+    if node.style != "plain":
+        return text
+    if text in _WORDS:
+        return _WORDS[text]
+    if len(text) > 25 or not _JSON_NUMBER.fullmatch(text):
+        return text
+    if text.lstrip("-").isdigit():
+        return int(text) if text != "-0" and abs(int(text)) <= LARGEST_WHOLE else text
+    return float(text) if repr(float(text)) == text and not text.endswith(".0") else text
+
+
+def _json_scalar(node: Node) -> object:
+    text = _text(node)
+    if node.style != "plain":
+        return text
+    return Decimal(text) if _JSON_NUMBER.fullmatch(text) else _JSON_WORDS.get(text, text)
+
+
+class _Data(Shape):
+    """Lists and mappings of any depth."""
+
+    def __init__(self, scalar: Leaf, may_be_incomplete: bool = False) -> None:
+        self._scalar = scalar
+        self._mapping = MapOf(self, may_be_incomplete)
+
+    def read(self, node: Node) -> Any:
+        if isinstance(node.value, list):
+            return [self.read(each) for each in node.value]
+        return (self._mapping if isinstance(node.value, dict) else self._scalar).read(node)
+
+    def schema(self, definitions: dict[str, Any]) -> dict[str, Any]:
+        return {}
+
+
+def _json_text(data: Any) -> str:
+    """`json.dumps` can't keep a number's spelling."""
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{_json_text(key)}: {_json_text(value)}" for key, value in data.items()) + "}"
+    if isinstance(data, list):
+        return "[" + ", ".join(map(_json_text, data)) + "]"
+    return str(data) if isinstance(data, Decimal) else json.dumps(data, ensure_ascii=False)
+
+
+def _as_content(data: Any) -> Any:
+    """Bytes or text, if it is one of the records that stand for them."""
+    if not isinstance(data, Fields):
+        return data
+    if "base64" in data:
+        return b64decode("".join(data["base64"].split()), validate=True)
+    if "text" in data:
+        return data["text"].encode(data["encoding"])
+    if "file" in data:
+        content = data["file"].read_bytes()
+        return content.decode(data["encoding"]) if "encoding" in data else content
+    return _repeated(data["repeat"], data["times"])
+
+
+@lru_cache(maxsize=8)
+def _repeated(text: str, times: int) -> str:
+    """Its aliases share one copy."""
+    if not 0 <= len(text) * times <= _LONGEST_REPEATED:
+        raise ValueError(f"Repeated text may have from 0 to {_LONGEST_REPEATED:,} characters.")
+    return text * times
+
+
+def _as_value(data: Any) -> Any:
+    """A script wants a file as text."""
+    if isinstance(data, Fields) and "file" in data:
+        data.setdefault("encoding", "utf-8-sig")
+    return _as_content(data)
+
+
+def _as_expected(data: Any) -> Any:
+    """As `jitterbit.effects` shows it."""
+    content = _as_content(data)
+    return shown_bytes(content) if isinstance(content, bytes) else content
+
+
+def is_scalar(node: Node) -> bool:
+    return isinstance(node.value, str)
+
+
+def nullable(shape: Shape) -> Shape:
+    return Either(lambda node: node.is_null, Leaf(lambda node: None, {"type": "null"}), shape)
+
+
+def _record(**fields: Shape) -> Record:
+    return Record(fields, required=list(fields))
+
+
+# An editor gives types to the scalars that we take as they are typed.
+TEXT = Leaf(_text, {"type": ["string", "number", "boolean"]})
+FLAG = Leaf(_flag, {"type": "boolean"})
+WHOLE = Leaf(_whole, {"type": "integer"})
+NUMBER = Leaf(_number, {"type": "number"})
+PATH = Leaf(_path, {"type": "string"})
+SCALAR = Leaf(_scalar, {"type": ["string", "number", "boolean", "null"]})
+DATA = _Data(SCALAR)
+EXPECTED_DATA = _Data(SCALAR, may_be_incomplete=True)
+JSON_TEXT = Converted(_Data(Leaf(_json_scalar, {})), _json_text)
+
+_FORMS = {
+    "file": Record({"file": PATH, "encoding": TEXT}, required=["file"]),
+    "base64": _record(base64=TEXT),
+    "repeat": _record(repeat=TEXT, times=WHOLE),
+}
+VALUE = Named(
+    "value",
+    "Any data, or one of {file: path}, {base64: text} and {repeat: text, times: number}.",
+    Converted(Variants(_FORMS, DATA, exactly=True), _as_value),
+)
+_CONTENT_FORMS = {**_FORMS, "text": _record(text=TEXT, encoding=TEXT)}
+CONTENT = Named(
+    "content",
+    "Text, JSON written as YAML, {file: path}, {base64: text}, {text, encoding} or {repeat, times}.",
+    Converted(
+        Variants(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT), exactly=True),
+        _as_content,
+    ),
+)
+_EXPECTED_JSON = Converted(_Data(Leaf(_json_scalar, {}), may_be_incomplete=True), JsonDocument)
+EXPECTED_CONTENT = Named(
+    "expected-content",
+    "The exact text, JSON written as YAML, {file: path}, {base64: text} or {repeat, times}.",
+    Converted(
+        Variants(_FORMS, nullable(Either(is_scalar, TEXT, _EXPECTED_JSON)), exactly=True), _as_expected
+    ),
+)
+
+
+def is_form(data: object) -> bool:
+    """Whether this JSON, written as YAML, would be taken for one of the records that stand for content."""
+    return isinstance(data, dict) and any(form.takes(data.keys()) for form in _FORMS.values())
+
+
+def is_content(node: Node) -> bool:
+    """Whether it is what one file holds, rather than files by name."""
+    is_one_form = any(form.takes(node.keys.keys()) for form in _CONTENT_FORMS.values())
+    return is_one_form or not isinstance(node.value, dict)
+
+
+def as_typed(data: Any) -> Any:
+    """The text that was typed for each scalar of `DATA`, for a setting that turns out to take text."""
+    if isinstance(data, dict):
+        return {key: as_typed(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [as_typed(each) for each in data]
+    return json.dumps(data) if isinstance(data, int | float) else data

@@ -1,0 +1,46 @@
+"""From a case file to its cases."""
+
+import codecs
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from ...errors import CaseError
+from ..format import FILE, VERSION_NUMBER
+from .grammar import Fields
+from .nodes import parse
+
+_LARGEST = 64 * 2**20
+
+
+def read_file(path: Path) -> tuple[str, str]:
+    """Its text, with any byte-order mark, and its encoding. Windows PowerShell saves UTF-16."""
+    if path.stat().st_size > _LARGEST:
+        raise CaseError("A case file may be 64 MB at most. Keep large data beside it, as {file: path}.", 1)
+    data = path.read_bytes()
+    encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
+    try:
+        return data.decode(encoding), encoding
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise CaseError("This line isn't UTF-8 text. Save the file as UTF-8.", line) from None
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
+
+
+def read_cases(text: str, folder: Path) -> Fields:
+    """All that the file says. `folder` is where its paths start from."""
+    root = parse(text.removeprefix("\ufeff"), folder)
+    # A later version's keys would otherwise be reported as slips.
+    if "version" in root.keys:
+        VERSION_NUMBER.read(root.value["version"])
+    file = FILE.read(root)
+    if not file["cases"]:
+        raise CaseError("The file has no cases.", file.lines["cases"])
+    return file
+
+
+def settings_of(file: Fields, case: Fields) -> dict[str, Any]:
+    return {**file.get("given", {}).get("settings", {}), **case.get("given", {}).get("settings", {})}

@@ -1,0 +1,1 @@
+"""The options that do something other than run the tests once."""

@@ -1,0 +1,1 @@
+"""Gathers coverage and timelines, and publishes them when the run ends."""

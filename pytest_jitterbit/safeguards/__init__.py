@@ -1,0 +1,1 @@
+"""Keeps a test from passing without having judged anything."""

@@ -1,0 +1,1 @@
+"""What compiled scripts call as they run, and the limits on it."""

@@ -1,0 +1,1 @@
+"""Decides what is a credential, and keeps it out of every output."""

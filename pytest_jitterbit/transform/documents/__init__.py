@@ -1,0 +1,1 @@
+"""Reads a transformation's source, and writes its target, in each format."""

@@ -1,0 +1,1 @@
+"""Builds the target's tree from the source's, by running the mappings."""

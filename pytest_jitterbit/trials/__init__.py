@@ -1,0 +1,1 @@
+"""Runs a project on invented inputs, and searches for those that serve an objective."""

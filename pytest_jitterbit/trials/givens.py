@@ -1,0 +1,161 @@
+"""Turns a scenario into the `given` of a case."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from ..model.catalog import Catalog
+from .calling import api_call, is_in_request
+from .naming import name_of
+from .samples.documents import RECORDS, Samples
+from .scenario import Door, Input, Scenario, Slot
+
+Given = dict[str, Any]
+
+STATUS = "status_code"
+_FAILURE = "The sample call failed."
+_SECTIONS = ("overrides", "variables", "files", "http", "mocks", "cache")
+
+
+class Givens:
+    """`sections` has each section's entries by name. `contents` is what each door was given.
+
+    `run` is the case's action, which holds the request if the operation is called as an API.
+    """
+
+    def __init__(self, scenario: Scenario, samples: Samples, catalog: Catalog) -> None:
+        self._scenario = scenario
+        self._samples = samples
+        self._catalog = catalog
+        self.slots: dict[Slot, object] = {}
+        self.contents: dict[Door, object] = {}
+        self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
+        self._request: dict[str, Any] = {}
+        self.sections["overrides"].update(scenario.overrides)
+        for door, given in scenario.inputs.items():
+            getattr(self, f"_{door.by}")(given)
+        for door in scenario.failing:
+            self._put_mock(door, scenario.inputs.get(door), {"fails": _FAILURE})
+        name = name_of(scenario.entry, catalog)
+        self.run: object = api_call(name, self._request) if scenario.is_api else name
+        if scenario.runs_twice:
+            # On one agent, so that the second run meets the files of the first.
+            self.run = [{"operation": name, "agent": "agent-1"} for _ in range(2)]
+
+    def _content(self, given: Input, count: int = RECORDS) -> Any:
+        content, slots = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
+        self.contents[given.door] = content
+        self.slots |= slots
+        return content
+
+    def _value(self, given: Input) -> object:
+        """A document is held as text, and an empty one is null."""
+        content = self._content(given)
+        return None if given.state == "empty" else as_text(content) if given.shape else content
+
+    def _variable(self, given: Input) -> None:
+        variables = self._request if is_in_request(given.door.name) else self.sections["variables"]
+        variables[given.door.name] = self._value(given)
+
+    def _cache(self, given: Input) -> None:
+        self.sections["cache"].setdefault(given.door.detail, {})[given.door.name] = self._value(given)
+
+    def _file(self, given: Input) -> None:
+        files = self.sections["files"].setdefault(given.door.name, {})
+        if given.state != "empty":
+            content = self._content(given)
+            files[given.door.detail] = content if given.shape else as_text(content)
+
+    def _route(self, given: Input) -> None:
+        method, _, url = given.door.name.partition(" ")
+        slot = Slot(given.door, (STATUS,))
+        status = self.slots[slot] = self._scenario.edits.get(slot, 200)
+        if given.state == "failing":
+            replies = [{"status": 500, "body": _FAILURE}]
+        else:
+            contents = [self._content(given), *self._afterwards(given)]
+            replies = [{"status": status, **_body(given, each)} for each in contents]
+        self.sections["http"][given.door.name] = [{"method": method, "url": url, **each} for each in replies]
+
+    def _function(self, given: Input) -> None:
+        self._put_answers(given, [self._content(given), *self._afterwards(given)])
+
+    def _mock(self, given: Input) -> None:
+        counts = given.counts if len(set(given.counts)) > 1 else given.counts[:1] or (RECORDS,)
+        contents = [self._reply(given, count) for count in counts]
+        self._put_answers(given, [*contents, *self._afterwards(given)])
+
+    def _reply(self, given: Input, count: int) -> object:
+        content, feed = self._content(given, count), given.feed
+        if not isinstance(content, list) or not all(isinstance(each, dict) for each in content):
+            return as_text(content) if given.shape else content
+        refused = len(content) // 2 if given.state == "refused" else None
+        merged = (
+            {**record, **(feed.refused if number == refused else feed.accepted)}
+            for number, record in enumerate(content)
+        )
+        dropped = {*feed.accepted, *feed.refused}
+        return [
+            {name: value for name, value in record.items() if value is not None or name not in dropped}
+            for record in merged
+        ]
+
+    def _query(self, given: Input) -> None:
+        """One mock answers all of an operation's statements. The longest opening is tried first."""
+        door = given.door
+        if door.detail:
+            return
+        queries = [each for each in self._scenario.inputs.values() if each.door._replace(detail="") == door]
+        answers = [
+            {"when": each.door.detail, "returns": rows}
+            for each in sorted(queries, key=lambda each: -len(each.door.detail))
+            if each.door.detail
+            for rows in (self._content(each), *self._afterwards(each))
+        ]
+        self._put_mock(door, given, {"answers": [*answers, {"returns": []}]} if answers else {"returns": []})
+
+    def _afterwards(self, given: Input) -> list[object]:
+        """A loop that asks for page after page ends at one that has nothing."""
+        return [self._samples.of(given, self._scenario, 0).content] if given.state == "once" else []
+
+    def _put_answers(self, given: Input, contents: list[object]) -> None:
+        answers = [{"returns": each} for each in contents]
+        self._put_mock(given.door, given, {"answers": answers} if answers[1:] else answers[0])
+
+    def _put_mock(self, door: Door, given: Input | None, answer: Mapping[str, object]) -> None:
+        options = {}
+        if door.by == "function":
+            options["kind"] = "function"
+        elif len(self._catalog.matches(door.name)) > 1:
+            options["kind"] = given.component.kind if given and given.component else door.detail or "activity"
+        if door.operation:
+            options |= {"name": door.name, "operation": door.operation}
+        self.sections["mocks"][mock_label(door)] = {**options, **answer}
+
+    def beyond(self, shared: "Givens | None" = None) -> Given:
+        """What a case must state, if its file already gives `shared`."""
+        given: Given = {}
+        for section, entries in self.sections.items():
+            known = shared.sections[section] if shared else {}
+            own = {name: value for name, value in entries.items() if (name, value) not in known.items()}
+            if section == "http":
+                # The first route that fits answers, so the most exact come first.
+                exact_first = sorted(own, key=lambda name: -len(name.replace("*", "")))
+                given[section] = [reply for name in exact_first for reply in own[name]]
+            else:
+                given[section] = {name: value for name, value in own.items() if value != {} or name in known}
+        return {section: entries for section, entries in given.items() if entries}
+
+
+def mock_label(door: Door) -> str:
+    return f"{door.name} in {door.operation}" if door.operation else door.name
+
+
+def as_text(content: object) -> str:
+    return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+
+
+def _body(given: Input, content: object) -> dict[str, object]:
+    if isinstance(content, dict | list):
+        return {"json": content}
+    return {} if content is None else {"body": as_text(content)}

@@ -1,0 +1,1 @@
+"""Invents data that fits what a project reads."""

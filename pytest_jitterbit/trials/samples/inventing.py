@@ -1,0 +1,149 @@
+"""Invented values that suit a field's name and type. Each holds a serial number, so no two are alike."""
+
+import re
+from base64 import b64encode
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...script.notations.dates import read_date, read_formatted, write_date
+from ...script.values import Date, is_numeric
+
+# Serial numbers have four digits or more, so that none is found inside another or in a count.
+FIRST_SERIAL = 1001
+# Dates go back from here, which is before the simulated clock starts.
+_LATEST = datetime(2024, 12, 31, 8, tzinfo=UTC)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+class Kind(NamedTuple):
+    """What a value looks like. `form` is a template of text, a date's layout or the separator of parts."""
+
+    name: str
+    form: str = ""
+
+
+TEXT = Kind("text", "{name} {serial}")
+INTEGER = Kind("integer")
+DECIMAL = Kind("decimal")
+# For what a loop counts up to.
+FEW = Kind("few")
+BOOLEAN = Kind("boolean")
+SUCCESS = Kind("success")
+DATE = Kind("date", "yyyy-mm-dd")
+TIMESTAMP = Kind("date", "yyyy-mm-ddTHH:MM:SSZ")
+TIME = Kind("date", "HH:MM:SS")
+BASE64 = Kind("base64")
+DICTIONARY = Kind("dictionary")
+TABLE = Kind("table")
+_BYTE = Kind("byte")
+URL = Kind("text", "https://example.com/{serial}")
+ROOT_FOLDER = Kind("text", "/")
+
+_BY_WORD = {
+    word: kind
+    for kind, words in {
+        Kind("text", "person{serial}@example.com"): "email mail recipient recipients sender",
+        Kind("text", "555-{serial}"): "phone fax mobile telephone tel",
+        Kind("text", "{serial} Example Street"): "street address",
+        Kind("text", "Springfield {serial}"): "city town",
+        Kind("text", "9{serial}"): "zip zipcode postcode postal",
+        Kind("text", "Id{serial}"): "id guid uuid",
+        Kind("text", "Code{serial}"): "code key sku ref",
+        Kind("text", "host{serial}.example.com"): "host hostname server domain",
+        Kind("text", "folder{serial}"): "folder path directory dir",
+        Kind("text", "file{serial}.txt"): "file filename",
+        URL: "url uri website link",
+        Kind("list"): "filelist dirlist",
+        TABLE: "lookupall",
+        INTEGER: "number num no count quantity qty year days size",
+        DECIMAL: "amount amt price cost total rate discount weight revenue tax balance percent",
+        DATE: "date birthdate dob",
+        TIMESTAMP: "time timestamp datetime modstamp",
+    }.items()
+    for word in words.split()
+}
+_BY_XSD_TYPE = {
+    "byte": _BYTE,
+    "unsignedByte": _BYTE,
+    "date": DATE,
+    "dateTime": TIMESTAMP,
+    "time": TIME,
+    "base64Binary": BASE64,
+    "anyURI": URL,
+}
+_BY_TYPE = {"integer": INTEGER, "double": DECIMAL, "boolean": BOOLEAN, "date": TIMESTAMP}
+_SUCCESSES = {"success", "successful", "succeeded", "ok", "done"}
+_FLAGS = {"is", "has", "use", "enable", "enabled", "active", "debug", "flag"}
+
+
+def words_in(name: str) -> list[str]:
+    """In lower case, without numbers or Salesforce's `__c`."""
+    return [word.lower() for word in _WORD.findall(name.removesuffix("__c")) if not word.isdigit()]
+
+
+@lru_cache(maxsize=4096)
+def guess_kind(name: str, declared: str | None, xsd_type: str = "") -> Kind:
+    """A schema's type comes first, and then the last word of the name, or the one before it."""
+    words = words_in(name)
+    if words and words[-1] in _SUCCESSES and declared in (None, "string", "boolean"):
+        return SUCCESS
+    if kind := _BY_XSD_TYPE.get(xsd_type) or _BY_TYPE.get(declared or ""):
+        return kind
+    if declared is None and _FLAGS.intersection(words[:2] + words[-1:]):
+        return BOOLEAN
+    endings = ["".join(words[-2:]), *words[-1:], *(words[-2:-1] if words[-1:] != ["name"] else ())]
+    if "postal" in words:
+        endings.insert(0, "postal")
+    return next((_BY_WORD[each] for each in endings if each in _BY_WORD), TEXT)
+
+
+def sample(kind: Kind, name: str, serial: int) -> object:
+    match kind.name:
+        case "integer":
+            return serial
+        case "decimal":
+            return serial + 0.25
+        case "byte":
+            return serial % 127 + 1
+        case "list":
+            return [f"file{serial}{letter}.txt" for letter in "ab"]
+        case "few":
+            return 2
+        case "success":
+            return True
+        case "date":
+            age = serial - FIRST_SERIAL
+            moment = _LATEST - timedelta(days=age) + timedelta(seconds=age * 3671 % 36_000)
+            return write_date(Date.from_datetime(moment, UTC), kind.form)
+        case "parts":
+            return kind.form.join(f"{serial}{digit}" for digit in "123")
+        case "base64":
+            return b64encode(f"Text {serial}".encode()).decode()
+        case "table":
+            return [[f"{serial}{row}{column}" for column in "123"] for row in "12"]
+        case "dictionary":
+            return {f"Key{serial}": f"Value {serial}"}
+    return kind.form.format(name=" ".join(words_in(name)[-3:]).capitalize() or "Text", serial=serial)
+
+
+def fits(text: str, kind: Kind) -> bool:
+    """Whether a sample that was made as something else will do as this kind."""
+    if kind in (INTEGER, DECIMAL):
+        return is_numeric(text)
+    if kind.name == "date":
+        return bool(read_date(text, UTC) if kind == TIMESTAMP else read_formatted(text, kind.form, UTC))
+    return kind.name == "parts" and kind.form in text
+
+
+def flag(ordinal: int, instance: int, instances: int, combination: int) -> bool:
+    """The `ordinal`th boolean of a record. Its values down the instances spell a digit of `ordinal`.
+
+    Each `combination` takes another digit, so a few of them tell any two booleans apart.
+    """
+    if instances < 2:
+        return not ordinal >> combination & 1
+    # Neither all true nor all false, which a constant could pass for.
+    patterns = (1 << instances) - 2
+    digit: int = ordinal // patterns**combination % patterns
+    return bool(digit + 1 >> instance & 1)

@@ -1,0 +1,1 @@
+"""Learns from a run which data would take its scripts another way."""

@@ -1,0 +1,81 @@
+"""Learns from a run what kind of value a field must hold: a script may read a date out of plain text."""
+
+from collections.abc import Iterator
+
+from ...script.notations.dates import is_usable
+from ...script.registry import FUNCTIONS
+from ...script.syntax import nodes
+from ...script.values import Value
+from ..bench import Seen, Trial
+from ..samples.inventing import BASE64, DECIMAL, DICTIONARY, FEW, INTEGER, TABLE, TIMESTAMP, Kind, fits
+from ..samples.origins import text_of
+from ..scenario import Slot
+
+_BY_PARAMETER = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP}
+# Functions that take any value as their first argument, but expect this.
+_BY_FUNCTION = {
+    function: kind
+    for kind, functions in {
+        INTEGER: "int long isinteger",
+        DECIMAL: "double float sum",
+        TIMESTAMP: "cvtdate converttimezone getutcformatteddate getutcformatteddatetime",
+        DICTIONARY: "haskey getkeys",
+        BASE64: "base64decode",
+    }.items()
+    for function in functions.split()
+}
+_ARITHMETIC = ("-", "*", "/", "^")
+_ORDERINGS = ("<", "<=", ">", ">=")
+
+
+def wanted_kinds(trial: Trial) -> dict[Slot, Kind]:
+    """For each field whose sample didn't suit its use. A field is given a kind only once."""
+    wanted: dict[Slot, Kind] = {}
+    scenario, origins = trial.scenario, trial.origins
+    for seen in trial.scripts:
+        for node in nodes.walk(seen.tree):
+            for operand, kind in _uses(node, seen):
+                values = seen.values.get(operand, [])[:1]
+                for value in _scalars(values) if kind == DECIMAL else values:
+                    for slot in origins.equal_to(value)[:1]:
+                        is_free = slot.column not in scenario.kinds and slot not in scenario.edits
+                        if is_free and not fits(text_of(origins.values[slot]), kind):
+                            wanted.setdefault(slot.column, kind)
+    return wanted
+
+
+def _scalars(values: list[Value]) -> Iterator[Value]:
+    for value in values:
+        yield from _scalars(value) if isinstance(value, list) else [value]
+
+
+def _uses(node: nodes.Node, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]]:
+    if isinstance(node, nodes.Call) and node.arguments:
+        yield from _arguments(node, seen)
+    elif isinstance(node, nodes.Index):
+        yield node.base, DICTIONARY if isinstance(seen.at(node.keys[0], 0), str) else TABLE
+    elif isinstance(node, nodes.Binary):
+        operator, operands = node.terms[0].operator, [node.first, *(term.operand for term in node.terms)]
+        has_number = any(type(seen.at(each, 0)) in (int, float) for each in operands)
+        if operator in _ARITHMETIC or (operator in (*_ORDERINGS, "==", "!=") and has_number):
+            yield from ((each, INTEGER) for each in operands)
+
+
+def _arguments(call: nodes.Call, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]]:
+    name, first = call.name.lower(), call.arguments[0]
+    second = text_of(seen.at(call.arguments[1], 0)) if call.arguments[1:] else ""
+    if name == "while":
+        bounds = (each for each in nodes.walk(first) if isinstance(each, nodes.Binary))
+        for bound in (each for each in bounds if each.terms[0].operator in _ORDERINGS):
+            counted = (bound.first, bound.terms[0].operand)
+            yield from ((each, FEW) for each in counted)
+    elif name == "cvtdate" and is_usable(second):
+        yield first, Kind("date", second)
+    elif name == "split" and second:
+        yield first, Kind("parts", second)
+    elif name in _BY_FUNCTION:
+        yield first, _BY_FUNCTION[name]
+    if (function := FUNCTIONS.get(name)) and function.parameters:
+        for index, argument in enumerate(call.arguments):
+            if kind := _BY_PARAMETER.get(function.parameter(index).type):
+                yield argument, kind

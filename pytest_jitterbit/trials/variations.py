@@ -1,0 +1,119 @@
+"""The ways in which the world around an operation can differ: a call fails, or there is nothing to read."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..check import Survey
+from ..model.components import Component, Operation
+from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
+from .bench import Trial
+from .naming import Identity, identity, name_of, place_of
+from .scenario import Door, Input, Scenario
+from .supplying import feed_of
+
+_COMBINATIONS = 5
+
+
+class Variation(NamedTuple):
+    """It is tried once for each `key`. One that is `wanted` is kept even if it covers nothing new."""
+
+    key: Hashable
+    scenario: Scenario
+    wanted: bool = False
+
+
+def variations(trial: Trial, survey: Survey) -> Iterator[Variation]:
+    scenario = trial.scenario
+    is_first_input = not scenario.tries
+    for operation, part in _parts_used(trial, survey):
+        key, feed = (identity(operation), identity(part)), feed_of(part)
+        inputs = [each for each in _inputs_of(scenario, part, operation, survey) if not each.state]
+        if feed.is_outside or part.kind == "email":
+            failing = _failing(scenario, part, operation, inputs, survey).trying(f"{part.name} fails")
+            yield Variation((*key, "fails"), failing, wanted=feed.is_outside)
+        if inputs and feed.refused:
+            refused = _in_state(scenario, inputs, "refused").trying(f"{part.name} refuses a record")
+            yield Variation((*key, "refuses"), refused, wanted=True)
+        elif inputs:
+            empty = _in_state(scenario, inputs, "empty").trying(f"{part.name} has nothing")
+            is_source = getattr(part, "role", "") == "source"
+            yield Variation((*key, "empty"), empty, wanted=is_first_input and is_source)
+            is_first_input &= not is_source
+    for door, given in scenario.inputs.items():
+        if door.by in ("function", "cache") and not given.state:
+            empty = _in_state(scenario, [given], "empty").trying(f"{door.name} has nothing")
+            yield Variation((door, *_callers(trial, door)), empty)
+        if door.by == "function" and not scenario.failing:
+            failing = replace(scenario, failing=(door,)).trying(f"{door.name} fails")
+            yield Variation((door, "fails", *_callers(trial, door)), failing, wanted=True)
+    for run in trial.trace.runs:
+        if run.operation.steps and (run.operation.on_fail or run.trigger == "call"):
+            yield _operation_fails(scenario, run, survey)
+
+
+def _callers(trial: Trial, door: Door) -> Iterable[Identity]:
+    return {identity(each.run.operation): None for each in trial.events(Called) if each.name == door.name}
+
+
+def variations_of_start(trial: Trial) -> Iterator[Variation]:
+    """Those that concern all of its data at once."""
+    scenario = trial.scenario
+    if not scenario.tries and (unset := [each for each in scenario.inputs.values() if each.is_unset]):
+        bare = _in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
+        yield Variation((identity(scenario.entry), "unset"), bare, wanted=True)
+    # Three records have only so many patterns of true and false to give to their booleans.
+    flags = {
+        slot.column for slot, value in trial.origins.values.items() if str(value).lower() in ("true", "false")
+    }
+    for number in range(1, min((len(flags) - 1).bit_length(), _COMBINATIONS) + 1 if flags else 0):
+        varied = replace(scenario, combination=number).trying("other booleans are true")
+        yield Variation((identity(scenario.entry), number), varied)
+
+
+def _parts_used(trial: Trial, survey: Survey) -> Iterator[tuple[Operation, Component]]:
+    """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
+    steps = (each.step for each in trial.events(StepFinished))
+    used = [each for each in steps if isinstance(each, Component)]
+    used += [fired.target for fired in trial.events(ActionFired)]
+    for traced in trial.events(ScriptTraced):
+        probes = traced.program.probes
+        missed = {probe.line for probe in probes} - {probes[hit].line for hit in traced.hits}
+        references = survey.references.get(traced.script, ()) if traced.hits else ()
+        used += [each.target for each in references if each.target and each.literal.line not in missed]
+    keys = set(map(identity, used))
+    originals = {identity(each): each for each in survey.operations}
+    for operation in map(originals.__getitem__, trial.operations):
+        for part in survey.parts[operation]:
+            if part.kind in ("activity", "endpoint", "email") and identity(part) in keys:
+                yield operation, part
+
+
+def _inputs_of(scenario: Scenario, part: Component, operation: Operation, survey: Survey) -> Iterator[Input]:
+    name = name_of(operation, survey.project.components)
+    for door, given in scenario.inputs.items():
+        if given.component and identity(given.component) == identity(part) and door.operation in ("", name):
+            yield given
+
+
+def _in_state(scenario: Scenario, inputs: list[Input], state: str) -> Scenario:
+    return scenario.with_inputs(*(replace(each, state=state) for each in inputs))  # type: ignore[arg-type]
+
+
+def _failing(
+    scenario: Scenario, part: Component, operation: Operation, inputs: list[Input], survey: Survey
+) -> Scenario:
+    if routes := [each for each in inputs if each.door.by == "route"]:
+        return _in_state(scenario, routes, "failing")
+    catalog = survey.project.components
+    door = Door("mock", name_of(part, catalog), part.kind, name_of(operation, catalog))
+    return replace(scenario, failing=(*scenario.failing, door))
+
+
+def _operation_fails(scenario: Scenario, run: OperationStarted, survey: Survey) -> Variation:
+    """For an On Fail action, or a caller's handling, that no failing call has reached."""
+    operation = run.operation
+    door = Door("mock", place_of(operation, 0, survey.project.components))
+    failing = replace(scenario, failing=(*scenario.failing, door)).trying(f"{operation.name} fails")
+    caller = identity(run.parent.operation) if run.parent and run.trigger == "call" else None
+    return Variation((identity(operation), caller), failing)
