@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from ..analysis.graph import Graph
 from ..connectors.files.model import REMOTE_ADAPTERS, FileRead, FileWrite
 from ..connectors.previous import PreviousTarget
 from ..connectors.variable import VariableActivity
@@ -16,7 +17,6 @@ from ..script import usage_of
 from ..script.variables import variable_key
 from .files import may_read_from, reads_from
 from .findings import Finding, label
-from .survey import Survey
 
 
 @dataclass(frozen=True)
@@ -36,10 +36,10 @@ class _Side:
         return {key: position for position, key in enumerate(keys, 1) if counts[key] == 1}
 
 
-def shifted_columns(survey: Survey) -> Iterator[Finding]:
-    writes = [write for operation in survey.operations for write in _writes(operation)]
-    for read in (read for operation in survey.operations for read in _reads(operation)):
-        for write in _writers(survey, read, writes):
+def shifted_columns(graph: Graph) -> Iterator[Finding]:
+    writes = [write for operation in graph.operations for write in _writes(operation)]
+    for read in (read for operation in graph.operations for read in _reads(operation)):
+        for write in _writers(graph, read, writes):
             if moved := _moved(write, read):
                 yield Finding("column-order", read.operation, _message(write, read, moved))
 
@@ -67,13 +67,13 @@ def _writes(operation: Operation) -> Iterator[_Side]:
             yield _Side(operation, target, step, step.target)
 
 
-def _writers(survey: Survey, read: _Side, writes: list[_Side]) -> list[_Side]:
+def _writers(graph: Graph, read: _Side, writes: list[_Side]) -> list[_Side]:
     """Those whose data it reads. One name often serves for several files, so any doubt leaves none."""
     reader = read.operation
     direct = [
         each
         for each in writes
-        if (_comes_first(each, read) if each.operation is reader else _starts(survey, each.operation, reader))
+        if (_comes_first(each, read) if each.operation is reader else _starts(graph, each.operation, reader))
     ]
     if isinstance(read.place, PreviousTarget):
         return [each for each in direct if each.operation is not reader and _is_last(each)]
@@ -86,7 +86,7 @@ def _writers(survey: Survey, read: _Side, writes: list[_Side]) -> list[_Side]:
         and _are_alike(each, read)
         and (
             _feeds(each.place, read.place)
-            or (_feeds(each.place, read.place, perhaps=True) and reader in survey.family(each.operation))
+            or (_feeds(each.place, read.place, perhaps=True) and reader in graph.family(each.operation))
         )
     ]
     return likely if all(_moved(each, read) for each in likely) else []
@@ -96,8 +96,8 @@ def _comes_first(write: _Side, read: _Side) -> bool:
     return read.operation.steps.index(write.place) < read.operation.steps.index(read.place)
 
 
-def _starts(survey: Survey, caller: Operation, operation: Operation) -> bool:
-    return any(trigger.target is operation for trigger in survey.triggers[caller])
+def _starts(graph: Graph, caller: Operation, operation: Operation) -> bool:
+    return any(trigger.target is operation for trigger in graph.triggers[caller])
 
 
 def _is_last(write: _Side) -> bool:

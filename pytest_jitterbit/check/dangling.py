@@ -3,28 +3,28 @@
 import re
 from collections.abc import Iterator
 
+from ..analysis.graph import Graph
 from ..analysis.references import Reference
 from ..errors import UnknownNameError
 from ..model.activities import Activity
 from ..model.catalog import is_kind, untagged
 from ..model.components import Component, Operation, Unsupported
 from ..model.transformation import Transformation
-from .findings import Finding, label
-from .survey import Survey, location_of
+from .findings import Finding, label, location_of
 
 _RULE = "missing-reference"
 _IN_ANOTHER_PROJECT = re.compile(r"<TAG>Projects?/")
 
 
-def missing_references(survey: Survey) -> Iterator[Finding]:
-    for component in survey.components:
+def missing_references(graph: Graph) -> Iterator[Finding]:
+    for component in graph.components:
         for place, part in _held_by(component):
             if isinstance(part, Unsupported) and part.dangling:
                 message = f"{place} refers to nothing: the export doesn't hold its {part.missing}."
                 yield Finding(_RULE, component, message, fails=True)
-    for references in survey.references.values():
+    for references in graph.references.values():
         for each in references:
-            if each.call and not each.target and (finding := _unresolved(survey, each)):
+            if each.call and not each.target and (finding := _unresolved(graph, each)):
                 yield finding
 
 
@@ -37,8 +37,8 @@ def _held_by(component: Component) -> Iterator[tuple[str, object]]:
         yield from (("Its source", component.source), ("Its target", component.target))
 
 
-def _unresolved(survey: Survey, reference: Reference) -> Finding | None:
-    text, kind, catalog = reference.literal.value, reference.kind, survey.project.components
+def _unresolved(graph: Graph, reference: Reference) -> Finding | None:
+    text, kind, catalog = reference.literal.value, reference.kind, graph.project.components
     lookalike = next((each for each in catalog if _may_mean(text, kind, each)), None)
     if _IN_ANOTHER_PROJECT.match(text) or isinstance(lookalike, Unsupported):
         return None
@@ -46,7 +46,7 @@ def _unresolved(survey: Survey, reference: Reference) -> Finding | None:
         catalog.find(text, kind)
     except UnknownNameError as error:
         message = " ".join(error.message.split())
-    owner, location = survey.owners[reference.script], location_of(reference.literal, reference.script)
+    owner, location = graph.owners[reference.script], location_of(reference.literal, reference.script)
     finding = Finding(_RULE, owner, message, location, fails=True)
     if lookalike:
         return finding.doubted(f"The platform may take it for the {label(lookalike)}.")

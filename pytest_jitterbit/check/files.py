@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis.graph import Graph
 from ..analysis.references import Reference
 from ..connectors.files.model import FileActivity, FileRead, FileWrite
 from ..connectors.files.places import matcher
 from ..formats.placeholders import PLACEHOLDER
 from ..model.components import Encrypted, Operation, Script
 from ..script.syntax import nodes
-from .survey import Survey
 
 # The functions that read or write a file, and the positions of the arguments that replace a setting.
 _REPLACED = {
@@ -25,12 +25,12 @@ _REPLACED = {
 _COMPUTED = "[computed{}]"
 
 
-def files_used(survey: Survey, operation: Operation) -> Iterator[FileActivity]:
-    parts = survey.parts[operation]
+def files_used(graph: Graph, operation: Operation) -> Iterator[FileActivity]:
+    parts = graph.parts[operation]
     direct = (*operation.steps, *(held for part in parts for held in part.parts))
     yield from (each for each in direct if isinstance(each, FileActivity))
     for script in parts:
-        for reference in survey.references[script] if isinstance(script, Script) else ():
+        for reference in graph.references[script] if isinstance(script, Script) else ():
             # With no call, the reference is kept in a variable, and may be used for anything.
             if isinstance(reference.target, FileActivity) and reference.function in ("", *_REPLACED):
                 yield replace(reference.target, **given_settings(reference))  # type: ignore[arg-type]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from ..errors import Location, unknown
 from ..model.catalog import noun as noun
-from ..model.components import Component
+from ..model.components import Component, Script
 from ..model.project import BaseProject
+from ..script.syntax import nodes
+from ..script.syntax.source import Source
 
 # Each rule, with the reason for it and the usual fix.
 RULES = {
@@ -62,6 +64,10 @@ class Finding:
 
 def label(component: Component) -> str:
     return f"{noun(component)} {component.full_name!r}"
+
+
+def location_of(node: nodes.Node, script: Script) -> Location:
+    return Source(script.source, script.full_name).location(node.line, node.column)
 
 
 class Silencing:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from ..analysis.graph import Graph
 from ..analysis.references import resolve_action
 from ..analysis.variables import variables_in
+from ..connectors import need_of
 from ..connectors.salesforce.functions import ORG_FUNCTIONS
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
@@ -12,7 +14,6 @@ from ..script import usage_of
 from ..script.registry import FUNCTIONS, Support
 from ..script.variables import variable_key
 from .scripts import compile_error
-from .survey import Survey, need_of
 
 MISSING = "a part is missing from the export"
 BROKEN = "a script doesn't compile"
@@ -26,30 +27,30 @@ _ORDER = (MISSING, BROKEN, NOT_SIMULATED, OUTSIDE, ORG, DATABASE, ROUTE, ENCRYPT
 _SUPPLIED = {"mock": OUTSIDE, "org": ORG, "connection": DATABASE, "route": ROUTE}
 
 
-def obstacles(survey: Survey) -> dict[str, list[Operation]]:
+def obstacles(graph: Graph) -> dict[str, list[Operation]]:
     """The operations that each cause holds up. One operation may be under several causes."""
     encrypted = {
-        variable_key(name) for name, value in survey.project.variables.items() if isinstance(value, Encrypted)
+        variable_key(name) for name, value in graph.project.variables.items() if isinstance(value, Encrypted)
     }
     found: dict[str, list[Operation]] = {cause: [] for cause in _ORDER}
     causes: dict[Component, set[str]] = {}
-    for operation in survey.operations:
-        actions = (resolve_action(survey.project, each) for each in operation.actions)
-        parts = [*survey.parts[operation], *filter(None, actions)]
+    for operation in graph.operations:
+        actions = (resolve_action(graph.project, each) for each in operation.actions)
+        parts = [*graph.parts[operation], *filter(None, actions)]
         for part in parts:
             if part not in causes:
-                causes[part] = set(_causes(survey, part, encrypted))
+                causes[part] = set(_causes(graph, part, encrypted))
         for cause in {cause for part in parts for cause in causes[part]}:
             found[cause].append(operation)
     return {cause: operations for cause, operations in found.items() if operations}
 
 
-def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[str]:
+def _causes(graph: Graph, part: Component, encrypted: set[str]) -> Iterator[str]:
     variables = usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
     if encrypted.intersection(variables):
         yield ENCRYPTED
     if isinstance(part, Script):
-        yield from _script_causes(survey, part)
+        yield from _script_causes(graph, part)
     elif need := need_of(part):
         pieces = (part.source, part.target) if isinstance(part, Transformation) else (part,)
         if unread := [each for each in pieces if isinstance(each, Unsupported)]:
@@ -62,7 +63,7 @@ def _causes(survey: Survey, part: Component, encrypted: set[str]) -> Iterator[st
                 yield ENCRYPTED
 
 
-def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
+def _script_causes(graph: Graph, script: Script) -> Iterator[str]:
     called = usage_of(script.source).functions
     unknown = called.difference(FUNCTIONS)
     supports = {FUNCTIONS[name].support for name in called - unknown}
@@ -72,7 +73,7 @@ def _script_causes(survey: Survey, script: Script) -> Iterator[str]:
         yield OUTSIDE
     if called & ORG_FUNCTIONS:
         yield ORG
-    if compile_error(script, unknown, in_mapping=survey.owners.get(script, script) is not script):
+    if compile_error(script, unknown, in_mapping=graph.owners.get(script, script) is not script):
         yield BROKEN
-    if any(each.call and not each.target for each in survey.references.get(script, ())):
+    if any(each.call and not each.target for each in graph.references.get(script, ())):
         yield MISSING

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
+from ..analysis.graph import Graph
 from ..errors import ScriptError
 from ..model.components import Component, Script
 from ..script import compile_script, usage_of
 from ..script.registry import FUNCTIONS, no_such_function
 from ..script.running.limits import ScriptTooLargeError
 from ..script.system_variables import misspelling
-from .findings import Finding
-from .survey import Survey, location_of
+from .findings import Finding, location_of
 
 
-def compiler_complaints(survey: Survey) -> Iterator[Finding]:
-    for script, owner in survey.owners.items():
+def compiler_complaints(graph: Graph) -> Iterator[Finding]:
+    for script, owner in graph.owners.items():
         yield from _complaints(script, owner)
 
 

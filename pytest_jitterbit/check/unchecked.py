@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
+from ..analysis.graph import Graph
 from ..model.components import Operation, Script
 from ..script import usage_of
 from ..script.syntax import nodes
-from .findings import Finding
-from .survey import Survey, location_of
+from .findings import Finding, location_of
 
 _ERROR_VARIABLES = ("jitterbit.operation.error", "jitterbit.operation.last_error")
 
 
-def unchecked_operations(survey: Survey) -> Iterator[Finding]:
-    called = {each.target for references in survey.references.values() for each in references}
-    for script, owner in survey.owners.items():
-        if owner not in survey.used:
+def unchecked_operations(graph: Graph) -> Iterator[Finding]:
+    called = {each.target for references in graph.references.values() for each in references}
+    for script, owner in graph.owners.items():
+        if owner not in graph.used:
             continue
         # A mapping's value is used, and the caller of RunScript may use a script's.
-        calls = list(_unchecked(survey, script, is_used=script is not owner or script in called))
+        calls = list(_unchecked(graph, script, is_used=script is not owner or script in called))
         if calls:
             call, _ = calls[0]
             message = "Nothing looks at the result of RunOperation"
@@ -27,12 +27,12 @@ def unchecked_operations(survey: Survey) -> Iterator[Finding]:
             yield Finding("unchecked-operation", owner, message, location_of(call, script))
 
 
-def _unchecked(survey: Survey, script: Script, is_used: bool) -> Iterator[tuple[nodes.Call, bool]]:
+def _unchecked(graph: Graph, script: Script, is_used: bool) -> Iterator[tuple[nodes.Call, bool]]:
     """Each such call, and whether it is inside `Eval`."""
     tree = usage_of(script.source).tree
     visits = list(_visit(tree, is_used)) if tree else []
     last_look = max((index for index, (node, *_) in enumerate(visits) if _reads_error(node)), default=-1)
-    targets = {id(each.call): each.target for each in survey.references[script]}
+    targets = {id(each.call): each.target for each in graph.references[script]}
     for node, used, in_eval in visits[last_look + 1 :]:
         if isinstance(node, nodes.Call) and not used and _waits_for_operation(node):
             target = targets.get(id(node))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 
+from ..analysis.graph import Graph
 from ..analysis.variables import templates_of
 from ..connectors.files.model import FileActivity, FileRead
 from ..formats.placeholders import KEYWORDS, PLACEHOLDER
@@ -13,21 +14,20 @@ from ..script import usage_of
 from ..script.system_variables import misspelling
 from ..script.variables import variable_key
 from .files import given_settings
-from .findings import Finding
-from .survey import Survey, location_of
+from .findings import Finding, location_of
 
 _SET_BY_THE_PLATFORM = ("jitterbit.", "salesforce.")
 _WORD = re.compile(r"[\w.]+")
 
 
-def unset_placeholders(survey: Survey) -> Iterator[Finding]:
-    known = _Known(survey)
-    for component in survey.components:
-        for setting, text in templates_of(component) if component in survey.used else ():
+def unset_placeholders(graph: Graph) -> Iterator[Finding]:
+    known = _Known(graph)
+    for component in graph.components:
+        for setting, text in templates_of(component) if component in graph.used else ():
             for message in known.complaints(component, setting, text):
                 yield Finding("unset-placeholder", component, message)
-    for script, owner in survey.owners.items():
-        for each in survey.references[script] if owner in survey.used else ():
+    for script, owner in graph.owners.items():
+        for each in graph.references[script] if owner in graph.used else ():
             for setting, text in given_settings(each).items() if each.target else ():
                 for message in known.complaints(each.target, setting, text):
                     yield Finding("unset-placeholder", owner, message, location_of(each.literal, script))
@@ -36,20 +36,20 @@ def unset_placeholders(survey: Survey) -> Iterator[Finding]:
 class _Known:
     """The globals that something may set, by key, as they are spelt there."""
 
-    def __init__(self, survey: Survey) -> None:
-        self._scripts = [usage_of(script.source) for script in survey.owners]
+    def __init__(self, graph: Graph) -> None:
+        self._scripts = [usage_of(script.source) for script in graph.owners]
         self._prefixes = (
             *_SET_BY_THE_PLATFORM,
             *(p for each in self._scripts for p in each.written_prefixes),
         )
         # A name in a string may be on its way to Set, and so may any word of a script that can't be read.
         self._mentioned = {variable_key(text.value) for each in self._scripts for text in each.strings}
-        for script in survey.owners:
+        for script in graph.owners:
             if usage_of(script.source).tree is None:
                 self._mentioned.update(_WORD.findall(script.source.lower()))
-        names = [*survey.project.variables]
+        names = [*graph.project.variables]
         names += [name for each in self._scripts for name in each.written_globals.values()]
-        for each in survey.components:
+        for each in graph.components:
             if isinstance(each, Activity) and each.role == "target":
                 names += each.variables
         self._names = {variable_key(name): name for name in names}

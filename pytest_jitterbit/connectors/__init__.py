@@ -1,6 +1,7 @@
 """What each type of step does. Each connector has a folder or a file, and a place in the list below."""
 
-from ..engine.api import Connector
+from ..engine.api import Connector, Need, connector_for
+from ..model.components import Component
 from ..transform.step import Transformations
 from .api import Apis
 from .database import Databases
@@ -28,3 +29,8 @@ CONNECTORS: list[Connector] = [
     Apis(),
     OutsideSystems(),
 ]
+
+
+def need_of(component: Component) -> Need | None:
+    """What its connector says that a test must supply."""
+    return connector_for(component, CONNECTORS).needs(component)

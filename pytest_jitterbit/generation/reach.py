@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..analysis.graph import Graph
 from ..cases.recording import Recording
-from ..check import Survey
-from ..check.survey import need_of
+from ..connectors import need_of
 from ..model.components import Component, Operation
 from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
@@ -31,8 +31,8 @@ class Gap(NamedTuple):
 class Reach:
     """Adds up the cases as they are recorded."""
 
-    def __init__(self, survey: Survey, privacy: Privacy) -> None:
-        self._survey = survey
+    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+        self._graph = graph
         self._collector = Collector()
         self._privacy = privacy
         self._succeeded: set[Identity] = set()
@@ -59,7 +59,7 @@ class Reach:
     @property
     def summary(self) -> Summary:
         if not self._collector.parts:
-            self._collector.add_project(self._survey.project)
+            self._collector.add_project(self._graph.project)
         return Summary(self._collector.parts)
 
     def reachable(self) -> Tally:
@@ -69,20 +69,20 @@ class Reach:
 
     def gaps(self) -> Iterator[Gap]:
         by_name: dict[tuple[str, str], list[Component]] = {}
-        for each in self._survey.components:
+        for each in self._graph.components:
             by_name.setdefault((each.kind, each.full_name), []).append(each)
         for entry in self.summary.entries:
             if entry.tally.covered < entry.tally.total:
                 yield Gap(entry, missed(entry), *self._reason(by_name.get((entry.kind, entry.name), [])))
 
     def _reason(self, components: list[Component]) -> tuple[str, bool]:
-        used = [each for each in components if each in self._survey.used]
+        used = [each for each in components if each in self._graph.used]
         if components and not used:
             return UNUSED, True
         for component in used:
             if reason := self._replaced.get(identity(component)):
                 return reason, need_of(component) is not None
-            users = [each for each in self._survey.operations if self._uses(each, component)]
+            users = [each for each in self._graph.operations if self._uses(each, component)]
             if not self._succeeded.intersection(map(identity, users)):
                 for user in users:
                     if error := self._errors.get(identity(user)):
@@ -90,4 +90,4 @@ class Reach:
         return NO_DATA, False
 
     def _uses(self, operation: Operation, component: Component) -> bool:
-        return component is operation or component in self._survey.parts[operation]
+        return component is operation or component in self._graph.parts[operation]

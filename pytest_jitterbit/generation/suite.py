@@ -11,9 +11,9 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any
 
+from ..analysis.graph import Graph
 from ..cases.recording import Recorder, Recording
 from ..cases.text.writing import Keys, write_cases
-from ..check import Survey
 from ..model.components import Operation
 from ..project import Project
 from ..services.garbage import collecting_garbage_seldom
@@ -51,15 +51,15 @@ def generate(project: Project, export: Path, folder: Path, settings: Mapping[str
 
     The files state the `settings`, so that they hold wherever they are run.
     """
-    survey, privacy = Survey(project), Privacy(project)
-    search = Search(survey, privacy)
-    families = [Family(root, survey.family(root), Bench(project, settings)) for root in survey.roots()]
+    graph, privacy = Graph(project), Privacy(project)
+    search = Search(graph, privacy)
+    families = [Family(root, graph.family(root), Bench(project, settings)) for root in graph.roots()]
     for search_pass in (search.from_root, search.from_each_operation, search.through_large_runs):
         for family in families:
             if family.cases or not family.problem:
                 with _noting_problems(family):
                     search_pass(family)
-    suite = Suite(Reach(survey, privacy))
+    suite = Suite(Reach(graph, privacy))
     stems: list[str] = []
     for family in families:
         stems.append(unique(slug(family.root.name), stems, "{}_{}"))

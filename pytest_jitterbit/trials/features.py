@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice
 from weakref import WeakKeyDictionary
 
-from ..check import Survey
+from ..analysis.graph import Graph
 from ..model.components import Script
 from ..model.transformation import Transformation
 from ..trace.events import ActionFired, ScriptTraced
@@ -21,8 +21,8 @@ _NEIGHBOURS = 24
 class Observer:
     """Gives each trial its features. A case is worth keeping if it has one that no other has."""
 
-    def __init__(self, survey: Survey) -> None:
-        transformations = [each for each in survey.components if isinstance(each, Transformation)]
+    def __init__(self, graph: Graph) -> None:
+        transformations = [each for each in graph.components if isinstance(each, Transformation)]
         self._owners = {script: each for each in transformations for script in each.mappings.values()}
         self._conditions = {script for each in transformations for script in each.conditions.values()}
         self._alike: dict[Transformation, list[tuple[Script, Script]]] = {}

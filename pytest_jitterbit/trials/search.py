@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from ..check import Survey
+from ..analysis.graph import Graph
 from ..connectors.files.hazards import FileUsed
 from ..errors import CaseError
 from ..model.components import Operation
@@ -46,11 +46,11 @@ class Family:
 class Search:
     """Keeps what all the files' cases have shown, so that no later case shows it again."""
 
-    def __init__(self, survey: Survey, privacy: Privacy) -> None:
-        self._survey = survey
+    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+        self._graph = graph
         self._privacy = privacy
-        self._supplier = Supplier(survey, privacy)
-        self._observer = Observer(survey)
+        self._supplier = Supplier(graph, privacy)
+        self._observer = Observer(graph)
         self._shown: Features = set()
         self._tried: set[Hashable] = set()
         self._attempts = Counter[tuple[Goal, bool]]()
@@ -128,7 +128,7 @@ class Search:
                 pending += self._around(family, trial)
 
     def _around(self, family: Family, trial: Trial) -> list[Trial]:
-        return self._reach_goals(family, trial) + self._vary(family, trial, variations(trial, self._survey))
+        return self._reach_goals(family, trial) + self._vary(family, trial, variations(trial, self._graph))
 
     def _vary(self, family: Family, parent: Trial, offered: Iterable[Variation]) -> list[Trial]:
         kept = []

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis.graph import Graph
 from ..analysis.references import reached, resolve_action
 from ..analysis.variables import templates_of, variables_in
-from ..check import Survey
 from ..connectors import CONNECTORS
 from ..engine.api import Feed, connector_for
 from ..engine.document import Document
@@ -46,23 +46,23 @@ def feed_of(component: Component) -> Feed:
 class Supplier:
     """Adds to scenarios. It runs nothing itself."""
 
-    def __init__(self, survey: Survey, privacy: Privacy) -> None:
-        self._survey = survey
-        self._project = survey.project
-        self._catalog = survey.project.components
+    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+        self._graph = graph
+        self._project = graph.project
+        self._catalog = graph.project.components
         self._privacy = privacy
         self._variables = {variable_key(name): name for name in self._project.variables}
-        settings = (value for each in survey.components for value in own_settings(each).values())
+        settings = (value for each in graph.components for value in own_settings(each).values())
         self._hides_folders = any(isinstance(value, Encrypted) for value in settings)
-        self._stated_actions = {self._name(each): self._known_actions(each) for each in survey.operations}
+        self._stated_actions = {self._name(each): self._known_actions(each) for each in graph.operations}
         self._readers: dict[Component, Reader] = {}
 
     # Before the first run
 
     def prepare(self, scenario: Scenario) -> Scenario:
-        family = self._survey.family(scenario.entry)
-        scenario = self._with_variables(scenario, self._survey.parts_of(family))
-        for part in self._survey.parts_of(family):
+        family = self._graph.family(scenario.entry)
+        scenario = self._with_variables(scenario, self._graph.parts_of(family))
+        for part in self._graph.parts_of(family):
             calls = usage_of(part.source).calls if isinstance(part, Script) else ()
             for name in {
                 each.name.lower(): each.name for each in calls if each.name.lower() not in FUNCTIONS
@@ -74,7 +74,7 @@ class Supplier:
         for name, actions in self._stated_actions.items():
             scenario = scenario.with_settings(name, actions)
         for operation in family:
-            for part in self._survey.parts[operation]:
+            for part in self._graph.parts[operation]:
                 scenario = self._with_feed(scenario, operation, part)
         return scenario
 

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..check import Survey
+from ..analysis.graph import Graph
 from ..model.components import Component, Operation
 from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
 from .bench import Trial
@@ -23,14 +23,14 @@ class Variation(NamedTuple):
     wanted: bool = False
 
 
-def variations(trial: Trial, survey: Survey) -> Iterator[Variation]:
+def variations(trial: Trial, graph: Graph) -> Iterator[Variation]:
     scenario = trial.scenario
     is_first_input = not scenario.tries
-    for operation, part in _parts_used(trial, survey):
+    for operation, part in _parts_used(trial, graph):
         key, feed = (identity(operation), identity(part)), feed_of(part)
-        inputs = [each for each in _inputs_of(scenario, part, operation, survey) if not each.state]
+        inputs = [each for each in _inputs_of(scenario, part, operation, graph) if not each.state]
         if feed.is_outside or part.kind == "email":
-            failing = _failing(scenario, part, operation, inputs, survey).trying(f"{part.name} fails")
+            failing = _failing(scenario, part, operation, inputs, graph).trying(f"{part.name} fails")
             yield Variation((*key, "fails"), failing, wanted=feed.is_outside)
         if inputs and feed.refused:
             refused = _in_state(scenario, inputs, "refused").trying(f"{part.name} refuses a record")
@@ -49,7 +49,7 @@ def variations(trial: Trial, survey: Survey) -> Iterator[Variation]:
             yield Variation((door, "fails", *_callers(trial, door)), failing, wanted=True)
     for run in trial.trace.runs:
         if run.operation.steps and (run.operation.on_fail or run.trigger == "call"):
-            yield _operation_fails(scenario, run, survey)
+            yield _operation_fails(scenario, run, graph)
 
 
 def _callers(trial: Trial, door: Door) -> Iterable[Identity]:
@@ -71,7 +71,7 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
         yield Variation((identity(scenario.entry), number), varied)
 
 
-def _parts_used(trial: Trial, survey: Survey) -> Iterator[tuple[Operation, Component]]:
+def _parts_used(trial: Trial, graph: Graph) -> Iterator[tuple[Operation, Component]]:
     """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
     steps = (each.step for each in trial.events(StepFinished))
     used = [each for each in steps if isinstance(each, Component)]
@@ -79,18 +79,18 @@ def _parts_used(trial: Trial, survey: Survey) -> Iterator[tuple[Operation, Compo
     for traced in trial.events(ScriptTraced):
         probes = traced.program.probes
         missed = {probe.line for probe in probes} - {probes[hit].line for hit in traced.hits}
-        references = survey.references.get(traced.script, ()) if traced.hits else ()
+        references = graph.references.get(traced.script, ()) if traced.hits else ()
         used += [each.target for each in references if each.target and each.literal.line not in missed]
     keys = set(map(identity, used))
-    originals = {identity(each): each for each in survey.operations}
+    originals = {identity(each): each for each in graph.operations}
     for operation in map(originals.__getitem__, trial.operations):
-        for part in survey.parts[operation]:
+        for part in graph.parts[operation]:
             if part.kind in ("activity", "endpoint", "email") and identity(part) in keys:
                 yield operation, part
 
 
-def _inputs_of(scenario: Scenario, part: Component, operation: Operation, survey: Survey) -> Iterator[Input]:
-    name = name_of(operation, survey.project.components)
+def _inputs_of(scenario: Scenario, part: Component, operation: Operation, graph: Graph) -> Iterator[Input]:
+    name = name_of(operation, graph.project.components)
     for door, given in scenario.inputs.items():
         if given.component and identity(given.component) == identity(part) and door.operation in ("", name):
             yield given
@@ -101,19 +101,19 @@ def _in_state(scenario: Scenario, inputs: list[Input], state: str) -> Scenario:
 
 
 def _failing(
-    scenario: Scenario, part: Component, operation: Operation, inputs: list[Input], survey: Survey
+    scenario: Scenario, part: Component, operation: Operation, inputs: list[Input], graph: Graph
 ) -> Scenario:
     if routes := [each for each in inputs if each.door.by == "route"]:
         return _in_state(scenario, routes, "failing")
-    catalog = survey.project.components
+    catalog = graph.project.components
     door = Door("mock", name_of(part, catalog), part.kind, name_of(operation, catalog))
     return replace(scenario, failing=(*scenario.failing, door))
 
 
-def _operation_fails(scenario: Scenario, run: OperationStarted, survey: Survey) -> Variation:
+def _operation_fails(scenario: Scenario, run: OperationStarted, graph: Graph) -> Variation:
     """For an On Fail action, or a caller's handling, that no failing call has reached."""
     operation = run.operation
-    door = Door("mock", place_of(operation, 0, survey.project.components))
+    door = Door("mock", place_of(operation, 0, graph.project.components))
     failing = replace(scenario, failing=(*scenario.failing, door)).trying(f"{operation.name} fails")
     caller = identity(run.parent.operation) if run.parent and run.trigger == "call" else None
     return Variation((identity(operation), caller), failing)

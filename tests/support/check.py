@@ -2,7 +2,8 @@
 
 import json
 
-from pytest_jitterbit.check import Survey, check
+from pytest_jitterbit.analysis.graph import Graph
+from pytest_jitterbit.check import check
 from tests.support.design_studio import CIPHERTEXT, DesignStudioExport, step
 
 __all__ = ["CIPHERTEXT", "NOTHING", "Export", "findings_in", "step", "studio_export"]
@@ -21,7 +22,7 @@ class Export(DesignStudioExport):
 
 def findings_in(project, agents=2):
     """As text, each after its rule and after whether it fails."""
-    found = check(Survey(project), agents)
+    found = check(Graph(project), agents)
     return [f"{'FAIL' if each.fails else 'warn'} {each.rule}: {each}" for each in found]
 
 

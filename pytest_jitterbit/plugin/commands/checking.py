@@ -8,7 +8,8 @@ from typing import Any
 
 import pytest
 
-from ...check import RULES, Finding, Silencing, Survey, check, noun, obstacles
+from ...analysis.graph import Graph
+from ...check import RULES, Finding, Silencing, check, noun, obstacles
 from ...errors import ExportError, UnknownNameError
 from ...model.components import Component
 from ...project import Project, load_project
@@ -29,17 +30,17 @@ class Export:
         self.nodeid = (path.relative_to(config.rootpath) if inside else path).as_posix()
         self.problem = ""
         try:
-            self.survey = Survey(load_project(path))
+            self.graph = Graph(load_project(path))
             # This reads the schemas, so it may meet damage too.
-            self.findings = check(self.survey, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
+            self.findings = check(self.graph, config.stash[INI_SETTINGS].get("agents", DEFAULTS["agents"]))
         except ExportError as error:
-            self.survey, self.findings, self.problem = Survey(Project()), [], error.message
-        if not (self.problem or self.survey.operations or self.survey.project.scripts):
+            self.graph, self.findings, self.problem = Graph(Project()), [], error.message
+        if not (self.problem or self.graph.operations or self.graph.project.scripts):
             self.problem = f"{given} holds no operation and no script, so there is nothing to check."
         self.silenced = 0
         self.names: dict[Component, str] = {}
         seen = Counter[str]()
-        for component in self.survey.components:
+        for component in self.graph.components:
             name = f"{noun(component)} {component.full_name}"
             seen[name] += 1
             self.names[component] = name if seen[name] == 1 else f"{name} ({seen[name]})"
@@ -92,7 +93,7 @@ class Checker:
         self._exports = [Export(given, path, config) for path, given in paths.items()]
         self._reported: set[str] = set()
         entries = [*config.getini("jitterbit_check_ignore"), *config.getoption("jitterbit_check_ignore")]
-        silencing = Silencing([export.survey.project for export in self._exports])
+        silencing = Silencing([export.graph.project for export in self._exports])
         for entry in entries:
             try:
                 silencing.add(entry.strip())
@@ -136,18 +137,18 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
     )
     if warnings:
         terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
-    _list_obstacles(export.survey, ran, terminal)
+    _list_obstacles(export.graph, ran, terminal)
     _list_unknown_settings(ran, terminal)
-    if ran.intersection(export.survey.operations):
+    if ran.intersection(export.graph.operations):
         terminal.line("To get tests that supply what its operations need, with sample data:")
         terminal.line(f'  pytest --jitterbit-project="{export.given}" --jitterbit-generate=tests')
 
 
-def _list_obstacles(survey: Survey, ran: set[Component], terminal: Any) -> None:
-    by_cause = {cause: ran.intersection(operations) for cause, operations in obstacles(survey).items()}
+def _list_obstacles(graph: Graph, ran: set[Component], terminal: Any) -> None:
+    by_cause = {cause: ran.intersection(operations) for cause, operations in obstacles(graph).items()}
     if held_up := set[Component]().union(*by_cause.values()):
         terminal.line(
-            f"{len(held_up)} of {len(ran.intersection(survey.operations))} operations can't run as they are:"
+            f"{len(held_up)} of {len(ran.intersection(graph.operations))} operations can't run as they are:"
         )
     for cause, operations in by_cause.items():
         if operations:

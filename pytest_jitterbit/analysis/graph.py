@@ -1,0 +1,159 @@
+"""How a project's parts hang together. Each answer is worked out when it is first asked for, and kept."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import lru_cache, wraps
+from typing import Any, TypeVar, cast
+
+from ..model.activities import Activity
+from ..model.components import Component, Operation, Script
+from ..model.project import BaseProject
+from ..model.transformation import Transformation
+from .references import Reference, Trigger, closure, reached, references_in, resolve_action, triggers
+
+_K = TypeVar("_K")
+_V = TypeVar("_V")
+_Question = TypeVar("_Question", bound=Callable[..., Any])
+
+
+def kept(question: _Question) -> _Question:
+    """Have the graph, which is the first argument, keep each answer. No caller may change one."""
+
+    @wraps(question)
+    def ask(graph: "Graph", *about: Hashable) -> Any:
+        key = (question, *about)
+        if key not in graph.answers:
+            graph.answers[key] = question(graph, *about)
+        return graph.answers[key]
+
+    return cast(_Question, ask)
+
+
+class _Each(Mapping[_K, _V]):
+    """The answer for each key. Asking about one needs no list of the rest."""
+
+    def __init__(self, keys: Callable[[], Iterable[_K]], answer: Callable[[_K], _V]) -> None:
+        self._keys, self._answer = keys, answer
+
+    def __getitem__(self, key: _K) -> _V:
+        return self._answer(key)
+
+    def __iter__(self) -> Iterator[_K]:
+        return iter(self._keys())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class Graph:
+    """A project's components, with what each operation reaches and may start.
+
+    It holds only until the project's components change. Then make another.
+    """
+
+    def __init__(self, project: BaseProject) -> None:
+        self.project = project
+        self.answers: dict[tuple[Hashable, ...], Any] = {}
+
+    @property
+    @kept
+    def components(self) -> list[Component]:
+        runnable = Operation | Script | Transformation | Activity
+        return sorted(
+            (each for each in self.project.components if isinstance(each, runnable) or each.kind == "email"),
+            key=lambda each: (each.kind, each.full_name, each.id),
+        )
+
+    @property
+    @kept
+    def operations(self) -> list[Operation]:
+        return [each for each in self.components if isinstance(each, Operation)]
+
+    @property
+    @kept
+    def owners(self) -> dict[Script, Component]:
+        """Each script, and the component that answers for it."""
+        return {script: each for each in self.components for script in scripts_of(each)}
+
+    @property
+    def references(self) -> Mapping[Script, list[Reference]]:
+        return _Each(lambda: self.owners, self._references)
+
+    @property
+    def triggers(self) -> Mapping[Operation, list[Trigger]]:
+        return _Each(lambda: self.operations, self._triggers)
+
+    @property
+    def parts(self) -> Mapping[Operation, list[Component]]:
+        return _Each(lambda: self.operations, self._parts)
+
+    @property
+    @kept
+    def used(self) -> set[Component]:
+        """Any operation can be started by hand or by an API, so each counts as used."""
+        return {*self.operations, *self.parts_of(self.operations)}
+
+    def parts_of(self, operations: Iterable[Operation]) -> list[Component]:
+        return list(dict.fromkeys(part for each in operations for part in self._parts(each)))
+
+    def chain(self, *operations: Operation) -> list[Operation]:
+        """They and all that may run on their agents because of them."""
+        return closure(operations, lambda each: (to.target for to in self._triggers(each) if to.synchronous))
+
+    def family(self, *operations: Operation) -> list[Operation]:
+        """They and all that may run because of them."""
+        return closure(operations, self._started_by)
+
+    def roots(self) -> list[Operation]:
+        """Those that have a schedule or that nothing starts, and one of each cycle that nothing leads to."""
+        started = {target for each in self.operations for target in self._started_by(each)}
+        roots = [each for each in self.operations if each.schedule or each not in started]
+        covered = set(self.family(*roots))
+        # One that is picked may turn out to follow from a later one, but never from an earlier one.
+        cycles = self._pick(reversed(self._pick(self.operations, set(covered))), covered)[::-1]
+        return roots + sorted(cycles, key=lambda each: -len(self.family(each)))
+
+    def _pick(self, operations: Iterable[Operation], covered: set[Operation]) -> list[Operation]:
+        """Each that doesn't follow from those before it."""
+        picked = []
+        for operation in operations:
+            if operation not in covered:
+                picked.append(operation)
+                covered.update(closure([operation], lambda each: set(self._started_by(each)) - covered))
+        return picked
+
+    def _started_by(self, operation: Operation) -> Iterator[Operation]:
+        return (trigger.target for trigger in self._triggers(operation))
+
+    @kept
+    def _references(self, script: Script) -> list[Reference]:
+        return list(references_in(self.project, script))
+
+    @kept
+    def _triggers(self, operation: Operation) -> list[Trigger]:
+        return triggers(self.project, operation)
+
+    @kept
+    def _parts(self, operation: Operation) -> list[Component]:
+        targets = filter(None, (resolve_action(self.project, each) for each in operation.actions))
+        return [
+            *reached(self.project, operation),
+            *(each for each in targets if each and each.kind == "email"),
+        ]
+
+
+def graph_of(project: BaseProject) -> Graph:
+    """A graph that shares its answers with those of any project that has the very same components."""
+    graph = Graph(project)
+    graph.answers = _answers_for(tuple(project.components))
+    return graph
+
+
+@lru_cache(maxsize=16)
+def _answers_for(components: tuple[Component, ...]) -> dict[tuple[Hashable, ...], Any]:
+    return {}
+
+
+def scripts_of(component: Component) -> list[Script]:
+    if isinstance(component, Transformation):
+        return component.scripts
+    return [component] if isinstance(component, Script) else []
