@@ -11,7 +11,7 @@ from ..model.components import Component, Operation, PythonScript
 from ..model.project import BaseProject
 from ..safeguards.assertions import slip_of
 from ..script import usage_of
-from ..script.variables import variable_key
+from ..script.variables import is_internal, variable_key
 
 _NEAR_MISS = 0.8
 
@@ -36,7 +36,7 @@ def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
     `sources` are scripts that will run without being part of the project.
     """
     key = variable_key(name)
-    if key.startswith("jitterbit.") or key in map(variable_key, project.variables):
+    if key.startswith("jitterbit.") or is_internal(key) or key in map(variable_key, project.variables):
         return
     if any(_names(source, key) for source in sources):
         return

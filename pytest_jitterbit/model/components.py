@@ -55,6 +55,8 @@ class Script(Component):
 
     source: str = ""
     file: str = ""
+    # Whether the designer wrote it, as it does in every such project, and the user left it alone.
+    is_boilerplate: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,6 +15,11 @@ def variable_key(name: str) -> str:
     return name.removeprefix("$").lower()
 
 
+def is_internal(name: str) -> bool:
+    """Whether the platform keeps this global for the code that its wizards write. No test has to give it."""
+    return variable_key(name).startswith("__salesforce.")
+
+
 class Variables(dict[str, Value]):
     """Globals by lower-case name, without the `$`. One that is unset reads as null.
 

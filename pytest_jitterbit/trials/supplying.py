@@ -17,7 +17,7 @@ from ..model.transformation import Tables, Transformation
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..script.syntax import nodes
-from ..script.variables import variable_key
+from ..script.variables import is_internal, variable_key
 from ..secrets.masking import MASK
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
@@ -127,7 +127,7 @@ class Supplier:
                 scenario = self._with_variable(scenario, name)
         for key in sorted(read.keys() - written - self._variables.keys()):
             is_ours = not key.startswith("jitterbit.") or takes_a_sample(key)
-            if is_ours and not key.startswith(prefixes):
+            if is_ours and not (key.startswith(prefixes) or is_internal(key)):
                 scenario = self._with_variable(scenario, read[key], is_unset=not is_in_request(key))
         return scenario
 

@@ -18,7 +18,7 @@ from ...model.activities import Activity, connection_of
 from ...model.components import Component, Operation, PythonScript, Script
 from ...script import usage_of
 from ...script.syntax import nodes
-from ...script.variables import variable_key
+from ...script.variables import is_internal, variable_key
 from ...services.disk import clean_path
 from ..text.grammar import Fields
 from .answers import Answers
@@ -68,7 +68,8 @@ class Offers:
     def variable(self, name: str, entry: Entry) -> None:
         """Call it before the variable is set."""
         key, known = variable_key(name), self._project.variables
-        if not (name in known or key.startswith("jitterbit.") or key in map(variable_key, known)):
+        is_the_platforms = key.startswith("jitterbit.") or is_internal(key)
+        if not (name in known or is_the_platforms or key in map(variable_key, known)):
             self._checks.append((entry, partial(self._variable_problem, name)))
 
     def source(self, source: Activity, entry: Entry) -> None:

@@ -15,11 +15,13 @@ from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...exports.integration_studio.stored import Stored, text
 from ...exports.settings import StoredSettings
 from ...model.activities import Activity, Endpoint
-from ...model.components import Component
+from ...model.components import Component, Script
+from ...model.transformation import Transformation
 from ..outside.exports import call_options
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, WizardResponse, WizardWrite
 from .schemas import from_bulk_load, from_studio
+from .wizard_scripts import with_wizard_scripts, without_org_ids
 
 _WIZARD = "salesforce_wizard_guid"
 _FAILURE_EMAIL = "target_records_email.failure"
@@ -75,9 +77,15 @@ class DesignStudio(EntityReader):
         return WizardResponse(slot.name) if is_response and is_built_in and not writes else None
 
     def amend(self, component: Component, entity: Entity) -> Component:
-        """A source or a target that states no encoding takes its wizard's."""
-        if not (entity.location and isinstance(component, Activity)) or component.text.encoding:
-            return component
+        if isinstance(component, Transformation):
+            return with_wizard_scripts(component)
+        if isinstance(component, Script):
+            return without_org_ids(component)
+        if entity.location and isinstance(component, Activity) and not component.text.encoding:
+            return self._with_wizards_encoding(component, entity)
+        return component
+
+    def _with_wizards_encoding(self, component: Activity, entity: Entity) -> Activity:
         wizards = filter(None, map(self.entities.get, self._wizards_by_step.get(entity.id, ())))
         stated = {_encoding(wizard.settings, entity.role) for wizard in wizards} - {""}
         if len(stated) > 1:
