@@ -19,7 +19,7 @@ LAYERS = [
     "harmony",
     "project effects",
     "connectors",
-    "transform",
+    "transform grammar",
     "engine",
     "exports",
     "trace analysis scheduling",

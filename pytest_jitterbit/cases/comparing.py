@@ -7,9 +7,9 @@ from typing import Any
 
 from ..errors import JitterbitError
 from ..formats.json import read_json
+from ..grammar.literals import LARGEST_WHOLE, JsonDocument
+from ..grammar.parts import Fields
 from ..secrets.masking import MaskedText
-from .text.grammar import Fields
-from .text.literals import LARGEST_WHOLE, JsonDocument
 
 # In an expected text, this stands for one or more characters.
 ANY = "{{any}}"

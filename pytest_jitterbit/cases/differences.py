@@ -8,10 +8,10 @@ from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import CaseError, JitterbitError
+from ..grammar.literals import JsonDocument
+from ..grammar.parts import Entries
 from ..secrets.masking import MASK
 from .comparing import aligned, as_json, same
-from .text.grammar import Entries
-from .text.literals import JsonDocument
 from .text.writing import inline
 
 if TYPE_CHECKING:

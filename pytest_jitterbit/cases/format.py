@@ -7,10 +7,7 @@ from typing import NoReturn
 
 from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
-from ..settings import DEFAULTS
-from ..trace.events import Status
-from .text.grammar import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Shape, Variants
-from .text.literals import (
+from ..grammar.literals import (
     CONTENT,
     DATA,
     EXPECTED_CONTENT,
@@ -27,7 +24,10 @@ from .text.literals import (
     is_scalar,
     nullable,
 )
-from .text.nodes import Node
+from ..grammar.nodes import Node
+from ..grammar.parts import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Shape, Variants
+from ..settings import DEFAULTS
+from ..trace.events import Status
 
 VERSION = 1
 # The keys of `expect` that stand for markers. They are the author's own, and no update changes them.

@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from ..grammar.parts import Fields
 from ..harmony import Harmony
 from ..project import Project
 from ..trace.trace import Trace
 from .given.unused import Unused
 from .running import CaseRun
-from .text.grammar import Fields
 from .text.reading import read_cases, settings_of
 from .text.writing import format_cases
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, unknown
+from ..grammar.literals import is_form
+from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
 from ..trace.results import StepRun
@@ -14,8 +16,6 @@ from .format import CLAIMS
 from .given.set_up import SetUp, by_org
 from .given.tables import rows_of
 from .given.unused import Entry, Unused
-from .text.grammar import Entries, Fields, at_line, plain
-from .text.literals import is_form
 from .text.writing import Keys
 
 _NO_SUCH = {

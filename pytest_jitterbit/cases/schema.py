@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
+from ..grammar.parts import Schema
 from .format import FILE
-from .text.grammar import Schema
 
 SHIPPED = Path(__file__).with_name("jitterbit.schema.json")
 

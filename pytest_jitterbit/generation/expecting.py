@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ..cases.recording import Recording
-from ..cases.text.literals import JsonDocument
+from ..grammar.literals import JsonDocument
 from ..model.activities import Activity
 from ..model.transformation import Transformation
 from ..trace.events import Called, StepFinished

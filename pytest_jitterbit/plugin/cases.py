@@ -14,11 +14,11 @@ from ..cases.format import CLAIMS
 from ..cases.given.set_up import apply_overrides
 from ..cases.hints import for_case_file
 from ..cases.running import CaseRun
-from ..cases.text.grammar import Fields, at_line, plain
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
 from ..cases.text.writing import Keys
 from ..errors import CaseError, ExplorationError, JitterbitError
 from ..exploration.options import Options
+from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
 from ..project import Project, load_project
 from ..settings import check_settings

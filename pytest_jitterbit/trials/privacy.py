@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..cases.comparing import ANY
-from ..cases.text.literals import JsonDocument
+from ..grammar.literals import JsonDocument
 from ..model.project import BaseProject
 from ..reports.literals import SecretLiterals
 from ..reports.secrets import add_written_secrets

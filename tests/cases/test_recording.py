@@ -2,8 +2,8 @@ import pytest
 
 from pytest_jitterbit import UnsupportedError
 from pytest_jitterbit.cases.recording import Recorder
-from pytest_jitterbit.cases.text.literals import JsonDocument
 from pytest_jitterbit.cases.text.writing import format_cases, write_cases
+from pytest_jitterbit.grammar.literals import JsonDocument
 from tests.cases.shop import shop
 
 

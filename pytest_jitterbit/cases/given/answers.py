@@ -4,7 +4,7 @@ from collections import Counter
 
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, UnsupportedError
-from ..text.grammar import Fields, plain
+from ...grammar.parts import Fields, plain
 
 
 class Answers(Canned):

@@ -4,11 +4,11 @@ from inspect import Parameter, signature
 from typing import Any
 
 from ...errors import CaseError, suggestion
+from ...grammar.literals import as_typed
+from ...grammar.parts import Entries, Fields, plain
 from ...model.components import Invoke
 from ...project import Project
 from ..format import ENDPOINTS
-from ..text.grammar import Entries, Fields, plain
-from ..text.literals import as_typed
 
 
 def described_step(project: Project, name: str, described: Fields) -> Any:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ...errors import CaseError
+from ...grammar.parts import Fields
 from ...harmony import Harmony
-from ..text.grammar import Fields
 
 if TYPE_CHECKING:
     from requests import PreparedRequest

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from ...connectors.files.staging import find_source
 from ...errors import CaseError, UnknownNameError, suggestion
+from ...grammar.literals import as_typed
+from ...grammar.parts import Entries, Fields, at_line, plain
 from ...harmony import Harmony
 from ...model.activities import Activity, own_settings
 from ...model.components import Component, Encrypted
 from ...project import Project
 from ...script.variables import variable_key
-from ..text.grammar import Entries, Fields, at_line, plain
-from ..text.literals import as_typed
 from . import tables
 from .answers import Answers, answer_of
 from .replacing import described_step

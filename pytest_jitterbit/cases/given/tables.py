@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from ...errors import CaseError, unknown
-from ..text.grammar import Fields, at_line
+from ...grammar.parts import Fields, at_line
 
 _AMOUNT = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?")
 

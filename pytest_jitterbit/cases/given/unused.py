@@ -13,6 +13,7 @@ from ...connectors.http.model import HttpRequest
 from ...engine.mock_targets import at_place, resolve
 from ...errors import CaseError, suggestion
 from ...formats.placeholders import PLACEHOLDER
+from ...grammar.parts import Fields
 from ...harmony import Harmony
 from ...model.activities import Activity, connection_of
 from ...model.components import Component, Operation, PythonScript, Script
@@ -20,7 +21,6 @@ from ...script import usage_of
 from ...script.syntax import nodes
 from ...script.variables import is_internal, variable_key
 from ...services.disk import clean_path
-from ..text.grammar import Fields
 from .answers import Answers
 from .routes import Route, Routes
 

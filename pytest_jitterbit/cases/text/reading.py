@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import CaseError
+from ...grammar.nodes import parse
+from ...grammar.parts import Fields
 from ..format import FILE, VERSION_NUMBER
-from .grammar import Fields
-from .nodes import parse
 
 _LARGEST = 64 * 2**20
 

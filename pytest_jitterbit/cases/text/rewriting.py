@@ -11,10 +11,10 @@ from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple
 
 from ...errors import CaseError
+from ...grammar.literals import JsonDocument
+from ...grammar.nodes import Node, parse
 from ..comparing import aligned, same
 from ..format import FILE
-from .literals import JsonDocument
-from .nodes import Node, parse
 from .reading import digest, read_file
 from .writing import Keys, Writer, indented, inline_entry
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from os import PathLike
 from typing import Any
 
-from .literals import JsonDocument
+from ...grammar.literals import JsonDocument
 
 Keys = tuple[str | int, ...]
 

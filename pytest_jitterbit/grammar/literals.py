@@ -9,10 +9,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ...engine.document import shown_bytes
-from ...errors import CaseError
-from .grammar import Converted, Either, Fields, Leaf, MapOf, Named, Record, Shape, Variants, wrong
+from ..engine.document import shown_bytes
+from ..errors import CaseError
 from .nodes import Node
+from .parts import Converted, Either, Fields, Leaf, MapOf, Named, Record, Shape, Variants, wrong
 
 LARGEST_WHOLE = 2**63 - 1
 _LONGEST_REPEATED = 100_000_000

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ...errors import CaseError, ExplorationError, JitterbitError, suggestion
+from ..errors import CaseError, ExplorationError, JitterbitError, suggestion
 from .nodes import Node
 
 Schema = dict[str, Any]

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from ...errors import CaseError
+from ..errors import CaseError
 
 _Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DEEPEST = 100
