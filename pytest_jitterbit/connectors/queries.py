@@ -1,51 +1,43 @@
 """The edits of a SELECT, in SQL or in SOQL: a field left out, or a condition of its WHERE.
 
-It works on words, since a stored query may hold placeholders or any database's dialect.
+It works on tokens, since a stored query may hold placeholders or any database's dialect.
 """
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import dropwhile, pairwise, takewhile
-from typing import NamedTuple
 
 from ..engine.api import SettingEdit
+from ..formats.sql import Token, select_list, tokenize
 
-_TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"[^"]*+"|\[[^\]]*+\]|--.*|/\*(?s:.*?)\*/|[\w.$]++|\S""")
-_AFTER_WHERE = ("group", "having", "order", "limit", "offset", "fetch", "for", "with", "union", ";", "")
-_DEPTH = {"(": 1, "case": 1, ")": -1, "end": -1}
+_AFTER_WHERE = ("GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", "WITH", "UNION", ";")
 
-
-class _Word(NamedTuple):
-    text: str
-    start: int
-    end: int
+_Span = tuple[int, int]
 
 
 def query_edits(setting: str, query: str) -> Iterator[SettingEdit]:
-    words = [*_outermost_words(query), _Word("", len(query), len(query))]
-    fields = _marks(words, "select", (",",), ("from",))
-    conditions = _marks(words, "where", ("and", "or"), _AFTER_WHERE)
-    for kind, marks in (("field", fields if len(fields) > 2 else []), ("filter", conditions)):
-        for number, (opening, closing) in enumerate(pairwise(marks)):
-            # The first of several goes with the separator after it. Any other goes with the word before it.
-            leads = number == 0 and len(marks) > 2
-            head, tail = (opening.end, closing.end) if leads else (opening.start, closing.start)
-            yield SettingEdit(f"dropped query {kind}", setting, f"{query[:head]} {query[tail:]}".rstrip())
+    fields = _with_separators([(item.start, item.end) for item in select_list(query)])
+    for kind, spans in (("field", fields), ("filter", _conditions(query))):
+        for start, end in spans:
+            yield SettingEdit(f"dropped query {kind}", setting, f"{query[:start]} {query[end:]}".rstrip())
 
 
-def _outermost_words(query: str) -> Iterator[_Word]:
-    depth, in_range = 0, False
-    for match in _TOKEN.finditer(query):
-        text = match[0].lower()
-        depth += _DEPTH.get(text, 0)
-        if depth == 0 and not (in_range and text == "and"):
-            yield _Word(text, *match.span())
-        in_range = text == "between" or (in_range and text != "and")
+def _with_separators(spans: list[_Span]) -> list[_Span]:
+    """The first of several goes with the separator after it, and any other with the one before it."""
+    later = [(before[1], span[1]) for before, span in pairwise(spans)]
+    return [(spans[0][0], spans[1][0]), *later] if later else []
 
 
-def _marks(words: list[_Word], first: str, separators: Collection[str], ends: Collection[str]) -> list[_Word]:
-    """The word that opens a clause, the separators in it, and the word that ends it."""
-    rest = list(dropwhile(lambda word: word.text != first, words))
-    clause = list(takewhile(lambda word: word.text not in ends, rest))
-    inner = [word for word in clause if word.text in separators]
-    return [clause[0], *inner, rest[len(clause)]] if 0 < len(clause) < len(rest) else []
+def _conditions(query: str) -> list[_Span]:
+    rest = dropwhile(lambda token: token.depth or token.key != "WHERE", tokenize(query))
+    clause = list(takewhile(lambda token: token.depth or token.key not in _AFTER_WHERE, rest))
+    conditions: list[list[Token]] = [[]]
+    in_range = False
+    for token in clause[1:]:
+        key = "" if token.depth else token.key
+        if key in ("AND", "OR") and not in_range:
+            conditions.append([])
+        else:
+            conditions[-1].append(token)
+        in_range = key == "BETWEEN" or (in_range and key != "AND")
+    spans = [(each[0].start, each[-1].end) for each in conditions if each]
+    return [(clause[0].start, clause[-1].end)] if len(spans) == 1 else _with_separators(spans)

@@ -27,7 +27,7 @@ from .givens import as_text
 from .naming import identity, name_of, place_of
 from .privacy import Privacy
 from .samples.inventing import ROOT_FOLDER, URL, guess_kind
-from .samples.queries import is_query, opening, table_for
+from .samples.queries import is_filled_from, is_query, opening, table_for
 from .samples.shapes import Reader, reader_of
 from .scenario import Door, Input, Scenario, Slot
 from .steering.kinds import wanted_kinds
@@ -328,5 +328,5 @@ def first_sentence(error: Exception) -> str:
 def _asks(reader: Reader, own_sql: str, sql: str) -> bool:
     """Whether a statement is the source's own, rather than one that a script sends to its database."""
     if own_sql:
-        return sql.startswith(opening(own_sql).partition("[")[0])
+        return is_filled_from(sql, own_sql)
     return isinstance(reader.structure, Tables) and table_for(sql, reader.structure) is not None

@@ -6,7 +6,7 @@ import pytest
 
 from pytest_jitterbit.formats.patterns import example_of
 from pytest_jitterbit.trials.samples.inventing import flag, guess_kind, sample
-from pytest_jitterbit.trials.samples.queries import columns_of
+from pytest_jitterbit.trials.samples.queries import columns_of, is_query, opening
 from tests.support.check import CIPHERTEXT, NOTHING, step, studio_export
 from tests.support.design_studio import long_text
 
@@ -59,6 +59,23 @@ def test_columns_are_read_from_a_select_list():
     sql = """SELECT DISTINCT o."item-no", MAX(a, (b)) AS top, 'x, y', [due date], c.top FROM o WHERE (1, 2)"""
     assert columns_of(sql) == ["item-no", "top", "column", "due date", "top_5"]
     assert columns_of("select * from o") == []
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "SELECT 'x' AS kind, id FROM o",
+        "SELECT kind, -- it's the type, where known\n id FROM o",
+        "SELECT TOP (5) /* a, b */ kind, (SELECT 1 FROM p WHERE q = 'r') id FROM o",
+    ],
+)
+def test_the_opening_of_a_query_has_all_its_columns(start):
+    assert opening(f"-- Orders\n{start} WHERE id = 7") == start
+    assert columns_of(start) == ["kind", "id"]
+
+
+def test_a_comment_doesnt_make_a_query_of_a_change():
+    assert not is_query("/* tidy */ DELETE FROM o")
 
 
 def test_every_value_differs_and_suits_its_use(generate, rows):

@@ -6,6 +6,7 @@ import pytest
 
 from pytest_jitterbit import Chunking, Csv, Invoke, Project
 from pytest_jitterbit.connectors.queries import query_edits
+from pytest_jitterbit.formats.sql import normalized
 from pytest_jitterbit.model.components import Script
 from pytest_jitterbit.mutation.scripts import script_drafts
 from pytest_jitterbit.script import compile_script
@@ -178,6 +179,17 @@ def test_the_edits_of_a_query():
         f"SELECT {fields} FROM Account WHERE {first} ORDER BY a, b",
     ]
     assert list(query_edits("query", "[whole_query]")) == []
+
+
+@pytest.mark.parametrize("head", ["SELECT DISTINCT", "SELECT TOP 1", "SELECT DISTINCT TOP ([n]) PERCENT"])
+def test_a_dropped_field_takes_nothing_else_along(head):
+    edits = query_edits("sql", f"{head} a, -- first\n b FROM Case WHERE c = 1 -- why\n ORDER BY d")
+
+    assert [normalized(edit.value) for edit in edits] == [
+        f"{head} b FROM Case WHERE c = 1 ORDER BY d",
+        f"{head} a FROM Case WHERE c = 1 ORDER BY d",
+        f"{head} a, b FROM Case ORDER BY d",
+    ]
 
 
 def test_ids_survive_other_changes(edits_of):

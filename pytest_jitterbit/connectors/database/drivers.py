@@ -9,11 +9,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...errors import JitterbitError, OperationError, UnsupportedError
+from ...formats.sql import split, tokenize
 from .conversions import as_parameter
 
-_QUOTED_OR_SEMICOLON = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]|--[^\n]*|/\*.*?\*/|;""", re.DOTALL)
-_BEGIN = re.compile(r"\s*(?:BEGIN(?:\s+\w+)??(?:\s+TRANSACTION)?|START\s+TRANSACTION)[\s;]*", re.IGNORECASE)
-_LONE_SELECT = re.compile(r"\s*SELECT\b(?!.*(?:\bINTO\b|;\s*\S))", re.IGNORECASE | re.DOTALL)
 _MARKERS = {"qmark": "?", "numeric": ":{}", "named": ":p{}", "format": "%s", "pyformat": "%(p{})s"}
 _SQLITE_LIMIT = re.compile(
     "too many |Expression tree is too large|parser stack overflow|Recursion limit|string or blob too big"
@@ -88,13 +86,13 @@ class Transaction:
 
     def execute(self, sql: str, limit: int | None) -> Result:
         """A batch gives its first set of rows, and the count of all the rows that it changed."""
-        if not self._lasting and _BEGIN.fullmatch(sql):
+        if not self._lasting and _is_begin(sql):
             raise UnsupportedError(
                 f"{sql!r:.80} on {self._name!r} would be committed at once, since a transaction that SQL "
                 "opens isn't kept from one call to the next. Set $jitterbit.scripting.db.auto_commit to "
                 "false for the run, or mock the database."
             )
-        self.has_only_read &= bool(_LONE_SELECT.match(sql))
+        self.has_only_read &= _only_reads(sql)
         with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
                 return _fetch(cursor, sql, limit)
@@ -109,7 +107,7 @@ class Transaction:
         connection = self._connection
         if is_held:
             self._begin_on_sqlite(cursor)
-        if connection.in_transaction and _BEGIN.fullmatch(statement):
+        if connection.in_transaction and _is_begin(statement):
             return Result((), ())
         before = connection.total_changes
         result = _fetch(cursor, statement, limit)
@@ -166,13 +164,25 @@ class Transaction:
             raise OperationError(f"The database {self._name!r} refused {sql!r:.500}: {error}") from None
 
 
+def _is_begin(sql: str) -> bool:
+    match [token.key for token in tokenize(sql) if token.key != ";"]:
+        case ["BEGIN"] | ["BEGIN", _] | ["BEGIN", _, "TRANSACTION"] | ["START", "TRANSACTION"]:
+            return True
+    return False
+
+
+def _only_reads(sql: str) -> bool:
+    statements = split(tokenize(sql), ";")
+    return all(each[0].key == "SELECT" and all(token.key != "INTO" for token in each) for each in statements)
+
+
 def _statements(sql: str) -> list[str]:
     """The statements of a batch, which sqlite3 takes only one at a time. A trigger's body stays whole."""
     statements, start = [], 0
-    for piece in _QUOTED_OR_SEMICOLON.finditer(sql) if ";" in sql and "\0" not in sql else ():
-        if piece[0] == ";" and sqlite3.complete_statement(statement := sql[start : piece.end()]):
+    for token in tokenize(sql) if ";" in sql and "\0" not in sql else ():
+        if token.key == ";" and sqlite3.complete_statement(statement := sql[start : token.end]):
             statements.append(statement)
-            start = piece.end()
+            start = token.end
     return [*statements, sql[start:]] if sql[start:].strip() or not statements else statements
 
 

@@ -1,9 +1,8 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from ...engine.api import Host
@@ -11,6 +10,7 @@ from ...engine.document import Document, Record
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError, unknown
+from ...formats.sql import tokenize
 from ...model.activities import Activity, Endpoint, connection_of
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
@@ -231,7 +231,10 @@ class Database:
 
 def _is_a_value(name: str, sql: str) -> bool:
     """Whether it is all that a string holds, and so is neither a column nor part of a LIKE pattern."""
-    return bool(re.search(rf"(?i)(?<!like )'\[{re.escape(name)}\]'", sql))
+    return any(
+        token.kind == "string" and token.value == f"[{name}]" and before.key != "LIKE"
+        for before, token in pairwise(tokenize(sql))
+    )
 
 
 def _from_mock(answer: object, limit: int | None) -> Result:

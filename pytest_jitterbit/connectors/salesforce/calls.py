@@ -1,6 +1,5 @@
 """What the platform does around a Salesforce call: record counts, bulk files and reports of refusals."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, cast
@@ -11,6 +10,7 @@ from ...engine.encodings import read_text
 from ...engine.placeholders import fill
 from ...errors import UnsupportedError
 from ...formats.csv import CsvReader, split_lines
+from ...formats.sql import select_list
 from ...model.activities import Activity
 from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
 from ...transform.documents.delimited import write_rows
@@ -21,8 +21,6 @@ from ..email import Email, send_notification
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite
 from .selection import understood
-
-_SELECTED = re.compile(r"\s*select\s(.+?)\sfrom\s", re.IGNORECASE | re.DOTALL)
 
 
 def after_query(host: Host, activity: ConnectorActivity, documents: list[Document]) -> list[Document]:
@@ -120,9 +118,9 @@ def _as_file(host: Host, activity: BulkQuery, reply: Document) -> Document:
     soql = fill(activity.query, host.variables)
     if query := understood(soql):
         return replace(reply, content=_csv([".".join(path) for path in query.fields], reply.content))
-    if not (selected := _SELECTED.match(soql)):
+    if not (selected := select_list(soql)):
         raise UnsupportedError(f"The query of {activity.name!r} selects no fields. Make its mock return CSV.")
-    return replace(reply, content=_csv([name.strip() for name in selected[1].split(",")], reply.content))
+    return replace(reply, content=_csv([soql[item.start : item.end] for item in selected], reply.content))
 
 
 def _csv(names: list[str], records: list[Record]) -> str:

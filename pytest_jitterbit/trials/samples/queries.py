@@ -1,43 +1,49 @@
 """The rows that answer a SQL statement. The SQL isn't run, so only its start and its columns are read."""
 
-import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ...formats.paths import parse_path, path_name
+from ...formats.sql import Token, select_list, tokenize
 from ...model.transformation import Table, Tables
 from .shapes import Reader, Shape, plain_name, record_shape, shape_of
 
-_QUOTED_OR_NESTED = re.compile(r"'[^']*'|\([^()]*\)")
-_SELECTED = re.compile(r"\bselect\s+(?:distinct\s+|top\s+\d+\s+)*(.+?)(?:\sfrom\b|$)", re.I | re.S)
-_LAST_NAME = re.compile(r"""(?:"([^"]+)"|\[([^\]]+)\]|`([^`]+)`|(\w+))[\s;]*$""")
-# A statement's values, which differ from call to call, come after these.
-_BEFORE_VALUES = re.compile(r"\s(?:where|order\s+by)\b|(?<!\[)'(?!\])", re.I)
+_CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "CREATE", "DROP", "ALTER")
 _UNNAMED = ("first", "second", "third")
 
 
 def opening(sql: str) -> str:
-    """The part of a query by which a mock knows it."""
-    return _BEFORE_VALUES.split(sql, maxsplit=1)[0].strip()
+    """The part of a query by which a mock knows it: all its columns, but not the values that come after."""
+    listed = max((item.end for item in select_list(sql)), default=0)
+    tokens = list(takewhile(lambda token: token.end <= listed or not _leads_to_values(token), tokenize(sql)))
+    return sql[tokens[0].start : tokens[-1].end] if tokens else ""
+
+
+def _leads_to_values(token: Token) -> bool:
+    return token.kind in ("string", "unclosed") or token.key in ("WHERE", "ORDER")
 
 
 def is_query(sql: str) -> bool:
-    return not re.match(r"\s*(?:insert|update|delete|merge|truncate|create|drop|alter)\b", sql, re.I)
+    return not any(token.key in _CHANGES for token in tokenize(sql)[:1])
+
+
+def is_filled_from(sql: str, stored: str) -> bool:
+    """Whether it starts as the stored query does, up to the first placeholder."""
+    return opening(sql).startswith(opening(stored).partition("[")[0].rstrip())
 
 
 def columns_of(sql: str) -> list[str]:
-    """The names in its select list. Empty for `*`, and for a statement that has no such list."""
-    removed = 1
-    while removed:
-        sql, removed = _QUOTED_OR_NESTED.subn(" ", sql)
-    selected = _SELECTED.search(sql)
-    if not selected or selected[1].rstrip().endswith("*"):
-        return []
+    """The names in its select list. `*` has none."""
     names: list[str] = []
-    for number, column in enumerate(selected[1].split(","), 1):
-        found = _LAST_NAME.search(column)
-        name = found[found.lastindex or 0] if found else "column"
-        names.append(f"{name}_{number}" if name.lower() in map(str.lower, names) else name)
+    for number, item in enumerate(select_list(sql), 1):
+        if (name := item.name or _function_name(sql[item.start : item.end]) or "column") != "*":
+            names.append(f"{name}_{number}" if name.lower() in map(str.lower, names) else name)
     return names
+
+
+def _function_name(item: str) -> str:
+    first, *rest = tokenize(item)
+    return first.text if first.kind == "word" and rest and rest[0].key == "(" else ""
 
 
 def table_for(sql: str, tables: Tables) -> Table | None:
@@ -45,7 +51,7 @@ def table_for(sql: str, tables: Tables) -> Table | None:
 
     def fits(table: Table) -> bool:
         if table.sql:
-            return opening(sql).startswith(opening(table.sql).partition("[")[0].rstrip())
+            return is_filled_from(sql, table.sql)
         return path_name(opening(sql)) == path_name(f"SELECT * FROM {table.name}")
 
     return max(filter(fits, tables.tables), key=lambda table: len(opening(table.sql)), default=None)
