@@ -4,6 +4,7 @@ An `OperationError` is a failure that the platform would have too: it fails the 
 On Fail see it. Every other error is a fault in the test or in the project, and reaches the test.
 """
 
+import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -173,7 +174,7 @@ def check_flags(**flags: object) -> None:
 
 def holds_login(name: str) -> bool:
     """A connection is often named after a person's login, which no message should spread."""
-    return "@" in name[1:]
+    return "@" in name and bool(re.search(r"\S@\S", name))
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:

@@ -385,7 +385,8 @@ class OperationHost:
 
 
 def operation_guid(operation: Operation) -> str:
-    return operation.id.removeprefix("op.") or guid_of(operation.full_name)
+    """Not the export's id, which would make each export behave differently."""
+    return guid_of(operation.full_name)
 
 
 @lru_cache(maxsize=1024)

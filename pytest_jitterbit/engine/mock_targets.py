@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from ..errors import UnknownNameError, suggestion, unknown
 from ..model.activities import Endpoint
-from ..model.catalog import Place, ambiguous, is_kind
+from ..model.catalog import Place, is_kind
 from ..model.components import Component, Invoke, Operation
 from ..model.project import BaseProject
 from ..script import usage_of
@@ -52,7 +52,7 @@ def resolve(
     if not kind:
         found = [each for each in found if not isinstance(each, Endpoint)] or found
     if len(found) > 1:
-        raise ambiguous(name, found, "Add kind= or operation=, or use one of these:")
+        raise projects[0].components.ambiguous(name, found, "Add kind= or operation=, or use one of these:")
     if found and not kind and name in (function.name for function in FUNCTIONS.values()):
         kinds = f"kind={found[0].kind!r} or kind='function'"
         raise UnknownNameError(f"{name!r} is ambiguous: it is {found[0].tag} and a function. Add {kinds}.")

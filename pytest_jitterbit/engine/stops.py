@@ -14,7 +14,7 @@ _INVOKE = 'Invoke("Operation", asynchronous=False, raise_error=False, cancel_cha
 def needs_mock(
     component: Component, need: Need, catalog: Catalog, connectors: Iterable[Connector]
 ) -> UnsupportedError:
-    name = catalog.shortest_name(component)
+    name = catalog.name_of(component)
     kind = ', kind="activity"' if isinstance(component, Activity) else ""
     message = f"{component.name!r} can't be run because {need.reason}. Stand in for it:\n"
     message += f"  jitterbit.mock({name!r}{kind}, return_value={'[{...}]' if need.records else '...'})"

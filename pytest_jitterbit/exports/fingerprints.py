@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from os import PathLike
 
+from ..formats.references import GUID
 from ..model.components import Encrypted
 from ..secrets.masking import fingerprint
 from .design_studio.entities import Entities, Entity, read_entities
@@ -18,7 +19,6 @@ from .integration_studio.stored import BOOKKEEPING, SCHEMA, Stored, parse_export
 from .loading import locate, open_export
 from .settings import revealed
 
-_GUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _PASSING_ITEMS = re.compile(r"description|migratedfrom\..*|debug_mode_until", re.IGNORECASE)
 _PASSING_KEYS = BOOKKEEPING - {"id", "type", "name"} | {"pageStatus", "cursor", "debug_mode_until"}
 # These entities aren't components, so they count as part of those that use them.
@@ -39,7 +39,7 @@ def stored_fingerprints(path: str | PathLike[str]) -> dict[str, str]:
         forms = {key: _text(_component(each, by_id)) for key, each in by_id.items()}
         schemas = [forms[key] for key, each in by_id.items() if each["type"] == SCHEMA]
     if schemas:
-        forms[""] = "".join(sorted(_GUID.sub("", each) for each in schemas))
+        forms[""] = "".join(sorted(GUID.sub("", each) for each in schemas))
     return {key: fingerprint(form) for key, form in forms.items()}
 
 
@@ -54,7 +54,7 @@ def _entity(entity: Entity, entities: Entities) -> str:
         is_held = other.type in _HELD and entity.type not in _HELD
         return _entity(other, entities) if is_held else other.name
 
-    return _GUID.sub(named, _text([_element(each) for each in entity.element if each.tag != "Header"]))
+    return GUID.sub(named, _text([_element(each) for each in entity.element if each.tag != "Header"]))
 
 
 def _element(element: Element) -> object:
@@ -86,4 +86,4 @@ def _value(value: object, by_id: Mapping[str, Stored]) -> object:
         return "encrypted"
     if value in by_id:
         return by_id[value]["name"]
-    return _GUID.sub(lambda found: by_id[found[0]]["name"] if found[0] in by_id else found[0], value)
+    return GUID.sub(lambda found: by_id[found[0]]["name"] if found[0] in by_id else found[0], value)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import UnknownNameError, unknown
 from ..model.activities import Activity, TextOptions, own_settings
-from ..model.catalog import Catalog, Place, ambiguous
+from ..model.catalog import Catalog, Place
 from ..model.components import Component, Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
@@ -61,7 +61,7 @@ def _activities(catalog: Catalog, name: str) -> list[Activity]:
     sources, targets = catalog.matches(name, "source"), catalog.matches(name, "target")
     for found in (sources, targets):
         if len(found) > 1:
-            raise ambiguous(name, found)
+            raise catalog.ambiguous(name, found)
     found = list(dict.fromkeys(sources + targets)) or [catalog.find(name, "activity")]
     return [each for each in found if isinstance(each, Activity)]
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TypedDict, TypeVar
+from typing import NotRequired, TypedDict, TypeVar
 
 from ..model.activities import Role, TextOptions
 from ..model.components import Encrypted, Unsupported
@@ -21,6 +21,7 @@ class Identity(TypedDict):
     name: str
     folder: str
     id: str
+    twin: NotRequired[str]
 
 
 def revealed(stored: object, encrypted: bool = False) -> str | Encrypted:

@@ -1,4 +1,4 @@
-"""Finds components by name, tag or id."""
+"""Finds components by name, tag or id, and names them without one."""
 
 import re
 from collections.abc import Iterator
@@ -7,13 +7,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from ..errors import UnknownNameError, holds_login, unknown
-from .activities import Activity, Endpoint
+from .activities import Activity
 from .components import Action, Component, Invoke, Operation, Script, Step
 from .transformation import Transformation
 
 _C = TypeVar("_C", bound=Component)
 
-_KINDS = {
+_SECTIONS = {
     "Operations": "operation",
     "Scripts": "script",
     "Transformations": "transformation",
@@ -23,7 +23,7 @@ _KINDS = {
     "Salesforce Orgs": "endpoint",
 }
 _PLACE = re.compile(r"(.+), step (\d{1,9})")
-_DESIGN_STUDIO_PATH = re.compile(rf"(?:(?:Projects/)?[^/]+/)??({'|'.join(_KINDS)})/(.+)")
+_DESIGN_STUDIO_PATH = re.compile(rf"(?:(?:Projects/)?[^/]+/)??({'|'.join(_SECTIONS)})/(.+)")
 
 
 def is_kind(component: Component, kind: str) -> bool:
@@ -48,8 +48,8 @@ def _readings(reference: str) -> tuple[tuple[str, str], ...]:
     text = untagged(reference)
     readings = [(text, "")]
     if path := _DESIGN_STUDIO_PATH.fullmatch(text):
-        kind, name = _KINDS[path[1]], path[2]
-        readings += [(name, kind), (name.rpartition("/")[2], kind)]
+        kind, name = _SECTIONS[path[1]], path[2]
+        readings += [(name, kind), (f"/{name}", kind), (name.rpartition("/")[2], kind)]
         # There, a database is a source or a target. In Python it is an endpoint.
         if kind in ("source", "target"):
             readings += [(f"endpoint:database/{each}", "") for each in (name, name.rpartition("/")[2])]
@@ -60,10 +60,12 @@ def _readings(reference: str) -> tuple[tuple[str, str], ...]:
 
 def _keys(component: Component) -> set[str]:
     """A leading slash marks a name without its folder, which counts only when no full name matches."""
-    name = component.full_name
-    keys = {name, component.id, untagged(component.tag), f"/{component.name}", f"/{name.rpartition('/')[2]}"}
+    name, stored = component.full_name, f"{component.folder}/{component.name}".removeprefix("/")
+    keys = {name, stored, component.id, untagged(component.tag)}
+    keys |= {f"/{component.name}", f"/{name.rpartition('/')[2]}"}
     if isinstance(component, Activity):
-        keys.add(f"/{component.endpoint.name}/{component.name}")
+        endpoint = component.endpoint
+        keys |= {f"/{each}/{component.name}" for each in (endpoint.name, endpoint.full_name)}
     keys.discard("")
     return keys
 
@@ -178,21 +180,33 @@ class Catalog:
             raise UnknownNameError(f"{operation.name!r} has no step {written[2]}. Its steps are:{listing}")
         return places[int(written[2])]
 
-    def shortest_name(self, component: Component, kind: str = "") -> str:
-        """A reference that stands for nothing else of that kind.
+    def name_of(self, component: Component, kind: str = "") -> str:
+        """The shortest reference that stands for nothing else of that kind. It holds no id and no login."""
+        component = self.current(component)
+        names = [component.full_name if holds_login(component.name) else component.name, component.full_name]
+        if isinstance(component, Activity):
+            names.append(f"{component.endpoint.full_name}/{component.name}")
+        sections = [section for section, each in _SECTIONS.items() if each == noun(component)]
+        names += [f"{section}/{name}" for section in sections for name in names]
+        names += [] if holds_login(component.tag) else [component.tag]
+        if unique := next((each for each in names if self.matches(each, kind) == [component]), None):
+            return unique
+        return str(next(iter(self.places(component)), component.full_name))
 
-        Never an activity's tag, which holds the name of its endpoint: that is often a person's login.
-        """
-        places = [str(place) for place in self.places(component)]
-        names = [component.name, component.full_name]
-        names += [] if isinstance(component, Activity | Endpoint) and component.id else [component.tag]
-        unique = (each for each in names if self.matches(each, kind) == [component])
-        return next(unique, places[0] if len(places) == 1 else component.id or component.name)
+    def address(self, component: Component) -> str:
+        """Its kind, folder and name, by which people know it from one export to the next."""
+        name = component.full_name
+        if isinstance(component, Activity) and self.matches(name, noun(component))[1:]:
+            name = f"{component.endpoint.full_name}/{name}"
+        return f"{noun(component)} {name!r}"
 
     def matches(self, reference: str, kind: str = "") -> list[Component]:
         for key, implied in _readings(reference):
             named = self.under(key)
             if found := named and [each for each in named if is_kind(each, kind) and is_kind(each, implied)]:
+                return found
+            # What can't be simulated has lost its kind.
+            if implied and (found := [each for each in named if each.kind == "component" and not kind]):
                 return found
         return []
 
@@ -201,7 +215,7 @@ class Catalog:
         if len(found) == 1:
             return found[0]
         if found:
-            raise ambiguous(reference, found)
+            raise self.ambiguous(reference, found)
         if not list(self):
             raise UnknownNameError(
                 f"There is no {kind or 'component'} named {reference!r}, because the project is empty. "
@@ -238,10 +252,6 @@ class Catalog:
                     f"{operation.name!r} runs two operations on {condition}, but the platform allows one."
                 )
 
-
-def ambiguous(reference: str, found: list[Component], hint: str = "") -> UnknownNameError:
-    tags = [each.tag for each in found]
-    unfit = {tag for tag in tags if tags.count(tag) > 1 or holds_login(tag)}
-    choices = [each.id if each.tag in unfit and each.id else each.tag for each in found]
-    listing = "".join(f"\n  {choice}" for choice in choices)
-    return UnknownNameError(f"{reference!r} is ambiguous. {hint or 'Use one of these:'}{listing}")
+    def ambiguous(self, reference: str, found: list[Component], hint: str = "") -> UnknownNameError:
+        listing = "".join(f"\n  {self.name_of(each)}" for each in found)
+        return UnknownNameError(f"{reference!r} is ambiguous. {hint or 'Use one of these:'}{listing}")

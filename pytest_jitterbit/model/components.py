@@ -3,9 +3,18 @@
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
+from zlib import crc32
 
-from ..errors import check_flags
+from ..errors import check_flags, holds_login
 from .schedule import Schedule
+
+
+def full_name_of(name: str, folder: str = "", twin: str = "", is_endpoint: bool = False) -> str:
+    """An endpoint is often named after a person's login, and then an alias takes the place of its name."""
+    full = f"{folder}/{name}" if folder else name
+    if is_endpoint and holds_login(name):
+        full = f"org-{crc32(full.encode()):08x}"
+    return f"{full} ({twin})" if twin else full
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -17,7 +26,9 @@ class Component:
     name: str
     _: KW_ONLY
     folder: str = ""
-    # How an export's scripts and operations refer to it, such as "op.<uuid>".
+    # Such as "1 of 2", where an export has several of one kind, folder and name.
+    twin: str = ""
+    # How the export refers to it, such as "op.<uuid>". The next export has another, so it is never shown.
     id: str = ""
     # The names of the settings that the export stores a value for, and that we know nothing about.
     unknown_settings: tuple[str, ...] = ()
@@ -27,7 +38,7 @@ class Component:
 
     @property
     def full_name(self) -> str:
-        return f"{self.folder}/{self.name}" if self.folder else self.name
+        return full_name_of(self.name, self.folder, self.twin, self.kind == "endpoint")
 
     @property
     def tag(self) -> str:

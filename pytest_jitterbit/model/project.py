@@ -13,7 +13,7 @@ from ..formats.script_tags import as_javascript
 from ..safeguards.assertions import Sealed
 from ..safeguards.watching import announce
 from .activities import Activity, Endpoint
-from .catalog import Catalog, ambiguous, untagged
+from .catalog import Catalog, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .endpoints import EndpointBuilder
 from .mappings import Csv, Format, check_paths, structure_of
@@ -35,7 +35,7 @@ class Named(dict[str, _C]):
         names = Counter(each.name for each in components)
         for each in components:
             name = each.name if names[each.name] == 1 else each.full_name
-            self[each.id if name in self else name] = each
+            self[f"{name} ({len(self)})" if name in self else name] = each
 
     def __missing__(self, name: str) -> _C:
         raise unknown(self._kind, name, self)
@@ -151,7 +151,7 @@ class BaseProject(Sealed):
         named = self.components.matches(name, kind)
         found = [each for each in named if not isinstance(each, Operation | Endpoint)]
         if len(found) > 1:
-            raise ambiguous(
+            raise self.components.ambiguous(
                 name, found, 'Add kind=, name its place ("Operation, step 2"), or use one of these:'
             )
         if named and not found:

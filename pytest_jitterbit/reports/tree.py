@@ -82,7 +82,7 @@ def _data(trace: Trace, run: OperationRun, started: OperationStarted) -> Iterato
     with_data = [each for each in finished if started is trace.runs[-1] and (each.input or each.output)]
     for each in (failed or with_data)[-1:]:
         step = run.steps[each.position]
-        yield f"  step {each.position + 1}, {step.name!r}{' failed' if failed else ''}"
+        yield f"  step {each.number}, {step.name!r}{' failed' if failed else ''}"
         for label, data in (("in: ", each.input), ("out:", each.output)):
             if (text := shown_data(data)) is not None:
                 yield from _excerpt(label, trace.secrets.hide(text[: 2 * _MOST_DATA]), len(text))

@@ -7,7 +7,7 @@ from .registry import FUNCTIONS
 from .syntax import nodes
 from .variables import variable_key
 
-_TAG_OR_ID = re.compile(r"<TAG>[^<>]+</TAG>|[a-z]+\.[0-9a-f]{8}-[0-9a-f-]{27}")
+_TAG_OR_ID = re.compile(r"<TAG>(?:(?!</?TAG>).)+</TAG>|[a-z]+\.[0-9a-f]{8}-[0-9a-f-]{27}")
 
 
 class Mention(NamedTuple):

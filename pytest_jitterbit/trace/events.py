@@ -129,6 +129,11 @@ class StepFinished(Event):
     def step(self) -> Step:
         return self.run.operation.steps[self.position]
 
+    @property
+    def number(self) -> int:
+        """As the designer counts."""
+        return self.run.operation.number_of(self.position)
+
 
 @event
 class Logged(Event):

@@ -112,7 +112,7 @@ class StepRun:
         self._finished = finished
 
     def __repr__(self) -> str:
-        return f"<{self.kind} {self.name!r}, step {self._finished.position + 1}>"
+        return f"<{self.kind} {self.name!r}, step {self._finished.number}>"
 
     @property
     def name(self) -> str:

@@ -25,7 +25,7 @@ def name_of(component: Component, catalog: Catalog) -> str:
         found = list(map(identity, catalog.matches(name, component.kind)))
         if found == [identity(component)] and not (has_address(name) or name.lower() in FUNCTIONS):
             return name
-    return component.id or component.full_name
+    return catalog.name_of(component)
 
 
 def place_of(operation: Operation, position: int, catalog: Catalog) -> str:

@@ -90,7 +90,7 @@ def orders():
 def shared_set_up(export):
     """The worst for a case: it runs next to nothing, and its file sets up much of a large project."""
     project = load_project(export)
-    names = [project.components.shortest_name(each) for each in project.components if each.kind == "activity"]
+    names = [project.components.name_of(each) for each in project.components if each.kind == "activity"]
     given = {
         "variables": dict.fromkeys(project.variables, "a"),
         "overrides": {name: {"encoding": "utf-8"} for name in names[:10]},

@@ -123,9 +123,7 @@ def test_operation_confines_a_mock(org, project, target):
 
 def test_an_ambiguous_name_lists_the_choices_and_can_be_narrowed(org, project):
     project.operation("Load", project.script("Load", FAIL))
-    with pytest.raises(
-        UnknownNameError, match=r"(?s)ambiguous.*<TAG>script:Load</TAG>.*<TAG>operation:Load</TAG>"
-    ):
+    with pytest.raises(UnknownNameError, match=r"(?s)ambiguous.*Scripts/Load.*Operations/Load"):
         org.mock("Load")
 
     script = org.mock("Load", kind="script")

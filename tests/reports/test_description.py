@@ -52,7 +52,7 @@ transformation Rows
 
 script Start
   | If($region == "EU",
-  |   RunOperation("<operation Archive>"))
+  |   RunOperation("<TAG>Operations/Archive</TAG>"))
 
 script Tidy
   | $api_token = "********" #

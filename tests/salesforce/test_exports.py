@@ -83,7 +83,7 @@ def test_what_a_wizard_maps_is_what_it_sends(export, deploy, connector):
     assert (good.status, bad.status) == (Status.SUCCESS, Status.SUCCESS_WITH_WARNING)
     assert jitterbit.effects["calls"][0] == {
         "name": "Save",
-        "endpoint": f"so.{connector}",
+        "endpoint": "org-1b9d9c9f",
         "action": "upsert",
         "object": "Account",
         "external_id": "Code__c",
@@ -146,13 +146,13 @@ def test_a_login_is_never_shown(export, deploy, connector):
     export.entity("SalesforceConnector", f"{LOGIN}.sandbox")
     add_query(export, connector, "SELECT Id FROM Account", "Id")
     jitterbit = deploy()
-    with pytest.raises(UnsupportedError, match=rf"jitterbit.salesforce\('so.{connector}'\)") as stop:
+    with pytest.raises(UnsupportedError, match=r"jitterbit.salesforce\('org-1b9d9c9f'\)") as stop:
         jitterbit.run("Pull")
     with pytest.raises(UnknownNameError, match="several") as choice:
         jitterbit.salesforce()
 
     jitterbit.salesforce(LOGIN).add("Account", [{}])
-    org = jitterbit.salesforce(f"so.{connector}")
+    org = jitterbit.salesforce("org-1b9d9c9f")
     jitterbit.run("Pull")
 
     assert len(org.records("Account")) == 1

@@ -2,6 +2,7 @@
 
 import gzip
 from itertools import count
+from random import Random
 from xml.sax.saxutils import escape, quoteattr
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -29,14 +30,18 @@ def step(tag, content):
 class DesignStudioExport:
     """Each method adds an entity and returns its id."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, seed=0):
+        """Another `seed` gives other ids, in another order, as each real export does."""
         self.folder = folder
+        self._seed = seed
         self.files = {}
         self._index = []
         self._numbers = count(1)
 
     def entity(self, kind, name, body="", *, folder="", deleted=False, **settings):
-        entity_id = f"00000000-0000-4000-8000-{next(self._numbers):012}"
+        number = next(self._numbers)
+        drawn = Random(f"{self._seed} {number}").getrandbits(32) if self._seed else 0
+        entity_id = f"{drawn:08x}-0000-4000-8000-{number:012}"
         header = f'<Header ID="{entity_id}" Name={quoteattr(name)} Deleted="{str(deleted).lower()}"/>'
         text = f'<Entity type="{kind}">{header}{items(settings)}{body}</Entity>'
         self.files[f"Data/{kind}/{entity_id}.xml"] = text

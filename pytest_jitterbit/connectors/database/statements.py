@@ -81,7 +81,7 @@ def read_source(host: Host, activity: DatabaseQuery) -> list[Document]:
 
 
 def _name_for_mock(host: Host, component: Component) -> str:
-    return host.deployment.project.components.shortest_name(component)
+    return host.deployment.project.components.name_of(component)
 
 
 def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:

@@ -143,7 +143,7 @@ def _prepare(
     try:
         prepared.prepare(activity.method, url, headers, data=body, params=params or None)
     except UnicodeEncodeError as error:
-        name = host.deployment.project.components.shortest_name(activity)
+        name = host.deployment.project.components.name_of(activity)
         raise UnsupportedError(
             f"The URL of {activity.name!r} has a character that can't be sent as {error.encoding}, and it "
             f"isn't known what the platform sends. Stand in for it:\n  jitterbit.mock({name!r})"

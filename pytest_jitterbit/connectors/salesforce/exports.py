@@ -63,7 +63,7 @@ class DesignStudio(EntityReader):
 
     def read(self, entity: Entity) -> Component | None:
         if entity.type == "SalesforceConnector":
-            return Endpoint(entity.name, "salesforce", folder=entity.folder, id=f"so.{entity.id}")
+            return Endpoint(**entity.identity, adapter="salesforce")
         return self._call(entity) if _is_salesforce(entity) else None
 
     def read_step(self, slot: Slot) -> Component | None:

@@ -14,7 +14,7 @@ from ...script.values import NamedArray, Value
 from ...script.variables import variable_key
 from ...trace.events import Called
 from ..files import buffers
-from .model import endpoint_of, org_name
+from .model import endpoint_of
 from .orgs import Orgs, org_for, over_the_network
 
 # Those that call the org which they name.
@@ -56,7 +56,7 @@ def _endpoint(host: Host, function: str, reference: str) -> Endpoint:
     if not components.matches(reference, "endpoint"):
         # The usual error would list the endpoints, and so their logins.
         hint = suggestion(
-            reference, sorted({org_name(each) for each in map(endpoint_of, components) if each})
+            reference, sorted({each.full_name for each in map(endpoint_of, components) if each})
         )
         raise UnsupportedError(
             f"{function} names {reference!r}, and the project has no such endpoint.{hint} "
@@ -93,7 +93,7 @@ def _look_up(host: Host, function: str, reference: str, soql: str) -> _Table:
 
     def ask() -> Any:
         result = org.query(soql)
-        envelope = {"endpoint": org_name(endpoint), "action": "query", "object": query.object, "query": soql}
+        envelope = {"endpoint": endpoint.full_name, "action": "query", "object": query.object, "query": soql}
         host.record(Called(host.run, function, envelope))
         return result
 
@@ -127,7 +127,7 @@ def sf_lookup(host: Host, org: str, soql: str) -> Value:
 def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     """`SfLookup`, remembering the first answer for the rest of the chain."""
     answers = host.state(CachedLookups)
-    key = org_name(_endpoint(host, "SfCacheLookup", org)), _filled(host, soql)
+    key = _endpoint(host, "SfCacheLookup", org).full_name, _filled(host, soql)
     if key not in answers:
         answers[key] = next((row[0] for row in _look_up(host, "SfCacheLookup", org, soql).rows), None)
     return answers[key]
@@ -159,7 +159,7 @@ def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> int:
 
 def _log_in(host: Host, function: str, reference: str) -> None:
     endpoint = _endpoint(host, function, reference)
-    org, name = org_for(host, endpoint, function), org_name(endpoint)
+    org, name = org_for(host, endpoint, function), endpoint.full_name
     user_id = over_the_network(host, function, org.log_in)
     host.record(Called(host.run, function, {"endpoint": name, "action": "login"}))
     _use_session(host, f"session of {name}", _SERVER_URL)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from ...model.activities import Endpoint, connection_of
 from ...model.components import Component
@@ -88,12 +87,6 @@ def is_salesforce(endpoint: Endpoint) -> bool:
     if endpoint.adapter == "connector":
         return "salesforce" in endpoint.name.lower()
     return endpoint.adapter == "salesforce"
-
-
-def org_name(endpoint: Endpoint) -> str:
-    """What an endpoint's org is called wherever it is shown. Many endpoints are named after a login."""
-    name = endpoint.full_name
-    return (endpoint.id or f"org-{crc32(name.encode()):08x}") if "@" in name else name
 
 
 def endpoint_of(component: Component) -> Endpoint | None:

@@ -11,7 +11,7 @@ from ...model.components import Component
 from ...model.project import BaseProject
 from ...services.access import Gate
 from ...services.clock import SimulatedClock
-from .model import endpoint_of, org_name
+from .model import endpoint_of
 
 if TYPE_CHECKING:
     from ...services.salesforce import Org, OrgApi
@@ -20,7 +20,7 @@ _T = TypeVar("_T")
 
 
 class Orgs(State, dict[str, "OrgApi"]):
-    """The orgs that the test has asked for, by `org_name`."""
+    """The orgs that the test has asked for, by the full name of their endpoint."""
 
     lifetime = Lifetime.ORGANIZATION
 
@@ -37,7 +37,7 @@ class Orgs(State, dict[str, "OrgApi"]):
 
 
 def find_org(reference: str | None, projects: Sequence[BaseProject]) -> str:
-    """The `org_name` for an endpoint or an activity, or with no reference for the only endpoint."""
+    """The name of the org for an endpoint or an activity, or with no reference for the only endpoint."""
     if not isinstance(reference, str | None):
         raise TypeError(f"salesforce() takes an endpoint, an activity or the name of one, not {reference!r}.")
     known = _by_org(each for project in projects for each in project.components)
@@ -69,22 +69,22 @@ def _by_org(components: Iterable[Component]) -> dict[str, list[str]]:
     orgs: dict[str, list[str]] = {}
     for each in components:
         if endpoint := endpoint_of(each):
-            orgs.setdefault(org_name(endpoint), []).extend([] if each is endpoint else [each.name])
+            orgs.setdefault(endpoint.full_name, []).extend([] if each is endpoint else [each.name])
     return orgs
 
 
 def org_for(host: Host, endpoint: Endpoint, caller: Activity | str) -> "OrgApi":
     """The org, if the test has asked for it. `caller` is an activity, or the name of a function."""
-    if (org := host.state(Orgs).get(org_name(endpoint))) is not None:
+    if (org := host.state(Orgs).get(endpoint.full_name)) is not None:
         return org
     if isinstance(caller, str):
         name, mock = caller, f"{caller!r}, return_value=..."
     else:
-        name, shortest = caller.name, host.deployment.project.components.shortest_name(caller)
+        name, shortest = caller.name, host.deployment.project.components.name_of(caller)
         mock = f'{shortest!r}, kind="activity", return_value=[{{...}}]'
     raise UnsupportedError(
         f"{name!r} can't be run because it calls an outside system (salesforce). Give it an org in memory:\n"
-        f"  org = jitterbit.salesforce({org_name(endpoint)!r})\n"
+        f"  org = jitterbit.salesforce({endpoint.full_name!r})\n"
         f"Or stand in for it:\n  jitterbit.mock({mock})",
         missing=Missing("function", caller) if isinstance(caller, str) else None,
     )

@@ -12,7 +12,7 @@ from ...engine.placeholders import fill
 from ...errors import OperationError, UnsupportedError
 from ...script.values import to_bool
 from ..outside.model import ConnectorActivity
-from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, action_of, org_name
+from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, action_of
 from .selection import understood
 
 _MAX_RECORDS = 200
@@ -26,7 +26,7 @@ def envelope(host: Host, activity: ConnectorActivity, request: Document | None) 
     soql = fill(activity.query, host.variables)
     query = understood(soql) if soql else None
     facts: dict[str, Any] = {
-        "endpoint": org_name(activity.endpoint),
+        "endpoint": activity.endpoint.full_name,
         "action": action,
         "object": query.object if query else activity.object_name,
         "query": soql,

@@ -12,7 +12,7 @@ from ...model.transformation import Message, SchemaNode, Transformation
 from ...services.salesforce import FieldSchema, FieldType, ObjectSchema
 from ...services.salesforce.naming import link_field
 from ...transform.paths import holder, record_path, schema_child
-from .model import SalesforceCall, org_name
+from .model import SalesforceCall
 
 _OBJECT = re.compile(r"(?!ID$)[A-Z]\w*|\w+__[a-z]+")
 _NOT_FIELDS = ("fieldsToNull", "type")
@@ -22,7 +22,7 @@ def schemas_in(projects: Sequence[BaseProject], org: str) -> list[ObjectSchema]:
     """All that the projects store about the objects of one org."""
     components = [each for project in projects for each in project.components]
     calls = [
-        each for each in components if isinstance(each, SalesforceCall) and org_name(each.endpoint) == org
+        each for each in components if isinstance(each, SalesforceCall) and each.endpoint.full_name == org
     ]
     messages: list[object] = []
     for operation in (each for each in components if isinstance(each, Operation)):

@@ -2,16 +2,28 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
+from lxml import etree
+
+from ...formats.references import GUID, REFERENCE, tag_for
 from ...model.activities import Role
+from ...model.components import full_name_of
 from ..files import Element, ExportFiles
 from ..settings import Identity, StoredSettings, revealed
 
 # Scripts refer to an entity as "<prefix><id>".
-_PREFIXES = {"Operation": "op.", "Script": "sc.", "Source": "s.", "Target": "t.", "EmailMessage": "m."}
+_PREFIXES = {
+    "Operation": "op.",
+    "Script": "sc.",
+    "Source": "s.",
+    "Target": "t.",
+    "EmailMessage": "m.",
+    "SalesforceConnector": "so.",
+}
+_PASSING = re.compile(rf'^[^>]*>|{GUID.pattern}|<Item [^>]*enc="true"[^>]*>|"\$00[^"]*"')
 _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
 
 
@@ -25,6 +37,7 @@ class Entity:
     folder: str
     entry: str
     element: Element
+    twin: str = ""
 
     @property
     def reference(self) -> str:
@@ -32,7 +45,7 @@ class Entity:
 
     @property
     def identity(self) -> Identity:
-        return Identity(name=self.name, folder=self.folder, id=self.reference)
+        return Identity(name=self.name, folder=self.folder, id=self.reference, twin=self.twin)
 
     @cached_property
     def settings(self) -> StoredSettings:
@@ -64,6 +77,19 @@ class Entities(dict[str, Entity]):
     def of_type(self, entity_type: str, entity_id: str) -> Entity | None:
         entity = self.get(entity_id)
         return entity if entity and entity.type == entity_type else None
+
+    def with_tags(self, script: str) -> str:
+        """The script as the designer shows it, with a tag wherever the export has an id."""
+        return REFERENCE.sub(self._tag, script) if "-" in script else script
+
+    def _tag(self, found: re.Match[str]) -> str:
+        entity = self.get(found["id"])
+        lost = (each for each in self.lost_operations if each["id"] == found[0])
+        named = entity.identity if entity else next(lost, None)
+        name = named and full_name_of(
+            named["name"], named["folder"], named.get("twin", ""), is_endpoint=found["prefix"] == "so"
+        )
+        return re.sub(r"""["'\\]""", r"\\\g<0>", tag_for(found["prefix"], name or "(not in the export)"))
 
 
 def long_text(parent: Element, name: str) -> str:
@@ -101,7 +127,29 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
         if (lost := listed.get("entityId", "")) not in entries:
             name, reference = listed.get("name") or lost, _PREFIXES["Operation"] + lost
             entities.lost_operations.append(Identity(name=name, folder=folders.get(lost, ""), id=reference))
+    _number_twins(entities)
     return entities
+
+
+def _number_twins(entities: Entities) -> None:
+    """Exact namesakes go in the order of what uses them and what they hold, which the next export keeps."""
+    namesakes: dict[tuple[str, str, str], list[Entity]] = {}
+    for each in entities.values():
+        if each.type != "Document":
+            namesakes.setdefault((each.type, each.folder, each.name), []).append(each)
+    groups = [group for group in namesakes.values() if group[1:]]
+    texts = {each: etree.tostring(each.element, encoding="unicode") for each in entities.values() if groups}
+    users: dict[str, list[str]] = {}
+    for each, text in texts.items():
+        for used in set(GUID.findall(text)) - {each.id}:
+            users.setdefault(used, []).append(each.name)
+
+    def rank(entity: Entity) -> tuple[list[str], str]:
+        return sorted(users.get(entity.id, ())), _PASSING.sub("", texts[entity].partition("<Header")[2])
+
+    for group in groups:
+        for number, each in enumerate(sorted(group, key=rank), 1):
+            entities[each.id] = replace(each, twin=f"{number} of {len(group)}")
 
 
 def _repeated_part(element: Element) -> str:

@@ -64,7 +64,8 @@ class _Components:
 
     def _component(self, entity: Entity) -> Component:
         if entity.type == "Script":
-            return Script(**entity.identity, source=stored_script(long_text(entity.element, "script")))
+            source = self._entities.with_tags(long_text(entity.element, "script"))
+            return Script(**entity.identity, source=stored_script(source))
         if entity.type == "Transformation":
             return self._transformations.read(entity)
         component = next(filter(None, (reader.read(entity) for reader in self.readers)), None)

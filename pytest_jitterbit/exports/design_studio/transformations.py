@@ -75,6 +75,7 @@ class TransformationReader:
         for mapping in entity.element.iterfind("Mappings/Mapping"):
             first, *others = long_texts(mapping, "expr") or [""]
             left, tab, right = first.lstrip("\n ").partition("\t")
+            right = self._entities.with_tags(right)
             left, place = left.rstrip(), f"has a mapping, on line {mapping.sourceline},"
             if not tab or not _PLACE.fullmatch(left) or others:
                 cause = (

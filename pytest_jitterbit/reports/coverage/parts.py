@@ -134,7 +134,7 @@ Part = OperationPart | ScriptPart
 def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, PartId, Part]]:
     """A component's own part, and those of the scripts that it holds."""
     if isinstance(component, Script):
-        key = PartId(project.name, "script", component.full_name, "", _digest(component.id, component.source))
+        key = PartId(project.name, "script", component.full_name, "", _digest(component.source))
         yield (
             component,
             key,
@@ -143,7 +143,7 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
     elif isinstance(component, Transformation):
         for script in component.scripts:
             name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
-            content = _digest(component.id, script.source)
+            content = _digest(script.source)
             key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
             yield (
                 script,
@@ -152,7 +152,7 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
             )
     elif isinstance(component, Operation):
         actions = [f"{when} -> {action_name(action, project)}" for when, action in actions_of(component)]
-        content = _digest(component.id, *actions, *map(_step_content, component.steps))
+        content = _digest(*actions, *map(_step_content, component.steps))
         key = PartId(project.name, "operation", component.full_name, "", content)
         steps = [_step_label(step, component.number_of(at)) for at, step in enumerate(component.steps)]
         yield component, key, OperationPart(component.folder, steps, actions)

@@ -33,7 +33,7 @@ class Redactor:
             for value in credentials.values(source):
                 self._secrets.add_credential(value)
         # A connection is often named after the login that it uses.
-        names = [each.full_name for each in project.components if isinstance(each, Endpoint)]
+        names = [each.name for each in project.components if isinstance(each, Endpoint)]
         self._logins = {login.lower() for name in names for login in _ADDRESS.findall(name)}
 
     def is_private(self, name: str) -> bool:
