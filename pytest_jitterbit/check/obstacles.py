@@ -6,12 +6,11 @@ from ..analysis.graph import Graph
 from ..analysis.references import resolve_action
 from ..analysis.variables import variables_in
 from ..connectors import need_of
-from ..connectors.salesforce.functions import ORG_FUNCTIONS
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Transformation
 from ..script import usage_of
-from ..script.registry import FUNCTIONS, Support
+from ..script.registry import FUNCTIONS, Support, Trait, has_trait
 from ..script.variables import variable_key
 from .scripts import compile_error
 
@@ -71,7 +70,7 @@ def _script_causes(graph: Graph, script: Script) -> Iterator[str]:
         yield NOT_SIMULATED
     if Support.NEEDS_MOCK in supports:
         yield OUTSIDE
-    if called & ORG_FUNCTIONS:
+    if any(has_trait(name, Trait.NEEDS_ORG) for name in called):
         yield ORG
     if compile_error(script, unknown, in_mapping=graph.owners.get(script, script) is not script):
         yield BROKEN

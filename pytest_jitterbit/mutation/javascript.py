@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from ..script import usage_of
 from ..script.javascript import parse_script
 from ..script.javascript.syntax import Syntax, is_global
+from ..script.registry import Trait, has_trait
 from ..script.syntax.source import Source
 from ..script.syntax.spans import Span
-from .splices import LOGGING, Splice, changed_constant, changed_text, operator_splices
+from .splices import Splice, changed_constant, changed_text, operator_splices
 
 _ACTING = (
     "assignment_expression",
@@ -55,7 +56,7 @@ def _only_logs(node: Syntax) -> bool:
         case "if_statement":
             return not _acts(node["condition"]) and all(map(_only_logs, node.parts[1:]))
         case "call_expression":
-            return node["function"].text.lower().removeprefix("jitterbit.") == LOGGING
+            return has_trait(node["function"].text.removeprefix("Jitterbit."), Trait.ONLY_LOGS)
     return False
 
 

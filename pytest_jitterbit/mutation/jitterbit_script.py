@@ -3,39 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..script.registry import FUNCTIONS, Support
+from ..script.registry import FUNCTIONS, Support, Trait, function_named, has_trait
 from ..script.syntax import nodes
 from ..script.syntax.nodes import Node
 from ..script.syntax.source import Source
 from ..script.syntax.spans import Span, Spans
 from ..script.usage import Usage
-from .splices import (
-    ANYWHERE,
-    LOGGING,
-    WITH_MESSAGE,
-    Splice,
-    cache_splices,
-    changed_constant,
-    changed_text,
-    operator_splices,
-)
-
-# Which arguments are conditions, and which are statements that have a probe of their own.
-_CONDITIONS = {"if": slice(1), "while": slice(1), "case": slice(0, None, 2)}
-_BRANCHES = {"if": slice(1, None), "while": slice(1, None), "case": slice(1, None, 2)}
-_FALLBACKS = {"eval": slice(1, 2), "ifnull": slice(1, 2), "ifempty": slice(1, 2)}
-# The argument that says whether the call waits.
-_SYNCHRONOUS = {"runoperation": 1, "rerunoperation": 0}
-# Functions that give their first argument back tidied, so that a script still runs without them.
-_TIDYING = {
-    *("trim", "ltrim", "rtrim", "trimchars", "ltrimchars", "rtrimchars"),
-    *("toupper", "tolower", "toproper", "replace", "regexreplace"),
-    *("left", "right", "mid", "truncate", "lpad", "rpad", "lpadchar", "rpadchar"),
-    *("round", "roundtoint", "floor", "ceiling", "format", "ifnull", "ifempty"),
-    *("quote", "dquote", "sqlescape", "urlencode", "urldecode"),
-    *("cvtdate", "formatdate", "converttimezone", "dateadd"),
-}
-_NONE = slice(0)
+from .splices import ANYWHERE, Splice, cache_splices, changed_constant, changed_text, operator_splices
 
 
 def splices_of(source: Source, is_mapping: bool) -> Iterator[Splice]:
@@ -55,7 +29,7 @@ def _acts(node: Node) -> bool:
         return True
     changes_platform = function.takes_host and not (function.reads_only or name.startswith("get"))
     writes = bool(node.arguments[function.outputs])
-    return changes_platform or writes or name in ("raiseerror", "resetlasterror")
+    return changes_platform or writes or Trait.RAISES in function.traits or name == "resetlasterror"
 
 
 def _has_effect(tree: Node) -> bool:
@@ -67,9 +41,10 @@ def _only_logs(node: Node) -> bool:
         return all(map(_only_logs, node.statements))
     function, arguments = _function(node), node.children()
     if function in ("if", "case"):
-        conditions, branches = arguments[_CONDITIONS[function]], arguments[_BRANCHES[function]]
+        form = FUNCTIONS[function]
+        conditions, branches = arguments[form.conditions], arguments[form.branches]
         return not any(map(_has_effect, conditions)) and all(map(_only_logs, branches))
-    return function == LOGGING and not any(map(_has_effect, arguments))
+    return has_trait(function, Trait.ONLY_LOGS) and not any(map(_has_effect, arguments))
 
 
 class _Editor:
@@ -144,7 +119,9 @@ class _Editor:
 
     def _dropped(self, node: Node) -> Iterator[Splice]:
         """What is in an `If` or a loop goes a statement at a time, and a mapping's only one goes with it."""
-        is_whole = isinstance(node, nodes.Block) or _function(node) in _BRANCHES
+        is_whole = (
+            isinstance(node, nodes.Block) or node.children()[function_named(_function(node)).conditions]
+        )
         if is_whole or node not in self._spans or not _has_effect(node):
             return
         if self._is_mapping and self._tree.statements == (node,):
@@ -176,22 +153,23 @@ class _Editor:
         function, arguments = _function(call), call.arguments
         if not all(each in self._spans for each in arguments):  # The parser's own, for text outside tags.
             return
-        branches = arguments[_BRANCHES.get(function) or _FALLBACKS.get(function, _NONE)]
+        known = function_named(function)
+        branches = arguments[known.branches]
         self._pass_on(call, branches)
         if function == "while":
             self._unused.update(branches)
-        if function in WITH_MESSAGE:
+        if Trait.RAISES in known.traits:
             self._messages.update(arguments[:1])
-        for condition in arguments[_CONDITIONS.get(function, _NONE)]:
+        for condition in arguments[known.conditions]:
             yield from self._negated(condition)
-        if function in _TIDYING and arguments:
+        if Trait.TIDIES in known.traits and arguments:
             kept = self._text[slice(*self._spans[arguments[0]])]
             is_compound = isinstance(
                 arguments[0], nodes.Binary | nodes.Unary | nodes.Assignment | nodes.Block
             )
             yield Splice(f"dropped {call.name}", self._spans.bare(call), f"({kept})" if is_compound else kept)
-        if function in _SYNCHRONOUS:
-            yield from self._waiting(call, _SYNCHRONOUS[function])
+        if (position := known.position("synchronous")) is not None:
+            yield from self._waiting(call, position)
         if splices := list(cache_splices(self._text, function, [self._spans[x] for x in arguments])):
             self._settled.update(arguments[1 if function == "readcache" else 2 :])
             yield from splices

@@ -4,14 +4,12 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..script.registry import Trait, function_named, has_trait
 from ..script.syntax.spans import Span
 from ..services.cache import DEFAULT_EXPIRY
 
 # Stands for no statement in particular: any use of the script.
 ANYWHERE = (0, 0)
-LOGGING = "writetooperationlog"
-# Their first argument is a message for people.
-WITH_MESSAGE = ("raiseerror", "canceloperationchain")
 BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _PAIRS = {"==": "!=", "===": "!==", "&&": "||", "&": "|", "+": "-", "*": "/", "+=": "-=", "++": "--"}
 _OPERATORS = _PAIRS | {new: old for old, new in _PAIRS.items()} | {"^": "*", "%": "*"}
@@ -55,7 +53,7 @@ def changed_text(span: Span) -> Splice:
 
 def cache_splices(source: str, function: str, arguments: Sequence[Span]) -> Iterator[Splice]:
     """Edits of the expiry and the scope, which a call may have left out."""
-    required = {"readcache": 1, "writecache": 2}.get(function)
+    required = function_named(function).position("seconds") if has_trait(function, Trait.USES_CACHE) else None
     if required is None or len(arguments) < required:
         return
     seconds, scope = (*arguments[required:], None, None)[:2]

@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple, NewType, TypeVar
 
 from ..errors import Missing, UnsupportedError, suggestion
@@ -23,9 +23,39 @@ class Support(StrEnum):
     NOT_YET = "not yet"
 
 
+class Trait(Flag):
+    """What a function does, for the tools that reason about scripts."""
+
+    NONE = 0
+    # Nothing but a log shows that it was called.
+    ONLY_LOGS = auto()
+    # It ends the operation or its chain, and its first argument is a message for people.
+    RAISES = auto()
+    READS_ERROR = auto()
+    CALLS_OUTSIDE = auto()
+    NEEDS_ORG = auto()
+    SENDS_EMAIL = auto()
+    USES_CACHE = auto()
+    # What it does with the source or the target that it names.
+    READS_DATA = auto()
+    LISTS_FILES = auto()
+    WRITES_DATA = auto()
+    # It makes a value safe to put there. No function does that for XML.
+    ESCAPES_SQL = auto()
+    ESCAPES_JSON = auto()
+    ESCAPES_URL = auto()
+    # It gives its first argument back tidied, so a script still runs without it.
+    TIDIES = auto()
+    # An ordinary value may well come back from it unchanged.
+    SELDOM_ALTERS = auto()
+    # It answers yes or no about its arguments.
+    TESTS = auto()
+
+
 class Parameter(NamedTuple):
     """`type` names the conversion, and `nullable` exempts null from it."""
 
+    name: str = ""
     type: str = "Value"
     nullable: bool = False
     optional: bool = False
@@ -33,6 +63,7 @@ class Parameter(NamedTuple):
 
 
 NO_ARGUMENTS, FIRST_ARGUMENT, ALL_ARGUMENTS = slice(0), slice(1), slice(None)
+LATER_ARGUMENTS = slice(1, None)
 
 
 @dataclass(frozen=True)
@@ -57,6 +88,21 @@ class Builtin:
     refers_to: tuple[str | None, ...] = ()
     # The arguments that it writes to: variables, or the names of globals.
     outputs: slice = field(default_factory=lambda: NO_ARGUMENTS)
+    # The arguments that are tested for truth, and those that are evaluated only in some cases.
+    conditions: slice = field(default_factory=lambda: NO_ARGUMENTS)
+    branches: slice = field(default_factory=lambda: NO_ARGUMENTS)
+    traits: Trait = Trait.NONE
+    # What its first argument should hold, where it takes any value: "int", "float", "Date" and so on.
+    expects: str = ""
+
+    @property
+    def query(self) -> int | None:
+        """The position of the argument that is SQL or SOQL."""
+        return self.position("sql", "soql")
+
+    def position(self, *names: str) -> int | None:
+        """That of the first parameter with one of these names."""
+        return next((at for at, each in enumerate(self.parameters) if each.name in names), None)
 
     @property
     def special(self) -> bool:
@@ -76,10 +122,27 @@ class Builtin:
 
 
 FUNCTIONS: dict[str, Builtin] = {}
+_UNKNOWN = Builtin("", "", "", (), None)
+
+
+def function_named(name: str) -> Builtin:
+    """A name that isn't known gives one with no parameters and no traits."""
+    return FUNCTIONS.get(name.lower(), _UNKNOWN)
+
+
+def has_trait(name: str, traits: Trait) -> bool:
+    """Whether the function has any of them."""
+    return bool(function_named(name).traits & traits)
 
 
 def builtin(
-    name: str, *, assumed: str = "", reads_only: bool = False, refers_to: tuple[str | None, ...] = ()
+    name: str,
+    traits: Trait = Trait.NONE,
+    *,
+    assumed: str = "",
+    reads_only: bool = False,
+    refers_to: tuple[str | None, ...] = (),
+    expects: str = "",
 ) -> Callable[[_Function], _Function]:
     """Register a typed function. The first paragraph of its docstring goes on the function page.
 
@@ -107,14 +170,17 @@ def builtin(
             assumed,
             refers_to=refers_to,
             outputs=_outputs(parameters),
+            traits=traits,
+            expects=expects,
         )
         return function
 
     return register
 
 
-def special_form(name: str, signature: str, summary: str, assumed: str, outputs: slice) -> None:
-    _declare(name, signature, summary, None, assumed=assumed, outputs=outputs)
+def special_form(name: str, signature: str, summary: str, **facts: Any) -> None:
+    """`facts` are fields of `Builtin`."""
+    _declare(name, signature, summary, None, **facts)
 
 
 def needs_mock(
@@ -123,12 +189,11 @@ def needs_mock(
     summary: str,
     refers_to: tuple[str | None, ...] = (),
     outputs: slice = NO_ARGUMENTS,
+    traits: Trait = Trait.CALLS_OUTSIDE,
 ) -> None:
     """Declare a function that only a mock can answer. In `signature`, `x?` is optional and `x...` repeats."""
-    refusal = _refusal(name, "can't run offline")
-    _declare(
-        name, signature, summary, refusal, support=Support.NEEDS_MOCK, refers_to=refers_to, outputs=outputs
-    )
+    facts = {"support": Support.NEEDS_MOCK, "refers_to": refers_to, "outputs": outputs, "traits": traits}
+    _declare(name, signature, summary, _refusal(name, "can't run offline"), **facts)
 
 
 def not_yet(name: str, signature: str, summary: str) -> None:
@@ -163,7 +228,9 @@ def _declare(
     name: str, signature: str, summary: str, function: Callable[..., Any] | None, **facts: Any
 ) -> None:
     parameters = tuple(
-        Parameter(optional="=" in text or text.endswith("?"), repeats=text.endswith("..."))
+        Parameter(
+            re.split(r"\W", text)[0], optional="=" in text or text.endswith("?"), repeats=text.endswith("...")
+        )
         for text in signature.split(", ")
         if text
     )
@@ -179,6 +246,7 @@ def _annotation_text(annotation: object) -> str:
 def _parameter(declared: inspect.Parameter) -> Parameter:
     text = _annotation_text(declared.annotation)
     return Parameter(
+        declared.name.strip("_"),
         text.removesuffix(" | None"),
         nullable=text.endswith(" | None"),
         optional=declared.default is not declared.empty,

@@ -18,6 +18,7 @@ from ...harmony import Harmony
 from ...model.activities import Activity, connection_of
 from ...model.components import Component, Operation, PythonScript, Script
 from ...script import usage_of
+from ...script.registry import Trait, function_named, has_trait
 from ...script.syntax import nodes
 from ...script.variables import is_internal, variable_key
 from ...services.disk import clean_path
@@ -245,7 +246,7 @@ def _scope(entry: Entry) -> str:
 def _cache_keys(script: Script) -> Iterator[str | None]:
     """None stands for one that is computed."""
     for call in usage_of(script.source).calls if "cache" in script.source.lower() else ():
-        if call.name.lower() in ("readcache", "writecache") and call.arguments:
+        if has_trait(call.name, Trait.USES_CACHE) and call.arguments:
             yield call.arguments[0].value if isinstance(call.arguments[0], nodes.String) else None
 
 
@@ -266,8 +267,9 @@ def _gets_by_computed_name(script: Script) -> bool:
 
 def _names_its_own_files(script: Script) -> bool:
     """As `FileList(source, path)` does, in place of the source's folder."""
-    readers = ("filelist", "dirlist", "readfile", "base64encodefile")
-    return any(call.name.lower() in readers and call.arguments[1:] for call in usage_of(script.source).calls)
+    calls = (each for each in usage_of(script.source).calls if each.arguments[1:])
+    readers = (each.name for each in calls if has_trait(each.name, Trait.READS_DATA | Trait.LISTS_FILES))
+    return any(function_named(name).position("filter") for name in readers)
 
 
 def _reads_the_same(source: Activity, other: Component) -> bool:

@@ -8,7 +8,7 @@ from ...errors import OperationError, ScriptError
 from ...formats.csv import CsvReader, split_lines
 from ...model.activities import Endpoint, connection_of
 from ...model.components import Component
-from ...script.registry import VariableName, builtin, needs_mock, unsupported
+from ...script.registry import Trait, VariableName, builtin, needs_mock, unsupported
 from ...script.system_variables import PREFIX
 from ...script.values import NamedArray, Value
 from ...transform.mapping.progress import Transforming
@@ -65,6 +65,7 @@ def _rows(host: Host, result: Result) -> list[Any]:
 
 @builtin(
     "DBExecute",
+    Trait.CALLS_OUTSIDE,
     refers_to=("",),
     assumed="Rows past the limit are dropped without an error. SQL NULL is null.",
 )
@@ -79,14 +80,14 @@ def db_execute(host: Host, database: str, sql: str, *outputs: VariableName) -> V
     return len(rows)
 
 
-@builtin("DBLookup", refers_to=("",))
+@builtin("DBLookup", Trait.CALLS_OUTSIDE, refers_to=("",))
 def db_lookup(host: Host, database: str, sql: str) -> Value:
     """The first field of the first row, or null if there is no row."""
     rows = _execute(host, database, sql, 1).rows
     return as_text(rows[0][0], host.zone) if rows and rows[0] else None
 
 
-@builtin("DBLookupAll", refers_to=("",), assumed="The row limit of `DBExecute` applies.")
+@builtin("DBLookupAll", Trait.CALLS_OUTSIDE, refers_to=("",), assumed="The row limit of `DBExecute` applies.")
 def db_lookup_all(host: Host, database: str, sql: str) -> Value:
     """Every row, as an array of arrays."""
     return _rows(host, _execute(host, database, sql, host.system.limit(_MAX_ROWS)))
@@ -94,6 +95,7 @@ def db_lookup_all(host: Host, database: str, sql: str) -> Value:
 
 @builtin(
     "CacheLookup",
+    Trait.CALLS_OUTSIDE,
     refers_to=("",),
     assumed="An answer is kept for that database and SQL. An asynchronous call starts with none.",
 )
@@ -118,9 +120,15 @@ def db_rollback_transaction(host: Host, database: str) -> None:
     _connected(host, database).end_transaction(commit=False)
 
 
-@builtin("DBWrite", refers_to=("source", ""), assumed="As `DBLoad`.")
+@builtin(
+    "DBWrite",
+    Trait.CALLS_OUTSIDE | Trait.READS_DATA | Trait.WRITES_DATA,
+    refers_to=("source", ""),
+    assumed="As `DBLoad`.",
+)
 @builtin(
     "DBLoad",
+    Trait.CALLS_OUTSIDE | Trait.READS_DATA | Trait.WRITES_DATA,
     refers_to=("source", ""),
     assumed="Mode 1 upserts and mode 3 updates. An empty field is NULL. A date format stops the test.",
 )

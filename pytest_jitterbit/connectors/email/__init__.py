@@ -15,7 +15,7 @@ from ...errors import OperationError, UnsupportedError
 from ...model.activities import Activity
 from ...model.components import Component
 from ...safeguards.assertions import Objects
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.variables import Variables
 from ...secrets.masking import Secrets
 from ...services.access import OUTSIDE, Mode
@@ -178,7 +178,7 @@ def _attachments(host: Host, target: EmailTarget, documents: list[Document]) -> 
     ]
 
 
-@builtin("SendEmail")
+@builtin("SendEmail", Trait.SENDS_EMAIL)
 def send_email(
     host: Host,
     sender: str,
@@ -198,13 +198,13 @@ def send_email(
     return send(host, to=to, subject=subject, body=body, sender=sender, cc=cc, bcc=bcc, reply_to=reply_to)
 
 
-@builtin("SendSystemEmail")
+@builtin("SendSystemEmail", Trait.SENDS_EMAIL)
 def send_system_email(host: Host, to: str, subject: str, body: str) -> str:
     """`SendEmail` with the agent's own sender."""
     return send(host, to=to, subject=subject, body=body)
 
 
-@builtin("SendEmailMessage", refers_to=("email",))
+@builtin("SendEmailMessage", Trait.SENDS_EMAIL, refers_to=("email",))
 def send_email_message(host: Host, notification: str) -> str:
     """Sends one of the project's notifications."""
     return send_notification(host, cast(Email, host.find(notification, "email")))

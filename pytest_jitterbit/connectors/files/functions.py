@@ -8,7 +8,7 @@ from ...engine.document import Document
 from ...engine.encodings import read_text
 from ...errors import FileFunctionError, Missing, OperationError, ScriptError
 from ...script.functions.crypto import encode_base64
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.values import Value, to_string
 from ...services.access import Mode
 from ...services.contents import require_contents
@@ -64,6 +64,7 @@ def _search(host: Host, source: str, function: str, path: str = "", filter: str 
 
 @builtin(
     "ReadFile",
+    Trait.READS_DATA,
     refers_to=("source",),
     assumed="Files are taken in the order of their names, and are never deleted or renamed.",
 )
@@ -73,7 +74,7 @@ def read_file(host: Host, source: str, filter: str = "") -> str:
         return read_text(host, _first(host, source, filter))
 
 
-@builtin("Base64EncodeFile", refers_to=("source",))
+@builtin("Base64EncodeFile", Trait.READS_DATA, refers_to=("source",))
 def base64_encode_file(host: Host, source: str, filter: str = "") -> str:
     """The first matching file, in Base64."""
     return encode_base64(host, require_contents(_first(host, source, filter).data()))
@@ -81,6 +82,7 @@ def base64_encode_file(host: Host, source: str, filter: str = "") -> str:
 
 @builtin(
     "WriteFile",
+    Trait.WRITES_DATA,
     refers_to=("target",),
     assumed="The activity's append setting decides between appending and overwriting.",
 )
@@ -107,6 +109,7 @@ def flush_all_files(host: Host, target: str = "") -> None:
 
 @builtin(
     "ArchiveFile",
+    Trait.READS_DATA | Trait.WRITES_DATA,
     refers_to=("source", "target"),
     assumed="Finding the target file there already is a failure, unless the target appends.",
 )
@@ -128,14 +131,19 @@ def archive_file(host: Host, source: str, target: str, delete_source: bool = Fal
 
 
 @builtin(
-    "FileList", refers_to=("source",), assumed="Names are sorted. An empty path keeps the activity's own."
+    "FileList",
+    Trait.LISTS_FILES,
+    refers_to=("source",),
+    assumed="Names are sorted. An empty path keeps the activity's own.",
 )
 def file_list(host: Host, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching files."""
     return [*find(host, _search(host, source, "FileList", path, filter))]
 
 
-@builtin("DirList", refers_to=("source",), assumed="With no filter, every folder is listed.")
+@builtin(
+    "DirList", Trait.LISTS_FILES, refers_to=("source",), assumed="With no filter, every folder is listed."
+)
 def dir_list(host: Host, source: str, path: str = "", filter: str = "") -> list[Value]:
     """The names of the matching folders."""
     wanted = _search(host, source, "DirList", path, filter or "*")

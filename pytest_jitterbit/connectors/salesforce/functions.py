@@ -9,7 +9,7 @@ from ...engine.state import Lifetime, State
 from ...errors import OperationError, ScriptError, UnsupportedError, suggestion
 from ...model.activities import Endpoint
 from ...script.notations.zones import zone as zone_named
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.values import NamedArray, Value
 from ...script.variables import variable_key
 from ...trace.events import Called
@@ -17,17 +17,6 @@ from ..files import buffers
 from .model import endpoint_of
 from .orgs import Orgs, org_for, over_the_network
 
-# Those that call the org which they name.
-ORG_FUNCTIONS = frozenset(
-    (
-        "sflookup",
-        "sfcachelookup",
-        "sflookupall",
-        "sflookupalltofile",
-        "salesforcelogin",
-        "logintosalesforceandgettimestamp",
-    )
-)
 _ORG = ("",)
 _SERVER_URL = "https://salesforce.example.com/services/Soap/u"
 
@@ -113,7 +102,12 @@ def _text(value: Any, path: tuple[str, ...]) -> str | None:
     return None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-@builtin("SfLookup", refers_to=_ORG, assumed="With no record it gives null. `COUNT()` gives the number.")
+@builtin(
+    "SfLookup",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
+    refers_to=_ORG,
+    assumed="With no record it gives null. `COUNT()` gives the number.",
+)
 def sf_lookup(host: Host, org: str, soql: str) -> Value:
     """The first field of the first record."""
     return next((row[0] for row in _look_up(host, "SfLookup", org, soql).rows), None)
@@ -121,6 +115,7 @@ def sf_lookup(host: Host, org: str, soql: str) -> Value:
 
 @builtin(
     "SfCacheLookup",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
     refers_to=_ORG,
     assumed="An answer is kept for that org and query, even a null. An asynchronous call starts with none.",
 )
@@ -133,7 +128,12 @@ def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     return answers[key]
 
 
-@builtin("SfLookupAll", refers_to=_ORG, assumed='A parent\'s field is named as selected: "Account.Name".')
+@builtin(
+    "SfLookupAll",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
+    refers_to=_ORG,
+    assumed='A parent\'s field is named as selected: "Account.Name".',
+)
 def sf_lookup_all(host: Host, org: str, soql: str) -> Value:
     """All records, as an array of arrays whose fields can also be read by name."""
     names, rows = _look_up(host, "SfLookupAll", org, soql)
@@ -142,6 +142,7 @@ def sf_lookup_all(host: Host, org: str, soql: str) -> Value:
 
 @builtin(
     "SfLookupAllToFile",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG | Trait.WRITES_DATA,
     refers_to=("", None, "target"),
     assumed="The file has no header, quotes only the values that need it, and is written at once.",
 )
@@ -175,7 +176,12 @@ def _timestamp(host: Host, zone: str) -> str:
     return f"{host.clock.now.astimezone(zone_named(zone or 'UTC')):%Y-%m-%d %H:%M:%S}"
 
 
-@builtin("SalesforceLogin", refers_to=_ORG, assumed="A failed login gives false, and sets the last error.")
+@builtin(
+    "SalesforceLogin",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
+    refers_to=_ORG,
+    assumed="A failed login gives false, and sets the last error.",
+)
 def salesforce_login(host: Host, org: str) -> bool:
     """Logs in, and sets `$Salesforce.SessionID`, `$Salesforce.ServerURL` and `$Salesforce.UserID`."""
     try:
@@ -197,7 +203,7 @@ def set_salesforce_session(host: Host, org: str, session_id: str, server_url: st
     _use_session(host, session_id, server_url)
 
 
-@builtin("GetSalesforceTimestamp", assumed="The zone is UTC unless one is given.")
+@builtin("GetSalesforceTimestamp", Trait.CALLS_OUTSIDE, assumed="The zone is UTC unless one is given.")
 def get_salesforce_timestamp(host: Host, url: str, session_id: str, zone: str = "") -> str:
     """Salesforce's time, which is the simulated clock's. It needs the URL and the session of a login."""
     if not host.state(Orgs):
@@ -212,7 +218,12 @@ def get_salesforce_timestamp(host: Host, url: str, session_id: str, zone: str = 
     return over_the_network(host, "GetSalesforceTimestamp", lambda: _timestamp(host, zone))
 
 
-@builtin("LoginToSalesforceAndGetTimeStamp", refers_to=_ORG, assumed="The zone is UTC unless one is given.")
+@builtin(
+    "LoginToSalesforceAndGetTimeStamp",
+    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
+    refers_to=_ORG,
+    assumed="The zone is UTC unless one is given.",
+)
 def login_to_salesforce_and_get_timestamp(host: Host, org: str, zone: str = "") -> str:
     """Logs in, and gives Salesforce's time."""
     _log_in(host, "LoginToSalesforceAndGetTimeStamp", org)

@@ -5,7 +5,7 @@ from typing import cast
 from ...errors import OperationError
 from ...model.components import Operation
 from ...script.notations.zones import zone
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.values import Date, Value, share, to_result
 from ...services.clock import MILLISECOND, SECOND
 from ...trace.events import Status
@@ -86,7 +86,7 @@ def cancel_operation(host: OperationHost, instance: str) -> None:
             host.org.queue.cancel(job, f"The operation was canceled by {host.run.name!r}.")
 
 
-@builtin("CancelOperationChain", assumed="A message that isn't empty is logged as a warning.")
+@builtin("CancelOperationChain", Trait.RAISES, assumed="A message that isn't empty is logged as a warning.")
 def cancel_operation_chain(host: OperationHost, message: str = "") -> None:
     """Keeps the current operation's actions from firing. Its own steps go on."""
     host.actions_canceled = True

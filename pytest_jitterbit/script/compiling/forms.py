@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Callable
 from operator import mul
+from typing import Any
 
 from ...errors import OperationError
-from ..registry import ALL_ARGUMENTS, FIRST_ARGUMENT, NO_ARGUMENTS, special_form
+from ..registry import ALL_ARGUMENTS, FIRST_ARGUMENT, LATER_ARGUMENTS, Trait, special_form
 from ..running import budget, changes, containers, runtime
 from ..syntax import nodes
 from ..values import to_result
@@ -15,11 +16,9 @@ from .emitter import Code, Kind, common_kind
 _Branch = tuple[list[ast.stmt], Code]
 
 
-def _form(
-    name: str, signature: str, assumed: str = "", outputs: slice = NO_ARGUMENTS
-) -> Callable[[Form], Form]:
+def _form(name: str, signature: str, **facts: Any) -> Callable[[Form], Form]:
     def register(form: Form) -> Form:
-        special_form(name, signature, form.__doc__ or "", assumed, outputs)
+        special_form(name, signature, form.__doc__ or "", **facts)
         FORMS[name.lower()] = form
         return form
 
@@ -38,7 +37,7 @@ def _either(compiler: Compiler, test: Code, then: _Branch, otherwise: _Branch, u
     return emit.name(result, common_kind(then[1], otherwise[1]))
 
 
-@_form("If", "condition, then, otherwise?")
+@_form("If", "condition, then, otherwise?", conditions=FIRST_ARGUMENT, branches=LATER_ARGUMENTS)
 def _if(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """`then` if the condition is true, else `otherwise` or null. Only the chosen one is evaluated."""
     test = compiler.truth(compiler.value(call.arguments[0]))
@@ -51,7 +50,7 @@ def _if(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     return _either(compiler, test, branches[0], branches[1], used)
 
 
-@_form("Case", "condition, value, more...")
+@_form("Case", "condition, value, more...", conditions=slice(0, None, 2), branches=slice(1, None, 2))
 def _case(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The value after the first true condition, or null. Nothing after it is evaluated."""
     if len(call.arguments) % 2:
@@ -82,7 +81,13 @@ def _case(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
 _ONCE = (None,)
 
 
-@_form("While", "condition, body", assumed="A loop that makes as many passes as the limit fails.")
+@_form(
+    "While",
+    "condition, body",
+    conditions=FIRST_ARGUMENT,
+    branches=LATER_ARGUMENTS,
+    assumed="A loop that makes as many passes as the limit fails.",
+)
 def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Evaluates `body` for as long as the condition is true, up to the iteration limit."""
     emit = compiler.emit
@@ -131,7 +136,12 @@ def _unless(compiler: Compiler, test: Code, value: Code, fallback: nodes.Node, u
     return _either(compiler, test, (statements, code), ([], value), used)
 
 
-@_form("Eval", "expression, fallback", assumed="Null and collections aren't turned into strings.")
+@_form(
+    "Eval",
+    "expression, fallback",
+    branches=LATER_ARGUMENTS,
+    assumed="Null and collections aren't turned into strings.",
+)
 def _eval(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The expression as a string, or `fallback` if it fails."""
     emit = compiler.emit
@@ -148,14 +158,14 @@ def _is_valid(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     return compiler.emit.not_(compiler.emit.is_(outcome, runtime.NOTHING))
 
 
-@_form("IfNull", "value, default")
+@_form("IfNull", "value, default", branches=LATER_ARGUMENTS, traits=Trait.TIDIES)
 def _if_null(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The value, or `default` if it is null. The default is evaluated only then."""
     value = compiler.emit.hold(compiler.value(call.arguments[0]))
     return _unless(compiler, compiler.emit.is_(value, None), value, call.arguments[1], used)
 
 
-@_form("IfEmpty", "value, default")
+@_form("IfEmpty", "value, default", branches=LATER_ARGUMENTS, traits=Trait.TIDIES)
 def _if_empty(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """The value, or `default` if it is null or empty text. The default is evaluated only then."""
     value = compiler.emit.hold(compiler.value(call.arguments[0]))
@@ -206,7 +216,7 @@ def _changing(name: str, signature: str, change: containers.Change, assumed: str
         return compiler.change(place, change, *arguments)
 
     form.__doc__ = change.__doc__
-    _form(name, signature, assumed, FIRST_ARGUMENT)(form)
+    _form(name, signature, assumed=assumed, outputs=FIRST_ARGUMENT)(form)
 
 
 _changing("AddToDict", "dictionary, key, value", changes.add_entry)

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from ...errors import OperationError
-from ..registry import builtin
+from ..registry import Trait, builtin
 from ..running.limits import check_nested_size
 from ..running.operators import add, less
 from ..running.summaries import SMALL, remembered, summary_of
@@ -46,7 +46,7 @@ def _count(items: list[Any]) -> int:
     return len(items) - (items.count(None) if len(items) <= SMALL else summary_of(items).nulls)
 
 
-@builtin("Sum", assumed="Strings are joined, as `+` joins them.", reads_only=True)
+@builtin("Sum", expects="float", assumed="Strings are joined, as `+` joins them.", reads_only=True)
 def total(values: Value) -> Value:
     """The total of values of one type, skipping nulls. No values give 0."""
     return _aggregated(_total, values)
@@ -110,7 +110,7 @@ def _csv_field(value: Value) -> str:
     return csv_quote(text) if any(special in text for special in ',"\r\n') else text
 
 
-@builtin("Exist")
+@builtin("Exist", Trait.TESTS)
 def exist(value: Value, values: Value) -> bool:
     """Whether the value occurs."""
     return _position(value, _instances(values)) > 0

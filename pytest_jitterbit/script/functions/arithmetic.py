@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from ..registry import builtin
+from ..registry import Trait, builtin
 from ..running.limits import check_text_length
 from ..running.operators import real_power
 from ..values import to_int, to_string
@@ -11,28 +11,32 @@ from ..values import to_int, to_string
 _LOGARITHM = "Zero gives `-inf`, and a negative number `-nan`."
 
 
-@builtin("Ceiling")
+@builtin("Ceiling", Trait.TIDIES)
 def ceiling(number: float) -> int:
     """The number rounded up."""
     whole = to_int(number)
     return whole + (number > whole)
 
 
-@builtin("Floor")
+@builtin("Floor", Trait.TIDIES)
 def floor(number: float) -> int:
     """The number rounded down."""
     whole = to_int(number)
     return whole - (number < whole)
 
 
-@builtin("RoundToInt", assumed="A half goes away from zero.")
+@builtin("RoundToInt", Trait.TIDIES, assumed="A half goes away from zero.")
 def round_to_int(number: float) -> int:
     """The nearest integer."""
     whole = to_int(number)
     return whole + int(2 * (number - whole))
 
 
-@builtin("Round", assumed="It rounds as C's `printf` does: an exact half goes to the even digit.")
+@builtin(
+    "Round",
+    Trait.TIDIES | Trait.SELDOM_ALTERS,
+    assumed="It rounds as C's `printf` does: an exact half goes to the even digit.",
+)
 def round_to_text(number: float, places: int = 0) -> str:
     """The number rounded to decimal places, as a string."""
     if places < 0:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ...errors import OperationError
-from ..registry import builtin, unsupported
+from ..registry import Trait, builtin, unsupported
 from ..running import containers
 from ..running.limits import check_array_length, check_nested_size, check_pieces
 from ..running.summaries import remembered
@@ -38,7 +38,7 @@ def new_dictionary() -> dict[str, Value]:
     return {}
 
 
-@builtin("HasKey", assumed="A null key is in no dictionary.")
+@builtin("HasKey", Trait.TESTS, expects="dictionary", assumed="A null key is in no dictionary.")
 def has_key(dictionary: Value, key: Value) -> bool:
     """Whether the value is a dictionary that has this key."""
     return containers.has_key(dictionary, key)
@@ -49,7 +49,10 @@ def _wrong_type(function: str, wanted: str, value: Value) -> OperationError:
 
 
 @builtin(
-    "GetKeys", assumed="Upper case sorts before lower case. Any other type is an error.", reads_only=True
+    "GetKeys",
+    expects="dictionary",
+    assumed="Upper case sorts before lower case. Any other type is an error.",
+    reads_only=True,
 )
 def get_keys(dictionary: Value) -> list[str]:
     """The keys, in alphabetical order."""

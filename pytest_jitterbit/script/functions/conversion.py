@@ -6,7 +6,7 @@ from collections.abc import Callable
 from ...errors import OperationError
 from ..host import ScriptHost
 from ..notations.dates import to_date, write_date
-from ..registry import builtin, unsupported
+from ..registry import Trait, builtin, unsupported
 from ..running.limits import check_pieces, check_text_length
 from ..system_variables import PREFIX
 from ..values import Date, Value, map_elements, to_bytes, to_float, to_int, to_string, type_name
@@ -22,15 +22,15 @@ def _each(convert: Callable[[Value], Value], value: Value) -> Value:
     return None if value is None else convert(value)
 
 
-@builtin("Int", assumed="It holds 64 bits, and a larger number is an error.")
-@builtin("Long", assumed="It is the same as `Int`.")
+@builtin("Int", expects="int", assumed="It holds 64 bits, and a larger number is an error.")
+@builtin("Long", expects="int", assumed="It is the same as `Int`.")
 def as_int(value: Value) -> Value:
     """The number cut toward zero. Null stays null, and an array is converted element by element."""
     return _each(to_int, value)
 
 
-@builtin("Double")
-@builtin("Float", assumed="It keeps a double's precision.")
+@builtin("Double", expects="float")
+@builtin("Float", expects="float", assumed="It keeps a double's precision.")
 def as_double(value: Value) -> Value:
     """The value as a real number. Null stays null, and an array is converted element by element."""
     return _each(to_float, value)
@@ -57,7 +57,12 @@ def as_date(value: Date | None) -> Date | None:
     return value
 
 
-@builtin("Format", assumed="A format with `%` is C's `printf`; any other is a date format.", reads_only=True)
+@builtin(
+    "Format",
+    Trait.TIDIES,
+    assumed="A format with `%` is C's `printf`; any other is a date format.",
+    reads_only=True,
+)
 def format_value(host: ScriptHost, format: str, value: Value) -> str:
     """One value, formatted."""
     if "%" not in format:

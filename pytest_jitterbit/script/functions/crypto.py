@@ -29,7 +29,9 @@ def base64_encode(host: ScriptHost, value: Value) -> str:
 
 
 @builtin(
-    "Base64Decode", assumed="White space is skipped. Other stray characters or bad padding are an error."
+    "Base64Decode",
+    expects="base64",
+    assumed="White space is skipped. Other stray characters or bad padding are an error.",
 )
 def base64_decode(text: str) -> bytes:
     """The binary that the Base64 stands for."""

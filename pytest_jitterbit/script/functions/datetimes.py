@@ -7,7 +7,7 @@ from ...errors import OperationError, SimulationError
 from ..host import ScriptHost
 from ..notations.dates import NAMED_FORMATS, is_usable, read_formatted, to_date, write_date
 from ..notations.zones import zone
-from ..registry import builtin, unsupported
+from ..registry import Trait, builtin, unsupported
 from ..values import Date, Value
 
 _PLAIN_FORMAT = "yyyy-mm-dd HH:MM:SS"
@@ -78,7 +78,11 @@ for _name in NAMED_FORMATS:
     _declare_named_format(_name)
 
 
-@builtin("FormatDate", assumed="Null stays null. See [date formats](../platform/script.md#date-formats).")
+@builtin(
+    "FormatDate",
+    Trait.TIDIES,
+    assumed="Null stays null. See [date formats](../platform/script.md#date-formats).",
+)
 def format_date(date: Date | None, format: str) -> str | None:
     """The date written in a format."""
     return None if date is None else write_date(date, format)
@@ -86,6 +90,8 @@ def format_date(date: Date | None, format: str) -> str | None:
 
 @builtin(
     "CVTDate",
+    Trait.TIDIES,
+    expects="Date",
     assumed="A date value, or text with a named or unusable input format, is read as `Date` reads it. "
     "Null stays null. Text that doesn't fit its format is an error.",
     reads_only=True,
@@ -105,6 +111,7 @@ def convert_date(host: ScriptHost, date: Value, input_format: str, output_format
 
 @builtin(
     "DateAdd",
+    Trait.TIDIES,
     assumed="The parts are `yyyy`, `mm`, `dd`, `hh`, `mi`, `ss`, `ms` and the English words. A day past the "
     "month's end becomes its last. The result is `yyyy-mm-dd HH:MM:SS`, and null stays null.",
 )
@@ -137,7 +144,13 @@ def _moved(host: ScriptHost, value: Value, source: tzinfo, target: tzinfo) -> Da
     return Date.from_datetime(clock_time, target)
 
 
-@builtin("ConvertTimeZone", assumed=f"The result is `yyyy-mm-dd HH:MM:SS`. {_FLAGS}", reads_only=True)
+@builtin(
+    "ConvertTimeZone",
+    Trait.TIDIES,
+    expects="Date",
+    assumed=f"The result is `yyyy-mm-dd HH:MM:SS`. {_FLAGS}",
+    reads_only=True,
+)
 def convert_time_zone(
     host: ScriptHost, date: Value, from_: str, to: str, european: bool = False, ignore_dst: bool = False
 ) -> str:
@@ -155,7 +168,7 @@ def _declare_utc_format(name: str, layout: str) -> None:
         return write_date(_moved(host, date, zone(zone_), UTC), layout)
 
     assumed = f"The direction, and the layout `{layout}`. The flag must be false: what it does is unknown."
-    builtin(name, assumed=assumed, reads_only=True)(write)
+    builtin(name, assumed=assumed, reads_only=True, expects="Date")(write)
 
 
 _declare_utc_format("GetUTCFormattedDate", "yyyy-mm-dd")

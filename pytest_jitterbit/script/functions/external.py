@@ -1,13 +1,15 @@
 """Functions that are known by name and signature only. A mock answers for them."""
 
-from ..registry import needs_mock, not_yet
+from ..registry import Trait, needs_mock, not_yet
 
 _ORG = ("",)
 
 needs_mock("GetHostByIP", "address", "Looks up a host name in DNS.")
 needs_mock("RunPlugin", "plugin", "Runs a plugin, and says whether it succeeded.")
 
-needs_mock("ArrayToMultipleValues", "array", "Marks an array as a multi-valued LDAP attribute.")
+needs_mock(
+    "ArrayToMultipleValues", "array", "Marks an array as a multi-valued LDAP attribute.", traits=Trait.NONE
+)
 needs_mock("LDAPAdd", "attribute, value", "Queues an addition.")
 needs_mock("LDAPConnect", "host, user, password, mode?, port?", "Connects to a directory.")
 needs_mock("LDAPDeleteEntry", "dn", "Deletes an entry.")

@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 
 from ...errors import OperationError, RaisedError
 from ..host import ScriptHost
-from ..registry import VariableName, builtin
+from ..registry import Trait, VariableName, builtin
 from ..running.containers import element
 from ..running.limits import check_array_length, check_nested_size
 from ..running.operators import equal
@@ -18,14 +18,17 @@ def null() -> None:
     """The null value."""
 
 
-@builtin("IsNull")
+@builtin("IsNull", Trait.TESTS)
 def is_null(value: Value) -> bool:
     """Whether the value is null."""
     return value is None
 
 
 @builtin(
-    "IsInteger", assumed="A string must be a number throughout. Null, dates and collections aren't integers."
+    "IsInteger",
+    Trait.TESTS,
+    expects="int",
+    assumed="A string must be a number throughout. Null, dates and collections aren't integers.",
 )
 def is_integer(value: Value) -> bool:
     """Whether the value is an integer, or converts to one without loss."""
@@ -40,7 +43,7 @@ def length(value: Value) -> int:
     return len(value if isinstance(value, str | list | dict | bytes) else to_string(value))
 
 
-@builtin("Equal", assumed="Two nulls are equal here, unlike under `==`.")
+@builtin("Equal", Trait.TESTS, assumed="Two nulls are equal here, unlike under `==`.")
 def are_equal(left: Value, right: Value) -> bool:
     """Whether two values are equal, comparing arrays element by element."""
     if isinstance(left, list) and isinstance(right, list):
@@ -51,7 +54,7 @@ def are_equal(left: Value, right: Value) -> bool:
     return (left is None and right is None) or equal(left, right) is True
 
 
-@builtin("InList", assumed="Items are compared as `Equal` does, but null is never found.")
+@builtin("InList", Trait.TESTS, assumed="Items are compared as `Equal` does, but null is never found.")
 def in_list(value: Value, *item: Value) -> int:
     """The position, from 1, of the first item equal to the value, or 0."""
     if value is None:
@@ -101,13 +104,13 @@ def random_string(host: ScriptHost, length: int, characters: str | None = None) 
     return "".join(host.random.choices(characters or ascii_letters + digits, k=max(length, 0)))
 
 
-@builtin("RaiseError")
+@builtin("RaiseError", Trait.RAISES)
 def raise_error(message: str) -> None:
     """Fails the script."""
     raise RaisedError(message)
 
 
-@builtin("GetLastError", reads_only=True)
+@builtin("GetLastError", Trait.READS_ERROR, reads_only=True)
 def get_last_error(host: ScriptHost) -> str:
     """The message of the operation's latest error, or empty text."""
     return host.last_error

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...errors import OperationError
 from ...formats.json import read_json
-from ..registry import builtin, unsupported
+from ..registry import Trait, builtin, unsupported
 from ..running.documents import keeping_recent
 from ..running.limits import check_nested_size, check_pieces, check_text_length
 from ..values import Value, join, to_number, to_string
@@ -55,7 +55,11 @@ def json_parser(text: str) -> Value:
     return value
 
 
-@builtin("JSONStringify", assumed="Keys are sorted and there is no white space. A date is a string.")
+@builtin(
+    "JSONStringify",
+    Trait.ESCAPES_JSON,
+    assumed="Keys are sorted and there is no white space. A date is a string.",
+)
 def json_stringify(value: Value) -> str:
     """The value as JSON. A bool is written as 1 or 0."""
     check_nested_size(value)

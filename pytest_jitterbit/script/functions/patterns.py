@@ -7,7 +7,7 @@ from ...errors import SimulationError
 from ..host import ScriptHost
 from ..notations.boost_formats import Match, compile_format
 from ..notations.boost_patterns import compile_pattern
-from ..registry import VariableName, builtin
+from ..registry import Trait, VariableName, builtin
 from ..running.budget import MATCH_STEPS
 from ..running.limits import REGEX_SECONDS, check_text_length
 
@@ -39,6 +39,7 @@ def regex_match(host: ScriptHost, text: str, pattern: str, *names: VariableName)
 
 @builtin(
     "RegExReplace",
+    Trait.TIDIES,
     assumed=f"{_FLAGS} In the format, parentheses group; `\\(` is a literal one.",
     reads_only=True,
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from ..registry import builtin
+from ..registry import Trait, builtin
 from ..running.limits import check_array_length, check_pieces, check_text_length
 from ..values import Value, map_elements, to_string
 
@@ -37,19 +37,19 @@ def index(text: str, part: str, n: int = 1) -> int:
     return found
 
 
-@builtin("Quote")
+@builtin("Quote", Trait.TIDIES)
 def quote(text: str) -> str:
     """The text in single quotes."""
     return f"'{text}'"
 
 
-@builtin("DQuote")
+@builtin("DQuote", Trait.TIDIES)
 def double_quote(text: str) -> str:
     """The text in double quotes."""
     return f'"{text}"'
 
 
-@builtin("SQLEscape")
+@builtin("SQLEscape", Trait.ESCAPES_SQL | Trait.TIDIES)
 def sql_escape(text: str, escape_backslash: bool = False) -> str:
     """The text with each single quote doubled, and each backslash if asked."""
     return replace(replace(text, "\\", "\\\\") if escape_backslash else text, "'", "''")
@@ -61,31 +61,31 @@ def is_valid_string(text: str) -> bool:
     return re.fullmatch(r"[ -~\t\r\n]*", text) is not None
 
 
-@builtin("Left", assumed=_NEGATIVE_COUNT)
+@builtin("Left", Trait.TIDIES | Trait.SELDOM_ALTERS, assumed=_NEGATIVE_COUNT)
 def left(text: str, count: int) -> str:
     """The first characters."""
     return text[:count] if count > 0 else ""
 
 
-@builtin("Right", assumed=_NEGATIVE_COUNT)
+@builtin("Right", Trait.TIDIES | Trait.SELDOM_ALTERS, assumed=_NEGATIVE_COUNT)
 def right(text: str, count: int) -> str:
     """The last characters."""
     return text[-count:] if count > 0 else ""
 
 
-@builtin("Mid", assumed="`start` counts from 0. A negative start or count gives empty text.")
+@builtin("Mid", Trait.TIDIES, assumed="`start` counts from 0. A negative start or count gives empty text.")
 def mid(text: str, start: int, count: int) -> str:
     """`count` characters from `start`."""
     return text[start : start + count] if start >= 0 and count > 0 else ""
 
 
-@builtin("Truncate", assumed=_NEGATIVE_COUNT)
+@builtin("Truncate", Trait.TIDIES, assumed=_NEGATIVE_COUNT)
 def truncate(text: str, first: int, last: int) -> str:
     """The text without its `first` and its `last` characters."""
     return text[max(first, 0) : max(len(text) - max(last, 0), 0)]
 
 
-@builtin("LPadChar", assumed=_KEEPS_START)
+@builtin("LPadChar", Trait.TIDIES, assumed=_KEEPS_START)
 def pad_left_with(text: str, character: str, length: int) -> str:
     """The text padded on the left, or cut, to a length. A negative length pads on the right."""
     width = abs(length)
@@ -95,61 +95,61 @@ def pad_left_with(text: str, character: str, length: int) -> str:
     return text.rjust(width, character[0]) if length > 0 else text.ljust(width, character[0])
 
 
-@builtin("RPadChar", assumed=_KEEPS_START)
+@builtin("RPadChar", Trait.TIDIES, assumed=_KEEPS_START)
 def pad_right_with(text: str, character: str, length: int) -> str:
     """The text padded on the right, or cut, to a length. A negative length pads on the left."""
     return pad_left_with(text, character, -length)
 
 
-@builtin("LPad", assumed=_KEEPS_START)
+@builtin("LPad", Trait.TIDIES, assumed=_KEEPS_START)
 def pad_left(text: str, length: int) -> str:
     """`LPadChar` with spaces."""
     return pad_left_with(text, " ", length)
 
 
-@builtin("RPad", assumed=_KEEPS_START)
+@builtin("RPad", Trait.TIDIES, assumed=_KEEPS_START)
 def pad_right(text: str, length: int) -> str:
     """`RPadChar` with spaces."""
     return pad_left_with(text, " ", -length)
 
 
-@builtin("Trim")
+@builtin("Trim", Trait.TIDIES)
 def trim(text: str) -> str:
     """The text without white space at either end."""
     return text.strip(_WHITE_SPACE)
 
 
-@builtin("LTrim", assumed="Line breaks go too.")
+@builtin("LTrim", Trait.TIDIES, assumed="Line breaks go too.")
 def trim_left(text: str) -> str:
     """The text without leading white space."""
     return text.lstrip(_WHITE_SPACE)
 
 
-@builtin("RTrim", assumed="Line breaks go too.")
+@builtin("RTrim", Trait.TIDIES, assumed="Line breaks go too.")
 def trim_right(text: str) -> str:
     """The text without trailing white space."""
     return text.rstrip(_WHITE_SPACE)
 
 
-@builtin("TrimChars")
+@builtin("TrimChars", Trait.TIDIES)
 def trim_characters(text: str, characters: str) -> str:
     """The text without any of these characters at either end."""
     return text.strip(characters)
 
 
-@builtin("LTrimChars")
+@builtin("LTrimChars", Trait.TIDIES)
 def trim_characters_left(text: str, characters: str) -> str:
     """The text without any of these characters at its start."""
     return text.lstrip(characters)
 
 
-@builtin("RTrimChars")
+@builtin("RTrimChars", Trait.TIDIES)
 def trim_characters_right(text: str, characters: str) -> str:
     """The text without any of these characters at its end."""
     return text.rstrip(characters)
 
 
-@builtin("Replace", assumed="An empty `old` changes nothing.")
+@builtin("Replace", Trait.TIDIES | Trait.SELDOM_ALTERS, assumed="An empty `old` changes nothing.")
 def replace(text: str, old: str, new: str) -> str:
     """The text with every `old` replaced."""
     if not old:
@@ -202,19 +202,21 @@ def _encoded(text: str) -> bytes:
     return data
 
 
-@builtin("ToLower")
+@builtin("ToLower", Trait.TIDIES)
 def to_lower(text: str) -> str:
     """The text with A to Z in lower case."""
     return text.lower() if text.isascii() else _encoded(text).lower().decode(*_LOSSLESS)
 
 
-@builtin("ToUpper")
+@builtin("ToUpper", Trait.TIDIES)
 def to_upper(text: str) -> str:
     """The text with a to z in upper case."""
     return text.upper() if text.isascii() else _encoded(text).upper().decode(*_LOSSLESS)
 
 
-@builtin("ToProper", assumed="White space separates words. Their other letters become lower case.")
+@builtin(
+    "ToProper", Trait.TIDIES, assumed="White space separates words. Their other letters become lower case."
+)
 def to_proper(text: str) -> str:
     """The text with the first letter of each word in upper case."""
     check_array_length(len(text))

@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 from urllib.parse import parse_qsl
 
 from ...errors import OperationError
-from ..registry import builtin
+from ..registry import Trait, builtin
 from ..running.containers import element
 from ..running.limits import check_pieces, check_text_length
 from ..values import NamedArray, to_bytes, to_string
@@ -23,13 +23,13 @@ def parse_url(url: str) -> NamedArray:
     return NamedArray(parse_qsl(url.partition("#")[0].partition("?")[2], keep_blank_values=True))
 
 
-@builtin("URLDecode", assumed=_PLUS)
+@builtin("URLDecode", Trait.TIDIES, assumed=_PLUS)
 def url_decode(url: str, name: str) -> str:
     """The decoded value of one query parameter, or empty text."""
     return to_string(element(parse_url(url), name)) if name else ""
 
 
-@builtin("URLEncode", assumed="Text is encoded as UTF-8.")
+@builtin("URLEncode", Trait.ESCAPES_URL | Trait.TIDIES, assumed="Text is encoded as UTF-8.")
 def url_encode(text: str, option: int = 0) -> str:
     """The text percent-encoded. Option 1 spares the unsafe characters, 2 the reserved ones, 3 both."""
     if not 0 <= option < len(_SPARED_BY_OPTION):

@@ -6,7 +6,7 @@ from ...engine.api import Host
 from ...engine.state import Lifetime, State
 from ...formats.brief import brief
 from ...script.compiling.locations import current_locals, current_location
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.values import Value, to_python
 from ...secrets.masking import Secrets
 from ...trace.secrets import add_variables
@@ -22,7 +22,7 @@ class Breaks(State):
     count = 0
 
 
-@builtin("DebugBreak")
+@builtin("DebugBreak", Trait.ONLY_LOGS)
 def debug_break(host: Host, condition: bool = True) -> bool:
     """Prints the locals, the globals and the current record, and gives false, since nothing pauses."""
     breaks = host.state(Breaks)

@@ -6,7 +6,7 @@ from typing import Any
 from ...engine.api import Host
 from ...errors import ScriptError
 from ...script.functions.xml_text import XmlNode
-from ...script.registry import builtin
+from ...script.registry import Trait, builtin
 from ...script.values import NamedArray, Value
 from ..mapping.progress import Transforming
 from .instances import in_progress
@@ -96,7 +96,7 @@ def _field(host: Host, function: str) -> Any:
     return _element(last_read and last_read(), function)
 
 
-@builtin("IsNil", assumed="A JSON null is nil.")
+@builtin("IsNil", Trait.TESTS, assumed="A JSON null is nil.")
 def is_nil(host: Host, path: Value) -> bool:
     """Whether `xsi:nil` is true at a source node."""
     element = path.element if isinstance(path, XmlNode) else _field(host, "IsNil")

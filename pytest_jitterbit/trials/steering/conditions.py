@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ...model.components import Script
+from ...script.registry import Trait, function_named
 from ...script.running.operators import COMPARISONS
 from ...script.syntax import nodes
 from ...script.values import Value, is_numeric, to_bool, to_float
@@ -14,9 +15,6 @@ from ..bench import Seen
 Outcome = bool | Literal["equal"]
 
 _LOGICAL = ("&&", "||", "&", "|")
-# With an ordinary sample, these give back what they were given.
-_ALTERING = ("left", "right", "replace", "round")
-_PREDICATES = ("haskey", "isnull", "equal", "inlist", "isinteger", "exist", "isnil")
 
 
 class Test(NamedTuple):
@@ -49,15 +47,14 @@ def tests_in(tree: nodes.Block, is_condition: bool) -> list[Test]:
         elif isinstance(node, nodes.Index):
             found.append(Test(node, "lookup"))
         elif isinstance(node, nodes.Call) and node.arguments:
-            name = node.name.lower()
-            if name in ("if", "while", "case"):
-                conditions = node.arguments[::2] if name == "case" else node.arguments[:1]
+            function = function_named(node.name)
+            if conditions := node.arguments[function.conditions]:
                 found += (test for condition in conditions for test in _simple(condition))
-            elif name in ("ifnull", "ifempty"):
+            elif function.name in ("IfNull", "IfEmpty"):
                 found.append(Test(node.arguments[0], "filled"))
-            elif name in _ALTERING and node.arguments[1:]:
+            elif Trait.SELDOM_ALTERS in function.traits and node.arguments[1:]:
                 found.append(Test(node, "effect"))
-            elif name in _PREDICATES:
+            elif Trait.TESTS in function.traits:
                 found.append(Test(node))
     return list(dict.fromkeys(found))
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...script.notations.dates import is_usable
-from ...script.registry import FUNCTIONS
+from ...script.registry import function_named
 from ...script.syntax import nodes
 from ...script.values import Value
 from ..bench import Seen, Trial
@@ -11,19 +11,7 @@ from ..samples.inventing import BASE64, DECIMAL, DICTIONARY, FEW, INTEGER, TABLE
 from ..samples.origins import text_of
 from ..scenario import Slot
 
-_BY_PARAMETER = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP}
-# Functions that take any value as their first argument, but expect this.
-_BY_FUNCTION = {
-    function: kind
-    for kind, functions in {
-        INTEGER: "int long isinteger",
-        DECIMAL: "double float sum",
-        TIMESTAMP: "cvtdate converttimezone getutcformatteddate getutcformatteddatetime",
-        DICTIONARY: "haskey getkeys",
-        BASE64: "base64decode",
-    }.items()
-    for function in functions.split()
-}
+_BY_TYPE = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP, "dictionary": DICTIONARY, "base64": BASE64}
 _ARITHMETIC = ("-", "*", "/", "^")
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -62,7 +50,7 @@ def _uses(node: nodes.Node, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]]:
 
 
 def _arguments(call: nodes.Call, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]]:
-    name, first = call.name.lower(), call.arguments[0]
+    name, function, first = call.name.lower(), function_named(call.name), call.arguments[0]
     second = text_of(seen.at(call.arguments[1], 0)) if call.arguments[1:] else ""
     if name == "while":
         bounds = (each for each in nodes.walk(first) if isinstance(each, nodes.Binary))
@@ -73,9 +61,9 @@ def _arguments(call: nodes.Call, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]
         yield first, Kind("date", second)
     elif name == "split" and second:
         yield first, Kind("parts", second)
-    elif name in _BY_FUNCTION:
-        yield first, _BY_FUNCTION[name]
-    if (function := FUNCTIONS.get(name)) and function.parameters:
+    elif function.expects:
+        yield first, _BY_TYPE[function.expects]
+    if function.parameters:
         for index, argument in enumerate(call.arguments):
-            if kind := _BY_PARAMETER.get(function.parameter(index).type):
+            if kind := _BY_TYPE.get(function.parameter(index).type):
                 yield argument, kind
