@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import pytest
 import requests
@@ -26,6 +27,7 @@ def test_what_the_test_sets_up_is_no_effect(jitterbit):
     assert jitterbit.effects == NOTHING
 
 
+@pytest.mark.jitterbit_outcome("Fail", "Error")
 def test_operations_variables_and_the_cache(jitterbit):
     project = jitterbit.project
     project.variables["region"] = "EU"
@@ -43,6 +45,7 @@ def test_operations_variables_and_the_cache(jitterbit):
         ],
         "cache": [{"key": "n", "scope": "env", "value": [1, "a"], "expires": "2025-01-06T09:01:00+00:00"}],
         "variables": {"day": "2025-01-06T09:00:00+00:00", "raw": "A\\xff"},
+        "hazards": [{"kind": "unseen-failure", "operation": "Fail", "message": ANY}],
     }
 
 

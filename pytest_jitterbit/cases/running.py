@@ -10,7 +10,8 @@ from ..grammar.literals import is_form
 from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
-from ..trace.results import StepRun
+from ..trace.events import OperationStarted
+from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
 from .format import CLAIMS
 from .given.set_up import SetUp, by_org
@@ -37,6 +38,8 @@ class CaseRun:
         self._answers: dict[str, object] = {}
         self._first_run = 0
         self._has_queued = False
+        # A case must state each failure, so it has no need of the hazard as well.
+        organization_of(jitterbit).reports_unseen_failures = False
         self.line = case.line
 
     def checkpoints(self) -> Iterator[tuple[Keys, Fields]]:
@@ -149,9 +152,28 @@ class CaseRun:
         orgs = {name: self._records(name, org) for name, org in by_org(wanted).items()}
         return orgs[""] if isinstance(wanted, Fields) else orgs
 
+    @property
+    def roots(self) -> list[OperationStarted]:
+        """The runs that `status` speaks of at this point."""
+        return [root_of(run) for run in self._jitterbit.runs[self._first_run :] if run.done]
+
+    def stating_failures(self, expected: dict[str, Any]) -> dict[str, Any]:
+        """What a restated `expect` must become to say how every operation ended."""
+        trace = self._jitterbit.trace
+        if set(trace.runs) == set(self.roots):
+            return {"status": self._status(as_list=False), **expected}
+        ran = self.everything()["operations"]
+        items = [
+            item | {"status": each["status"]} if each["status"] == "Error" else item
+            for item, each in zip(
+                expected.get("operations") or [{"name": each["name"]} for each in ran], ran, strict=True
+            )
+        ]
+        return expected | {"operations": items}
+
     def _status(self, as_list: bool) -> str | list[str]:
         """One word stands for every run, so that an early failure can't hide behind a later success."""
-        statuses = [run.status.value for run in self._jitterbit.runs[self._first_run :] if run.done]
+        statuses = [self._jitterbit.trace.status_of(run).value for run in self.roots]
         return statuses if as_list or len(set(statuses)) != 1 else statuses[0]
 
     def step_outputs(self, place: str) -> list[object]:

@@ -18,6 +18,7 @@ from ..services.access import START_ORDER, Mode
 from ..services.agents import SimulatedAgent
 from ..services.cache import CacheKey
 from ..trace.events import ActionFired, ChainStarted, Condition, Logged, OperationEnded, Status, Trigger
+from ..trace.hazards import hazard_kind
 from .document import Payload
 from .host import OWN_VARIABLES, Canceled, OperationHost
 from .organization import Organization
@@ -28,6 +29,9 @@ from .steps import run_steps
 
 if TYPE_CHECKING:
     from .dispatcher import Dispatcher
+
+UNSEEN_FAILURE = hazard_kind("unseen-failure", possible_once="an operation ran")
+_SEEN_BY_CALLER = ("start", "evaluate", "call")
 
 
 class Family:
@@ -208,6 +212,7 @@ class Chain(Task):
 
     def _run_operation(self, job: Job, payload: Payload, previous: OperationEnded | None) -> OperationHost:
         host = OperationHost(self, job, payload)
+        host.could_arise(UNSEEN_FAILURE)
         self.org.queue.add(job)
         self.org.scheduler.touch(START_ORDER, Mode.WRITE)
         self.stack.append(host)
@@ -240,6 +245,8 @@ class Chain(Task):
     def _fire_actions(self, host: OperationHost) -> Job | None:
         """Send the notifications that the outcome calls for, and return what to run next."""
         operation, status = host.run.operation, host.ending.status
+        if status is Status.ERROR:
+            self._report_if_unseen(host)
         if host.actions_canceled or status is Status.CANCELED:
             return None
         for unknown in operation.unknown_actions:
@@ -254,6 +261,16 @@ class Chain(Task):
             else:
                 _notify(host, target)
         return self._job(following, condition, host) if following else None
+
+    def _report_if_unseen(self, host: OperationHost) -> None:
+        run = host.run
+        is_handled = (run.operation.on_fail or run.operation.unknown_actions) and not host.actions_canceled
+        if run.trigger not in _SEEN_BY_CALLER and not is_handled and self.org.reports_unseen_failures:
+            host.hazard(
+                UNSEEN_FAILURE,
+                f"It ended in Error, and no caller or action saw that: {host.ending.error} "
+                "Give it an On Fail action.",
+            )
 
 
 def _notify(host: OperationHost, action: Component) -> None:

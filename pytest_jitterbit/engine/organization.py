@@ -66,6 +66,7 @@ class Organization:
         self.mocks = Mocks()
         self.deployments: list[Deployment] = []
         self.scope = Scope()
+        self.reports_unseen_failures = True
         self.ended_chains: set[str] = set()
         self.traced: dict[tuple[Script, Program], set[int]] = {}
         self._connector_of: dict[Component, Connector] = {}

@@ -34,7 +34,10 @@ class Expectations:
 
     def of(self, done: Recording, only_files: bool = False) -> dict[str, Any]:
         if only_files:
+            ran = done.expect["operations"]
             few = {key: done.expect[key] for key in ("status", "files", "hazards")}
+            if any(each["status"] == "Error" for each in ran):
+                few["operations"] = [{key: each[key] for key in ("name", "status")} for each in ran]
             return dict(_pruned(self._privacy.masked(few)))
         expect = dict(done.expect)
         if steps := {place: done.step_outputs(place) for place in _unseen_outputs(done)}:

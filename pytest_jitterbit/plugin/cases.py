@@ -10,8 +10,10 @@ import pytest
 
 from ..cases.comparing import same
 from ..cases.differences import describe
+from ..cases.failures import Failures
 from ..cases.format import CLAIMS
 from ..cases.given.set_up import apply_overrides
+from ..cases.given.unused import Unused
 from ..cases.hints import for_case_file
 from ..cases.running import CaseRun
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
@@ -25,7 +27,7 @@ from ..settings import check_settings
 from ..trace.hazards import Hazard
 from .commands.updating import UPDATER
 from .judging.expectations import Affinity, Evidence, Expectation, Outcome, Truncation
-from .stash import WATCH
+from .stash import MUTATING, WATCH
 
 _EMPTY = (
     "This expects nothing, so it would pass whatever happened. Say what must happen under `expect`, or "
@@ -150,43 +152,62 @@ class CaseItem(pytest.Function):
 
     def runtest(self) -> None:
         jitterbit: Any = self.funcargs["jitterbit"]
-        changes: dict[Keys, dict[str, Any]] = {}
         with ExitStack() as cleanup:
             run = CaseRun(jitterbit, self._file.given, self._case, cleanup)
             try:
-                for keys, holder in run.checkpoints():
-                    if (new := self._judge(jitterbit, run, holder)) is not None:
-                        changes["cases", self.name, *keys] = new
-                if unused := run.unused():
-                    raise self._file.failure(*unused)
+                self._run(jitterbit, run)
             except ExplorationError:
                 raise
             except CaseError as error:
                 raise self._file.failure(error) from error
             except JitterbitError as error:
                 raise self._file.failure(CaseError(str(error), run.line)) from error
-        if self._updater and changes:
-            self._updater.offer(self.nodeid, self.path, self._file.digest, changes)
 
-    def _judge(self, jitterbit: Harmony, run: CaseRun, holder: Fields) -> dict[str, Any] | None:
-        """Return what its `expect` is to become, if that is to change."""
-        expected = holder.get("expect") or Fields()
-        if not (expected or self._updater):
-            raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
-        actual = run.in_terms_of(expected) if expected else run.everything()
-        holds = same(expected, actual)
-        if not (holds or self._updater):
-            # What was given in vain is the likely cause.
-            unused = run.unused() if holder is self._case else []
-            if unused:
-                raise self._file.failure(*unused, *describe(expected, actual))
-            raise NotAsExpected(self._file.shown_path, partial(describe, expected, actual))
+    def _run(self, jitterbit: Harmony, run: CaseRun) -> None:
+        changes: dict[Keys, dict[str, Any]] = {}
+        # As the file has it now, and as an update would leave it.
+        failures, updated = Failures(jitterbit), Failures(jitterbit)
+        last: dict[str, Any] = {}
+        for keys, holder in run.checkpoints():
+            expected = holder.get("expect") or Fields()
+            if not (expected or self._updater):
+                raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
+            actual = run.in_terms_of(expected) if expected else run.everything()
+            failures.note(expected, actual, run.roots)
+            updated.note(actual, actual, run.roots)
+            last = actual if holder is self._case else {}
+            if not same(expected, actual):
+                if not self._updater:
+                    raise self._mismatch(run, holder, actual)
+                changes["cases", self.name, *keys] = actual
+            self._judge_claims(jitterbit, expected, actual)
+        if unused := self._unused(run):
+            raise self._file.failure(*unused)
+        if not self._updater:
+            if problems := list(failures.problems(self._case.lines.get("expect", self._line))):
+                raise NotAsExpected(self._file.shown_path, partial(iter, problems))
+            return
+        if updated.unstated():
+            changes["cases", self.name] = run.stating_failures(last)
+        if changes:
+            self._updater.offer(self.nodeid, self.path, self._file.digest, changes, bool(failures.unstated()))
+
+    def _unused(self, run: CaseRun) -> list[Unused]:
+        """An edit that leaves something unused hasn't been noticed by anything that the case expects."""
+        return [] if MUTATING in self.config.stash else run.unused()
+
+    def _mismatch(self, run: CaseRun, holder: Fields, actual: dict[str, Any]) -> CaseFailed:
+        # What was given in vain is the likely cause.
+        if holder is self._case and (unused := self._unused(run)):
+            return self._file.failure(*unused, *describe(holder["expect"], actual))
+        return NotAsExpected(self._file.shown_path, partial(describe, holder["expect"], actual))
+
+    def _judge_claims(self, jitterbit: Harmony, expected: Fields, actual: dict[str, Any]) -> None:
         claims = self._upheld_claims(expected)
         if claims or actual.get("hazards"):
             listed = jitterbit.hazards if "hazards" in actual else []
             mark = pytest.mark.jitterbit_hazard.mark
             self.config.stash[WATCH].expectations.append((mark, _Expected(listed, claims)))
-        return None if holds else actual
 
     def _upheld_claims(self, expected: Fields) -> list[Expectation]:
         claims, problems = [], []

@@ -307,3 +307,8 @@ class Run(_Result):
     @property
     def agent(self) -> Agent:
         return self._runs[0].agent.public
+
+
+def root_of(run: Run) -> OperationStarted:
+    """For our own tools. Tests aren't shown it."""
+    return run._runs[0]

@@ -167,3 +167,41 @@ def test_the_line_that_gives_an_org_has_no_python_left():
     assert (
         for_case_file("  org = jitterbit.salesforce('CRM')") == "  given: {salesforce: {CRM: {records: {}}}}"
     )
+
+
+FAILING_CHILD = "{replace: {'Hand over, step 1': {invoke: Fail, asynchronous: true}}}"
+
+
+@pytest.mark.parametrize(
+    ("given", "run", "expect"),
+    [
+        ("{}", "Fail", "{requests: []}"),
+        ("{}", "Fail", "{operations: [Fail]}"),
+        ("{}", "Fail", "{outcome: {operation: Fail, on_success: false}}"),
+        ("{}", "Parent", "{variables: {after: true}}"),
+        ("{}", "[{operation: Echo, expect: {status: Success}}, Fail]", "{requests: []}"),
+        ("{}", "[{operation: Fail, expect: {status: Error}}, Fail]", "{requests: []}"),
+        (FAILING_CHILD, "Hand over", "{status: Success}"),
+        ("{replace: {'Hand over, step 1': {invoke: Parent}}}", "Hand over", "{status: Success}"),
+    ],
+)
+def test_an_error_that_a_case_does_not_state_fails_it(failure, given, run, expect):
+    text = failure(given, run, expect)
+
+    assert "line 5: 'Fail' ended in Error, and the case doesn't say so" in text
+    assert "No such customer" in text
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "run: Fail, expect: {status: Error}",
+        "run: Fail, expect: {operations: [{error: '{{any}}customer{{any}}'}]}",
+        "run: Fail, expect: {outcome: {operation: Fail, on_fail: true}}",
+        "run: Parent, expect: {status: Success with Child Error}",
+        "run: [{operation: Fail, expect: {status: Error}}, Echo]",
+        f"given: {FAILING_CHILD}, run: Hand over, expect: {{operations: [Hand over, {{status: Error}}]}}",
+    ],
+)
+def test_an_error_can_be_stated_in_several_ways(run_cases, case):
+    run_cases(f"cases: {{a: {{{case}}}}}", "--jitterbit-strict").assert_outcomes(passed=1)

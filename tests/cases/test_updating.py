@@ -194,3 +194,26 @@ def test_any_data_can_replace_any_other(old, new, line_end):
     assert not refusals
     assert same(read_cases(result, Path())["cases"]["a"]["expect"]["variables"]["x"], new)
     assert result.count("# note") == text.count("# note")
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        "{run: Fail, expect: {emails: []}}",
+        "{run: [Echo, Fail], expect: {status: Success}}",
+        "{run: [{operation: Echo, expect: {status: Success}}, Fail]}",
+        "{run: Parent, expect: {operations: [Parent, Fail]}}",
+        "{run: Parent, expect: {variables: {after: true}}}",
+    ],
+)
+def test_an_update_says_when_a_case_now_expects_an_error(run_cases, case_file, case):
+    run_cases(f"cases: {{a: {case}}}", UPDATE).stdout.fnmatch_lines(["Updated *a (it now expects an Error)"])
+
+    assert "Error" in case_file.read_text(encoding="utf-8")
+    run_cases(None).assert_outcomes(passed=1)
+
+
+def test_an_error_that_was_expected_before_is_no_news(run_cases):
+    result = run_cases("cases: {a: {run: Fail, expect: {status: Error, emails: []}}}", UPDATE)
+
+    result.stdout.fnmatch_lines(["Updated *::a"])

@@ -5,6 +5,7 @@ import pytest
 from pytest_jitterbit import (
     Harmony,
     Invoke,
+    Schedule,
     UnknownNameError,
 )
 
@@ -256,3 +257,32 @@ def test_hazards_are_found_by_kind():
     assert "cache-expiry" in run.hazards and "truncation" not in run["A"].hazards
     with pytest.raises(UnknownNameError, match="Did you mean 'truncation'"):
         assert "truncated" not in run.hazards
+
+
+@pytest.mark.jitterbit_outcome("Child", "Error")
+@pytest.mark.parametrize("link", ["asynchronous", "on_success", "schedule"])
+def test_a_failure_that_nothing_sees_is_a_hazard(jitterbit, link):
+    project = jitterbit.project
+    project.operation("Child", 'RaiseError("No stock")', schedule=Schedule(every_minutes=30))
+    project.operation("asynchronous", Invoke("Child", asynchronous=True))
+    project.operation("on_success", "$a = 1", on_success="Child")
+
+    if link == "schedule":
+        jitterbit.enable_schedules()
+        jitterbit.clock.advance(minutes=31)
+    else:
+        jitterbit.run(link)
+
+    assert {(each.kind, each.operation) for each in jitterbit.hazards} == {("unseen-failure", "Child")}
+    assert "No stock" in jitterbit.hazards[0].message
+
+
+@pytest.mark.jitterbit_hazard("unseen-failure", expected=False)
+def test_a_failure_that_the_test_a_caller_or_an_action_sees_is_none(jitterbit):
+    project = jitterbit.project
+    project.operation("Child", 'RaiseError("No stock")')
+    project.operation("Handled", 'RaiseError("No stock")', on_fail=project.email("Alert", "a@example.com"))
+    project.operation("Parent", Invoke("Child"), Invoke("Handled", asynchronous=True))
+
+    assert jitterbit.run("Child").status == "Error"
+    assert jitterbit.run("Parent").status == "Success with Child Error"

@@ -276,3 +276,34 @@ def test_no_edit_outlives_its_run(mutate, pytester):
     result = mutate(BUILD + WAYS_TO_CHECK["shared organization"])
 
     assert "Afterwards: $a = 1, 1, 10000" in result.stdout.lines
+
+
+def test_a_given_that_an_edit_leaves_unused_is_no_catch(mutate, pytester):
+    pytester.makeconftest(
+        "import pytest\nfrom pytest_jitterbit import Project\n" + BUILD.replace("$a = 1", "$a = $b;")
+    )
+    case = "cases: {a: {given: {variables: {b: 3}}, run: Sum, expect: {status: Success}}}"
+    (pytester.path / "test_a.jitterbit.yaml").write_text(case)
+
+    result = mutate("")
+
+    assert result.score[0] == 0 < result.score[1]
+    assert "Stopped" not in result.section
+
+
+@pytest.mark.parametrize("where", ["engine.host.OperationHost.end", "effects._variables"])
+def test_a_crash_of_ours_is_no_catch(mutate, where):
+    source = f"""
+def test_it(jitterbit, monkeypatch):
+    import json, pkgutil
+    name = "pytest_jitterbit.{where}"
+    real = pkgutil.resolve_name(name)
+    def is_edited(): return jitterbit.trace.runs[0].variables["a"] != 1
+    ours = {{"__name__": "pytest_jitterbit.planted", "real": real, "json": json, "is_edited": is_edited}}
+    monkeypatch.setattr(name, eval("lambda one: json.loads('') if is_edited() else real(one)", ours))
+    jitterbit.run("Sum")
+    assert jitterbit.effects
+"""
+    result = mutate(BUILD + source)
+
+    assert "Stopped" in result.section and not (result.score and result.score[0])

@@ -20,6 +20,7 @@ class Update(NamedTuple):
     path: Path
     digest: str
     changes: Changes
+    expects_new_error: bool
 
 
 class Updater:
@@ -37,8 +38,8 @@ class Updater:
         self._updated: list[str] = []
         self._problems: list[str] = []
 
-    def offer(self, nodeid: str, path: Path, digest: str, changes: Changes) -> None:
-        self._offered[nodeid] = Update(path, digest, changes)
+    def offer(self, nodeid: str, path: Path, digest: str, changes: Changes, expects_new_error: bool) -> None:
+        self._offered[nodeid] = Update(path, digest, changes, expects_new_error)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not report.passed:
@@ -58,7 +59,7 @@ class Updater:
             hand_over(session.config, _FROM_WORKER, self._updates)
             return
         by_file: dict[tuple[Path, str], dict[str, Changes]] = {}
-        for nodeid, (path, digest, changes) in sorted(self._updates.items()):
+        for nodeid, (path, digest, changes, _) in sorted(self._updates.items()):
             by_file.setdefault((path, digest), {})[nodeid] = changes
         for (path, digest), cases in by_file.items():
             self._write(path, digest, cases)
@@ -74,7 +75,7 @@ class Updater:
         self._problems += [f"{path}:{each.line}: {each}" for each in refusals.values()]
         for nodeid, own in cases.items():
             if not own.keys() <= refusals.keys():
-                has_failed = any(expect.get("status") == "Error" for expect in own.values())
+                has_failed = self._updates[nodeid].expects_new_error
                 self._updated.append(f"{nodeid} (it now expects an Error)" if has_failed else nodeid)
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:

@@ -247,6 +247,15 @@ class Outcome(Expectation):
                 return f"{run.name!r}{which}: {'; '.join(mismatches)}."
         return None
 
+    def concerns(self, hazard: Hazard) -> bool:
+        if hazard.kind != "unseen-failure" or not hazard.run:
+            return False
+        is_named = hazard.run.operation is self.operation or (
+            isinstance(self.operation, str)
+            and hazard.run.operation in hazard.run.chain.deployment.project.components.matches(self.operation)
+        )
+        return is_named and (self.status is not None or self.error is not None)
+
     def _mismatches(self, trace: Trace, started: OperationStarted, fired: str | None) -> list[str]:
         run, ending = OperationRun(trace, started), trace.endings.get(started)
         if not run.status.ended and self.status != run.status:
