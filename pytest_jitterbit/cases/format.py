@@ -12,6 +12,7 @@ from ..grammar.literals import (
     DATA,
     EXPECTED_CONTENT,
     EXPECTED_DATA,
+    EXPECTED_VALUE,
     FLAG,
     JSON_TEXT,
     NUMBER,
@@ -25,7 +26,7 @@ from ..grammar.literals import (
     nullable,
 )
 from ..grammar.nodes import Node
-from ..grammar.parts import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Shape, Variants
+from ..grammar.parts import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Rows, Shape, Variants
 from ..settings import DEFAULTS
 from ..trace.events import Status
 
@@ -45,6 +46,7 @@ ENDPOINTS = (
     "api",
     "connector",
 )
+_NO_REASON = ("", "false", "no", "n", "off", "null", "~", "none", "nil", "never", "nothing", "n/a", "0", "-")
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 
 
@@ -63,7 +65,7 @@ def _version(node: Node) -> int:
 
 def _reason(node: Node) -> str:
     reason: str = TEXT.read(node)
-    if reason.lower() in ("", "false", "no", "off", "null", "~"):
+    if reason.strip(" .").lower() in _NO_REASON:
         raise CaseError(f"This takes a reason, so {node} wouldn't turn it off. Remove the key.", node.line)
     return reason
 
@@ -99,7 +101,7 @@ _NAMES = ListOf(TEXT)
 _PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
 _HEADERS = MapOf(TEXT, identity=str.lower)
 _VARIABLES = MapOf(VALUE, identity=_variable_name)
-_ROWS = ListOf(MapOf(DATA))
+_ROWS = Rows(ListOf(MapOf(DATA)))
 _STATUS = Choice("status", [status.value for status in Status])
 _METHOD = Choice("method", _METHODS)
 
@@ -124,7 +126,7 @@ _ROUTE = Record(
     exclusive=["body", "json", "fails"],
 )
 _ANSWER: dict[str, Shape] = {
-    "returns": VALUE,
+    "returns": Rows(VALUE),
     "fails": Either(is_scalar, TEXT, Record({"status": WHOLE, "body": CONTENT}, required=["status"])),
 }
 _MOCK = Record(
@@ -146,14 +148,14 @@ _REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["o
 _ORG = Record(
     {"records": MapOf(_ROWS), "reject": ListOf(_REJECTION), "fields": MapOf(_NAMES), "run_as": TEXT}
 )
-_TABLE = Record({"columns": _NAMES, "rows": ListOf(MapOf(VALUE))}, short="rows")
+_TABLE = Record({"columns": _NAMES, "rows": Rows(ListOf(MapOf(VALUE)))}, short="rows")
 _STORAGE = Record(
     {
         "type": Choice("type of storage", ["key", "status"]),
         "fields": _TEXTS,
         "retries": WHOLE,
         "retry_minutes": WHOLE,
-        "items": ListOf(MapOf(nullable(TEXT))),
+        "items": Rows(ListOf(MapOf(nullable(TEXT)))),
     },
     short="items",
 )
@@ -242,10 +244,10 @@ EXPECT = Named(
                 Record({"name": TEXT, "body": EXPECTED_CONTENT}, short="name", others=EXPECTED_DATA)
             ),
             "cache": ListOf(
-                Record({"key": TEXT, "scope": TEXT, "value": EXPECTED_DATA, "expires": TEXT}, short="key")
+                Record({"key": TEXT, "scope": TEXT, "value": EXPECTED_VALUE, "expires": TEXT}, short="key")
             ),
             "datastore": MapOf(_EXPECTED_ROWS, may_be_incomplete=True),
-            "variables": MapOf(EXPECTED_DATA, may_be_incomplete=True, identity=_variable_name),
+            "variables": MapOf(EXPECTED_VALUE, may_be_incomplete=True, identity=_variable_name),
             "hazards": ListOf(Record(dict.fromkeys(("kind", "operation", "message"), TEXT), short="kind")),
             "steps": MapOf(ListOf(EXPECTED_CONTENT)),
             "databases": MapOf(_EXPECTED_TABLES),

@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64decode
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
@@ -58,11 +59,12 @@ def _number(node: Node) -> float:
 
 
 def _path(node: Node) -> Path:
-    path = node.folder / _text(node).replace("\\", "/")
+    return node.folder / _text(node).replace("\\", "/")
+
+
+def existing(path: Path) -> Path:
     if not path.exists():
-        raise CaseError(
-            f"There is no file {str(path)!r}. A path starts at the case file's folder.", node.line
-        )
+        raise ValueError(f"There is no file {str(path)!r}. A path starts at the case file's folder.")
     return path
 
 
@@ -121,8 +123,14 @@ def _as_content(data: Any) -> Any:
     if "text" in data:
         return data["text"].encode(data["encoding"])
     if "file" in data:
-        content = data["file"].read_bytes()
-        return content.decode(data["encoding"]) if "encoding" in data else content
+        content = existing(data["file"]).read_bytes()
+        try:
+            return content.decode(data["encoding"]) if "encoding" in data else content
+        except UnicodeDecodeError as error:
+            raise ValueError(
+                f"{data['file'].name} isn't {error.encoding} text. Say what it is beside `file`, as in "
+                "`encoding: utf-16` or `encoding: cp1252`."
+            ) from None
     return _repeated(data["repeat"], data["times"])
 
 
@@ -145,6 +153,15 @@ def _as_expected(data: Any) -> Any:
     """As `jitterbit.effects` shows it."""
     content = _as_content(data)
     return shown_bytes(content) if isinstance(content, bytes) else content
+
+
+def _expected_value(node: Node) -> Any:
+    """A script's dictionary may have just the key `file`, so what can't be read as a form is data."""
+    if is_form(node.value):
+        with suppress(CaseError):
+            value = VALUE.read(node)
+            return shown_bytes(value) if isinstance(value, bytes) else value
+    return EXPECTED_DATA.read(node)
 
 
 def is_scalar(node: Node) -> bool:
@@ -180,6 +197,7 @@ VALUE = Named(
     "Any data, or one of {file: path}, {base64: text} and {repeat: text, times: number}.",
     Converted(Variants(_FORMS, DATA, exactly=True), _as_value),
 )
+EXPECTED_VALUE = Leaf(_expected_value, {})
 _CONTENT_FORMS = {**_FORMS, "text": _record(text=TEXT, encoding=TEXT)}
 CONTENT = Named(
     "content",

@@ -1,14 +1,20 @@
 """The parts from which the format is described. Each reads a node, and can say the same as JSON Schema."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from ..errors import CaseError, ExplorationError, JitterbitError, suggestion
 from .nodes import Node
 
 Schema = dict[str, Any]
+
+_ALIKE = 0.65
+_MOST_LAYOUTS = 5
 
 
 class Entries(dict[Any, Any]):
@@ -283,3 +289,35 @@ class Named(Shape):
         if self.name not in definitions:
             definitions[self.name] = {"description": self.description, **self.shape.schema(definitions)}
         return {"$ref": f"#/definitions/{self.name}"}
+
+
+@dataclass
+class Rows(Shape):
+    """Any data. In a list of mappings, a column that is misspelt in one row would read as null."""
+
+    shape: Shape
+
+    def read(self, node: Node) -> Any:
+        rows = node.value if isinstance(node.value, list) else []
+        layouts = {frozenset(row.keys): row for row in rows}
+        for later, (columns, row) in enumerate(layouts.items()):
+            for others, other in islice(layouts.items(), min(later, _MOST_LAYOUTS)):
+                lacking = {_without_digits(name): name for name in others - columns}
+                for name in sorted(columns - others):
+                    key = _without_digits(name)
+                    near = get_close_matches(key, lacking.keys() - {key}, n=1, cutoff=_ALIKE)
+                    if near and not any({name, lacking[near[0]]} <= each for each in layouts):
+                        raise CaseError(
+                            f"This row has {name!r} where line {other.line} has {lacking[near[0]]!r}. "
+                            "If both are meant, give one row both.",
+                            row.keys[name].line,
+                        )
+        return self.shape.read(node)
+
+    def schema(self, definitions: Schema) -> Schema:
+        return self.shape.schema(definitions)
+
+
+def _without_digits(name: str) -> str:
+    """`line1` beside `line2` is no slip."""
+    return re.sub(r"\d", "", name.lower())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -20,6 +20,7 @@ from ..cases.text.reading import digest, read_cases, read_file, settings_of
 from ..cases.text.writing import Keys
 from ..errors import CaseError, ExplorationError, JitterbitError
 from ..exploration.options import Options
+from ..grammar.literals import existing
 from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
 from ..project import Project, load_project
@@ -82,7 +83,7 @@ class CaseFile(pytest.File):
             export = self.config.invocation_params.dir / chosen if chosen else self.content["project"]
             try:
                 with at_line(self.content.lines["project"]):
-                    project = load_project(export)
+                    project = load_project(export if chosen else existing(export))
                 # Once for all its cases, since on a large project they can take longer than a case.
                 apply_overrides(project, self.given)
             except CaseError as error:
@@ -93,6 +94,16 @@ class CaseFile(pytest.File):
 
     def failure(self, *problems: CaseError) -> CaseFailed:
         return CaseFailed(self.shown_path, partial(iter, problems))
+
+
+class MisnamedFile(pytest.File):
+    """Cases that would otherwise be passed over, and leave the run green."""
+
+    def collect(self) -> NoReturn:
+        raise self.CollectError(
+            f"{self.path.name} holds cases, but they can't run until its name ends in .jitterbit.yaml. "
+            "To set it aside, end its name in .off."
+        )
 
 
 def _body(jitterbit: Harmony) -> None:
@@ -119,9 +130,10 @@ class CaseItem(pytest.Function):
                     with at_line(settings.lines[name]):
                         check_settings({name: value})
             for name in holder.get("marks", ()):
-                if name.startswith(("jitterbit", "_")) or name in ("skip", "skipif", "xfail", "parametrize"):
+                if name.startswith(("jitterbit", "_")) or self._takes_arguments(name):
                     raise CaseError(
-                        f"`marks` are labels for -m, and {name!r} can't be one.", holder.lines["marks"]
+                        f"`marks` are labels for -m, and {name!r} can't be one: it takes arguments.",
+                        holder.lines["marks"],
                     )
                 yield getattr(pytest.mark, name)
         if settings := settings_of(file, case):
@@ -138,6 +150,9 @@ class CaseItem(pytest.Function):
             # Only one schedule can be recorded.
             if not self._updater:
                 yield pytest.mark.jitterbit_explore(**options)
+
+    def _takes_arguments(self, marker: str) -> bool:
+        return any(line.startswith(f"{marker}(") for line in self.config.getini("markers"))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._line - 1, self.name

@@ -1,5 +1,7 @@
 """Command-line options, ini keys and the registration of markers."""
 
+import os
+import re
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,6 +30,8 @@ MARKERS = {
     ),
 }
 _REPORTS = ("cov", "cov_fail_under", "cov_xml", "report")
+# What Notepad, a copy or a slip makes of the name. One that ends in .bak or .off is set aside on purpose.
+_NEARLY_A_CASE_FILE = re.compile(r"(test_|.*jit+erbit).*\.ya?ml(\.txt)?|.*\.jitterbit(\.txt|\.y\w+)?")
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -137,14 +141,22 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    """As with Python files, one that is named on the command line needn't start with `test_`."""
-    if file_path.name.lower().endswith((".jitterbit.yaml", ".jitterbit.yml")) and (
-        file_path.name.lower().startswith("test_") or parent.session.isinitpath(file_path)
-    ):
+    name = file_path.name.lower()
+    if name.endswith((".jitterbit.yaml", ".jitterbit.yml")):
         from .cases import CaseFile
 
         return CaseFile.from_parent(parent, path=file_path)
+    if _NEARLY_A_CASE_FILE.fullmatch(name) and _holds_cases(file_path):
+        from .cases import MisnamedFile
+
+        return MisnamedFile.from_parent(parent, path=file_path)
     return None
+
+
+def _holds_cases(path: Path) -> bool:
+    """Another tool's YAML may have such a name. Without its zeros, UTF-16 reads as any other text."""
+    text = path.read_bytes().replace(b"\0", b"") if os.access(path, os.R_OK) else b""
+    return all(re.search(rb"\b%b[\"']?:" % key, text) for key in (b"cases", b"run", b"expect"))
 
 
 @pytest.hookimpl(trylast=True)

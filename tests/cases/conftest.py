@@ -4,6 +4,8 @@ import pytest
 
 import pytest_jitterbit.plugin.cases  # noqa: F401  (an inner run unloads what it imports)
 
+collect_ignore = ["version_1.jitterbit.yaml"]
+
 CONFTEST = """
 import pytest
 from tests.cases.shop import shop

@@ -156,3 +156,91 @@ def test_amounts_in_a_table_keep_their_zeros_and_compare_as_numbers(run_cases):
     )
 
     result.assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("name", ["orders.jitterbit.yaml", "Orders.Jitterbit.YML"])
+def test_a_case_file_needs_no_prefix(run_cases, pytester, name):
+    (pytester.path / name).write_text(TWO)
+
+    run_cases(None).assert_outcomes(passed=1, failed=1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "test_a.jitterbit.yaml.txt",
+        "a.jitterbit",
+        "a.jitterbit.yalm",
+        "test_a.jitterbit (1).yaml",
+        "a_jitterbit.yml",
+        "test_a.yaml",
+    ],
+)
+def test_cases_under_a_name_that_is_nearly_right_fail_the_run(run_cases, pytester, name, encoding):
+    (pytester.path / name).write_text(TWO.lstrip(), encoding=encoding)
+
+    result = run_cases(None, "-p", "no:doctest")
+
+    result.assert_outcomes(errors=1)
+    assert f"{name} holds cases" in result.stdout.str()
+
+
+def test_other_files_are_left_alone(run_cases, pytester):
+    (pytester.path / "test_a.jitterbit.yaml.off").write_text(TWO)
+    (pytester.path / "jitterbit.yml").write_text("steps: [{run: pytest}]")
+    (pytester.path / "test_data.yaml").write_text("cases: [1, 2]")
+
+    run_cases(None).assert_outcomes()
+
+
+@pytest.mark.parametrize("label", ["timeout", "usefixtures", "skip", "parametrize"])
+def test_a_marker_that_takes_arguments_is_no_label(run_cases, label):
+    result = run_cases(f"marks: {label}" + TWO, "-o", "markers=timeout(seconds): a plugin's")
+
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines([f"*:1: `marks` are labels for -m, and '{label}' can't be one*"])
+
+
+def test_an_export_on_the_command_line_stands_in_for_one_that_is_gone(run_cases, pytester, request):
+    exports = request.config.rootpath / "examples/exports"
+    shutil.copy(exports / "test_orders.jitterbit.yaml", pytester.path)
+
+    run_cases(None).stdout.fnmatch_lines(["*.yaml:*: There is no file *orders'*"])
+    run_cases(None, f"--jitterbit-project={exports / 'orders'}").assert_outcomes(passed=2)
+
+
+def test_an_expected_value_can_come_from_a_file(run_cases, pytester):
+    (pytester.path / "in.txt").write_text("café", encoding="utf-8-sig")
+    case = "cases: {a: {run: {script: '%s'}, expect: {variables: {out: {file: %s}}}}}"
+
+    run_cases(case % ('$out = "café"', "in.txt")).assert_outcomes(passed=1)
+    run_cases(case % ('$out = "tea"', "in.txt")).assert_outcomes(failed=1)
+    run_cases(case % ('$out = Dict(); $out["file"] = "a.csv"', "a.csv")).assert_outcomes(passed=1)
+
+
+def test_a_value_in_another_encoding_is_told_what_to_add(run_cases, pytester):
+    (pytester.path / "in.txt").write_text("café", encoding="utf-16")
+    case = "given: {variables: {text: {file: in.txt%s}}}\n"
+    case += "cases: {a: {run: Echo, expect: {variables: {out: café}}}}"
+
+    run_cases(case % "").stdout.fnmatch_lines(["*:1: in.txt isn't utf-8 text.*`encoding: utf-16`*"])
+    run_cases(case % ", encoding: utf-16").assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        "databases: {Stock: {tables: {stock: %s}}}",
+        "mocks: {Ask: %s}",
+        "salesforce: {records: {Lead: %s}}",
+        "datastore: {Orders: %s}",
+    ],
+)
+def test_a_column_that_is_misspelt_in_one_row_is_refused(run_cases, given):
+    def collect(rows):
+        return run_cases(f"given: {{{given % rows}}}" + TWO, "--collect-only")
+
+    collect("[{sku: a, boxes: 1}, {sku: b, boxs: 2}]").stdout.fnmatch_lines(["*has 'boxs' where*'boxes'*"])
+    assert collect("[{sku: a, line1: 1}, {sku: b, line2: 2}, {sku: c, note: x}, {sku: d}]").ret == 0
+    assert collect("[{boxes: 1}, {boxs: 2}, {boxes: 1, boxs: 2}]").ret == 0

@@ -146,7 +146,7 @@ def test_what_is_written_reads_back(data):
     assert same(read(text)["cases"]["a"]["expect"]["variables"]["x"], data)
 
 
-@pytest.mark.parametrize("key", ["skip: false", "xfail: False", "skip: no", "xfail: null"])
+@pytest.mark.parametrize("key", ["skip: false", "xfail: False", "skip: no", "xfail: null", "xfail: none"])
 def test_a_case_is_never_skipped_by_saying_that_it_is_not(key):
     with pytest.raises(CaseError, match="takes a reason"):
         read(f"cases: {{a: {{run: A, {key}}}}}")
