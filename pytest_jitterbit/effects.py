@@ -1,53 +1,58 @@
 """What an organization's runs did, as plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, time
 from enum import Enum
 from math import isfinite
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .connectors.email import Outbox, SentEmail
-from .connectors.files.changes import FileChanges
+from .engine.api import Effect
 from .engine.document import shown_bytes
 from .engine.organization import Organization
 from .script.values import Date
 from .secrets.masking import MASK, MaskedText, Secrets
-from .trace.events import Called, OperationStarted
+from .trace.events import Acted, Called, OperationStarted
 from .trace.results import changed_variables
 from .trace.secrets import add_variables
 from .trace.trace import Trace
 
-if TYPE_CHECKING:
-    from requests import PreparedRequest
-
-# `requests` adds these itself, and their values depend on its version.
-_LIBRARY_HEADERS = {
-    "accept": "*/*",
-    "accept-encoding": "gzip, deflate",
-    "connection": "keep-alive",
-    "content-length": "",
-    "user-agent": "python-requests/",
-}
+# The way to one effect, such as ("calls", 0) or ("files", place, name).
+Path = tuple[str | int, ...]
 
 
 def effects_of(org: Organization, keep_originals: bool = False) -> dict[str, Any]:
     """Secrets are masked, because snapshots and case files of this are committed."""
+    effects = _gathered(org)
+    return dict(zip(effects, as_plain_data([*effects.values()], org.trace, keep_originals), strict=True))
+
+
+def moments_of(org: Organization) -> dict[Path, Acted]:
+    """When each effect came about, as far as that is known."""
+
+    def within(data: object, path: Path) -> Iterator[tuple[Path, Acted]]:
+        if isinstance(data, Effect):
+            yield from [(path, data.acted)] if data.acted else ()
+        elif isinstance(data, dict | list) and len(path) < 3:
+            for key, each in data.items() if isinstance(data, dict) else enumerate(data):
+                yield from within(each, (*path, key))
+
+    return dict(within(_gathered(org), ()))
+
+
+def _gathered(org: Organization) -> dict[str, object]:
     trace = org.trace
-    effects = {
+    calls = (each for each in trace.events if type(each) is Called)
+    return {
         "operations": [_operation(trace, run) for run in trace.runs],
-        "files": org.scope.get(FileChanges).by_place(),
-        "requests": [_request(trace, each) for each in org.user_code.requests],
-        "emails": [_email(each) for each in org.scope.get(Outbox)],
-        "calls": [{"name": each.name, **each.envelope} for each in trace.events if type(each) is Called],
+        **{key: data for connector in org.connectors for key, data in connector.effects(org).items()},
+        "calls": [Effect({"name": each.name, **each.envelope}, each) for each in calls],
         "cache": _cache(org),
-        "datastore": _datastore(org),
         "variables": _variables(org),
         "hazards": [
             {"kind": each.kind, "operation": each.operation, "message": each.message}
             for each in trace.hazards
         ],
     }
-    return dict(zip(effects, as_plain_data([*effects.values()], trace, keep_originals), strict=True))
 
 
 def as_plain_data(value: object, trace: Trace, keep_originals: bool = False) -> Any:
@@ -67,23 +72,6 @@ def _operation(trace: Trace, run: OperationStarted) -> dict[str, object]:
     return {"name": run.name, "status": trace.status_of(run), "error": error, "log": trace.messages[run]}
 
 
-def _request(trace: Trace, request: "PreparedRequest") -> dict[str, object]:
-    sent = {name: str(_plain(value, Secrets())) for name, value in request.headers.items()}
-    trace.secrets.learn_request(str(request.url), sent, {})
-    headers = {name: value for name, value in sent.items() if not _is_from_library(name.lower(), value)}
-    body = request.body if isinstance(request.body, str | bytes | None) else "<a stream>"
-    trace.secrets.learn_body(body or "")
-    return {"method": request.method, "url": request.url, "headers": headers, "body": body}
-
-
-def _is_from_library(name: str, value: str) -> bool:
-    return name in _LIBRARY_HEADERS and value.startswith(_LIBRARY_HEADERS[name])
-
-
-def _email(email: SentEmail) -> dict[str, object]:
-    return {name: value for name, value in vars(email).items() if not name.startswith("_")}
-
-
 def _cache(org: Organization) -> list[dict[str, object]]:
     return [
         {
@@ -96,10 +84,6 @@ def _cache(org: Organization) -> list[dict[str, object]]:
     ]
 
 
-def _datastore(org: Organization) -> dict[str, object]:
-    return {name: [item.as_dict() for item in org.datastore[name]] for name in org.datastore}
-
-
 def _variables(org: Organization) -> dict[str, object]:
     variables: dict[str, object] = {}
     for first, *_ in filter(None, org.trace.runs_by_root.values()):
@@ -109,6 +93,8 @@ def _variables(org: Organization) -> dict[str, object]:
 
 def _plain(value: object, secrets: Secrets, keep_originals: bool = False) -> Any:
     match value:
+        case Effect():
+            return _plain(value.data, secrets, keep_originals)
         case Enum():
             return value.value
         case str() | bytes():

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any, ClassVar
 
-from ..engine.api import Connector, Host, SettingEdit
+from ..engine.api import Connector, Host, SettingEdit, World
 from ..engine.document import Document
 from ..engine.encodings import read_text
 from ..engine.placeholders import fill_setting
@@ -72,6 +72,10 @@ class CloudDatastore(Connector):
         for dropped in component.filters:
             others = {name: value for name, value in component.filters.items() if name != dropped}
             yield SettingEdit("dropped query filter", "filters", others)
+
+    def effects(self, world: World) -> dict[str, object]:
+        storages = world.datastore
+        return {"datastore": {name: [item.as_dict() for item in storages[name]] for name in storages}}
 
     def read(self, host: Host, source: DatastoreActivity) -> list[Document]:
         return [_exchange(host, source, None)]

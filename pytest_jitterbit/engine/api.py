@@ -18,12 +18,13 @@ from ..services.cache import SimulatedCache
 from ..services.clock import SimulatedClock
 from ..services.datastore import Datastore
 from ..settings import Settings
-from ..trace.events import Event, OperationStarted
+from ..trace.events import Acted, Event, OperationStarted
 from ..trace.hazards import hazard_kind
 from ..trace.secrets import KnownSecrets
+from ..trace.trace import Trace
 from .document import Document, Payload, Record, as_documents
 from .mocks import StandIn
-from .state import Hook, Lifetime, State
+from .state import Hook, Lifetime, Scope, State
 
 SCRIPT_ABORTED = hazard_kind("script-aborted", possible_once="a file function was called")
 
@@ -76,6 +77,9 @@ class Host(ScriptHost, Protocol):
     def record(self, event: Event) -> None:
         """Add to the trace."""
 
+    def act(self) -> Acted:
+        """Note the moment of something that `Connector.effects` will list."""
+
     # Using other components
 
     def find(self, reference: str, kind: str = "") -> Component:
@@ -124,6 +128,24 @@ class Host(ScriptHost, Protocol):
 
     def is_under_way(self, chain_id: str, *, or_descendants: bool = False) -> bool:
         """Whether a chain has yet to end. Only a root can be asked about with its descendants."""
+
+
+class World(Protocol):
+    """The organization, between runs. `scope.get` gives a `State` that lasts as long as it does."""
+
+    scope: Scope
+    trace: Trace
+    user_code: UserCode
+
+    @property
+    def datastore(self) -> Datastore: ...
+
+
+class Effect(NamedTuple):
+    """One thing that the outside saw, with the moment at which an operation did it."""
+
+    data: object
+    acted: Acted | None
 
 
 class Need(NamedTuple):
@@ -216,6 +238,10 @@ class Connector:
         """What `--jitterbit-generate` is to supply."""
         is_outside = isinstance(component, Activity) and self.needs(component) is not None
         return Feed("mock", is_outside=True) if is_outside else Feed()
+
+    def effects(self, world: World) -> Mapping[str, object]:
+        """Its keys of `jitterbit.effects`. Each has a list or a mapping, whose items may be an `Effect`."""
+        return {}
 
     def is_source(self, step: Component) -> bool:
         """A source that finds nothing ends its operation."""

@@ -29,7 +29,7 @@ from ..services.access import Mode
 from ..services.cache import SimulatedCache
 from ..services.clock import MILLISECOND, SECOND
 from ..services.datastore import Datastore
-from ..trace.events import Event, Logged, OperationEnded, OperationStarted, ScriptTraced, Status
+from ..trace.events import Acted, Event, Logged, OperationEnded, OperationStarted, ScriptTraced, Status
 from ..trace.hazards import Hazard, hazard_kind
 from .api import SCRIPT_ABORTED, Connector
 from .document import Document, Payload
@@ -220,6 +220,10 @@ class OperationHost:
             f"A script stopped{where}, and its operation went on with only a warning: {error.message} "
             "To fail the operation, wrap the call in Eval(..., RaiseError(GetLastError())).",
         )
+
+    def act(self) -> Acted:
+        self.record(acted := Acted(self.run))
+        return acted
 
     def record(self, event: Event) -> None:
         self.org.trace.record(event)

@@ -144,10 +144,16 @@ class Logged(Event):
 
 
 @event
-class Called(Event):
-    """A mock or an outside system was called. The envelope is all that it received, as plain data."""
+class Acted(Event):
+    """An operation did something that the outside can see. Its place in the trace tells the step."""
 
     run: OperationStarted
+
+
+@event
+class Called(Acted):
+    """A mock or an outside system was called. The envelope is all that it received, as plain data."""
+
     name: str
     envelope: Mapping[str, object]
     # The component that a mock stood in for.

@@ -84,8 +84,7 @@ def test_an_empty_expect_gets_everything_but_secrets(run_cases, case_file):
               emails: []
               calls: []
               cache: []
-              datastore: {}
-              variables:
+                      variables:
                 out: |
                   a,b
                   1,2

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...engine.api import Connector, Feed, Host
+from ...engine.api import Connector, Effect, Feed, Host, World
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
@@ -20,6 +20,7 @@ from ...script.variables import Variables
 from ...secrets.masking import Secrets
 from ...services.access import OUTSIDE, Mode
 from ...services.contents import require_contents
+from ...trace.events import Acted
 
 _ADDRESSES = ("to", "sender", "cc", "bcc", "reply_to")
 
@@ -69,6 +70,12 @@ class Mail(Connector):
         stored = {name: getattr(component, name) for name in _ADDRESSES}
         return Feed(settings={name: _invented(name, text) for name, text in stored.items() if "@" in text})
 
+    def effects(self, world: World) -> dict[str, object]:
+        def fields(email: SentEmail) -> dict[str, object]:
+            return {name: value for name, value in vars(email).items() if not name.startswith("_")}
+
+        return {"emails": [Effect(fields(each), each._acted) for each in world.scope.get(Outbox)]}
+
     def run_step(self, host: Host, step: Email | EmailTarget) -> None:
         documents = host.payload.written = host.payload.for_target()
         if isinstance(step, EmailTarget):
@@ -107,6 +114,7 @@ class SentEmail:
     reply_to: str = ""
     attachments: Mapping[str, bytes] = field(default_factory=dict)
     _secrets: Secrets = field(default_factory=Secrets, compare=False)
+    _acted: Acted | None = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return self._secrets.hide(f"<E-mail to {self.to!r}, subject {self.subject!r}, body {self.body!r}>")
@@ -132,7 +140,8 @@ def send(host: Host, attachments: Mapping[str, bytes] | None = None, **fields: s
         return f"The e-mail {fields['subject']!r} has no recipient."
     host.gate.access(OUTSIDE, Mode.WRITE, "sent", "an e-mail")
     _check_exposure(host, f"{fields['subject']}\n{fields['body']}", *(attachments or {}).values())
-    host.state(Outbox).append(SentEmail(**fields, attachments=attachments or {}, _secrets=host.secrets))
+    sent = SentEmail(**fields, attachments=attachments or {}, _secrets=host.secrets, _acted=host.act())
+    host.state(Outbox).append(sent)
     return ""
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, SettingEdit
+from ...engine.api import Connector, Feed, Host, SettingEdit, World
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
+from .changes import FileChanges
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
 from .places import protocol_of
 
@@ -35,6 +36,9 @@ class FileStorage(Connector):
         if self.needs(component):
             return super().feed(component)
         return Feed(is_outside=component.endpoint.adapter in REMOTE_ADAPTERS)
+
+    def effects(self, world: World) -> dict[str, object]:
+        return {"files": world.scope.get(FileChanges).by_place()}
 
     def read_step(self, host: Host, source: FileRead) -> list[Document]:
         files, system = super().read_step(host, source), host.system

@@ -112,7 +112,7 @@ def delete(host: Host, wanted: Search, names: list[str]) -> None:
 
 def _remove(host: Host, disk: Disk, path: str) -> None:
     disk.remove(path)
-    host.state(FileChanges).note_deletion(disk, path)
+    host.state(FileChanges).note_deletion(disk, path, host.act())
 
 
 def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool) -> None:

@@ -126,7 +126,7 @@ def store(host: Host, disk: Disk, path: str, data: bytes, stamp: Stamp, append: 
                 f"{path!r} would be {size:,} bytes, over a cloud agent's limit of 50 GB a file."
             )
     disk.put(path, data, stamp, append)
-    host.state(FileChanges).note_write(disk, path, data if append else None)
+    host.state(FileChanges).note_write(disk, path, data if append else None, host.act())
     if disk is agent.temporary and cloud:
         reason = "a cloud agent removed it when that chain ended"
         host.at_end(lambda _: disk.clean_up(path, stamp, reason), of=Lifetime.RUN)

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, Need
+from ...engine.api import Connector, Feed, Host, Need, World
 from ...engine.document import Document
 from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
 from .model import HttpRequest, forget_response, protocol_of
+from .sent import requests_sent
 
 
 class Http(Connector):
@@ -30,6 +31,9 @@ class Http(Connector):
         from .samples import route_for
 
         return super().feed(component) if component.unsupported else route_for(component)
+
+    def effects(self, world: World) -> dict[str, object]:
+        return {"requests": list(requests_sent(world))}
 
     def write_step(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
         host.system["target.file_count"] = len(documents)

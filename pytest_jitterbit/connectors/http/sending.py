@@ -24,6 +24,7 @@ from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import side_of, time_allowed, timed_out
 from .model import FULL_URL, HttpRequest, forget_response, protocol_of
+from .sent import Moments
 
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
 _ENDLESS_REDIRECTS = 100
@@ -154,6 +155,7 @@ def _prepare(
 def _send(host: Host, activity: HttpRequest, prepared: requests.PreparedRequest) -> requests.Response:
     user_code, clock, protocol = host.user_code, host.clock, protocol_of(activity)
     user_code.intercept()
+    host.state(Moments)[len(user_code.requests)] = host.act()
     if user_code.network.has_callbacks:
         user_code.prepare()
     started = clock.micros
