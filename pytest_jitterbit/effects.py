@@ -61,7 +61,7 @@ def as_plain_data(value: object, trace: Trace, keep_originals: bool = False) -> 
     With `keep_originals`, text that had one becomes a `MaskedText`.
     """
     secrets = Secrets(trace.secrets)
-    for run in trace.runs:
+    for run in trace.runs if trace.secrets.are_real else ():
         add_variables(secrets, trace.endings.get(run, run).variables, trace.secrets.names)
     return _plain(value, secrets, keep_originals)
 

@@ -25,9 +25,11 @@ LAYERS = [
     "trace analysis scheduling",
     "services",
     "settings",
+    "secrets.stored",
     "model script",
+    "secrets",
     "formats",
-    "safeguards secrets",
+    "safeguards",
     "errors",
 ]
 RANKS = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()}
@@ -69,7 +71,7 @@ def reachable_from(module):
 
 
 def layer(module):
-    return module.partition(".")[0]
+    return module if module in RANKS else module.partition(".")[0]
 
 
 def upward():

@@ -202,6 +202,16 @@ _SET_UP: dict[str, Shape] = {
     )
 }
 _GIVEN = Named("given", "What is there before anything runs.", Record({"settings": _SETTINGS, **_SET_UP}))
+_CREDENTIALS = Named(
+    "credentials",
+    "Run on a copy of the project whose credentials are invented, and whose addresses are aliases.",
+    Choice("source of credentials", ["invented"]),
+)
+_SHARED = Named(
+    "shared",
+    "What is there before each case runs.",
+    Record({"credentials": _CREDENTIALS, "settings": _SETTINGS, **_SET_UP}),
+)
 
 _OPERATION = Record({"name": TEXT, "status": _STATUS, "error": nullable(TEXT), "log": _NAMES}, short="name")
 _EXPECTED_HEADERS = MapOf(TEXT, may_be_incomplete=True)
@@ -335,7 +345,7 @@ FILE = Record(
     {
         "version": VERSION_NUMBER,
         "project": PATH,
-        "given": _GIVEN,
+        "given": _SHARED,
         "explore": _EXPLORE,
         "marks": _NAMES,
         "cases": MapOf(_CASE),

@@ -189,7 +189,7 @@ class Feed(NamedTuple):
     base: str = ""
     # Whether it calls another system, which may fail.
     is_outside: bool = False
-    # Overrides, for what the export encrypts and for what mustn't be copied from it.
+    # Overrides, for what the export encrypts.
     settings: Mapping[str, object] = {}
     # What its records have if no transformation says.
     fields: tuple[str, ...] = ()

@@ -108,5 +108,6 @@ class Organization:
                 )
             else:
                 values[key] = from_python(value, self.clock.zone)
+        self.trace.secrets.invented.add(project._is_invented)
         self.trace.secrets.names.update(map(variable_key, project.hidden))
         return self.trace.secrets.watching(Variables(values, unavailable))

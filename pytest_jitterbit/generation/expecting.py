@@ -10,7 +10,6 @@ from ..model.transformation import Transformation
 from ..trace.events import Called, StepFinished
 from ..trace.results import StepRun
 from ..trials.naming import place_of
-from ..trials.privacy import Privacy
 
 # In characters. A case that is shorter than this says everything.
 _LONG_CASE, _LONG_ITEM = 4000, 160
@@ -28,8 +27,7 @@ _ANYTHING = {...: None}
 class Expectations:
     """Those of one file, in order."""
 
-    def __init__(self, privacy: Privacy) -> None:
-        self._privacy = privacy
+    def __init__(self) -> None:
         self._stated: set[str] = set()
 
     def of(self, done: Recording, only_files: bool = False) -> dict[str, Any]:
@@ -38,7 +36,7 @@ class Expectations:
             few = {key: done.expect[key] for key in ("status", "files", "hazards")}
             if any(each["status"] == "Error" for each in ran):
                 few["operations"] = [{key: each[key] for key in ("name", "status")} for each in ran]
-            return dict(_pruned(self._privacy.masked(few)))
+            return dict(_pruned(few))
         expect = dict(done.expect)
         if steps := {place: done.step_outputs(place) for place in _unseen_outputs(done)}:
             expect["steps"] = steps
@@ -46,7 +44,7 @@ class Expectations:
         self._stated.update(_items(expect))
         if stated and len(repr(expect)) > _LONG_CASE:
             expect = _shortened(expect, stated)
-        return dict(_pruned(self._privacy.masked(expect)))
+        return dict(_pruned(expect))
 
 
 def _unseen_outputs(done: Recording) -> Iterator[str]:

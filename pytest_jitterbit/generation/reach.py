@@ -12,7 +12,6 @@ from ..reports.coverage.missed import missed
 from ..reports.coverage.summary import Entry, Summary, Tally
 from ..trace.events import Status
 from ..trials.naming import Identity, identity
-from ..trials.privacy import Privacy
 from ..trials.scenario import Scenario
 
 UNUSED = "No operation uses it."
@@ -31,10 +30,9 @@ class Gap(NamedTuple):
 class Reach:
     """Adds up the cases as they are recorded."""
 
-    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._collector = Collector()
-        self._privacy = privacy
         self._succeeded: set[Identity] = set()
         self._errors: dict[Identity, str] = {}
         # Why each step or function has a stand-in, by its name.
@@ -46,15 +44,15 @@ class Reach:
         self._collector.add_trace(done.trace, done.harmony.projects)
         for door, given in scenario.inputs.items():
             if given.reason:
-                self.stand_ins[door.name] = reason = self._privacy.hide(given.reason)
+                self.stand_ins[door.name] = reason = given.reason
                 if given.component:
                     self._replaced[identity(given.component)] = reason
         for run, ending in done.trace.endings.items():
             if ending.status is not Status.ERROR:
                 self._succeeded.add(identity(run.operation))
             else:
-                error = " ".join(done.trace.secrets.hide(ending.error or "").split())
-                self._errors.setdefault(identity(run.operation), self._privacy.hide(error)[:200])
+                error = " ".join((ending.error or "").split())
+                self._errors.setdefault(identity(run.operation), error[:200])
 
     @property
     def summary(self) -> Summary:

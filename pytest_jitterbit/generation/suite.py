@@ -16,12 +16,12 @@ from ..cases.recording import Recorder, Recording
 from ..cases.text.writing import Keys, write_cases
 from ..model.components import Operation
 from ..project import Project
+from ..secrets.stored import invent_credentials
 from ..services.garbage import collecting_garbage_seldom
 from ..trace.trace import Trace
 from ..trials.bench import Bench, Trial
 from ..trials.givens import Given, Givens, mock_label
 from ..trials.naming import slug, unique
-from ..trials.privacy import Privacy
 from ..trials.scenario import ALONE
 from ..trials.search import Family, Search
 from ..trials.supplying import first_sentence
@@ -51,24 +51,25 @@ def generate(project: Project, export: Path, folder: Path, settings: Mapping[str
 
     The files state the `settings`, so that they hold wherever they are run.
     """
-    graph, privacy = Graph(project), Privacy(project)
-    search = Search(graph, privacy)
+    project = invent_credentials(project)
+    graph = Graph(project)
+    search = Search(graph)
     families = [Family(root, graph.family(root), Bench(project, settings)) for root in graph.roots()]
     for search_pass in (search.from_root, search.from_each_operation, search.through_large_runs):
         for family in families:
             if family.cases or not family.problem:
                 with _noting_problems(family):
                     search_pass(family)
-    suite = Suite(Reach(graph, privacy))
+    suite = Suite(Reach(graph))
     stems: list[str] = []
     for family in families:
         stems.append(unique(slug(family.root.name), stems, "{}_{}"))
-        file = _CaseFile(project, settings, privacy, suite.reach, folder / f"test_{stems[-1]}.jitterbit.yaml")
+        file = _CaseFile(project, settings, suite.reach, folder / f"test_{stems[-1]}.jitterbit.yaml")
         for trial in family.cases:
             with _noting_problems(family):
                 file.add(trial)
         if family.problem:
-            suite.failed[family.root] = privacy.hide(first_sentence(family.problem))
+            suite.failed[family.root] = first_sentence(family.problem)
         if file.cases:
             try:
                 file.write(export)
@@ -90,14 +91,11 @@ def _noting_problems(family: Family) -> Iterator[None]:
 class _CaseFile:
     """One family's cases, each run once more just as the file will state it."""
 
-    def __init__(
-        self, project: Project, settings: Mapping[str, object], privacy: Privacy, reach: Reach, path: Path
-    ) -> None:
+    def __init__(self, project: Project, settings: Mapping[str, object], reach: Reach, path: Path) -> None:
         self._project = project
-        self._privacy = privacy
         self._reach = reach
-        self._expectations = Expectations(privacy)
-        self._shared: Given = {"settings": dict(settings)}
+        self._expectations = Expectations()
+        self._shared: Given = {"credentials": "invented", "settings": dict(settings)}
         self._first: Givens | None = None
         self._comments: dict[Keys, str] = {}
         self.path = path
@@ -114,7 +112,7 @@ class _CaseFile:
         given = deepcopy(trial.givens.beyond(self._first))
         case = {"given": given, "run": trial.givens.run}
         done = self._record(case)
-        by_subject = {subject: self._privacy.hide(each) for subject, each in trial.scenario.tries.items()}
+        by_subject = dict(trial.scenario.tries)
         start, tries = by_subject.pop(ALONE, ""), list(dict.fromkeys(by_subject.values()))
         name = unique(_case_name(tries, start), self.cases, "{} ({})")
         if len(tries) > _NAMED_TRIES:
@@ -155,7 +153,7 @@ class _CaseFile:
                 self._comment((*given, "mocks", mock_label(door)), f"A stand-in. {each.reason}")
 
     def _comment(self, keys: Keys, text: str) -> None:
-        self._comments[keys] = "\n\n".join(fill(each, 100) for each in self._privacy.hide(text).split("\n\n"))
+        self._comments[keys] = "\n\n".join(fill(each, 100) for each in text.split("\n\n"))
 
     def write(self, export: Path) -> None:
         self.path.parent.mkdir(parents=True, exist_ok=True)

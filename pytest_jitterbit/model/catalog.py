@@ -1,7 +1,7 @@
 """Finds components by name, tag or id, and names them without one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -120,6 +120,20 @@ class Catalog:
         if not self._successors:
             return components
         return list(filter(None, dict.fromkeys(self._successors.get(each, each) for each in components)))
+
+    def mapped(
+        self, change: Callable[[Any], Any], shared: "Mapping[Catalog, Catalog] | None" = None
+    ) -> "Catalog":
+        """The same catalog, with `change` made to each component. Those in `shared` have had it made."""
+        if shared and self in shared:
+            return shared[self]
+        base = self._base and self._base.mapped(change, shared)
+        other = Catalog(base, of_export=self.export is self._base)
+        for component in self._own:
+            other.add(change(component))
+        other._successors = {change(old): change(new) for old, new in self._successors.items()}
+        other._newcomers = set(map(change, self._newcomers))
+        return other
 
     def originals(self) -> list[Component]:
         """What it would hold if nothing had been replaced."""

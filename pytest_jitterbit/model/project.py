@@ -51,6 +51,8 @@ class BaseProject(Sealed):
         self.variables: MutableMapping[str, object] = dict(variables or {})
         self.hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         self.components = Catalog()
+        # Whether `invent_credentials` made it.
+        self._is_invented = False
         if self.hidden:
             announce(self)
         known = [name.lower() for name in self.variables]

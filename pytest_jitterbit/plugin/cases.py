@@ -24,11 +24,12 @@ from ..grammar.literals import existing
 from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
 from ..project import Project, load_project
+from ..secrets.stored import invent_credentials
 from ..settings import check_settings
 from ..trace.hazards import Hazard
 from .commands.updating import UPDATER
 from .judging.expectations import Affinity, Evidence, Expectation, Outcome, Truncation
-from .stash import MUTATING, WATCH
+from .stash import INVENTS, MUTATING, WATCH
 
 _EMPTY = (
     "This expects nothing, so it would pass whatever happened. Say what must happen under `expect`, or "
@@ -84,6 +85,8 @@ class CaseFile(pytest.File):
             try:
                 with at_line(self.content.lines["project"]):
                     project = load_project(export if chosen else existing(export))
+                if "credentials" in self.given:
+                    project = invent_credentials(project)
                 # Once for all its cases, since on a large project they can take longer than a case.
                 apply_overrides(project, self.given)
             except CaseError as error:
@@ -117,6 +120,7 @@ class CaseItem(pytest.Function):
         super().__init__(callobj=_body, parent=parent, **others)
         self._file = parent
         self._case = case
+        self.stash[INVENTS] = "credentials" in parent.given
         self._line = parent.content["cases"].lines[self.name]
         # What a known failure expects is what ought to happen, so it is never replaced by what does.
         self._updater = None if "xfail" in case else self.config.stash.get(UPDATER, None)

@@ -9,7 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from .stash import CHOOSER, FOLLOW_SCRIPTS, HARMONY, INI_PROJECT, INI_SETTINGS, MARKED_SETTINGS, WATCH
+from .stash import (
+    CHOOSER,
+    FOLLOW_SCRIPTS,
+    HARMONY,
+    INI_PROJECT,
+    INI_SETTINGS,
+    INVENTS,
+    MARKED_SETTINGS,
+    WATCH,
+)
 
 if TYPE_CHECKING:
     from ..engine.runner import Runner
@@ -80,6 +89,10 @@ class MainFixtures:
         marked = item.stash[MARKED_SETTINGS] = marked_settings(item)
         settings = {**config.stash[INI_SETTINGS], "project": jitterbit_project, **marked}
         settings["project"] = resolve_project(settings["project"], config)
+        if item.stash.get(INVENTS, False):
+            from ..secrets.stored import invent_credentials
+
+            settings["project"] = invent_credentials(settings["project"])
         settings |= {
             "chooser": item.stash.get(CHOOSER, None),
             "trace": Trace(config.stash.get(FOLLOW_SCRIPTS, False)),

@@ -28,6 +28,9 @@ MUTATING = pytest.StashKey[bool]()
 PROBLEMS = pytest.StashKey[list[str]]()
 MUTATION: "pytest.StashKey[Mutation]" = pytest.StashKey()
 
+# On a case: whether its file asks for invented credentials.
+INVENTS = pytest.StashKey[bool]()
+
 # On a test, and only while it runs.
 HARMONY: "pytest.StashKey[Harmony]" = pytest.StashKey()
 MARKED_SETTINGS = pytest.StashKey[dict[str, Any]]()

@@ -18,7 +18,8 @@ from .literals import keys_in_path, secrets_inside
 
 def add_project_secrets(secrets: Secrets, project: BaseProject) -> None:
     """Hidden variables, and the text in variables with a secret's name."""
-    add_variables(secrets, project.variables, set(map(variable_key, project.hidden)))
+    if not project._is_invented:
+        add_variables(secrets, project.variables, set(map(variable_key, project.hidden)))
 
 
 def add_written_secrets(secrets: Secrets, project: BaseProject, names: str = SECRET_NAME) -> None:
@@ -52,7 +53,7 @@ def add_run_secrets(secrets: Secrets, harmony: Harmony, start: int = 0) -> int:
         add_project_secrets(secrets, project)
     trace = harmony.trace
     resume = len(trace.runs)
-    for place, run in enumerate(trace.runs[start:], start):
+    for place, run in enumerate(trace.runs[start:] if trace.secrets.are_real else (), start):
         add_variables(secrets, trace.endings.get(run, run).variables, harmony.trace.secrets.names)
         resume = resume if run in trace.endings else min(resume, place)
     return resume

@@ -27,6 +27,11 @@ _LONGEST_ENCODED = 10_000
 _KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
 _KEPT_BY_JAVASCRIPT = "!'()*"
 _SCHEME = re.compile(r"(?:basic|bearer|digest|oauth|token)(?: +|$)", re.IGNORECASE)
+_COMMON_WORDS = re.compile(
+    rf"{SECRET_NAME}|default|development|disabled|enabled|example|hidden|jitterbit|production|sandbox|staging"
+    r"|testing|username",
+    re.IGNORECASE,
+)
 _WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
 # Up to this many texts, a search for each is quicker than one walk that looks for them all.
 _FEW = 64
@@ -111,6 +116,12 @@ class Secrets:
                 self._spellings[len(spelling)][spelling] = value
             for piece in _pieces(value):
                 self._pieces[len(piece)].add(piece)
+
+
+def is_telling(value: str, is_credential: bool = True) -> bool:
+    """Whether other text that holds it is unlikely to do so by chance. A login is often a plain word."""
+    is_word = _COMMON_WORDS.fullmatch(value) or (value.isalpha() and not is_credential)
+    return len(value) >= _SHORTEST_CREDENTIAL and not is_word
 
 
 def fingerprint(text: str) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, unquote, unquote_plus
 from ..errors import JitterbitError, Location
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
-from ..secrets.masking import MASK, PIECE, SECRET_NAME, Secrets
+from ..secrets.masking import MASK, PIECE, SECRET_NAME, Secrets, is_telling
 
 _SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
 # The end of a name says what it holds: `token_url` is no secret.
@@ -17,13 +17,6 @@ _JSON_FIELD = re.compile(rf'(?:{SECRET_NAME})"\s*:\s*"((?:[^"\\]|\\.)+)"', re.IG
 # A login is short, and a search of every upload would be slow.
 _LONGEST_LOGIN = 4_000
 _PASSWORD_IN_URL = re.compile(r"\w+://[^/?#:]*:([^/?#]*)@")
-# A shorter value, or one of these, is in a message by chance more often than by a leak.
-_SHORTEST_EXPOSED = 6
-_COMMON_WORDS = re.compile(
-    rf"{SECRET_NAME}|default|development|disabled|enabled|example|hidden|production|sandbox|staging|testing"
-    r"|username",
-    re.IGNORECASE,
-)
 
 
 class KnownSecrets(Secrets):
@@ -32,12 +25,23 @@ class KnownSecrets(Secrets):
     def __init__(self) -> None:
         super().__init__()
         self.names: set[str] = set()
+        # For each project that has run, whether its credentials are invented.
+        self.invented: set[bool] = set()
+        self._exposable = Secrets()
         self._holders: dict[str, str] = {}
         self._assigned: dict[str, str] = {}
 
     @property
     def can_be_exposed(self) -> bool:
         return bool(self._holders)
+
+    @property
+    def are_real(self) -> bool:
+        return self.invented != {True}
+
+    def add(self, value: str) -> None:
+        if self.are_real:
+            super().add(value)
 
     def learn(self, variables: Variables) -> None:
         for name in self.names:
@@ -53,7 +57,8 @@ class KnownSecrets(Secrets):
 
     def _learn(self, name: str, value: str) -> None:
         self.add(value)
-        if len(value) >= _SHORTEST_EXPOSED and not _COMMON_WORDS.fullmatch(value):
+        if is_telling(value):
+            self._exposable.add(value)
             self._holders[value] = min(name, self._holders.get(value, name))
 
     def watching(self, variables: Variables) -> Variables:
@@ -80,13 +85,13 @@ class KnownSecrets(Secrets):
 
     def exposed_in(self, text: str) -> Iterator[str]:
         """The hidden variables whose values it holds. A short or plain one must be a word of its own."""
-        for (start, end), value in self.find(text):
+        for (start, end), value in self._exposable.find(text):
             is_distinctive = len(value) >= 2 * PIECE or (
                 len(value) >= PIECE and not (value.isalpha() or value.isdigit())
             )
             stands_alone = not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
             is_encoded = text[start:end].lower() != value.lower()
-            if value in self._holders and (is_distinctive or is_encoded or stands_alone):
+            if is_distinctive or is_encoded or stands_alone:
                 yield self._holders[value]
 
     def show(self, variables: Mapping[str, object]) -> str:

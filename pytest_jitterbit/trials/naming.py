@@ -7,7 +7,6 @@ from collections.abc import Collection
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation
 from ..script.registry import FUNCTIONS
-from .privacy import has_address
 
 _LONGEST_STEM = 60
 
@@ -20,10 +19,10 @@ def identity(component: Component) -> Identity:
 
 
 def name_of(component: Component, catalog: Catalog) -> str:
-    """A reference that nothing else of its kind answers to, and that holds nobody's login."""
+    """A reference that nothing else of its kind answers to."""
     for name in (component.name, component.full_name):
         found = list(map(identity, catalog.matches(name, component.kind)))
-        if found == [identity(component)] and not (has_address(name) or name.lower() in FUNCTIONS):
+        if found == [identity(component)] and name.lower() not in FUNCTIONS:
             return name
     return catalog.name_of(component)
 

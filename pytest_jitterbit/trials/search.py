@@ -11,7 +11,6 @@ from ..errors import CaseError
 from ..model.components import Operation
 from .bench import Bench, Trial
 from .features import Features, Observer
-from .privacy import Privacy
 from .scenario import ALONE, Scenario
 from .steering.conditions import Goal
 from .steering.solving import Change, Solver
@@ -46,10 +45,9 @@ class Family:
 class Search:
     """Keeps what all the files' cases have shown, so that no later case shows it again."""
 
-    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
-        self._privacy = privacy
-        self._supplier = Supplier(graph, privacy)
+        self._supplier = Supplier(graph)
         self._observer = Observer(graph)
         self._shown: Features = set()
         self._tried: set[Hashable] = set()
@@ -148,8 +146,7 @@ class Search:
             if not (was_reached or goal in passed or goal in self._shown):
                 passed.add(goal)
                 changes = solver.changes(test, seen, goal.outcome)
-                allowed = (each for each in changes if all(map(self._privacy.allows, each.edits.values())))
-                distinct = {repr(each.edits): each for each in islice(allowed, 4 * _CHANGES_AT_ONCE)}
+                distinct = {repr(each.edits): each for each in islice(changes, 4 * _CHANGES_AT_ONCE)}
                 yield from ((goal, change) for change in islice(distinct.values(), _CHANGES_AT_ONCE))
 
     def _fitted(self, family: Family, trial: Trial) -> Trial:

@@ -18,14 +18,12 @@ from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..script.syntax import nodes
 from ..script.variables import is_internal, variable_key
-from ..secrets.masking import MASK
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
 from .bench import Trial
 from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text
 from .naming import identity, name_of, place_of
-from .privacy import Privacy
 from .samples.inventing import ROOT_FOLDER, URL, guess_kind
 from .samples.queries import is_filled_from, is_query, opening, table_for
 from .samples.shapes import Reader, reader_of
@@ -46,11 +44,10 @@ def feed_of(component: Component) -> Feed:
 class Supplier:
     """Adds to scenarios. It runs nothing itself."""
 
-    def __init__(self, graph: Graph, privacy: Privacy) -> None:
+    def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._project = graph.project
         self._catalog = graph.project.components
-        self._privacy = privacy
         self._variables = {variable_key(name): name for name in self._project.variables}
         settings = (value for each in graph.components for value in own_settings(each).values())
         self._hides_folders = any(isinstance(value, Encrypted) for value in settings)
@@ -120,9 +117,7 @@ class Supplier:
             if isinstance(value, Encrypted) and is_setting:
                 scenario = scenario.with_edits({Slot(Door("variable", name)): ""})
             elif (key in read or key in maybe) and (
-                isinstance(value, Encrypted)
-                or self._privacy.is_private(name, value)
-                or (value == "" and key not in written and not is_setting)
+                isinstance(value, Encrypted) or (value == "" and key not in written and not is_setting)
             ):
                 scenario = self._with_variable(scenario, name)
         for key in sorted(read.keys() - written - self._variables.keys()):
@@ -154,7 +149,7 @@ class Supplier:
         elif feed.by == "query":
             return scenario.with_inputs(Input(Door("query", name, "", self._name(operation)), part, feed))
         elif feed.by == "route":
-            route = Door("route", self._privacy.hide(feed.address).replace(MASK, "*"))
+            route = Door("route", feed.address)
             # Two activities can't be told apart at one address, so the second gets a mock.
             other = scenario.inputs.get(route)
             door = route if other is None or other.component is part else door
@@ -252,14 +247,13 @@ class Supplier:
                     yield given if counts == given.counts else replace(given, counts=counts)
 
     def _cache_entries(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
-        allows = self._privacy.allows
         for seen in trial.scripts:
             for call, values in seen.values.items():
                 if isinstance(call, nodes.Call) and call.name.lower() == "readcache" and values[0] is None:
                     key, _, scope, *_ = *(seen.at(each, 0) for each in call.arguments), None, None
                     door = Door("cache", str(key), "env" if scope == "env" else "project")
                     entries = [each for each in scenario.inputs if each.by == "cache"]
-                    if door not in entries and len(entries) < _MOST_CACHE_ENTRIES and allows(door.name):
+                    if door not in entries and len(entries) < _MOST_CACHE_ENTRIES:
                         yield Input(door)
 
     def _files(self, trial: Trial, parent: Trial | None) -> Iterator[Input]:
@@ -276,7 +270,7 @@ class Supplier:
             own = [
                 each for each in known if each.component and identity(each.component) == identity(miss.source)
             ]
-            if door not in scenario.inputs and len(own) < _MOST_FILES and self._privacy.allows(miss.path):
+            if door not in scenario.inputs and len(own) < _MOST_FILES:
                 yield self._with_reader(Input(door, miss.source), operation, miss.source)
 
     def _after_stop(self, trial: Trial, stop: Exception, parent: Trial | None) -> Scenario | None:

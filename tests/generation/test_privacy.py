@@ -1,5 +1,6 @@
 """Generated files are committed, so they hold none of the export's credentials, logins or addresses."""
 
+from pytest_jitterbit.secrets.classifying import alias_of
 from tests.support.design_studio import long_text
 
 PRIVATE = [
@@ -37,11 +38,12 @@ def test_nothing_private_reaches_a_file_or_the_report(export, generate):
     suite = generate("-v")
 
     assert [each for each in PRIVATE if each in suite.text + suite.report] == []
-    assert [each["to"].partition(",")[0] for each in suite.typical["emails"]] == [
-        "{{any}}",
-        "to1@example.com",
+    assert [each["to"] for each in suite.typical["emails"]] == [
+        alias_of("dev@corp.test"),
+        f"Boss <{alias_of('boss@corp.test')}>, {alias_of('ops@corp.test')}",
     ]
-    assert suite.typical["requests"][0]["headers"]["X-Shop"] == "sample-x-shop"
+    assert suite.typical["requests"][0]["headers"]["X-Shop"].startswith("invented-")
+    assert "{{any}}" not in suite.text and "****" not in suite.text
 
 
 def test_keys_and_addresses_in_urls_texts_and_cache_keys_stay_out(export, generate):
@@ -59,5 +61,5 @@ def test_keys_and_addresses_in_urls_texts_and_cache_keys_stay_out(export, genera
 
     assert len(suite.files) == 2
     assert [each for each in ("k3y", "corp.test") if each in suite.text + suite.report] == []
-    assert "https://example.com/hooks/*" in suite.text
-    assert "https://example.com/users/*/mail" in suite.text
+    assert "https://example.com/hooks/invented-key-" in suite.text
+    assert f"https://example.com/users/{alias_of('ops@corp.test')}/mail" in suite.text

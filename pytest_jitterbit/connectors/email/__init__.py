@@ -1,6 +1,5 @@
 """E-mail: notifications, targets and functions, whose messages all go to the outbox."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -64,11 +63,7 @@ class Mail(Connector):
     responds = False
 
     def feed(self, component: Email | EmailTarget) -> Feed:
-        """Stored addresses are those of real people."""
-        if isinstance(component, EmailTarget):
-            return super().feed(component)._replace(is_outside=True)
-        stored = {name: getattr(component, name) for name in _ADDRESSES}
-        return Feed(settings={name: _invented(name, text) for name, text in stored.items() if "@" in text})
+        return super().feed(component)._replace(is_outside=isinstance(component, EmailTarget))
 
     def effects(self, world: World) -> dict[str, object]:
         def fields(email: SentEmail) -> dict[str, object]:
@@ -127,11 +122,6 @@ class Outbox(State, Objects[SentEmail]):
 
     def __init__(self) -> None:
         super().__init__(instead='"text" in jitterbit.outbox[0].body')
-
-
-def _invented(field: str, addresses: str) -> str:
-    listed = enumerate(re.split(r"\s*[,;]\s*", addresses), 1)
-    return ", ".join(f"{field}{number}@example.com" if "@" in each else each for number, each in listed)
 
 
 def send(host: Host, attachments: Mapping[str, bytes] | None = None, **fields: str) -> str:

@@ -48,7 +48,7 @@ class Collector:
                 for project in projects:
                     if isinstance(part := self._known[project.name].get(event.script), ScriptPart):
                         part.probes = event.program.probes
-                        part.reached.update(map(part.probes.__getitem__, event.hits))
+                        part.reached.update(event.hits)
 
     def merge(self, parts: Mapping[PartId, Part]) -> None:
         """Take in another process's parts."""

@@ -15,6 +15,7 @@ from ...model.project import BaseProject
 from ...model.transformation import Transformation
 from ...script import Probe, compile_script
 from ...script.syntax.source import Source
+from ...secrets.finding import shape_of
 from ...trace.results import step_kind, step_name
 
 _CALLED = re.compile(r"\w+(?=\s*\()")
@@ -87,7 +88,8 @@ class ScriptPart:
     is_mapping: bool
     folder: str = ""
     probes: tuple[Probe, ...] | None = None
-    reached: set[Probe] = field(default_factory=set)
+    # By their numbers, since an invented credential moves the columns of those after it.
+    reached: set[int] = field(default_factory=set)
     mocked: bool = False
 
     def merge(self, other: "ScriptPart") -> None:
@@ -106,14 +108,14 @@ class ScriptPart:
             lines = enumerate(lines_of(self.source), 1)
             probes = tuple(Probe(number, "") for number, text in lines if text.strip())
         points: dict[Point, bool] = {}
-        for probe in sorted(probes, key=lambda probe: probe.line):
+        for number, probe in sorted(enumerate(probes), key=lambda each: each[1].line):
             if probe.branch:
                 point = Point(probe.line, Measure.BRANCHES, probe.branch)
             else:
                 # A mapping is its own first line, so that one of a single line doesn't count twice.
                 is_first = self.is_mapping and probe.line == probes[0].line
                 point = Point(probe.line, Measure.MAPPINGS if is_first else Measure.LINES)
-            points[point] = points.get(point, False) or probe in self.reached
+            points[point] = points.get(point, False) or number in self.reached
         return points
 
     @cached_property
@@ -134,7 +136,7 @@ Part = OperationPart | ScriptPart
 def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, PartId, Part]]:
     """A component's own part, and those of the scripts that it holds."""
     if isinstance(component, Script):
-        key = PartId(project.name, "script", component.full_name, "", _digest(component.source))
+        key = PartId(project.name, "script", component.full_name, "", _digest(_code(component, component)))
         yield (
             component,
             key,
@@ -143,7 +145,7 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
     elif isinstance(component, Transformation):
         for script in component.scripts:
             name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
-            content = _digest(script.source)
+            content = _digest(_code(script, component))
             key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
             yield (
                 script,
@@ -189,10 +191,15 @@ def _step_content(step: Step) -> object:
     if isinstance(step, Invoke):
         return step
     if isinstance(step, Transformation):
-        return step.tag, [script.source for script in step.scripts]
+        return step.tag, [_code(script, step) for script in step.scripts]
     if isinstance(step, PythonScript):
         return step.tag, getattr(step.function, "__qualname__", "")
-    return step.tag, step.source if isinstance(step, Script) else ""
+    return step.tag, _code(step, step) if isinstance(step, Script) else ""
+
+
+def _code(script: Script, owner: Component) -> str:
+    """An export's script is the same part whether its credentials are stored or invented."""
+    return shape_of(script.source) if owner.id else script.source
 
 
 def _digest(*content: object) -> str:
