@@ -4,11 +4,14 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from ..model.activities import Activity
+from ..model.activities import Activity, connection_of
+from ..model.catalog import is_kind
 from ..model.components import Component, Operation, Script
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
-from .references import Reference, Trigger, closure, reached, references_in, resolve_action, triggers
+from ..script import usage_of
+from .references import Reference, closure, reached, references_in, resolve_action, scripts_of
+from .triggers import Trigger, triggers
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
@@ -103,10 +106,22 @@ class Graph:
         """They and all that may run because of them."""
         return closure(operations, self._started_by)
 
+    def leading_to(self, operation: Operation, *, in_chain: bool = False) -> list[Operation]:
+        """It and all that may start it, nearest first."""
+        return closure([operation], lambda each: self._callers(in_chain).get(each, ()))
+
+    @kept
+    def _callers(self, in_chain: bool) -> dict[Operation, list[Operation]]:
+        callers: dict[Operation, list[Operation]] = {}
+        for caller in self.operations:
+            for trigger in self._triggers(caller):
+                if trigger.synchronous or not in_chain:
+                    callers.setdefault(trigger.target, []).append(caller)
+        return callers
+
     def roots(self) -> list[Operation]:
         """Those that have a schedule or that nothing starts, and one of each cycle that nothing leads to."""
-        started = {target for each in self.operations for target in self._started_by(each)}
-        roots = [each for each in self.operations if each.schedule or each not in started]
+        roots = [each for each in self.operations if each.schedule or each not in self._callers(False)]
         covered = set(self.family(*roots))
         # One that is picked may turn out to follow from a later one, but never from an earlier one.
         cycles = self._pick(reversed(self._pick(self.operations, set(covered))), covered)[::-1]
@@ -153,7 +168,18 @@ def _answers_for(components: tuple[Component, ...]) -> dict[tuple[Hashable, ...]
     return {}
 
 
-def scripts_of(component: Component) -> list[Script]:
-    if isinstance(component, Transformation):
-        return component.scripts
-    return [component] if isinstance(component, Script) else []
+def may_use(project: BaseProject, operation: Operation, target: Component | str) -> bool:
+    """Whether the operation, or a script that it runs, names a component or calls a function."""
+    graph = graph_of(project)
+    parts = graph.parts[operation]
+    scripts = [usage_of(part.source) for part in parts if isinstance(part, Script)]
+    if isinstance(target, str):
+        return any(target in usage.functions for usage in scripts)
+    if any(is_kind(target, kind) for usage in scripts for kind in usage.computed_kinds):
+        return True
+    return target in (
+        *parts,
+        *map(connection_of, parts),
+        *(trigger.target for trigger in graph.triggers[operation]),
+        *(resolve_action(project, action) for action in operation.actions),
+    )

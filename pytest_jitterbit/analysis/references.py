@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeVar
+from typing import TypeVar
 
 from ..errors import UnknownNameError
-from ..model.activities import Activity
-from ..model.catalog import is_kind
-from ..model.components import Component, Invoke, Operation, Script, Unsupported
+from ..model.components import Component, Operation, Script, Unsupported
 from ..model.project import BaseProject
+from ..model.transformation import Transformation
 from ..script import usage_of
 from ..script.syntax import nodes
 
@@ -42,17 +41,6 @@ class Reference:
         return True
 
 
-class Trigger(NamedTuple):
-    """A way in which one operation may start another.
-
-    A "mention" is a reference that no call has as its own argument.
-    """
-
-    target: Operation
-    how: Literal["on success", "on fail", "Invoke", "RunOperation", "mention"]
-    synchronous: bool = True
-
-
 def references_in(project: BaseProject, script: Script) -> Iterator[Reference]:
     for literal, call, kind in usage_of(script.source).mentions:
         yield Reference(script, literal, call, kind, _resolve(project, literal.value, kind))
@@ -74,43 +62,10 @@ def reached(project: BaseProject, operation: Operation) -> list[Component]:
     )
 
 
-def triggers(project: BaseProject, operation: Operation) -> list[Trigger]:
-    """The operations that it may start: by its steps, by the scripts that it reaches, and by its actions."""
-    found = []
-    for step in operation.steps:
-        if isinstance(step, Invoke) and isinstance(
-            target := resolve_action(project, step.operation), Operation
-        ):
-            found.append(Trigger(target, "Invoke", not step.asynchronous))
-    for script in reached(project, operation):
-        for each in references_in(project, script) if isinstance(script, Script) else ():
-            if isinstance(each.target, Operation) and each.function in ("runoperation", ""):
-                found.append(
-                    Trigger(each.target, "RunOperation" if each.call else "mention", each.synchronous)
-                )
-    for action in operation.actions:
-        if isinstance(target := resolve_action(project, action), Operation):
-            if action in operation.on_success:
-                found.append(Trigger(target, "on success"))
-            if action in operation.on_fail:
-                found.append(Trigger(target, "on fail"))
-    return list(dict.fromkeys(found))
-
-
-def may_use(project: BaseProject, operation: Operation, target: Component | str) -> bool:
-    """Whether the operation, or a script that it runs, names a component or calls a function."""
-    parts = reached(project, operation)
-    scripts = [usage_of(part.source) for part in parts if isinstance(part, Script)]
-    if isinstance(target, str):
-        return any(target in usage.functions for usage in scripts)
-    if any(is_kind(target, kind) for usage in scripts for kind in usage.computed_kinds):
-        return True
-    return target in (
-        *parts,
-        *(part.endpoint for part in parts if isinstance(part, Activity)),
-        *(trigger.target for trigger in triggers(project, operation)),
-        *(resolve_action(project, action) for action in operation.actions),
-    )
+def scripts_of(component: Component) -> list[Script]:
+    if isinstance(component, Transformation):
+        return component.scripts
+    return [component] if isinstance(component, Script) else []
 
 
 def resolve_action(project: BaseProject, action: Component | str) -> Component | None:

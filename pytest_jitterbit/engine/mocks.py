@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ..analysis.references import may_use
+from ..analysis.graph import may_use
 from ..errors import OperationError, SimulationError, UnknownNameError, suggestion
 from ..model.activities import Activity
 from ..model.catalog import Catalog

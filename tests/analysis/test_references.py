@@ -1,5 +1,6 @@
 from pytest_jitterbit import Invoke, Project
-from pytest_jitterbit.analysis.references import reached, references_in, triggers
+from pytest_jitterbit.analysis.references import reached, references_in
+from pytest_jitterbit.analysis.triggers import triggers
 
 
 def test_references_have_their_place_their_target_and_their_timing():
@@ -26,8 +27,8 @@ def test_an_operation_reaches_through_scripts_that_call_each_other():
     main = project.operation("Main", outer, Invoke("B", asynchronous=True), on_fail="C")
 
     assert reached(project, main) == [outer, inner, read]
-    assert triggers(project, main) == [
-        (invoked, "Invoke", False),
+    assert [each[:3] for each in triggers(project, main)] == [
         (called, "RunOperation", True),
+        (invoked, "Invoke", False),
         (following, "on fail", True),
     ]

@@ -327,7 +327,7 @@ def test_the_graph_has_every_kind_of_link(page_of):
 
     assert texts(page.xpath("//*[@class='item chain']//li//li")) == [
         "Invoke A",
-        "RunOperation, async, never taken B never ran",
+        "RunOperation, async, in a branch, never taken B never ran",
         "On Fail, never taken D never ran",
         "call C",
     ]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...analysis.references import closure, may_use, reached, triggers
+from ...analysis.graph import graph_of, may_use
+from ...analysis.references import reached
 from ...analysis.variables import templates_of
 from ...connectors.datastore import DatastoreActivity
 from ...connectors.files.model import REMOTE_ADAPTERS, FileActivity
@@ -112,7 +113,7 @@ class Offers:
     def _operations(self) -> list[Operation]:
         """Those that ran, and those that they could have started."""
         ran = (run.operation for run in self._jitterbit.trace.runs)
-        return closure(ran, lambda operation: (each.target for each in triggers(self._project, operation)))
+        return graph_of(self._project).family(*ran)
 
     @cached_property
     def _components(self) -> list[Component]:

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...analysis.references import resolve_action, triggers
+from ...analysis.graph import graph_of
+from ...analysis.references import resolve_action
+from ...analysis.triggers import Trigger
 from ...connectors.email import Email
 from ...model.components import Component, Operation
 from ...model.project import BaseProject
@@ -32,19 +34,31 @@ class Edge(NamedTuple):
 
 
 def edges_written(project: BaseProject) -> dict[Edge, str]:
-    """Each with its label."""
-    edges = {}
+    """Each with its label, in the order in which they run."""
+    graph, edges = graph_of(project), {}
     for operation in project.operations.values():
-        for target, how, synchronous in triggers(project, operation):
-            if how in ("Invoke", "RunOperation"):
-                edge = _edge(project, operation, "call" if synchronous else "async call", target)
-                edges[edge] = how if synchronous else f"{how}, async"
-            elif how == "mention":
-                edges.setdefault(_edge(project, operation, "call", target), "named in a script")
+        calls: defaultdict[Edge, list[Trigger]] = defaultdict(list)
+        for each in graph.triggers[operation]:
+            if each.position is not None:
+                link = "call" if each.synchronous else "async call"
+                calls[_edge(project, operation, link, each.target)].append(each)
+        edges.update({edge: _label(triggers) for edge, triggers in calls.items()})
         for when, action in actions_of(operation):
             if isinstance(found := resolve_action(project, action), Operation | Email):
                 edges[_edge(project, operation, when.lower(), found)] = when
     return edges
+
+
+def _label(triggers: list[Trigger]) -> str:
+    if not (calls := [each for each in triggers if each.how != "mention"]):
+        return "named in a script"
+    notes = {
+        "async": not calls[0].synchronous,
+        f"{len(calls)} calls": len(calls) > 1,
+        "repeated": any(each.repeats for each in calls),
+        "in a branch": all(each.branches and not each.repeats for each in calls),
+    }
+    return ", ".join([calls[0].how, *filter(notes.get, notes)])
 
 
 def edges_taken(trace: Trace) -> Iterator[Edge]:
