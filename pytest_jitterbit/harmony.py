@@ -130,6 +130,7 @@ class Harmony(Runner, Sealed):
         given = request.variables(operation.name)
         chain, run = self._driver.launch(deployment, operation, variables, agent)
         chain.variables.update(given)
+        chain.serves_api = True
         call = ApiCall(chain.scope, request, self._org.clock.micros, timeout_seconds)
         self._driver.complete(chain)
         return call.reply(self.trace, chain.id, run)

@@ -41,6 +41,7 @@ class Settings:
     ignored_variables: str = ""
     # Keys of jitterbit.conf.
     always_run_success_operation: bool = False
+    enable_api_timeout: bool = False
     enable_local_file_location: bool = True
     frequency_in_hours: float = 0.0
     javascript_max_iterations: int = 50_000

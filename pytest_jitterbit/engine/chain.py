@@ -59,6 +59,7 @@ class Chain(Task):
     """
 
     started: ChainStarted
+    serves_api = False
 
     def __init__(
         self,

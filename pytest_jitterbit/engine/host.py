@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache, partial
-from math import isfinite
+from math import inf, isfinite
 from random import Random
 from typing import TYPE_CHECKING, Any
 from uuid import NAMESPACE_URL, uuid5
@@ -98,9 +98,15 @@ class OperationHost:
             self.variables,
             self.snapshot(),
         )
-        longest = min(job.operation.timeout_seconds, self.settings.max_operation_runtime_seconds)
-        seconds = min(longest, _CLOUD_SECONDS) if self.settings.cloud else longest
-        self._deadline = self.run.micros + round(seconds * SECOND)
+        self._deadline = self.run.micros + round(self._seconds_allowed() * SECOND)
+
+    def _seconds_allowed(self) -> float:
+        settings, job = self.settings, self.job
+        seconds = min(settings.max_operation_runtime_seconds, _CLOUD_SECONDS if settings.cloud else inf)
+        is_api = self.chain.serves_api and job is self.chain.first
+        if is_api and (settings.cloud or not settings.enable_api_timeout):
+            return seconds
+        return min(seconds, job.operation.timeout_seconds)
 
     def __repr__(self) -> str:
         return f"<OperationHost of {self.run.name!r}>"

@@ -167,7 +167,8 @@ class Folder(ExportFiles):
         self._root = self._find_root([name for name in names if os.path.isfile(f"{path}/{name}")])
         root = path / self._root
         # Only these folders are listed, since the root may also be a repository full of other things.
-        self.entries = {_INDEX: root / _INDEX} | {
+        at_top = (_INDEX, "environment.properties", "jitterpak.properties")
+        self.entries = {name: root / name for name in at_top if (root / name).is_file()} | {
             name: file
             for folder in ("Data", "files", "cache")
             if (root / folder).is_dir()

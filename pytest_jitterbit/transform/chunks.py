@@ -14,6 +14,7 @@ from .mapping.source import SourceNode
 from .mapping.target import UNMAPPED, TargetNode
 
 _T = TypeVar("_T")
+_THREAD_NUMBER = ("transformation.thread_number", "transformation.source.thread_number")
 
 
 class Batch(NamedTuple):
@@ -47,7 +48,7 @@ def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, V
         "transformation.total_chunks": chunks,
         "transformation.total_threads": threads,
         "transformation.chunk_number": 1,
-        "transformation.source.thread_number": 1,
+        **dict.fromkeys(_THREAD_NUMBER, 1),
     }
 
 
@@ -106,7 +107,8 @@ def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[A
                 host.variables = copies[number % threads]
                 system = host.system
                 system["transformation.chunk_number"] = number + 1
-                system["transformation.source.thread_number"] = number % threads + 1
+                for name in _THREAD_NUMBER:
+                    system[name] = number % threads + 1
                 try:
                     results.append(run(chunk))
                 except OperationError as error:

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pytest_jitterbit import Csv, Invoke, ScriptError, UnknownNameError, UnsupportedError
+from pytest_jitterbit import Csv, Harmony, Invoke, ScriptError, UnknownNameError, UnsupportedError
 from tests.support.integration_studio import activity, endpoint, load_components, operation
 
 REQUEST, RESPONSE = "$jitterbit.api.request", "$jitterbit.api.response"
@@ -249,3 +249,22 @@ def test_an_exports_activities_run_once_they_are_described(harmony, tmp_path):
 def test_a_reply_has_no_body_where_http_allows_none(call, method, status):
     reply = call(f'{RESPONSE} = "done"; {RESPONSE}.status_code = {status}', method=method)
     assert (reply.status_code, reply.content) == (status, b"")
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [({}, 200), ({"enable_api_timeout": True}, 500), ({"enable_api_timeout": True, "cloud": True}, 200)],
+)
+def test_an_operations_own_timeout_applies_only_where_the_agent_says_so(settings, status):
+    with Harmony(**settings) as org:
+        org.project.operation("Quote", "Sleep(20)", timeout_seconds=10)
+
+        assert org.call_api("Quote").status_code == status
+        assert org.run("Quote").status == "Canceled"
+
+
+def test_an_operation_that_it_calls_keeps_its_timeout(jitterbit):
+    jitterbit.project.operation("Price", "Sleep(20)", timeout_seconds=10)
+    jitterbit.project.operation("Quote", 'RunOperation("Price")')
+
+    assert jitterbit.call_api("Quote").run["Price"].status == "Canceled"

@@ -298,3 +298,11 @@ def test_success_and_error_folders_get_a_copy(org, temp, run_steps, last_step, c
     run = run_steps(temp.read("a", success_folder="/good", error_folder="/bad"), last_step)
 
     assert run.agent.local_files == {copy: b"x"}
+
+
+@pytest.mark.parametrize(("server", "root"), [("depot", "ftp://depot"), ("sftp://depot/", "sftp://depot")])
+def test_the_locator_of_an_ftp_file_is_a_url(jitterbit, server, root):
+    jitterbit.project.operation("Fetch", jitterbit.project.ftp(server, "out").read("*.csv"))
+    jitterbit.remote(server).write("out/a.csv", "pen")
+
+    assert jitterbit.run("Fetch").variables["jitterbit.source.locators"] == [f"{root}/out/a.csv"]

@@ -4,6 +4,7 @@ import pickle
 
 import pytest
 
+from pytest_jitterbit import load_project
 from pytest_jitterbit.connectors.outside.model import ConnectorActivity
 from pytest_jitterbit.connectors.previous import PreviousTarget
 from pytest_jitterbit.model.activities import TextOptions
@@ -317,3 +318,21 @@ def test_a_transformation_option_that_is_not_simulated(export, rules, settings, 
     layout = export.document("sku")
     export.transformation("Copy", rules, target=layout, **settings)
     assert reason in export.find("Copy").target.reason
+
+
+@pytest.mark.parametrize(
+    ("entry", "text", "encoding"),
+    [
+        ("environment.properties", "requires-version=11.63.0.0\nsaved-in-version=11.62.0.9", "latin-1"),
+        ("environment.properties", "saved-in-version=11.63.0.1\r\n", "utf-8"),
+        ("environment.properties", "saved-in-version=12.1.0.1", "utf-8"),
+        ("jitterpak.properties", "created_with_version=90990000000001", "latin-1"),
+        ("jitterpak.properties", "created_with_version=110630000000033", "utf-8"),
+    ],
+)
+def test_the_default_encoding_is_that_of_the_version_that_saved_the_export(export, entry, text, encoding):
+    export.source("In", file_name="a.csv")
+    export.files[entry] = text
+
+    for project in (export.load(), load_project(export.save())):
+        assert project.components.find("In").text.default_encoding == encoding

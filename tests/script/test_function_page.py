@@ -5,7 +5,7 @@ from .function_page import FAMILIES, PAGE, page
 
 def test_the_registry_has_the_platforms_functions_and_no_others():
     names = [name for family in FAMILIES.values() for name in family]
-    assert len(names) == 244
+    assert len(names) == 249
     assert sorted(function.name for function in FUNCTIONS.values()) == sorted(names)
 
 

@@ -41,6 +41,11 @@ RESULTS = [
     (r'RegExReplace("a!", "\\x{21}", "?")', "a?"),
     ('Format("yyyy", "2024-01-02")', "2024"),
     ('{StringToHex("é"), HexToString("e9")}', ["c3a9", "é"]),
+    ('StringToHex(HexToString("310032"))', "31"),
+    ('$jitterbit.scripting.hex.enable_null_support = true; StringToHex(HexToString("310032"))', "310032"),
+    ('$jitterbit.script.string.utf8size = false; StringLength({"Malmö", "ab"})', [6, 2]),
+    ('Left(SHA512("abc"), 32)', "ddaf35a193617abacc417349ae204131"),
+    ('If(true, 1, FromDataLoaderDate("", "UTC", true) + AESEncryptionEx("a", "b"))', 1),
     ('$jitterbit.scripting.hex.enable_unicode_support = true; HexToString("c3a9")', "é"),
     (
         "{Round(2.5), Round(1, 2), Round(1, -3), RoundToInt(2.5), RoundToInt(-2.5)}",

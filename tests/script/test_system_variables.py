@@ -52,3 +52,20 @@ def test_one_that_is_not_simulated_is_refused_only_when_set_and_not_ignored():
     SystemVariables(on, {f"jitterbit.{name}"}).refuse(name)
     with pytest.raises(UnsupportedError, match=f'ignored_variables="jitterbit.{name}"'):
         SystemVariables(on).refuse(name)
+
+
+def test_a_null_element_can_go_without_its_nil_attribute(jitterbit):
+    jitterbit.project.transformation("Blank", target="xml", mappings={"order$note$": "Null()"})
+    without = {"jitterbit.target.xml.include_nil_attribute": False}
+
+    assert "<note xsi:nil" in jitterbit.transform("Blank")
+    assert "<note/>" in jitterbit.transform("Blank", variables=without)
+
+
+def test_a_dated_success_file_stops_the_test(jitterbit):
+    read = jitterbit.project.temporary_storage().read("a.csv", success_folder="/done")
+    jitterbit.project.operation("Load", "$jitterbit.target.append_date_to_success_file = true", read)
+    jitterbit.agents.write("a.csv", "pen")
+
+    with pytest.raises(UnsupportedError, match="append_date_to_success_file is set"):
+        jitterbit.run("Load")

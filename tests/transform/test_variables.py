@@ -3,7 +3,7 @@ import pytest
 from pytest_jitterbit import Chunking, Csv
 
 PREFIX = "$jitterbit.transformation."
-FACTS = ["name", "chunking", "chunk_number", "total_chunks", "source.thread_number", "total_threads"]
+FACTS = ["name", "chunking", "chunk_number", "total_chunks", "thread_number", "total_threads"]
 ABOUT = {fact: PREFIX + fact for fact in FACTS}
 
 

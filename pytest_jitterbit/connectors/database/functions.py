@@ -43,6 +43,7 @@ def _connected(host: Host, reference: str) -> Database:
 
 
 def _in_transaction(host: Host) -> bool:
+    host.system.refuse(f"{_SETTING}search.rowset")
     auto_commit = host.system.flag(f"{_SETTING}auto_commit")
     if auto_commit and host.system.flag(f"{_SETTING}transaction"):
         raise OperationError(

@@ -80,7 +80,14 @@ def load(host: Host, wanted: Search, name: str) -> Document:
     host.record(FileUsed(host.run, "read", path, wanted.disk.place, stamp.writer if stamp else None))
     data = wanted.disk.get(path)
     assert data is not None
-    return Document(data, name, f"{wanted.disk.root.rstrip('/')}/{path}", wanted.activity)
+    return Document(data, name, f"{_root_locator(wanted)}/{path}", wanted.activity)
+
+
+def _root_locator(wanted: Search) -> str:
+    if wanted.activity.endpoint.adapter != "ftp":
+        return wanted.disk.root.rstrip("/")
+    server = "encrypted.invalid" if isinstance(wanted.activity.server, Encrypted) else wanted.disk.place
+    return (server if "://" in server else f"ftp://{server}").rstrip("/")
 
 
 def read(host: Host, activity: FileRead) -> list[Document]:
@@ -121,6 +128,8 @@ def _after_reading(host: Host, wanted: Search, names: list[str], succeeded: bool
     for sequence, name in enumerate(names, 1):
         path = wanted.path(name)
         if keep_in:
+            if succeeded:
+                host.system.refuse("target.append_date_to_success_file")
             disk.announce(path, Mode.READ, "copied")
             if (data := disk.get(path)) is not None:
                 _keep_copy(host, keep_in, name, data)

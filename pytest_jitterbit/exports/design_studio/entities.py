@@ -25,11 +25,17 @@ _PREFIXES = {
 }
 _PASSING = re.compile(rf'^[^>]*>|{GUID.pattern}|<Item [^>]*enc="true"[^>]*>|"\$00[^"]*"')
 _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
+_UTF_8_SINCE = (11, 63)
+# Where an export says which version saved it. A Jitterpak writes 11.41.0.33 as 110410000000033.
+_VERSIONS = {
+    "environment.properties": rb"saved-in-version *= *(\d{1,4})\.(\d{1,4})",
+    "jitterpak.properties": rb"created_with_version *= *(\d{1,2})(\d{3})\d{10}\b",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Entity:
-    """One stored part of a project. `entry` is its file."""
+    """One stored part of a project. `entry` is its file, and `default_encoding` is its designer's."""
 
     type: str
     id: str
@@ -37,6 +43,7 @@ class Entity:
     folder: str
     entry: str
     element: Element
+    default_encoding: str
     twin: str = ""
 
     @property
@@ -108,6 +115,7 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
         for listed in index.iter("Entity")
     }
     entities = Entities()
+    encoding = "utf-8" if _designer_version(files) >= _UTF_8_SINCE else "latin-1"
     entries: dict[str, str] = {}
     for entry in sorted(filter(_ENTITY_FILE.fullmatch, files.entries)):
         element = files.xml(entry)
@@ -122,7 +130,7 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
             raise files.error(entry, f"holds {repeated} twice, as after a bad merge. Keep the right one.")
         if header.get("Deleted") != "true":
             name, folder = header.get("Name") or entity_id, folders.get(entity_id, "")
-            entities[entity_id] = Entity(entity_type, entity_id, name, folder, entry, element)
+            entities[entity_id] = Entity(entity_type, entity_id, name, folder, entry, element, encoding)
     for listed in index.iterfind(".//EntityType[@name='Operation']//Entity"):
         if (lost := listed.get("entityId", "")) not in entries:
             name, reference = listed.get("name") or lost, _PREFIXES["Operation"] + lost
@@ -150,6 +158,13 @@ def _number_twins(entities: Entities) -> None:
     for group in groups:
         for number, each in enumerate(sorted(group, key=rank), 1):
             entities[each.id] = replace(each, twin=f"{number} of {len(group)}")
+
+
+def _designer_version(files: ExportFiles) -> tuple[int, int]:
+    stated = (
+        re.search(form, files.read(entry)) for entry, form in _VERSIONS.items() if entry in files.entries
+    )
+    return max(((int(each[1]), int(each[2])) for each in stated if each), default=(0, 0))
 
 
 def _repeated_part(element: Element) -> str:

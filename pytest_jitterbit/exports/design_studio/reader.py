@@ -70,9 +70,10 @@ class EntityReader:
 
 
 def source_or_target(
-    kind: type[_A], entity: Entity, adapter: str, default_encoding: str = "latin-1", /, **options: Any
+    kind: type[_A], entity: Entity, adapter: str, default_encoding: str = "", /, **options: Any
 ) -> _A:
     """An activity with its connector's `options`, and the settings that every source and target has."""
+    default_encoding = default_encoding or entity.default_encoding
     text = replace(text_options(entity.settings, entity.role), default_encoding=default_encoding)
     refuse_compression(entity.settings, entity.role)
     return kind(

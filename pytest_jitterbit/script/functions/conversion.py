@@ -122,10 +122,17 @@ def uuid_to_binary(uuid: str) -> bytes:
     return bytes.fromhex(uuid.replace("-", ""))
 
 
-@builtin("HexToString", reads_only=True)
+@builtin(
+    "HexToString",
+    assumed="The text ends at a zero byte, unless `hex.enable_null_support` is set.",
+    reads_only=True,
+)
 def hex_to_string(host: ScriptHost, digits: str) -> str:
     """A character for each pair of hex digits, or UTF-8 text if `hex.enable_unicode_support` is set."""
-    return hex_to_binary(digits).decode("utf-8" if host.system.flag(_UNICODE_HEX) else "latin-1", "replace")
+    data = hex_to_binary(digits)
+    if not host.system.flag("scripting.hex.enable_null_support"):
+        data = data.partition(b"\0")[0]
+    return data.decode("utf-8" if host.system.flag(_UNICODE_HEX) else "latin-1", "replace")
 
 
 @builtin("StringToHex", reads_only=True)

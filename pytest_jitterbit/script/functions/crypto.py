@@ -1,15 +1,17 @@
-"""Encodings and digests."""
+"""Encodings, digests, and the plugins that sign a message."""
 
 import binascii
+import re
 
 from ...errors import OperationError
 from ..host import ScriptHost
-from ..registry import builtin, needs_mock
+from ..registry import builtin, needs_mock, unsupported
 from ..running.limits import check_text_length
 from ..values import Value, to_bytes
 
 _NO_WRAP = "base64.encoded.string.no.wrap"
 _LINE_LENGTH = 64
+_HMAC_PLUGIN = re.compile(r"hmac[-_ ]?(sha)[-_ ]?(1|256)(?!\d)", re.IGNORECASE)
 _DIGEST = "The digits are lower case. A binary is hashed as its bytes."
 
 
@@ -68,8 +70,54 @@ def sha256(host: ScriptHost, text: Value) -> str:
     return _digest(host, "sha256", text).hex()
 
 
+@builtin("SHA512", assumed=_DIGEST, reads_only=True)
+def sha512(host: ScriptHost, text: Value) -> str:
+    """The SHA-512 digest in hex."""
+    return _digest(host, "sha512", text).hex()
+
+
+def hmac_algorithm(plugin: str) -> str:
+    """That of one of the vendor's two HMAC plugins, and "" for any other plugin."""
+    found = _HMAC_PLUGIN.search(plugin)
+    return "".join(found.groups()).lower() if found else ""
+
+
+@builtin("RunPlugin", assumed="With no key or no message, it gives false and sets the last error.")
+def run_plugin(host: ScriptHost, plugin: str) -> bool:
+    """Runs the HMAC-SHA256 or HMAC-SHA1 plugin, and says whether it succeeded. Any other needs a mock."""
+    import hmac
+
+    if not (algorithm := hmac_algorithm(plugin)):
+        raise unsupported("RunPlugin", f"runs only the HMAC plugins offline, and not {plugin!r:.120}")
+    try:
+        key, message = (_hmac_input(host, f"hmac{algorithm}", part) for part in ("key", "message"))
+    except OperationError as error:
+        host.last_error = error.message
+        return False
+    host.system[f"hmac{algorithm}.signature"] = hmac.digest(key, message, algorithm).hex()
+    return True
+
+
+def _hmac_input(host: ScriptHost, plugin: str, part: str) -> bytes:
+    system = host.system
+    if not (text := system.text(f"{plugin}.{part}")):
+        raise OperationError(f"The plugin needs $jitterbit.{plugin}.{part}, which is empty.")
+    if plugin == "hmacsha1" and system.flag(f"{plugin}.base64encoded{part}"):
+        return base64_decode(text)
+    encoding = system.text(f"{plugin}.encoding")
+    try:
+        # The plugins are in Java, whose UTF-16 is big-endian and marked, and which writes ? for a misfit.
+        if encoding.upper() == "UTF-16":
+            return f"\ufeff{text}".encode("utf-16-be", "replace")
+        return text.encode(encoding, "replace")
+    except (LookupError, ValueError):
+        raise unsupported("RunPlugin", f"has no encoding {encoding!r:.40} here") from None
+
+
 _AES_SETTINGS = "passphrase, salt?, key_length?, iterations?"
 needs_mock(
     "AESEncryption", f"text, {_AES_SETTINGS}", "Encrypts to Base64. The mode and defaults are unknown."
 )
 needs_mock("AESDecryption", f"base64, {_AES_SETTINGS}", "Reverses `AESEncryption`.")
+needs_mock("AESEncryptionEx", f"text, {_AES_SETTINGS}", "`AESEncryption` as OpenSSL 3 does it.")
+needs_mock("AESDecryptionEx", f"base64, {_AES_SETTINGS}", "Reverses `AESEncryptionEx`.")

@@ -5,7 +5,9 @@ from ..registry import Trait, needs_mock, not_yet
 _ORG = ("",)
 
 needs_mock("GetHostByIP", "address", "Looks up a host name in DNS.")
-needs_mock("RunPlugin", "plugin", "Runs a plugin, and says whether it succeeded.")
+
+needs_mock("FromDataLoaderDate", "text, zone?, is_european?", "Reads a date as Data Loader does. Deprecated.")
+needs_mock("FromDataLoaderDateTime", "text, zone?, is_european?", "The same, with a time.")
 
 needs_mock(
     "ArrayToMultipleValues", "array", "Marks an array as a multi-valued LDAP attribute.", traits=Trait.NONE

@@ -3,6 +3,7 @@
 import re
 
 from ..registry import Trait, builtin
+from ..host import ScriptHost
 from ..running.limits import check_array_length, check_pieces, check_text_length
 from ..values import Value, map_elements, to_string
 
@@ -189,10 +190,13 @@ def _character(value: Value) -> str:
     return chr(value) if type(value) is int and 0 < value < 128 else to_string(value)[:1]
 
 
-@builtin("StringLength")
-def string_length(value: Value) -> Value:
-    """The length of a string, or of each string in an array."""
-    return map_elements(string_length, value) if isinstance(value, list) else len(to_string(value))
+@builtin("StringLength", reads_only=True)
+def string_length(host: ScriptHost, value: Value) -> Value:
+    """The length of a string, or of each string in an array. It is in bytes if `string.utf8size` is false."""
+    if isinstance(value, list):
+        return map_elements(lambda each: string_length(host, each), value)
+    text = to_string(value)
+    return len(text if text.isascii() or host.system.flag("script.string.utf8size") else _encoded(text))
 
 
 def _encoded(text: str) -> bytes:

@@ -27,6 +27,7 @@ class XmlWriter:
         self._root = root
         self._keeps_empty = system.flag("target.xml.include_empty_xml")
         self._keeps_null = system.flag("target.xml.include_null_xml")
+        self._marks_nil = system.flag("target.xml.include_nil_attribute")
         self._words = ("0", "1") if system.flag("target.xml.num_for_bool") else ("false", "true")
         self._indents = system.flag("target.xml.prettify")
         used = dict.fromkeys(node.schema.namespace for node in [root, *root.descendants()] if node.schema)
@@ -45,6 +46,8 @@ class XmlWriter:
                 "Correct the name or the value, or use jitterbit.mock() on the transformation."
             ) from None
         _settle(root)
+        if not self._marks_nil:
+            etree.strip_attributes(root, _NIL)
         etree.cleanup_namespaces(root, keep_ns_prefixes=list(declared))
         if self._indents:
             etree.indent(root, "\t")
