@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .harmony import Harmony as Harmony
     from .model.components import Chunking as Chunking
     from .model.components import Invoke as Invoke
+    from .model.decisions import Decision as Decision
     from .model.mappings import Csv as Csv
     from .model.schedule import Schedule as Schedule
     from .project import Project as Project
@@ -63,6 +64,7 @@ _MODULES = {
     ".exploration.search": "Exploration",
     ".harmony": "Harmony",
     ".model.components": "Chunking Invoke",
+    ".model.decisions": "Decision",
     ".model.mappings": "Csv",
     ".project": "Project load_project",
     ".model.schedule": "Schedule",

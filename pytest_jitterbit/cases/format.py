@@ -165,6 +165,7 @@ _REPLACEMENT = Variants(
             {"invoke": TEXT, "asynchronous": FLAG, "raise_error": FLAG, "cancel_chain": FLAG},
             required=["invoke"],
         ),
+        "decision": Record({"decision": MapOf(DATA)}, required=["decision"]),
         "script": Record({"script": VALUE}, required=["script"]),
         "email": Record(
             {"email": Record(dict.fromkeys(("to", "cc", "sender", "subject", "body"), TEXT))},

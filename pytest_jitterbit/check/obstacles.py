@@ -10,6 +10,7 @@ from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Transformation
 from ..script import usage_of
+from ..script.functions.crypto import runs_unknown_plugin
 from ..script.registry import FUNCTIONS, Support, Trait, has_trait
 from ..script.variables import variable_key
 from .scripts import compile_error
@@ -66,9 +67,9 @@ def _script_causes(graph: Graph, script: Script) -> Iterator[str]:
     called = usage_of(script.source).functions
     unknown = called.difference(FUNCTIONS)
     supports = {FUNCTIONS[name].support for name in called - unknown}
-    if unknown or Support.NOT_YET in supports:
+    if unknown:
         yield NOT_SIMULATED
-    if Support.NEEDS_MOCK in supports:
+    if Support.NEEDS_MOCK in supports or runs_unknown_plugin(usage_of(script.source)):
         yield OUTSIDE
     if any(has_trait(name, Trait.NEEDS_ORG) for name in called):
         yield ORG

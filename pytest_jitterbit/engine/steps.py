@@ -7,6 +7,8 @@ from typing import Any
 
 from ..errors import FileFunctionError, OperationError, RaisedError
 from ..model.components import Component, Invoke, PythonScript, Script, Step
+from ..model.decisions import DecisionScript
+from ..script import usage_of
 from ..script.values import Value, from_python, to_python
 from ..trace.events import StepData, StepFinished
 from .api import Host
@@ -54,7 +56,7 @@ def _run_steps(host: OperationHost) -> None:
         finally:
             if payload.documents is not documents and payload.documents is not None:
                 output = data = kept.documents(payload.documents)
-            elif completed and (isinstance(step, Script) or payload.value is not value):
+            elif completed and (type(step) is Script or payload.value is not value):
                 output = kept.value(payload.value)
                 data = output if documents is None else data
             host.after_steps = variables = host.snapshot()
@@ -69,7 +71,9 @@ def _run_steps(host: OperationHost) -> None:
 def _run_step(host: OperationHost, step: Step) -> None:
     scope = host.scopes[Lifetime.STEP]
     try:
-        if isinstance(step, Script):
+        if isinstance(step, DecisionScript):
+            _decide(host, step)
+        elif isinstance(step, Script):
             host.payload.value = run_script(host, step)
         elif isinstance(step, PythonScript):
             _run_python(host, step)
@@ -111,6 +115,12 @@ def _run_python(host: OperationHost, step: PythonScript) -> None:
             host.payload.value = result
         else:
             host.payload.replace(result)
+
+
+def _decide(host: OperationHost, step: DecisionScript) -> None:
+    """The data goes on unchanged. It may be binary, so it is decoded only for a condition that asks."""
+    wants_data = "_1" in usage_of(step.source).locals
+    run_script(host, step, [host.payload.text(host.text_of)] if wants_data else [])
 
 
 def _invoke(host: OperationHost, step: Invoke) -> None:

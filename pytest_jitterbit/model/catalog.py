@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from ..errors import UnknownNameError, holds_login, unknown
 from .activities import Activity
 from .components import Action, Component, Invoke, Operation, Script, Step
+from .decisions import DecisionScript
 from .transformation import Transformation
 
 _C = TypeVar("_C", bound=Component)
@@ -260,6 +261,8 @@ class Catalog:
         for step in operation.steps:
             if isinstance(step, Invoke) and isinstance(step.operation, str):
                 self.find(step.operation, "operation")
+            for reference in step.operations if isinstance(step, DecisionScript) else ():
+                self.find(reference, "operation")
         for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
             if actions and sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
                 raise ValueError(

@@ -15,6 +15,7 @@ from ..safeguards.watching import announce
 from .activities import Activity, Endpoint
 from .catalog import Catalog, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
+from .decisions import Decision
 from .endpoints import EndpointBuilder
 from .mappings import Csv, Format, check_paths, structure_of
 from .schedule import Schedule
@@ -102,7 +103,7 @@ class BaseProject(Sealed):
     def operation(
         self,
         name: str,
-        *steps: Step | ScriptSource,
+        *steps: Step | Decision | ScriptSource,
         on_success: Action | Sequence[Action] | None = None,
         on_fail: Action | Sequence[Action] | None = None,
         timeout_seconds: float = 7200,
@@ -132,7 +133,7 @@ class BaseProject(Sealed):
         )
         return self.add(operation)
 
-    def replace(self, name: str, step: Step | ScriptSource, *, kind: str = "") -> None:
+    def replace(self, name: str, step: Step | Decision | ScriptSource, *, kind: str = "") -> None:
         """Put a described step where another was. References to the old one reach the new.
 
         :param name: a step's name or tag, or its place, as in "Load orders, step 2".
@@ -163,9 +164,11 @@ class BaseProject(Sealed):
             )
         return found[0] if found else self.components.find(name, kind)
 
-    def _step(self, name: str, step: Step | ScriptSource) -> Step:
+    def _step(self, name: str, step: Step | Decision | ScriptSource) -> Step:
         if isinstance(step, Operation):
             raise TypeError(f"{name}: an operation can't be a step. Use Invoke({step.name!r}).")
+        if isinstance(step, Decision):
+            return step.as_step(name)
         if isinstance(step, Activity):
             self.components.add(step)
         return step if isinstance(step, Component | Invoke) else _script(name, step)

@@ -20,7 +20,6 @@ class Support(StrEnum):
 
     RUNS = "runs"
     NEEDS_MOCK = "needs a mock"
-    NOT_YET = "not yet"
 
 
 class Trait(Flag):
@@ -193,12 +192,7 @@ def needs_mock(
 ) -> None:
     """Declare a function that only a mock can answer. In `signature`, `x?` is optional and `x...` repeats."""
     facts = {"support": Support.NEEDS_MOCK, "refers_to": refers_to, "outputs": outputs, "traits": traits}
-    _declare(name, signature, summary, _refusal(name, "can't run offline"), **facts)
-
-
-def not_yet(name: str, signature: str, summary: str) -> None:
-    """Declare a function that could run offline, but that the simulator lacks."""
-    _declare(name, signature, summary, _refusal(name, "isn't simulated"), support=Support.NOT_YET)
+    _declare(name, signature, summary, _refusal(name), **facts)
 
 
 def no_such_function(name: str) -> str:
@@ -217,9 +211,9 @@ def unsupported(name: str, reason: str) -> UnsupportedError:
     )
 
 
-def _refusal(name: str, reason: str) -> Callable[..., None]:
+def _refusal(name: str) -> Callable[..., None]:
     def refuse(*_: object) -> None:
-        raise unsupported(name, reason)
+        raise unsupported(name, "can't run offline")
 
     return refuse
 

@@ -4,3 +4,5 @@ from ..trace.hazards import hazard_kind
 
 CHUNK_VARIABLES = hazard_kind("chunk-variables", possible_once="a transformation was chunked")
 MERGED_RECORDS = hazard_kind("merged-records", possible_once="flat rows were normalized into a tree")
+DIFF_AGENT = hazard_kind("diff-agent", possible_once="InitializeDiff was called")
+DIFF_INCOMPLETE = hazard_kind("diff-incomplete", possible_once="InitializeDiff was called")

@@ -16,10 +16,12 @@ from ..model.transformation import Delimited, Json, Message, Tables, Transformat
 from ..script import usage_of
 from ..script.values import Value
 from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
+from .documents.changes import keep_changes, unknown_result
 from .documents.readers import Reader
 from .documents.splitting import divide, record_route
 from .documents.tables import from_records, read_tables
 from .documents.writers import table_rows, write
+from .functions.diff import Change, Session
 from .mapping.mapper import Mapper, asks_for_field
 from .mapping.normalization import Normalizer
 from .mapping.progress import Transforming
@@ -31,12 +33,18 @@ _BLANKS = " \t\r\n"
 
 
 def run_transformation(
-    host: Host, transformation: Transformation, documents: list[Document], target: Activity | None
+    host: Host,
+    transformation: Transformation,
+    documents: list[Document],
+    target: Activity | None,
+    diff: tuple[Session, Change] | None,
 ) -> list[Document]:
     chunking = host.run.operation.chunking or Chunking()
     state = host.state(Transforming)
     sent, state.sent_chunks = state.sent_chunks, []
-    run = _Run(host, transformation, target, chunking)
+    run = _Run(host, transformation, target, chunking, diff)
+    if diff and len(documents) != 1:
+        raise unknown_result(diff[0], f"is given {len(documents)} files, and compares one file or table")
     with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
         if transformation.source is None:
             outputs = run.transform(Data({}))
@@ -61,12 +69,18 @@ class _Run:
     """A transformation, with the activity that gets its output and the operation's chunking."""
 
     def __init__(
-        self, host: Host, transformation: Transformation, target: Activity | None, chunking: Chunking
+        self,
+        host: Host,
+        transformation: Transformation,
+        target: Activity | None,
+        chunking: Chunking,
+        diff: tuple[Session, Change] | None,
     ) -> None:
         self._host = host
         self._transformation = transformation
         self._options = target.text if target else TextOptions()
         self._chunking = chunking
+        self._diff = diff
         if need := host.connector(transformation).needs(transformation):
             raise self._refusal(need.reason)
         assert not isinstance(transformation.target, Unsupported | Tables)
@@ -94,9 +108,12 @@ class _Run:
             "source.size": document.size,
         }
         with describing(self._host, about):
-            outputs = [
-                each for data in self._read(document) for each in self.transform(data, document.origin, chunk)
-            ]
+            sources = self._read(document)
+            if self._diff and len(sources) > 1:
+                raise unknown_result(self._diff[0], f"is given {len(sources)} documents, and compares one")
+            if self._diff:
+                keep_changes(sources[0], *self._diff)
+            outputs = [each for data in sources for each in self.transform(data, document.origin, chunk)]
         return [replace(output, name=document.name) for output in outputs]
 
     def _blanks(self, origin: Activity | None) -> str:

@@ -7,6 +7,7 @@ from ..model.activities import Activity
 from ..model.components import Unsupported
 from ..model.transformation import Tables, Transformation
 from . import functions  # noqa: F401  (registers them)
+from .functions.diff import take_request
 from .hazards import CHUNK_VARIABLES
 
 
@@ -27,6 +28,7 @@ class Transformations(Connector):
         payload, operation = host.payload, host.run.operation
         has_input = payload.documents is not None or not (step.source is None or payload.value is None)
         documents = payload.for_target() if has_input else []
+        diff = take_request(host)
         if mock := host.mock_for(step):
             results = [mock(as_argument(host, document)) for document in documents] or [mock()]
             payload.documents = [each for result in results for each in as_documents(result or "", step)]
@@ -44,4 +46,4 @@ class Transformations(Connector):
         target = next((each for each in operation.steps[host.position :] if isinstance(each, Activity)), None)
         if target:
             documents = host.connector(target).adjust_source(target, documents)
-        payload.documents = run_transformation(host, step, documents, target)
+        payload.documents = run_transformation(host, step, documents, target, diff)

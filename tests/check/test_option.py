@@ -155,15 +155,16 @@ def test_operations_that_cannot_run_are_counted_by_cause(run, export):
     export.running("Fine", "1;")
     export.running("Login", "SalesforceLogin($org); $token")
     export.running("Lookup", 'SfLookup($org, "SELECT Id FROM Account")')
-    export.running("Diff", "DiffAdd(); $jitterbit.source.file_limt = 1")
+    export.running("Zip", 'RunPlugin("Zip"); $jitterbit.source.file_limt = 1')
+    export.running("Sign", 'RunPlugin("HMACSHA256Generator")')
     export.pack()
 
     run(CHECK).stdout.fnmatch_lines(
         [
-            "  script 'Diff', line 2: * Did you mean $jitterbit.source.file_limit?",
+            "  script 'Zip', line 2: * Did you mean $jitterbit.source.file_limit?",
             "0 broken, 1 suspect, 0 silenced.",
-            "3 of 4 operations can't run as they are:",
-            "  1 because a step, a setting or a function isn't simulated: 'Diff'",
+            "3 of 5 operations can't run as they are:",
+            "  1 because an outside system needs a mock: 'Zip'",
             "  2 because Salesforce needs an org or a mock: 'Login', 'Lookup'",
             "  1 because a value is encrypted: 'Login'",
         ]

@@ -81,3 +81,20 @@ def test_a_loop_on_a_global_that_it_never_sets_pays_for_its_body(jitterbit):
     jitterbit.evaluate(loop % "$i++")
     with pytest.raises(SimulationError, match="max_script_steps"):
         jitterbit.evaluate(loop % "If(i++ == 5000, RaiseError(1))")
+
+
+@pytest.mark.jitterbit(max_script_steps=20_000)
+def test_an_xpath_costs_what_it_searches(jitterbit):
+    script = 'x = "<a>1</a>"; While(true, x = "<a>" + x + x + "</a>"; SelectNodes(x, "//a//a"))'
+
+    with pytest.raises(SimulationError, match="seems never to end"):
+        jitterbit.evaluate(script)
+
+
+def test_an_xpath_that_takes_far_longer_than_its_document_explains_costs_its_time(jitterbit, monkeypatch):
+    monkeypatch.setattr("pytest_jitterbit.script.running.budget.thread_time", iter([0, 0.2, 1, 4]).__next__)
+    script = 'SelectNodes("<a/>", "count(//a//a)")'
+
+    assert jitterbit.evaluate(script) == [0]
+    with pytest.raises(SimulationError, match="seems never to end"):
+        jitterbit.evaluate(script)

@@ -28,6 +28,8 @@ STATEMENTS = [
     'If(ReadCache("a", -1) == "A", RunOperation("Child", false))',
     'WaitForOperation("Child"); $seen += "," + Long(Now())',
     "$seen += Length(GetOperationQueue())",
+    '$seen += IsValid(InitializeDiff("d"))',
+    'ResetDiff("d", 1)',
     "Sleep(1)",
     "$seen += GetAgentName()",
     "$seen += Now_()",

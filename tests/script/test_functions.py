@@ -156,7 +156,6 @@ def test_failure(run, source, message):
     "source",
     [
         'NetSuiteLogin("org")',
-        "DiffAdd()",
         'FormatDate(0, "YYYY")',
         'FormatDate(0, "dddd")',
         'CVTDate(0, "GeneralDate", "mmm")',

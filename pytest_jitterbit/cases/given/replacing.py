@@ -7,6 +7,7 @@ from ...errors import CaseError, suggestion
 from ...grammar.literals import as_typed
 from ...grammar.parts import Entries, Fields, plain
 from ...model.components import Invoke
+from ...model.decisions import Decision
 from ...project import Project
 from ..format import ENDPOINTS
 
@@ -16,6 +17,8 @@ def described_step(project: Project, name: str, described: Fields) -> Any:
         return Invoke(
             described["invoke"], **{key: flag for key, flag in described.items() if key != "invoke"}
         )
+    if "decision" in described:
+        return Decision(as_typed(described["decision"]))
     if "script" in described:
         return described["script"]
     if "email" in described:

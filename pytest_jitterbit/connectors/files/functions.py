@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from ...engine.api import SCRIPT_ABORTED, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text
 from ...errors import FileFunctionError, Missing, OperationError, ScriptError
 from ...script.functions.crypto import encode_base64
-from ...script.registry import Trait, builtin
+from ...script.registry import Trait, builtin, unsupported
 from ...script.values import Value, to_string
 from ...services.access import Mode
 from ...services.contents import require_contents
@@ -49,6 +50,17 @@ def _first(host: Host, source: str, filter: str) -> Document:
     return document
 
 
+def _all(host: Host, source: str) -> list[Document]:
+    activity = host.find(source, "source")
+    if not isinstance(activity, FileRead) or host.mock_for(activity):
+        return host.read(activity)
+    host.stop_if_unsupported(activity)
+    wanted = search(host, activity)
+    if not (names := find(host, wanted)):
+        raise OperationError(describe_miss(wanted))
+    return [load(host, wanted, name) for name in names]
+
+
 def _search(host: Host, source: str, function: str, path: str = "", filter: str = "") -> Search:
     activity = host.find(source, "source")
     if host.mock_for(activity):
@@ -78,6 +90,34 @@ def read_file(host: Host, source: str, filter: str = "") -> str:
 def base64_encode_file(host: Host, source: str, filter: str = "") -> str:
     """The first matching file, in Base64."""
     return encode_base64(host, require_contents(_first(host, source, filter).data()))
+
+
+@builtin(
+    "RunXSLT",
+    Trait.READS_DATA,
+    # The platform takes up to 100 arguments.
+    refers_to=("source",) * 100,
+    assumed="XSLT 1.0 only, which reaches no other file. Every matching document is transformed.",
+)
+def run_xslt(host: Host, stylesheet: str, document: str, *more: str) -> list[Value]:
+    """Applies the stylesheet that one activity reads to the documents that the others read."""
+    from ...formats.xml import read_xml
+    from ...formats.xslt import BeyondXsltError, compile_stylesheet
+
+    def parsed(file: Document) -> Any:
+        is_raw = isinstance(file.content, bytes) and not file.stated_encoding
+        content = require_contents(file.data()) if is_raw else read_text(host, file)
+        return read_xml(content, file.name or "A document of RunXSLT", keep_comments=True)
+
+    results: list[Value] = []
+    try:
+        apply = compile_stylesheet(parsed(_first(host, stylesheet, "")))
+        for file in (each for source in (document, *more) for each in _all(host, source)):
+            with host.budget.searching(file.size, is_sweep=True):
+                results.append(apply(parsed(file)))
+    except BeyondXsltError as error:
+        raise unsupported("RunXSLT", f"can't run this stylesheet as XSLT 1.0 alone, since {error}") from None
+    return results
 
 
 @builtin(

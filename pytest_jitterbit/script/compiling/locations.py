@@ -41,10 +41,15 @@ def current_location() -> Location | None:
 
 
 def current_locals() -> dict[str, Value]:
-    """Those of the innermost running script that have a value."""
+    """Those of the innermost running script that have a value. Its arguments are `_1`, `_2` and so on."""
     frame = _script_frame()
+    # Deeply nested loops are in functions of their own.
+    while frame is not None and "args" not in frame.f_locals:
+        frame = frame.f_back
     assert frame is not None
-    values = {name: frame.f_locals[held] for name, held in frame.f_globals[LOCALS].items()}
+    own = frame.f_locals
+    values = {f"_{number}": value for number, value in enumerate(own["args"], 1)}
+    values |= {name: own[held] for name, held in frame.f_globals[LOCALS].items()}
     # One that hasn't been assigned holds a bare object.
     return {name: value for name, value in values.items() if type(value) is not object}
 

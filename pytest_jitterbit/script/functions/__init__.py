@@ -13,5 +13,6 @@ from . import (  # noqa: F401
     patterns,
     text,
     urls,
+    validation,
     xml_text,
 )

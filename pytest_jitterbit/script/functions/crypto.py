@@ -5,8 +5,10 @@ import re
 
 from ...errors import OperationError
 from ..host import ScriptHost
-from ..registry import builtin, needs_mock, unsupported
+from ..registry import Trait, builtin, needs_mock, unsupported
 from ..running.limits import check_text_length
+from ..syntax import nodes
+from ..usage import Usage
 from ..values import Value, to_bytes
 
 _NO_WRAP = "base64.encoded.string.no.wrap"
@@ -76,18 +78,28 @@ def sha512(host: ScriptHost, text: Value) -> str:
     return _digest(host, "sha512", text).hex()
 
 
-def hmac_algorithm(plugin: str) -> str:
+def _hmac_algorithm(plugin: str) -> str:
     """That of one of the vendor's two HMAC plugins, and "" for any other plugin."""
     found = _HMAC_PLUGIN.search(plugin)
     return "".join(found.groups()).lower() if found else ""
 
 
-@builtin("RunPlugin", assumed="With no key or no message, it gives false and sets the last error.")
+def runs_unknown_plugin(usage: Usage) -> bool:
+    """Whether a script has a `RunPlugin` that may need a mock."""
+    plugins = (each for call in usage.calls if call.name.lower() == "runplugin" for each in call.arguments)
+    return not all(isinstance(each, nodes.String) and _hmac_algorithm(each.value) for each in plugins)
+
+
+@builtin(
+    "RunPlugin",
+    Trait.CALLS_OUTSIDE,
+    assumed="With no key or no message, it gives false and sets the last error.",
+)
 def run_plugin(host: ScriptHost, plugin: str) -> bool:
     """Runs the HMAC-SHA256 or HMAC-SHA1 plugin, and says whether it succeeded. Any other needs a mock."""
     import hmac
 
-    if not (algorithm := hmac_algorithm(plugin)):
+    if not (algorithm := _hmac_algorithm(plugin)):
         raise unsupported("RunPlugin", f"runs only the HMAC plugins offline, and not {plugin!r:.120}")
     try:
         key, message = (_hmac_input(host, f"hmac{algorithm}", part) for part in ("key", "message"))

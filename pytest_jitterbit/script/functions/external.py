@@ -1,13 +1,18 @@
 """Functions that are known by name and signature only. A mock answers for them."""
 
-from ..registry import Trait, needs_mock, not_yet
+from ..registry import Trait, needs_mock
 
 _ORG = ("",)
 
 needs_mock("GetHostByIP", "address", "Looks up a host name in DNS.")
 
-needs_mock("FromDataLoaderDate", "text, zone?, is_european?", "Reads a date as Data Loader does. Deprecated.")
-needs_mock("FromDataLoaderDateTime", "text, zone?, is_european?", "The same, with a time.")
+needs_mock(
+    "FromDataLoaderDate",
+    "text, zone?, is_european?",
+    "Reads a date as Data Loader does. Deprecated.",
+    traits=Trait.NONE,
+)
+needs_mock("FromDataLoaderDateTime", "text, zone?, is_european?", "The same, with a time.", traits=Trait.NONE)
 
 needs_mock(
     "ArrayToMultipleValues", "array", "Marks an array as a multi-valued LDAP attribute.", traits=Trait.NONE
@@ -26,16 +31,3 @@ needs_mock(
 )
 needs_mock("NetSuiteGetServerTime", "org", "NetSuite's time.", _ORG)
 needs_mock("NetSuiteLogin", "org", "Logs in, and gives the session ID.", _ORG)
-
-not_yet("DiffAdd", "", "Gives the next transformation the added records.")
-not_yet("DiffComplete", "", "Ends a diff session.")
-not_yet("DiffDelete", "", "Gives the next transformation the deleted records.")
-not_yet("DiffKeyList", "key, more...", "Names the fields that identify a record.")
-not_yet("DiffNode", "name", "Names the repeating node of a hierarchical source.")
-not_yet("DiffUpdate", "", "Gives the next transformation the changed records.")
-not_yet("InitializeDiff", "id", "Starts a diff session.")
-not_yet("OrderedDiffKeyList", "key, ascending, more...", "`DiffKeyList` for a sorted source.")
-not_yet("ResetDiff", "id, action", "Forgets a diff session.")
-not_yet("SetDiffChunkSize", "bytes", "Sets the size of a diff's working chunks.")
-
-not_yet("Validate", "operation, argument, ignore_case=false", "Applies a check in a validation script.")

@@ -26,15 +26,17 @@ def _in_time(search: Callable[[float], _Result], text: str, pattern: str) -> _Re
         ) from None
 
 
+def whole_match(text: str, pattern: str) -> "Match | None":
+    return _in_time(lambda seconds: compile_pattern(pattern).fullmatch(text, timeout=seconds), text, pattern)
+
+
 @builtin("RegExMatch", assumed=f"The whole text must match. {_FLAGS}", reads_only=True)
 def regex_match(host: ScriptHost, text: str, pattern: str, *names: VariableName) -> int:
     """The number of groups, or -1 if the text doesn't match. The groups go into the named globals."""
-    compiled = compile_pattern(pattern)
-    match = _in_time(lambda seconds: compiled.fullmatch(text, timeout=seconds), text, pattern)
-    if match is None:
+    if (match := whole_match(text, pattern)) is None:
         return -1
     host.variables.update(zip(names, match.groups(""), strict=False))
-    return compiled.groups
+    return match.re.groups
 
 
 @builtin(

@@ -2,8 +2,8 @@
 
 import re
 
-from ..registry import Trait, builtin
 from ..host import ScriptHost
+from ..registry import Trait, builtin
 from ..running.limits import check_array_length, check_pieces, check_text_length
 from ..values import Value, map_elements, to_string
 

@@ -4,12 +4,14 @@ import re
 from typing import Any
 
 from ..host import ScriptHost
-from ..registry import builtin, not_yet, unsupported
+from ..registry import builtin, unsupported
+from ..running.budget import XML_CHARACTERS_A_STEP
 from ..running.documents import keeping_recent
 from ..running.limits import check_pieces
 from ..values import Value, join, to_string
 
 _ATTRIBUTE = re.compile(r"<jitterbit:ATTR (.*)/>", re.DOTALL)
+_SWEEP = re.compile("//|descendant|following|preceding")
 _XPATH = "XPath 1.0 only. A prefix is given as `prefix=uri`. A node's text is its XML."
 
 
@@ -60,7 +62,7 @@ def _select(
 ) -> list[Value]:
     from lxml import etree
 
-    if "&" in to_string(context):
+    if "&" in (text := to_string(context)):
         host.system.refuse("decode.html.chars")
     element = _element(context)
     namespaces = {prefix: uri for prefix, uri in element.nsmap.items() if prefix}
@@ -70,11 +72,16 @@ def _select(
             raise unsupported(function, f"takes a prefix as 'prefix=uri' here, not as {declaration!r:.80}")
         namespaces[prefix] = uri
     try:
-        found = element.xpath(xpath, namespaces=namespaces)
+        with host.budget.searching(len(text), is_sweep=bool(_SWEEP.search(xpath))):
+            found = element.xpath(xpath, namespaces=namespaces)
     except (etree.XPathError, ValueError) as error:
         # It may well be valid in the later versions that the platform has.
         raise unsupported(function, f"runs XPath 1.0 here, in which {xpath!r:.80} fails: {error}") from None
-    return [_node(item) for item in (found if isinstance(found, list) else [found])]
+    nodes = [_node(item) for item in (found if isinstance(found, list) else [found])]
+    host.budget.spend(
+        len(nodes) + sum(len(each) for each in nodes if isinstance(each, str)) // XML_CHARACTERS_A_STEP
+    )
+    return nodes
 
 
 def _any_nodes(nodes: Value) -> list[Any]:
@@ -140,6 +147,3 @@ def create_node(namespace: str, name: str, *item: str) -> str:
         else:
             content.append(text)
     return f"<{join(' ', start)}>{join('', content)}</{name}>" if content else f"<{join(' ', start)}/>"
-
-
-not_yet("RunXSLT", "stylesheet, document, more...", "Applies a stylesheet to each document.")

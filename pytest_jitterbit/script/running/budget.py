@@ -1,9 +1,11 @@
 """The work that a run's scripts may do before they count as endless.
 
-It is counted and not timed, so that a verdict doesn't depend on the machine. A step is one pass of a loop.
+It is counted, so that a verdict doesn't depend on the machine. A step is one pass of a loop.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from time import thread_time
 from typing import TypeVar
 
 from ...errors import SimulationError
@@ -17,7 +19,9 @@ MATCH_STEPS = 5
 LISTED_FILE_STEPS, READ_FILE_STEPS, WRITTEN_FILE_STEPS = 2, 50, 150
 # The log keeps its messages, so long ones would fill the memory before the steps ran out.
 LOGGED_CHARACTERS_A_STEP = 20
+XML_CHARACTERS_A_STEP = 500
 
+_STEPS_A_SECOND = 10_000_000
 _OPERATION_STEPS = 150
 _SLOW_STEPS = 10
 _SLOW_FUNCTIONS = ("GUID", "Random", "RandomString")
@@ -47,6 +51,17 @@ class Budget:
                 "seems never to end. Look for a loop whose condition never changes, or for runaway "
                 "recursion. If it does end, raise the setting max_script_steps."
             ) from None
+
+    @contextmanager
+    def searching(self, characters: int, is_sweep: bool) -> Iterator[None]:
+        """Pays for libxml2's work on a document. A sweep goes through all of it.
+
+        Some paths take far longer than a sweep, and libxml2 doesn't tell its work. So that excess is timed.
+        """
+        usual_end = thread_time() + 0.25 + characters / 1_000_000
+        yield
+        excess = max(thread_time() - usual_end, 0)
+        self.spend(is_sweep * characters // XML_CHARACTERS_A_STEP + int(excess * _STEPS_A_SECOND))
 
     def for_each_row(self, mapping: Callable[..., _Result]) -> Callable[..., _Result]:
         """A mapping whose first steps are free each time, since many rows are no sign of a hang."""

@@ -1,3 +1,3 @@
 """The script functions of transformations. Importing this package registers them."""
 
-from . import debugging, instances, source_nodes  # noqa: F401
+from . import debugging, diff, instances, source_nodes  # noqa: F401
