@@ -4,11 +4,15 @@ An `OperationError` is a failure that the platform would have too: it fails the 
 On Fail see it. Every other error is a fault in the test or in the project, and reaches the test.
 """
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 _EXCERPT_RADIUS = 60
+_as_json = partial(json.dumps, ensure_ascii=False)
 
 
 class Location(NamedTuple):
@@ -59,21 +63,67 @@ class Missing(NamedTuple):
     owner: object = None
 
 
+class Remedy(NamedTuple):
+    """One way past a stop: `value` goes under `key` and `name` in a case's `given`, or a test runs `python`.
+
+    With no `name`, the value is an item of a list.
+    """
+
+    key: str
+    name: str
+    value: object
+    python: str
+
+
+def as_call(function: str, *arguments: object, **options: object) -> str:
+    """As Python. The text "..." on its own stands for what the user is to fill in."""
+
+    def shown(value: object) -> str:
+        return repr(value) if isinstance(value, bool) else "..." if value == "..." else _as_json(value)
+
+    listed = [*map(shown, arguments), *(f"{name}={shown(value)}" for name, value in options.items())]
+    return f"{function}({', '.join(listed)})"
+
+
+def mock_of(name: str, kind: str = "", returns: object = "...") -> Remedy:
+    options = {"kind": kind} if kind else {}
+    python = as_call("jitterbit.mock", name, **options, return_value=returns)
+    return Remedy("mocks", name, {**options, "returns": returns}, python)
+
+
+def value_for(variable: str, value: str = "...") -> Remedy:
+    return Remedy("variables", variable, value, as_call("load_project", "...", variables={variable: value}))
+
+
+def override_of(name: str, **settings: object) -> Remedy:
+    return Remedy("overrides", name, settings, as_call("load_project", "...", overrides={name: settings}))
+
+
 class JitterbitError(Exception):
-    """The base of our errors. `location` is filled in as the error leaves a script."""
+    """The base of our errors. `location` is filled in as the error leaves a script.
+
+    Any one of `remedies` gets past it. The message ends by introducing them.
+    """
 
     def __init__(
-        self, message: str = "", location: Location | None = None, missing: Missing | None = None
+        self,
+        message: str = "",
+        location: Location | None = None,
+        missing: Missing | None = None,
+        remedies: Iterable[Remedy] = (),
     ) -> None:
         super().__init__(message)
         self.message = message
         self.location = location
         self.missing = missing
+        self.remedies = list(remedies)
 
     def __str__(self) -> str:
-        if self.location is None:
-            return self.message
-        return f"{self.message}\n  in {self.location}\n{self.location.excerpt()}"
+        return self.worded(attrgetter("python"))
+
+    def worded(self, show: Callable[[Remedy], str]) -> str:
+        where = [f"in {self.location}\n{self.location.excerpt()}"] if self.location else []
+        return "\n  ".join([self.message, *map(show, self.remedies), *where])
 
 
 class OperationError(JitterbitError):
@@ -155,6 +205,14 @@ class CaseError(JitterbitError):
     def __init__(self, message: str, line: int) -> None:
         super().__init__(message)
         self.line = line
+
+    @classmethod
+    def of(cls, error: Exception, line: int) -> "CaseError":
+        """Blame a line for another error."""
+        blamed = cls(str(error), line)
+        if isinstance(error, JitterbitError):
+            blamed.message, blamed.location, blamed.remedies = error.message, error.location, error.remedies
+        return blamed
 
 
 class UnknownNameError(JitterbitError, KeyError):

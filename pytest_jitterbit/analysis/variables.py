@@ -63,7 +63,7 @@ def _search_for_slip(project: BaseProject, name: str, sources: tuple[str, ...]) 
     if nearest := _nearest(key, tuple(project.variables)):
         raise UnknownNameError(
             f"There is no project variable named {name!r}. Did you mean {nearest!r}? "
-            f"To add a new one, set project.variables[{name!r}]."
+            "A new one can be added to the project's `variables`, in Python."
         )
     used = in_settings.union(*(usage_of(source).globals for source in scripts))
     if (nearest := slip_of(key, sorted(used))) and not _has_python(project):

@@ -28,13 +28,18 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
             yield Finding("argument-count", owner, message, location_of(call, script), fails=True)
         elif name not in FUNCTIONS and name not in unknown:
             unknown.add(name)
-            yield Finding("unknown-function", owner, no_such_function(call.name), location_of(call, script))
+            yield Finding(
+                "unknown-function",
+                owner,
+                _in_one_line(no_such_function(call.name)),
+                location_of(call, script),
+            )
     for key, node in usage_of(script.source).globals.items():
         if hint := misspelling(key):
             yield Finding("misspelt-variable", owner, hint, location_of(node, script))
     if not is_miscounted and (problem := compile_error(script, frozenset(unknown), script is not owner)):
         is_certain = not isinstance(problem, ScriptTooLargeError)
-        yield Finding("syntax", owner, problem.message, problem.location, fails=is_certain)
+        yield Finding("syntax", owner, _in_one_line(problem), problem.location, fails=is_certain)
 
 
 def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool = False) -> ScriptError | None:
@@ -50,3 +55,7 @@ def _error_in(source: str, name: str, mocked: frozenset[str], in_mapping: bool) 
     except ScriptError as error:
         return error
     return None
+
+
+def _in_one_line(error: ScriptError) -> str:
+    return " ".join([error.message, *(each.python for each in error.remedies)])

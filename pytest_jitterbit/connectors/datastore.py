@@ -11,7 +11,7 @@ from ..engine.api import Connector, Host, SettingEdit, World
 from ..engine.document import Document
 from ..engine.encodings import read_text
 from ..engine.placeholders import fill_setting
-from ..errors import DatastoreError, OperationError, UnsupportedError
+from ..errors import DatastoreError, OperationError, UnsupportedError, mock_of
 from ..formats.json import read_json
 from ..model.activities import Activity, Role
 from ..model.endpoints import EndpointBuilder
@@ -61,12 +61,7 @@ class CloudDatastore(Connector):
     """Exchanges JSON with a storage of the environment."""
 
     components = (DatastoreActivity,)
-    descriptions: ClassVar = {
-        "datastore": (
-            'project.datastore("Storage").query(key="...")',
-            'project.datastore("Storage").insert()',
-        )
-    }
+    descriptions: ClassVar = {"datastore": ("datastore", ("query", {"key": "..."}), ("insert", {}))}
 
     def edits(self, component: DatastoreActivity) -> Iterator[SettingEdit]:
         for dropped in component.filters:
@@ -103,7 +98,8 @@ def run_datastore_activity(
     if activity.function != "query_items" and activity.function not in _WRITERS:
         raise UnsupportedError(
             f"The Cloud Datastore activity {activity.name!r} ({activity.function}) can't be simulated. "
-            f"Stand in for it with jitterbit.mock({activity.name!r})."
+            "Stand in for it:",
+            remedies=[mock_of(activity.name)],
         )
     storage = datastore[fill(activity.storage)]
     if activity.function == "query_items":

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, TypeVar
 
-from ..errors import OperationError, UnsupportedError
+from ..errors import OperationError, Remedy, UnsupportedError, mock_of, override_of
 from ..model.activities import Activity
+from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script, Unsupported
 from ..model.deployment import Deployment
 from ..model.transformation import Delimited
@@ -29,6 +30,8 @@ from .state import Hook, Lifetime, Scope, State
 SCRIPT_ABORTED = hazard_kind("script-aborted", possible_once="a file function was called")
 
 _S = TypeVar("_S", bound=State)
+# A method of an endpoint's builder, with its arguments.
+Verb = tuple[str, Mapping[str, object]]
 
 
 class Host(ScriptHost, Protocol):
@@ -156,6 +159,10 @@ class Need(NamedTuple):
     # Whether a mock of it answers with records, rather than with text.
     records: bool = False
 
+    def mock_of(self, component: Component, catalog: Catalog) -> Remedy:
+        kind = "activity" if isinstance(component, Activity) else ""
+        return mock_of(catalog.name_of(component), kind, [{"name": "value"}] if self.records else "...")
+
 
 class LastWritten(State):
     """What the chain's latest target step was given."""
@@ -215,9 +222,9 @@ class Connector:
     components: ClassVar[tuple[type[Component], ...]] = ()
     # Whether what a target gives back is the next step's data.
     responds = True
-    # For a step of an export that can't be read, by a word in its adapter's name: how to describe it in
-    # Python, as a source and otherwise.
-    descriptions: ClassVar[Mapping[str, tuple[str, str]]] = {}
+    # For a step of an export that can't be read, by a word in its adapter's name: the kind of endpoint that
+    # could replace it, and the activity as a source and otherwise.
+    descriptions: ClassVar[Mapping[str, tuple[str, Verb, Verb]]] = {}
 
     def runs(self, component: Component) -> bool:
         return isinstance(component, self.components)
@@ -314,7 +321,8 @@ class Connector:
         """Run it as an operation's action. A failure is only logged, so return its text."""
         if not host.stand_in(action):
             raise UnsupportedError(
-                f"The action {action.name!r} of {host.run.name!r} can't be run because {action.reason}."
+                f"The action {action.name!r} of {host.run.name!r} can't be run because {action.reason}:",
+                remedies=[override_of(host.run.operation.full_name, on_success=["..."], on_fail=["..."])],
             )
         try:
             self.call_mock(host, action)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..errors import UnsupportedError
+from ..errors import Remedy, UnsupportedError
 from ..formats.sizes import size_in_bytes
 from ..model.activities import Activity, TextOptions
 from ..model.components import Component
@@ -117,7 +117,7 @@ def shown_bytes(data: bytes, encoding: str = "utf-8") -> str:
     return repr(data) if isinstance(data, SizeOnly) else data.decode(encoding, "backslashreplace")
 
 
-def encode(text: str, encoding: str, subject: str, hint: Callable[[], str] = str) -> bytes:
+def encode(text: str, encoding: str, subject: str, remedies: Callable[[], list[Remedy]] = list) -> bytes:
     """It isn't known what the platform writes for a character that doesn't fit, so the test stops."""
     try:
         return text.encode(encoding)
@@ -125,4 +125,5 @@ def encode(text: str, encoding: str, subject: str, hint: Callable[[], str] = str
         problem = f"it has no character {text[error.start]!r} (U+{ord(text[error.start]):04X})"
     except (LookupError, ValueError):
         problem = "Python has no such encoding"
-    raise UnsupportedError(f"{subject} can't be written as {encoding}: {problem}.{hint()}")
+    advice = " Name an encoding that fits:" if (ways := remedies()) else ""
+    raise UnsupportedError(f"{subject} can't be written as {encoding}: {problem}.{advice}", remedies=ways)

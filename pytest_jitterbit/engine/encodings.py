@@ -4,7 +4,7 @@ import codecs
 from contextlib import suppress
 from functools import partial
 
-from ..errors import UnsupportedError
+from ..errors import Remedy, UnsupportedError, as_call, override_of, value_for
 from ..model.activities import Activity, TextOptions
 from ..model.components import Component
 from ..services.contents import join_bytes, require_contents
@@ -64,8 +64,10 @@ def _report_if_utf_8(host: Host, document: Document, data: bytes) -> None:
 
 
 def _unreadable(document: Document, encoding: str, problem: str) -> UnsupportedError:
-    hint = _hint(document.origin, "source", "latin-1")
-    return UnsupportedError(f"{_subject(document)} can't be read as {encoding}: {problem}.{hint}")
+    return UnsupportedError(
+        f"{_subject(document)} can't be read as {encoding}: {problem}. Name an encoding that fits:",
+        remedies=_other_encodings(document.origin, "source", "latin-1"),
+    )
 
 
 def _subject(document: Document) -> str:
@@ -82,7 +84,7 @@ def stated_encoding(host: Host, options: TextOptions) -> str:
 def write_bytes(host: Host, target: Component, parts: list[Document], appending: bool = False) -> bytes:
     """Bytes pass through. Only the start gets a header, or the byte-order mark that some encodings add."""
     pieces: list[bytes] = []
-    hint = partial(_hint, target, "target", "utf-8")
+    remedies = partial(_other_encodings, target, "target", "utf-8")
     options = target.text if isinstance(target, Activity) else TextOptions()
     for part in parts:
         if isinstance(part.content, bytes):
@@ -93,16 +95,18 @@ def write_bytes(host: Host, target: Component, parts: list[Document], appending:
         encoding = part.encoding or stated_encoding(host, options) or default
         continues = appending or bool(pieces)
         text = part.content if continues and isinstance(part.content, str) else part.text()
-        data = encode(text, encoding, f"The data of {target.name!r}", hint)
+        data = encode(text, encoding, f"The data of {target.name!r}", remedies)
         pieces.append(data.removeprefix("".encode(encoding)) if continues else data)
     return join_bytes(pieces)
 
 
-def _hint(component: Component | None, role: str, example: str) -> str:
-    lines = [f'jitterbit.run(..., variables={{"jitterbit.{role}.text.character_encoding": "{example}"}})']
-    if isinstance(component, Activity):
-        override = f'load_project(..., overrides={{"{component.full_name}": {{"encoding": "{example}"}}}})'
-        built = f'{"read" if role == "source" else "write"}(..., encoding="{example}")'
-        # The activity's own setting comes before the variable.
-        lines = [override, built] if component.text.encoding else [override, built, *lines]
-    return " Name an encoding that fits, in one of these ways:" + "".join(f"\n  {line}" for line in lines)
+def _other_encodings(component: Component | None, role: str, example: str) -> list[Remedy]:
+    variable = value_for(f"jitterbit.{role}.text.character_encoding", example)
+    variable = variable._replace(python=as_call("jitterbit.run", "...", variables={variable.name: example}))
+    if not isinstance(component, Activity):
+        return [variable]
+    override = override_of(component.full_name, encoding=example)
+    built = as_call("read" if role == "source" else "write", "...", encoding=example)
+    override = override._replace(python=f"{override.python}  # Or {built}")
+    # The activity's own setting comes before the variable.
+    return [override] if component.text.encoding else [override, variable]

@@ -52,9 +52,11 @@ def resolve(
     if not kind:
         found = [each for each in found if not isinstance(each, Endpoint)] or found
     if len(found) > 1:
-        raise projects[0].components.ambiguous(name, found, "Add kind= or operation=, or use one of these:")
+        raise projects[0].components.ambiguous(
+            name, found, "Add a `kind` or an `operation`, or use one of these:"
+        )
     if found and not kind and name in (function.name for function in FUNCTIONS.values()):
-        kinds = f"kind={found[0].kind!r} or kind='function'"
+        kinds = f"the `kind` {found[0].kind!r} or 'function'"
         raise UnknownNameError(f"{name!r} is ambiguous: it is {found[0].tag} and a function. Add {kinds}.")
     if found:
         return found[0]
@@ -69,7 +71,7 @@ def resolve(
             return name.lower()
     hint = suggestion(name, known)
     if not kind and name.isidentifier():
-        hint += " For a function that we don't know, add kind='function'."
+        hint += " For a function that we don't know, add the `kind` 'function'."
     raise UnknownNameError(f"There is no {kind or 'component'} named {name!r}.{hint}")
 
 

@@ -248,7 +248,7 @@ def _placed(name: str, stand_in: StandIn, projects: Sequence[BaseProject]) -> Co
     for project in projects:
         if place := project.components.place(name):
             if stand_in.only_in not in (None, place.operation):
-                raise ValueError(f"{name!r} names its operation, so leave out operation=.")
+                raise ValueError(f"{name!r} names its operation, so leave out `operation`.")
             stand_in.only_in, stand_in.position = place
             return at_place(place, project)
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 
-from ..errors import OperationError, UnknownNameError
+from ..errors import OperationError, UnknownNameError, value_for
 from ..model.components import Component, Encrypted, Script
 from ..model.deployment import Deployment
 from ..model.project import BaseProject
@@ -102,10 +102,7 @@ class Organization:
             key = variable_key(name)
             self.refuse_misspelt(key)
             if isinstance(value, Encrypted):
-                unavailable[key] = (
-                    f"The export doesn't give the value of the project variable {name!r}. Supply one:\n"
-                    f'  load_project(..., variables={{"{name}": "..."}})'
-                )
+                unavailable[key] = value_for(name)
             else:
                 values[key] = from_python(value, self.clock.zone)
         self.trace.secrets.invented.add(project._is_invented)

@@ -2,35 +2,39 @@
 
 from collections.abc import Iterable
 
-from ..errors import UnsupportedError
+from ..errors import Remedy, UnsupportedError, as_call
 from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Unsupported
 from .api import Connector, Need
 
-_INVOKE = 'Invoke("Operation", asynchronous=False, raise_error=False, cancel_chain=False)'
-
 
 def needs_mock(
     component: Component, need: Need, catalog: Catalog, connectors: Iterable[Connector]
 ) -> UnsupportedError:
-    name = catalog.name_of(component)
-    kind = ', kind="activity"' if isinstance(component, Activity) else ""
-    message = f"{component.name!r} can't be run because {need.reason}. Stand in for it:\n"
-    message += f"  jitterbit.mock({name!r}{kind}, return_value={'[{...}]' if need.records else '...'})"
-    if description := _description(component, connectors):
-        message += f"\nOr say what it does, so that it runs:\n  project.replace({name!r}, {description})"
+    remedies = [need.mock_of(component, catalog)]
+    message = f"{component.name!r} can't be run because {need.reason}. "
+    if replacement := _replacement(catalog.name_of(component), component, connectors):
+        remedies.append(replacement)
         if component.unknown_settings:
-            message += f"\nThe designer shows its stored settings: {', '.join(component.unknown_settings)}."
-    return UnsupportedError(message)
+            message += f"The designer shows its stored settings: {', '.join(component.unknown_settings)}. "
+    message += "Stand in for it, or say what it does so that it runs:" if replacement else "Stand in for it:"
+    return UnsupportedError(message, remedies=remedies)
 
 
-def _description(component: Component, connectors: Iterable[Connector]) -> str:
+def _replacement(name: str, component: Component, connectors: Iterable[Connector]) -> Remedy | None:
     """A step of an unknown type is most likely the one tool that projects can't do without."""
-    if not isinstance(component, Activity):
-        return "" if isinstance(component, Unsupported) and component.dangling else _INVOKE
-    adapter = component.endpoint.adapter.lower()
-    if "invoke" in adapter:
-        return _INVOKE
-    known = (forms for each in connectors for word, forms in each.descriptions.items() if word in adapter)
-    return next(known, ("", ""))[component.role != "source"]
+    if isinstance(component, Unsupported) and component.dangling:
+        return None
+    step: dict[str, object]
+    if not isinstance(component, Activity) or "invoke" in (adapter := component.endpoint.adapter.lower()):
+        flags = dict.fromkeys(("asynchronous", "raise_error", "cancel_chain"), False)
+        step, python = {"invoke": "Operation", **flags}, as_call("Invoke", "Operation", **flags)
+    elif known := [each for one in connectors for word, each in one.descriptions.items() if word in adapter]:
+        kind, as_source, otherwise = known[0]
+        verb, arguments = as_source if component.role == "source" else otherwise
+        step = {kind: "Name", verb: arguments}
+        python = f'project.{kind}("Name").{as_call(verb, **arguments)}'
+    else:
+        return None
+    return Remedy("replace", name, step, f"project.replace({name!r}, {python})")

@@ -26,8 +26,7 @@ def unknown_action(operation: str, label: str) -> Unsupported:
 
 
 def _override_hint(operation: str) -> str:
-    actions = '{"on_success": [...], "on_fail": [...]}'
-    return f"""State the operation's actions with overrides={{"{operation}": {actions}}}"""
+    return f"State its actions in an override of {operation!r}, as the lists `on_success` and `on_fail`"
 
 
 def action_keys(options: StoredSettings) -> list[str]:

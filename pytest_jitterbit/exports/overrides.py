@@ -51,7 +51,7 @@ def override(catalog: Catalog, overrides: Overrides) -> None:
 def _activity_at(place: Place) -> Activity:
     if not isinstance(place.step, Activity):
         raise UnknownNameError(
-            f"{str(place)!r} is {place.step!r}, and only an activity has settings. Use project.replace()."
+            f"{str(place)!r} is {place.step!r}, and only an activity has settings. Use `replace`."
         )
     return place.step
 

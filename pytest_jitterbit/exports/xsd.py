@@ -32,7 +32,7 @@ class IncompleteSchemaError(UnsupportedError):
     def __init__(self, reason: str) -> None:
         super().__init__(
             f"A transformation can't be run because {reason}. Add the missing schema file to the project, "
-            "or replace the transformation with jitterbit.mock()."
+            "or mock the transformation."
         )
         self.reason = reason
 

@@ -51,7 +51,7 @@ def at_line(line: int, other: type[Exception] = OSError) -> Iterator[None]:
     except (CaseError, ExplorationError):
         raise
     except (JitterbitError, TypeError, ValueError, LookupError, OverflowError, other) as error:
-        raise CaseError(str(error), line) from None
+        raise CaseError.of(error, line) from None
 
 
 def wrong(node: Node, wanted: str) -> CaseError:

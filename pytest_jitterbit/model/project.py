@@ -155,12 +155,12 @@ class BaseProject(Sealed):
         found = [each for each in named if not isinstance(each, Operation | Endpoint)]
         if len(found) > 1:
             raise self.components.ambiguous(
-                name, found, 'Add kind=, name its place ("Operation, step 2"), or use one of these:'
+                name, found, 'Add a `kind`, name its place ("Operation, step 2"), or use one of these:'
             )
         if named and not found:
             raise TypeError(
                 f"{name!r} is an {named[0].kind}, and only a step can be replaced. Name one of its steps or "
-                "activities, or use jitterbit.mock()."
+                "activities, or mock it."
             )
         return found[0] if found else self.components.find(name, kind)
 

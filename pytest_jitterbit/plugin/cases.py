@@ -14,7 +14,7 @@ from ..cases.failures import Failures
 from ..cases.format import CLAIMS
 from ..cases.given.set_up import apply_overrides
 from ..cases.given.unused import Unused
-from ..cases.hints import for_case_file
+from ..cases.remedies import worded
 from ..cases.running import CaseRun
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
 from ..cases.text.writing import Keys
@@ -45,9 +45,7 @@ class CaseFailed(Exception):
         self.problems = problems
 
     def __str__(self) -> str:
-        return "\n".join(
-            f"{self._path}:{each.line}: {for_case_file(each.message)}" for each in self.problems()
-        )
+        return "\n".join(f"{self._path}:{each.line}: {worded(each)}" for each in self.problems())
 
 
 class NotAsExpected(CaseFailed, AssertionError):
@@ -166,7 +164,7 @@ class CaseItem(pytest.Function):
             return super().repr_failure(excinfo)
         shown: Any = excinfo.getrepr(style="value", chain=False)
         crash, first = shown.reprcrash, next(iter(excinfo.value.problems()))
-        crash.path, crash.lineno, crash.message = str(self.path), first.line, for_case_file(first.message)
+        crash.path, crash.lineno, crash.message = str(self.path), first.line, worded(first)
         return shown
 
     def runtest(self) -> None:
@@ -180,7 +178,7 @@ class CaseItem(pytest.Function):
             except CaseError as error:
                 raise self._file.failure(error) from error
             except JitterbitError as error:
-                raise self._file.failure(CaseError(str(error), run.line)) from error
+                raise self._file.failure(CaseError.of(error, run.line)) from error
 
     def _run(self, jitterbit: Harmony, run: CaseRun) -> None:
         changes: dict[Keys, dict[str, Any]] = {}

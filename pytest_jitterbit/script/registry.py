@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from typing import Any, NamedTuple, NewType, TypeVar
 
-from ..errors import Missing, UnsupportedError, suggestion
+from ..errors import Location, Missing, ScriptError, UnsupportedError, mock_of, suggestion
 
 # A parameter of this type receives the key of a global, given as `$name` or as text.
 VariableName = NewType("VariableName", str)
@@ -195,19 +195,16 @@ def needs_mock(
     _declare(name, signature, summary, _refusal(name), **facts)
 
 
-def no_such_function(name: str) -> str:
+def no_such_function(name: str, location: Location | None = None) -> ScriptError:
     nearest = suggestion(name, (known.name for known in FUNCTIONS.values()))
-    return (
-        f"There is no function named {name!r}.{nearest} If the platform has it, give it a "
-        f'stand-in: jitterbit.mock("{name}", kind="function", return_value=...)'
-    )
+    message = f"There is no function named {name!r}.{nearest} If the platform has it, give it a stand-in:"
+    return ScriptError(message, location, remedies=[mock_of(name, "function")])
 
 
 def unsupported(name: str, reason: str) -> UnsupportedError:
     """The error for a call that has no known answer. `reason` continues the sentence after `name`."""
     return UnsupportedError(
-        f'{name} {reason}. Give it a stand-in:\n    jitterbit.mock("{name}", return_value=...)',
-        missing=Missing("function", name),
+        f"{name} {reason}. Give it a stand-in:", missing=Missing("function", name), remedies=[mock_of(name)]
     )
 
 

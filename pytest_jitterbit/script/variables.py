@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..errors import Missing, UnsupportedError
+from ..errors import Missing, Remedy, UnsupportedError
 from .running.containers import Prefix, prefix_of
 from .values import OwnedArray, OwnedDictionary, Value, share
 
@@ -23,7 +23,7 @@ def is_internal(name: str) -> bool:
 class Variables(dict[str, Value]):
     """Globals by lower-case name, without the `$`. One that is unset reads as null.
 
-    `unavailable` holds the message to raise for each variable that has a value which we can't know, and a
+    `unavailable` holds a message or a remedy for each variable that has a value which we can't know, and a
     `Prefix` for each that hasn't been copied yet.
     """
 
@@ -32,7 +32,7 @@ class Variables(dict[str, Value]):
     def __init__(
         self,
         values: Mapping[str, Value] | Iterable[tuple[str, Value]] = (),
-        unavailable: Mapping[str, str | Prefix] | None = None,
+        unavailable: Mapping[str, str | Remedy | Prefix] | None = None,
     ) -> None:
         self.update(values)
         self.unavailable = {} if unavailable is None else unavailable
@@ -42,6 +42,11 @@ class Variables(dict[str, Value]):
             return None
         if isinstance(absent := self.unavailable[key], Prefix):
             return absent.value()
+        if isinstance(absent, Remedy):
+            message = (
+                f"The export doesn't give the value of the project variable {absent.name!r}. Supply one:"
+            )
+            raise UnsupportedError(message, missing=Missing("variable", key), remedies=[absent])
         raise UnsupportedError(absent, missing=Missing("variable", key))
 
     def complete(self) -> "Variables":

@@ -13,7 +13,7 @@ from requests.adapters import HTTPAdapter
 from responses import CallList, RequestsMock
 from urllib3.exceptions import HTTPError
 
-from ..errors import SimulationError, UnsupportedError
+from ..errors import Remedy, SimulationError, UnsupportedError
 from ..safeguards.assertions import refuse_text
 from .access import OUTSIDE, Gate, Mode
 from .routes import IndexedRegistry
@@ -127,14 +127,12 @@ class Network:
         self, adapter: HTTPAdapter, request: requests.PreparedRequest, *args: Any, **kwargs: Any
     ) -> Any:
         url, routes = shown_url(str(request.url)), self.routes.registered()
-        message = (
-            f"No route answers {request.method} {url}, and requests never reach the network. Add:\n"
-            f"  jitterbit.http.add({request.method!r}, {url!r}, json={{}})"
-        )
+        message = f"No route answers {request.method} {url}, and requests never reach the network."
         if routes:
-            message += "\nThese are registered, and their query or other matchers must fit too:"
+            message += " These are registered, and their query or other matchers must fit too:"
             message += "".join(f"\n  {route.method} {route.url}" for route in routes)
-        error = UnsupportedError(message)
+        message += "\nAdd:" if routes else " Add:"
+        error = UnsupportedError(message, remedies=[route_to(str(request.method), url)])
         self._on_error(error)
         raise error
 
@@ -142,3 +140,8 @@ class Network:
 def shown_url(url: str) -> str:
     """Without its password, or its query, which often holds keys and tokens."""
     return re.sub(r"(?<=//)[^/]*@", "", url.partition("?")[0])
+
+
+def route_to(method: str, url: str) -> Remedy:
+    route = {"method": method, "url": url, "json": {}}
+    return Remedy("http", "", route, f"jitterbit.http.add({method!r}, {url!r}, json={{}})")

@@ -107,6 +107,7 @@ class KnownSecrets(Secrets):
         if self:
             error.message = self.hide_values(error.message)
             error.args = (error.message,)
+            error.remedies = [each._replace(python=self.hide_values(each.python)) for each in error.remedies]
             error.__cause__, error.__suppress_context__ = None, True
             error.location = self.hide_location(error.location)
 

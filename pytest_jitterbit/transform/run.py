@@ -8,7 +8,7 @@ from typing import Any
 
 from ..engine.api import Host
 from ..engine.document import Document
-from ..errors import UnsupportedError
+from ..errors import UnsupportedError, mock_of
 from ..formats.paths import parse_path
 from ..model.activities import Activity, TextOptions
 from ..model.components import Chunking, Unsupported
@@ -96,8 +96,8 @@ class _Run:
     def _refusal(self, reason: str) -> UnsupportedError:
         name = self._transformation.full_name
         return UnsupportedError(
-            f"The transformation {name!r} can't be run because {reason}. Give it a stand-in:\n"
-            f'    jitterbit.mock({name!r}, kind="transformation", return_value=...)'
+            f"The transformation {name!r} can't be run because {reason}. Give it a stand-in:",
+            remedies=[mock_of(name, "transformation")],
         )
 
     def handle(self, document: Document, chunk: Mapping[str, Value] | None = None) -> list[Document]:

@@ -36,7 +36,7 @@ class Transformations(Connector):
         if step.source is not None and not has_input:
             raise UnsupportedError(
                 f"The transformation {step.name!r} has a source schema, but was given no data. "
-                "Put a source before it, or pass the data to jitterbit.transform()."
+                "Put a source before it, or give the data as its input."
             )
         # On demand, since it is slow to import.
         from .run import run_transformation

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from pytest_jitterbit.cases.hints import for_case_file
-
 URL = "https://shop.example.com/orders"
 
 
@@ -102,7 +100,7 @@ def test_a_case_fails(failure, run, expect, message):
         (
             "{salesforce: {records: {Acount: [{Name: a}]}}}",
             "Echo",
-            "Did you mean 'Account'? If the name is right, say so with the org's `fields: {Acount: []}`.",
+            "Did you mean 'Account'? If the name is right, say so:",
         ),
         ("{salesforce: {CRM: {}}}", "Echo", "Nothing that this case runs uses 'CRM'"),
         ("{datastore: {Keys: {retries: 1}}}", "Country", "type: status"),
@@ -148,6 +146,7 @@ def test_what_could_have_been_used_is_welcome(run_cases):
         ("Pull", "given: {mocks: {Ask: {kind: activity, returns: "),
         ("Stock", "given: {databases: {Stock: {tables: "),
         ("Look up", "given: {mocks: {SfLookup: {returns: "),
+        ("Copy", "given: {salesforce: {CRM: {records: {}}}}"),
     ],
 )
 def test_a_stop_says_what_to_give_in_yaml(failure, run, hint):
@@ -161,12 +160,6 @@ def test_a_failure_shows_no_secret(failure):
     text = failure("{http: {url: '*'}}", "Fetch", "{requests: [{headers: {X-Key: other}}]}")
 
     assert "stands for a secret" in text and "k3y-0f" not in text
-
-
-def test_the_line_that_gives_an_org_has_no_python_left():
-    assert (
-        for_case_file("  org = jitterbit.salesforce('CRM')") == "  given: {salesforce: {CRM: {records: {}}}}"
-    )
 
 
 FAILING_CHILD = "{replace: {'Hand over, step 1': {invoke: Fail, asynchronous: true}}}"

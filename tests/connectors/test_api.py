@@ -238,7 +238,7 @@ def test_an_exports_activities_run_once_they_are_described(harmony, tmp_path):
     steps = [activity("In", "api", "source"), activity("Out", "api", "target")]
     echo = operation("Echo", ("in", 500), ("out", 500))
     org = harmony(project=load_components(tmp_path, endpoint("Scratch", "api"), *steps, echo))
-    with pytest.raises(UnsupportedError, match=r"project.replace\('In', project.api\(\).request\(\)\)"):
+    with pytest.raises(UnsupportedError, match=r"project.replace\('In', project.api\(.Name.\).request\(\)\)"):
         org.call_api("Echo", "POST", body="ping")
     org.project.replace("In", org.project.api().request())
     org.project.replace("Out", org.project.api().response())

@@ -67,7 +67,7 @@ def test_eval_catches_a_mocks_operation_error_only(org):
 def test_a_connector_asks_for_its_mock_and_exchanges_records(org, project):
     crm = project.connector("CRM")
     project.operation("A", crm.query("WHERE id = [id]"), crm.call("Upsert"))
-    with pytest.raises(UnsupportedError, match=r"jitterbit.mock\('Query', kind="):
+    with pytest.raises(UnsupportedError, match=r"jitterbit.mock\(.Query., kind="):
         org.run("A")
 
     query, upsert = org.mock("Query", {"Id": 1}), org.mock("Upsert")

@@ -162,7 +162,7 @@ def test_an_outcome_with_an_unknown_code_waits_for_the_test_to_state_the_actions
     stated = load(*components, overrides={"Load": {"on_success": "Next"}}).operations["Load"]
 
     assert (found.on_success, found.on_fail[0], found.on_fail[1].dangling) == ((), "next", True)
-    assert 'overrides={"Load": {"on_success"' in found.unknown_actions[0].reason
+    assert "an override of 'Load'" in found.unknown_actions[0].reason
     assert (stated.on_success, stated.on_fail[0], stated.unknown_actions) == (("Next",), "next", ())
 
 

@@ -38,7 +38,7 @@ def test_an_encrypted_variable_asks_for_its_value(export, deploy):
 
 def test_a_missing_step_asks_for_a_mock(export, deploy):
     export.operation("Load", step("SCRIPT", "gone"))
-    with pytest.raises(UnsupportedError, match="doesn't hold its script.*\n.*mock.'Load, step 1'"):
+    with pytest.raises(UnsupportedError, match="doesn't hold its script.*\n.*mock..Load, step 1"):
         deploy().run("Load")
     jitterbit = deploy()
     jitterbit.mock("Load, step 1")

@@ -71,7 +71,7 @@ def test_the_stop_has_the_line_to_fill_in_and_the_names_of_the_settings(export):
     with Harmony(project=export) as jitterbit, pytest.raises(UnsupportedError) as stop:
         jitterbit.run("Copy")
 
-    assert """project.replace('Fetch', project.http("Name", "https://...").get("path"))""" in str(stop.value)
+    assert """project.replace('Fetch', project.http("Name").get(path="https://..."))""" in str(stop.value)
     assert "url, verb" in str(stop.value)
     assert "hush" not in str(stop.value)
 

@@ -150,7 +150,7 @@ def test_a_mock_wins_and_may_answer_any_query(jitterbit, crm, pull):
 
 def test_an_empty_org_is_never_assumed(jitterbit, crm, pull):
     jitterbit.salesforce(jitterbit.project.salesforce("Other"))
-    with pytest.raises(UnsupportedError, match=r"(?s)jitterbit.salesforce\('CRM'\).*jitterbit.mock\('Query'"):
+    with pytest.raises(UnsupportedError, match=r"(?s)jitterbit.salesforce\('CRM'\).*jitterbit.mock\(.Query"):
         pull(crm.query("SELECT Id FROM Account"), "Id")
 
 
@@ -164,7 +164,9 @@ def test_finding_an_org(jitterbit):
     sizes = [len(jitterbit.salesforce(each).records("Lead")) for each in ("Leads", leads, "New")]
 
     assert sizes == [1, 1, 0]
-    with pytest.raises(UnknownNameError, match=r"(?s)several.*salesforce\('Old'\)  # The org of 'Leads'"):
+    with pytest.raises(
+        UnknownNameError, match=r"(?s)several.*'Old' is the org of 'Leads'.*salesforce\('Old'\)"
+    ):
         jitterbit.salesforce()
     with pytest.raises(UnknownNameError, match="Did you mean 'Leads'"):
         jitterbit.salesforce("Lead")

@@ -65,7 +65,7 @@ def test_reading(run, source, expected):
         ("1 + a = 2", "left hand side", 1, 7),
         ("a[0]++", "after an element", 1, 5),
         ("--5", "Invalid argument to operator --", 1, 1),
-        ("If(false, Lenght(1))", r"Did you mean 'Length'\?.*mock", 1, 11),
+        ("If(false, Lenght(1))", r"Did you mean 'Length'\?.*\n.*mock", 1, 11),
         ("left(1)", r"Left can't take 1 argument. It is called as Left\(text, count\)", 1, 1),
         ("If(1, 2, 3, 4)", "can't take 4 arguments", 1, 1),
         ("SfLookup()", "can't take 0 arguments", 1, 1),

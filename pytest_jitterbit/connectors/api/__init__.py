@@ -13,7 +13,7 @@ class Apis(Connector):
     """Hands a call's body to the Request activity, and the Response activity's data back."""
 
     components = (ApiActivity,)
-    descriptions: ClassVar = {"api": ("project.api().request()", "project.api().response()")}
+    descriptions: ClassVar = {"api": ("api", ("request", {}), ("response", {}))}
     responds = takes_requests = False
 
     def read(self, host: Host, source: ApiActivity) -> list[Document]:

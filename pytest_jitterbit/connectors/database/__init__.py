@@ -18,8 +18,9 @@ class Databases(Connector):
 
     descriptions: ClassVar = {
         "database": (
-            'project.database("Name").query("SELECT ...")',
-            'project.database("Name").upsert("table", keys=["column"])',
+            "database",
+            ("query", {"sql": "SELECT ..."}),
+            ("upsert", {"table": "table", "keys": ["id"]}),
         )
     }
     gives_rows = takes_rows = True

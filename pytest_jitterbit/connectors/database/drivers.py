@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...errors import JitterbitError, OperationError, UnsupportedError
+from ...errors import JitterbitError, OperationError, UnsupportedError, mock_of
 from ...formats.sql import split, tokenize
 from .conversions import as_parameter
 
@@ -159,7 +159,8 @@ class Transaction:
             ):
                 raise UnsupportedError(
                     f"SQLite, which stands in for {self._name!r}, can't run {sql!r:.200} ({error}). Connect "
-                    f'another kind of database, or answer the SQL with jitterbit.mock("{self._name}", ...).'
+                    "another kind of database, or answer the SQL yourself:",
+                    remedies=[mock_of(self._name)],
                 ) from None
             raise OperationError(f"The database {self._name!r} refused {sql!r:.500}: {error}") from None
 

@@ -9,9 +9,10 @@ from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, UnsupportedError, unknown
-from ...formats.sql import tokenize
+from ...errors import OperationError, Remedy, UnsupportedError, mock_of, override_of, unknown
+from ...formats.sql import select_list, tokenize
 from ...model.activities import Activity, Endpoint, connection_of
+from ...model.catalog import Catalog
 from ...model.components import Component, Invoke, PythonScript, Script, Step
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
@@ -73,15 +74,21 @@ def read_source(host: Host, activity: DatabaseQuery) -> list[Document]:
     if not (activity.sql or host.mock_for(activity)):
         raise UnsupportedError(
             f"{activity.name!r} has no SQL, and no transformation after it says what to select. Give it a "
-            "query, or a stand-in:\n"
-            f'    load_project(..., overrides={{"{activity.full_name}": {{"sql": "SELECT ..."}}}})\n'
-            f'    jitterbit.mock("{_name_for_mock(host, activity)}", return_value=[{{"column": "value"}}])'
+            "query, or a stand-in:",
+            remedies=[override_of(activity.full_name, sql="SELECT ..."), mock_for(activity, _catalog(host))],
         )
     return [Document(Database(host, activity).select(activity.sql), origin=activity)]
 
 
-def _name_for_mock(host: Host, component: Component) -> str:
-    return host.deployment.project.components.name_of(component)
+def _catalog(host: Host) -> Catalog:
+    return host.deployment.project.components
+
+
+def mock_for(component: Component, catalog: Catalog) -> Remedy:
+    """A query's mock answers with the columns that it selects."""
+    selected = select_list(component.sql) if isinstance(component, DatabaseQuery) else []
+    row = {each.name: "value" for each in selected if each.name not in ("", "*")} or {"column": "value"}
+    return mock_of(catalog.name_of(component), returns=[] if isinstance(component, DatabaseWrite) else [row])
 
 
 def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
@@ -103,11 +110,11 @@ class Database:
         self._connection: Any = host.state(Connections).get(self.name)
         self._open = host.state(OpenTransactions)
         if self._mock is None and self._connection is None:
+            python = f'jitterbit.connect("{self.name}", sqlite3.connect(":memory:"))'
+            connection = Remedy("databases", self.name, {"tables": {"table": [{"column": "value"}]}}, python)
             raise UnsupportedError(
-                f"The database {self.name!r} has no connection. Give it one, or answer its SQL yourself:\n"
-                f'    jitterbit.connect("{self.name}", sqlite3.connect(":memory:"))\n'
-                f'    jitterbit.mock("{_name_for_mock(host, component)}", '
-                'return_value=[{"column": "value"}])'
+                f"The database {self.name!r} has no connection. Give it one, or answer its SQL yourself:",
+                remedies=[connection, mock_for(component, _catalog(host))],
             )
 
     def filled(self, sql: str) -> str:

@@ -10,7 +10,7 @@ from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, UnsupportedError
+from ...errors import OperationError, UnsupportedError, override_of
 from ...model.activities import Activity
 from ...model.components import Component
 from ...safeguards.assertions import Objects
@@ -85,8 +85,8 @@ class Mail(Connector):
             if 0 < target.size_limit < sum(each.size for each in attached):
                 raise UnsupportedError(
                     f"The attachments of {target.name!r} are over its limit of {target.size_limit:,} bytes, "
-                    "and it isn't known what the platform then sends. Use less data, or lift the limit:\n"
-                    f'  load_project(..., overrides={{"{target.full_name}": {{"size_limit": 0}}}})'
+                    "and it isn't known what the platform then sends. Use less data, or lift the limit:",
+                    remedies=[override_of(target.full_name, size_limit=0)],
                 )
             if problem := send_notification(host, target.email, attached):
                 raise OperationError(problem)

@@ -19,9 +19,8 @@ class FileStorage(Connector):
     components = (FileActivity,)
     responds = takes_requests = False
     descriptions: ClassVar = {
-        "ftp": ('project.ftp("Name").read("*.csv")', 'project.ftp("Name").write("out.csv")'),
-        "share": ('project.file_share("Name").read("*.csv")', 'project.file_share("Name").write("out.csv")'),
-        "local": ('project.local_storage().read("*.csv")', 'project.local_storage().write("out.csv")'),
+        word: (kind, ("read", {"filename": "*.csv"}), ("write", {"filename": "out.csv"}))
+        for word, kind in (("ftp", "ftp"), ("share", "file_share"), ("local", "local_storage"))
     }
 
     def edits(self, component: FileActivity) -> Iterator[SettingEdit]:

@@ -7,7 +7,7 @@ from typing import Any
 from ...engine.api import SCRIPT_ABORTED, Host
 from ...engine.document import Document
 from ...engine.encodings import read_text
-from ...errors import FileFunctionError, Missing, OperationError, ScriptError
+from ...errors import FileFunctionError, Missing, OperationError, ScriptError, mock_of
 from ...script.functions.crypto import encode_base64
 from ...script.registry import Trait, builtin, unsupported
 from ...script.values import Value, to_string
@@ -65,8 +65,9 @@ def _search(host: Host, source: str, function: str, path: str = "", filter: str 
     activity = host.find(source, "source")
     if host.mock_for(activity):
         raise ScriptError(
-            f"{function} can't use the mock of {activity.name!r}. Mock {function} itself.",
+            f"{function} can't use the mock of {activity.name!r}. Mock {function} itself:",
             missing=Missing("function", function),
+            remedies=[mock_of(function)],
         )
     host.stop_if_unsupported(activity)
     if not isinstance(activity, FileRead):

@@ -8,7 +8,7 @@ from ...engine.document import Document
 from ...engine.encodings import write_bytes
 from ...engine.placeholders import fill_path
 from ...engine.state import Lifetime, State
-from ...errors import Missing, OperationError, UnsupportedError
+from ...errors import Missing, OperationError, UnsupportedError, override_of
 from ...model.components import Encrypted
 from ...script.running.budget import WRITTEN_FILE_STEPS
 from ...services.access import Mode
@@ -142,12 +142,9 @@ def _refuse_hidden_clash(host: Host, target: Destination) -> None:
                 if isinstance(setting, Encrypted):
                     raise UnsupportedError(
                         f"{first.name!r} and {target.activity.name!r} both write {target.path!r}, but "
-                        "the export encrypts where, so these may be different files. Say where each one is:\n"
-                        f"  load_project(..., overrides={{{_override(first, setting)}, "
-                        f"{_override(target.activity, setting)}}})",
-                        missing=Missing("folder", setting.setting or "path", activity),
+                        "the export encrypts where, so these may be different files. Say where each is:",
+                        missing=Missing("folder", name := setting.setting or "path", activity),
+                        remedies=[
+                            override_of(each.full_name, **{name: "..."}) for each in (first, target.activity)
+                        ],
                     )
-
-
-def _override(activity: FileWrite, setting: Encrypted) -> str:
-    return f'"{activity.full_name}": {{"{setting.setting or "path"}": "..."}}'

@@ -18,10 +18,7 @@ class Http(Connector):
 
     components = (HttpRequest,)
     descriptions: ClassVar = {
-        "http": (
-            'project.http("Name", "https://...").get("path")',
-            'project.http("Name", "https://...").post("path")',
-        )
+        "http": ("http", ("get", {"path": "https://..."}), ("post", {"path": "https://..."}))
     }
 
     def needs(self, component: HttpRequest) -> Need:

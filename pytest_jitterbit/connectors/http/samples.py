@@ -14,11 +14,11 @@ _GAP = re.compile(rf"(?:{PLACEHOLDER.pattern}|\{{[\w.-]+\}}|(?<=//)[^/]*@)+")
 def route_for(request: HttpRequest) -> Feed:
     settings: dict[str, object] = {}
     if isinstance(url := request.url, Encrypted):
-        url = settings["url"] = f"https://example.com/{_path_for(request)}"
+        url = settings["url"] = invented_url(request)
     start = PLACEHOLDER.match(url)
     address = f"{request.method} {_GAP.sub('*', url).partition('?')[0]}"
     return Feed("route", address, start[1] if start else "", is_outside=True, settings=settings)
 
 
-def _path_for(request: HttpRequest) -> str:
-    return quote("-".join(re.findall(r"\w+", request.full_name.lower())))
+def invented_url(request: HttpRequest) -> str:
+    return "https://example.com/" + quote("-".join(re.findall(r"\w+", request.full_name.lower())))

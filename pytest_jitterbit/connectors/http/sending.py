@@ -17,13 +17,14 @@ from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill_setting
-from ...errors import OperationError, SimulationError, UnsupportedError
+from ...errors import OperationError, SimulationError, UnsupportedError, mock_of, override_of
 from ...model.components import Encrypted
 from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import side_of, time_allowed, timed_out
 from .model import FULL_URL, HttpRequest, forget_response, protocol_of
+from .samples import invented_url
 from .sent import Moments
 
 _PATH_PARAMETER = re.compile(r"\{([\w.-]+)\}")
@@ -73,8 +74,8 @@ def _address(host: Host, activity: HttpRequest, params: dict[str, str]) -> tuple
     """The URL, and the parameters that are left for its query."""
     if isinstance(activity.url, Encrypted):
         raise UnsupportedError(
-            f"The URL of {activity.name!r} is encrypted in the export. Supply one:\n"
-            f'  load_project(..., overrides={{"{activity.full_name}": {{"url": "https://..."}}}})'
+            f"The URL of {activity.name!r} is encrypted in the export. Supply one:",
+            remedies=[override_of(activity.full_name, url=invented_url(activity))],
         )
     place = f"the URL of {activity.name!r}"
 
@@ -147,7 +148,8 @@ def _prepare(
         name = host.deployment.project.components.name_of(activity)
         raise UnsupportedError(
             f"The URL of {activity.name!r} has a character that can't be sent as {error.encoding}, and it "
-            f"isn't known what the platform sends. Stand in for it:\n  jitterbit.mock({name!r})"
+            "isn't known what the platform sends. Stand in for it:",
+            remedies=[mock_of(name)],
         ) from None
     return prepared
 

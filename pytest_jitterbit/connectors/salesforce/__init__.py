@@ -39,10 +39,7 @@ class Salesforce(OutsideSystems):
     """Calls an org or a mock, and does what the platform does around each call."""
 
     descriptions: ClassVar = {
-        "salesforce": (
-            'project.salesforce("CRM").query("SELECT ...")',
-            'project.salesforce("CRM").insert("Object")',
-        )
+        "salesforce": ("salesforce", ("query", {"soql": "SELECT ..."}), ("insert", {"object": "Object"}))
     }
 
     def runs(self, component: Component) -> bool:

@@ -8,7 +8,7 @@ from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.encodings import read_text
 from ...engine.placeholders import fill
-from ...errors import UnsupportedError
+from ...errors import UnsupportedError, override_of
 from ...formats.csv import CsvReader, split_lines
 from ...formats.sql import select_list
 from ...model.activities import Activity
@@ -96,8 +96,8 @@ def _send_failure_email(host: Host, activity: SalesforceWrite, replies: list[Doc
     emails = host.deployment.project.components.matches(activity.failure_email, "email")
     if not emails:
         raise UnsupportedError(
-            f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:\n"
-            f'  load_project(..., overrides={{"{activity.full_name}": {{"failure_email": ""}}}})'
+            f"{activity.name!r} reports refused records in an e-mail that the export doesn't hold. Drop it:",
+            remedies=[override_of(activity.full_name, failure_email="")],
         )
     refused = [
         record | {"Error": _reasons(result)}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ...engine.api import Host
 from ...engine.placeholders import fill
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, ScriptError, UnsupportedError, suggestion
+from ...errors import OperationError, ScriptError, UnsupportedError, mock_of, suggestion
 from ...model.activities import Endpoint
 from ...script.notations.zones import zone as zone_named
 from ...script.registry import Trait, builtin
@@ -15,7 +15,7 @@ from ...script.variables import variable_key
 from ...trace.events import Called
 from ..files import buffers
 from .model import endpoint_of
-from .orgs import Orgs, org_for, over_the_network
+from .orgs import Orgs, org_for, org_named, over_the_network
 
 _ORG = ("",)
 _SERVER_URL = "https://salesforce.example.com/services/Soap/u"
@@ -49,8 +49,8 @@ def _endpoint(host: Host, function: str, reference: str) -> Endpoint:
         )
         raise UnsupportedError(
             f"{function} names {reference!r}, and the project has no such endpoint.{hint} "
-            f"Add it with project.salesforce(name), or stand in for the function:\n"
-            f"  jitterbit.mock({function!r}, return_value=...)"
+            "Add it to the project, or stand in for the function:",
+            remedies=[mock_of(function)],
         )
     component = host.find(reference, "endpoint")
     if not (endpoint := endpoint_of(component)):
@@ -76,8 +76,8 @@ def _look_up(host: Host, function: str, reference: str, soql: str) -> _Table:
     query = parse_query(soql)
     if query.children:
         raise UnsupportedError(
-            f"It isn't known what {function} gives for a child subquery. Stand in for it:\n"
-            f"  jitterbit.mock({function!r}, return_value=...)"
+            f"It isn't known what {function} gives for a child subquery. Stand in for it:",
+            remedies=[mock_of(function)],
         )
 
     def ask() -> Any:
@@ -208,8 +208,8 @@ def get_salesforce_timestamp(host: Host, url: str, session_id: str, zone: str = 
     """Salesforce's time, which is the simulated clock's. It needs the URL and the session of a login."""
     if not host.state(Orgs):
         raise UnsupportedError(
-            "GetSalesforceTimestamp calls Salesforce. Give it an org in memory:\n  jitterbit.salesforce()\n"
-            "Or stand in for it:\n  jitterbit.mock('GetSalesforceTimestamp', return_value=...)"
+            "GetSalesforceTimestamp calls Salesforce. Give it an org in memory, or stand in for it:",
+            remedies=[org_named(""), mock_of("GetSalesforceTimestamp")],
         )
     if not url or session_id not in host.state(Sessions):
         raise OperationError(

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from ...engine.api import Host
+from ...engine.api import Host, Need
 from ...engine.state import Lifetime, State
-from ...errors import Missing, OperationError, UnknownNameError, UnsupportedError, suggestion
+from ...errors import Missing, OperationError, Remedy, UnknownNameError, UnsupportedError, mock_of, suggestion
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component
 from ...model.project import BaseProject
@@ -57,11 +57,16 @@ def find_org(reference: str | None, projects: Sequence[BaseProject]) -> str:
         hint = suggestion(reference, [*known, *(name for names in known.values() for name in names)])
         missing = f"No Salesforce endpoint or activity is named {reference!r}.{hint}"
         problem = f"{reference!r} is ambiguous." if found else missing
-    listing = "".join(
-        f"\n  jitterbit.salesforce({name!r})" + (f"  # The org of {min(users)!r}." if users else "")
-        for name, users in sorted((found or known).items())
+    orgs = sorted((found or known).items())
+    users = "".join(f" {name!r} is the org of {min(users)!r}." for name, users in orgs if users)
+    raise UnknownNameError(
+        f"{problem}{users} Use one of these:", remedies=[org_named(name) for name, _ in orgs]
     )
-    raise UnknownNameError(f"{problem} Use one of these:{listing}")
+
+
+def org_named(name: str) -> Remedy:
+    python = f"org = jitterbit.salesforce({repr(name) if name else ''})"
+    return Remedy("salesforce", name or "records", {"records": {}} if name else {}, python)
 
 
 def _by_org(components: Iterable[Component]) -> dict[str, list[str]]:
@@ -78,14 +83,16 @@ def org_for(host: Host, endpoint: Endpoint, caller: Activity | str) -> "OrgApi":
     if (org := host.state(Orgs).get(endpoint.full_name)) is not None:
         return org
     if isinstance(caller, str):
-        name, mock = caller, f"{caller!r}, return_value=..."
+        name, mock = caller, mock_of(caller)
     else:
-        name, shortest = caller.name, host.deployment.project.components.name_of(caller)
-        mock = f'{shortest!r}, kind="activity", return_value=[{{...}}]'
+        name, mock = (
+            caller.name,
+            Need("mock", records=True).mock_of(caller, host.deployment.project.components),
+        )
     raise UnsupportedError(
-        f"{name!r} can't be run because it calls an outside system (salesforce). Give it an org in memory:\n"
-        f"  org = jitterbit.salesforce({endpoint.full_name!r})\n"
-        f"Or stand in for it:\n  jitterbit.mock({mock})",
+        f"{name!r} can't be run because it calls an outside system (salesforce). Give it an org in memory, "
+        "or stand in for it:",
+        remedies=[org_named(endpoint.full_name), mock],
         missing=Missing("function", caller) if isinstance(caller, str) else None,
     )
 

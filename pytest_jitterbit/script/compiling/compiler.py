@@ -374,7 +374,7 @@ class Compiler:
         """The function that is called. None for one that is unknown but mocked."""
         function = FUNCTIONS.get(node.name.lower())
         if function is None and node.name.lower() not in self._mocked:
-            raise self.error(no_such_function(node.name), node)
+            raise no_such_function(node.name, self._source.location(node.line, node.column))
         if function is not None and not function.accepts(count := len(node.arguments)):
             raise self.error(function.wrong_count(count), node)
         return function

@@ -29,7 +29,8 @@ def build(source: Source, mocked: frozenset[str], traced: bool) -> Program:
         try:
             check_call(call.name, len(call.arguments), mocked)
         except ScriptError as error:
-            raise source.error(error.message, call.line, call.column) from None
+            error.location = source.location(call.line, call.column)
+            raise
     script = Instrumented(tree, traced=traced)
     declared = frozenset(each.text for each in declared_in(tree) if is_global(each.text))
     stand_ins = frozenset(call.name for call in calls).difference(BUILT_IN)

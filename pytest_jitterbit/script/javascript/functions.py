@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...errors import ScriptError, suggestion
+from ...errors import ScriptError, mock_of, suggestion
 from ..host import ScriptHost
 from ..registry import FUNCTIONS
 from ..running.budget import PLATFORM_CALL_STEPS
@@ -23,8 +23,8 @@ def check_call(name: str, count: int, mocked: frozenset[str]) -> None:
     elif name.lower() not in mocked or name.lower() in map(str.lower, BUILT_IN):
         hint = suggestion(name, {*BUILT_IN, *OF_THE_RUNTIME})
         raise ScriptError(
-            f"JavaScript has no function Jitterbit.{name}.{hint} If the platform has it, give it a stand-in: "
-            f'jitterbit.mock("{name}", kind="function", return_value=...)'
+            f"JavaScript has no function Jitterbit.{name}.{hint} If the platform has it, give it a stand-in:",
+            remedies=[mock_of(name, "function")],
         )
 
 

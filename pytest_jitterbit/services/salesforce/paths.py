@@ -7,7 +7,7 @@ from . import naming
 from .field_types import FieldType, Value
 from .schema import FieldSchema
 from .soql import Path
-from .store import Store
+from .store import Store, new_object
 from .table import Row, Table
 
 
@@ -81,8 +81,9 @@ def _child_table(store: Store, parent: Table, relationship: str) -> Table:
             return store.table(name)
     raise UnsupportedError(
         f"It isn't known which object the relationship {relationship} of {parent.name} leads to. If it is "
-        'named after its object, as Lines__r is after Line__c, call org.add("Line__c", []) with that name. '
-        "Otherwise, mock the activity or function that sends this query."
+        "named after its object, as Lines__r is after Line__c, give the org that object. Otherwise, mock the "
+        "activity or function that sends this query. An object is added like this:",
+        remedies=[new_object("Line__c")],
     )
 
 

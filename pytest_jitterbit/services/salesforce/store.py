@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
-from ...errors import UnknownNameError
+from ...errors import Remedy, UnknownNameError
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
 from .field_types import Value, to_text
@@ -48,7 +48,8 @@ class Store:
             if nearest := get_close_matches(key, alike, n=1, cutoff=_NEAR_MISS):
                 raise UnknownNameError(
                     f"The Salesforce org has no object named {name!r}. Did you mean {known[nearest[0]]!r}? "
-                    f"If the name is right, say so with org.add({name!r}, [])."
+                    "If the name is right, say so:",
+                    remedies=[new_object(name)],
                 )
         return self.table(name)
 
@@ -100,3 +101,7 @@ class Store:
 
     def _resource(self, table: Table) -> Hashable:
         return "salesforce", self.name, table.key
+
+
+def new_object(name: str) -> Remedy:
+    return Remedy("salesforce", "fields", {name: []}, f"org.add({name!r}, [])")

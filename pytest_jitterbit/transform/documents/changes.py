@@ -32,7 +32,7 @@ def keep_changes(data: Data, session: Session, wanted: Change) -> None:
 def unknown_result(session: Session, cause: str) -> UnsupportedError:
     return UnsupportedError(
         f"The diff {session.id!r} {cause}. It isn't known what the platform does then. Correct that, or use "
-        "jitterbit.mock() on the transformation."
+        "a mock of the transformation."
     )
 
 

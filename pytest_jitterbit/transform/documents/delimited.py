@@ -85,7 +85,7 @@ class Rows(Stream):
 def empty_field(field: Field, place: str) -> UnsupportedError:
     return UnsupportedError(
         f"{place}: the required field {field.name!r} is empty. It isn't known whether the platform then "
-        "fails, warns or skips the row. Give it a value, or use jitterbit.mock() on the transformation."
+        "fails, warns or skips the row. Give it a value, or mock the transformation."
     )
 
 
@@ -125,6 +125,6 @@ def _delimiter(layout: Delimited) -> str:
     if len(layout.delimiter) != 1 or len(layout.qualifier) > 1:
         raise UnsupportedError(
             f"The delimiter {layout.delimiter!r} with the qualifier {layout.qualifier!r} can't be simulated: "
-            "each must be one character. Use jitterbit.mock() on the transformation."
+            "each must be one character. Mock the transformation."
         )
     return layout.delimiter

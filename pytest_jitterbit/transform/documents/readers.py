@@ -169,7 +169,7 @@ def add_request(data: Data, response: Document, paths: Iterable[str]) -> Data:
         if not (found := _RECORDS.match(path)) or not isinstance(records, list) or "root" not in data.tree:
             raise UnsupportedError(
                 f"{path} is in the request that the platform hands back beside a response. Of that, only the "
-                "records that the same operation wrote to Salesforce are simulated. Use jitterbit.mock() on "
+                "records that the same operation wrote to Salesforce are simulated. Mock "
                 "the transformation."
             )
         verb, name = found.groups()

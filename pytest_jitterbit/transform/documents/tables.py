@@ -27,7 +27,7 @@ def read_tables(source: Tables, select: Select, schema_delimiter: str = ".") -> 
     if len(set(children)) < len(children) or len(children) != len(tables) - 1:
         raise UnsupportedError(
             f"The tables {', '.join(tables)} aren't joined into one tree, so they can't be read. "
-            "Use jitterbit.mock() on the transformation."
+            "Mock the transformation."
         )
 
     def rows_of(node: str) -> list[Record]:

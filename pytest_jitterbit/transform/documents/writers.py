@@ -111,7 +111,7 @@ def _json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
     except ValueError as error:
         raise UnsupportedError(
             f"The target can't be written as JSON: {error}. It isn't known what the platform writes. "
-            "Correct the value, or use jitterbit.mock() on the transformation."
+            "Correct the value, or mock the transformation."
         ) from None
     return Document(text, encoding=encoding)
 

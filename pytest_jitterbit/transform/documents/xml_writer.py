@@ -43,7 +43,7 @@ class XmlWriter:
         except ValueError as error:
             raise UnsupportedError(
                 f"The target can't be written as XML: {error}. It isn't known what the platform writes. "
-                "Correct the name or the value, or use jitterbit.mock() on the transformation."
+                "Correct the name or the value, or mock the transformation."
             ) from None
         _settle(root)
         if not self._marks_nil:

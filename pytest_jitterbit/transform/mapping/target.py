@@ -138,7 +138,7 @@ def _is_stale(schema: SchemaNode | None, path: str) -> bool:
             if any(not each.name and each.attribute != bool(part.mark) for each in schema.children):
                 raise UnsupportedError(
                     f"The target's schema doesn't declare {path}, but has a wildcard (xs:any) there. It "
-                    "isn't known what the platform writes. Use jitterbit.mock() on the transformation."
+                    "isn't known what the platform writes. Mock the transformation."
                 )
             return True
         schema = child
