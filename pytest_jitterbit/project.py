@@ -12,10 +12,10 @@ from .connectors.email import Email
 from .connectors.files.model import FileEndpoint
 from .connectors.http.model import HttpEndpoint
 from .connectors.outside.model import ConnectorEndpoint
-from .connectors.previous import PreviousTarget
 from .connectors.salesforce.builder import SalesforceEndpoint
 from .connectors.variable import VariableEndpoint
 from .exports.overrides import Overrides, override
+from .model.activities import PreviousTarget
 from .model.catalog import Catalog
 from .model.project import BaseProject
 

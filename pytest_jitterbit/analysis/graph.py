@@ -106,17 +106,21 @@ class Graph:
         """They and all that may run because of them."""
         return closure(operations, self._started_by)
 
+    def callers(self, operation: Operation) -> list[Operation]:
+        """Those that may start it themselves."""
+        return list(self._callers(False).get(operation, ()))
+
     def leading_to(self, operation: Operation, *, in_chain: bool = False) -> list[Operation]:
         """It and all that may start it, nearest first."""
         return closure([operation], lambda each: self._callers(in_chain).get(each, ()))
 
     @kept
-    def _callers(self, in_chain: bool) -> dict[Operation, list[Operation]]:
-        callers: dict[Operation, list[Operation]] = {}
+    def _callers(self, in_chain: bool) -> dict[Operation, dict[Operation, None]]:
+        callers: dict[Operation, dict[Operation, None]] = {}
         for caller in self.operations:
             for trigger in self._triggers(caller):
                 if trigger.synchronous or not in_chain:
-                    callers.setdefault(trigger.target, []).append(caller)
+                    callers.setdefault(trigger.target, {})[caller] = None
         return callers
 
     def roots(self) -> list[Operation]:

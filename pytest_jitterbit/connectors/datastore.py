@@ -32,6 +32,10 @@ class DatastoreActivity(Activity):
     storage: str
     filters: Mapping[str, object] = field(default_factory=dict)
 
+    @property
+    def subject(self) -> str:
+        return self.storage
+
 
 class DatastoreEndpoint(EndpointBuilder):
     """Cloud Datastore. An activity that names no storage works on the one named like the endpoint."""

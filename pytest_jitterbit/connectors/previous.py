@@ -1,20 +1,10 @@
 """The source that reads what the operation before wrote."""
 
-from dataclasses import dataclass
-
 from ..engine.api import Connector, Host
 from ..engine.document import Document
 from ..exports.design_studio.reader import EntityReader, Slot
+from ..model.activities import PreviousTarget
 from ..model.components import Component
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PreviousTarget(Component):
-    """The source "Use Source from Previous Operation": what the operation before this one wrote."""
-
-    kind = "activity"
-
-    name: str = "Source from previous operation"
 
 
 class DesignStudio(EntityReader):

@@ -1,6 +1,8 @@
-"""Invents a text that a pattern fits."""
+"""File filters, and texts that a pattern fits."""
 
 import re
+from fnmatch import translate
+from functools import lru_cache
 
 _CLASSES = {"d": "1", "w": "a", "s": " ", "S": "a", "D": "a", "W": "-", "b": "", "A": "", "Z": "", "z": ""}
 _TOKEN = re.compile(
@@ -10,9 +12,16 @@ _CANDIDATES = "a1A_- ./"
 _LONGEST_RUN = 200
 
 
-def name_for(wildcards: str) -> str:
+@lru_cache(maxsize=4096)
+def wildcards(filter: str, flags: int = 0) -> re.Pattern[str]:
+    """For a comma list of names with `*` and `?`."""
+    parts = (part.strip().replace("[", "[[]") for part in (filter, *filter.split(",")))
+    return re.compile("|".join(map(translate, parts)), flags)
+
+
+def name_for(filter: str) -> str:
     """A file's name, for a filter such as `*.csv, *.txt`."""
-    return re.sub(r"\*+", "data", wildcards.partition(",")[0].strip()).replace("?", "1") or "data"
+    return re.sub(r"\*+", "data", filter.partition(",")[0].strip()).replace("?", "1") or "data"
 
 
 def example_of(pattern: str) -> str:

@@ -7,6 +7,8 @@ from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import ClassVar, Literal
 
 from .components import Component
+from .stores import Store
+from .transformation import Delimited
 
 # A call takes a request and gives a response.
 Role = Literal["source", "target", "call"]
@@ -53,6 +55,8 @@ class Activity(Component):
     kind = "activity"
     # The fields that `overrides` can't change.
     fixed: ClassVar[tuple[str, ...]] = ()
+    # The names in brackets that it fills in itself, such as [date].
+    keywords: ClassVar[tuple[str, ...]] = ()
 
     _: KW_ONLY
     endpoint: Endpoint
@@ -71,6 +75,45 @@ class Activity(Component):
     def variables(self) -> tuple[str, ...]:
         """The globals that it reads as a source, or sets as a target."""
         return ()
+
+    @property
+    def bracketed(self) -> tuple[str, ...]:
+        """The settings in which brackets also have a meaning of their own, as they do in SQL."""
+        return ()
+
+    @property
+    def store(self) -> Store | None:
+        """Where it reads or writes, if what one activity puts there is what another gets."""
+        return None
+
+    @property
+    def layout(self) -> Delimited | None:
+        """The columns that it makes as a source, or else reads itself. One that it skips has no name."""
+        return None
+
+    @property
+    def is_outside(self) -> bool:
+        """Whether it reaches another system. That system is sent its data and its filled-in settings."""
+        return True
+
+    @property
+    def responds(self) -> bool:
+        """Whether, given data, it answers with the next step's."""
+        return self.role == "call"
+
+    @property
+    def subject(self) -> str:
+        """What it works on, such as a table, for people to read. It holds no address and no credential."""
+        return self.store.name if self.store else ""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class PreviousTarget(Component):
+    """The source "Use Source from Previous Operation": what the operation before this one wrote."""
+
+    kind = "activity"
+
+    name: str = "Source from previous operation"
 
 
 def connection_of(component: Component) -> Component:

@@ -33,6 +33,8 @@ class Usage:
         self.written_locals: set[str] = set()
         self.globals: dict[str, nodes.Node] = {}
         self.written_globals: dict[str, str] = {}
+        self.read_globals: dict[str, str] = {}
+        self._overwritten: set[nodes.Node] = set()
         # The known starts of names that are computed, as in Set("count_" + region, 1).
         self.written_prefixes: list[str] = []
         # The kinds of component that a call names with something other than a literal.
@@ -51,12 +53,16 @@ class Usage:
                 self.paths.append(node.path)
             case nodes.Global():
                 self.globals.setdefault(node.key, node)
+                if node not in self._overwritten:
+                    self.read_globals.setdefault(node.key, node.name)
             case nodes.String():
                 self.strings.append(node)
                 if _TAG_OR_ID.fullmatch(node.value):
                     self._mentions.setdefault(node, Mention(node, None, ""))
             case nodes.Assignment() | nodes.Increment():
                 self._note_output(node.target, writes_locals=True)
+                if node.operator == "=":
+                    self._overwritten.add(node.target)
             case nodes.Call():
                 self.calls.append(node)
                 self._note_call(node)
@@ -77,6 +83,7 @@ class Usage:
         match call.arguments:
             case [nodes.String() as name, *_] if function.name == "Get":
                 self.globals.setdefault(variable_key(name.value), name)
+                self.read_globals.setdefault(variable_key(name.value), name.value.removeprefix("$"))
 
     def _note_output(self, target: nodes.Node, writes_locals: bool) -> None:
         match nodes.variable_of(target) or target:

@@ -6,8 +6,7 @@ import pytest
 
 from pytest_jitterbit import load_project
 from pytest_jitterbit.connectors.outside.model import ConnectorActivity
-from pytest_jitterbit.connectors.previous import PreviousTarget
-from pytest_jitterbit.model.activities import TextOptions
+from pytest_jitterbit.model.activities import PreviousTarget, TextOptions
 from pytest_jitterbit.model.components import Chunking, Encrypted, Unsupported
 from pytest_jitterbit.model.schedule import Schedule
 from tests.support.design_studio import CIPHERTEXT, long_text, step

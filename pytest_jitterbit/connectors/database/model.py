@@ -13,6 +13,10 @@ class DatabaseQuery(Activity):
 
     sql: str = ""
 
+    @property
+    def bracketed(self) -> tuple[str]:
+        return ("sql",)
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class DatabaseWrite(Activity):
@@ -25,6 +29,10 @@ class DatabaseWrite(Activity):
     keys: tuple[str, ...] = ()
     # Quotes make letter case count on some databases, so the plain words in a script's call go without.
     quotes_words: bool = True
+
+    @property
+    def subject(self) -> str:
+        return f"{self.action} {self.table}".strip()
 
 
 class DatabaseEndpoint(EndpointBuilder):

@@ -1,10 +1,11 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 from typing import Any
 
+from ...analysis.flow import taker
 from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill
@@ -13,7 +14,7 @@ from ...errors import OperationError, Remedy, UnsupportedError, mock_of, overrid
 from ...formats.sql import select_list, tokenize
 from ...model.activities import Activity, Endpoint, connection_of
 from ...model.catalog import Catalog
-from ...model.components import Component, Invoke, PythonScript, Script, Step
+from ...model.components import Component, Operation
 from ...model.transformation import Transformation
 from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
@@ -68,7 +69,7 @@ def envelope_of(component: Component) -> dict[str, object]:
 
 
 def read_source(host: Host, activity: DatabaseQuery) -> list[Document]:
-    if not activity.sql and _feeds_transformation(host.run.operation.steps, activity):
+    if not activity.sql and _feeds_transformation(host.run.operation, activity):
         # The transformation says what to select, and gets to the database through the origin.
         return [Document([], origin=activity)]
     if not (activity.sql or host.mock_for(activity)):
@@ -91,11 +92,10 @@ def mock_for(component: Component, catalog: Catalog) -> Remedy:
     return mock_of(catalog.name_of(component), returns=[] if isinstance(component, DatabaseWrite) else [row])
 
 
-def _feeds_transformation(steps: Sequence[Step], source: DatabaseQuery) -> bool:
+def _feeds_transformation(operation: Operation, source: DatabaseQuery) -> bool:
     """A source that a script reads isn't among the steps."""
-    handlers = [step for step in steps if not isinstance(step, Script | PythonScript | Invoke)]
-    following = [later for step, later in zip_longest(handlers, handlers[1:]) if step is source]
-    return bool(following) and all(isinstance(step, Transformation) for step in following)
+    following = [taker(operation, at) for at, step in enumerate(operation.steps) if step is source]
+    return bool(following) and all(at and isinstance(operation.steps[at], Transformation) for at in following)
 
 
 class Database:

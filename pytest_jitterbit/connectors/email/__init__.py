@@ -11,6 +11,7 @@ from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, UnsupportedError, override_of
+from ...formats.placeholders import KEYWORDS
 from ...model.activities import Activity
 from ...model.components import Component
 from ...safeguards.assertions import Objects
@@ -45,6 +46,8 @@ class EmailTarget(Activity):
 
     An attachment keeps its file's name unless `attachment_name` is set. A `size_limit` of 0 bytes is none.
     """
+
+    keywords = KEYWORDS
 
     email: Email | None = None
     attachment_name: str = ""

@@ -9,7 +9,7 @@ from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
 from .changes import FileChanges
-from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
+from .model import FileActivity, FileRead, FileWrite
 from .places import protocol_of
 
 
@@ -34,7 +34,7 @@ class FileStorage(Connector):
     def feed(self, component: FileActivity) -> Feed:
         if self.needs(component):
             return super().feed(component)
-        return Feed(is_outside=component.endpoint.adapter in REMOTE_ADAPTERS)
+        return Feed(is_outside=component.is_outside)
 
     def effects(self, world: World) -> dict[str, object]:
         return {"files": world.scope.get(FileChanges).by_place()}

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from posixpath import join
 
 from ...errors import check_flags
+from ...formats.placeholders import KEYWORDS
 from ...model.activities import Activity, TextOptions
 from ...model.components import Encrypted
 from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
+from ...model.stores import Store
 
 REMOTE_ADAPTERS = ("ftp", "fileshare")
 
@@ -18,9 +20,22 @@ class FileActivity(Activity):
     `server` names the FTP server or file share, for `jitterbit.remote`.
     """
 
+    keywords = KEYWORDS
+
     filename: str
     path: str | Encrypted = ""
     server: str | Encrypted = ""
+
+    @property
+    def is_outside(self) -> bool:
+        return self.endpoint.adapter in REMOTE_ADAPTERS
+
+    @property
+    def store(self) -> Store:
+        folder, server = (None if isinstance(each, Encrypted) else each for each in (self.path, self.server))
+        kind, is_expression = self.endpoint.adapter, "filename" in self.bracketed
+        server = server if self.is_outside else ""
+        return Store(kind, self.filename, folder, server, is_expression, lasts=kind != "tempstorage")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -34,6 +49,10 @@ class FileRead(FileActivity):
     trigger_file: str = ""
     success_folder: str | Encrypted = ""
     error_folder: str | Encrypted = ""
+
+    @property
+    def bracketed(self) -> tuple[str, ...]:
+        return ("filename",) if self.regular_expression else ()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
-from fnmatch import translate
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from ...engine.api import Host
 from ...engine.placeholders import fill, fill_path, fill_setting
 from ...engine.state import Lifetime, State
 from ...errors import OperationError, unknown
+from ...formats.patterns import wildcards
 from ...model.activities import Endpoint
 from ...model.components import Component, Encrypted
 from ...script.values import Value
@@ -129,12 +129,9 @@ class Search(NamedTuple):
 
 @lru_cache(maxsize=256)
 def matcher(filter: str, is_pattern: bool, ignore_case: bool) -> Callable[[str], object]:
-    if not is_pattern:
-        filter = "|".join(
-            translate(part.strip().replace("[", "[[]")) for part in (filter, *filter.split(","))
-        )
+    flags = re.IGNORECASE if ignore_case else 0
     try:
-        return re.compile(filter, re.IGNORECASE if ignore_case else 0).fullmatch
+        return (re.compile(filter, flags) if is_pattern else wildcards(filter, flags)).fullmatch
     except re.error as error:
         raise OperationError(
             f"The file filter {filter!r} isn't a valid regular expression: {error}."

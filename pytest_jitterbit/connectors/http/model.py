@@ -41,6 +41,14 @@ class HttpRequest(Activity):
     def parts(self) -> list[Component | None]:
         return [self.response_target]
 
+    @property
+    def responds(self) -> bool:
+        return True
+
+    @property
+    def subject(self) -> str:
+        return self.method
+
     def whole_url(self, url: str, fill: Callable[[str], str] = str) -> str:
         """Given its `url` with the variables filled in. `fill` does that for the base, if it is needed."""
         if not self.base_url or FULL_URL.match(url):

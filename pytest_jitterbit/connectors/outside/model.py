@@ -17,6 +17,10 @@ class ConnectorActivity(Activity):
     # One that a test described stands for a web service, whatever its adapter.
     built: bool = False
 
+    @property
+    def subject(self) -> str:
+        return f"{self.function} {self.object_name}" if self.object_name else ""
+
 
 class ConnectorEndpoint(EndpointBuilder):
     """An outside system, whose activities run only through `jitterbit.mock`."""

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ...formats.sql import select_list
 from ...model.activities import Endpoint, connection_of
 from ...model.components import Component
+from ...model.transformation import Delimited, Field
 from ..outside.model import ConnectorActivity
 
 if TYPE_CHECKING:
@@ -36,6 +38,11 @@ class SalesforceQuery(SalesforceCall):
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class BulkQuery(SalesforceQuery):
     """A query whose result is a CSV file."""
+
+    @property
+    def layout(self) -> Delimited | None:
+        names = [self.query[each.start : each.end] for each in select_list(self.query)]
+        return Delimited(tuple(map(Field, names))) if names and "[" not in "".join(names) else None
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -73,6 +80,11 @@ class BulkLoad(SalesforceWrite):
     date_format: str = ""
     datetime_format: str = ""
     timezone: str = ""
+
+    @property
+    def layout(self) -> Delimited | None:
+        names = dict(self.columns)
+        return Delimited(tuple(Field(names.get(at, "")) for at in range(max(names) + 1))) if names else None
 
 
 @dataclass(frozen=True, eq=False, repr=False)

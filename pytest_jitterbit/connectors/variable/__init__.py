@@ -13,6 +13,7 @@ from ...engine.state import KnownSizes
 from ...formats.sizes import cut_text, size_in_bytes
 from ...model.activities import Activity, TextOptions
 from ...model.endpoints import EndpointBuilder, HasComponents
+from ...model.stores import Store
 from ...script.values import to_string
 from ...script.variables import variable_key
 from ...trace.events import Event, OperationStarted, event
@@ -36,6 +37,14 @@ class VariableActivity(Activity):
     @property
     def variables(self) -> tuple[str]:
         return (self.variable,)
+
+    @property
+    def is_outside(self) -> bool:
+        return False
+
+    @property
+    def store(self) -> Store:
+        return Store("variable", self.variable.removeprefix("$"), lasts=False)
 
 
 class VariableEndpoint(EndpointBuilder):

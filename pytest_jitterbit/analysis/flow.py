@@ -1,0 +1,191 @@
+"""Which step hands data to which: within an operation, and through files and variables between them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..formats.placeholders import PLACEHOLDER
+from ..model.activities import Activity, PreviousTarget
+from ..model.components import Component, Invoke, Operation, PythonScript, Script, Step
+from ..model.stores import COMPUTED, Store
+from ..model.transformation import Delimited, Transformation
+from ..script.registry import Trait, function_named, has_trait
+from ..script.syntax import nodes
+from .graph import Graph, kept
+from .references import Reference, closure
+
+_MOVES_DATA = Trait.READS_DATA | Trait.LISTS_FILES | Trait.WRITES_DATA
+# The parameters of functions that take the place of an activity's setting.
+_REPLACING = {"filename": ("filename", "filter"), "path": ("path",)}
+
+
+def is_source(step: Step) -> bool:
+    return isinstance(step, PreviousTarget) or (isinstance(step, Activity) and step.role == "source")
+
+
+def is_target(step: Step) -> bool:
+    """Whether it is given data to write or to send."""
+    if isinstance(step, Activity):
+        return step.role != "source"
+    return isinstance(step, Component) and step.kind == "email"
+
+
+def takers(operation: Operation, position: int) -> Iterator[int]:
+    """The steps that are given this one's data. A script leaves it as it is, and so does a plain target."""
+    for at, step in enumerate(operation.steps[position + 1 :], position + 1):
+        if not (isinstance(step, Script | PythonScript | Invoke) or is_source(step)):
+            yield at
+        if _makes_data(step):
+            return
+
+
+def taker(operation: Operation, position: int) -> int | None:
+    return next(takers(operation, position), None)
+
+
+def giver(operation: Operation, position: int) -> int | None:
+    """The step that made the data which this one is given. With no other, that is the last script."""
+    earlier = list(enumerate(operation.steps[:position]))[::-1]
+    scripts = (at for at, step in earlier if isinstance(step, Script | PythonScript))
+    return next((at for at, step in earlier if _makes_data(step)), next(scripts, None))
+
+
+def _makes_data(step: Step) -> bool:
+    if is_target(step):
+        return isinstance(step, Activity) and step.responds
+    return not isinstance(step, Script | PythonScript | Invoke)
+
+
+class Use(NamedTuple):
+    """One use of an activity: as the step at `position`, by a script's `reference`, or for a response."""
+
+    operation: Operation
+    activity: Activity | PreviousTarget
+    position: int | None = None
+    reference: Reference | None = None
+
+    @property
+    def store(self) -> Store | None:
+        store = self.activity.store if isinstance(self.activity, Activity) else None
+        if store and self.reference and (given := given_settings(self.reference)):
+            return replace(
+                store, name=given.get("filename", store.name), folder=given.get("path", store.folder)
+            )
+        return store
+
+
+def given_settings(reference: Reference) -> dict[str, str]:
+    """What a call puts in place of its activity's settings. A computed one is shown as a placeholder."""
+    if not (reference.call and has_trait(reference.function, _MOVES_DATA)):
+        return {}
+    function = function_named(reference.function)
+    given = {
+        setting: argument.value if isinstance(argument, nodes.String) else COMPUTED
+        for setting, names in _REPLACING.items()
+        if (position := function.position(*names))
+        for argument in reference.call.arguments[position : position + 1]
+    }
+    return {setting: text for setting, text in given.items() if text}
+
+
+@kept
+def uses(graph: Graph, operation: Operation) -> list[Use]:
+    """Its sources and targets, those that take responses, and those that its scripts read, list or write."""
+    steps, parts = enumerate(operation.steps), graph.parts[operation]
+    found = [Use(operation, step, at) for at, step in steps if isinstance(step, Activity | PreviousTarget)]
+    for part in parts:
+        found += (Use(operation, held) for held in part.parts if isinstance(held, Activity))
+        for each in graph.references[part] if isinstance(part, Script) else ():
+            # With no call, the reference is kept in a variable, and may be used for anything.
+            if isinstance(each.target, Activity) and (not each.call or has_trait(each.function, _MOVES_DATA)):
+                found.append(Use(operation, each.target, None, each))
+    return found
+
+
+def writers(graph: Graph, read: Use) -> list[Use]:
+    """The writes whose data a source gets. One name often serves for several files, so the nearest count."""
+    if isinstance(read.activity, PreviousTarget):
+        return list(_previous_targets(graph, read.operation))
+    if not (store := read.store):
+        return []
+    if writes := [each for each in writes_named_by(graph, store) if not _comes_after(each, read)]:
+        related = (each for each in writes if are_related(graph, each, read))
+        return _nearest(graph, writes, read.operation) or list(related) or writes
+    before = [each for caller in graph.leading_to(read.operation) for each in uses(graph, caller)]
+    # A name that is in a variable is as a rule one from FileList, whose filter then says what it may be.
+    for each in before if PLACEHOLDER.fullmatch(store.name) else ():
+        is_listing = each.reference and has_trait(each.reference.function, Trait.LISTS_FILES)
+        if is_listing and (listed := each.store) and listed != store and store.may_take(listed):
+            writes = writes_named_by(graph, replace(listed, folder=None))
+            if nearest := _nearest(graph, writes, read.operation) or writes:
+                return nearest
+    writes = [each for each in before if _may_feed(each, store) and not _comes_after(each, read)]
+    return _nearest(graph, writes, read.operation)
+
+
+@kept
+def writes_named_by(graph: Graph, store: Store) -> list[Use]:
+    """All those, anywhere in the project, that a source with this store is sure to name."""
+    writes = _writes(graph)
+    groups = [writes.get(store.key, [])] if store.is_exact else writes.values()
+    return [each for group in groups for each in group if each.store and store.takes(each.store)]
+
+
+@kept
+def writes_that_may_feed(graph: Graph, store: Store) -> list[Use]:
+    return [each for group in _writes(graph).values() for each in group if _may_feed(each, store)]
+
+
+def are_related(graph: Graph, one: Use, other: Use, *, in_chain: bool = False) -> bool:
+    """Whether some operation leads to both."""
+    first, second = (graph.leading_to(each.operation, in_chain=in_chain) for each in (one, other))
+    return not set(first).isdisjoint(second)
+
+
+def layout_read(operation: Operation, position: int) -> Delimited | None:
+    """The columns that a step expects in the text that it is given."""
+    step = operation.steps[position]
+    layout = step.source if isinstance(step, Transformation) else getattr(step, "layout", None)
+    return layout if isinstance(layout, Delimited) and not is_source(step) else None
+
+
+def layout_made(operation: Operation, position: int) -> Delimited | None:
+    step = operation.steps[position]
+    layout = step.target if isinstance(step, Transformation) else getattr(step, "layout", None)
+    return layout if isinstance(layout, Delimited) and not is_target(step) else None
+
+
+@kept
+def _writes(graph: Graph) -> dict[tuple[str, str], list[Use]]:
+    found: dict[tuple[str, str], list[Use]] = {}
+    for use in (use for operation in graph.operations for use in uses(graph, operation)):
+        if is_target(use.activity) and (store := use.store):
+            found.setdefault(store.key, []).append(use)
+    return found
+
+
+def _may_feed(write: Use, store: Store) -> bool:
+    return bool(is_target(write.activity) and (written := write.store) and store.may_take(written))
+
+
+def _comes_after(write: Use, read: Use) -> bool:
+    if write.operation is not read.operation or write.position is None or read.position is None:
+        return False
+    return write.position > read.position
+
+
+def _nearest(graph: Graph, writes: list[Use], reader: Operation) -> list[Use]:
+    """On each way that leads to the reader, those of the last operation that has any."""
+    writing = {each.operation for each in writes}
+    on_the_way = set(closure([reader], lambda each: () if each in writing else graph.callers(each)))
+    return [each for each in writes if each.operation in on_the_way]
+
+
+def _previous_targets(graph: Graph, operation: Operation) -> Iterator[Use]:
+    for caller in graph.callers(operation):
+        for position in {each.position for each in graph.triggers[caller] if each.target is operation}:
+            steps = enumerate(caller.steps[:position])
+            targets = [
+                Use(caller, step, at) for at, step in steps if isinstance(step, Activity) and is_target(step)
+            ]
+            yield from targets[-1:]
