@@ -1,7 +1,7 @@
 """Checks a project without running it."""
 
 from .. import harmony as _harmony  # noqa: F401  (registers the platform's built-ins)
-from ..analysis.graph import Graph
+from ..analysis.graph import Graph, kept
 from .columns import shifted_columns
 from .dangling import missing_references
 from .findings import RULES, Finding, Silencing, noun
@@ -11,20 +11,27 @@ from .scripts import compiler_complaints
 from .unchecked import unchecked_operations
 from .variables import unset_placeholders
 
-__all__ = ["RULES", "Finding", "Silencing", "check", "noun", "obstacles"]
+__all__ = ["RULES", "Finding", "Silencing", "broken_but_unused", "check", "noun", "obstacles"]
 
 
 def check(graph: Graph, agents: int) -> list[Finding]:
+    """The findings in the components that are in use, each once."""
     found = [
-        *compiler_complaints(graph),
-        *missing_references(graph),
+        *_faults(graph),
         *unset_placeholders(graph),
         *(files_of_other_chains(graph) if agents > 1 else ()),
         *asynchronous_variables(graph),
         *shifted_columns(graph),
         *unchecked_operations(graph),
     ]
-    return [
-        each.doubted("No operation uses it.") if each.fails and each.component not in graph.used else each
-        for each in found
-    ]
+    return list(dict.fromkeys(each for each in found if each.component in graph.used))
+
+
+def broken_but_unused(graph: Graph) -> list[Finding]:
+    """What would fail if an operation used its component."""
+    return [each for each in _faults(graph) if each.fails and each.component not in graph.used]
+
+
+@kept
+def _faults(graph: Graph) -> list[Finding]:
+    return [*compiler_complaints(graph), *missing_references(graph)]

@@ -1,31 +1,25 @@
-"""Delimited text that one operation writes, and another reads with its columns in another order."""
+"""Delimited text that one operation writes, and another reads with its columns in other places."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
+from ..analysis.fields import fields_read
+from ..analysis.flow import Use, giver, is_source, layout_made, layout_read, takers, uses, writers
 from ..analysis.graph import Graph
-from ..connectors.files.model import REMOTE_ADAPTERS, FileRead, FileWrite
-from ..connectors.previous import PreviousTarget
-from ..connectors.variable import VariableActivity
-from ..model.activities import Activity
-from ..model.components import Component, Encrypted, Operation, Script
+from ..analysis.references import closure
+from ..model.components import Component
 from ..model.transformation import Delimited, Transformation
-from ..script import usage_of
-from ..script.variables import variable_key
-from .files import may_read_from, reads_from
 from .findings import Finding, label
 
 
 @dataclass(frozen=True)
 class _Side:
-    """A source or a target, with the transformation that reads or makes its columns."""
+    """A source or a target, with the step that reads or makes its columns."""
 
-    operation: Operation
-    place: Component
-    transformation: Transformation
+    use: Use
+    step: Component
     layout: Delimited
 
     @cached_property
@@ -33,116 +27,101 @@ class _Side:
         """The position of each name that occurs once."""
         keys = [_key(each.name) for each in self.layout.fields]
         counts = Counter(keys)
-        return {key: position for position, key in enumerate(keys, 1) if counts[key] == 1}
+        return {key: position for position, key in enumerate(keys, 1) if key and counts[key] == 1}
+
+    @property
+    def is_mapped(self) -> bool:
+        return isinstance(self.step, Transformation)
+
+    @cached_property
+    def used(self) -> dict[str, int]:
+        if not isinstance(self.step, Transformation):
+            return self.columns
+        read = {_key(name) for names in fields_read(self.step) for name in names}
+        return {key: position for key, position in self.columns.items() if key in read}
 
 
 def shifted_columns(graph: Graph) -> Iterator[Finding]:
-    writes = [write for operation in graph.operations for write in _writes(operation)]
-    for read in (read for operation in graph.operations for read in _reads(operation)):
-        for write in _writers(graph, read, writes):
-            if moved := _moved(write, read):
-                yield Finding("column-order", read.operation, _message(write, read, moved))
+    for read in _reads(graph):
+        writes = list(_writes(graph, read.use))
+        # One name often serves for several files, so any doubt about the writer leaves none.
+        if not (found := [each for each in writes if _is_handed_over(graph, each.use, read.use)]):
+            alike = [each for each in writes if _are_alike(each, read)]
+            found = alike if all(_problem(each, read) for each in alike) else []
+        for write in found:
+            if problem := _problem(write, read):
+                subject = f"{label(read.step)} after {write.use.operation.full_name!r}"
+                is_proven = _is_proven(write, read)
+                yield Finding("column-order", read.use.operation, problem, fails=is_proven, subject=subject)
 
 
-def _neighbours(operation: Operation) -> Iterator[tuple[Component, Component]]:
-    """A script leaves the data as it is."""
-    return pairwise(
-        each for each in operation.steps if isinstance(each, Component) and not isinstance(each, Script)
-    )
+def _reads(graph: Graph) -> Iterator[_Side]:
+    for operation in graph.operations:
+        for use in uses(graph, operation):
+            for at in (
+                takers(operation, use.position)
+                if use.position is not None and is_source(use.activity)
+                else ()
+            ):
+                if (layout := layout_read(operation, at)) and isinstance(
+                    step := operation.steps[at], Component
+                ):
+                    yield _Side(use, step, layout)
 
 
-def _reads(operation: Operation) -> Iterator[_Side]:
-    for source, step in _neighbours(operation):
-        is_source = isinstance(source, PreviousTarget) or (
-            isinstance(source, Activity) and source.role == "source"
-        )
-        if is_source and isinstance(step, Transformation) and isinstance(step.source, Delimited):
-            yield _Side(operation, source, step, step.source)
+def _writes(graph: Graph, read: Use) -> Iterator[_Side]:
+    """Those that made the columns, however often the text was copied since."""
+
+    def copied_from(write: Use) -> list[Use]:
+        at = None if write.position is None else giver(write.operation, write.position)
+        sources = (each for each in uses(graph, write.operation) if at is not None and each.position == at)
+        return [earlier for each in sources if is_source(each.activity) for earlier in writers(graph, each)]
+
+    for write in closure(writers(graph, read), copied_from):
+        at = None if write.position is None else giver(write.operation, write.position)
+        if at is not None and (layout := layout_made(write.operation, at)):
+            step = write.operation.steps[at]
+            assert isinstance(step, Component)
+            yield _Side(write, step, layout)
 
 
-def _writes(operation: Operation) -> Iterator[_Side]:
-    for step, target in _neighbours(operation):
-        is_target = isinstance(target, Activity) and target.role == "target"
-        if is_target and isinstance(step, Transformation) and isinstance(step.target, Delimited):
-            yield _Side(operation, target, step, step.target)
-
-
-def _writers(graph: Graph, read: _Side, writes: list[_Side]) -> list[_Side]:
-    """Those whose data it reads. One name often serves for several files, so any doubt leaves none."""
-    reader = read.operation
-    direct = [
-        each
-        for each in writes
-        if (_comes_first(each, read) if each.operation is reader else _starts(graph, each.operation, reader))
-    ]
-    if isinstance(read.place, PreviousTarget):
-        return [each for each in direct if each.operation is not reader and _is_last(each)]
-    if certain := [each for each in direct if _feeds(each.place, read.place)]:
-        return certain
-    likely = [
-        each
-        for each in writes
-        if each.operation is not reader
-        and _are_alike(each, read)
-        and (
-            _feeds(each.place, read.place)
-            or (_feeds(each.place, read.place, perhaps=True) and reader in graph.family(each.operation))
-        )
-    ]
-    return likely if all(_moved(each, read) for each in likely) else []
-
-
-def _comes_first(write: _Side, read: _Side) -> bool:
-    return read.operation.steps.index(write.place) < read.operation.steps.index(read.place)
-
-
-def _starts(graph: Graph, caller: Operation, operation: Operation) -> bool:
-    return any(trigger.target is operation for trigger in graph.triggers[caller])
-
-
-def _is_last(write: _Side) -> bool:
-    targets = [each for each in write.operation.steps if isinstance(each, Activity) and each.role != "source"]
-    return targets[-1] is write.place
-
-
-def _feeds(target: Component, source: Component, perhaps: bool = False) -> bool:
-    """`perhaps` allows any values for the placeholders, as in a loop over `FileList`."""
-    if isinstance(target, VariableActivity) and isinstance(source, VariableActivity):
-        return variable_key(target.variable) == variable_key(source.variable)
-    if not (isinstance(target, FileWrite) and isinstance(source, FileRead)):
-        return False
-    is_remote = source.endpoint.adapter in REMOTE_ADAPTERS
-    servers = {
-        each.server for each in (source, target) if is_remote and not isinstance(each.server, Encrypted)
-    }
-    is_one_place = source.endpoint.adapter == target.endpoint.adapter and len(servers) < 2
-    return is_one_place and (may_read_from if perhaps else reads_from)(source, target)
+def _is_handed_over(graph: Graph, write: Use, read: Use) -> bool:
+    is_named = not read.store or bool(write.store and read.store.takes(write.store))
+    return is_named and write.operation in (read.operation, *graph.callers(read.operation))
 
 
 def _are_alike(write: _Side, read: _Side) -> bool:
-    return 2 * len(write.columns.keys() & read.columns.keys()) > max(len(write.columns), len(read.columns))
+    """A load names only the columns that it takes."""
+    whole = max(len(write.columns), len(read.columns)) if read.is_mapped else len(read.columns)
+    return 2 * len(write.columns.keys() & read.columns.keys()) > whole
 
 
-def _moved(write: _Side, read: _Side) -> list[tuple[str, int, int]]:
-    """Each misplaced column that the reader's mappings use, with where it is written and where it is read."""
-    usages = [usage_of(script.source) for script in read.transformation.scripts]
-    used = {_key(name) for usage in usages for name in (*usage.locals, *usage.paths)}
-    written = write.columns
-    return [
-        (read.layout.fields[position - 1].name, written[key], position)
-        for key, position in read.columns.items()
-        if key in used and written.get(key, position) != position
-    ]
+def _is_proven(write: _Side, read: _Side) -> bool:
+    """A load's names are those of its own fields, and it may fill one from another column on purpose."""
+    return _are_alike(write, read) and (read.is_mapped or len(_misplaced(write, read)) > 1)
 
 
 def _key(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
-def _message(write: _Side, read: _Side, moved: list[tuple[str, int, int]]) -> str:
-    name, written, expected = moved[0]
-    others = f" In all, {len(moved)} columns that it uses are out of place." if moved[1:] else ""
+def _misplaced(write: _Side, read: _Side) -> list[str]:
+    """The columns in use that are written elsewhere, and then those that lie past the end of the line."""
+    written, width = write.columns, len(write.layout.fields)
+    moved = [key for key, at in read.used.items() if written.get(key, at) != at]
+    lacking = [key for key, at in read.used.items() if at > width and key not in written]
+    return moved + lacking if _are_alike(write, read) else moved
+
+
+def _problem(write: _Side, read: _Side) -> str:
+    if not (wrong := _misplaced(write, read)):
+        return ""
+    expected, written = read.used[wrong[0]], write.columns.get(wrong[0])
+    needed, width = max(read.used.values()), len(write.layout.fields)
+    truth = f"it in column {written} of" if written else f"only {width} columns to"
+    others = f" In all, {len(wrong)} columns that it uses are out of place." if wrong[1:] else ""
+    short = f" It needs {needed} columns, and gets {width}." if written and needed > width else ""
     return (
-        f"Its {label(read.transformation)} reads {name!r} from column {expected}, but "
-        f"{write.operation.name!r} writes it in column {written} of its {label(write.place)}.{others}"
+        f"Its {label(read.step)} reads {read.layout.fields[expected - 1].name!r} from column {expected}, but "
+        f"{write.use.operation.name!r} writes {truth} its {label(write.use.activity)}.{others}{short}"
     )

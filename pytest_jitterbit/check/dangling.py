@@ -13,6 +13,7 @@ from ..model.transformation import Transformation
 from .findings import Finding, label, location_of
 
 _RULE = "missing-reference"
+_ID = re.compile(r"(\w+\.)?[0-9a-f-]{36}")
 _IN_ANOTHER_PROJECT = re.compile(r"<TAG>Projects?/")
 
 
@@ -21,7 +22,7 @@ def missing_references(graph: Graph) -> Iterator[Finding]:
         for place, part in _held_by(component):
             if isinstance(part, Unsupported) and part.dangling:
                 message = f"{place} refers to nothing: the export doesn't hold its {part.missing}."
-                yield Finding(_RULE, component, message, fails=True)
+                yield Finding(_RULE, component, message, fails=True, subject=re.sub(r" \d+", "", place))
     for references in graph.references.values():
         for each in references:
             if each.call and not each.target and (finding := _unresolved(graph, each)):
@@ -47,7 +48,8 @@ def _unresolved(graph: Graph, reference: Reference) -> Finding | None:
     except UnknownNameError as error:
         message = " ".join(error.message.split())
     owner, location = graph.owners[reference.script], location_of(reference.literal, reference.script)
-    finding = Finding(_RULE, owner, message, location, fails=True)
+    subject = reference.function if _ID.fullmatch(text) else f"{reference.function} {untagged(text)}"
+    finding = Finding(_RULE, owner, message, location, fails=True, subject=subject)
     if lookalike:
         return finding.doubted(f"The platform may take it for the {label(lookalike)}.")
     if kind == "email":

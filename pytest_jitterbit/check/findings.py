@@ -49,17 +49,27 @@ class Finding:
     message: str
     location: Location | None = None
     fails: bool = False
+    # What tells it from the rule's other findings in the component. It holds no id and no number of a line.
+    subject: str = ""
+
+    @property
+    def key(self) -> str:
+        """The same in every export that has this finding."""
+        return ": ".join(filter(None, (self.rule, self._place, self.subject)))
+
+    @property
+    def _place(self) -> str:
+        if not self.location or self.location.script == self.component.full_name:
+            return label(self.component)
+        script = self.location.script.removeprefix(self.component.name).lstrip(":, ")
+        return f"{label(self.component)}, in {script}"
 
     def doubted(self, reason: str) -> "Finding":
         return replace(self, message=f"{self.message} {reason}", fails=False)
 
     def __str__(self) -> str:
-        place = label(self.component)
-        if self.location:
-            if self.location.script != self.component.full_name:
-                place += f", in {self.location.script.removeprefix(self.component.name).lstrip(':, ')}"
-            place += f", line {self.location.line}"
-        return f"{place}: {self.message}"
+        line = f", line {self.location.line}" if self.location else ""
+        return f"{self._place}{line}: {self.message}"
 
 
 def label(component: Component) -> str:

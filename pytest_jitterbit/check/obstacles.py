@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..analysis.graph import Graph
 from ..analysis.references import resolve_action
-from ..analysis.variables import variables_in
+from ..analysis.variables import Globals
 from ..connectors import need_of
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
@@ -46,8 +46,8 @@ def obstacles(graph: Graph) -> dict[str, list[Operation]]:
 
 
 def _causes(graph: Graph, part: Component, encrypted: set[str]) -> Iterator[str]:
-    variables = usage_of(part.source).globals if isinstance(part, Script) else variables_in(part)
-    if encrypted.intersection(variables):
+    named = Globals([part] if encrypted else [])
+    if encrypted.intersection([*named.spellings, *(() if isinstance(part, Script) else named.quoted)]):
         yield ENCRYPTED
     if isinstance(part, Script):
         yield from _script_causes(graph, part)

@@ -25,7 +25,7 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
         name, count = call.name.lower(), len(call.arguments)
         if name in FUNCTIONS and not FUNCTIONS[name].accepts(count):
             is_miscounted, message = True, FUNCTIONS[name].wrong_count(count)
-            yield Finding("argument-count", owner, message, location_of(call, script), fails=True)
+            yield Finding("argument-count", owner, message, location_of(call, script), True, name)
         elif name not in FUNCTIONS and name not in unknown:
             unknown.add(name)
             yield Finding(
@@ -33,10 +33,11 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
                 owner,
                 _in_one_line(no_such_function(call.name)),
                 location_of(call, script),
+                subject=name,
             )
     for key, node in usage_of(script.source).globals.items():
         if hint := misspelling(key):
-            yield Finding("misspelt-variable", owner, hint, location_of(node, script))
+            yield Finding("misspelt-variable", owner, hint, location_of(node, script), subject=key)
     if not is_miscounted and (problem := compile_error(script, frozenset(unknown), script is not owner)):
         is_certain = not isinstance(problem, ScriptTooLargeError)
         yield Finding("syntax", owner, _in_one_line(problem), problem.location, fails=is_certain)

@@ -13,7 +13,7 @@ from .findings import Finding, location_of
 def unchecked_operations(graph: Graph) -> Iterator[Finding]:
     called = {each.target for references in graph.references.values() for each in references}
     for script, owner in graph.owners.items():
-        if owner not in graph.used or "runoperation" not in usage_of(script.source).functions:
+        if "runoperation" not in usage_of(script.source).functions:
             continue
         # A mapping's value is used, and the caller of RunScript may use a script's.
         calls = list(_unchecked(graph, script, is_used=script is not owner or script in called))

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from ..analysis.flow import taker
 from ..analysis.graph import Graph
 from ..analysis.references import reached, resolve_action
-from ..analysis.variables import templates_of, variables_in
+from ..analysis.variables import Globals
 from ..connectors import CONNECTORS
 from ..engine.api import Feed, connector_for
 from ..engine.document import Document
 from ..errors import JitterbitError, SimulationError
-from ..formats.placeholders import KEYWORDS, PLACEHOLDER
 from ..model.activities import Activity, TextOptions, own_settings
-from ..model.components import Component, Encrypted, Invoke, Operation, Script, Unsupported
+from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Tables, Transformation
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
@@ -90,39 +90,21 @@ class Supplier:
 
     def _with_variables(self, scenario: Scenario, parts: list[Component]) -> Scenario:
         """Those whose stored value can't be used, and those that are read but that nothing here sets."""
-        usages = [usage_of(part.source) for part in parts if isinstance(part, Script)]
-        read = {
-            key: node.name if isinstance(node, nodes.Global) else key
-            for usage in usages
-            for key, node in usage.globals.items()
-        }
-        written = {key for usage in usages for key in usage.written_globals}
-        prefixes = tuple(prefix for usage in usages for prefix in usage.written_prefixes)
-        texts = [text.value for usage in usages for text in usage.strings]
-        # In SQL, brackets also quote names, so these count only if the project has such a variable.
-        maybe = {variable_key(found[1]) for text in texts for found in PLACEHOLDER.finditer(text)}
-        for part in parts:
-            if feed_of(part).by == "query":
-                maybe.update(variables_in(part))
-            else:
-                names = [found[1] for _, text in templates_of(part) for found in PLACEHOLDER.finditer(text)]
-                names += part.variables if isinstance(part, Activity) else ()
-                read = {variable_key(name): name for name in names if name.lower() not in KEYWORDS} | read
-            if isinstance(part, Activity) and part.role != "source":
-                written.update(map(variable_key, part.variables))
-        scenario = replace(scenario, is_api=scenario.is_api or serves_an_api([*read, *written]))
+        known = Globals(parts)
+        read, written = known.spellings, known.setters.keys()
+        scenario = replace(scenario, is_api=scenario.is_api or serves_an_api([*read]))
         for key, name in self._variables.items():
             value = self._project.variables[name]
             is_setting = key.startswith("jitterbit.")
             if isinstance(value, Encrypted) and is_setting:
                 scenario = scenario.with_edits({Slot(Door("variable", name)): ""})
-            elif (key in read or key in maybe) and (
+            elif (key in read or key in known.quoted) and (
                 isinstance(value, Encrypted) or (value == "" and key not in written and not is_setting)
             ):
                 scenario = self._with_variable(scenario, name)
         for key in sorted(read.keys() - written - self._variables.keys()):
             is_ours = not key.startswith("jitterbit.") or takes_a_sample(key)
-            if is_ours and not (key.startswith(prefixes) or is_internal(key)):
+            if is_ours and not (key.startswith(known.prefixes) or is_internal(key)):
                 scenario = self._with_variable(scenario, read[key], is_unset=not is_in_request(key))
         return scenario
 
@@ -161,8 +143,7 @@ class Supplier:
     def _with_reader(self, given: Input, operation: Operation, source: Component) -> Input:
         for position, step in enumerate(operation.steps):
             if isinstance(step, Component) and identity(step) == identity(source):
-                later = enumerate(operation.steps[position + 1 :], position + 1)
-                following = next((at for at, each in later if not isinstance(each, Script | Invoke)), None)
+                following = taker(operation, position)
                 if following is not None and (reader := self._reader_at(operation, following)):
                     given = given.read_by(reader)
         return given
@@ -174,7 +155,7 @@ class Supplier:
             if step.source is None or isinstance(step.source, Unsupported):
                 return None
             if step not in self._readers:
-                self._readers[step] = reader_of(step.source, step.scripts, step.loops.values())
+                self._readers[step] = reader_of(step)
             reader = self._readers[step]
         elif isinstance(step, Activity) and (layout := feed_of(step).layout):
             reader = Reader(layout)

@@ -3,6 +3,8 @@
 import pytest
 
 from pytest_jitterbit import Csv, Project
+from pytest_jitterbit.connectors.salesforce.model import BulkLoad, BulkQuery
+from pytest_jitterbit.model.activities import Endpoint
 from tests.support.check import findings_in
 
 WRITTEN = ("Id", "Name", "Key")
@@ -21,7 +23,7 @@ def reader(project, source, columns=("Id", "KEY", "Name"), used="Name"):
 
 
 def shifts(project):
-    return [each for each in findings_in(project) if each.startswith("warn column-order")]
+    return [each for each in findings_in(project) if each[5:].startswith("column-order")]
 
 
 PLACES = {
@@ -62,7 +64,7 @@ def test_the_message_names_both_places():
     reader(project, project.ftp("P").read("a.csv"), used="Name + KEY")
 
     assert shifts(project) == [
-        "warn column-order: operation 'Second': Its transformation 'Reread' reads 'KEY' from column 2, but "
+        "FAIL column-order: operation 'Second': Its transformation 'Reread' reads 'KEY' from column 2, but "
         "'First' writes it in column 3 of its target 'Stage'. "
         "In all, 2 columns that it uses are out of place."
     ]
@@ -95,3 +97,41 @@ def test_of_several_writers_the_caller_counts_or_else_any_that_agrees(caller, fo
     reader(project, project.ftp("P").read("a.csv"))
 
     assert len(shifts(project)) == found
+
+
+def test_one_shared_name_proves_nothing():
+    project = Project()
+    writer(project, "First", project.ftp("P").write("a.csv"), on_success="Second")
+    reader(project, project.ftp("P").read("a.csv"), ("Name", "Street", "City"))
+
+    assert [each[:4] for each in shifts(project)] == ["warn"]
+
+
+def test_columns_are_followed_through_a_copy():
+    project = Project()
+    writer(project, "First", project.ftp("P").write("a.csv"))
+    project.operation("Copy", project.ftp("P").read("a.csv"), project.local_storage().write("b.csv"))
+    reader(project, project.local_storage().read("b.csv"))
+
+    assert [each[:4] for each in shifts(project)] == ["FAIL"]
+
+
+@pytest.mark.parametrize(
+    ("loaded", "verdict", "ending"),
+    [
+        ({0: "Old_Id__c", 1: "Name", 3: "City"}, None, ""),
+        ({1: "Name", 2: "City"}, "warn", "writes it in column 4 of its target 'Write'."),
+        ({1: "Name", 3: "Street", 4: "City"}, "FAIL", "It needs 5 columns, and gets 4."),
+    ],
+)
+def test_a_bulk_load_reads_an_extract_by_position(loaded, verdict, ending):
+    project, org = Project(), {"endpoint": Endpoint("CRM", "salesforce"), "object_name": "Account"}
+    soql = "SELECT Id, Name, Street, City FROM Account"
+    query = BulkQuery("Get", function="query", role="source", query=soql, **org)
+    load = BulkLoad("Put", function="insert", role="call", columns=tuple(loaded.items()), **org)
+    project.operation("Extract", query, project.ftp("P").write("a.csv"))
+    project.operation("Load", project.ftp("P").read("a.csv"), load)
+
+    assert [(each[:4], each.endswith(ending)) for each in shifts(project)] == (
+        [(verdict, True)] if verdict else []
+    )

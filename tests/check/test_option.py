@@ -85,7 +85,24 @@ def test_components_of_one_name_get_items_of_their_own(run, export):
     export.running("Load", "1")
     export.running("Load", "(")
     export.pack()
-    run(CHECK, "-v").stdout.fnmatch_lines(["*::script Load PASSED*", "*::script Load (2) FAILED*"])
+    result = run(CHECK, "-v")
+    result.stdout.fnmatch_lines(["*::script Load (1 of 2) *", "*::script Load (2 of 2) *"])
+    result.assert_outcomes(passed=4, failed=1)
+
+
+@pytest.mark.parametrize("operations", [0, 1])
+def test_what_nothing_uses_is_listed_apart_and_not_counted(run, export, operations):
+    export.script("Old", "Left(")
+    for _ in range(operations):
+        export.running("Load", "1")
+    export.pack()
+
+    result = run(CHECK, "--jitterbit-strict")
+
+    result.assert_outcomes(passed=1 + 2 * operations)
+    result.stdout.fnmatch_lines(
+        ["0 broken, 0 suspect*", "No operation uses*: 'Old'", "  script 'Old', line*"]
+    )
 
 
 @pytest.mark.parametrize("content", [None, b"", b"PK\x03\x04 cut short", b'{"project": 1}'])

@@ -1,6 +1,8 @@
 import pytest
 
 from pytest_jitterbit import load_project
+from pytest_jitterbit.analysis.graph import Graph
+from pytest_jitterbit.check import check
 from tests.support.check import CIPHERTEXT, NOTHING, Export, findings_in, step, studio_export
 
 
@@ -43,14 +45,27 @@ def test_a_mapping_is_reported_under_its_transformation(export):
     assert finding.startswith("FAIL argument-count: transformation 'Rows', in sku, line 2: Trim")
 
 
-def test_a_script_that_no_operation_reaches_only_warns(export):
+def test_a_script_that_no_operation_reaches_has_no_findings(export):
     export.script("Old", "Left(")
     used = export.script("Helper", "Left(")
     export.running("Load", f'RunScript("sc.{used}")')
-    helper, old = export.findings()
+    (helper,) = export.findings()
     assert helper.startswith("FAIL syntax: script 'Helper'")
-    assert old.startswith("warn syntax: script 'Old'")
-    assert old.endswith("No operation uses it.")
+
+
+def test_a_finding_keeps_its_key_when_ids_and_lines_change(tmp_path):
+    def keys(padding):
+        (folder := tmp_path / str(padding)).mkdir()
+        export = Export(folder)
+        for number in range(padding):
+            export.script(f"Other {number}", "1")
+        gone = NOTHING.replace("9", str(padding))
+        export.running("Load", "\n" * padding + f'Left("a"); Right("a"); RunOperation("op.{gone}"); 1')
+        export.operation("Send", export.target("Out", file_name="[one][two]"))
+        return [each.key for each in check(Graph(export.load()), agents=2)]
+
+    assert keys(1) == keys(2)
+    assert len(set(keys(3))) == 6
 
 
 @pytest.mark.parametrize(

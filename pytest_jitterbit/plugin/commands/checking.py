@@ -1,6 +1,6 @@
 """`--jitterbit-check`: collects each component of an export as a test."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 from os.path import normpath
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 import pytest
 
 from ...analysis.graph import Graph
-from ...check import RULES, Finding, Silencing, check, noun, obstacles
+from ...check import RULES, Finding, Silencing, broken_but_unused, check, noun, obstacles
 from ...errors import ExportError, UnknownNameError
 from ...model.components import Component
 from ...project import Project, load_project
@@ -38,12 +38,8 @@ class Export:
         if not (self.problem or self.graph.operations or self.graph.project.scripts):
             self.problem = f"{given} holds no operation and no script, so there is nothing to check."
         self.silenced = 0
-        self.names: dict[Component, str] = {}
-        seen = Counter[str]()
-        for component in self.graph.components:
-            name = f"{noun(component)} {component.full_name}"
-            seen[name] += 1
-            self.names[component] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        used = [each for each in self.graph.components if each in self.graph.used]
+        self.names = {each: f"{noun(each)} {each.full_name}" for each in used}
 
     def silence(self, silencing: Silencing) -> None:
         kept = [each for each in self.findings if not silencing.covers(each)]
@@ -71,8 +67,11 @@ class ExportCollector(pytest.Collector):
     def collect(self) -> Iterator[CheckItem]:
         export, strict = self._export, self.config.getoption("jitterbit_strict")
         yield CheckItem.from_parent(self, name="export", failure=export.problem)
+        by_component = defaultdict(list)
+        for finding in export.findings:
+            by_component[finding.component].append(finding)
         for component, name in export.names.items():
-            found = [each for each in export.findings if each.component is component]
+            found = by_component[component]
             failure = _failure([each for each in found if each.fails or strict])
             item = CheckItem.from_parent(self, name=name, failure=failure)
             item.user_properties += [(WARNING, f"{each.rule}: {each}") for each in found if not each.fails]
@@ -118,7 +117,7 @@ class Checker:
             ran = {
                 each for each, name in export.names.items() if f"{export.nodeid}::{name}" in self._reported
             }
-            if ran:
+            if ran or (f"{export.nodeid}::export" in self._reported and not (export.names or export.problem)):
                 _summarize(export, ran, terminalreporter)
 
 
@@ -137,11 +136,19 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
     )
     if warnings:
         terminal.line("To silence a finding: --jitterbit-check-ignore=RULE, COMPONENT or RULE:COMPONENT")
+    _list_unused(export.graph, terminal)
     _list_obstacles(export.graph, ran, terminal)
     _list_unknown_settings(ran, terminal)
     if ran.intersection(export.graph.operations):
         terminal.line("To get tests that supply what its operations need, with sample data:")
         terminal.line(f'  pytest --jitterbit-project="{export.given}" --jitterbit-generate=tests')
+
+
+def _list_unused(graph: Graph, terminal: Any) -> None:
+    if unused := set(graph.components) - graph.used:
+        terminal.line(f"No operation uses these, so they aren't counted: {_some(unused, terminal)}")
+    for finding in broken_but_unused(graph):
+        terminal.line(f"  {finding}")
 
 
 def _list_obstacles(graph: Graph, ran: set[Component], terminal: Any) -> None:

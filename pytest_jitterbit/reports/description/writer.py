@@ -6,6 +6,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cached_property
 from typing import Any
 
+from ...analysis.fields import fields_read
 from ...analysis.references import resolve_action
 from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
@@ -96,7 +97,12 @@ class Writer:
         yield from _indented(self._fields(structure))
         if isinstance(structure, Xml | Json | Message):
             record = record_path(structure) if isinstance(structure, Message) else None
-            paths = _source_paths(owner) if side == "source" else [*owner.mappings, *owner.loops]
+            is_read = side == "source"
+            paths = (
+                [*fields_read(owner).paths, *owner.loops.values()]
+                if is_read
+                else [*owner.mappings, *owner.loops]
+            )
             for line in schema_lines(structure.root, paths, record):
                 yield f"  {line}"
 
@@ -223,11 +229,6 @@ def _is_partly_read(component: Component) -> bool:
 def _follows_paths(target: Structure) -> bool:
     """With no schema, the order of the mappings is the order of the output."""
     return isinstance(target, Xml | Json | Message) and target.root is None
-
-
-def _source_paths(transformation: Transformation) -> list[str]:
-    paths = [path for script in transformation.scripts for path in usage_of(script.source).paths]
-    return [*paths, *transformation.loops.values()]
 
 
 def _code(source: str) -> str:

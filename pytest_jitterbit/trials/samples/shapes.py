@@ -1,15 +1,22 @@
 """The fields that sample data needs: those that are read, and those that a schema requires."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...analysis.fields import fields_read
 from ...formats.paths import PathPart, parse_path, path_name
 from ...model.activities import TextOptions
-from ...model.components import Script
-from ...model.transformation import Delimited, Json, Message, SchemaNode, Structure, Tables, Xml
-from ...script import usage_of
-from ...script.syntax import nodes
+from ...model.transformation import (
+    Delimited,
+    Json,
+    Message,
+    SchemaNode,
+    Structure,
+    Tables,
+    Transformation,
+    Xml,
+)
 from ...transform.paths import CHOICE, holder, is_derived_type, record_path, schema_child
 
 # Of a node that is read as a whole.
@@ -59,26 +66,12 @@ class Shape:
         return self.children.setdefault((path_name(child.name), child.attribute), child)
 
 
-def reader_of(structure: Structure, scripts: Iterable[Script], loops: Iterable[str]) -> Reader:
-    usages = [usage_of(script.source) for script in scripts]
+def reader_of(transformation: Transformation) -> Reader:
+    structure, read = transformation.source, fields_read(transformation)
+    assert structure is not None
     # A table's loop names no column.
-    loops = () if isinstance(structure, Tables) else loops
-    paths = [*filter(None, loops), *(path for usage in usages for path in usage.paths)]
-    names = [name for usage in usages if usage.tree for name in _read_first(usage.tree, set())]
-    return Reader(structure, tuple(dict.fromkeys(paths)), tuple(dict.fromkeys(names)))
-
-
-def _read_first(node: nodes.Node, written: set[str]) -> Iterator[str]:
-    """The bare names that are read before they are assigned, and so must be fields of a flat source."""
-    if isinstance(node, nodes.Assignment) and isinstance(node.target, nodes.Name):
-        yield from _read_first(node.value, written)
-        written.add(node.target.name.lower())
-    elif isinstance(node, nodes.Name):
-        if node.name.lower() not in written and not node.name.lstrip("_").isdigit():
-            yield node.name
-    else:
-        for child in node.children():
-            yield from _read_first(child, written)
+    loops = () if isinstance(structure, Tables) else filter(None, transformation.loops.values())
+    return Reader(structure, tuple(dict.fromkeys([*loops, *read.paths])), read.names)
 
 
 def plain_name(name: str) -> str:
