@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .errors import ScriptError as ScriptError
     from .errors import ScriptFailedError as ScriptFailedError
     from .errors import SimulationError as SimulationError
+    from .errors import SoapFault as SoapFault
     from .errors import UnknownNameError as UnknownNameError
     from .errors import UnsupportedError as UnsupportedError
     from .exploration.scenario import explore as explore
@@ -58,7 +59,7 @@ _MODULES = {
     ".errors": (
         "CacheError DatastoreError ExplorationError ExportError HazardWarning JitterbitError "
         "OperationError ReplyError ScriptError ScriptFailedError SimulationError UnknownNameError "
-        "UnsupportedError"
+        "SoapFault UnsupportedError"
     ),
     ".exploration.scenario": "explore",
     ".exploration.search": "Exploration",

@@ -145,6 +145,20 @@ class ReplyError(OperationError):
         self.body = body
 
 
+class SoapFault(ReplyError):
+    """A fault of a web service or of Salesforce, for a mock to raise. It ends the operation as SOAP Fault."""
+
+    def __init__(self, fault_code: str, reason: str = "") -> None:
+        from html import escape
+
+        if not (isinstance(fault_code, str) and fault_code and isinstance(reason, str)):
+            raise ValueError('SoapFault takes two texts: SoapFault("Server", "Try later").')
+        parts = f"<faultcode>{escape(fault_code)}</faultcode><faultstring>{escape(reason)}</faultstring>"
+        super().__init__(500, f"<Fault>{parts}</Fault>")
+        self.args = fault_code, reason
+        self.message = f"{fault_code}: {reason}" if reason else fault_code
+
+
 class RaisedError(OperationError):
     """A call to `RaiseError`."""
 

@@ -128,6 +128,7 @@ _ROUTE = Record(
 _ANSWER: dict[str, Shape] = {
     "returns": Rows(VALUE),
     "fails": Either(is_scalar, TEXT, Record({"status": WHOLE, "body": CONTENT}, required=["status"])),
+    "soap_fault": Record({"code": TEXT, "reason": TEXT}, short="code", required=["code"]),
 }
 _MOCK = Record(
     {
@@ -231,7 +232,7 @@ _OUTCOME = Record(
         "operation": TEXT,
         "status": _STATUS,
         "error": TEXT,
-        **dict.fromkeys(("finished", "on_success", "on_fail"), FLAG),
+        **dict.fromkeys(("finished", "on_success", "on_fail", "on_soap_fault"), FLAG),
     },
     required=["operation"],
 )

@@ -34,6 +34,7 @@ def _held_by(component: Component) -> Iterator[tuple[str, object]]:
         yield from ((f"Step {component.number_of(at)}", step) for at, step in enumerate(component.steps))
         yield from (("On Success", action) for action in component.on_success)
         yield from (("On Fail", action) for action in component.on_fail)
+        yield from (("On SOAP Fault", action) for action in component.on_soap_fault)
     elif isinstance(component, Transformation):
         yield from (("Its source", component.source), ("Its target", component.target))
 

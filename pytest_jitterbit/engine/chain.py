@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from ..errors import JitterbitError, OperationError, SimulationError
-from ..model.components import Component, Operation
+from ..model.components import Action, Component, Operation
 from ..model.deployment import Deployment
 from ..scheduling.task import Task
 from ..script.running import limits
@@ -252,9 +252,9 @@ class Chain(Task):
             return None
         for unknown in operation.unknown_actions:
             _notify(host, unknown)
-        condition: Condition = "on success" if status.succeeded else "on fail"
+        condition, actions = _actions_after(operation, status)
         following = None
-        for action in operation.on_success if condition == "on success" else operation.on_fail:
+        for action in actions:
             target = self.deployment.project.components.action_target(action)
             host.record(ActionFired(host.run, condition, target))
             if isinstance(target, Operation):
@@ -272,6 +272,12 @@ class Chain(Task):
                 f"It ended in Error, and no caller or action saw that: {host.ending.error} "
                 "Give it an On Fail action.",
             )
+
+
+def _actions_after(operation: Operation, status: Status) -> tuple[Condition, tuple[Action, ...]]:
+    if status is Status.SOAP_FAULT and operation.on_soap_fault:
+        return "on SOAP fault", operation.on_soap_fault
+    return ("on success", operation.on_success) if status.succeeded else ("on fail", operation.on_fail)
 
 
 def _notify(host: OperationHost, action: Component) -> None:

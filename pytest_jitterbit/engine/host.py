@@ -15,6 +15,7 @@ from ..errors import (
     OperationError,
     ScriptError,
     SimulationError,
+    SoapFault,
     UnknownNameError,
 )
 from ..formats.sizes import cut_text
@@ -151,7 +152,8 @@ class OperationHost:
         self.variables[PREFIX + "error"] = error.message
         self.caught(error)
         self._add_to_log(error.message)
-        self._close(Status.ERROR, error.message, self.secrets.hide_location(error.location))
+        status = Status.SOAP_FAULT if isinstance(error, SoapFault) else Status.ERROR
+        self._close(status, error.message, self.secrets.hide_location(error.location))
 
     def end_canceled(self, reason: str) -> None:
         self.record(Logged(self.run, reason))

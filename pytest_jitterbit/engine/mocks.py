@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
     from .api import Host
 
-_FAILURES = (False, Status.ERROR.value, Status.CANCELED.value)
+_FAILURES = (False, Status.ERROR.value, Status.SOAP_FAULT.value, Status.CANCELED.value)
 
 
 class Canned:

@@ -11,7 +11,7 @@ from ..model.components import Component, Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
 
-_ACTIONS = {"on_success", "on_fail"}
+_ACTIONS = {"on_success", "on_fail", "on_soap_fault"}
 _ADDRESSES = {"to", "cc", "bcc", "sender", "reply_to"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 # The text options that mean nothing on each side.

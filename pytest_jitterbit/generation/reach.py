@@ -10,7 +10,6 @@ from ..model.components import Component, Operation
 from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
 from ..reports.coverage.summary import Entry, Summary, Tally
-from ..trace.events import Status
 from ..trials.naming import Identity, identity
 from ..trials.scenario import Scenario
 
@@ -48,7 +47,7 @@ class Reach:
                 if given.component:
                     self._replaced[identity(given.component)] = reason
         for run, ending in done.trace.endings.items():
-            if ending.status is not Status.ERROR:
+            if not ending.status.failed:
                 self._succeeded.add(identity(run.operation))
             else:
                 error = " ".join((ending.error or "").split())

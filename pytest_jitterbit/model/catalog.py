@@ -263,7 +263,8 @@ class Catalog:
                 self.find(step.operation, "operation")
             for reference in step.operations if isinstance(step, DecisionScript) else ():
                 self.find(reference, "operation")
-        for condition, actions in (("success", operation.on_success), ("fail", operation.on_fail)):
+        links = {"success": operation.on_success, "fail": operation.on_fail}
+        for condition, actions in (*links.items(), ("SOAP fault", operation.on_soap_fault)):
             if actions and sum(isinstance(self.action_target(action), Operation) for action in actions) > 1:
                 raise ValueError(
                     f"{operation.name!r} runs two operations on {condition}, but the platform allows one."

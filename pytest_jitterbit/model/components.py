@@ -153,6 +153,8 @@ class Operation(Component):
     steps: tuple[Step, ...]
     on_success: tuple[Action, ...] = ()
     on_fail: tuple[Action, ...] = ()
+    # With none of these, a SOAP fault is followed by `on_fail`.
+    on_soap_fault: tuple[Action, ...] = ()
     # Actions of an export whose condition isn't known. A run that gets as far as its actions refuses them.
     unknown_actions: tuple[Unsupported, ...] = ()
     timeout_seconds: float = 7200
@@ -164,7 +166,7 @@ class Operation(Component):
 
     @property
     def actions(self) -> tuple[Action, ...]:
-        return (*self.on_success, *self.on_fail, *self.unknown_actions)
+        return (*self.on_success, *self.on_fail, *self.on_soap_fault, *self.unknown_actions)
 
     def number_of(self, index: int) -> int:
         return self.numbers[index] if self.numbers else index + 1

@@ -12,7 +12,7 @@ from ..model.transformation import Transformation
 from ..reports.coverage.parts import action_name
 from .edits import Draft
 
-_CONDITIONS = {"on_success": "On Success", "on_fail": "On Fail"}
+_CONDITIONS = {"on_success": "On Success", "on_fail": "On Fail", "on_soap_fault": "On SOAP Fault"}
 
 
 def operation_drafts(operation: Operation, project: BaseProject) -> Iterator[Draft]:

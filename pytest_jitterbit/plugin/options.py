@@ -20,8 +20,8 @@ MARKERS = {
     "jitterbit_truncation": "(variable=None, *, kept=None, expected=True): a Variable endpoint cut its data.",
     "jitterbit_affinity": "(*operations, expected=True): the platform guarantees them one agent.",
     "jitterbit_outcome": (
-        "(operation, status=None, *, error=None, finished=None, on_success=None, on_fail=None): "
-        "how every run of the operation ended."
+        "(operation, status=None, *, error=None, finished=None, on_success=None, on_fail=None, "
+        "on_soap_fault=None): how every run of the operation ended."
     ),
     "jitterbit_hazard": "(kind, *, expected=True): such a hazard arose.",
     "jitterbit_explore": (

@@ -14,7 +14,7 @@ from ..script.variables import Variables
 from ..services.agents import SimulatedAgent
 from ..services.clock import SimulatedClock
 
-Condition = Literal["on success", "on fail"]
+Condition = Literal["on success", "on fail", "on SOAP fault"]
 # What made an operation run.
 Trigger = Literal["start", "evaluate", "schedule", "call", "async call"] | Condition
 
@@ -32,6 +32,7 @@ class Status(StrictEnum):
     SUCCESS_WITH_WARNING = "Success with Warning"
     SUCCESS_WITH_CHILD_ERROR = "Success with Child Error"
     ERROR = "Error"
+    SOAP_FAULT = "SOAP Fault"
 
     def __bool__(self) -> bool:
         raise TypeError("A status is neither true nor false. Write `status.succeeded`.")
@@ -41,8 +42,12 @@ class Status(StrictEnum):
         return self.startswith("Success")
 
     @property
+    def failed(self) -> bool:
+        return self in (Status.ERROR, Status.SOAP_FAULT)
+
+    @property
     def ended(self) -> bool:
-        return self.succeeded or self in (Status.ERROR, Status.CANCELED)
+        return self.succeeded or self.failed or self is Status.CANCELED
 
 
 class Event:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from ...engine.mocks import Canned
-from ...errors import CaseError, OperationError, ReplyError, UnsupportedError
+from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
 from ...grammar.parts import Fields, plain
 
 
@@ -39,6 +39,10 @@ class Answers(Canned):
 
 def answer_of(answer: Fields) -> object:
     """What to return, or the error to raise."""
+    if fault := answer.get("soap_fault"):
+        if not fault["code"]:
+            raise CaseError("A SOAP fault has a code, such as INVALID_SESSION_ID.", fault.line)
+        return SoapFault(fault["code"], fault.get("reason", ""))
     failure = answer.get("fails")
     if failure is None:
         return plain(answer.get("returns"))

@@ -108,7 +108,8 @@ class SetUp:
         if "answers" in mock:
             options["side_effect"] = Answers(name, mock["answers"])
         else:
-            options["side_effect" if "fails" in mock else "return_value"] = answer_of(mock)
+            answer = answer_of(mock)
+            options["side_effect" if isinstance(answer, Exception) else "return_value"] = answer
         self.offers.mock(name, mock, self._jitterbit.mock(name, **options), entry)
 
     def _org(self, name: str, given: Fields, entry: Entry) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 from ...engine.api import Connector, Host, Need, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import fill_setting
-from ...errors import OperationError, ReplyError, SimulationError
+from ...errors import OperationError, SimulationError
 from ...model.components import Component
 from ..queries import query_edits
-from ..replies import Protocol, call_mocked_server
+from ..replies import call_mocked_server
+from .faults import WEB_SERVICE, raising_faults
 from .model import ConnectorActivity
 
-WEB_SERVICE = Protocol("web_service_call.status_code", "web_service_call.time_out", 200)
 _NEVER_RETRIED = (400, 403)
 
 
@@ -55,10 +55,8 @@ def with_retries(host: Host, activity: Component, call: Callable[[], Any]) -> An
     system = host.system
     for retries in range(host.settings.max_repeats + 1):
         try:
-            return call()
-        except OperationError as error:
-            if isinstance(error, ReplyError) and error.code >= 500:
-                system["web_service.last_fault"] = system["webservice.last_fault"] = error.body
+            return raising_faults(host, call)
+        except OperationError:
             is_final = system[WEB_SERVICE.code] in _NEVER_RETRIED
             if is_final or retries >= system.number("web_service_call.number_of_retries"):
                 raise

@@ -11,7 +11,8 @@ from ...engine.placeholders import fill_setting
 from ...engine.state import Lifetime, State
 from ...model.components import Component
 from ...trace.events import Called
-from ..outside import WEB_SERVICE, OutsideSystems, with_retries
+from ..outside import OutsideSystems, with_retries
+from ..outside.faults import WEB_SERVICE
 from ..outside.model import ConnectorActivity
 from ..replies import NO_REPLY, call_mocked_server, reporting_code
 from . import functions, hazards  # noqa: F401  (registers them)

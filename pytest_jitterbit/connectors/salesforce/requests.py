@@ -9,8 +9,9 @@ from typing import Any
 from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.placeholders import fill
-from ...errors import OperationError, UnsupportedError
+from ...errors import SoapFault, UnsupportedError
 from ...script.values import to_bool
+from ..outside.faults import noted
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, action_of
 from .selection import understood
@@ -60,10 +61,11 @@ def as_request(host: Host, activity: ConnectorActivity, document: Document) -> D
     if not isinstance(records, list):
         return document
     if len(records) > _MAX_RECORDS and not (isinstance(activity, BulkLoad) or "bulk" in activity.function):
-        raise OperationError(
-            f"EXCEEDED_ID_LIMIT: {activity.name!r} sent {len(records):,} records in one call, and Salesforce "
-            f"takes {_MAX_RECORDS}. Turn on the operation's chunking, with a size of {_MAX_RECORDS} or less."
+        reason = (
+            f"{activity.name!r} sent {len(records):,} records in one call, and Salesforce takes "
+            f"{_MAX_RECORDS}. Turn on the operation's chunking, with a size of {_MAX_RECORDS} or less."
         )
+        raise noted(host, SoapFault("EXCEEDED_ID_LIMIT", reason))
     if records and isinstance(records[0], dict) and list in map(type, records[0].values()):
         records = [_with_single_parents(activity, record) for record in records]
     return replace(document, content=records)

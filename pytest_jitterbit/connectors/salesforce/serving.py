@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from ...engine.document import Document, Record
-from ...errors import OperationError, UnsupportedError
+from ...errors import SoapFault, UnsupportedError
 from ...script.notations.zones import zone
 from ...services.salesforce import FieldType, OrgApi, parse_query, to_text
 from ..outside.model import ConnectorActivity
@@ -71,7 +71,7 @@ def answer_write(
     elif key := facts.get("external_id"):
         results = org.upsert(object, key, records, clear_nulls=clear_nulls, all_or_none=all_or_none)
     else:
-        raise OperationError(f"MISSING_ARGUMENT: {activity.name!r} names no external id field.")
+        raise SoapFault("MISSING_ARGUMENT", f"{activity.name!r} names no external id field.")
     return [result.as_dict() for result in results]
 
 

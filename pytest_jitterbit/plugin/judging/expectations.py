@@ -226,9 +226,10 @@ class Outcome(Expectation):
     finished: bool | None = None
     on_success: bool | None = None
     on_fail: bool | None = None
+    on_soap_fault: bool | None = None
 
     def __post_init__(self) -> None:
-        flags = {"finished": self.finished, "on_success": self.on_success, "on_fail": self.on_fail}
+        flags = {name: getattr(self, name) for name in ("finished", "on_success", "on_fail", "on_soap_fault")}
         given = {name: flag for name, flag in flags.items() if flag is not None}
         check_flags(**given)
         if self.status is not None and self.status not in list(Status):
@@ -266,11 +267,12 @@ class Outcome(Expectation):
         errors = [text for text in (ending.error if ending else None, run.error) if text is not None]
         if self.error is not None and not any(re.search(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
-        finished = bool(ending and ending.finished)
+        finished, faulted = bool(ending and ending.finished), fired == "on SOAP fault"
         for wanted, actual, yes, no in (
             (self.finished, finished, "its last step ran", "its last step didn't run"),
             (self.on_success, fired == "on success", "On Success fired", "On Success didn't fire"),
             (self.on_fail, fired == "on fail", "On Fail fired", "On Fail didn't fire"),
+            (self.on_soap_fault, faulted, "On SOAP Fault fired", "On SOAP Fault didn't fire"),
         ):
             if wanted not in (None, actual):
                 found.append(yes if actual else no)

@@ -171,6 +171,7 @@ def actions_of(operation: Operation) -> list[tuple[str, Action]]:
     return [
         *(("On Success", action) for action in operation.on_success),
         *(("On Fail", action) for action in operation.on_fail),
+        *(("On SOAP Fault", action) for action in operation.on_soap_fault),
         *(("Unknown condition", action) for action in operation.unknown_actions),
     ]
 

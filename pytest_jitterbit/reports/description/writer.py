@@ -67,7 +67,7 @@ class Writer:
                 case Operation(), "steps":
                     for index, step in enumerate(value):
                         yield from self._entry(f"step {owner.number_of(index)}", step)
-                case Operation(), "on_success" | "on_fail":
+                case Operation(), "on_success" | "on_fail" | "on_soap_fault":
                     for action in value:
                         yield from self._entry(label, resolve_action(self._project, action) or action)
                 case Script(), "source":

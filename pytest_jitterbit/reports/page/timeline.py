@@ -24,6 +24,7 @@ _TONES: dict[Status, Tone] = {
     Status.SUCCESS: "good",
     Status.SUCCESS_WITH_INFO: "good",
     Status.ERROR: "bad",
+    Status.SOAP_FAULT: "bad",
     Status.CANCELED: "bad",
 }
 
