@@ -2,7 +2,7 @@
 
 BEGIN = """
 $since = IfNull(ReadCache("last sync", -1), "2020-01-01T00:00:00Z");
-$until = Replace(LoginToSalesforceAndGetTimeStamp("Sales"), " ", "T") + "Z";
+$until = Replace(LoginToSalesforceAndGetTimeStamp("Sales", "UTC"), " ", "T") + "Z";
 """
 # Times are kept in whole seconds, so with > a change in the second of the last run would be missed.
 CHANGES = "SELECT Id, Name FROM Account WHERE LastModifiedDate >= [since]"

@@ -8,7 +8,7 @@ from ..harmony import Harmony
 from ..trace.events import OperationStarted, Status
 from ..trace.results import OperationRun
 
-_TELLING = (Status.ERROR, Status.SUCCESS_WITH_CHILD_ERROR)
+_TELLING = (Status.ERROR, Status.SOAP_FAULT, Status.SUCCESS_WITH_CHILD_ERROR)
 
 
 class Failures:
@@ -38,7 +38,7 @@ class Failures:
         self._stated.update(run for run in stated if run in trace.endings)
 
     def unstated(self) -> list[OperationStarted]:
-        failed = (run for run in self._trace.runs if self._trace.status_of(run) is Status.ERROR)
+        failed = (run for run in self._trace.runs if self._trace.status_of(run).failed)
         return [run for run in failed if not self._is_told(run)]
 
     def _is_told(self, run: OperationStarted) -> bool:

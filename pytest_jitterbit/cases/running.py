@@ -164,7 +164,7 @@ class CaseRun:
             return {"status": self._status(as_list=False), **expected}
         ran = self.everything()["operations"]
         items = [
-            item | {"status": each["status"]} if each["status"] == "Error" else item
+            item | {"status": each["status"]} if each["status"] in ("Error", "SOAP Fault") else item
             for item, each in zip(
                 expected.get("operations") or [{"name": each["name"]} for each in ran], ran, strict=True
             )

@@ -246,7 +246,7 @@ class Chain(Task):
     def _fire_actions(self, host: OperationHost) -> Job | None:
         """Send the notifications that the outcome calls for, and return what to run next."""
         operation, status = host.run.operation, host.ending.status
-        if status is Status.ERROR:
+        if status.failed:
             self._report_if_unseen(host)
         if host.actions_canceled or status is Status.CANCELED:
             return None

@@ -34,7 +34,7 @@ class Expectations:
         if only_files:
             ran = done.expect["operations"]
             few = {key: done.expect[key] for key in ("status", "files", "hazards")}
-            if any(each["status"] == "Error" for each in ran):
+            if any(each["status"] in ("Error", "SOAP Fault") for each in ran):
                 few["operations"] = [{key: each[key] for key in ("name", "status")} for each in ran]
             return dict(_pruned(few))
         expect = dict(done.expect)

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from pytest_jitterbit import Status, UnknownNameError, UnsupportedError
+from pytest_jitterbit import ScriptError, Status, UnknownNameError, UnsupportedError
 from tests.support import integration_studio as studio
 from tests.support.design_studio import long_text, step
 
@@ -167,8 +167,8 @@ def test_deleted_records_are_not_left_out_of_query_all(export, deploy, connector
 
     assert jitterbit.run("Pull").variables["out"] == f"{id}\n"
     jitterbit.run("Load", {"rows": f"Id\n{id}\n"})
-    with pytest.raises(UnsupportedError, match="asks for deleted records"):
-        jitterbit.run("Pull")
+    assert jitterbit.salesforce().records("Account") == []
+    assert jitterbit.run("Pull").variables["out"] == f"{id}\n"
 
 
 def add_bulk_load(export, connector, action, fields, **settings):
@@ -216,6 +216,68 @@ def test_a_bulk_load_reads_dates_in_its_own_format(export, deploy, connector):
     assert "refused record 3: INVALID_TYPE" in run.log[0]
 
 
+@pytest.mark.parametrize(
+    ("settings", "phones"),
+    [
+        ({}, ["2"]),
+        ({"recs_per_batch": 2, "serial_mode": 1}, ["3", "2"]),
+        ({"chars_per_batch": 9, "serial_mode": 1}, ["3", "2"]),
+        pytest.param({"recs_per_batch": 2}, ["3", "2"], marks=pytest.mark.jitterbit_hazard("org-dependent")),
+    ],
+)
+def test_a_key_may_recur_in_another_batch(export, deploy, connector, settings, phones):
+    fields = "Code__c&STRING&STRING|Phone&PHONE&STRING"
+    add_bulk_load(export, connector, "UPSERT", fields, external_id="Code__c", **settings)
+    jitterbit = deploy()
+    org = jitterbit.salesforce()
+
+    jitterbit.run("Load", {"rows": "Code,Phone\na,1\nb,2\na,3\n"})
+
+    assert [each["Phone"] for each in org.records("Account")] == phones
+
+
+def test_a_bulk_load_stores_the_traits_of_its_fields_and_trims_nothing(export, deploy, connector):
+    fields = "Notes__c&TEXTAREA&STRING&0&0&0&1&1|Score__c&STRING&STRING&0&0&1&0&0"
+    add_bulk_load(export, connector, "CREATE", fields)
+    jitterbit = deploy()
+    org = jitterbit.salesforce()
+
+    run = jitterbit.run("Load", {"rows": "Notes,Score\n a ,\nb,9\n"})
+
+    assert org.query("SELECT Notes__c FROM Account") == [{"Notes__c": " a "}]
+    assert "Score__c can't be set" in run.log[0]
+    with pytest.raises(ScriptError, match="a filter can't use the field Notes__c"):
+        org.query("SELECT Id FROM Account WHERE Notes__c = null")
+
+
+@pytest.mark.parametrize(
+    "soql",
+    [
+        "SELECT BillingAddress FROM Account",
+        "SELECT Id FROM Account OFFSET 1",
+        "SELECT MAX(Name) FROM Account",
+    ],
+)
+def test_what_a_bulk_query_cannot_give(export, deploy, connector, soql):
+    query = export.entity(
+        "SalesforceBulkLoad", "All", action="QUERY", query_string=soql, connector_id=connector
+    )
+    export.operation("Extract", step("BULK_LOAD", query), salesforce_wizard_guid=query)
+    jitterbit = deploy()
+    jitterbit.salesforce()
+
+    with pytest.raises(UnsupportedError, match="is a bulk query, which can't give"):
+        jitterbit.run("Extract")
+
+
+def test_a_wizards_aggregate_query(export, deploy, connector):
+    add_query(export, connector, "SELECT Type, COUNT(Id) FROM Account GROUP BY Type", "Type", "expr0")
+    jitterbit = deploy()
+    jitterbit.salesforce().add("Account", [{"Type": "Shop"}, {"Type": "Shop"}])
+
+    assert jitterbit.run("Pull").variables["out"] == "Shop,2\n"
+
+
 def test_a_bulk_query(export, deploy, connector):
     soql = "SELECT a.Name, Parent.Name, CreatedDate FROM Account a WHERE ParentId != null"
     query = export.entity(
@@ -238,6 +300,8 @@ def test_a_studio_upsert_obeys_its_stored_schema(tmp_path, harmony):
         return {"N": name, "T": "string", "O": {"soapType": "STRING", "idLookup": False} | facts}
 
     fields = [field("Code__c", externalId=True), field("Name"), field("Score__c", createable=False)]
+    fields.append(field("Notes__c", filterable=False))
+    fields.append(field("Rating", domainType="PICKLIST") | {"EV": [{"value": "Hot"}, {"value": "Cold"}]})
     about = {"expandedName": {"localName": "Account"}, "prefixPath": UPSERT}
     root = {"N": "Account", "MX": "unbounded", "O": about, "C": [*fields, field("SystemModstamp")]}
     answers = {"object": {"value": "Account"}, "external_id": {"value": {"field": "Code__c"}}}
@@ -258,6 +322,10 @@ def test_a_studio_upsert_obeys_its_stored_schema(tmp_path, harmony):
     assert refused.variables["jitterbit.sfdc.failure_record_count"] == 1
     with pytest.raises(UnknownNameError, match="Did you mean 'Name'"):
         org.add("Account", [{"Nmae": "Fjord"}])
+    with pytest.raises(ScriptError, match="a filter can't use"):
+        org.query("SELECT Id FROM Account WHERE Notes__c = null")
+    org.add("Account", [{"Rating": "Cold"}, {"Rating": "Hot"}])
+    assert org.query("SELECT MAX(Rating) FROM Account") == [{"expr0": "Cold"}]
     rekeyed = harmony(
         project=studio.load_components(tmp_path, *components, overrides={"Save": {"external_id": "Name"}})
     )
@@ -269,7 +337,7 @@ def test_a_studio_upsert_obeys_its_stored_schema(tmp_path, harmony):
 def test_the_check_offers_an_org_where_one_will_do(export, connector, pytester):
     add_query(export, connector, "SELECT Id FROM Account", "Id")
     export.operation("Look", export.script("Find", f'SfLookup("so.{connector}", "SELECT Id FROM Lead")'))
-    soql = long_text("query_string", "SELECT Type FROM Account GROUP BY Type")
+    soql = long_text("query_string", "SELECT Type FROM Account GROUP BY ROLLUP(Type)")
     export.operation("Sum", CALL, salesforce_wizard_guid=export.entity("SalesforceQuery", "Totals", soql))
 
     result = pytester.runpytest_inprocess(f"--jitterbit-check={export.pack()}")

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_jitterbit import ScriptError, ScriptFailedError, UnsupportedError, explore
+from pytest_jitterbit import ScriptError, ScriptFailedError, SoapFault, UnsupportedError, explore
 
 CRM = '"<TAG>Salesforce Orgs/CRM</TAG>"'
 
@@ -22,6 +22,7 @@ def org(jitterbit):
         ("SELECT DoNotCall FROM Contact", "true"),
         ("SELECT CreatedDate FROM Contact", "2025-01-06T09:00:00.000Z"),
         ("SELECT COUNT() FROM Contact", "2"),
+        ("SELECT MAX(LastName) FROM Contact", "Dahl"),
         ("SELECT Id FROM Lead", None),
     ],
 )
@@ -60,9 +61,57 @@ def test_logging_in_and_the_time(jitterbit, org):
     assert (
         jitterbit.evaluate(f'LoginToSalesforceAndGetTimeStamp({CRM}, "Europe/Oslo")') == "2025-01-06 10:00:00"
     )
-    for script in (timestamp, f'SetSalesforceSession({CRM}, "", "u")'):
-        with pytest.raises(ScriptFailedError, match="needs"):
-            jitterbit.evaluate(script)
+    assert "INVALID_SESSION_ID" in jitterbit.evaluate(f"If(IsNull({timestamp}), GetLastError())")
+    with pytest.raises(ScriptFailedError, match="needs"):
+        jitterbit.evaluate(f'SetSalesforceSession({CRM}, "", "u")')
+
+
+@pytest.mark.jitterbit(timezone="America/Chicago", now="2025-01-06T15:00:00Z")
+def test_the_time_is_in_the_orgs_zone(jitterbit, org):
+    assert jitterbit.evaluate(f"LoginToSalesforceAndGetTimeStamp({CRM})") == "2025-01-06 09:00:00"
+
+
+def look_ups(jitterbit, soql):
+    target = jitterbit.project.temporary_storage().write("out.csv").tag
+    calls = [f'{name}({CRM}, "{soql}")' for name in ("SfLookup", "SfCacheLookup", "SfLookupAll")]
+    return [*calls, f'SfLookupAllToFile({CRM}, "{soql}", "{target}")']
+
+
+def test_no_records_are_null_and_no_error(jitterbit, org):
+    for call in look_ups(jitterbit, "SELECT Id FROM Lead"):
+        assert jitterbit.evaluate(f"If(IsNull({call}), GetLastError())") == ""
+
+
+def test_a_failed_call_is_null_and_the_script_goes_on(jitterbit, org):
+    jitterbit.mock("CRM", side_effect=SoapFault("SERVER_UNAVAILABLE"))
+    for call in (*look_ups(jitterbit, "SELECT Id FROM Account"), f"LoginToSalesforceAndGetTimeStamp({CRM})"):
+        assert jitterbit.evaluate(f"If(IsNull({call}), GetLastError())") == "SERVER_UNAVAILABLE"
+
+
+def test_exploration_fails_a_look_up_which_is_not_remembered():
+    seen = set()
+
+    def scenario(jitterbit):
+        jitterbit.salesforce(jitterbit.project.salesforce("CRM")).add("Lead", [{"Company": "Bay"}])
+        look_up = f'SfCacheLookup({CRM}, "SELECT Company FROM Lead")'
+        seen.add(jitterbit.evaluate(f'IfNull({look_up}, "none") + " " + {look_up}'))
+
+    explore(scenario, faults=["salesforce"])
+
+    assert seen == {"Bay Bay", "none Bay"}
+
+
+@pytest.mark.parametrize("soql", ["SELECT account.name FROM Contact", "SELECT toLabel(Name) FROM Contact"])
+def test_a_mock_of_the_endpoint_answers_logins_and_look_ups(jitterbit, soql):
+    jitterbit.project.salesforce("CRM")
+    mock = jitterbit.mock("CRM", [{"Account.Name": "Bay"}])
+
+    assert jitterbit.evaluate(f'If(SalesforceLogin({CRM}), SfLookup({CRM}, "{soql}"))') == "Bay"
+    assert [call.args for call in mock.call_args_list] == [("login",), (soql,)]
+    assert [(call["name"], call["action"]) for call in jitterbit.effects["calls"]] == [
+        ("SalesforceLogin", "login"),
+        ("SfLookup", "query"),
+    ]
 
 
 def test_a_login_that_fails_gives_false():

@@ -140,9 +140,9 @@ def test_a_slip_in_a_mock_or_a_mapping_still_stops_the_test(jitterbit, crm, pull
 
 
 def test_a_mock_wins_and_may_answer_any_query(jitterbit, crm, pull):
-    query = crm.query("SELECT Type, COUNT(Id) n FROM Account GROUP BY Type")
+    query = crm.query("SELECT Type, COUNT(Id) n FROM Account GROUP BY ROLLUP(Type)")
     jitterbit.salesforce()
-    with pytest.raises(UnsupportedError, match="doesn't support COUNT"):
+    with pytest.raises(UnsupportedError, match="doesn't support ROLLUP"):
         pull(query, "n")
     jitterbit.mock(query, [{"Type": "a", "n": 2}])
     assert pull(query, "n").variables["out"] == "2\n"
@@ -306,3 +306,11 @@ def test_a_failed_mock_is_retried(jitterbit, crm, push):
         1,
         0,
     ]
+
+
+@pytest.mark.jitterbit_hazard("org-dependent")
+def test_an_answer_that_depends_on_the_org_is_a_hazard(jitterbit, crm):
+    jitterbit.project.operation("Save", lambda context: {"Code__c": "A1"}, crm.upsert("Account", "Code__c"))
+    jitterbit.salesforce().add("Account", [{"Code__c": "a1"}])
+
+    jitterbit.run("Save")

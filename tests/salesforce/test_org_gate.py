@@ -82,7 +82,7 @@ def test_a_deletion_writes_the_objects_that_it_reaches(api, org, gate):
     [account] = org.add("Account", [{}])
     org.add("Contact", [{"AccountId": account}])
     api.delete("Account", [account])
-    assert gate.touches[-2:] == [(WHOLE_ORG, Mode.READ), (CONTACTS, Mode.WRITE)]
+    assert gate.touches[-3:] == [(WHOLE_ORG, Mode.READ), (ACCOUNTS, Mode.WRITE), (CONTACTS, Mode.WRITE)]
 
 
 def test_a_relative_date_holds_until_midnight(org, gate, clock):

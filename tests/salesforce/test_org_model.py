@@ -18,8 +18,8 @@ FIELDS = {
     "Account.Number__c": ("a.number", NUMBERS),
 }
 TABLES = """
-    CREATE TABLE account (key PRIMARY KEY, text COLLATE NOCASE, number, time, parent, born);
-    CREATE TABLE contact (key PRIMARY KEY, text COLLATE NOCASE, number, time, parent, born);
+    CREATE TABLE account (key PRIMARY KEY, text COLLATE upper_case, number, time, parent, born);
+    CREATE TABLE contact (key PRIMARY KEY, text COLLATE upper_case, number, time, parent, born);
 """
 
 

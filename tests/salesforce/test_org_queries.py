@@ -144,10 +144,10 @@ def test_counting(org, api):
     assert api.query("SELECT count() FROM Account LIMIT 1") == ([], 1)
 
 
-def test_an_id_has_two_forms_and_case_matters_in_the_short_one(org, names):
+def test_an_id_has_two_forms_and_case_matters(org, names):
     org.add("Account", [{"Id": "001A0000006Vm9r", "Name": "a"}, {"Id": "001A0000006VM9r", "Name": "b"}])
     org.add("Depot__c", [{"Name": "c", "Account__c": "001A0000006Vm9rIAC"}])
-    assert names("WHERE Id = '001A0000006Vm9r'") == names("WHERE Id = '001a0000006vm9riac'") == "a"
+    assert names("WHERE Id = '001A0000006Vm9r'") == names("WHERE Id = '001A0000006Vm9rIAC'") == "a"
     assert names("WHERE Account__c = '001A0000006Vm9r'", "Depot__c") == "c"
 
 

@@ -121,7 +121,7 @@ def test_what_is_selected():
         (WHERE + "Parent.Id IN (SELECT AccountId FROM Case)", "compares ids"),
         (WHERE + "Id IN (SELECT ParentId FROM account)", "of another object"),
         (WHERE + " AND ".join(["Id IN (SELECT AccountId FROM Case)"] * 3), "2 times at most"),
-        (WHERE + "Id IN (SELECT AccountId FROM Case WHERE Id IN (SELECT WhatId FROM Task))", "of its own"),
+        (WHERE + "Id IN (SELECT AccountId FROM Case WHERE Id IN (SELECT CaseId FROM Lead))", "of its own"),
         (WHERE + "Street = 'a\nb'", "a line break in text"),
         ("SELECT COUNT() FROM Account ORDER BY Name", "has no ORDER BY"),
         pytest.param(WHERE + " " * 100_000, "longer than 100,000 characters", id="too long"),
@@ -136,9 +136,8 @@ def test_malformed_soql_is_never_a_platform_failure(soql, message):
 @pytest.mark.parametrize(
     ("soql", "message"),
     [
-        ("SELECT Type FROM Account GROUP BY Type", "GROUP BY"),
-        ("SELECT Type kind FROM Account GROUP BY Type", "GROUP BY"),
-        ("SELECT COUNT(Id) FROM Account", "COUNT"),
+        ("SELECT Type FROM Account GROUP BY ROLLUP(Type)", "ROLLUP"),
+        ("SELECT Id FROM Account WHERE CALENDAR_YEAR(CreatedDate) = 2025", "CALENDAR_YEAR"),
         ("SELECT FIELDS(ALL) FROM Account", "FIELDS"),
         ("SELECT toLabel(Type) FROM Account", "toLabel"),
         ("SELECT TYPEOF What WHEN Account THEN Name END FROM Task", "TYPEOF"),

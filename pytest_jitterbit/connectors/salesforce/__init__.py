@@ -86,7 +86,9 @@ class Salesforce(OutsideSystems):
         from .serving import answer_query
 
         org = org_for(host, source.endpoint, source)
-        return [Document(self._call_org(host, source, partial(answer_query, org, source)), origin=source)]
+        return [
+            Document(self._call_org(host, source, partial(answer_query, host, org, source)), origin=source)
+        ]
 
     def read_mocked(self, host: Host, source: ConnectorActivity) -> list[Document]:
         from .selection import selected
@@ -129,7 +131,7 @@ class Salesforce(OutsideSystems):
         if target.query:
             return self.receive(host, target)
         (request,) = documents
-        answer = partial(answer_write, org_for(host, target.endpoint, target), target, request=request)
+        answer = partial(answer_write, host, org_for(host, target.endpoint, target), target, request=request)
         results = self._call_org(host, target, answer, records=request.content)
         return [Document(results, origin=target, request=request)]
 

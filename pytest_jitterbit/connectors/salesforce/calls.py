@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from ...engine.api import Host
 from ...engine.document import Document, Record
@@ -20,7 +20,7 @@ from ...transform.mapping.source import Source
 from ..email import Email, send_notification
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceWrite
-from .selection import understood
+from .selection import field_of, understood
 
 
 def after_query(host: Host, activity: ConnectorActivity, documents: list[Document]) -> list[Document]:
@@ -125,17 +125,8 @@ def _as_file(host: Host, activity: BulkQuery, reply: Document) -> Document:
 
 def _csv(names: list[str], records: list[Record]) -> str:
     """Salesforce heads a file with the names of its fields, and quotes every value."""
-    rows = [[wire_text(_field(record, name)) for name in names] for record in records]
+    rows = [[wire_text(field_of(record, name)) for name in names] for record in records]
     return write_rows(Delimited(tuple(map(Field, names)), always_qualify=True), [names, *rows], "\n")
-
-
-def _field(record: Any, name: str) -> object:
-    """Names ignore case. A parent's field is given as "Account.Name", or in a record of its own."""
-    fields = {key.lower(): value for key, value in (record or {}).items()}
-    parent, dot, rest = name.lower().partition(".")
-    return (
-        _field(fields.get(parent), rest) if dot and name.lower() not in fields else fields.get(name.lower())
-    )
 
 
 def as_records(host: Host, activity: BulkLoad, file: Document) -> Document:

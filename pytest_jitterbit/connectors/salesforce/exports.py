@@ -43,8 +43,9 @@ class DesignStudio(EntityReader):
             "The wizard has written it into the transformations.": (
                 "auto_response date_fmt datetime_fmt related_objects sfdc.soapheader.* timezone"
             ),
-            "It tells Salesforce how to divide the same work.": "pkchunking_enabled serial_mode",
-            "It only packs the upload, and Salesforce ends up with the same records.": "compress *_per_batch",
+            "It tells Salesforce how to divide the same work.": "pkchunking_enabled",
+            "It only packs the upload, and Salesforce ends up with the same records.": "compress",
+            "It applies only to a bulk load that writes, and is then read.": "*_per_batch serial_mode",
             "Only the designer uses it.": "source_header",
             "It applies only to a file that states no encoding, and is then read.": "*_encoding",
             "The target's own setting decides whether there is a header.": "target_header_mode",
@@ -123,6 +124,9 @@ class DesignStudio(EntityReader):
             options["date_format"] = settings.text("date_fmt")
             options["datetime_format"] = settings.text("datetime_fmt")
             options["timezone"] = settings.text("timezone")
+            options["batch_records"] = settings.number("recs_per_batch", BulkLoad.batch_records)
+            options["batch_characters"] = settings.number("chars_per_batch", BulkLoad.batch_characters)
+            options["is_serial"] = settings.flag("serial_mode")
         if settings.problem and operation:
             # A mock may stand in for the call, so it is its operation that must stop the run.
             operation.settings.refuse(f"{entity.name!r} can't be read: {settings.problem}")

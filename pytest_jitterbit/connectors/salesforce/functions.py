@@ -1,23 +1,28 @@
 """The Salesforce functions."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from ...engine.api import Host
 from ...engine.placeholders import fill
 from ...engine.state import Lifetime, State
-from ...errors import OperationError, ScriptError, UnsupportedError, mock_of, suggestion
+from ...errors import OperationError, ScriptError, SoapFault, UnsupportedError, mock_of, suggestion
 from ...model.activities import Endpoint
 from ...script.notations.zones import zone as zone_named
 from ...script.registry import Trait, builtin
 from ...script.values import NamedArray, Value
 from ...script.variables import variable_key
-from ...trace.events import Called
 from ..files import buffers
 from .model import endpoint_of
-from .orgs import Orgs, org_for, org_named, over_the_network
+from .orgs import Orgs, org_named, over_the_network
 
+if TYPE_CHECKING:
+    from .asking import Answer
+
+_T = TypeVar("_T")
 _ORG = ("",)
+_ORGS_ZONE = "The org's time and zone are the simulated clock's."
 _SERVER_URL = "https://salesforce.example.com/services/Soap/u"
 
 
@@ -31,13 +36,6 @@ class Sessions(State, set[str]):
     """The session ids that logins have given, or that scripts have set."""
 
     lifetime = Lifetime.ORGANIZATION
-
-
-class _Table(NamedTuple):
-    """A query's result, with a column for each selected field."""
-
-    names: list[str]
-    rows: list[list[str | None]]
 
 
 def _endpoint(host: Host, function: str, reference: str) -> Endpoint:
@@ -67,65 +65,50 @@ def _filled(host: Host, soql: str) -> str:
     return fill(soql, host.variables, keep)
 
 
-def _look_up(host: Host, function: str, reference: str, soql: str) -> _Table:
-    from ...services.salesforce import parse_query
-    from .serving import as_sent
-
-    endpoint, soql = _endpoint(host, function, reference), _filled(host, soql)
-    org = org_for(host, endpoint, function)
-    query = parse_query(soql)
-    if query.children:
-        raise UnsupportedError(
-            f"It isn't known what {function} gives for a child subquery. Stand in for it:",
-            remedies=[mock_of(function)],
-        )
-
-    def ask() -> Any:
-        result = org.query(soql)
-        envelope = {"endpoint": endpoint.full_name, "action": "query", "object": query.object, "query": soql}
-        host.record(Called(host.run, function, envelope))
-        return result
-
-    result = over_the_network(host, function, ask)
-    if query.is_count:
-        return _Table(["size"], [[str(result.size)]])
-    rows = [[_text(record, path) for path in query.fields] for record in as_sent(result.records)]
-    return _Table([".".join(path) for path in query.fields], rows)
+def _null_on_failure(host: Host, call: Callable[[], _T]) -> _T | None:
+    """The script goes on, and only the last error tells this null from any other."""
+    try:
+        return call()
+    except OperationError as error:
+        host.caught(error)
+        return None
 
 
-def _text(value: Any, path: tuple[str, ...]) -> str | None:
-    for name in path:
-        fields = value if isinstance(value, Mapping) else {}
-        value = next((each for key, each in fields.items() if key.lower() == name.lower()), None)
-    if isinstance(value, Mapping):
-        raise UnsupportedError(f"A look-up can't give the compound field {'.'.join(path)}. Select its parts.")
-    return None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+def _look_up(host: Host, function: str, reference: str, soql: str) -> "Answer | None":
+    from .asking import look_up
+
+    endpoint = _endpoint(host, function, reference)
+    return _null_on_failure(host, partial(look_up, host, function, endpoint, _filled(host, soql)))
+
+
+def _first_value(answer: "Answer | None") -> Value:
+    return answer.rows[0][0] if answer and answer.rows and answer.names else None
 
 
 @builtin(
     "SfLookup",
     Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
     refers_to=_ORG,
-    assumed="With no record it gives null. `COUNT()` gives the number.",
+    assumed="Finding no record sets no last error. `COUNT()` gives the number.",
 )
 def sf_lookup(host: Host, org: str, soql: str) -> Value:
-    """The first field of the first record."""
-    return next((row[0] for row in _look_up(host, "SfLookup", org, soql).rows), None)
+    """The first field of the first record. It is null with no record, and if the call fails."""
+    return _first_value(_look_up(host, "SfLookup", org, soql))
 
 
 @builtin(
     "SfCacheLookup",
     Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
     refers_to=_ORG,
-    assumed="An answer is kept for that org and query, even a null. An asynchronous call starts with none.",
+    assumed="A null is kept too, but not a failure. An asynchronous call starts with no answers.",
 )
 def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     """`SfLookup`, remembering the first answer for the rest of the chain."""
     answers = host.state(CachedLookups)
     key = _endpoint(host, "SfCacheLookup", org).full_name, _filled(host, soql)
-    if key not in answers:
-        answers[key] = next((row[0] for row in _look_up(host, "SfCacheLookup", org, soql).rows), None)
-    return answers[key]
+    if key not in answers and (answer := _look_up(host, "SfCacheLookup", org, soql)):
+        answers[key] = _first_value(answer)
+    return answers.get(key)
 
 
 @builtin(
@@ -135,36 +118,39 @@ def sf_cache_lookup(host: Host, org: str, soql: str) -> Value:
     assumed='A parent\'s field is named as selected: "Account.Name".',
 )
 def sf_lookup_all(host: Host, org: str, soql: str) -> Value:
-    """All records, as an array of arrays whose fields can also be read by name."""
-    names, rows = _look_up(host, "SfLookupAll", org, soql)
-    return [NamedArray(zip(names, row, strict=True)) for row in rows]
+    """All records, as an array of arrays whose fields can also be read by name, or null as for `SfLookup`."""
+    names, rows = _look_up(host, "SfLookupAll", org, soql) or ([], [])
+    return [NamedArray(zip(names, row, strict=True)) for row in rows] or None
 
 
 @builtin(
     "SfLookupAllToFile",
     Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG | Trait.WRITES_DATA,
     refers_to=("", None, "target"),
-    assumed="The file has no header, quotes only the values that need it, and is written at once.",
+    assumed="The file has no header and no needless quotes. It is written at once, unless it is empty.",
 )
-def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> int:
-    """Writes the records as CSV, and counts them."""
+def sf_lookup_all_to_file(host: Host, org: str, soql: str, target: str) -> Value:
+    """Writes the records as CSV, and gives their number, or null as for `SfLookup`."""
     from ...model.transformation import Delimited, Field
     from ...transform.documents.delimited import write_rows
 
     place = host.find(target, "target")
-    names, rows = _look_up(host, "SfLookupAllToFile", org, soql)
+    names, rows = _look_up(host, "SfLookupAllToFile", org, soql) or ([], [])
+    if not rows:
+        return None
     buffers.add(host, place, write_rows(Delimited(tuple(map(Field, names))), rows, "\n"), "")
     buffers.flush_one(host, place, "")
     return len(rows)
 
 
-def _log_in(host: Host, function: str, reference: str) -> None:
+def _log_in(host: Host, function: str, reference: str) -> bool:
+    from .asking import log_in
+
     endpoint = _endpoint(host, function, reference)
-    org, name = org_for(host, endpoint, function), endpoint.full_name
-    user_id = over_the_network(host, function, org.log_in)
-    host.record(Called(host.run, function, {"endpoint": name, "action": "login"}))
-    _use_session(host, f"session of {name}", _SERVER_URL)
-    host.variables["salesforce.userid"] = user_id
+    if user_id := _null_on_failure(host, partial(log_in, host, function, endpoint)):
+        _use_session(host, f"session of {endpoint.full_name}", _SERVER_URL)
+        host.variables["salesforce.userid"] = user_id
+    return bool(user_id)
 
 
 def _use_session(host: Host, session_id: str, server_url: str) -> None:
@@ -173,23 +159,17 @@ def _use_session(host: Host, session_id: str, server_url: str) -> None:
 
 
 def _timestamp(host: Host, zone: str) -> str:
-    return f"{host.clock.now.astimezone(zone_named(zone or 'UTC')):%Y-%m-%d %H:%M:%S}"
+    return f"{host.clock.now.astimezone(zone_named(zone) if zone else host.zone):%Y-%m-%d %H:%M:%S}"
 
 
 @builtin(
     "SalesforceLogin",
     Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
     refers_to=_ORG,
-    assumed="A failed login gives false, and sets the last error.",
 )
 def salesforce_login(host: Host, org: str) -> bool:
-    """Logs in, and sets `$Salesforce.SessionID`, `$Salesforce.ServerURL` and `$Salesforce.UserID`."""
-    try:
-        _log_in(host, "SalesforceLogin", org)
-    except OperationError as error:
-        host.caught(error)
-        return False
-    return True
+    """Logs in, and sets `$Salesforce.SessionID`, `.ServerURL` and `.UserID`. It gives false if that fails."""
+    return _log_in(host, "SalesforceLogin", org)
 
 
 @builtin(
@@ -203,28 +183,26 @@ def set_salesforce_session(host: Host, org: str, session_id: str, server_url: st
     _use_session(host, session_id, server_url)
 
 
-@builtin("GetSalesforceTimestamp", Trait.CALLS_OUTSIDE, assumed="The zone is UTC unless one is given.")
-def get_salesforce_timestamp(host: Host, url: str, session_id: str, zone: str = "") -> str:
-    """Salesforce's time, which is the simulated clock's. It needs the URL and the session of a login."""
-    if not host.state(Orgs):
+@builtin("GetSalesforceTimestamp", Trait.CALLS_OUTSIDE, assumed=_ORGS_ZONE)
+def get_salesforce_timestamp(host: Host, url: str, session_id: str, zone: str = "") -> Value:
+    """Salesforce's time, or null if the call fails. It needs the URL and the session of a login."""
+    if not (host.state(Orgs) or host.state(Sessions)):
         raise UnsupportedError(
             "GetSalesforceTimestamp calls Salesforce. Give it an org in memory, or stand in for it:",
             remedies=[org_named(""), mock_of("GetSalesforceTimestamp")],
         )
-    if not url or session_id not in host.state(Sessions):
-        raise OperationError(
-            "INVALID_SESSION_ID: GetSalesforceTimestamp needs the URL and the session of a login."
-        )
-    return over_the_network(host, "GetSalesforceTimestamp", lambda: _timestamp(host, zone))
+
+    def ask() -> str:
+        if not url or session_id not in host.state(Sessions):
+            raise SoapFault(
+                "INVALID_SESSION_ID", "GetSalesforceTimestamp needs the URL and session of a login."
+            )
+        return _timestamp(host, zone)
+
+    return _null_on_failure(host, partial(over_the_network, host, "GetSalesforceTimestamp", ask))
 
 
-@builtin(
-    "LoginToSalesforceAndGetTimeStamp",
-    Trait.CALLS_OUTSIDE | Trait.NEEDS_ORG,
-    refers_to=_ORG,
-    assumed="The zone is UTC unless one is given.",
-)
-def login_to_salesforce_and_get_timestamp(host: Host, org: str, zone: str = "") -> str:
-    """Logs in, and gives Salesforce's time."""
-    _log_in(host, "LoginToSalesforceAndGetTimeStamp", org)
-    return _timestamp(host, zone)
+@builtin("LoginToSalesforceAndGetTimeStamp", refers_to=_ORG, assumed=_ORGS_ZONE)
+def login_to_salesforce_and_get_timestamp(host: Host, org: str, zone: str = "") -> Value:
+    """Logs in, and gives Salesforce's time, or null if the call fails."""
+    return _timestamp(host, zone) if _log_in(host, "LoginToSalesforceAndGetTimeStamp", org) else None

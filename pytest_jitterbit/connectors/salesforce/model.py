@@ -73,13 +73,18 @@ class WizardWrite(SalesforceWrite):
 class BulkLoad(SalesforceWrite):
     """Writes the rows of a CSV file. Each of `columns` is a position, from 0, and the field that it fills.
 
-    The formats, in Java's notation, and `timezone` are those of the file's dates.
+    The formats, in Java's notation, and `timezone` are those of the file's dates. A batch holds at most
+    `batch_records` and `batch_characters`, where 0 is no limit, and batches may overlap
+    unless the load `is_serial`.
     """
 
     columns: tuple[tuple[int, str], ...]
     date_format: str = ""
     datetime_format: str = ""
     timezone: str = ""
+    batch_records: int = 10_000
+    batch_characters: int = 10_000_000
+    is_serial: bool = False
 
     @property
     def layout(self) -> Delimited | None:

@@ -11,6 +11,7 @@ from ...model.components import Component
 from ...model.project import BaseProject
 from ...services.access import Gate
 from ...services.clock import SimulatedClock
+from .hazards import ORG_DEPENDENT
 from .model import endpoint_of
 
 if TYPE_CHECKING:
@@ -95,6 +96,13 @@ def org_for(host: Host, endpoint: Endpoint, caller: Activity | str) -> "OrgApi":
         remedies=[org_named(endpoint.full_name), mock],
         missing=Missing("function", caller) if isinstance(caller, str) else None,
     )
+
+
+def report_doubts(host: Host, org: "OrgApi") -> None:
+    """Call this as soon as the org has answered."""
+    host.could_arise(ORG_DEPENDENT)
+    for message in org.store.doubts:
+        host.hazard(ORG_DEPENDENT, message)
 
 
 def over_the_network(host: Host, caller: str, call: Callable[[], _T], *, writes: bool = False) -> _T:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any
@@ -15,6 +16,7 @@ from ...transform.paths import holder, record_path, schema_child
 from .model import SalesforceCall
 
 _OBJECT = re.compile(r"(?!ID$)[A-Z]\w*|\w+__[a-z]+")
+_PERMISSIONS = {"insert": "creatable", "update": "updatable", "delete": "deletable"}
 _NOT_FIELDS = ("fieldsToNull", "type")
 
 
@@ -48,7 +50,8 @@ def _merged(messages: tuple[Message, ...], calls: tuple[SalesforceCall, ...]) ->
         old = merged.get(key := schema.name.lower(), schema)
         fields = {field.name.lower(): field for field in (*old.fields, *schema.fields)}
         children = {**old.children, **schema.children}
-        merged[key] = ObjectSchema(schema.name, [*fields.values()], children, old.complete or schema.complete)
+        complete, forbidden = old.complete or schema.complete, old.forbidden | schema.forbidden
+        merged[key] = ObjectSchema(schema.name, [*fields.values()], children, complete, forbidden)
     return list(merged.values())
 
 
@@ -90,17 +93,33 @@ def _tree_field(node: SchemaNode, parent: SchemaNode | None) -> FieldSchema:
     if parent is None:
         return FieldSchema(node.name, FieldType.named(node.xsd_type))
     # A link that may lead to several objects has the type Name.
-    return FieldSchema(
-        node.name, FieldType.ID, parent.name, None if parent.xsd_type == "Name" else parent.xsd_type
-    )
+    if parent.xsd_type == "Name":
+        return FieldSchema(node.name, FieldType.ID, parent.name, is_polymorphic=True)
+    return FieldSchema(node.name, FieldType.ID, parent.name, parent.xsd_type)
 
 
 def from_bulk_load(object: str, stored: str) -> Iterator[ObjectSchema]:
     """Each field is stored as its name, two names of its type and its traits, joined by ampersands."""
     traits = (each.split("&") for each in stored.split("|"))
-    fields = [FieldSchema(each[0], FieldType.named(each[2])) for each in traits if len(each) > 2]
+    fields = [_bulk_field(*each) for each in traits if len(each) > 2]
     if object.isidentifier():
         yield ObjectSchema(object, fields, complete=_is_whole(fields))
+
+
+def _bulk_field(name: str, domain: str, soap_type: str, *flags: str) -> FieldSchema:
+    field = FieldSchema(name, FieldType.named(soap_type), domain=domain.lower())
+    if len(flags) != 5:
+        return field
+    # No export has shown which of the last two is for inserts and which for updates.
+    is_external_id, is_lookup, filterable, *writable = (flag.strip() == "1" for flag in flags)
+    return replace(
+        field,
+        is_external_id=is_external_id,
+        identifies=is_external_id or is_lookup,
+        filterable=filterable,
+        creatable=any(writable),
+        updatable=any(writable),
+    )
 
 
 def from_studio(root: Mapping[str, Any], *, is_request: bool) -> Iterator[ObjectSchema]:
@@ -110,7 +129,8 @@ def from_studio(root: Mapping[str, Any], *, is_request: bool) -> Iterator[Object
         return
     fields = [_studio_field(each) for each in root.get("C") or () if not each.get("C")]
     children = {each["name"]: each["objectTypeInQuery"] for each in facts.get("children") or ()}
-    yield ObjectSchema(name, fields, children, complete=is_request and _is_whole(fields))
+    forbidden = frozenset(action for action, fact in _PERMISSIONS.items() if facts.get(fact) is False)
+    yield ObjectSchema(name, fields, children, is_request and _is_whole(fields), forbidden)
 
 
 def _studio_field(stored: Mapping[str, Any]) -> FieldSchema:
@@ -124,4 +144,9 @@ def _studio_field(stored: Mapping[str, Any]) -> FieldSchema:
         identifies=facts.get("idLookup", True) or facts.get("externalId", False),
         creatable=facts.get("createable", True),
         updatable=facts.get("updatable", True),
+        filterable=facts.get("filterable", True),
+        is_external_id=facts.get("externalId", False),
+        is_polymorphic=len(parents) > 1,
+        domain=str(facts.get("domainType") or "").lower(),
+        choices=tuple(str(each["value"]) for each in stored.get("EV") or ()),
     )

@@ -28,6 +28,15 @@ def selected(query: Query, records: list[Record]) -> list[Record]:
     return [_trimmed(record, query.selection) for record in records]
 
 
+def field_of(record: Any, name: str) -> object:
+    """Names ignore case. A parent's field is given as "Account.Name", or in a record of its own."""
+    fields = {key.lower(): value for key, value in record.items()} if isinstance(record, Mapping) else {}
+    parent, dot, rest = name.lower().partition(".")
+    if dot and name.lower() not in fields:
+        return field_of(fields.get(parent), rest)
+    return fields.get(name.lower())
+
+
 def _tree(paths: Iterable[Sequence[str]]) -> _Tree:
     tree: _Tree = {}
     for path in paths:
@@ -67,13 +76,13 @@ def as_read(host: Host, source: str, query: Query, records: Any, fields: Iterabl
     host.could_arise(UNSELECTED_FIELD)
     selection = query.selection
     # Most paths name the object before its field.
-    named = query.object.lower()
+    named = {query.object.lower(), *(["aggregateresult"] if query.grouping else [])}
     if not isinstance(records, list):
         # Where the records of a raw reply are is known only from that name.
-        fields = [path for path in fields if path[0].lower() == named]
+        fields = [path for path in fields if path[0].lower() in named]
     # A mock's "Account.Name" is read as Account?Name.
     fields = [path for path in fields if "?" not in path[0] or not query.selects(path[0].split("?"))]
-    paths = [path[1:] if path[0].lower() == named and named not in selection else path for path in fields]
+    paths = [path[1:] if path[0].lower() in named - selection.keys() else path for path in fields]
     for path in dict.fromkeys(".".join(each) for each in paths if not query.selects(each)):
         host.hazard(
             UNSELECTED_FIELD,

@@ -1,17 +1,21 @@
 """Lets an org answer an activity."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...errors import SoapFault, UnsupportedError
 from ...script.notations.zones import zone
-from ...services.salesforce import FieldType, OrgApi, parse_query, to_text
+from ...services.salesforce import FieldType, OrgApi, Query, parse_query, to_text
+from ...services.salesforce.naming import is_compound
 from ..outside.model import ConnectorActivity
+from .hazards import ORG_DEPENDENT
 from .model import BulkLoad
+from .orgs import report_doubts
 
 _PLAIN = frozenset((str, int, float, bool, type(None)))
 _BULK_NULL = "#N/A"
@@ -19,21 +23,25 @@ _JAVA_DATES = {"yyyy": "%Y", "yy": "%y", "MM": "%m", "M": "%m", "dd": "%d", "d":
 _JAVA_DATES |= {"hh": "%I", "h": "%I", "mm": "%M", "ss": "%S", "SSS": "%f", "a": "%p", "Z": "%z"}
 
 
-def answer_query(org: OrgApi, activity: ConnectorActivity, facts: Mapping[str, Any]) -> list[Record] | str:
-    soql = facts.get("query", "")
-    result = org.query(soql)
-    if facts.get("include_deleted") and org.store.deleted:
-        raise UnsupportedError(
-            f"{activity.name!r} asks for deleted records too, which the org doesn't keep. Mock the activity."
-        )
-    query = parse_query(soql)
-    if facts.get("bulk") and (query.is_count or query.children):
-        raise UnsupportedError(
-            f"{activity.name!r} is a bulk query, which can't give a count or child records. Mock it."
-        )
+def answer_query(
+    host: Host, org: OrgApi, activity: ConnectorActivity, facts: Mapping[str, Any]
+) -> list[Record] | str:
+    query = parse_query(soql := facts.get("query", ""))
+    if facts.get("bulk") and (part := _beyond_bulk(query)):
+        raise UnsupportedError(f"{activity.name!r} is a bulk query, which can't give {part}. Mock it.")
+    result = org.query(soql, include_deleted="include_deleted" in facts)
+    report_doubts(host, org)
     if query.is_count:
         return f"<queryResponse><result><done>true</done><size>{result.size}</size></result></queryResponse>"
     return as_sent(result.records)
+
+
+def _beyond_bulk(query: Query) -> str:
+    if query.is_count or query.children:
+        return "a count or child records"
+    if query.grouping or query.offset:
+        return "aggregates or groups" if query.grouping else "records from an OFFSET"
+    return next((f"the compound field {path[-1]}" for path in query.fields if is_compound(path[-1])), "")
 
 
 def as_sent(records: list[Record]) -> list[Record]:
@@ -50,28 +58,62 @@ def as_sent(records: list[Record]) -> list[Record]:
 
 
 def answer_write(
-    org: OrgApi, activity: ConnectorActivity, facts: Mapping[str, Any], request: Document
+    host: Host, org: OrgApi, activity: ConnectorActivity, facts: Mapping[str, Any], request: Document
 ) -> list[Record]:
-    records, object, action = request.content, facts["object"], facts["action"]
+    records = request.content
     if not isinstance(records, list) or not (
-        action == "delete" or all(isinstance(each, dict) for each in records)
+        facts["action"] == "delete" or all(isinstance(each, dict) for each in records)
     ):
         raise UnsupportedError(
             f'{activity.name!r} takes records. Put a transformation with target="records" before it.'
         )
-    if isinstance(activity, BulkLoad):
-        records = [_from_file(org, activity, record) for record in records]
-    all_or_none, clear_nulls = "all_or_none" in facts, "fields_to_null" in facts
+    if not isinstance(activity, BulkLoad):
+        return _write(host, org, activity, facts, records)
+    results: list[Record] = []
+    for batch in _batches(activity, records):
+        earlier = {result["id"] for result in results} - {None}
+        saved = _write(host, org, activity, facts, [_from_file(org, activity, row) for row in batch])
+        if not activity.is_serial and any(result["id"] in earlier for result in saved):
+            host.hazard(
+                ORG_DEPENDENT,
+                f"Two batches of {activity.name!r} wrote the same record, and the later one won. Salesforce "
+                "may run them in any order, or at once. Turn on serial mode, or send each key once.",
+            )
+        results += saved
+    return results
+
+
+def _batches(load: BulkLoad, rows: list[Record]) -> Iterator[list[Record]]:
+    batch: list[Record] = []
+    size = 0
+    for row in rows:
+        length = sum(len(to_text(value)) + 1 for value in row.values())
+        if batch and (len(batch) == load.batch_records or 0 < load.batch_characters < size + length):
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += length
+    yield batch
+
+
+def _write(
+    host: Host, org: OrgApi, activity: ConnectorActivity, facts: Mapping[str, Any], records: list[Record]
+) -> list[Record]:
+    object, action, all_or_none = facts["object"], facts["action"], "all_or_none" in facts
+    options = {"all_or_none": all_or_none, "trims": "bulk" not in facts}
+    clear_nulls = "fields_to_null" in facts
     if action == "insert":
-        results = org.insert(object, records, all_or_none=all_or_none)
+        results = org.insert(object, records, **options)
     elif action == "update":
-        results = org.update(object, records, clear_nulls=clear_nulls, all_or_none=all_or_none)
+        results = org.update(object, records, clear_nulls=clear_nulls, **options)
     elif action == "delete":
-        results = org.delete(object, map(_id_in, records), all_or_none=all_or_none)
+        hard = activity.function == "hard_delete"
+        results = org.delete(object, map(_id_in, records), all_or_none=all_or_none, hard=hard)
     elif key := facts.get("external_id"):
-        results = org.upsert(object, key, records, clear_nulls=clear_nulls, all_or_none=all_or_none)
+        results = org.upsert(object, key, records, clear_nulls=clear_nulls, **options)
     else:
         raise SoapFault("MISSING_ARGUMENT", f"{activity.name!r} names no external id field.")
+    report_doubts(host, org)
     return [result.as_dict() for result in results]
 
 

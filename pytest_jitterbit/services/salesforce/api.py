@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
-from .deleting import delete
+from .deleting import Deleting
 from .field_types import Value
+from .filters import build_filter
+from .grouping import aggregate
 from .reading import Reading
 from .results import SaveResult
 from .schema import ObjectSchema
@@ -15,7 +17,7 @@ from .soql import parse_query
 from .store import Store
 from .writing import Records, Writing, user_named
 
-_ANY_USER = "005000000000000AAA"
+ANY_USER = "005000000000000AAA"
 
 
 class QueryResult(NamedTuple):
@@ -30,7 +32,8 @@ class OrgApi:
 
     Relative dates, and times that state no zone, are in the clock's. Writes are stamped with the id of the
     User whose Username is `username`, if the org has one. With `clear_nulls`, a field that is `None` or "" is
-    cleared, and otherwise it is left alone. The caller limits a call's size, as it does for mocks.
+    cleared, and otherwise it is left alone. The Bulk API is the one that never `trims` text. The caller
+    limits a call's size, as it does for mocks.
     """
 
     def __init__(
@@ -39,22 +42,34 @@ class OrgApi:
         self.store = Store(clock, gate, name, schemas)
         self.username: str | None = None
 
-    def query(self, soql: str) -> QueryResult:
+    def query(self, soql: str, *, include_deleted: bool = False) -> QueryResult:
         query = parse_query(soql)
-        table = self.store.table_to_read(query.object)
+        table = self.store.known_table(query.object)
         with self.store.call(table, Mode.READ, "queried"):
+            if query.grouping:
+                rows = build_filter(self.store, table, query).rows(table, include_deleted)
+                groups = aggregate(self.store, table, query, query.grouping, rows)
+                return QueryResult(groups, len(groups))
             reading = Reading(self.store, table, query)
-            rows = reading.rows()
+            rows = reading.rows(include_deleted)
             return QueryResult([] if query.is_count else list(map(reading.record, rows)), len(rows))
 
-    def insert(self, object: str, records: Records, *, all_or_none: bool = False) -> list[SaveResult]:
-        with self._writing(object, "inserted", clear_nulls=True) as writing:
+    def insert(
+        self, object: str, records: Records, *, all_or_none: bool = False, trims: bool = True
+    ) -> list[SaveResult]:
+        with self._writing(object, "inserted", True, trims) as writing:
             return writing.insert(records, all_or_none)
 
     def update(
-        self, object: str, records: Records, *, clear_nulls: bool = True, all_or_none: bool = False
+        self,
+        object: str,
+        records: Records,
+        *,
+        clear_nulls: bool = True,
+        all_or_none: bool = False,
+        trims: bool = True,
     ) -> list[SaveResult]:
-        with self._writing(object, "updated", clear_nulls) as writing:
+        with self._writing(object, "updated", clear_nulls, trims) as writing:
             return writing.save_by_key(records, "Id", all_or_none, creates=False)
 
     def upsert(
@@ -65,24 +80,27 @@ class OrgApi:
         *,
         clear_nulls: bool = True,
         all_or_none: bool = False,
+        trims: bool = True,
     ) -> list[SaveResult]:
-        with self._writing(object, "upserted", clear_nulls) as writing:
+        with self._writing(object, "upserted", clear_nulls, trims) as writing:
             return writing.save_by_key(records, external_id, all_or_none, creates=True)
 
-    def delete(self, object: str, ids: Iterable[Value], *, all_or_none: bool = False) -> list[SaveResult]:
-        table = self.store.table(object)
-        with self.store.call(table, Mode.WRITE, "deleted"):
-            return delete(self.store, table, ids, all_or_none)
+    def delete(
+        self, object: str, ids: Iterable[Value], *, all_or_none: bool = False, hard: bool = False
+    ) -> list[SaveResult]:
+        """The ids may be of any object, since Salesforce isn't told which one the activity names."""
+        with self.store.call(self.store.table(object), Mode.WRITE, "deleted"):
+            return Deleting(self.store, hard=hard).delete(ids, all_or_none)
 
     def log_in(self) -> str:
         """The id of the user who makes the calls."""
         users = self.store.table("User")
         with self.store.call(users, Mode.READ, "looked up"):
             user = user_named(self.store, self.username)
-        return user.id if user else _ANY_USER
+        return user.id if user else ANY_USER
 
     @contextmanager
-    def _writing(self, object: str, verb: str, clear_nulls: bool) -> Iterator[Writing]:
-        table = self.store.table(object)
+    def _writing(self, object: str, verb: str, clear_nulls: bool, trims: bool) -> Iterator[Writing]:
+        table = self.store.known_table(object, loosely=False)
         with self.store.call(table, Mode.WRITE, verb):
-            yield Writing(self.store, table, clear_nulls=clear_nulls, username=self.username)
+            yield Writing(self.store, table, clear_nulls=clear_nulls, trims=trims, username=self.username)

@@ -6,31 +6,25 @@ from typing import Any
 
 from ...errors import UnsupportedError
 from . import naming
-from .field_types import FieldType, Value, comparable, convert, to_text
+from .field_types import FieldType, Value, convert, to_text
+from .keys import key_field, rows_with_key
 from .results import Refusal
 from .schema import FieldSchema
 from .store import Store
 from .table import Row, Table
 
 Changes = dict[str, Value]
-
-
-def key_field(table: Table, name: str) -> FieldSchema:
-    """A field by which records are matched."""
-    field = table.field(name)
-    if not field.identifies:
-        known = [each.name for each in table.fields.values() if each.identifies and each.creatable]
-        raise table.unknown("external id", name, known)
-    return field
+_WHITE_SPACE = " \t\r\n"
 
 
 class ChangeReader:
     """Turns the records of one call into changes: values under their fields' names in lower case."""
 
-    def __init__(self, store: Store, table: Table, *, clear_nulls: bool) -> None:
+    def __init__(self, store: Store, table: Table, *, clear_nulls: bool, trims: bool) -> None:
         self._store = store
         self._table = table
         self._clear_nulls = clear_nulls
+        self._trims = trims
         self._fields: dict[str, tuple[str, FieldSchema]] = {}
 
     def read(self, record: Mapping[str, object]) -> Changes:
@@ -60,6 +54,8 @@ class ChangeReader:
                 key, field = self._fields[name] = name.lower(), self._table.field_to_write(name)
             if value is not None and value != "":
                 changes[key] = self._converted(field, value)
+                if field.type is None:
+                    self._table.note(field, changes[key])
             elif self._clear_nulls:
                 changes[key] = None
         for relationship, reference in parents.items():
@@ -80,6 +76,8 @@ class ChangeReader:
             )
         if isinstance(value, datetime) and value.tzinfo is None:
             value = value.replace(tzinfo=self._store.zone)
+        if self._trims and isinstance(value, str) and field.type in (None, FieldType.TEXT):
+            return value.strip(_WHITE_SPACE) or None
         if field.type is None:
             return value
         try:
@@ -131,7 +129,4 @@ class ChangeReader:
 
     def _matches(self, table: Table, name: str, value: object) -> Collection[Row]:
         field = key_field(table, name)
-        kind = field.type or FieldType.TEXT
-        return table.find(
-            name.lower(), kind, comparable(self._converted(field, value), kind, self._store.zone)
-        )
+        return rows_with_key(self._store, table, field, self._converted(field, value))

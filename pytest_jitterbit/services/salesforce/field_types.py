@@ -13,6 +13,7 @@ Value: TypeAlias = str | bool | int | float | Decimal | date | bytes | None
 
 _NUMBER = re.compile(r"\s*[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d{1,3})?\s*", re.ASCII)
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_MOMENT = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?", re.ASCII)
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -49,6 +50,20 @@ def type_of(value: object) -> FieldType:
     if isinstance(value, date):
         return FieldType.DATETIME if isinstance(value, datetime) else FieldType.DATE
     return FieldType.TEXT
+
+
+def shape_of(value: Value) -> FieldType | None:
+    """The type that a value in a field with no schema points to. Dates often travel as text."""
+    if isinstance(value, str):
+        if value[4:5] != "-" or not (moment := _MOMENT.fullmatch(value)):
+            return None
+        return FieldType.DATETIME if moment[1] else FieldType.DATE
+    return type_of(value) if isinstance(value, bool | date) else None
+
+
+def is_storable(day: date | str) -> bool:
+    """Salesforce has no date outside these years."""
+    return "1700-01-01" <= str(day)[:10] <= "4000-12-31"
 
 
 def to_text(value: Value) -> str:
@@ -88,7 +103,7 @@ def convert(value: Value, kind: FieldType, zone: tzinfo) -> Value:
 
 
 def comparable(value: Value, kind: FieldType, zone: tzinfo) -> Any:
-    """What equal values of this type have in common, in their order. Raises `ValueError` for another type."""
+    """What equal values of this type have in common. Raises `ValueError` for another type."""
     if value is None or value == "":
         # A checkbox is never null.
         return False if kind == "boolean" else None
@@ -99,6 +114,13 @@ def comparable(value: Value, kind: FieldType, zone: tzinfo) -> Any:
     if kind in ("number", "integer"):
         return _to_number(value)
     return _to_moment(value, zone).timestamp() if kind == "datetime" else convert(value, kind, zone)
+
+
+def ordinal(value: Value, kind: FieldType, zone: tzinfo) -> Any:
+    """As `comparable`, for putting values in order: text goes by its upper case, and ids by their own."""
+    if value is None or value == "" or kind not in ("text", "id"):
+        return comparable(value, kind, zone)
+    return to_text(value).upper() if kind == "text" else long_id(to_text(value))
 
 
 def _to_boolean(value: Value) -> bool:

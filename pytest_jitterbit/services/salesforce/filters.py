@@ -2,20 +2,23 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterator
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date, timedelta, tzinfo
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ...errors import SimulationError
 from ..clock import SECOND
-from .field_types import FieldType, Value, comparable, to_text, type_of
+from .field_types import FieldType, Value, comparable, is_storable, ordinal, to_text, type_of
 from .ids import is_id
+from .keys import doubt_case
 from .paths import Route, find_route
 from .soql import Comparison, Condition, Junction, LikePattern, Literal, Negation, Period, Query
 from .soql.problems import malformed, unsupported
 from .store import Store
 from .table import MISFIT, Row, Table, oldest_first
 
+_DATES = (FieldType.DATE, FieldType.DATETIME)
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # The type of literal that each type of field takes, where the two differ.
 _LITERAL_TYPES = {FieldType.ID: FieldType.TEXT, FieldType.INTEGER: FieldType.NUMBER}
@@ -31,8 +34,10 @@ class Filter(NamedTuple):
     accepts: Callable[[Row], bool]
     search: _Search | None = None
 
-    def rows(self, table: Table) -> list[Row]:
+    def rows(self, table: Table, include_deleted: bool = False) -> list[Row]:
         """The rows that pass, oldest first."""
+        if include_deleted:
+            return oldest_first([*self.rows(table), *filter(self.accepts, table.recycle_bin)])
         if self.search is None:
             return list(filter(self.accepts, table.rows.values()))
         return list(filter(self.accepts, oldest_first(set(filter(None, self.search())))))
@@ -44,21 +49,22 @@ def build_filter(store: Store, table: Table, query: Query) -> Filter:
     return _Builder(store, table, query.soql).condition(query.where)
 
 
-def key_reader(route: Route, kind: FieldType) -> Callable[[Row], Any]:
-    """Reads a row's field, and makes it `comparable`."""
+def key_reader(
+    route: Route, kind: FieldType, make_key: Callable[[Value, FieldType, tzinfo], Any] = comparable
+) -> Callable[[Row], Any]:
+    """Reads a row's field, and makes it `comparable` or `ordinal`."""
     is_text = kind is FieldType.TEXT
 
     def read(row: Row) -> Any:
-        value = route.read(row)
-        # Dates and booleans take no quotes. A number may have been meant for a text field, such as a code.
-        if not (is_text and isinstance(value, bool | date)):
-            try:
-                return comparable(value, kind, route.store.zone)
-            except ValueError:
-                pass
+        with suppress(ValueError):
+            value = route.read(row)
+            # Dates and booleans take no quotes. A number may have been meant for text, such as a code.
+            if not (is_text and isinstance(value, bool | date)):
+                return make_key(value, kind, route.store.zone)
+        stored = route._replace(derive=None).read(row)
         raise SimulationError(
             f"The query takes the field {route.key!r} for a {kind} field, but for the {row.table.name} "
-            f"{row.id} it holds {value!r}. Salesforce would have refused the query or the record."
+            f"{row.id} it holds {stored!r}. Salesforce would have refused the query or the record."
         )
 
     return read
@@ -84,9 +90,10 @@ class _Builder:
                 return self._comparison(condition)
 
     def _comparison(self, comparison: Comparison) -> Filter:
-        route = find_route(self._store, self._table, comparison.field)
+        route = find_route(self._store, self._table, comparison.field, self._soql)
+        self._check_operator(route, comparison)
         if comparison.subquery:
-            return self._among(route, FieldType.ID, self._ids(comparison.subquery))
+            return self._among(route, FieldType.ID, self._ids(route, comparison, comparison.subquery))
         filters = []
         wanted: dict[FieldType, set[Any]] = {}
         for literal in comparison.literals:
@@ -101,28 +108,43 @@ class _Builder:
                 filters.append(self._null(route))
             else:
                 kind = self._kind(route, value, literal)
-                key = comparable(value, kind, self._store.zone)
                 if comparison.operator in _ORDERS:
-                    return _ordered(route, kind, comparison.operator, key)
-                wanted.setdefault(kind, set()).add(key)
-        return _any_of(filters + [self._among(route, kind, keys) for kind, keys in wanted.items()])
+                    return _ordered(route, kind, comparison.operator, value)
+                wanted.setdefault(kind, set()).add(comparable(value, kind, self._store.zone))
+        found = _any_of(filters + [self._among(route, kind, keys) for kind, keys in wanted.items()])
+        if route.field.is_external_id and FieldType.TEXT in wanted:
+            return _minding_case(found, route, {each.value for each in comparison.literals})
+        return found
+
+    def _check_operator(self, route: Route, comparison: Comparison) -> None:
+        field, symbol = route.field, comparison.operator
+        is_unordered = field.domain == "multipicklist" or route.apparent_type is FieldType.BOOLEAN
+        if not field.filterable:
+            raise malformed(f"a filter can't use the field {field.name}", self._soql, comparison.start)
+        if is_unordered and symbol in (*_ORDERS, "LIKE"):
+            raise malformed(f"{symbol} can't be used on the field {field.name}", self._soql, comparison.start)
 
     def _kind(self, route: Route, value: Value, literal: Literal) -> FieldType:
         """The type as which a field is compared with a literal: the field's, or else the literal's."""
         kind = type_of(value)
+        if isinstance(value, date) and not is_storable(value):
+            raise malformed("a date is from the year 1700 to 4000", self._soql, literal.start)
         if route.type is None:
+            self._require(route, literal, kind not in _DATES or route.apparent_type in (None, kind))
             return FieldType.ID if isinstance(value, str) and self._store.row(value) else kind
         self._require(route, literal, _LITERAL_TYPES.get(route.type, route.type) is kind)
         if route.type is FieldType.ID and not (is_id(to_text(value)) or self._store.row(value)):
             raise malformed(
-                f"{value!r} isn't an id, which has 15 or 18 characters", self._soql, literal.start
+                f"{value!r} isn't an id, which has 15 or 18 characters and keeps its case",
+                self._soql,
+                literal.start,
             )
         return route.type
 
     def _require(self, route: Route, literal: Literal, fits: bool) -> None:
         if not fits:
             text = self._soql[literal.start : literal.end]
-            problem = f"the {route.type} field {route.key!r} can't be compared with {text}"
+            problem = f"the {route.apparent_type} field {route.key!r} can't be compared with {text}"
             raise malformed(problem, self._soql, literal.start)
 
     def _like(self, route: Route, pattern: LikePattern, literal: Literal) -> Filter:
@@ -131,14 +153,21 @@ class _Builder:
         return Filter(lambda row: (value := route.read(row)) is not None and bool(matches(to_text(value))))
 
     def _within(self, route: Route, symbol: str, period: Period, literal: Literal) -> Filter:
-        self._require(route, literal, route.type in (None, FieldType.DATE, FieldType.DATETIME))
-        kind = route.type or FieldType.DATETIME
-        start, stop = (comparable(day, kind, self._store.zone) for day in period.days(self._today()))
-        if symbol in ("<", ">="):
-            return _ordered(route, kind, symbol, start)
-        if symbol in (">", "<="):
-            return _ordered(route, kind, ">=" if symbol == ">" else "<", stop)
-        return _all_of([_ordered(route, kind, ">=", start), _ordered(route, kind, "<", stop)])
+        self._require(route, literal, route.type in (None, *_DATES))
+        within = _between(route, symbol, *period.days(self._today()))
+        if period.unit != "WEEK":
+            return within
+        from_monday = _between(route, symbol, *period.days(self._today(), from_monday=True))
+
+        def accepts(row: Row) -> bool:
+            if within.accepts(row) != from_monday.accepts(row):
+                self._store.doubt(
+                    f"{self._soql[literal.start : literal.end]} took a week to start on Sunday. In a locale "
+                    "where it starts on Monday, the query finds other records. Filter by dates instead."
+                )
+            return within.accepts(row)
+
+        return Filter(accepts)
 
     def _today(self) -> date:
         store = self._store
@@ -152,15 +181,19 @@ class _Builder:
         candidates = self._among(route, FieldType.TEXT, {None, "false"}).search
         return Filter(lambda row: (value := route.read(row)) is None or value is False, candidates)
 
-    def _ids(self, subquery: Query) -> set[Any]:
-        self._store.touch(table := self._store.table_to_read(subquery.object))
-        read = key_reader(find_route(self._store, table, subquery.fields[0]), FieldType.ID)
+    def _ids(self, outer: Route, comparison: Comparison, subquery: Query) -> set[Any]:
+        self._store.touch(table := self._store.known_table(subquery.object))
+        inner = find_route(self._store, table, subquery.fields[0], self._soql)
+        if len({_object_named_by(outer), _object_named_by(inner)} - {""}) > 1:
+            raise malformed("a subquery after IN selects ids of another object", self._soql, comparison.start)
+        read = key_reader(inner, FieldType.ID)
         return set(map(read, build_filter(self._store, table, subquery).rows(table))) - {None}
 
     def _among(self, route: Route, kind: FieldType, keys: set[Any]) -> Filter:
         read = key_reader(route, kind)
         # A row without a parent reads as null, and no index of parents leads to it.
-        can_search = not route.links or comparable(None, kind, self._store.zone) not in keys
+        finds_orphans = route.links and comparable(None, kind, self._store.zone) in keys
+        can_search = not (finds_orphans or route.derive)
 
         def search() -> _Steps:
             # Misfits are included so that they are reported, as they are without an index.
@@ -182,8 +215,39 @@ class _Builder:
             yield None
 
 
-def _ordered(route: Route, kind: FieldType, symbol: str, bound: Any) -> Filter:
-    read, holds = key_reader(route, kind), _ORDERS[symbol]
+def _object_named_by(ids: Route) -> str:
+    """In lower case, or "" if it may be any."""
+    if ids.key == "id":
+        return ids.table.key
+    return "" if ids.field.is_polymorphic else (ids.field.parent or "").lower()
+
+
+def _minding_case(found: Filter, route: Route, spellings: Collection[object]) -> Filter:
+    def accepts(row: Row) -> bool:
+        if (
+            (is_found := found.accepts(row))
+            and isinstance(text := route.read(row), str)
+            and text not in spellings
+        ):
+            doubt_case(route.store, route.field)
+        return is_found
+
+    return found._replace(accepts=accepts)
+
+
+def _between(route: Route, symbol: str, start: date, stop: date) -> Filter:
+    """Compares with the days from `start` up to `stop`."""
+    kind = route.type or FieldType.DATETIME
+    if symbol in ("<", ">="):
+        return _ordered(route, kind, symbol, start)
+    if symbol in (">", "<="):
+        return _ordered(route, kind, ">=" if symbol == ">" else "<", stop)
+    return _all_of([_ordered(route, kind, ">=", start), _ordered(route, kind, "<", stop)])
+
+
+def _ordered(route: Route, kind: FieldType, symbol: str, value: Value) -> Filter:
+    read, holds = key_reader(route, kind, ordinal), _ORDERS[symbol]
+    bound = ordinal(value, kind, route.store.zone)
     return Filter(lambda row: (key := read(row)) is not None and holds(key, bound))
 
 

@@ -14,12 +14,13 @@ _CASE_CODES = ascii_uppercase + digits[:6]
 
 
 def is_id(text: str) -> bool:
-    return _ID.fullmatch(text) is not None
+    """A long one whose case was changed no longer agrees with its last three characters."""
+    return _ID.fullmatch(text) is not None and (len(text) == 15 or long_id(text[:15]) == text)
 
 
 def long_id(text: str) -> str:
     """The 18-character form of a 15-character id. Any other text stays as it is."""
-    if len(text) != 15 or not is_id(text):
+    if len(text) != 15 or not _ID.fullmatch(text):
         return text
     return text + _case_code(text[:5]) + _case_code(text[5:10]) + _case_code(text[10:])
 

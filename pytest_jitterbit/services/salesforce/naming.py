@@ -1,5 +1,10 @@
 """What Salesforce's standard objects and naming conventions say, where no schema does."""
 
+import re
+from collections.abc import Iterable
+
+from ...safeguards.assertions import slip_of
+
 KEY_PREFIXES = {
     "Account": "001",
     "Asset": "02i",
@@ -7,6 +12,7 @@ KEY_PREFIXES = {
     "Campaign": "701",
     "CampaignMember": "00v",
     "Case": "500",
+    "CaseComment": "00a",
     "Contact": "003",
     "Contract": "800",
     "Event": "00U",
@@ -36,7 +42,12 @@ SETUP_OBJECTS = {"user", "recordtype", "profile", "userrole"}
 PEOPLE = {"contact", "lead", "user"}
 # Objects, with the field that names a parent whose deletion takes them along.
 CASCADES = {
-    ("campaignmember", "campaignid"),
+    *((child, "parentid") for child in ("attachment", "casecomment", "emailmessage", "note")),
+    *((child, link) for child in ("event", "task") for link in ("whatid", "whoid")),
+    *((child, "caseid") for child in ("casecontactrole", "casehistory", "casesolution")),
+    *((child, "accountid") for child in ("accountcontactrole", "asset", "contract", "order")),
+    *((child, "contactid") for child in ("accountcontactrole", "opportunitycontactrole")),
+    *(("campaignmember", link) for link in ("campaignid", "contactid", "leadid")),
     ("contact", "accountid"),
     ("opportunity", "accountid"),
     ("opportunitycontactrole", "opportunityid"),
@@ -47,9 +58,21 @@ CASCADES = {
     ("quote", "opportunityid"),
     ("quotelineitem", "quoteid"),
 }
+# The same, where the parent can't be deleted until they are.
+OBSTACLES = {("case", "accountid"), ("case", "contactid")}
+# The Description of these is long text.
+DESCRIBED_AT_LENGTH = {"account", "campaign", "contact", "event", "lead", "opportunity", "task"}
+# All that can be read through a link that may lead to several objects.
+POLYMORPHIC_FIELDS = (
+    *("Id", "Name", "Type", "Alias", "Email", "FirstName", "MiddleName", "LastName", "Suffix", "IsActive"),
+    *("LastReferencedDate", "LastViewedDate", "Phone", "Title", "Username", "Profile", "ProfileId"),
+    *("RecordType", "RecordTypeId", "UserRole", "UserRoleId"),
+)
 ADDRESSES = {"address", "billingaddress", "mailingaddress", "otheraddress", "shippingaddress"}
 ADDRESS_PARTS = ("street", "city", "state", "stateCode", "postalCode", "country", "countryCode")
 
+_CHECKBOX = re.compile(r"(Is|Has)[A-Z][A-Za-z]*|DoNotCall")
+_SHORTEST_MISTYPED = 8
 _USER_RELATIONSHIPS = {"owner", "createdby", "lastmodifiedby", "manager"}
 _HIERARCHIES = {
     ("account", "parent"),
@@ -62,6 +85,39 @@ _HIERARCHIES = {
 
 def is_custom(name: str) -> bool:
     return name.lower().endswith(("__c", "__r"))
+
+
+def is_compound(field: str) -> bool:
+    return field.lower() in ADDRESSES
+
+
+def is_checkbox(field: str) -> bool:
+    return _CHECKBOX.fullmatch(field) is not None
+
+
+def is_polymorphic(object: str, relationship: str) -> bool:
+    object, relationship = object.lower(), relationship.lower()
+    if relationship == "owner":
+        return is_custom(object) or object in ("case", "event", "lead", "order", "task")
+    if relationship == "parent":
+        return object in ("attachment", "note")
+    return relationship in ("what", "who")
+
+
+def meant_by(name: str, known: Iterable[str]) -> str:
+    """The known name of an object or a field of which this one is a misspelling, or ""."""
+    # Contract is a letter away from Contact.
+    stem = name.lower().removesuffix("__c").removesuffix("id")
+    others = [each for each in known if stem not in STANDARD_OBJECTS or each.lower().startswith(stem)]
+    return slip_of(name, others) or next((each for each in others if _is_mistyped(name, each)), "")
+
+
+def _is_mistyped(name: str, other: str) -> bool:
+    """One wrong letter inside a word. A capital or a digit is how names are told apart."""
+    if not len(name) == len(other) >= _SHORTEST_MISTYPED:
+        return False
+    changes = [one + two for one, two in zip(name, other, strict=True) if one.lower() != two.lower()]
+    return len(changes) == 1 and changes[0].isalpha() and changes[0].islower()
 
 
 def link_field(relationship: str) -> str:

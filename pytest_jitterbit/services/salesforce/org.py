@@ -68,7 +68,7 @@ class Org:
         """
         if not (callable(rule) or (isinstance(rule, str) and rule)):
             raise TypeError(f"A rule is a function that takes a record, or an error's text, not {rule!r}.")
-        table = self._store.table_to_read(object)
+        table = self._store.known_table(object)
         with self._store.call(table, Mode.WRITE, "added a rule for"):
             applies = self._condition(table, where) if where else lambda _: True
             judge = rule if callable(rule) else lambda _: rule
@@ -76,7 +76,7 @@ class Org:
 
     def _condition(self, table: Table, where: str) -> Callable[[dict[str, Any]], bool]:
         query = parse_query(f"SELECT Id FROM {table.name} WHERE {where}")
-        if query.order or query.limit is not None or query.offset:
+        if query.grouping or query.order or query.limit is not None or query.offset:
             raise ValueError(f"where= takes a condition, with no ORDER BY, LIMIT or OFFSET: {where!r}.")
         build_filter(self._store, table, query)  # A wrong name is refused at once.
 
@@ -89,7 +89,7 @@ class Org:
 
     def records(self, object: str) -> list[dict[str, Any]]:
         """Copies of an object's records, oldest first, each with its `Id` and its three timestamps."""
-        table = self._store.table_to_read(object)
+        table = self._store.known_table(object)
         with self._store.call(table, Mode.READ, "read"):
             return [table.spelled(row.values) for row in table.rows.values()]
 

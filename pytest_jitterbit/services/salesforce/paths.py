@@ -1,40 +1,81 @@
 """Following a query's names through an org: up to parents, and down to children."""
 
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...errors import UnknownNameError, UnsupportedError
 from . import naming
-from .field_types import FieldType, Value
+from .field_types import FieldType, Value, to_text
 from .schema import FieldSchema
 from .soql import Path
+from .soql.problems import refused
 from .store import Store, new_object
 from .table import Row, Table
 
 
 class Route(NamedTuple):
-    """The way from a record to a field: the links to follow, and the field's name, all in lower case."""
+    """The way from a record to a field of `table`: the links to follow, and the field's key, in lower case.
+
+    With `derive`, `field` describes what it makes of the stored value.
+    """
 
     store: Store
     links: tuple[str, ...]
     key: str
-    type: FieldType | None
+    table: Table
+    field: FieldSchema
+    derive: Callable[[Value], Value] | None = None
+
+    @property
+    def type(self) -> FieldType | None:
+        return self.field.type
+
+    @property
+    def apparent_type(self) -> FieldType | None:
+        return self.table.apparent_type(self.field)
 
     def read(self, row: Row) -> Value:
         for link in self.links:
             if (parent := self.store.row(row.values.get(link))) is None:
                 return None
             row = parent
-        return row.values.get(self.key)
+        value = row.values.get(self.key)
+        return value if self.derive is None or value is None else self.derive(value)
 
 
-def find_route(store: Store, start: Table, path: Path) -> Route:
+def find_route(store: Store, start: Table, path: Path, soql: str) -> Route:
     table = start
-    links = []
-    for relationship in path[:-1]:
-        link = table.link(relationship)
+    links: list[str] = []
+    for relationship, following in pairwise(path):
+        link = table.link(relationship, soql)
+        if asks_for_type(link, following, soql):
+            store.consult(None)
+            kind = FieldSchema("Type", FieldType.TEXT)
+            return Route(store, tuple(links), link.name.lower(), table, kind, lambda id: type_at(store, id))
         links.append(link.name.lower())
         table = parent_table(store, link)
-    return Route(store, tuple(links), path[-1].lower(), table.field(path[-1]).type)
+    return Route(store, tuple(links), path[-1].lower(), table, table.field_to_read(path[-1], soql))
+
+
+def asks_for_type(link: FieldSchema, name: str, soql: str) -> bool:
+    """Whether the name after a link is that of its parent's object. It refuses one that the link lacks."""
+    is_type = name.lower() == "type"
+    if link.is_polymorphic and name.lower() not in map(str.lower, naming.POLYMORPHIC_FIELDS):
+        problem = f"{link.relationship} may lead to several objects, so it has no {name}"
+    elif is_type and link.parent == "User" and not link.is_polymorphic:
+        problem = f"{link.relationship} is always a User, so it has no {name}"
+    else:
+        return is_type and link.is_polymorphic
+    raise refused(problem, soql, f"{link.relationship}.{name}")
+
+
+def type_at(store: Store, id: Value) -> str | None:
+    """The object of a record. An id's start tells that of one that the test didn't add."""
+    by_prefix = (name for name, prefix in naming.KEY_PREFIXES.items() if to_text(id).startswith(prefix))
+    name = row.table.name if (row := store.row(id)) else next(by_prefix, None)
+    # Only a queue, of all groups, can own a record.
+    return "Queue" if name == "Group" else name
 
 
 def parent_table(store: Store, link: FieldSchema) -> Table:

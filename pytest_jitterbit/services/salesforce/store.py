@@ -8,12 +8,13 @@ from ...errors import Remedy, UnknownNameError
 from ..access import Gate, Mode
 from ..clock import SimulatedClock
 from .field_types import Value, to_text
-from .ids import id_key
-from .naming import STANDARD_OBJECTS, is_custom
+from .ids import long_id
+from .naming import STANDARD_OBJECTS, is_custom, meant_by
 from .schema import ObjectSchema
 from .table import Row, Table
 
 _NEAR_MISS = 0.88
+_ID_LENGTH = 18
 
 
 class Store:
@@ -26,6 +27,8 @@ class Store:
         self.zone = clock.zone
         self.tables: dict[str, Table] = {}
         self.deleted: set[str] = set()
+        # Where the latest call's answer depended on a setting that no export holds.
+        self.doubts: dict[str, None] = {}
         self._rows: dict[str, Row] = {}
         self._in_call = False
         for schema in schemas:
@@ -40,14 +43,18 @@ class Store:
             self.tables[key] = Table(self.name, STANDARD_OBJECTS.get(key, name), self.zone)
         return self.tables[key]
 
-    def table_to_read(self, name: str) -> Table:
-        """As `table`, but a misspelt name is refused, since it would always have no records."""
+    def known_table(self, name: str, *, loosely: bool = True) -> Table:
+        """As `table`, but a misspelt name is refused, since it would miss the object's records and rules.
+
+        `loosely` also refuses one that is merely similar.
+        """
         if isinstance(name, str) and (key := name.lower()) not in self.tables and key not in STANDARD_OBJECTS:
             known = STANDARD_OBJECTS | {each.key: each.name for each in self.tables.values()}
             alike = [each for each in known if is_custom(each) == is_custom(key)]
-            if nearest := get_close_matches(key, alike, n=1, cutoff=_NEAR_MISS):
+            close = get_close_matches(key, alike, n=1, cutoff=_NEAR_MISS) if loosely else []
+            if meant := meant_by(name, map(known.__getitem__, alike)) or (close and known[close[0]]):
                 raise UnknownNameError(
-                    f"The Salesforce org has no object named {name!r}. Did you mean {known[nearest[0]]!r}? "
+                    f"The Salesforce org has no object named {name!r}. Did you mean {meant!r}? "
                     "If the name is right, say so:",
                     remedies=[new_object(name)],
                 )
@@ -55,21 +62,35 @@ class Store:
 
     def row(self, id: Value) -> Row | None:
         """The record with this id, of whichever object."""
-        return None if id is None else self._rows.get(id_key(to_text(id)))
+        if id is None:
+            return None
+        row = self._rows.get((text := long_id(to_text(id))).lower())
+        # A test's own short ids, such as A1, ignore case.
+        return row if row and (row.id == text or len(text) != _ID_LENGTH) else None
+
+    def has_used(self, id: str) -> bool:
+        return id.lower() in self._rows or id.lower() in self.deleted
 
     def new_id(self, table: Table) -> str:
         # A test may have given any id to a record of its own.
-        while (key := (id := next(table.new_ids)).lower()) in self._rows or key in self.deleted:
+        while self.has_used(id := next(table.new_ids)):
             pass
         return id
 
     def put(self, table: Table, id: str, values: dict[str, Value]) -> None:
         self._rows[id.lower()] = table.put(id, values)
 
-    def remove(self, row: Row) -> None:
+    def remove(self, row: Row, stamps: dict[str, Value] | None) -> None:
+        """With `stamps`, the record takes them and goes to the recycle bin."""
         row.table.remove(row)
+        if stamps is not None:
+            row.values = {**row.values, **stamps, "isdeleted": True}
+            row.table.recycle_bin.append(row)
         del self._rows[row.id.lower()]
         self.deleted.add(row.id.lower())
+
+    def doubt(self, message: str) -> None:
+        self.doubts[message] = None
 
     @contextmanager
     def call(self, table: Table, mode: Mode, verb: str) -> Iterator[None]:
@@ -80,6 +101,7 @@ class Store:
         else:
             subject = f"{table.name} records in the Salesforce org {self.name!r}"
             self.gate.access(self._resource(table), mode, verb, subject)
+            self.doubts.clear()
         if mode is Mode.WRITE:
             self.gate.touch(("salesforce", self.name), Mode.ADD)
         self._in_call = True

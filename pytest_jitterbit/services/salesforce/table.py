@@ -1,5 +1,6 @@
 """One object's fields and records."""
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import replace
 from datetime import tzinfo
@@ -7,10 +8,11 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from ...errors import UnknownNameError, suggestion
+from ...errors import Remedy, UnknownNameError, suggestion
 from . import naming
-from .field_types import FieldType, Value, comparable
+from .field_types import FieldType, Value, comparable, shape_of
 from .ids import new_ids
+from .results import Refusal
 from .schema import FieldSchema, ObjectSchema
 
 Rule = Callable[[dict[str, Any]], str | None]
@@ -30,6 +32,7 @@ _SYSTEM_FIELDS = [
         for name in ("CreatedBy", "LastModifiedBy")
     ),
 ]
+_SYSTEM_KEYS = {field.name.lower() for field in _SYSTEM_FIELDS}
 
 
 class Row:
@@ -56,11 +59,14 @@ class Table:
         self.key = name.lower()
         self.new_ids = new_ids(org, name)
         self.rows: dict[str, Row] = {}
+        self.recycle_bin: list[Row] = []
         self.rules: list[Rule] = []
         # The fields that a schema describes or a record has had, and child relationships, by lower-case name.
         self.fields = {field.name.lower(): field for field in _SYSTEM_FIELDS}
         self.children: dict[str, tuple[str, str]] = {}
         self._zone = zone
+        self._forbidden = {"delete"} if self.key == "user" else set()
+        self._shapes: dict[str, set[FieldType]] = {}
         self._is_complete = False
         self._links = {field.relationship.lower(): field for field in _SYSTEM_FIELDS if field.relationship}
         self._positions = count()
@@ -70,13 +76,17 @@ class Table:
         """Take in a schema. Where two describe a field, a complete one wins, and else the first."""
         for field in schema.fields:
             key = field.name.lower()
-            is_system = any(key == each.name.lower() for each in _SYSTEM_FIELDS)
-            if key not in self.fields or (schema.complete and not is_system):
+            if key not in self.fields or (schema.complete and key not in _SYSTEM_KEYS):
                 self.fields[key] = field = self._with_conventions(field)
                 if field.relationship and field.type is not FieldType.TEXT:
                     self._links[field.relationship.lower()] = field
         self.children |= {name.lower(): (name, child) for name, child in schema.children.items()}
         self._is_complete |= schema.complete
+        self._forbidden |= schema.forbidden
+
+    def check_allows(self, action: str) -> None:
+        if action in self._forbidden:
+            raise Refusal("INVALID_TYPE_FOR_OPERATION", f"{self.name} allows no {action}")
 
     def field(self, name: str) -> FieldSchema:
         if field := self.fields.get(name.lower()):
@@ -87,19 +97,48 @@ class Table:
         is_made = self.key in naming.PEOPLE and name.lower() == "name"
         return self._with_conventions(FieldSchema(name, creatable=not is_made, updatable=not is_made))
 
+    def field_to_read(self, name: str, soql: str = "") -> FieldSchema:
+        """As `field`, but a misspelt name is refused, since it would always be null."""
+        field = self.field(name)
+        if name.lower() in self.fields:
+            return field
+        # A query that names both means both, and CreatedDate__c is no slip for a field that all records have.
+        named = {*re.findall(r"\w+", soql.lower()), *(_SYSTEM_KEYS if naming.is_custom(name) else ())}
+        if meant := naming.meant_by(
+            name, (each.name for key, each in self.fields.items() if key not in named)
+        ):
+            python = f"org.add_fields({self.name!r}, {name!r})"
+            raise UnknownNameError(
+                f"No {self.name} record has a field named {name!r}, but there is {meant!r}. Correct "
+                "the misspelt one. If both are right, say so:",
+                remedies=[Remedy("salesforce", "fields", {self.name: [name]}, python)],
+            )
+        return field
+
+    def note(self, field: FieldSchema, value: Value) -> None:
+        """Learn from a value of a field that has no stored type."""
+        # A day is often sent as its midnight.
+        if (shape := shape_of(value)) and not (shape is FieldType.DATETIME and _is_midnight(value)):
+            self._shapes.setdefault(field.name.lower(), set()).add(shape)
+
+    def apparent_type(self, field: FieldSchema) -> FieldType | None:
+        """Its stored type, or else that of a checkbox, a date or a time, if its values agree on one."""
+        shapes = self._shapes.get(field.name.lower(), ())
+        return field.type or (next(iter(shapes)) if len(shapes) == 1 else None)
+
     def field_to_write(self, name: str) -> FieldSchema:
         """As `field`, and a new field keeps this spelling from now on."""
         field = self.fields[name.lower()] = self.field(name)
         return field
 
-    def link(self, relationship: str) -> FieldSchema:
+    def link(self, relationship: str, soql: str = "") -> FieldSchema:
         """The field that holds the id of the parent with this name."""
         if field := self._links.get(relationship.lower()):
             return field
         if self._is_complete:
             known = [field.relationship for field in self._links.values() if field.relationship]
             raise self.unknown("parent relationship", relationship, known)
-        return self.field(naming.link_field(relationship))
+        return self.field_to_read(naming.link_field(relationship), soql)
 
     def unknown(self, what: str, name: str, known: list[str]) -> UnknownNameError:
         return UnknownNameError(
@@ -107,15 +146,25 @@ class Table:
         )
 
     def spelled(self, values: Mapping[str, Value]) -> dict[str, Any]:
-        return {self.fields[key].name: value for key, value in values.items()}
+        """A record as a test sees it: the fields that were set, and the checkboxes."""
+        record = {self.fields[key].name: value for key, value in values.items()}
+        for key, field in self.fields.items():
+            if values.get(key) is None and key != "isdeleted" and self.when_unset(field) is False:
+                record[field.name] = False
+        return record
+
+    def when_unset(self, field: FieldSchema) -> bool | None:
+        """A checkbox is never null."""
+        return False if self.apparent_type(field) is FieldType.BOOLEAN else None
 
     def find(self, field: str, kind: FieldType, wanted: Hashable) -> Collection[Row]:
         """The rows, in no order, whose `field` is `wanted` when it is made `comparable` as a `kind`."""
         return self._index(field, kind).get(wanted, ())
 
-    def any_id_in(self, field: str) -> str | None:
+    def any_id_in(self, field: str) -> Value:
         """One of a field's values, read as an id."""
-        return next((key for key in self._index(field, FieldType.ID) if isinstance(key, str)), None)
+        holders = (rows for key, rows in self._index(field, FieldType.ID).items() if isinstance(key, str))
+        return next((row.values[field] for rows in holders for row in rows), None)
 
     def put(self, id: str, values: dict[str, Value]) -> Row:
         if row := self.rows.get(id):
@@ -153,10 +202,22 @@ class Table:
             return MISFIT
 
     def _with_conventions(self, field: FieldSchema) -> FieldSchema:
-        """Fill in what the field's name says about a link. An export's trees call an id a string."""
+        """Fill in what the field's name says about it. An export's trees call an id a string."""
+        key = field.name.lower()
+        if field.type is None and naming.is_checkbox(field.name):
+            return replace(field, type=FieldType.BOOLEAN)
+        if key in naming.ADDRESSES or (key == "description" and self.key in naming.DESCRIBED_AT_LENGTH):
+            return replace(field, filterable=False)
         relationship = field.relationship or naming.relationship_of(field.name)
         if not relationship or field.type not in (None, FieldType.ID, FieldType.TEXT):
             return field
         parent = field.parent or naming.parent_object(self.name, relationship)
-        kind = FieldType.ID if parent or field.relationship else field.type
-        return replace(field, type=kind, relationship=relationship, parent=parent)
+        is_polymorphic = field.is_polymorphic or naming.is_polymorphic(self.name, relationship)
+        kind = FieldType.ID if parent or field.relationship or is_polymorphic else field.type
+        return replace(
+            field, type=kind, relationship=relationship, parent=parent, is_polymorphic=is_polymorphic
+        )
+
+
+def _is_midnight(moment: Value) -> bool:
+    return str(moment)[11:].startswith("00:00:00")

@@ -1,12 +1,25 @@
 """SOQL, from text to a tree. Nothing here needs an org."""
 
-from .nodes import Comparison, Condition, Junction, LikePattern, Literal, Negation, Ordering, Path, Query
+from .nodes import (
+    Comparison,
+    Condition,
+    Grouping,
+    Junction,
+    LikePattern,
+    Literal,
+    Negation,
+    Ordering,
+    Path,
+    Query,
+    Term,
+)
 from .parser import parse_query
 from .periods import Period
 
 __all__ = [
     "Comparison",
     "Condition",
+    "Grouping",
     "Junction",
     "LikePattern",
     "Literal",
@@ -15,5 +28,6 @@ __all__ = [
     "Path",
     "Period",
     "Query",
+    "Term",
     "parse_query",
 ]

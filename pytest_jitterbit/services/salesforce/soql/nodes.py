@@ -74,9 +74,34 @@ class Ordering(NamedTuple):
     nulls_last: bool
 
 
+class Term(NamedTuple):
+    """A field, or a function of one such as SUM(Amount), in a query that groups."""
+
+    function: str
+    field: Path
+
+    @property
+    def key(self) -> str:
+        """Its name as a field of the groups, by which HAVING and ORDER BY refer to it."""
+        path = ".".join(self.field)
+        return (f"{self.function}({path})" if self.function else path).lower()
+
+
+class Grouping(NamedTuple):
+    """`keys` are those of GROUP BY, and `terms` all that the query uses outside WHERE."""
+
+    selected: tuple[Term, ...]
+    keys: tuple[Term, ...]
+    terms: tuple[Term, ...]
+    having: Condition | None
+
+
 @dataclass(frozen=True)
 class Query:
-    """One SELECT. In a child query, `object` is the relationship. `soql` is the outermost query's text."""
+    """One SELECT. In a child query, `object` is the relationship. `soql` is the outermost query's text.
+
+    With `grouping`, `fields` are the names under which its selected terms arrive.
+    """
 
     soql: str
     object: str
@@ -86,6 +111,7 @@ class Query:
     order: tuple[Ordering, ...]
     limit: int | None
     offset: int
+    grouping: Grouping | None = None
 
     @property
     def is_count(self) -> bool:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NoReturn, TypeVar
+from itertools import count
+from typing import NamedTuple, NoReturn, TypeVar
 
-from ..naming import child_objects, relationship_of
-from .nodes import Comparison, Condition, Junction, Literal, Negation, Ordering, Path, Query
+from ..naming import child_objects
+from .nodes import Comparison, Condition, Grouping, Junction, Literal, Negation, Ordering, Path, Query, Term
 from .problems import malformed, unsupported
+from .rules import AGGREGATES, Use, check_grouping, check_relationships, check_subqueries
 from .tokens import Token, read_literal, read_pattern, tokenize
 
 _Item = TypeVar("_Item")
@@ -14,7 +16,6 @@ _Item = TypeVar("_Item")
 _MAX_LENGTH = 100_000
 _MAX_OFFSET = 2_000
 _MAX_PARENTS = 5
-_MAX_SUBQUERIES = 2
 # Our own limit, which keeps the parser within Python's stack.
 _MAX_NESTING = 50
 
@@ -29,18 +30,18 @@ _UNSUPPORTED = {
     "ALL": "ALL ROWS",
     "EXCLUDES": "EXCLUDES",
     "FOR": "FOR UPDATE, FOR VIEW and FOR REFERENCE",
-    "GROUP": "GROUP BY",
-    "HAVING": "HAVING",
     "INCLUDES": "INCLUDES",
     "UPDATE": "UPDATE TRACKING and UPDATE VIEWSTAT",
     "USING": "USING SCOPE",
     "WITH": "WITH",
 }
-_FUNCTIONS = {
-    *("AVG", "COUNT", "COUNT_DISTINCT", "MAX", "MIN", "SUM", "GROUPING", "FIELDS", "FORMAT", "TOLABEL"),
-    *("CONVERTCURRENCY", "CONVERTTIMEZONE", "DISTANCE", "CALENDAR_MONTH", "CALENDAR_QUARTER"),
-    *("CALENDAR_YEAR", "DAY_IN_MONTH", "DAY_IN_WEEK", "DAY_IN_YEAR", "DAY_ONLY", "FISCAL_MONTH"),
-    *("FISCAL_QUARTER", "FISCAL_YEAR", "HOUR_IN_DAY", "WEEK_IN_MONTH", "WEEK_IN_YEAR"),
+_DATE_FUNCTIONS = {
+    *("CALENDAR_MONTH", "CALENDAR_QUARTER", "CALENDAR_YEAR", "DAY_IN_MONTH", "DAY_IN_WEEK", "DAY_IN_YEAR"),
+    *("DAY_ONLY", "HOUR_IN_DAY", "WEEK_IN_MONTH", "WEEK_IN_YEAR"),
+}
+_OTHER_FUNCTIONS = {
+    *("CONVERTCURRENCY", "CONVERTTIMEZONE", "CUBE", "DISTANCE", "FIELDS", "FISCAL_MONTH", "FISCAL_QUARTER"),
+    *("FISCAL_YEAR", "FORMAT", "GROUPING", "ROLLUP", "TOLABEL"),
 }
 
 
@@ -52,31 +53,13 @@ def parse_query(soql: str) -> Query:
     return _Parser(soql).parse()
 
 
-def _check_subqueries(query: Query) -> None:
-    """SOQL allows far less after IN than SQL does."""
-    joins = [(each, each.subquery) for each in query.comparisons() if each.subquery]
-    for number, (comparison, subquery) in enumerate(joins, 1):
-        if comparison not in _required(query.where):
-            problem = "can't be under OR or NOT"
-        elif not (_holds_ids(comparison.field) and _holds_ids(subquery.fields[0])):
-            problem = "compares ids, each in a field of its own object"
-        elif subquery.object.lower() == query.object.lower():
-            problem = "must be of another object"
-        elif number > _MAX_SUBQUERIES:
-            problem = f"may occur {_MAX_SUBQUERIES} times at most"
-        else:
-            continue
-        raise malformed(f"a subquery after IN {problem}", query.soql, comparison.start)
+class _Written(NamedTuple):
+    """A term as it stands in the text. In SELECT it comes before the names that may stand before a field."""
 
-
-def _required(condition: Condition | None) -> list[Condition | None]:
-    if isinstance(condition, Junction) and condition.operator == "AND":
-        return [each for part in condition.parts for each in _required(part)]
-    return [condition]
-
-
-def _holds_ids(field: Path) -> bool:
-    return len(field) == 1 and (field[0].lower() == "id" or relationship_of(field[0]) is not None)
+    function: str
+    field: Token
+    start: int
+    alias: Token | None = None
 
 
 class _Parser:
@@ -87,6 +70,8 @@ class _Parser:
         self._tokens = tokenize(soql)
         self._index = 0
         self._depth = 0
+        # While HAVING or ORDER BY of a query that groups is read, the terms so far.
+        self._uses: list[Use] | None = None
 
     def parse(self) -> Query:
         query = self._query()
@@ -96,38 +81,88 @@ class _Parser:
 
     def _query(self, *, is_child: bool = False) -> Query:
         self._expect("SELECT")
+        is_outermost = not self._depth
         items = self._select_list()
         self._expect("FROM")
         object, aliases = self._source(is_child)
-        fields = self._fields([item for item in items if isinstance(item, Token)], aliases)
+        written = [item for item in items if isinstance(item, _Written)]
         children = tuple(item for item in items if isinstance(item, Query))
         where = self._condition(aliases) if self._accept("WHERE") else None
-        if not items and self._is_at("ORDER", "BY"):
-            raise malformed("COUNT() has no ORDER BY", self._soql, self._next.start)
-        order = self._list(lambda: self._ordering(aliases)) if self._accept("ORDER", "BY") else ()
+        if not items and self._next.word in ("ORDER", "GROUP"):
+            raise malformed(f"COUNT() has no {self._next.word} BY", self._soql, self._next.start)
+        grouping = None
+        if self._next.word == "GROUP" or any(each.function for each in written):
+            if children or not is_outermost:
+                raise malformed("only the outermost query, with no child query, can aggregate", self._soql, 0)
+            grouping, order = self._grouping(written, aliases)
+            fields = self._column_names(written)
+        else:
+            fields, order = self._fields(written, aliases), self._order(aliases)
         limit = self._whole_number(2**31 - 1) if self._accept("LIMIT") else None
         offset = self._whole_number(_MAX_OFFSET) if self._accept("OFFSET") else 0
-        query = Query(self._soql, object, fields, children, where, order, limit, offset)
-        _check_subqueries(query)
+        query = Query(self._soql, object, fields, children, where, order, limit, offset, grouping)
+        check_subqueries(query, is_child=is_child)
+        check_relationships(query)
         return query
 
-    def _select_list(self) -> tuple[Token | Query, ...]:
+    def _grouping(self, written: list[_Written], aliases: set[str]) -> tuple[Grouping, tuple[Ordering, ...]]:
+        keys: tuple[Use, ...] = ()
+        if self._accept("GROUP", "BY"):
+            keys = self._list(lambda: self._use(self._term(), aliases))
+        selected = [self._use(each, aliases) for each in written]
+        uses = self._uses = [*selected]
+        having = self._condition(aliases) if keys and self._accept("HAVING") else None
+        order = self._order(aliases)
+        self._uses = None
+        check_grouping(self._soql, keys, uses)
+        if not keys and self._next.word == "LIMIT":
+            raise malformed("an aggregate has a LIMIT only with GROUP BY", self._soql, self._next.start)
+        terms = [tuple(use.term for use in each) for each in (selected, keys, (*keys, *uses))]
+        return Grouping(terms[0], terms[1], terms[2], having), order
+
+    def _column_names(self, written: list[_Written]) -> tuple[Path, ...]:
+        """A function with no alias is numbered, and a parent's field loses the path to it."""
+        names: dict[str, str] = {}
+        numbers = count()
+        for function, field, start, alias in written:
+            implied = f"expr{next(numbers)}" if function and not alias else field.text.rpartition(".")[2]
+            name = alias.text if alias else implied
+            if name.lower() in names:
+                raise malformed(f"{name} is selected twice, so one needs an alias", self._soql, start)
+            names[name.lower()] = name
+        return tuple((name,) for name in names.values())
+
+    def _term(self) -> _Written:
+        first = self._next
+        if first.word not in (*AGGREGATES, *_DATE_FUNCTIONS) or not self._is_at(first.word, "("):
+            return _Written("", self._name("a field"), first.start)
+        self._take()
+        return _Written(first.word, self._parenthesized(lambda: self._name("a field")), first.start)
+
+    def _use(self, written: _Written, aliases: set[str]) -> Use:
+        return Use(Term(written.function, self._path(written.field, aliases)), written.start)
+
+    def _field(self, aliases: set[str]) -> Path:
+        """What a condition or an ordering is about: a field of the records, or a term of the groups."""
+        if self._uses is None:
+            return self._path(self._name("a field"), aliases)
+        self._uses.append(use := self._use(self._term(), aliases))
+        return (use.term.key,)
+
+    def _select_list(self) -> tuple[_Written | Query, ...]:
         if not self._depth and self._accept("COUNT", "(", ")"):
             return ()
         return self._list(self._select_item)
 
-    def _select_item(self) -> Token | Query:
+    def _select_item(self) -> _Written | Query:
         if self._next.word == "TYPEOF":
             self._unsupported("TYPEOF")
         if self._next.word == "(":
             return self._parenthesized(lambda: self._query(is_child=True))
-        name = self._name("a field")
-        # A field can have an alias in a query with GROUP BY, which is then the thing to report.
-        if self._next.kind == "name" and self._next.word != "FROM":
-            groups = (each for each in self._tokens[self._index :] if each.word == "GROUP")
-            if group := next(groups, None):
-                raise unsupported("GROUP BY", self._soql, group.start)
-        return name
+        term = self._term()
+        # Only a query that groups has aliases, so anywhere else a second name is a missing comma.
+        groups = term.function or (self._at_name and any(each.word == "GROUP" for each in self._tokens))
+        return term._replace(alias=self._take()) if groups and self._at_name else term
 
     def _source(self, is_child: bool) -> tuple[str, set[str]]:
         """The object or relationship, and the names in lower case that may stand before its fields."""
@@ -142,9 +177,11 @@ class _Parser:
             self._unsupported("more than one name after FROM")
         return object, {alias.lower() for alias in aliases}
 
-    def _fields(self, tokens: list[Token], aliases: set[str]) -> tuple[Path, ...]:
+    def _fields(self, written: list[_Written], aliases: set[str]) -> tuple[Path, ...]:
         fields: dict[str, Path] = {}
-        for token in tokens:
+        for _, token, _, alias in written:
+            if alias:
+                raise malformed("a field has an alias only with GROUP BY", self._soql, alias.start)
             path = self._path(token, aliases)
             if fields.setdefault(".".join(path).lower(), path) is not path:
                 raise malformed(f"{token.text} is selected twice", self._soql, token.start)
@@ -177,13 +214,14 @@ class _Parser:
         return Negation(operand) if negated else operand
 
     def _comparison(self, aliases: set[str]) -> Comparison:
-        field = self._name("a field")
+        start = self._next.start
+        field = self._field(aliases)
         literals: tuple[Literal, ...] = ()
         subquery = None
         operator = self._next.word
         if self._accept("IN") or self._accept("NOT", "IN"):
             operator = "IN" if operator == "IN" else "NOT IN"
-            if self._is_at("(", "SELECT"):
+            if self._is_at("(", "SELECT") and self._uses is None:
                 subquery = self._parenthesized(self._subquery)
             else:
                 literals = self._parenthesized(lambda: self._list(self._literal))
@@ -197,7 +235,7 @@ class _Parser:
         else:
             self._fail("an operator, such as =, LIKE or IN")
         end = self._tokens[self._index - 1].end
-        return Comparison(self._path(field, aliases), operator, literals, subquery, field.start, end)
+        return Comparison(field, operator, literals, subquery, start, end)
 
     def _subquery(self) -> Query:
         start = self._next.start
@@ -217,8 +255,11 @@ class _Parser:
         self._take()
         return literal
 
+    def _order(self, aliases: set[str]) -> tuple[Ordering, ...]:
+        return self._list(lambda: self._ordering(aliases)) if self._accept("ORDER", "BY") else ()
+
     def _ordering(self, aliases: set[str]) -> Ordering:
-        field = self._path(self._name("a field"), aliases)
+        field = self._field(aliases)
         descending = not self._accept("ASC") and self._accept("DESC")
         nulls_last = not self._accept("NULLS", "FIRST") and self._accept("NULLS", "LAST")
         return Ordering(field, descending, nulls_last)
@@ -232,8 +273,11 @@ class _Parser:
     def _name(self, what: str) -> Token:
         if not self._at_name:
             self._fail(what)
-        if self._next.word in _FUNCTIONS and self._tokens[self._index + 1].word == "(":
-            self._unsupported(f"{self._next.text}(...)")
+        if self._is_at(word := self._next.word, "("):
+            if word in AGGREGATES:
+                raise malformed(f"{word} can't be used here", self._soql, self._next.start)
+            if word in _DATE_FUNCTIONS or word in _OTHER_FUNCTIONS:
+                self._unsupported(f"{self._next.text}(...)")
         return self._take()
 
     def _list(self, read: Callable[[], _Item]) -> tuple[_Item, ...]:

@@ -25,16 +25,16 @@ class Period(NamedTuple):
     start: int
     stop: int
 
-    def days(self, today: date) -> tuple[date, date]:
+    def days(self, today: date, *, from_monday: bool = False) -> tuple[date, date]:
         """The first day, and the day after the last."""
-        return self._first_day(self.start, today), self._first_day(self.stop, today)
+        return self._first_day(self.start, today, from_monday), self._first_day(self.stop, today, from_monday)
 
-    def _first_day(self, number: int, today: date) -> date:
+    def _first_day(self, number: int, today: date, from_monday: bool) -> date:
         try:
             if self.unit == "DAY":
                 return today + timedelta(days=number)
             if self.unit == "WEEK":
-                return today + timedelta(weeks=number, days=-(today.isoweekday() % 7))
+                return today + timedelta(weeks=number, days=-((today.isoweekday() - from_monday) % 7))
             length = _MONTHS[self.unit]
             year, month = divmod(((today.year * 12 + today.month - 1) // length + number) * length, 12)
             return date(year, month + 1, 1)

@@ -14,6 +14,11 @@ def malformed(problem: str, soql: str, position: int) -> ScriptError:
     )
 
 
+def refused(problem: str, soql: str, word: str) -> ScriptError:
+    """As `malformed`, pointing at the last use of a word."""
+    return malformed(problem, soql, max(soql.lower().rfind(word.lower()), 0))
+
+
 def unsupported(what: str, soql: str, position: int) -> UnsupportedError:
     return UnsupportedError(
         f"The simulated Salesforce org doesn't support {what}.\n{_place(soql, position)}\n"

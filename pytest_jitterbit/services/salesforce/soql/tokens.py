@@ -24,6 +24,7 @@ _TOKEN = re.compile(
 )
 _CHARACTER = re.compile(r"\\u[0-9a-fA-F]{4}|\\?.", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", '"': '"', "'": "'", "\\": "\\"}
+_MAX_TEXT = 4_000
 _CONSTANTS = {"NULL": None, "TRUE": True, "FALSE": False}
 
 
@@ -51,7 +52,13 @@ def _scan(soql: str) -> Iterator[re.Match[str]]:
             raise malformed("this text has no closing quote", soql, match.start())
         if match.lastgroup == "text" and ("\n" in match[0] or "\r" in match[0]):
             raise malformed("a line break in text must be written as \\n", soql, match.start())
+        if match.lastgroup == "text" and _is_too_long(match[0][1:-1]):
+            raise malformed(f"text has {_MAX_TEXT:,} characters at most", soql, match.start())
         yield match
+
+
+def _is_too_long(text: str) -> bool:
+    return len(text) > _MAX_TEXT and len(_CHARACTER.findall(text)) > _MAX_TEXT
 
 
 def read_literal(token: Token, soql: str) -> Literal | None:
