@@ -22,7 +22,7 @@ class Trigger(NamedTuple):
     """
 
     target: Operation
-    how: Literal["on success", "on fail", "Invoke", "RunOperation", "mention"]
+    how: Literal["on success", "on fail", "on SOAP fault", "Invoke", "RunOperation", "mention"]
     synchronous: bool = True
     position: int | None = None
     reference: Reference | None = None
@@ -34,7 +34,7 @@ class Trigger(NamedTuple):
 
     def excludes(self, other: "Trigger") -> bool:
         """Whether the two are alternatives, rather than one after the other."""
-        if {self.how, other.how} == {"on success", "on fail"}:
+        if self.how != other.how and {self.how, other.how} <= {"on success", "on fail", "on SOAP fault"}:
             return True
         pairs = zip(self.branches, other.branches, strict=False)
         return self.position == other.position and any(mine.excludes(theirs) for mine, theirs in pairs)
@@ -51,7 +51,8 @@ def triggers(project: BaseProject, operation: Operation) -> list[Trigger]:
             )
             found.append(invoked._replace(on_failure="stops") if step.raise_error else invoked)
     found += (Trigger(each, "on success") for each in _operations(project, operation.on_success))
-    return found + [Trigger(each, "on fail") for each in _operations(project, operation.on_fail)]
+    found += [Trigger(each, "on fail") for each in _operations(project, operation.on_fail)]
+    return found + [Trigger(each, "on SOAP fault") for each in _operations(project, operation.on_soap_fault)]
 
 
 def _operations(project: BaseProject, actions: tuple[Action, ...]) -> list[Operation]:

@@ -32,7 +32,7 @@ class Failures:
             if is_alike and (wanted.get("status") or wanted.get("error")):
                 stated.append(run)
         for claim in expected.get("outcome", ()):
-            if "status" in claim or "error" in claim or claim.get("on_fail"):
+            if "status" in claim or "error" in claim or claim.get("on_fail") or claim.get("on_soap_fault"):
                 named = self._catalog.matches(claim["operation"], "operation")
                 stated += [run for run in trace.runs if run.operation in named]
         self._stated.update(run for run in stated if run in trace.endings)

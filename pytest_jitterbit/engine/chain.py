@@ -265,7 +265,8 @@ class Chain(Task):
 
     def _report_if_unseen(self, host: OperationHost) -> None:
         run = host.run
-        is_handled = (run.operation.on_fail or run.operation.unknown_actions) and not host.actions_canceled
+        _, actions = _actions_after(run.operation, host.ending.status)
+        is_handled = (actions or run.operation.unknown_actions) and not host.actions_canceled
         if run.trigger not in _SEEN_BY_CALLER and not is_handled and self.org.reports_unseen_failures:
             host.hazard(
                 UNSEEN_FAILURE,

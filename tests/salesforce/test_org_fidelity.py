@@ -139,8 +139,8 @@ def test_values_that_salesforce_refuses(api, org, describe, doubts):
     records = [{"Due__c": "4001-01-01"}, {"Seen__c": datetime(1699, 1, 1, tzinfo=UTC)}, {"Mail__c": "none"}]
     results = api.insert("Account", [*records, {"Mail__c": "A@Example.com", "Until__c": "9999-12-31"}])
     assert codes(results) == [*["FIELD_INTEGRITY_EXCEPTION"] * 2, "INVALID_EMAIL_ADDRESS", "ok"]
-    assert column(org, "Account", "Mail__c") == ["a@example.com"]
     assert "Until__c took a date outside" in doubts()
+    assert column(org, "Account", "Mail__c") == ["a@example.com"]
 
 
 def test_an_object_may_forbid_a_write(api, org, describe):

@@ -113,6 +113,9 @@ def test_queries_agree_with_sqlite(api, org, seed):
     random = Random(seed)
     with_records = 0
     with closing(sqlite3.connect(":memory:")) as database:
+        database.create_collation(
+            "upper_case", lambda a, b: (a.upper() > b.upper()) - (a.upper() < b.upper())
+        )
         database.executescript(TABLES)
         for turn in range(250):
             write(random, api, database, turn)

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from ...services.salesforce import ObjectSchema
 
 # By the names that exports give them.
-_WRITES = {
-    **{action: action for action in ("insert", "update", "upsert", "delete")},
+_ACTIONS = {
+    **{action: action for action in ("insert", "update", "upsert", "delete", "login")},
     "create": "insert",
     "hard_delete": "delete",
 }
@@ -113,5 +113,5 @@ def endpoint_of(component: Component) -> Endpoint | None:
 
 
 def action_of(activity: ConnectorActivity) -> str:
-    """Query, insert, update, upsert or delete, in lower case. It is "" for an activity that doesn't say."""
-    return "query" if activity.query else _WRITES.get(activity.function, "")
+    """Query, insert, update, upsert, delete or login, in lower case, or "" if the activity doesn't say."""
+    return "query" if activity.query else _ACTIONS.get(activity.function, "")
