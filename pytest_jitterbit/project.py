@@ -7,7 +7,7 @@ from .analysis.variables import refuse_near_miss
 from .connectors import CONNECTORS
 from .connectors.api.model import ApiEndpoint
 from .connectors.database.model import DatabaseEndpoint
-from .connectors.datastore import DatastoreEndpoint
+from .connectors.datastore.model import DatastoreEndpoint
 from .connectors.email import Email
 from .connectors.files.model import FileEndpoint
 from .connectors.http.model import HttpEndpoint

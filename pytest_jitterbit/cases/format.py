@@ -160,20 +160,24 @@ _STORAGE = Record(
     },
     short="items",
 )
+_AS_STORED = {"as_stored": TEXT}
 _REPLACEMENT = Variants(
     {
         "invoke": Record(
-            {"invoke": TEXT, "asynchronous": FLAG, "raise_error": FLAG, "cancel_chain": FLAG},
+            {"invoke": TEXT, "asynchronous": FLAG, "raise_error": FLAG, "cancel_chain": FLAG, **_AS_STORED},
             required=["invoke"],
         ),
-        "decision": Record({"decision": MapOf(DATA)}, required=["decision"]),
-        "script": Record({"script": VALUE}, required=["script"]),
+        "decision": Record({"decision": MapOf(DATA), **_AS_STORED}, required=["decision"]),
+        "script": Record({"script": VALUE, **_AS_STORED}, required=["script"]),
         "email": Record(
             {"email": Record(dict.fromkeys(("to", "cc", "sender", "subject", "body"), TEXT))},
             required=["email"],
         ),
         # The other key names the activity, and has its arguments.
-        **{kind: Record({kind: TEXT}, required=[kind], others=MapOf(DATA)) for kind in ENDPOINTS},
+        **{
+            kind: Record({kind: TEXT, **_AS_STORED}, required=[kind], others=MapOf(DATA))
+            for kind in ENDPOINTS
+        },
     },
 )
 _SET_UP: dict[str, Shape] = {

@@ -18,6 +18,8 @@ def needs_mock(
         remedies.append(replacement)
         if component.unknown_settings:
             message += f"The designer shows its stored settings: {', '.join(component.unknown_settings)}. "
+    if component.reading and component.reading.shape:
+        message += "--jitterbit-check prints the shape of its form, with no values, for you to send us. "
     message += "Stand in for it, or say what it does so that it runs:" if replacement else "Stand in for it:"
     return UnsupportedError(message, remedies=remedies)
 
@@ -37,4 +39,6 @@ def _replacement(name: str, component: Component, connectors: Iterable[Connector
         python = f'project.{kind}("Name").{as_call(verb, **arguments)}'
     else:
         return None
+    if as_stored := component.reading and component.reading.as_stored:
+        step, python = {**step, "as_stored": as_stored}, f"{python}, as_stored={as_stored!r}"
     return Remedy("replace", name, step, f"project.replace({name!r}, {python})")

@@ -1,8 +1,9 @@
 """Builds an operation from its steps and the options that both formats have."""
 
 import re
+from collections.abc import Mapping
 
-from ..model.components import Chunking, Component, Operation, Unsupported
+from ..model.components import Chunking, Component, Operation, Step, Unsupported
 from ..model.project import BaseProject
 from ..model.schedule import Schedule
 from .settings import Identity, StoredSettings
@@ -37,7 +38,7 @@ def action_keys(options: StoredSettings) -> list[str]:
 def build_operation(
     identity: Identity,
     options: StoredSettings,
-    steps: dict[int, Component],
+    steps: Mapping[int, Step],
     schedule: Schedule | Unsupported | None,
 ) -> Operation:
     """An operation with no actions yet. `steps` are by their numbers in the designer."""
@@ -51,7 +52,7 @@ def build_operation(
     run_success = options.flag("run_success_op_if_no_source_files", "alwaysrunsuccessoperation")
     chunking = _chunking(options)
     if options.problem:
-        steps = {0: Unsupported(f"{name}, options", options.problem)} | steps
+        steps = {0: Unsupported(f"{name}, options", options.problem), **steps}
     return Operation(
         **identity,
         steps=tuple(steps.values()),

@@ -12,7 +12,7 @@ _T = TypeVar("_T")
 
 _CIPHERTEXT = re.compile(r"\$00[A-Za-z0-9+/=\s]{8,}")
 _FLAGS = {"": False, "0": False, "-1": False, "false": False, "1": True, "true": True}
-_LINE_ENDS = {"0": "", "1": "\r\n", "2": "\n"}
+_LINE_ENDS = {"0": "", "1": "\r\n", "2": "\n", "default": "", "windows": "\r\n", "unix": "\n"}
 
 
 class Identity(TypedDict):
@@ -58,33 +58,42 @@ class StoredSettings:
     def checked(self, name: str, result: _T) -> _T | Unsupported:
         return Unsupported(name, self.problem) if self.problem else result
 
+    def stored(self, key: str) -> str | Encrypted:
+        self._asked.add(key)
+        return self._values.get(key, "")
+
+    def title(self, key: str) -> str:
+        """What a message calls the setting."""
+        return key
+
     def location(self, key: str, override: str) -> str | Encrypted:
         """A value that a test can supply, as the setting `override`, when it is encrypted."""
-        self._asked.add(key)
-        value = self._values.get(key, "")
+        value = self.stored(key)
         return Encrypted(override) if isinstance(value, Encrypted) else value
 
     def text(self, key: str, default: str = "") -> str:
-        self._asked.add(key)
-        value = self._values.get(key, default)
+        value = self.stored(key)
         if isinstance(value, Encrypted):
-            self.refuse(f"its setting {key} is encrypted")
+            self.refuse(f"its setting {self.title(key)} is encrypted")
             return default
-        return value
+        return value if key in self._values else default
 
     def number(self, key: str, default: int = 0) -> int:
         text = self.text(key).strip()
         if re.fullmatch(r"\d{1,18}", text):
             return int(text)
         if text:
-            self.refuse(f"its setting {key} isn't a whole number")
+            self.refuse(f"its setting {self.title(key)} isn't a whole number")
         return default
+
+    def code(self, key: str) -> str:
+        return self.text(key).lower()
 
     def choice(self, key: str, meanings: Mapping[str, _T]) -> _T:
         """What the stored code means. The first meaning is the default."""
-        code = self.text(key).lower()
+        code = self.code(key)
         if code and code not in meanings:
-            self.refuse(f"its setting {key} has the unknown code {code[:20]!r}")
+            self.refuse(f"its setting {self.title(key)} has the unknown code {code[:20]!r}")
         return meanings.get(code, next(iter(meanings.values())))
 
     def flag(self, *spellings: str) -> bool:

@@ -24,10 +24,12 @@ class Endpoint(Component):
     kind = "endpoint"
 
     adapter: str
+    # The word in its tags, if the export has another.
+    spelling: str = ""
 
     @property
     def tag(self) -> str:
-        return f"<TAG>endpoint:{self.adapter}/{self.name}</TAG>"
+        return f"<TAG>endpoint:{self.spelling or self.adapter}/{self.name}</TAG>"
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ class Activity(Component):
 
     @property
     def tag(self) -> str:
-        path = "/".join((self.endpoint.adapter, self.endpoint.name, self.function, self.full_name))
+        adapter = self.endpoint.spelling or self.endpoint.adapter
+        path = "/".join((adapter, self.endpoint.name, self.function, self.full_name))
         return f"<TAG>activity:{path}</TAG>"
 
     @property

@@ -1,7 +1,7 @@
 """Scripts and operations, and what all components share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 from zlib import crc32
 
@@ -15,6 +15,20 @@ def full_name_of(name: str, folder: str = "", twin: str = "", is_endpoint: bool 
     if is_endpoint and holds_login(name):
         full = f"org-{crc32(full.encode()):08x}"
     return f"{full} ({twin})" if twin else full
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a step of an Integration Studio export was read.
+
+    `by` is "label" or "structure" for a form that no real export has shown, and `settings`
+    are those that were found. One that can't be read has a `shape`. `as_stored` changes with any edit.
+    """
+
+    by: str = ""
+    settings: tuple[str, ...] = ()
+    shape: str = ""
+    as_stored: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +46,7 @@ class Component:
     id: str = ""
     # The names of the settings that the export stores a value for, and that we know nothing about.
     unknown_settings: tuple[str, ...] = ()
+    reading: Reading | None = None
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.full_name!r}>"
@@ -103,6 +118,9 @@ class Invoke:
     asynchronous: bool = False
     raise_error: bool = False
     cancel_chain: bool = False
+    # Only an export's has these.
+    tool_name: str = field(default="", compare=False, repr=False)
+    reading: Reading | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         check_flags(

@@ -8,12 +8,12 @@ from difflib import get_close_matches
 from os import PathLike, fspath
 from typing import Any, Self, TypeGuard, TypeVar
 
-from ..errors import ScriptError, unknown
+from ..errors import ScriptError, UnsupportedError, unknown
 from ..formats.script_tags import as_javascript
 from ..safeguards.assertions import Sealed
 from ..safeguards.watching import announce
 from .activities import Activity, Endpoint
-from .catalog import Catalog, untagged
+from .catalog import Catalog, Place, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .decisions import Decision
 from .endpoints import EndpointBuilder
@@ -135,22 +135,37 @@ class BaseProject(Sealed):
         )
         return self.add(operation)
 
-    def replace(self, name: str, step: Step | Decision | ScriptSource, *, kind: str = "") -> None:
+    def replace(
+        self, name: str, step: Step | Decision | ScriptSource, *, kind: str = "", as_stored: str = ""
+    ) -> None:
         """Put a described step where another was. References to the old one reach the new.
 
         :param name: a step's name or tag, or its place, as in "Load orders, step 2".
         :param kind: narrows an ambiguous name: "script", "transformation", "source" and so on.
+        :param as_stored: the old step's fingerprint, so that an edit to it in a later export stops the test.
         """
-        if place := self.components.place(name):
-            self.components.put(place, self._step(name, step))
+        if places := self._places_named(name, kind):
+            for place in places:
+                _check_as_stored(name, place.step, as_stored)
+                self.components.put(self.components.place(str(place)) or place, self._step(name, step))
             return
         old = self._replaceable(name, kind)
+        _check_as_stored(name, old, as_stored)
         new = self._step(old.name, step)
         if old.kind == "email" and not _is_email(new):
             raise TypeError(f"{name!r} is an e-mail, so only project.email(...) can replace it.")
         if not (isinstance(new, Component) or self.components.places(old)):
             raise TypeError(f"{name!r} is no operation's step, so an Invoke can't replace it.")
         self.components.substitute(old, new)
+
+    def _places_named(self, name: str, kind: str) -> list[Place]:
+        """The one that the name spells out, or else those of an export's Invoke Operation of that name."""
+        if place := self.components.place(name):
+            return [place]
+        if kind or any(not isinstance(each, Operation | Endpoint) for each in self.components.matches(name)):
+            return []
+        places = (Place(each, at) for each in self.operations.values() for at in range(len(each.steps)))
+        return [each for each in places if isinstance(each.step, Invoke) and each.step.tool_name == name]
 
     def _replaceable(self, name: str, kind: str) -> Component:
         named = self.components.matches(name, kind)
@@ -205,6 +220,18 @@ class BaseProject(Sealed):
         )
         check_paths(built)
         return self.add(built)
+
+
+def _check_as_stored(name: str, old: Step, expected: str) -> None:
+    if not expected:
+        return
+    if not (found := old.reading and old.reading.as_stored):
+        raise TypeError(f"as_stored is for an Integration Studio activity or tool, and {name!r} is neither.")
+    if found != expected:
+        raise UnsupportedError(
+            f"{name!r} has changed in the export since its replacement was written. Look at it in the "
+            f"designer, bring the replacement up to date, and change as_stored to {found!r}."
+        )
 
 
 def _is_email(value: object) -> TypeGuard[Component]:

@@ -42,6 +42,8 @@ class SchemaNode:
     # For sample data: whether a valid document must have it, and the only values that it may take.
     required: bool = False
     choices: tuple[str, ...] = ()
+    # Another name that paths may give it.
+    alias: str = ""
 
     @cached_property
     def children(self) -> Sequence["SchemaNode"]:
@@ -53,7 +55,7 @@ class SchemaNode:
         named: dict[str, list[SchemaNode]] = {}
         for child in self.children:
             named.setdefault(path_name(child.name), []).append(child)
-        return named
+        return {child.alias: [child] for child in self.children if child.alias} | named
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ PARTS = {
     "database": [],
     "salesforce": [],
     "export_load": given.exports,
+    "blind": given.exports,
     "describing": given.exports,
     "generating": given.exports,
     "mutation": given.exports,

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from pytest_jitterbit import Csv, Harmony, Invoke, ScriptError, UnknownNameError, UnsupportedError
-from tests.support.integration_studio import activity, endpoint, load_components, operation
 
 REQUEST, RESPONSE = "$jitterbit.api.request", "$jitterbit.api.response"
 
@@ -232,17 +231,6 @@ def test_an_exported_operation_needs_no_api_activity(export, deploy):
     script = export.script("Greet", f'"Hello, " + {REQUEST}.parameters.name')
     export.operation("Op", script, export.target("Out", "GlobalData", locator="out"))
     assert deploy().call_api("Op", params={"name": "Ann"}).text == "Hello, Ann"
-
-
-def test_an_exports_activities_run_once_they_are_described(harmony, tmp_path):
-    steps = [activity("In", "api", "source"), activity("Out", "api", "target")]
-    echo = operation("Echo", ("in", 500), ("out", 500))
-    org = harmony(project=load_components(tmp_path, endpoint("Scratch", "api"), *steps, echo))
-    with pytest.raises(UnsupportedError, match=r"project.replace\('In', project.api\(.Name.\).request\(\)\)"):
-        org.call_api("Echo", "POST", body="ping")
-    org.project.replace("In", org.project.api().request())
-    org.project.replace("Out", org.project.api().response())
-    assert org.call_api("Echo", "POST", body="ping").text == "ping"
 
 
 @pytest.mark.parametrize(("method", "status"), [("POST", 204), ("GET", 304), ("HEAD", 200)])

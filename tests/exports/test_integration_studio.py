@@ -85,8 +85,8 @@ def test_compression_and_plugins_are_not_simulated(load):
 
 
 def test_the_settings_of_other_connectors_are_not_guessed(load):
-    post = load(activity("Post", "http", "neutral", {"locator": {"value": "x"}})).components.find("Post")
-    assert (type(post), post.role, post.endpoint.adapter) == (ConnectorActivity, "call", "http")
+    post = load(activity("Post", "erp", "neutral", {"locator": {"value": "x"}})).components.find("Post")
+    assert (type(post), post.role, post.endpoint.adapter) == (ConnectorActivity, "call", "erp")
 
 
 @pytest.mark.parametrize(
@@ -208,8 +208,7 @@ def test_a_flat_target_without_a_loop_is_fed_from_the_root_of_a_response(load):
     ("target", "keys", "reason"),
     [
         ({"name": "Gone"}, {}, "doesn't hold its schema 'Gone'"),
-        ({"document": {"root": {"N": "json"}}}, {}, "only its flat and XML schemas"),
-        ({"document": {"root": {"N": "json"}, "O": {"contentType": "xml"}}}, {}, "only its flat and XML"),
+        ({"document": {"root": {"N": "order"}, "O": {"contentType": "json"}}}, {}, "doesn't start at `json`"),
         (None, {}, "it has no target schema"),
         ({"document": XML}, {"tgtExtendedNodesInfo": {"extendedNodes": {"a": 1}}}, "extended or removed"),
         ({"document": FLAT | {"O": {"isFixedSchema": True}}}, {}, "only delimited text"),
@@ -286,12 +285,6 @@ def test_script_type_0_is_javascript(load, body):
     assert project.scripts["Work"].source == "<javascript>var a = 1;</javascript>"
 
 
-@pytest.mark.parametrize("outcome", [{"emailId": "alert"}, {"operationId": "load", "mail": {"id": "alert"}}])
-def test_an_action_that_may_send_an_email_is_never_skipped(load, outcome):
-    project = load(operation("Load", outcomes=[{"outcomeType": 100, **outcome}]), component(1200, "Alert"))
-    assert project.operations["Load"].on_success[-1].reason == "it isn't known what this action runs"
-
-
 def test_a_salesforce_upsert_keeps_its_object_and_external_id(load):
     answers = {
         "object": {"value": "Lead"},
@@ -305,7 +298,7 @@ def test_a_salesforce_upsert_keeps_its_object_and_external_id(load):
     ("adapter", "answers", "endpoint_answers", "reason"),
     [
         ("variable", {}, {}, "doesn't hold the variable of its endpoint"),
-        ("ftp", {}, {}, "doesn't hold the locator of its endpoint"),
+        ("ftp", {}, {}, "doesn't hold the host of its endpoint"),
         ("ftp", {"transfer_type": {"value": "1"}}, {"locator": "files.example.com"}, "ASCII"),
     ],
 )
@@ -343,8 +336,8 @@ def test_a_component_in_an_unknown_form_keeps_the_names_of_its_settings_and_no_v
     }
     form = [{"name": "runAsync", "value": False}]
     project = load(
-        activity("Post", "http", "neutral", answers),
-        activity("Fetch", "ftp", "source", {"path": {"value": "private"}}),
+        activity("Post", "erp", "neutral", answers),
+        activity("Fetch", "s3", "source", {"path": {"value": "private"}}),
         component(1500, "Tool", properties=form, operationId="private", checksum="1"),
     )
 

@@ -2,17 +2,15 @@
 
 import zlib
 from base64 import b64encode
-from contextlib import ExitStack
 
 import pytest
 
-from pytest_jitterbit import Harmony, OperationError
+from pytest_jitterbit import OperationError
 from pytest_jitterbit.errors import UnknownNameError, UnsupportedError
 from tests.support.integration_studio import (
     activity,
     component,
     endpoint,
-    load_components,
     operation,
     rule,
     transformation,
@@ -25,14 +23,6 @@ XSD = """<?xml version="1.0" encoding="utf-16"?>
   <xs:element name="für" type="{}"/><xs:element name="text" type="xs:string"/>
 </xs:sequence></xs:complexType></xs:element></xs:schema>"""
 NOTE = [rule("note$text$", '"hi"'), rule("note$für$", "7.9")]
-
-
-@pytest.fixture
-def deploy(tmp_path):
-    with ExitStack() as stack:
-        yield lambda *components, **options: stack.enter_context(
-            Harmony(project=load_components(tmp_path, *components, **options))
-        )
 
 
 def node(name, *children, **keys):
@@ -63,14 +53,14 @@ def body(document):
     return "".join(line.strip() for line in document.splitlines()[1:])
 
 
-def test_a_query_is_written_to_ftp_with_the_schema_of_the_activity_before(deploy):
+def test_a_query_is_written_to_ftp_with_the_schema_of_the_activity_before(studio):
     place = {"path": {"value": "out"}, "file_name": {"value": "leads.xml"}}
     rules = [
         rule("records$Lead.Name$", f"{QUERY}Lead$Name$"),
         rule("records$Lead.Firm$", f"{QUERY}Lead$Firm$Name$"),
     ]
     target = xml(node("records", node("Lead*", "Name", "Firm")))
-    jitterbit = deploy(
+    jitterbit = studio(
         operation("Load", ("leads", 500), ("pause", 400), ("map", 700), ("save", 500)),
         query("Leads", "Name", node("Firm", "Name")),
         component(400, "Pause", scriptBody="<trans></trans>"),
@@ -86,13 +76,13 @@ def test_a_query_is_written_to_ftp_with_the_schema_of_the_activity_before(deploy
     assert body(written) == "<records><Lead><Name>Åse</Name><Firm>Fjord</Firm></Lead></records>"
 
 
-def test_an_upsert_takes_records_with_one_parent_in_a_lookup_and_answers(deploy):
+def test_an_upsert_takes_records_with_one_parent_in_a_lookup_and_answers(studio):
     request = {"root": node("Lead*", "Name", "Note", node("Firm*", "Code__c"), O={"prefixPath": UPSERT})}
     result = node("upsertResponse", node("result*", "id"))
     response = {"root": node("root", node("transaction*", node("response", node("body", result))))}
     rules = [rule(f"{UPSERT}Lead.Name$", '"Åse"'), rule(f"{UPSERT}Lead.Firm.Code__c$", "7")]
     keep = rule("ids$id$", "$id = root$transaction.response$body$upsertResponse$result.id$")
-    jitterbit = deploy(
+    jitterbit = studio(
         operation("Load", ("map", 700), ("save", 500), ("keep", 700)),
         transformation(None, None, [*rules, rule(f"{UPSERT}Lead.Note$", " ")]),
         activity("Save", "salesforce", "target", input=request, output=response),
@@ -104,11 +94,11 @@ def test_an_upsert_takes_records_with_one_parent_in_a_lookup_and_answers(deploy)
     save.assert_called_once_with([{"Name": "Åse", "Firm": {"Code__c": "7"}}])
 
 
-def test_a_call_whose_polarity_is_source_gets_its_request_and_fills_a_variable(deploy):
+def test_a_call_whose_polarity_is_source_gets_its_request_and_fills_a_variable(studio):
     reply = node("OUT", node("Item*", "Code", node("Error*", "Text")))
     loops = [loop("OUT$Item.", "OUT$Item."), loop("OUT$Item.Error.", "OUT$Item.Error.")]
     copies = [rule(path, path) for path in ("OUT$Item.Code$", "OUT$Item.Error.Text$")]
-    jitterbit = deploy(
+    jitterbit = studio(
         operation("Load", ("map", 700), ("create", 500), ("keep", 700), ("hold", 500)),
         transformation(None, None, [rule("IN$Item.Code$", '"a"')]),
         activity(
@@ -131,9 +121,9 @@ def test_a_call_whose_polarity_is_source_gets_its_request_and_fills_a_variable(d
     )
 
 
-def test_an_activity_that_could_take_a_request_is_a_source_where_it_comes_first(deploy):
+def test_an_activity_that_could_take_a_request_is_a_source_where_it_comes_first(studio):
     schemas = {"input": message(node("IN", "Page")), "output": message(node("OUT", "Code"))}
-    jitterbit = deploy(operation("Load", ("search", 500)), activity("Search", "Erp", "source", **schemas))
+    jitterbit = studio(operation("Load", ("search", 500)), activity("Search", "Erp", "source", **schemas))
     search = jitterbit.mock("Search", [])
 
     jitterbit.run("Load")
@@ -141,8 +131,8 @@ def test_an_activity_that_could_take_a_request_is_a_source_where_it_comes_first(
     search.assert_called_once_with()
 
 
-def test_a_variable_is_read(deploy):
-    jitterbit = deploy(
+def test_a_variable_is_read(studio):
+    jitterbit = studio(
         operation("Load", ("read", 500), ("write", 500)),
         activity("Read", "variable", "source"),
         activity("Write", "variable", "target", endpoint={"id": "copy"}),
@@ -153,9 +143,9 @@ def test_a_variable_is_read(deploy):
 
 
 @pytest.mark.parametrize(("error", "following"), [(None, "Report"), (OperationError("No"), "Alert")])
-def test_outcomes_come_from_the_component_and_not_from_a_workflows_copy(deploy, error, following):
+def test_outcomes_come_from_the_component_and_not_from_a_workflows_copy(studio, error, following):
     outcomes = [{"outcomeType": 100, "operationId": "report"}, {"outcomeType": 200, "operationId": "alert"}]
-    jitterbit = deploy(
+    jitterbit = studio(
         operation("Load", ("work", 400), outcomes=outcomes),
         operation("Report"),
         operation("Alert"),
@@ -167,11 +157,11 @@ def test_outcomes_come_from_the_component_and_not_from_a_workflows_copy(deploy, 
     assert jitterbit.run("Load").names == ["Load", following]
 
 
-def test_a_transformation_takes_the_schemas_of_each_place_where_it_stands(deploy):
+def test_a_transformation_takes_the_schemas_of_each_place_where_it_stands(studio):
     def create(name, kind):
         return activity(name, "Erp", "source", input=message(node("IN", node("Item*", node("Code", T=kind)))))
 
-    jitterbit = deploy(
+    jitterbit = studio(
         *[operation(f"To {name}", ("map", 700), (name, 500)) for name in ("text", "more", "number")],
         *[create("text", "string"), create("more", "string"), create("number", "integer")],
         transformation(None, None, [rule("IN$Item.Code$", "7")]),
@@ -192,7 +182,7 @@ def test_a_transformation_takes_the_schemas_of_each_place_where_it_stands(deploy
 
 
 @pytest.mark.parametrize("marks", [{"isPreconditionScript": True}, {"isPreconditionScript": False}, {}])
-def test_each_copy_of_a_node_has_its_own_condition(deploy, marks):
+def test_each_copy_of_a_node_has_its_own_condition(studio, marks):
     rules = [
         rule("batch$item?2.code$", '"C"', targetPath="batch/item#2/code"),
         rule("batch$item?2.", "true", targetPath="batch/item#2", **marks),
@@ -202,7 +192,7 @@ def test_each_copy_of_a_node_has_its_own_condition(deploy, marks):
     ]
     copies = {"duplicatedNodes": {"batch/item": ["in any form"]}, "removedNodes": {}}
     target = xml(node("batch", node("item*", "code")))
-    jitterbit = deploy(transformation(None, target, rules, duplicateNodesInfo=copies))
+    jitterbit = studio(transformation(None, target, rules, duplicateNodesInfo=copies))
 
     assert (
         body(jitterbit.transform("Map"))
@@ -211,25 +201,25 @@ def test_each_copy_of_a_node_has_its_own_condition(deploy, marks):
 
 
 @pytest.mark.parametrize("place", ["batch$tag.", "batch$tag.#text$"])
-def test_a_script_on_an_element_that_holds_text_is_its_value(deploy, place):
+def test_a_script_on_an_element_that_holds_text_is_its_value(studio, place):
     target = xml(node("batch", node("tag*", node("#text", T="integer"), node("kind", ATR=True))))
-    jitterbit = deploy(transformation(None, target, [rule(place, "7.9")]))
+    jitterbit = studio(transformation(None, target, [rule(place, "7.9")]))
     assert body(jitterbit.transform("Map")) == "<batch><tag>7</tag></batch>"
 
 
-def test_an_uploaded_schema(deploy):
+def test_an_uploaded_schema(studio):
     upload = {"filename": "note.xsd", "format": "xsd", "otherProperties": {"rootNode": "{}note"}}
-    jitterbit = deploy(
+    jitterbit = studio(
         transformation(None, {"id": "note"}, NOTE),
         component(900, "Note", originalContent=XSD.format("xs:int"), **upload),
     )
     assert body(jitterbit.transform("Map")) == "<note><für>7</für><text>hi</text></note>"
 
 
-def test_a_schema_that_was_generated_from_a_sample(deploy):
+def test_a_schema_that_was_generated_from_a_sample(studio):
     packed = b64encode(zlib.compress(XSD.format("xs:int").encode("utf-16"))).decode()
     roots = [{"key": "PossibleRootNodes", "value": "note"}]
-    jitterbit = deploy(
+    jitterbit = studio(
         transformation(None, {"name": "Note"}, NOTE),
         component(900, "Note", filename="made.xsd", format="xml", originalContent="<note/>"),
         assets=[{"path": "made.xsd", "properties": roots, "compressedContent": packed}],
@@ -243,11 +233,11 @@ def test_a_schema_that_was_generated_from_a_sample(deploy):
         ({"originalContent": "<xs:schema"}, "'Note' is damaged .*Orders.json"),
         ({"originalContent": XSD.format("Elsewhere")}, "doesn't hold the type Elsewhere"),
         ({"originalContent": XSD, "otherProperties": {}}, "doesn't hold the root element"),
-        ({"originalContent": "{}", "format": "json"}, "neither XSD nor XML"),
+        ({"originalContent": "{}", "format": "edi"}, "isn't XSD, XML or JSON"),
     ],
 )
-def test_an_upload_that_cannot_be_read_stops_its_transformation(deploy, keys, reason):
+def test_an_upload_that_cannot_be_read_stops_its_transformation(studio, keys, reason):
     upload = {"filename": "note.xsd", "format": "xsd", "otherProperties": {"rootNode": "note"}}
-    jitterbit = deploy(transformation(None, {"id": "note"}, NOTE), component(900, "Note", **upload | keys))
+    jitterbit = studio(transformation(None, {"id": "note"}, NOTE), component(900, "Note", **upload | keys))
     with pytest.raises(UnsupportedError, match=reason):
         jitterbit.transform("Map")

@@ -15,7 +15,7 @@ from pytest_jitterbit import (
     load_project,
 )
 
-FORM = [{"name": "url", "value": "https://hush.example.com"}, {"name": "verb", "value": "GET"}]
+FORM = [{"name": "url", "value": "https://hush.example.com"}, {"name": "retries", "value": 3}]
 FETCH = "<TAG>activity:httpv2/Shop/get/Fetch</TAG>"
 
 
@@ -71,8 +71,8 @@ def test_the_stop_has_the_line_to_fill_in_and_the_names_of_the_settings(export):
     with Harmony(project=export) as jitterbit, pytest.raises(UnsupportedError) as stop:
         jitterbit.run("Copy")
 
-    assert """project.replace('Fetch', project.http("Name").get(path="https://..."))""" in str(stop.value)
-    assert "url, verb" in str(stop.value)
+    assert """project.replace('Fetch', project.http("Name").get(path="https://..."), as_""" in str(stop.value)
+    assert "stored settings: retries" in str(stop.value)
     assert "hush" not in str(stop.value)
 
 

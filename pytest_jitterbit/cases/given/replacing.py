@@ -15,7 +15,8 @@ from ..format import ENDPOINTS
 def described_step(project: Project, name: str, described: Fields) -> Any:
     if "invoke" in described:
         return Invoke(
-            described["invoke"], **{key: flag for key, flag in described.items() if key != "invoke"}
+            described["invoke"],
+            **{key: flag for key, flag in described.items() if key not in ("invoke", "as_stored")},
         )
     if "decision" in described:
         return Decision(as_typed(described["decision"]))
@@ -28,7 +29,7 @@ def described_step(project: Project, name: str, described: Fields) -> Any:
     activities = [
         each for each in dir(type(endpoint)) if each[0] != "_" and callable(getattr(endpoint, each))
     ]
-    verbs = [key for key in described if key != kind]
+    verbs = [key for key in described if key not in (kind, "as_stored")]
     if len(verbs) != 1:
         raise CaseError(f"Beside {kind!r}, give one of {', '.join(activities)}.", described.line)
     [verb] = verbs

@@ -74,7 +74,8 @@ class SetUp:
             self._project.supply({name: plain(value)})
 
     def _replace(self, name: str, described: Fields, entry: Entry) -> None:
-        self._project.replace(name, described_step(self._project, name, described))
+        step = described_step(self._project, name, described)
+        self._project.replace(name, step, as_stored=described.get("as_stored", ""))
 
     def _files(self, name: str, files: Any, entry: Entry) -> None:
         components = self._project.components

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...analysis.graph import graph_of, may_use
 from ...analysis.references import reached
 from ...analysis.variables import templates_of
-from ...connectors.datastore import DatastoreActivity
+from ...connectors.datastore.model import DatastoreActivity
 from ...connectors.files.model import REMOTE_ADAPTERS, FileActivity
 from ...connectors.http.model import HttpRequest
 from ...engine.mock_targets import at_place, resolve

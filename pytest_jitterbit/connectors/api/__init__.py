@@ -1,12 +1,12 @@
-"""APIs that a project serves. No export's stored form of their activities is known."""
+"""APIs that a project serves."""
 
 from typing import ClassVar
 
-from ...engine.api import Connector, Host
+from ...engine.api import Connector, Feed, Host
 from ...engine.document import Document
 from ...errors import ScriptError, UnsupportedError
 from .exchange import Exchange
-from .model import ApiActivity
+from .model import BODY, ApiActivity
 
 
 class Apis(Connector):
@@ -15,6 +15,10 @@ class Apis(Connector):
     components = (ApiActivity,)
     descriptions: ClassVar = {"api": ("api", ("request", {}), ("response", {}))}
     responds = takes_requests = False
+
+    def feed(self, component: ApiActivity) -> Feed:
+        is_request = component.role == "source" and not component.unsupported
+        return Feed("variable", BODY) if is_request else super().feed(component)
 
     def read(self, host: Host, source: ApiActivity) -> list[Document]:
         _refuse_scripts(host, source)

@@ -5,10 +5,17 @@ from dataclasses import dataclass
 from ...model.activities import Activity, TextOptions
 from ...model.endpoints import EndpointBuilder
 
+BODY = "jitterbit.api.request.body"
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ApiActivity(Activity):
     """Request, as a source, or Response, as a target."""
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        """Scripts know the same data by these names."""
+        return (BODY if self.role == "source" else "jitterbit.api.response",)
 
 
 class ApiEndpoint(EndpointBuilder):

@@ -1,7 +1,10 @@
-"""Databases in exports. Only the stored form of a Design Studio source is known."""
+"""Databases in exports."""
 
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
+from ...exports.integration_studio.reader import ActivityForm, FormReader
+from ...model.activities import Activity
+from .forms import ENDPOINT, read_query, read_write
 from .model import DatabaseQuery, DatabaseWrite
 
 
@@ -25,3 +28,17 @@ class DesignStudio(EntityReader):
             return source_or_target(DatabaseQuery, entity, "database")
         entity.settings.refuse("a database target's table, mode and keys are stored in an unknown form")
         return source_or_target(DatabaseWrite, entity, "database")
+
+
+class IntegrationStudio(FormReader):
+    """Query, Insert, Update and Upsert."""
+
+    payload = "rows"
+    endpoints = {"database": ENDPOINT}
+    spellings = dict.fromkeys(("db", "jdbc", "odbc"), "database")
+
+    def read_activity(self, form: ActivityForm) -> Activity | None:
+        if form.adapter != "database":
+            return None
+        is_query = {"query", "select", "read"}.intersection(form.verbs) and form.polarity != "target"
+        return read_query(form) if is_query else read_write(form)

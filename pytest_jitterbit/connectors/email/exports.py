@@ -1,14 +1,15 @@
 """E-mails and e-mail targets in exports."""
 
+from typing import Any
+
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
 from ...exports.integration_studio.reader import FormReader
-from ...exports.integration_studio.stored import Stored, identity, other_keys, settings_of
+from ...exports.integration_studio.stored import EMAIL, Stored, identity, other_keys, settings_of
 from ...exports.settings import Identity, StoredSettings
 from ...model.components import Component, Unsupported
 from . import Email, EmailTarget
 
-_TYPE_CODE = 1200
 # After those that are read comes how to reach the mail server, which a test never does.
 _KEYS = {"to", "cc", "bcc", "subject", "message", "from", "replyTo"}
 _KEYS |= {"mailServer", "useSSL", "useAuthentication"}
@@ -50,7 +51,7 @@ class IntegrationStudio(FormReader):
     """E-mail notifications."""
 
     def read(self, stored: Stored) -> Component | None:
-        if stored["type"] != _TYPE_CODE:
+        if stored["type"] != EMAIL:
             return None
         keys = {"to": "to", "body": "message", "sender": "from", "reply_to": "replyto"}
         return _email(identity(stored), settings_of(stored), keys, other_keys(stored, _KEYS))
@@ -60,7 +61,9 @@ def _email(
     identity: Identity, settings: StoredSettings, keys: dict[str, str], unknown: tuple[str, ...] = ()
 ) -> Component:
     """`keys` are those of the fields that the two formats spell differently."""
-    texts = {name: settings.text(keys.get(name, name)) for name in (*keys, "subject", "cc", "bcc")}
+    texts: dict[str, Any] = {
+        name: settings.text(keys.get(name, name)) for name in (*keys, "subject", "cc", "bcc")
+    }
     if settings.problem:
         return Unsupported(**identity, reason=settings.problem)
     return Email(**identity, **texts, unknown_settings=unknown)

@@ -8,12 +8,14 @@ from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...exports.settings import StoredSettings, refuse_compression, text_options
 from ...model.activities import Activity, Role
 from ...model.components import Encrypted
-from .model import FileRead, FileWrite
+from . import labels
+from .model import REMOTE_ADAPTERS, FileRead, FileWrite
 
 _ACTIVITIES = {"source": FileRead, "target": FileWrite}
 _ADAPTERS = {"temporarystorage": "tempstorage", "localfile": "localstorage", "ftp": "ftp"}
 _DELETE_MARKER = "/\\delete/\\"
-_ASCII_TRANSFER = "1"
+_ASCII_TRANSFER = ("1", "ascii")
+_OTHER_VERBS = {"delete", "list", "move", "rename", "copy", "archive"}
 _CREATES = "file_share_create_directories"
 
 
@@ -41,37 +43,50 @@ class DesignStudio(EntityReader):
 
 
 class IntegrationStudio(FormReader):
-    """Temporary Storage, and FTP's Write. The forms of the other file activities aren't known."""
+    """Reads and writes in Temporary Storage, Local Storage, FTP servers and file shares."""
 
     payload = "documents"
     endpoints = {
-        "tempstorage": "",
-        "ftp": (
-            "locator login ftp.usedefaultport transfer_timeout security_option ssl_option ftps_auth "
-            "ftps_explicit proxy_tunnel custom_proxy_host custom_proxy_port custom_proxy_user "
-            "custom_proxy_ntlm custom_proxy_laxcertpolicy"
-        ),
+        "tempstorage": {},
+        "localstorage": {"path": labels.FOLDER},
+        "ftp": labels.FTP,
+        "fileshare": labels.FILE_SHARE,
     }
-    no_effect = (
-        # Parts of the form: links to the manual, and a file type that is set even with no file.
-        "tempstorage.supported_encodings_link ftp.supported_encodings_link "
-        "ftp.response_discovery_configuration "
-        # Details that are read when their switch is on. Compression's switch stops the run.
-        "success_folder error_folder trigger_filename "
-        "archive_format archive_mode archive_encryption_mode filenames_in_archive "
-        # Use FTP Rename hides a file until it is whole, and a simulated file is never seen half written.
-        "secured"
-    )
+    spellings = {
+        "temporarystorage": "tempstorage",
+        **dict.fromkeys(("local", "localfile", "localfiles"), "localstorage"),
+        **dict.fromkeys(("share", "smb", "networkshare"), "fileshare"),
+        "sftp": "ftp",
+    }
 
     def read_activity(self, form: ActivityForm) -> Activity | None:
-        adapter, role, settings = form.adapter, form.polarity, form.settings
-        if (adapter, role) not in (("tempstorage", "source"), ("tempstorage", "target"), ("ftp", "target")):
+        if (adapter := form.adapter) not in self.endpoints:
             return None
+        role: Role = "target" if form.polarity == "target" or "write" in form.verbs else "source"
+        path_key = "path" if adapter == "ftp" else "locator"
+        settings = form.read({path_key: labels.FOLDER, **(labels.READ if role == "source" else labels.WRITE)})
+        if other := _OTHER_VERBS.intersection(form.verbs):
+            settings.refuse(f"only reading and writing are simulated, and not {min(other)!r}")
         refuse_compression(settings, role)
-        options = _options(settings, role, adapter) | {"text": text_options(settings, role)}
-        if adapter == "ftp":
-            options["server"] = form.endpoint_setting("locator")
-        return form.activity(_ACTIVITIES[role], role, self.no_effect, **options)
+        settings.choice("transfer_type", dict.fromkeys(("binary", "2", "0", "-1", *_ASCII_TRANSFER)))
+        options = _options(settings, role, adapter)
+        options["text"] = text_options(settings, role)
+        server, folder = _server_and_folder(form, settings)
+        if folder and isinstance(path := options["path"], str):
+            options["path"] = f"{folder.rstrip('/')}/{path.lstrip('/')}" if path else folder
+        seen = adapter == "tempstorage" or (adapter, role) == ("ftp", "target")
+        return form.activity(_ACTIVITIES[role], role, seen=seen, server=server, **options)
+
+
+def _server_and_folder(form: ActivityForm, settings: StoredSettings) -> tuple[str | Encrypted, str]:
+    """Those of its endpoint. A share's two may be one setting, as in `\\\\server\\share`."""
+    server, folder = form.connection.location("locator", "server"), form.connection.text("path")
+    if form.adapter == "fileshare" and isinstance(server, str):
+        whole = "/".join(filter(None, (server, folder))).replace("\\", "/").removeprefix("smb:")
+        server, _, folder = whole.strip("/").partition("/")
+    if form.adapter in REMOTE_ADAPTERS and not server:
+        settings.refuse("the export doesn't hold the host of its endpoint")
+    return server, folder
 
 
 def _options(settings: StoredSettings, role: Role, adapter: str) -> dict[str, Any]:
@@ -79,7 +94,7 @@ def _options(settings: StoredSettings, role: Role, adapter: str) -> dict[str, An
     folders = {key: _folder(settings, key) for key in ("success_folder", "error_folder")}
     path = settings.location("path" if adapter == "ftp" else "locator", "path")
     place = {"path": path, "filename": settings.text("file_name")}
-    if settings.text("transfer_type") == _ASCII_TRANSFER:
+    if settings.code("transfer_type") in _ASCII_TRANSFER:
         settings.refuse("its transfer type is ASCII, and it isn't known how the server changes line ends")
     if role == "target":
         if any(folders.values()):

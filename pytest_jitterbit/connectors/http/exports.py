@@ -1,11 +1,14 @@
-"""HTTP requests in exports. Integration Studio's form for them isn't known."""
+"""HTTP requests in exports."""
 
 import re
 
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
+from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...exports.settings import StoredSettings
+from ...model.activities import Activity
 from ...model.components import Component
+from .forms import ENDPOINT, read_request
 from .model import HttpRequest
 
 _VERBS = {"0": "GET", "2": "POST"}
@@ -53,6 +56,17 @@ class DesignStudio(EntityReader):
         if target_id and not target:
             settings.refuse("the export doesn't hold the target for its response")
         return target
+
+
+class IntegrationStudio(FormReader):
+    """The activities of HTTP and HTTP v2."""
+
+    payload = "documents"
+    endpoints = {"http": ENDPOINT, "httpv2": ENDPOINT}
+    spellings = {"http2": "httpv2"}
+
+    def read_activity(self, form: ActivityForm) -> Activity | None:
+        return read_request(form) if form.adapter in self.endpoints else None
 
 
 def _method(settings: StoredSettings) -> str:

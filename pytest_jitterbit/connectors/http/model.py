@@ -9,6 +9,7 @@ from ...engine.api import Host
 from ...model.activities import Activity, TextOptions
 from ...model.components import Component, Encrypted
 from ...model.endpoints import EndpointBuilder, HasComponents, known_encoding
+from ...model.transformation import SchemaNode
 from ..replies import NO_REPLY, Protocol, side_of
 
 FULL_URL = re.compile(r"https?://", re.IGNORECASE)
@@ -36,6 +37,12 @@ class HttpRequest(Activity):
     params: Mapping[str, str] = field(default_factory=dict)
     ignore_errors: bool = False
     response_target: Component | None = None
+    # For Basic authorization.
+    login: str = ""
+    password: str = ""
+    # HTTP v2's own schemas, where an export stores them.
+    request_schema: Callable[[], SchemaNode] | None = field(default=None, repr=False)
+    response_schema: Callable[[], SchemaNode] | None = field(default=None, repr=False)
 
     @property
     def parts(self) -> list[Component | None]:

@@ -15,6 +15,7 @@ def route_for(request: HttpRequest) -> Feed:
     settings: dict[str, object] = {}
     if isinstance(url := request.url, Encrypted):
         url = settings["url"] = invented_url(request)
+    url = request.whole_url(url)
     start = PLACEHOLDER.match(url)
     address = f"{request.method} {_GAP.sub('*', url).partition('?')[0]}"
     return Feed("route", address, start[1] if start else "", is_outside=True, settings=settings)

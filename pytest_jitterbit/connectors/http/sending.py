@@ -1,6 +1,7 @@
 """HTTP activities."""
 
 import re
+from base64 import b64encode
 from collections.abc import Mapping
 from email.message import Message
 from functools import lru_cache
@@ -23,6 +24,7 @@ from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
 from ..replies import side_of, time_allowed, timed_out
+from .envelope import Mapped, unwrapped, wrapped
 from .model import FULL_URL, HttpRequest, forget_response, protocol_of
 from .samples import invented_url
 from .sent import Moments
@@ -39,9 +41,12 @@ def request(host: Host, activity: HttpRequest, document: Document | None) -> Doc
     system, prefix = host.system, f"{side_of(activity)}.http."
     host.could_arise(UNSET_PLACEHOLDER)
     forget_response(host, activity)
-    params = _filled(host, activity, activity.params, "parameter")
+    mapped = unwrapped(host, activity, document) if document and activity.request_schema else Mapped(document)
+    document = None if activity.request_schema and activity.method in ("GET", "HEAD") else mapped.body
+    params = {**_filled(host, activity, activity.params, "parameter"), **mapped.params}
     url, query = _address(host, activity, params)
     headers = _headers(host, activity)
+    headers.update(mapped.headers)
     host.secrets.learn_request(url, headers, params)
     described = f"{activity.method} {shown_url(url)}"
     try:
@@ -67,6 +72,9 @@ def request(host: Host, activity: HttpRequest, document: Document | None) -> Doc
             raise OperationError(
                 f"{described} failed with HTTP status {response.status_code} {response.reason}."
             )
+    if activity.response_schema:
+        text = read_text(host, answer, default="utf-8")
+        return wrapped(host, activity, response.status_code, response.reason, response.headers, text)
     return answer
 
 
@@ -113,6 +121,9 @@ def _filled(host: Host, activity: HttpRequest, table: Mapping[str, str], kind: s
 def _headers(host: Host, activity: HttpRequest) -> CaseInsensitiveDict[str]:
     headers = default_headers()
     own = {"Content-Type": activity.content_type} if activity.content_type else {}
+    if activity.login:
+        login = fill_setting(host, f"{activity.login}:{activity.password}", f"the login of {activity.name!r}")
+        headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
     headers.update(_filled(host, activity, {**own, **activity.headers}, "header"))
     return headers
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
+from ...exports.integration_studio.forms import NO_EFFECT
 from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component
@@ -54,17 +55,20 @@ class IntegrationStudio(FormReader):
 
     payload = "batches"
     endpoints = {
-        "netsuite": (
-            "authtype accountname wsdldownloadurl consumerkey tokenkey signalgo calltimeout "
-            "retryonconcurrentexception maxretry retryinterval"
-        ),
+        "netsuite": {
+            NO_EFFECT: (
+                "Account, Wsdl Download Url, Consumer Key, Consumer Secret, Token Key, Token Secret, "
+                "Signature Algorithm, Call Time Out, Retry on Recoverable Exception, "
+                "Maximum Number of Retries, Retry Interval"
+            )
+        },
     }
-    # Only the system behind the mock acts on it.
-    no_effect = "list-object"
 
     def read_activity(self, form: ActivityForm) -> Activity:
-        no_effect = self.no_effect if form.adapter in self.endpoints else None
-        return form.activity(ConnectorActivity, form.role, no_effect)
+        if form.adapter in self.endpoints:
+            # Only the system behind the mock acts on it.
+            form.read({NO_EFFECT: "Select an Object"})
+        return form.activity(ConnectorActivity, form.role, seen=form.adapter in self.endpoints, strict=False)
 
 
 def call_options(reader: EntityReader, call: Entity, adapter: str) -> dict[str, Any]:

@@ -7,12 +7,13 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 from ...exports.design_studio.entities import Entities, Entity, long_text
 from ...exports.design_studio.reader import ComponentById, EntityReader, Slot
+from ...exports.integration_studio.forms import NO_EFFECT
 from ...exports.integration_studio.reader import ActivityForm, FormReader
-from ...exports.integration_studio.stored import Stored, text
+from ...exports.integration_studio.stored import text
 from ...exports.settings import StoredSettings
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component, Script
@@ -137,26 +138,33 @@ class IntegrationStudio(FormReader):
     """The Salesforce connector's activities."""
 
     payload = "batches"
-    endpoints = {"salesforce": "url sandbox username api_version"}
-    # These are read from the answers.
-    no_effect = "query-string where-clause object external_id"
+    endpoints = {"salesforce": {NO_EFFECT: "Server host, Sandbox, User Name, Password, Security Token"}}
+    # A query's two fields are hidden, and so have no labels.
+    labels: ClassVar = {
+        "query": "query-string",
+        "where": "where-clause",
+        "object": "Select the Object Reference",
+        "external_id": "External ID",
+        "insert_null_values": "Insert null values",
+    }
 
     def read_activity(self, form: ActivityForm) -> Activity | None:
         if form.adapter != "salesforce":
             return None
-        options: dict[str, Any] = {"query": _soql(form.answers)}
+        settings = form.read(self.labels)
+        options: dict[str, Any] = {"query": _soql(settings.answer("query"), settings.text("where"))}
         if root := form.schema_root("output" if options["query"] else "input"):
             options["describe"] = partial(from_studio, root, is_request=not options["query"])
         if options["query"]:
-            options["include_deleted"] = form.answers["query-string"].get("showDeleted") is True
-            return form.activity(SalesforceQuery, form.role, self.no_effect, **options)
-        options["insert_null_values"] = form.settings.flag("insert_null_values")
-        match form.answers:
-            case {"object": str(name), "external_id": {"field": str(field)}}:
+            options["include_deleted"] = settings.answer("query").get("showDeleted") is True
+            return form.activity(SalesforceQuery, form.role, seen=True, strict=False, **options)
+        options["insert_null_values"] = settings.flag("insert_null_values")
+        match settings.answer("object"), settings.answer("external_id"):
+            case str(name), {"field": str(field)}:
                 options |= {"object_name": name, "external_id": field}
-            case {"object": str(name)}:
+            case str(name), _:
                 options["object_name"] = name
-        return form.activity(SalesforceWrite, form.role, self.no_effect, **options)
+        return form.activity(SalesforceWrite, form.role, seen=True, strict=False, **options)
 
 
 def _is_salesforce(entity: Entity) -> bool:
@@ -186,10 +194,9 @@ def _columns(settings: StoredSettings) -> tuple[tuple[int, str], ...]:
     return tuple(zip(map(int, positions), names, strict=True))
 
 
-def _soql(answers: Stored) -> str:
-    query = answers.get("query-string")
+def _soql(query: object, where: str) -> str:
     soql = text(query.get("soql", "")) if isinstance(query, dict) else ""
-    where = str(answers.get("where-clause") or "").strip()
+    where = where.strip()
     if not soql or where.upper() in ("", "WHERE"):
         return soql
     # A subquery's WHERE isn't the query's.

@@ -4,7 +4,6 @@ from ...exports.design_studio.entities import Entity
 from ...exports.design_studio.reader import EntityReader, source_or_target
 from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...model.activities import Activity
-from ...model.components import Encrypted
 from . import VariableActivity
 
 
@@ -23,12 +22,12 @@ class IntegrationStudio(FormReader):
     """The Variable connector's Read and Write."""
 
     payload = "documents"
-    endpoints = {"variable": "variable"}
+    endpoints = {"variable": {"variable": "Variable Name, Variable"}}
 
     def read_activity(self, form: ActivityForm) -> Activity | None:
         if form.adapter != "variable" or form.polarity == "call":
             return None
-        if isinstance(name := form.endpoint_setting("variable"), Encrypted):
-            form.settings.refuse("the name of its variable is encrypted")
-            name = ""
-        return form.activity(VariableActivity, form.polarity, self.no_effect, variable=name)
+        settings = form.read({})
+        if not (name := form.connection.text("variable")) and not form.connection.problem:
+            settings.refuse("the export doesn't hold the variable of its endpoint")
+        return form.activity(VariableActivity, form.polarity, seen=True, variable=name)

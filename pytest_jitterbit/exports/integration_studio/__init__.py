@@ -1,4 +1,4 @@
 """Integration Studio exports: one JSON object with a flat list of components.
 
-Some components' stored forms aren't known, and none is guessed. docs/guide/exports.md lists them.
+No stored name is guessed. Forms are read by the labels that they carry, and tools by their structure.
 """

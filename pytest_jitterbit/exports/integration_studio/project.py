@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...formats.script_tags import as_javascript
-from ...model.components import Component, Encrypted, Operation, Script, Unsupported
+from ...model.components import Component, Encrypted, Invoke, Operation, Reading, Script, Unsupported
 from ...model.project import BaseProject
 from ..operations import add_operation
 from ..settings import project_variables, revealed
 from ..structures import stored_script
 from . import stored as codes
+from .fingerprints import as_stored
 from .operations import read_operation
-from .places import surroundings_by_id
+from .places import steps_by_id, surroundings_by_id
 from .reader import ActivityForm, FormReader, read_endpoint, setting_names
 from .schemas import Schemas
+from .shapes import shape_of
 from .stored import Export, Stored, identity, is_partial, other_keys, parse_export, text
+from .tools import is_tool, read_invoke
 from .transformations import read_transformations
 
 _NOT_COMPONENTS = (codes.SCHEMA, codes.PROJECT_VARIABLE, codes.GLOBAL_VARIABLE)
@@ -36,7 +39,7 @@ def read_project(path: Path, data: bytes, readers: Sequence[FormReader]) -> Base
     )
     components = _Components(path, export, readers)
     for stored in sorted(listed, key=lambda each: _READING_ORDER.get(each["type"], 0)):
-        if stored["type"] in _NOT_COMPONENTS:
+        if stored["type"] in _NOT_COMPONENTS or components.is_invoke(stored):
             continue
         component = components.read(stored)
         if isinstance(component, Operation):
@@ -53,9 +56,19 @@ class _Components:
         self._readers = readers
         self._by_id = export.by_id
         self._places = surroundings_by_id(export.by_id)
+        self._steps = steps_by_id(export.by_id)
         self._schemas = Schemas(path, export, readers)
         # By id, and transformations also by an operation's id and a step's number.
         self._components: dict[object, Component] = {}
+
+    def is_invoke(self, stored: Stored) -> bool:
+        """Such a tool is no component here: it is read as a step, wherever it stands."""
+        steps = self._steps.get(stored["id"], [{}])
+        return all(isinstance(self._as_tool(each, stored), Invoke) for each in steps)
+
+    def _as_tool(self, step: Stored, stored: Stored) -> Invoke | str:
+        is_candidate = stored["type"] != codes.OPERATION and is_tool(stored)
+        return read_invoke(step, stored, self._by_id) if is_candidate else ""
 
     def read(self, stored: Stored) -> Component:
         try:
@@ -63,13 +76,16 @@ class _Components:
         # Other versions of Studio store other shapes, and one of those shouldn't cost the whole project.
         except (AttributeError, KeyError, RecursionError, TypeError) as error:
             reason = f"it is stored in an unknown form ({type(error).__name__}: {error})"
-            component = _unsupported(stored, reason)
+            component = self._unsupported(stored, reason)
         self._components[stored["id"]] = component
         return component
 
     def _read(self, stored: Stored) -> Component:
         if is_partial(stored):
-            return _unsupported(stored, "the export holds only a part of it")
+            return self._unsupported(stored, "the export holds only a part of it")
+        for step in self._steps.get(stored["id"], [{}]):
+            if (reason := self._as_tool(step, stored)) and isinstance(reason, str):
+                return self._unsupported(stored, reason)
         places = self._places.get(stored["id"], [])
         match stored["type"]:
             case codes.SCRIPT:
@@ -77,7 +93,7 @@ class _Components:
             case codes.ENDPOINT:
                 return read_endpoint(stored, self._readers)
             case codes.ACTIVITY:
-                form = ActivityForm(stored, places, self._by_id, self._components)
+                form = ActivityForm(stored, places, self._by_id, self._components, self._readers)
                 return next(filter(None, (reader.read_activity(form) for reader in self._readers)))
             case codes.TRANSFORMATION:
                 transformations = read_transformations(stored, places, self._schemas)
@@ -87,13 +103,16 @@ class _Components:
             case codes.OPERATION:
                 return read_operation(stored, self._by_id, self._components)
         component = next(filter(None, (reader.read(stored) for reader in self._readers)), None)
-        return component or _unsupported(stored, f"its type code, {stored['type']}, isn't known")
+        return component or self._unsupported(stored, f"its type code, {stored['type']}, isn't known")
 
-
-def _unsupported(stored: Stored, reason: str) -> Component:
-    if stored["type"] == codes.OPERATION:
-        return Operation(**identity(stored), steps=(Unsupported(f"{stored['name']}, steps", reason),))
-    return Unsupported(**identity(stored), reason=reason, unknown_settings=setting_names(stored))
+    def _unsupported(self, stored: Stored, reason: str) -> Component:
+        if stored["type"] == codes.OPERATION:
+            return Operation(**identity(stored), steps=(Unsupported(f"{stored['name']}, steps", reason),))
+        parts = [*(step for step in self._steps.get(stored["id"], ()) if other_keys(step)), stored]
+        reading = Reading(shape=shape_of(self._by_id, *parts), as_stored=as_stored(self._by_id, *parts))
+        return Unsupported(
+            **identity(stored), reason=reason, unknown_settings=setting_names(stored), reading=reading
+        )
 
 
 def _value(variable: Stored) -> str | Encrypted:

@@ -3,37 +3,33 @@
 The settings of endpoints and activities are the answers in a configuration form.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, ClassVar, Literal
 
 from ...model.activities import Activity, Endpoint, Role
-from ...model.components import Component, Encrypted
-from ..settings import StoredSettings
+from ...model.components import Component, Reading
+from ...model.transformation import SchemaNode
+from .fields import fields_in, words_in
+from .fingerprints import as_stored
+from .forms import Form, Labels, nothing_explains
 from .places import Surroundings
-from .stored import BOOKKEEPING, TRANSFORMATION, Stored, identity, other_keys, settings_of, text
+from .shapes import shape_of
+from .stored import ABOUT_THE_FORM, BOOKKEEPING, TRANSFORMATION, Stored, identity, other_keys, text
+from .trees import Direction, attached_schema, own_tree
 
-# What an adapter's activities exchange: plain documents, messages, or messages that are batches of records.
-Exchanged = Literal["documents", "messages", "batches"]
+# What an adapter's activities exchange: plain documents, a table's rows, messages, or batches of records.
+Exchanged = Literal["documents", "rows", "messages", "batches"]
 
 _ROLES: dict[str, Role] = {"source": "source", "target": "target", "neutral": "call"}
-# These say which connector's form it is, and how far the user got in it.
-_ABOUT_THE_FORM = {
-    *("adapterId", "functionName", "endpoint", "endpointType", "polarity", "kind", "isFileBased"),
-    *("discoveryType", "isSchemaDiscovered", "isConfigurationComplete", "pageStatus", "inputRequired"),
-    *("operationTypePatterns", "properties", "input", "output", "plugins", "entityId"),
-}
-# Parts of any activity's form: a preview button, and file types that are set even with no file.
-_FURNITURE = {"ispreviewable", "v.request_discovery_configuration", "v.response_discovery_configuration"}
-# Hidden fields that a built-in connector fixes, whatever the user does. Its activities have the real ones.
-_FIXED = {
-    *("source_type_id", "document_id", "encrypt_choice", "http_verb", "http_ssl_version", "timeout", "port"),
-    *("transfer_type", "passive_mode", "secured", "file_share_create_directories"),
-    *("ui.test-connection-enabled", "clearpasswordfields", "status"),
-}
+_AROUND_AN_ADAPTER = {"jitterbit", "connector", "adapter", "endpoint", "beta"}
 
 
 class ActivityForm:
-    """A stored activity, with what its endpoint and its places in operations say about it."""
+    """A stored activity, with what its endpoint and its places in operations say about it.
+
+    A reader calls `read` with its labels, asks that and `connection` for settings, and ends with `activity`.
+    """
 
     def __init__(
         self,
@@ -41,66 +37,108 @@ class ActivityForm:
         places: Sequence[Surroundings],
         by_id: Mapping[str, Stored],
         components: Mapping[object, Component],
+        readers: Sequence["FormReader"],
     ) -> None:
-        self.answers = answers_in(stored)
-        self.adapter = text(stored["adapterId"])
-        self.settings = settings_of(self.answers)
-        self.polarity = _ROLES[stored["polarity"]]
+        self.adapter = adapter_of(stored, readers)
+        self.polarity = _ROLES[stored.get("polarity", "neutral")]
+        # The words of its function's name, such as "read" or "post".
+        self.verbs = words_in(text(stored["functionName"]))
         self._stored = stored
         self._places = places
-        endpoint_id = (stored.get("endpoint") or {}).get("id", "")
+        self._by_id = by_id
+        reference = stored.get("endpoint") or {}
+        endpoint_id = reference if isinstance(reference, str) else reference.get("id", "")
         self._stored_endpoint = by_id.get(endpoint_id, {})
         held = components.get(endpoint_id)
-        self._endpoint = held if isinstance(held, Endpoint) else Endpoint(stored["name"], self.adapter)
-        if stored.get("plugins"):
-            self.settings.refuse("plugins aren't simulated")
+        self._endpoint = held if isinstance(held, Endpoint) else _endpoint(stored, stored["name"], readers)
+        self.connection = Form(self._stored_endpoint, _endpoint_labels(self.adapter, readers) or {})
+        self._form: Form | None = None
+
+    def read(self, labels: Labels) -> Form:
+        self._form = Form(self._stored, labels)
+        return self._form
 
     @property
     def role(self) -> Role:
         """Polarity doesn't tell a call: a connector may call anything a source, and some targets answer."""
         if self.polarity == "target":
             is_call = self._stored.get("output")
-        elif self._places:
-            is_call = any(place.before.get("type") == TRANSFORMATION for place in self._places)
         else:
-            is_call = self._stored.get("input")
+            is_call = self.follows_a_transformation if self._places else self._stored.get("input")
         return "call" if is_call else self.polarity
 
-    def schema_root(self, direction: Literal["input", "output"]) -> Stored | None:
+    @property
+    def follows_a_transformation(self) -> bool:
+        return any(place.before.get("type") == TRANSFORMATION for place in self._places)
+
+    def schema_root(self, direction: Direction) -> Stored | None:
         """The stored tree of its request or its response."""
         return (self._stored.get(direction) or {}).get("root")
 
-    def endpoint_setting(self, key: str) -> str | Encrypted:
-        """The setting that says where its endpoint's data is, such as a host."""
-        location = settings_of(answers_in(self._stored_endpoint)).location(key, "server")
-        if not location:
-            self.settings.refuse(f"the export doesn't hold the {key} of its endpoint")
-        return location
+    def own_schema(self, direction: Direction) -> Callable[[], SchemaNode] | None:
+        """What makes that tree, if it is the connector's and not one that the user gave."""
+        options = (self._stored.get(direction) or {}).get("O") or {}
+        is_users = options.get("isCustomSchema") or attached_schema(self._stored, direction, self._by_id)
+        root = self.schema_root(direction)
+        return partial(own_tree, root) if root and not is_users else None
 
     def activity(
-        self, kind: type[Activity], role: Role, no_effect: str | None, /, **options: Any
+        self, kind: type[Activity], role: Role, /, seen: bool = False, strict: bool = True, **options: Any
     ) -> Activity:
-        """Call it once the settings have been read. `no_effect` is None if the form isn't known."""
+        """Call it once the settings have been read.
+
+        `seen` says that a real export has shown the form. Unless it is `strict`, a setting that nothing
+        explains is only listed.
+        """
+        keys = other_keys(self._stored, ABOUT_THE_FORM)
+        unknown = (*self._form.unexplained, *keys) if self._form else setting_names(self._stored)
+        problem = self._problem(seen, strict)
+        forms = (self._form, self.connection) if self._form else ()
+        # Nothing more of an outside system's form needs reading, since a mock answers for it.
+        is_unread = problem or not (self._form or self._stored.get("metadata"))
+        reading = Reading(
+            by="" if seen or is_unread or not self._form else "label",
+            settings=tuple(dict.fromkeys(label for each in forms for label in each.labels_read)),
+            shape=shape_of(self._by_id, self._stored, self._stored_endpoint)
+            if is_unread and not seen
+            else "",
+            as_stored=as_stored(self._by_id, self._stored, self._stored_endpoint),
+        )
         return kind(
             **identity(self._stored),
             **options,
             endpoint=self._endpoint,
             function=text(self._stored["functionName"]),
             role=role,
-            unsupported=self.settings.problem,
-            unknown_settings=_unknown_settings(self._stored, self.settings, no_effect, _FURNITURE),
+            unsupported=problem,
+            unknown_settings=unknown,
+            reading=reading,
         )
+
+    def _problem(self, seen: bool, strict: bool) -> str:
+        if self._stored.get("plugins"):
+            return "plugins aren't simulated"
+        if not self._form:
+            return ""
+        # A setting that wasn't found often explains why another seems to be missing, so it comes first.
+        for form, stored, whose in (
+            (self._form, self._stored, "its"),
+            (self.connection, self._stored_endpoint, "its endpoint's"),
+        ):
+            keys = () if seen else other_keys(stored, ABOUT_THE_FORM)
+            if strict and (names := (*form.unexplained, *keys)):
+                return nothing_explains(names, whose)
+        return self._form.problem or self.connection.problem.replace("its ", "its endpoint's ", 1)
 
 
 class FormReader:
     """Reads one connector's components. A method that gives None leaves a component to the next reader."""
 
-    # The adapters whose forms it knows, each with the keys of its endpoint that need no more reading:
-    # where its data is, and how to reach and log in to a server, which a test never does.
-    endpoints: ClassVar[dict[str, str]] = {}
+    # The adapters whose forms it knows, each with the labels of its endpoint.
+    endpoints: ClassVar[dict[str, Labels]] = {}
+    # What else an export may call them, in lower case and with no spaces.
+    spellings: ClassVar[dict[str, str]] = {}
     payload: ClassVar[Exchanged] = "messages"
-    # The keys of their activities that change nothing offline.
-    no_effect: ClassVar[str] = ""
 
     def read_activity(self, form: ActivityForm) -> Activity | None:
         """An activity of any adapter."""
@@ -109,54 +147,39 @@ class FormReader:
         """A component whose type code is the connector's own."""
 
 
+def adapter_of(stored: Stored, readers: Sequence[FormReader]) -> str:
+    """Our word for its connector, or else the export's."""
+    known = {adapter: adapter for each in readers for adapter in each.endpoints}
+    known |= {spelling: adapter for each in readers for spelling, adapter in each.spellings.items()}
+    given = stored.get("adapterId", ""), (stored.get("metadata") or {}).get("adapterName", "")
+    spelled = ("".join(word for word in words_in(each) if word not in _AROUND_AN_ADAPTER) for each in given)
+    return next((known[each] for each in spelled if each in known), str(given[0]))
+
+
 def read_endpoint(stored: Stored, readers: Sequence[FormReader]) -> Endpoint:
-    adapter = text(stored["adapterId"])
-    no_effect = next((each.endpoints[adapter] for each in readers if adapter in each.endpoints), None)
-    unknown = _unknown_settings(stored, settings_of(answers_in(stored)), no_effect, _FIXED)
-    return Endpoint(**identity(stored), adapter=adapter, unknown_settings=unknown)
+    labels = _endpoint_labels(adapter_of(stored, readers), readers)
+    if labels is None:
+        unknown = setting_names(stored)
+    else:
+        unknown = Form(stored, labels).unexplained + other_keys(stored, ABOUT_THE_FORM)
+    return _endpoint(stored, **identity(stored), readers=readers, unknown_settings=unknown)
 
 
-def _unknown_settings(
-    stored: Stored, settings: StoredSettings, no_effect: str | None, common: set[str]
-) -> tuple[str, ...]:
-    if no_effect is None:
-        return setting_names(stored)
-    return settings.unknown({*common, *no_effect.split()}) + other_keys(stored, _ABOUT_THE_FORM)
+def _endpoint(stored: Stored, name: str, readers: Sequence[FormReader], **options: Any) -> Endpoint:
+    adapter, spelling = adapter_of(stored, readers), str(stored["adapterId"])
+    return Endpoint(name, adapter, "" if spelling == adapter else spelling, **options)
+
+
+def _endpoint_labels(adapter: str, readers: Sequence[FormReader]) -> Labels | None:
+    return next((each.endpoints[adapter] for each in readers if adapter in each.endpoints), None)
 
 
 def setting_names(stored: Stored) -> tuple[str, ...]:
     """Of a component whose form isn't known. A setting that is off counts too."""
-    names = [field["name"] for field in _fields(stored.get("properties"))]
+    names = [field.title for field in fields_in(stored.get("properties"))]
     for key, value in stored.items():
         if key in ("properties", "options") and isinstance(value, dict):
             names += value
         elif key not in BOOKKEEPING:
             names.append(key)
-    return tuple(name for name in dict.fromkeys(names) if name not in _ABOUT_THE_FORM)
-
-
-def answers_in(stored: Stored) -> dict[str, Any]:
-    """Credentials are left out, so that nothing can keep or show one."""
-    return {
-        field["name"]: _answer(field)
-        for field in _fields(stored.get("properties"))
-        if field.get("widgetHint") != "password"
-        and field.get("secret") not in (True, "true")
-        and field["name"] not in _ABOUT_THE_FORM
-    }
-
-
-def _answer(field: Stored) -> Any:
-    value, default = field.get("value"), field.get("defaultValue")
-    # A list of defaults holds alternatives for the form to choose from.
-    return default if value is None and not isinstance(default, list) else value
-
-
-def _fields(form: object) -> Iterator[Stored]:
-    """The fields of a configuration form, without the pages and groups around them."""
-    for field in form if isinstance(form, list) else ():
-        match field:
-            case {"children": list(children)} if children:
-                yield from _fields(children)
-            case {"name": str()}:
-                yield field
+    return tuple(name for name in dict.fromkeys(names) if name not in ABOUT_THE_FORM)

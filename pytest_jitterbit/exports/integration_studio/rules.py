@@ -2,7 +2,9 @@
 
 import re
 
-from ...model.transformation import Delimited, Message, SchemaNode, Structure, Xml
+from ...formats.paths import parse_path, path_name
+from ...model.transformation import Delimited, Json, Message, SchemaNode, Structure, Xml
+from ...script import usage_of
 from ..structures import CONDITION, EMPTY_SCRIPT, segment, with_children
 from .stored import Stored, other_keys
 
@@ -59,10 +61,12 @@ class Rules:
         return bool(self._loops) or any(rule.get("srcPaths") for rule in self._rules)
 
     def loops(self, source: Structure | None, target: Structure) -> dict[str, str]:
-        flat_source, flat_target = isinstance(source, Delimited), isinstance(target, Delimited)
+        flat_source, flat_target = _is_flat(source), _is_flat(target)
         loops = {}
         if flat_target:
-            loops[""] = segment(source.root) if isinstance(source, Xml | Message) and source.root else ""
+            loops[""] = (
+                segment(source.root) if isinstance(source, Xml | Json | Message) and source.root else ""
+            )
         for loop in self._loops:
             loops["" if flat_target else loop["tgtLoopPath"]] = "" if flat_source else loop["srcLoopPath"]
         return loops
@@ -75,10 +79,36 @@ class Rules:
             if scripts.setdefault(place, script) != script:
                 raise UnreadableRuleError(f"it has two different rules for {rule['targetScript']}")
         # An inherited schema may be another activity's than the one that the rules were made for.
-        root = target.root if isinstance(target, Xml | Message) else None
+        root = target.root if isinstance(target, Xml | Message) and not _is_flat(target) else None
         if root and scripts and not any(_node_at(root, place) for place in scripts):
             raise UnreadableRuleError(f"its target's schema has none of its fields, such as {min(scripts)}")
         return list(scripts.items())
+
+    def check_json(self, source: Structure | None, target: Structure) -> None:
+        """No real export has shown a JSON tree, so one is believed only where the rules' paths agree."""
+        if isinstance(target, Json) and target.root:
+            places = [rule["targetScript"].partition("/")[0] for rule in self._rules]
+            _check_paths(target.root, "target", [*places, *(loop["tgtLoopPath"] for loop in self._loops)])
+        if isinstance(source, Json) and source.root:
+            read = [path for rule in self._rules for path in usage_of(rule["transformScript"]).paths]
+            _check_paths(source.root, "source", [*read, *(loop["srcLoopPath"] for loop in self._loops)])
+
+
+def _check_paths(root: SchemaNode, side: str, paths: list[str]) -> None:
+    for path in paths:
+        node = with_children(root, [root])
+        for part in parse_path(_OWN_TEXT.sub("", path)):
+            named = node.by_path_name.get(path_name(part.name))
+            named = named or (node.by_path_name.get(_COPY.sub("", part.name)) if side == "target" else None)
+            if not named or named[0].repeats != part.repeats:
+                raise UnreadableRuleError(f"its {side}'s JSON schema and its mappings disagree about {path}")
+            node = named[0]
+
+
+def _is_flat(structure: Structure | None) -> bool:
+    return isinstance(structure, Delimited) or (
+        isinstance(structure, Message) and (structure.rows or not structure.root)
+    )
 
 
 def _has_script(rule: Stored, number: int) -> bool:
@@ -114,13 +144,24 @@ def _place(rule: Stored, target: Structure) -> str:
     is_condition = rule.get("isPreconditionScript")
     if place.endswith("/"):
         return place
-    if isinstance(target, Delimited):
+    if isinstance(target, Message) and target.rows and target.root:
+        return _column(place, target.records)
+    if _is_flat(target):
         return CONDITION if is_condition or rule.get("targetPath") == "__flat__" else place
-    if isinstance(target, Xml | Message) and target.root:
+    if isinstance(target, Xml | Json | Message) and target.root:
         node = _node_at(target.root, place)
         is_condition = is_condition or (node and any(not child.attribute for child in node.children))
         place = _with_single_lookups(place, target)
     return place + CONDITION if is_condition else _OWN_TEXT.sub("", place)
+
+
+def _column(place: str, table: str) -> str:
+    """A table's rows are flat, whatever nodes its schema has above the columns."""
+    if place == table:
+        return CONDITION
+    if not place.startswith(table) or len(parts := parse_path(place.removeprefix(table))) > 1:
+        raise UnreadableRuleError(f"only the columns of one table are simulated, and {place} isn't one")
+    return parts[0].name
 
 
 def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
@@ -132,7 +173,7 @@ def _node_at(root: SchemaNode, place: str) -> SchemaNode | None:
     return node
 
 
-def _with_single_lookups(place: str, target: Xml | Message) -> str:
+def _with_single_lookups(place: str, target: Xml | Json | Message) -> str:
     """Studio draws a Salesforce record's lookup as a repeating node, but a record has one such parent."""
     lookup = _SALESFORCE_LOOKUP.fullmatch(place) if isinstance(target, Message) else None
     return f"{lookup[1]}${lookup[2]}" if lookup else place

@@ -1,10 +1,12 @@
 """The schema on each side of a transformation: where the export keeps it, and the structure it describes."""
 
+import json
 import re
 import zlib
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
@@ -12,24 +14,25 @@ from typing import IO, NamedTuple
 
 from ...errors import ExportError
 from ...model.components import Unsupported
-from ...model.transformation import Field, SchemaNode, Structure, Xml
+from ...model.transformation import Delimited, Field, Json, Message, SchemaNode, Structure, Xml
 from ..files import MAX_ENTRY_BYTES, ExportFiles
 from ..messages import message
 from ..operations import missing_part
-from ..structures import Side, delimited, value_type, with_children, within
+from ..structures import Side, delimited, value_type, within
 from ..xsd import SchemaFiles
-from .reader import FormReader
+from .reader import FormReader, adapter_of
 from .stored import SCHEMA, Export, Stored, other_keys, settings_of, text
+from .trees import JSON_ROOT, Direction, attached_schema, json_tree, sample_tree, xml_tree
 
 _DECLARATION = re.compile(r"\ufeff?\s*<\?xml\s[^>]*>")
 
-_DIRECTIONS = {"source": "output", "target": "input"}
+_DIRECTIONS: dict[Side, Direction] = {"source": "output", "target": "input"}
 _OPTIONS = {
     *("customSchemaIsFlat", "customSchemaIsXml", "contentType", "isFixedSchema", "customSchemaIsFlatComplex"),
     *("delimiter", "text_qualifier", "qualifier_mode", "use_end_of_line", "escape_sequences"),
     # These say where the tree came from.
     *("isCustomSchema", "requestStructureFilePath", "requestRootName"),
-    *("responseStructureFilePath", "responseRootName"),
+    *("responseStructureFilePath", "responseRootName", "customSchemaIsJson"),
 }
 # After the four that are read come the field's place in the designer, and the bounds of a fixed width.
 _FIELD_KEYS = {"N", "T", "DV", "MN", "MX", "NIL", "DT", "I", "L", "BG", "EN"}
@@ -64,11 +67,19 @@ class Uploads(ExportFiles):
 
 
 class Schema(NamedTuple):
-    """A stored `document`, or else the component of an `upload`. `adapter` is the connector that it is of."""
+    """A stored `document`, the component of an `upload`, or both. `adapter` is its connector."""
 
     document: Stored
     adapter: str = ""
     upload: Stored | None = None
+
+    @property
+    def is_json(self) -> bool:
+        """The root tells, since a stored format and a content type can contradict each other."""
+        if self.document:
+            return bool(self.document["root"]["N"] == JSON_ROOT)
+        upload = self.upload or {}
+        return "json" in str(upload.get("format") or Path(upload.get("filename", "")).suffix).lower()
 
     @property
     def unknown_settings(self) -> tuple[str, ...]:
@@ -84,6 +95,7 @@ class Schemas:
         self._path = path
         self._assets = export.assets
         self._by_id = export.by_id
+        self._readers = readers
         self._payloads = {adapter: reader.payload for reader in readers for adapter in reader.endpoints}
         self._components = [each for each in export.by_id.values() if each["type"] == SCHEMA]
         self._by_name = defaultdict(list)
@@ -92,25 +104,36 @@ class Schemas:
 
     def find(self, transformation: Stored, side: Side, neighbour: Stored) -> Schema | Unsupported | None:
         """The schema that the transformation states, or else that of the activity on that side of it."""
-        inherited = Schema(neighbour.get(_DIRECTIONS[side]) or {}, self._adapter(neighbour))
+        inherited = self._of_activity(neighbour, _DIRECTIONS[side])
+        adapter = self._adapter(neighbour)
+        is_table = self._payloads.get(adapter) == "rows"
         if not (stated := transformation.get(side)):
-            return inherited if inherited.document else None
+            return inherited or (Schema({}, adapter) if is_table else None)
         component = self._component(stated)
         origin = stated.get("origin") or component.get("origin") or {}
         maker = self._by_id.get(origin.get("id", ""), {})
-        document = stated.get("document") or maker.get(origin.get("direction", ""))
-        if document := document or component.get("schemaTypeDocument"):
+        made = self._of_activity(maker, origin.get("direction", _DIRECTIONS[side])) or Schema({})
+        upload = component if _is_upload(component) else made.upload
+        if document := stated.get("document") or made.document or component.get("schemaTypeDocument"):
             # A copy of a connector's schema, beside that connector, still describes its messages.
-            copied = inherited.document and inherited.document["root"]["N"] == document["root"]["N"]
-            return Schema(document, inherited.adapter if copied else self._adapter(origin))
-        if component.get("filename"):
-            return Schema({}, upload=component)
+            root = inherited and inherited.document.get("root")
+            copied = is_table or (root and root["N"] == document["root"]["N"])
+            return Schema(document, adapter if copied else self._adapter(maker or origin), upload)
+        if upload:
+            return Schema({}, upload=upload)
         what = f"schema {stated.get('name')!r}"
         return missing_part(transformation["name"], what, dangling=not (maker or component))
 
+    def _of_activity(self, activity: Stored, direction: Direction) -> Schema | None:
+        held = activity.get(direction) or {}
+        component = attached_schema(activity, direction, self._by_id) or self._component(held)
+        document = held if "root" in held else held.get("document") or component.get("schemaTypeDocument")
+        upload = component if _is_upload(component) else None
+        return Schema(document or {}, self._adapter(activity), upload) if document or upload else None
+
     def _adapter(self, activity: Stored) -> str:
         """It is "" for one that holds documents, where the others exchange messages."""
-        adapter = text(activity.get("adapterId", ""))
+        adapter = adapter_of(activity, self._readers)
         return "" if self._payloads.get(adapter) == "documents" else adapter
 
     def _component(self, stated: Stored) -> Stored:
@@ -123,9 +146,36 @@ class Schemas:
         """`name` is the transformation's."""
         if isinstance(schema, Unsupported):
             return schema
-        if schema.upload:
+        payload = self._payloads.get(schema.adapter)
+        if payload == "rows" and not schema.upload:
+            return _of_table(side, schema.document)
+        if schema.is_json:
+            return self._from_json(name, schema)
+        if schema.upload and not schema.document:
             return self._from_upload(name, side, schema.upload)
-        return _from_document(name, schema, self._payloads.get(schema.adapter) == "batches")
+        return _from_document(name, schema, payload == "batches")
+
+    def _from_json(self, name: str, schema: Schema) -> Structure:
+        sample = self._sample(schema.upload) if schema.upload else None
+        if schema.document:
+            return Json(json_tree(schema.document["root"], sample))
+        return (
+            Json(sample)
+            if sample
+            else Unsupported(name, "its JSON schema has no tree and no readable sample")
+        )
+
+    def _sample(self, upload: Stored) -> SchemaNode | None:
+        uploads, entry = self._uploads[0], f"files/{upload.get('filename')}"
+        try:
+            content = upload.get("originalContent") or (
+                uploads.read(entry) if entry in uploads.entries else ""
+            )
+            return sample_tree(
+                [json.loads(content.removeprefix("\ufeff") if isinstance(content, str) else content)]
+            )
+        except (ValueError, ExportError):
+            return None
 
     @cached_property
     def _uploads(self) -> tuple[Uploads, SchemaFiles]:
@@ -135,7 +185,7 @@ class Schemas:
     def _from_upload(self, name: str, side: Side, schema: Stored) -> Structure:
         uploads, files = self._uploads
         if schema.get("format") not in ("xsd", "xml"):
-            return Unsupported(name, f"its schema {schema['name']!r} is a file that is neither XSD nor XML")
+            return Unsupported(name, f"its schema {schema['name']!r} is a file that isn't XSD, XML or JSON")
         try:
             root = files.root(schema["filename"], uploads.root_name(schema), wildcards=side == "target")
         except ExportError as error:
@@ -144,40 +194,37 @@ class Schemas:
         return Xml(root) if root else Unsupported(name, missing)
 
 
+def _is_upload(component: Stored) -> bool:
+    """A schema that an activity made has a file name too, beside its tree."""
+    has_file = component.get("filename") and not component.get("schemaTypeDocument")
+    return bool(has_file or component.get("originalContent"))
+
+
+def _fields(root: Stored) -> list[Field]:
+    return [
+        Field(text(each["N"]), value_type(each.get("T") or ""), each.get("DV") or "", each.get("MN") == 1)
+        for each in root["C"]
+    ]
+
+
+def _of_table(side: Side, document: Stored) -> Structure:
+    """A database exchanges rows, whether its schema is flat or has a node for the table."""
+    if not document or document["root"]["N"] == "__flat__":
+        is_read = document and side == "source"
+        return Delimited(tuple(_fields(document["root"]))) if is_read else Message(rows=side == "target")
+    prefix = (document["root"].get("O") or {}).get("prefixPath", "")
+    return replace(message(within(prefix, xml_tree(document["root"])), False), rows=side == "target")
+
+
 def _from_document(name: str, schema: Schema, batched: bool) -> Structure:
     settings, root = settings_of(schema.document.get("O") or {}), schema.document["root"]
     if settings.flag("isfixedschema", "customschemaisflatcomplex"):
         return Unsupported(name, "only delimited text with one kind of record is simulated")
     if settings.flag("customschemaisflat"):
-        fields = [
-            Field(text(each["N"]), value_type(each.get("T") or ""), each.get("DV") or "", each.get("MN") == 1)
-            for each in root["C"]
-        ]
-        return delimited(name, settings, settings.text("delimiter"), fields)
+        return delimited(name, settings, settings.text("delimiter"), _fields(root))
     prefix = (root.get("O") or {}).get("prefixPath", "")
-    # The root tells JSON, since a stored format and a content type can contradict each other.
-    is_xml = root["N"] != "json" and (
-        settings.flag("customschemaisxml") or settings.text("contenttype") == "xml"
-    )
+    is_xml = settings.flag("customschemaisxml") or settings.text("contenttype") == "xml"
     if prefix or batched or (is_xml and schema.adapter):
-        return message(within(prefix, _node(root)), batched or not schema.adapter)
-    unknown = "only its flat and XML schemas are in a known form"
-    return Xml(_node(root)) if is_xml else Unsupported(name, unknown)
-
-
-def _node(stored: Stored) -> SchemaNode:
-    children = stored.get("C") or ()
-    # Studio shows an element's text as a child, where paths end at the element.
-    own_text = next((each for each in children if each["N"] == "#text"), stored)
-    kind = own_text.get("T") or ""
-    node = SchemaNode(
-        text(stored["N"]),
-        repeats=stored.get("MX", 1) not in (0, 1, "1"),
-        attribute=bool(stored.get("ATR")),
-        virtual=bool((stored.get("O") or {}).get("xmlChoice")),
-        type=value_type(kind),
-        # Studio calls a decimal a double too.
-        xsd_type="" if kind == "double" else kind,
-        namespace=stored.get("NS") or "",
-    )
-    return with_children(node, [_node(each) for each in children if each is not own_text])
+        return message(within(prefix, xml_tree(root)), batched or not schema.adapter)
+    unknown = "a schema of it isn't flat or XML, and doesn't start at `json`"
+    return Xml(xml_tree(root)) if is_xml else Unsupported(name, unknown)

@@ -12,7 +12,7 @@ from ..settings import Identity, StoredSettings, revealed
 Stored = Mapping[str, Any]
 
 OPERATION, SCRIPT, ACTIVITY, ENDPOINT, TRANSFORMATION = 200, 400, 500, 600, 700
-SCHEMA, PROJECT_VARIABLE, GLOBAL_VARIABLE = 900, 1000, 1300
+SCHEMA, PROJECT_VARIABLE, EMAIL, GLOBAL_VARIABLE = 900, 1000, 1200, 1300
 
 # What Studio notes about any component, for its own display and for deployment.
 BOOKKEEPING = {
@@ -20,6 +20,12 @@ BOOKKEEPING = {
     *("createdBy", "createdOn", "modifiedBy", "modifiedOn", "checksum", "metadataVersion", "duplicateRef"),
     *("chunks", "partial", "encryptedAtRest", "passwordEncAtAppLevel", "requiresDeploy"),
     *("validationState", "errorMessage", "entityTypeId", "metadata", "availability"),
+}
+# These say which connector's form it is, and how far the user got in it.
+ABOUT_THE_FORM = {
+    *("adapterId", "functionName", "endpoint", "endpointType", "polarity", "kind", "isFileBased"),
+    *("discoveryType", "isSchemaDiscovered", "isConfigurationComplete", "pageStatus", "inputRequired"),
+    *("operationTypePatterns", "properties", "input", "output", "plugins", "entityId"),
 }
 
 

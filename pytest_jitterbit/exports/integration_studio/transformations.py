@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ...model.components import Unsupported
-from ...model.transformation import Transformation
+from ...model.components import Reading, Unsupported
+from ...model.transformation import Json, Message, Transformation
 from ..structures import from_rules
 from ..xsd import IncompleteSchemaError
 from .places import NOWHERE, Surroundings, step_name
@@ -57,8 +57,18 @@ def _read(stored: Stored, source: Found, target: Found, schemas: Schemas) -> Tra
         rules = Rules(stored)
         if reads is None and rules.read_a_source:
             reads = Unsupported(name, no_schema.format("source"))
+        rules.check_json(reads, writes)
         loops, scripts = rules.loops(reads, writes), rules.scripts(writes)
         unknown += rules.unknown_settings
     except (UnreadableRuleError, IncompleteSchemaError) as error:
         writes, loops, scripts = Unsupported(name, error.reason), {}, []
-    return from_rules(identity(stored), reads, writes, loops, scripts, tuple(dict.fromkeys(unknown)))
+    if isinstance(writes, Message) and writes.rows:
+        writes = Message(rows=True)
+    built = from_rules(identity(stored), reads, writes, loops, scripts, tuple(dict.fromkeys(unknown)))
+    sides = [("source", source, reads), ("target", target, writes)]
+    read = [
+        f"the {'tree' if found.document else 'sample'} of its JSON {side}"
+        for side, found, structure in sides
+        if isinstance(found, Schema) and isinstance(structure, Json)
+    ]
+    return replace(built, reading=Reading("structure", tuple(read))) if read else built

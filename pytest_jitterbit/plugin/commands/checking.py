@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from os.path import normpath
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 import pytest
 
 from ...analysis.graph import Graph
 from ...check import RULES, Finding, Silencing, broken_but_unused, check, noun, obstacles
+from ...check.readings import readings
 from ...errors import ExportError, UnknownNameError
 from ...model.components import Component
 from ...project import Project, load_project
@@ -139,6 +141,7 @@ def _summarize(export: Export, ran: set[Component], terminal: Any) -> None:
     _list_unused(export.graph, terminal)
     _list_obstacles(export.graph, ran, terminal)
     _list_unknown_settings(ran, terminal)
+    _list_readings(export.graph, ran, terminal)
     if ran.intersection(export.graph.operations):
         terminal.line("To get tests that supply what its operations need, with sample data:")
         terminal.line(f'  pytest --jitterbit-project="{export.given}" --jitterbit-generate=tests')
@@ -171,6 +174,19 @@ def _list_unknown_settings(ran: set[Component], terminal: Any) -> None:
         terminal.line("These stored settings hold a value, and it isn't known what they do:")
     for name in sorted(holders):
         terminal.line(f"  {name}: {_some(holders[name], terminal)}")
+
+
+def _list_readings(graph: Graph, ran: set[Component], terminal: Any) -> None:
+    found = readings(graph.project.components, ran)
+    if read := {name: each for name, each in found.items() if each.by}:
+        terminal.line("No real export has shown us these forms. Compare what was read with the designer:")
+    for name, each in read.items():
+        terminal.line(f"  {name!r}, by {each.by}: {', '.join(each.settings) or 'all at their defaults'}")
+    shapes = {each.shape: name for name, each in reversed(found.items()) if each.shape}
+    if shapes:
+        terminal.line("These forms can't be read. Their shapes hold no values, so please send them to us:")
+    for shape, name in reversed(shapes.items()):
+        terminal.line(f"  {name!r}\n{indent(shape, '    ')}")
 
 
 def _some(components: set[Component], terminal: Any) -> str:

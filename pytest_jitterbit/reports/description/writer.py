@@ -11,7 +11,7 @@ from ...analysis.references import resolve_action
 from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
 from ...model.catalog import noun
-from ...model.components import Component, Encrypted, Operation, Script, Unsupported
+from ...model.components import Component, Encrypted, Operation, Reading, Script, Unsupported
 from ...model.project import BaseProject
 from ...model.transformation import Json, Message, Structure, Transformation, Xml
 from ...script import usage_of
@@ -23,7 +23,7 @@ from .redaction import Redactor, withheld
 from .schemas import schema_lines
 
 # These say which component it is, or where it came from, or are shown in another way.
-_NOT_LISTED = {"name", "folder", "id", "file", "role", "numbers", "root"}
+_NOT_LISTED = {"name", "folder", "id", "file", "role", "numbers", "root", "tool_name"}
 _LONGEST_SETTING = 120
 # Design Studio's scripts put a prefix before an id, for the kind of component.
 _PREFIX = re.compile(r"\b(?:op|sc|so|s|t|m)\.")
@@ -82,12 +82,22 @@ class Writer:
                     yield from self._entries(label, value)
                 case _, "headers":
                     yield from self._entries(label, value, all_private=True)
+                case _, "reading":
+                    yield from self._reading(value)
                 case _, "unknown_settings":
                     yield from self._entry(label, ", ".join(sorted(value)))
                 case _ if isinstance(value, Mapping):
                     yield from self._entries(label, dict(sorted(value.items())))
                 case _:
                     yield from self._entry(label, value, self._redactor.is_private(name))
+
+    def _reading(self, reading: Reading) -> Iterator[str]:
+        if reading.by:
+            yield from self._entry(
+                f"read by {reading.by}", ", ".join(reading.settings) or "all at their defaults"
+            )
+        if reading.shape:
+            yield from ["shape:", *(f"  | {line}" for line in reading.shape.splitlines())]
 
     def _structure(self, owner: Transformation, side: str, structure: Structure) -> Iterator[str]:
         if isinstance(structure, Unsupported):
@@ -212,7 +222,7 @@ def _is_group(value: object) -> bool:
 def _needs_lines(value: object) -> bool:
     if isinstance(value, tuple):
         return any(map(_is_group, value))
-    return isinstance(value, Mapping) or (
+    return isinstance(value, Mapping | Reading) or (
         isinstance(value, str) and ("\n" in value.strip() or len(value) > _LONGEST_SETTING)
     )
 

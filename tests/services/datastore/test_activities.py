@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from pytest_jitterbit.connectors.datastore import DatastoreActivity, run_datastore_activity
-from pytest_jitterbit.errors import DatastoreError, SimulationError, UnsupportedError
+from pytest_jitterbit.connectors.datastore import run_datastore_activity
+from pytest_jitterbit.connectors.datastore.model import DatastoreActivity
+from pytest_jitterbit.errors import DatastoreError, SimulationError
 from pytest_jitterbit.model.activities import Endpoint
 
 
@@ -18,6 +19,7 @@ def run(datastore, orders):
             f"{verb.title()} Items",
             endpoint=Endpoint("Store", "datastore"),
             function=f"{verb}_items",
+            action=verb,
             role="call",
             storage=storage,
             filters=filters,
@@ -170,11 +172,6 @@ def test_an_unknown_storage_or_filter(run):
         run("query", storage="Order")
     with pytest.raises(DatastoreError, match="Did you mean 'status'"):
         run("query", stauts="PENDING")
-
-
-def test_another_activity_needs_a_mock(run):
-    with pytest.raises(UnsupportedError, match=r"jitterbit.mock\('Count Items'\)"):
-        run("count")
 
 
 @pytest.mark.parametrize(

@@ -2,63 +2,27 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import partial
 from typing import Any, ClassVar
 
-from ..engine.api import Connector, Host, SettingEdit, World
-from ..engine.document import Document
-from ..engine.encodings import read_text
-from ..engine.placeholders import fill_setting
-from ..errors import DatastoreError, OperationError, UnsupportedError, mock_of
-from ..formats.json import read_json
-from ..model.activities import Activity, Role
-from ..model.endpoints import EndpointBuilder
-from ..model.project import BaseProject
-from ..services.datastore import Datastore, Item, Storage
-from ..services.datastore.fields import plain
-from ..services.datastore.storage import note_exchanged, schema_of
+from ...engine.api import Connector, Feed, Host, SettingEdit, World
+from ...engine.document import Document
+from ...engine.encodings import read_text
+from ...engine.placeholders import fill_setting
+from ...errors import DatastoreError, OperationError
+from ...formats.json import read_json
+from ...model.project import BaseProject
+from ...services.datastore import Datastore, Item, Storage
+from ...services.datastore.fields import plain
+from ...services.datastore.storage import note_exchanged, schema_of
+from ..envelopes import paths_read_next
+from .model import DatastoreActivity
+from .stored_schemas import create_storage, rows_in, stored_response
 
 _Row = dict[str, object]
 
 _SHAPES = 'an object, a list of objects or {"items": [...]}'
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class DatastoreActivity(Activity):
-    """Works on a storage. `function` is "insert_items", "update_items", "query_items" or "delete_items"."""
-
-    storage: str
-    filters: Mapping[str, object] = field(default_factory=dict)
-
-    @property
-    def subject(self) -> str:
-        return self.storage
-
-
-class DatastoreEndpoint(EndpointBuilder):
-    """Cloud Datastore. An activity that names no storage works on the one named like the endpoint."""
-
-    adapter = "clouddatastore"
-
-    def insert(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
-        return self._items("Insert", "call", storage, name, {})
-
-    def update(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
-        return self._items("Update", "call", storage, name, {})
-
-    def delete(self, storage: str = "", *, name: str | None = None) -> DatastoreActivity:
-        return self._items("Delete", "call", storage, name, {})
-
-    def query(self, storage: str = "", *, name: str | None = None, **filters: object) -> DatastoreActivity:
-        return self._items("Query", "source", storage, name, filters)
-
-    def _items(
-        self, verb: str, role: Role, storage: str, name: str | None, filters: Mapping[str, object]
-    ) -> DatastoreActivity:
-        settings = {"function": f"{verb.lower()}_items", "storage": storage or self.name, "filters": filters}
-        return self._add(DatastoreActivity, f"{verb} Items", role, name, **settings)
 
 
 class CloudDatastore(Connector):
@@ -76,16 +40,14 @@ class CloudDatastore(Connector):
         storages = world.datastore
         return {"datastore": {name: [item.as_dict() for item in storages[name]] for name in storages}}
 
+    def feed(self, component: DatastoreActivity) -> Feed:
+        return super().feed(component) if component.unsupported else Feed(settings={"create_storage": True})
+
     def read(self, host: Host, source: DatastoreActivity) -> list[Document]:
         return [_exchange(host, source, None)]
 
     def write(self, host: Host, target: DatastoreActivity, documents: list[Document]) -> list[Document]:
-        return [_exchange(host, target, read_text(host, each, default="utf-8")) for each in documents]
-
-
-def _exchange(host: Host, activity: DatastoreActivity, request: str | None) -> Document:
-    fill = partial(fill_setting, host, place=f"the storage or a filter of {activity.name!r}")
-    return Document(run_datastore_activity(host.datastore, activity, request, fill), origin=activity)
+        return [_exchange(host, target, each) for each in documents]
 
 
 def fields_in_use(projects: Iterable[BaseProject], storage: str) -> set[str]:
@@ -95,29 +57,44 @@ def fields_in_use(projects: Iterable[BaseProject], storage: str) -> set[str]:
     return {name for activity in used for name in activity.filters}
 
 
+def _exchange(host: Host, activity: DatastoreActivity, request: Document | None) -> Document:
+    fill = partial(fill_setting, host, place=f"the storage or a filter of {activity.name!r}")
+    if activity.create_storage and (name := fill(activity.storage)) not in host.datastore:
+        held = (each for each in host.deployment.project.components if isinstance(each, DatastoreActivity))
+        create_storage(host.datastore, name, [each for each in held if each.storage == activity.storage])
+    data = read_text(host, request, default="utf-8") if request else None
+    wanted = paths_read_next(host) if activity.response_schema else []
+    return Document(run_datastore_activity(host.datastore, activity, data, fill, wanted), origin=activity)
+
+
 def run_datastore_activity(
-    datastore: Datastore, activity: DatastoreActivity, data: str | None, fill: Callable[[str], str]
+    datastore: Datastore,
+    activity: DatastoreActivity,
+    data: str | None,
+    fill: Callable[[str], str],
+    wanted: Iterable[str] = (),
 ) -> str:
-    """Run an activity on the operation's data, and return the items that it found or changed."""
-    if activity.function != "query_items" and activity.function not in _WRITERS:
-        raise UnsupportedError(
-            f"The Cloud Datastore activity {activity.name!r} ({activity.function}) can't be simulated. "
-            "Stand in for it:",
-            remedies=[mock_of(activity.name)],
-        )
+    """Run an activity on the operation's data, and return the items that it found or changed.
+
+    `wanted` are the paths that will be read of a stored response schema.
+    """
     storage = datastore[fill(activity.storage)]
-    if activity.function == "query_items":
+    rows = rows_in(activity, storage, data) if data and activity.request_schema else None
+    if activity.action == "query":
         filters = {
             name: fill(value) if isinstance(value, str) else value for name, value in activity.filters.items()
         }
-        rows = [_respelled(storage, filters)]
-        items = storage.query(**rows[0])
+        rows = [_respelled(storage, filters) | row for row in rows or [{}]]
+        items = list(dict.fromkeys(item for row in rows for item in storage.query(**row)))
     else:
-        rows = [_respelled(storage, row) for row in _rows(storage, _parsed(activity, data))]
-        items = _WRITERS[activity.function](storage, rows)
+        if rows is None:
+            rows = [_respelled(storage, row) for row in _rows(storage, _parsed(activity, data))]
+        items = _WRITERS[activity.action](storage, rows)
     answers = [item.as_dict() for item in items]
     note_exchanged(storage, (name for row in rows for name in row))
     note_exchanged(storage, (name for each in answers for name, value in each.items() if value is not None))
+    if activity.response_schema:
+        return stored_response(activity, storage, answers, wanted)
     response = {"storage_id": storage.id, "items": answers}
     return json.dumps(response, ensure_ascii=False, default=lambda moment: moment.isoformat())
 
@@ -184,7 +161,7 @@ def _update(storage: Storage, rows: list[_Row]) -> list[Item]:
 
 
 _WRITERS: dict[str, Callable[[Storage, list[_Row]], list[Item]]] = {
-    "insert_items": Storage.insert_many,
-    "update_items": _update,
-    "delete_items": lambda storage, rows: storage.delete_many(map(_id, rows)),
+    "insert": Storage.insert_many,
+    "update": _update,
+    "delete": lambda storage, rows: storage.delete_many(map(_id, rows)),
 }
