@@ -8,6 +8,7 @@ from ...formats.brief import brief
 from ...script.compiling.locations import current_locals, current_location
 from ...script.registry import Trait, builtin
 from ...script.values import Value, to_python
+from ...script.variables import is_internal
 from ...secrets.masking import Secrets
 from ...trace.secrets import add_variables
 from ..mapping.progress import Transforming
@@ -41,7 +42,7 @@ def _account(host: Host) -> str:
     shared = {
         f"${name}": value
         for name, value in host.variables.complete().items()
-        if not name.startswith("jitterbit.")
+        if not (name.startswith("jitterbit.") or is_internal(name))
     }
     lines = [f"DebugBreak in {host.run.name!r}, at {current_location()}", *_assignments(own | shared)]
     progress = host.state(Transforming).progress
