@@ -39,8 +39,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     """A conftest.py may build a project as it is imported."""
     start_watching(early_config)
     # A description needs none, and git would take what one prints for a part of the export.
-    if early_config.known_args_namespace.jitterbit_describe is not None:
-        early_config.known_args_namespace.noconftest = True
+    options = early_config.known_args_namespace
+    if options.jitterbit_describe is not None or options.jitterbit_fields is not None:
+        options.noconftest = True
 
 
 def start_watching(config: pytest.Config) -> None:

@@ -68,6 +68,9 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     )
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
     add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
+    add(
+        "--jitterbit-fields", metavar="EXPORT", help="Print where each field that is sent comes from, as CSV."
+    )
     ignore = "Findings of that check to silence: a rule, a component, or rule:component."
     add("--jitterbit-check-ignore", metavar="NAME", action="append", default=[], help=ignore)
     parser.addini("jitterbit_check_ignore", ignore, type="linelist")
@@ -84,11 +87,11 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
         from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
-    if (export := config.getoption("jitterbit_describe")) is None:
+    if config.getoption("jitterbit_describe") is None and config.getoption("jitterbit_fields") is None:
         return None
-    from .commands.describing import print_description
+    from .commands.describing import print_export
 
-    return print_description(config, export)
+    return print_export(config)
 
 
 def _add_mutation_options(parser: pytest.Parser) -> None:
