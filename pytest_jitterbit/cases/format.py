@@ -5,6 +5,7 @@ Users keep these files for years: a key may be added, but none may go or change 
 
 from typing import NoReturn
 
+from ..connectors.database.given import DATABASE
 from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
 from ..grammar.literals import (
@@ -149,7 +150,6 @@ _REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["o
 _ORG = Record(
     {"records": MapOf(_ROWS), "reject": ListOf(_REJECTION), "fields": MapOf(_NAMES), "run_as": TEXT}
 )
-_TABLE = Record({"columns": _NAMES, "rows": Rows(ListOf(MapOf(VALUE)))}, short="rows")
 _STORAGE = Record(
     {
         "type": Choice("type of storage", ["key", "status"]),
@@ -196,8 +196,8 @@ _SET_UP: dict[str, Shape] = {
         ),
         (
             "databases",
-            "SQLite databases, by their endpoint, source or target.",
-            MapOf(Record({"sql": VALUE, "tables": MapOf(_TABLE, identity=str.lower), "also": _NAMES})),
+            "Databases, by their endpoint, source or target.",
+            MapOf(DATABASE),
         ),
         (
             "cache",

@@ -15,7 +15,6 @@ from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
 from .format import CLAIMS
 from .given.set_up import SetUp, by_org
-from .given.tables import rows_of
 from .given.unused import Entry, Unused
 from .text.writing import Keys
 
@@ -192,7 +191,9 @@ class CaseRun:
         databases = self._set_up.databases
         if name not in databases:
             raise unknown("database in `given`", name, databases)
-        return {table: rows_of(databases[name], table) for table in _named(tables, "table")}
+        return {
+            table: databases[name].rows_of(table, rows) for table, rows in _named(tables, "table").items()
+        }
 
     def _records(self, name: str, wanted: Fields) -> dict[str, object]:
         org = self._jitterbit.salesforce(name or None)

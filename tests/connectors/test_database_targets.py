@@ -8,7 +8,6 @@ from types import ModuleType
 import pytest
 
 from pytest_jitterbit import Chunking, Csv, Invoke, OperationError, UnsupportedError
-from tests.support.postgres import postgres_server
 
 DB = '"<TAG>endpoint:database/Shop</TAG>"'
 TRANSACTION = "$jitterbit.scripting.db.auto_commit = false;"
@@ -16,12 +15,6 @@ STOCK = (
     "CREATE TABLE stock (sku TEXT PRIMARY KEY, quantity INTEGER CHECK (quantity >= 0), note TEXT DEFAULT '-')"
 )
 OLD = ("A", 1, "old")
-
-
-@pytest.fixture(scope="session")
-def postgres():
-    with postgres_server() as connect:
-        yield connect
 
 
 @pytest.fixture

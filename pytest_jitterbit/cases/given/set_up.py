@@ -1,10 +1,10 @@
 """Sets up what a case is given, with the calls that a Python test would make."""
 
-import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
+from ...connectors.database.given import GivenDatabase
 from ...connectors.files.staging import find_source
 from ...errors import CaseError, UnknownNameError, suggestion
 from ...grammar.literals import as_typed
@@ -14,7 +14,6 @@ from ...model.activities import Activity, own_settings
 from ...model.components import Component, Encrypted
 from ...project import Project
 from ...script.variables import variable_key
-from . import tables
 from .answers import Answers, answer_of
 from .replacing import described_step
 from .routes import Routes
@@ -36,7 +35,7 @@ class SetUp:
         self._cleanup = cleanup
         self._routes = Routes(jitterbit)
         self.offers = Offers(jitterbit, self._routes)
-        self.databases: dict[str, sqlite3.Connection] = {}
+        self.databases: dict[str, GivenDatabase] = {}
 
     def apply(self, own: Fields, shared: Fields = _NOTHING) -> None:
         """An entry of the case's own replaces the one with that name that its file shares."""
@@ -130,11 +129,10 @@ class SetUp:
             org.run_as(given["run_as"])
 
     def _database(self, name: str, database: Fields, entry: Entry) -> None:
-        connection = self._cleanup.enter_context(closing(sqlite3.connect(":memory:")))
+        given = GivenDatabase(name, database, self._jitterbit.clock, self._cleanup)
         for each in (name, *database.get("also", ())):
-            self._jitterbit.connect(each, connection)
-            self.databases[each] = connection
-        tables.fill(connection, database)
+            self._jitterbit.connect(each, given.connection)
+            self.databases[each] = given
         self.offers.system([name, *database.get("also", ())], entry)
 
     def _storage(self, name: str, given: Fields, entry: Entry) -> None:

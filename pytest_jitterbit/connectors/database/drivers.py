@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ...errors import JitterbitError, OperationError, UnsupportedError, mock_of
 from ...formats.sql import split, tokenize
 from .conversions import as_parameter
+from .servers import ServerConnection
 
 _MARKERS = {"qmark": "?", "numeric": ":{}", "named": ":p{}", "format": "%s", "pyformat": "%(p{})s"}
 _SQLITE_LIMIT = re.compile(
@@ -33,7 +34,8 @@ class Statements:
     def __init__(self, name: str, cursor: Any) -> None:
         self._cursor = cursor
         self._style = _parameter_style(name, type(cursor))
-        self._keeps_numbers = isinstance(cursor, sqlite3.Cursor)
+        self._is_in_memory = hasattr(cursor, "required_columns")
+        self._keeps_numbers = self._is_in_memory or isinstance(cursor, sqlite3.Cursor)
         self.latest = ""
 
     def run(self, template: str, values: Iterable[object]) -> bool:
@@ -46,6 +48,26 @@ class Statements:
             parameters = {f"p{number}": value for number, value in enumerate(parameters, 1)}
         self._cursor.execute(self.latest, parameters)
         return self._cursor.description is not None and bool(self._cursor.fetchall())
+
+    def required_columns(self, table: str) -> list[str]:
+        """Those that don't allow NULL. DB-API has a place for this, which not every driver fills."""
+        cursor = self._cursor
+        if self._is_in_memory:
+            return list(cursor.required_columns(table))
+        if isinstance(cursor, sqlite3.Cursor):
+            *schema, name = (token.value for token in tokenize(table) if token.is_name)
+            self.latest = f"SELECT name FROM pragma_table_info(?{', ?' * len(schema)}) WHERE [notnull]"
+            cursor.execute(self.latest, [name, *schema])
+        elif type(cursor).__module__.startswith(("psycopg", "pg8000")):
+            self.latest = "SELECT attname FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attnotnull"
+            cursor.execute(self.latest, [table])
+        else:
+            self.latest = f"SELECT * FROM {table} WHERE 1 = 0"
+            cursor.execute(self.latest)
+            described = cursor.description
+            cursor.fetchall()
+            return [column[0] for column in described if column[6] == 0]
+        return [row[0] for row in _as_sequences(cursor.fetchall())]
 
 
 @lru_cache(maxsize=256)
@@ -92,6 +114,8 @@ class Transaction:
                 "opens isn't kept from one call to the next. Set $jitterbit.scripting.db.auto_commit to "
                 "false for the run, or mock the database."
             )
+        if isinstance(self._connection, ServerConnection):
+            self._connection.check(sql)
         self.has_only_read &= _only_reads(sql)
         with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
@@ -193,6 +217,8 @@ def _fetch(cursor: Any, sql: str, limit: int | None) -> Result:
         return Result((), (), max(cursor.rowcount, 0))
     columns = [column[0] for column in cursor.description]
     rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
-    if rows and isinstance(rows[0], Mapping):
-        rows = [list(row.values()) for row in rows]
-    return Result(columns, rows, max(cursor.rowcount, 0))
+    return Result(columns, _as_sequences(rows), max(cursor.rowcount, 0))
+
+
+def _as_sequences(rows: Sequence[Any]) -> Sequence[Sequence[Any]]:
+    return [list(row.values()) for row in rows] if rows and isinstance(rows[0], Mapping) else rows

@@ -54,9 +54,16 @@ def _in_transaction(host: Host) -> bool:
 
 def _execute(host: Host, reference: str, sql: str, limit: int | None) -> Result:
     database = _connected(host, reference)
-    result = database.execute(database.filled(sql), limit, _in_transaction(host))
+    return database.execute(database.filled(sql), limit, _in_transaction(host))
+
+
+def _counted(host: Host, result: Result) -> Result:
     host.system[f"{_SETTING}rows_affected"] = result.affected
     return result
+
+
+def _first_field(host: Host, result: Result) -> Value:
+    return as_text(result.rows[0][0], host.zone) if result.rows and result.rows[0] else None
 
 
 def _rows(host: Host, result: Result) -> list[Any]:
@@ -72,7 +79,7 @@ def _rows(host: Host, result: Result) -> list[Any]:
 )
 def db_execute(host: Host, database: str, sql: str, *outputs: VariableName) -> Value:
     """Runs SQL and gives its rows. With outputs, puts the first row in them and gives 1, or 0 for none."""
-    result = _execute(host, database, sql, 1 if outputs else host.system.limit(_MAX_ROWS))
+    result = _counted(host, _execute(host, database, sql, 1 if outputs else host.system.limit(_MAX_ROWS)))
     rows = _rows(host, result)
     if not outputs:
         return rows
@@ -84,8 +91,7 @@ def db_execute(host: Host, database: str, sql: str, *outputs: VariableName) -> V
 @builtin("DBLookup", Trait.CALLS_OUTSIDE, refers_to=("",))
 def db_lookup(host: Host, database: str, sql: str) -> Value:
     """The first field of the first row, or null if there is no row."""
-    rows = _execute(host, database, sql, 1).rows
-    return as_text(rows[0][0], host.zone) if rows and rows[0] else None
+    return _first_field(host, _counted(host, _execute(host, database, sql, 1)))
 
 
 @builtin("DBLookupAll", Trait.CALLS_OUTSIDE, refers_to=("",), assumed="The row limit of `DBExecute` applies.")
@@ -105,7 +111,7 @@ def cache_lookup(host: Host, database: str, sql: str) -> Value:
     connected = _connected(host, database)
     answers, key = host.state(CachedLookups), (connected.name, connected.filled(sql))
     if key not in answers:
-        answers[key] = db_lookup(host, database, sql)
+        answers[key] = _first_field(host, _execute(host, database, sql, 1))
     return answers[key]
 
 

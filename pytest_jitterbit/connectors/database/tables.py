@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from ...engine.document import Record
 from .drivers import Statements
@@ -17,13 +17,33 @@ class TableWriter:
     def __init__(self, statements: Statements, target: DatabaseWrite, schema_delimiter: str) -> None:
         self._statements = statements
         self._target = target
+        # A target sends NULL only where it is allowed. DBLoad sends it anywhere.
+        self._spares_required = target.quotes_words
         parts = [self._name(part) for part in _NAME_PART.finditer(target.table)]
         self._table = schema_delimiter.join(parts)
         # SQLite takes an unknown name in quotes for a string, unless it follows its table's.
         self._where = " AND ".join(f"{parts[-1]}.{self._column(key)} = {{}}" for key in target.keys)
         self._insert_sql, self._update_sql = cache(self._insert_of), cache(self._update_of)
         actions = {"insert": self._insert, "update": self._update, "upsert": self._upsert}
-        self.write: Callable[[Record], None] = actions[target.action]
+        self._write: Callable[[Record], None] = actions[target.action]
+
+    @property
+    def selection(self) -> str:
+        return f"SELECT * FROM {self._table.format()}"
+
+    def write(self, record: Record) -> None:
+        if self._spares_required and None in record.values():
+            required = self._required
+            record = {
+                name: value
+                for name, value in record.items()
+                if value is not None or name.lower() not in required
+            }
+        self._write(record)
+
+    @cached_property
+    def _required(self) -> set[str]:
+        return set(map(str.lower, self._statements.required_columns(self._table.format())))
 
     def _insert(self, record: Record) -> None:
         self._statements.run(self._insert_sql(tuple(record)), record.values())

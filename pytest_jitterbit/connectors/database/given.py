@@ -1,0 +1,137 @@
+"""The databases of a case file: how one is given, and what its tables hold afterwards."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack, closing
+from datetime import UTC, date, time
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any
+
+from ...errors import CaseError
+from ...grammar.literals import TEXT, VALUE
+from ...grammar.parts import Choice, Fields, ListOf, MapOf, Record, Rows, at_line
+from ...model.activities import Endpoint
+from ...services.clock import Clock
+from .conversions import as_field, as_text
+from .drivers import Statements
+from .model import DatabaseWrite
+from .servers import PRODUCTS, ServerConnection
+from .tables import TableWriter
+
+if TYPE_CHECKING:
+    from .memory.connection import MemoryConnection
+
+_AMOUNT = re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+")
+_TABLE = Record({"columns": ListOf(TEXT), "rows": Rows(ListOf(MapOf(VALUE)))}, short="rows")
+_SERVER = Record(
+    {"type": Choice("type of server", list(PRODUCTS)), "variable": TEXT}, required=["type", "variable"]
+)
+DATABASE = Record(
+    {"sql": VALUE, "tables": MapOf(_TABLE, identity=str.lower), "also": ListOf(TEXT), "server": _SERVER}
+)
+
+
+class GivenDatabase:
+    """`cleanup` undoes what the case did on a real server."""
+
+    def __init__(self, name: str, given: Fields, clock: Clock, cleanup: ExitStack) -> None:
+        _check(given)
+        self._name, self._clock = name, clock
+        self.connection: MemoryConnection | ServerConnection
+        if server := given.get("server"):
+            with at_line(given.lines["server"]):
+                connection = ServerConnection(server["type"], server["variable"])
+            self.connection = cleanup.enter_context(closing(connection))
+            self._fill_server(connection, given)
+        else:
+            from .memory import connection as memory
+
+            self.connection = memory.MemoryConnection(name, lambda: clock.now.replace(tzinfo=None))
+            self.connection.fill(given)
+
+    def _fill_server(self, connection: ServerConnection, given: Fields) -> None:
+        if "sql" in given:
+            with at_line(given.lines["sql"], connection.Error):
+                connection.set_up(given["sql"])
+        with closing(connection.cursor()) as cursor:
+            for name, table in given.get("tables", {}).items():
+                if "columns" in table or not table.get("rows"):
+                    raise CaseError(
+                        "On a server, `tables` only adds rows. Make or empty a table in `sql`.",
+                        given["tables"].lines[name],
+                    )
+                writer = self._writer(name, cursor)
+                for row in table["rows"]:
+                    with at_line(row.line, connection.Error):
+                        writer.write(row)
+        with at_line(given.line, connection.Error):
+            connection.commit()
+
+    def _writer(self, table: str, cursor: Any) -> TableWriter:
+        insert = DatabaseWrite(
+            self._name,
+            endpoint=Endpoint(self._name, "database"),
+            function="given",
+            role="target",
+            action="insert",
+            table=table,
+            quotes_words=False,
+        )
+        return TableWriter(Statements(self._name, cursor), insert, ".")
+
+    def rows_of(self, table: str, expected: Sequence[Mapping[Any, object]]) -> list[dict[str, object]]:
+        """A number is spelt as it is expected, since 10.5 and 10.50 are the same to a database."""
+        if isinstance(self.connection, ServerConnection):
+            columns, rows = self._on_server(self.connection, table)
+        else:
+            columns, rows = self.connection.rows_of(table)
+        return [
+            {name: self._shown(cell, wanted.get(name)) for name, cell in zip(columns, row, strict=True)}
+            for row, wanted in zip(rows, [*expected, *[{}] * len(rows)], strict=False)
+        ]
+
+    def _on_server(
+        self, connection: ServerConnection, table: str
+    ) -> tuple[Sequence[str], Sequence[Sequence[Any]]]:
+        with closing(connection.cursor()) as cursor:
+            try:
+                cursor.execute(self._writer(table, cursor).selection)
+            except connection.Error as error:
+                raise ValueError(f"The table {table!r} can't be read: {error}") from None
+            return [column[0] for column in cursor.description], sorted(cursor.fetchall(), key=_order)
+
+    def _shown(self, cell: object, wanted: object) -> object:
+        if isinstance(cell, int | float | Decimal) and _number(wanted) == _number(cell):
+            return wanted
+        zone = self._clock.now.tzinfo or UTC
+        field = as_text(cell, zone) if isinstance(cell, date | time) else as_field(cell, zone)
+        if isinstance(field, Decimal):
+            return float(field) if Decimal(repr(float(field))) == field else format(field, "f")
+        return field
+
+
+def _check(given: Fields) -> None:
+    if not isinstance(given.get("sql", ""), str):
+        raise CaseError("`sql` is text, or {file: schema.sql}.", given.lines["sql"])
+    for row in (row for table in given.get("tables", {}).values() for row in table.get("rows", ())):
+        for name, cell in row.items():
+            if isinstance(cell, list | dict):
+                raise CaseError(f"{name!r} holds a single value. If it is text, put it in quotes.", row.line)
+
+
+def _number(value: object) -> Decimal | None:
+    """Of text, only that of an amount: 0047 isn't 47."""
+    if isinstance(value, str):
+        return Decimal(value) if _AMOUNT.fullmatch(value) else None
+    return (
+        Decimal(repr(value) if isinstance(value, float) else value)
+        if isinstance(value, int | float | Decimal)
+        else None
+    )
+
+
+def _order(row: Sequence[Any]) -> list[tuple[int, Any]]:
+    """A server keeps no order of its own."""
+    return [
+        (2, 0) if c is None else (0, c) if isinstance(c, int | float | Decimal) else (1, str(c)) for c in row
+    ]
