@@ -65,7 +65,9 @@ class Globals:
         self.quoted: set[str] = set()
         # The known starts of names that scripts work out and set.
         self.prefixes: tuple[str, ...] = ()
+        self._read_prefixes: tuple[str, ...] = ()
         self._mentioned: set[str] = set()
+        self._carried: set[str] = set()
         for part in parts:
             if isinstance(part, Script):
                 self._note_script(part)
@@ -75,17 +77,27 @@ class Globals:
             self._note(self.readers, part, (each.name for each in found if not each.may_quote))
             if isinstance(part, Activity):
                 self._note(self.readers if part.role == "source" else self.setters, part, part.variables)
+                # A target may append to its variable, and a placeholder may be part of the name.
+                self._carried.update(map(variable_key, part.variables))
+                self._read_prefixes += tuple(
+                    variable_key(each.partition("[")[0]) for each in part.variables if "[" in each
+                )
 
     def may_set(self, key: str) -> bool:
         """Whether any of them may, or the platform."""
         is_named = key in self.setters or key in self._mentioned
         return is_named or is_internal(key) or key.startswith((*_SET_BY_THE_PLATFORM, *self.prefixes))
 
+    def may_read(self, key: str) -> bool:
+        is_named = key in self.readers or key in self.quoted or key in self._mentioned or key in self._carried
+        return is_named or key.startswith(self._read_prefixes)
+
     def _note_script(self, script: Script) -> None:
         usage = usage_of(script.source)
         self._note(self.setters, script, usage.written_globals.values())
         self._note(self.readers, script, usage.read_globals.values())
         self.prefixes += tuple(usage.written_prefixes)
+        self._read_prefixes += tuple(usage.read_prefixes)
         # A name in a string may be on its way to Set, and so may any word of a script that can't be read.
         self._mentioned.update(() if usage.tree else _WORD.findall(script.source.lower()))
         for text in usage.strings:
@@ -103,6 +115,12 @@ def globals_of(graph: Graph) -> Globals:
     """For the whole project."""
     catalog = graph.project.components
     return Globals([*catalog.all_scripts(), *(each for each in catalog if not isinstance(each, Script))])
+
+
+@kept
+def globals_in(graph: Graph, operation: Operation) -> Globals:
+    """For one operation, without those that it starts."""
+    return Globals(graph.parts[operation])
 
 
 def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:

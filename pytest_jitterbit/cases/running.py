@@ -7,6 +7,7 @@ from typing import Any
 from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, unknown
 from ..grammar.literals import is_form
+from ..grammar.offers import Entry
 from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
@@ -15,7 +16,7 @@ from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
 from .format import CLAIMS
 from .given.set_up import SetUp, by_org
-from .given.unused import Entry, Unused
+from .given.unused import Sharers, Unused, unused
 from .text.writing import Keys
 
 _NO_SUCH = {
@@ -59,14 +60,14 @@ class CaseRun:
         if "expect" in self._case or not any("expect" in action for action in self._case["run"]):
             yield (), self._case
 
-    def unused(self) -> list[Unused]:
-        return self._set_up.offers.unused()
+    def unused(self, sharers: Sharers | None = None) -> list[Unused]:
+        return unused(self._set_up.offers, self._case, organization_of(self._jitterbit), sharers)
 
     def _do(self, action: Fields) -> None:
         jitterbit = self._jitterbit
         options = {key: plain(action[key]) for key in ("variables", "agent") if key in action}
         for name, line in action["variables"].lines.items() if "variables" in action else ():
-            self._set_up.offers.variable(name, Entry(("variables", name), line, is_shared=False))
+            self._set_up.offer_variable(name, Entry(("variables", name), line, is_shared=False))
         match action:
             case {"operation": name}:
                 jitterbit.run(name, **options)

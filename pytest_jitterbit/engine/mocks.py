@@ -159,11 +159,10 @@ class Mocks:
 
     def _hides(self, operation: Operation, target: Component | str) -> bool:
         """A mocked operation runs no steps, but its actions fire."""
-        is_mocked = any(each.only_in is None for each in self._stand_ins.get(operation, ()))
         may_be_action = isinstance(target, Component) and (
             target.kind in ("operation", "email") or target in operation.unknown_actions
         )
-        return is_mocked and not may_be_action
+        return self.covers(operation) and not may_be_action
 
     def get(
         self, target: Component | str, operation: Operation, position: int | None, catalog: Catalog
@@ -191,6 +190,11 @@ class Mocks:
         return (
             self.get(target.endpoint, operation, position, catalog) if isinstance(target, Activity) else None
         )
+
+    def covers(self, target: Component | str) -> bool:
+        """Whether a mock stands in for it wherever it is used."""
+        is_covered = any(each.only_in is None for each in self._stand_ins.get(target, ()))
+        return is_covered or (isinstance(target, Activity) and self.covers(target.endpoint))
 
     def functions(self, operation: Operation, catalog: Catalog) -> frozenset[str]:
         if not self._function_names:

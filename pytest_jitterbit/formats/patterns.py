@@ -1,9 +1,12 @@
-"""File filters, and texts that a pattern fits."""
+"""File filters and other patterns, and the texts that they fit."""
 
 import re
 from fnmatch import translate
 from functools import lru_cache
 
+from .placeholders import PLACEHOLDER
+
+GAP = re.compile(rf"{PLACEHOLDER.pattern}|\{{[\w.-]+\}}|\*")
 _CLASSES = {"d": "1", "w": "a", "s": " ", "S": "a", "D": "a", "W": "-", "b": "", "A": "", "Z": "", "z": ""}
 _TOKEN = re.compile(
     r"(\\.|\[\^?\]?(?:\\.|[^\]])*\]|\(\?[a-z]+\)|\(\?:|.)(?:([*+?])|\{(\d+)[,\d]*\})?[?+]?", re.S
@@ -54,3 +57,14 @@ def _character(token: str) -> str:
     if token.startswith("[") and token[1:]:
         return _character(token[1:3] if token[1] == "\\" else token[1])
     return "" if token in ("^", "$") or token.startswith("(?") else token.replace(".", "a")
+
+
+@lru_cache(maxsize=4096)
+def may_be_equal(one: str, other: str) -> bool:
+    """Each may have gaps, which any text can fill: `*`, `[variable]` and `{parameter}`."""
+    first, second = (GAP.sub("*", each).rstrip("/").lower().split("*") for each in (one, other))
+    if len(first) > 1 and len(second) > 1:
+        starts, ends = sorted((first[0], second[0]), key=len), sorted((first[-1], second[-1]), key=len)
+        return starts[1].startswith(starts[0]) and ends[1].endswith(ends[0])
+    [text], pieces = sorted((first, second), key=len)
+    return bool(re.fullmatch(".*".join(map(re.escape, pieces)), text))

@@ -12,8 +12,8 @@ from ..cases.comparing import same
 from ..cases.differences import describe
 from ..cases.failures import Failures
 from ..cases.format import CLAIMS
-from ..cases.given.set_up import apply_overrides
-from ..cases.given.unused import Unused
+from ..cases.given.set_up import APPLIED, apply_overrides
+from ..cases.given.unused import Sharers, Unused
 from ..cases.remedies import worded
 from ..cases.running import CaseRun
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
@@ -58,6 +58,7 @@ class CaseFile(pytest.File):
     content: Fields
     given: Fields
     digest: str
+    sharers: Sharers
     _project: Project | None = None
 
     @property
@@ -70,6 +71,7 @@ class CaseFile(pytest.File):
             text, _ = read_file(self.path)
             self.content, self.digest = read_cases(text, self.path.parent), digest(text)
             self.given = self.content.get("given", Fields())
+            self.sharers = Sharers(self.content["cases"].values())
             for name, case in self.content["cases"].items():
                 yield CaseItem.from_parent(self, name=name, case=case)
         except CaseError as error:
@@ -89,7 +91,7 @@ class CaseFile(pytest.File):
                 apply_overrides(project, self.given)
             except CaseError as error:
                 raise pytest.fail.Exception(str(self.failure(error)), pytrace=False) from None
-            self.given.pop("overrides", None)
+            self.given[APPLIED] = self.given.pop("overrides", Fields())
             self._project = project
             self.add_marker(pytest.mark.jitterbit(project=project))
 
@@ -211,7 +213,7 @@ class CaseItem(pytest.Function):
 
     def _unused(self, run: CaseRun) -> list[Unused]:
         """An edit that leaves something unused hasn't been noticed by anything that the case expects."""
-        return [] if MUTATING in self.config.stash else run.unused()
+        return [] if MUTATING in self.config.stash else run.unused(self._file.sharers)
 
     def _mismatch(self, run: CaseRun, holder: Fields, actual: dict[str, Any]) -> CaseFailed:
         # What was given in vain is the likely cause.

@@ -37,6 +37,7 @@ class Usage:
         self._overwritten: set[nodes.Node] = set()
         # The known starts of names that are computed, as in Set("count_" + region, 1).
         self.written_prefixes: list[str] = []
+        self.read_prefixes: list[str] = []
         # The kinds of component that a call names with something other than a literal.
         self.computed_kinds: set[str] = set()
         self._mentions: dict[nodes.String, Mention] = {}
@@ -84,6 +85,10 @@ class Usage:
             case [nodes.String() as name, *_] if function.name == "Get":
                 self.globals.setdefault(variable_key(name.value), name)
                 self.read_globals.setdefault(variable_key(name.value), name.value.removeprefix("$"))
+            case [nodes.Binary(first=nodes.String(value=start)), *_] if function.name == "Get":
+                self.read_prefixes.append(variable_key(start))
+            case [_] if function.name == "Get":
+                self.read_prefixes.append("")
 
     def _note_output(self, target: nodes.Node, writes_locals: bool) -> None:
         match nodes.variable_of(target) or target:

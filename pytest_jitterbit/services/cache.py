@@ -32,6 +32,9 @@ class CacheStore:
         self.clock = clock
         self.gate = gate
         self._entries: Entries = {}
+        # What has been read, and what of that wasn't there.
+        self.read: set[CacheKey] = set()
+        self.missed: set[CacheKey] = set()
         self._calls: deque[int] = deque(maxlen=calls_per_minute)
 
     def admit(self, key: CacheKey, mode: Mode, verb: str) -> None:
@@ -93,7 +96,9 @@ class SimulatedCache:
     def read(self, name: str, expires_in: float | None, scope: str) -> Value:
         key = self.key(name, scope)
         self.store.admit(key, Mode.READ, "read")
+        self.store.read.add(key)
         if (entry := self.store.get(key)) is None:
+            self.store.missed.add(key)
             return None
         value, expired = entry
         if expires_in is not None and expires_in < 0:

@@ -1,6 +1,7 @@
 """What fails a case, and what the failure says."""
 
 import json
+import re
 
 import pytest
 
@@ -67,7 +68,7 @@ def test_a_difference_is_shown_by_field(failure, actual, expected, difference):
         (
             "{operation: Echo, variables: {txet: a}}",
             "{status: Success}",
-            "line 4: Nothing in the project names",
+            "line 4: Nothing that this case runs reads the variable 'txet'. Did you mean 'text'?",
         ),
     ],
 )
@@ -80,6 +81,16 @@ def test_a_case_fails(failure, run, expect, message):
     [
         ("{files: {Inbx: {a.csv: a}}}", "Convert", "Did you mean 'Inbox'"),
         ("{files: {Inbox: {a.cvs: a}}}", "Convert", "would never take 'a.cvs'"),
+        (
+            "{files: {Daily: {tue_a.txt: a}}}",
+            "By day",
+            "looked for 'mon_*.txt', so it never found 'tue_a.txt'",
+        ),
+        ("{replace: {'Fail, step 1': {script: '1'}}}", "Echo", "changing it has no effect"),
+        ("{replace: {Ask: {invoke: Echo}}}", "Echo", "changing it has no effect"),
+        ("{overrides: {Inbox: {path: a}}}", "Echo", "changing it has no effect"),
+        ("{overrides: {Convert: {on_fail: []}}}", "Echo", "changing it has no effect"),
+        ("{variables: {what: a}}", "Echo", "reads the variable 'what'"),
         ("{files: {Old: {a.txt: a}}}", "Convert", "Nothing that this case runs reads from 'Old'"),
         ("{files: {Partner: {inn/a.csv: a}}}", "Convert", "uses the folder of 'inn/a.csv'"),
         ("{files: {Inbox: a}, mocks: {Inbox: }}", "Convert", "'Inbox' is mocked"),
@@ -91,7 +102,7 @@ def test_a_case_fails(failure, run, expect, message):
         (f"{{http: {{method: POST, url: '{URL}'}}}}", "Echo", "Nothing that this case runs asks for POST"),
         ("{http: {url: shop.example.com}}", "Echo", "starts with https://"),
         ("{variables: {regoin: a}}", "Echo", "Did you mean 'region'"),
-        ("{variables: {colour: a}}", "Echo", "Nothing in the project names the variable 'colour'"),
+        ("{variables: {colour: a}}", "Echo", "reads the variable 'colour'"),
         ("{overrides: {Inbox: {pth: a}}}", "Echo", "Did you mean 'path'"),
         ("{databases: {Stock: {sql: CRATE}}}", "Stock", "syntax error"),
         ("{databases: {Stock: {tables: {a: [{b: 1}]}}}}", "Echo", "Nothing that this case runs uses"),
@@ -122,21 +133,71 @@ def test_a_misspelt_route_fails_though_the_file_has_one_that_answers(failure):
     )
 
 
-def test_a_route_of_the_file_must_suit_something_in_the_project(failure):
-    assert f"Did you mean 'POST {URL}'" in failure(shared=f"{{http: {{method: POST, url: '{URL}s'}}}}")
+@pytest.mark.parametrize(
+    ("shared", "user"),
+    [
+        (f"http: {{method: POST, url: '{URL}'}}", "Post"),
+        ("mocks: {Ask: }", "Pull"),
+        ("mocks: {SfLookup: }", "Look up"),
+        ("files: {Old: a}", "Archive"),
+        ("files: {Partner: {old/a.txt: a}}", "Archive"),
+        ("variables: {what: Id}", "Look up"),
+        ("overrides: {Old: {path: new}}", "Archive"),
+        ("replace: {Ask: {script: '1'}}", "Pull"),
+        ("databases: {Stock: {tables: {a: [{b: 1}]}}}", "Sell"),
+        ("salesforce: {records: {}}", "Copy"),
+        ("cache: {project: {count: 1}}", "Count"),
+        ("datastore: {Orders: []}", "Order"),
+    ],
+)
+def test_what_a_file_shares_must_suit_one_of_its_cases_whichever_are_run(run_cases, shared, user):
+    text = f"given: {{{shared}}}\ncases:\n  first: {{run: Echo, expect: {{status: Success}}}}\n"
+
+    run_cases(text).stdout.fnmatch_lines(["*.yaml:1: Nothing that this file's cases run *"])
+    run_cases(f"{text}  other: {{run: {user}}}", "-k", "first").assert_outcomes(passed=1, deselected=1)
 
 
-def test_what_could_have_been_used_is_welcome(run_cases):
+def test_a_case_may_take_away_what_the_others_use(run_cases):
     result = run_cases(f"""
-        given: {{mocks: {{Ask: }}, http: {{method: POST, url: "{URL}"}}, files: {{Old: a}}}}
+        given: {{http: {{method: POST, url: "{URL}"}}, mocks: {{Alert: }}}}
         cases:
-          no alert:
-            given: {{mocks: {{Alert: }}}}
-            run: Convert
-            expect: {{calls: []}}
+          a: {{given: {{replace: {{Send: {{script: '1'}}}}}}, run: Post, expect: {{requests: []}}}}
+          b: {{run: Post, expect: {{status: Success}}}}
     """)
 
-    result.assert_outcomes(passed=1)
+    result.assert_outcomes(passed=2)
+
+
+@pytest.mark.parametrize(
+    ("given", "script", "is_used"),
+    [
+        ("variables: {colour: red}", "$a = 1 /* $colour */", False),
+        ("variables: {colour: red}", "$colour = 1", False),
+        ("variables: {colour: red}", "If(false, $colour)", True),
+        ("variables: {colour: red}", 'Get("col" + "our")', True),
+        ("variables: {colour: red}", 'Get("size_" + "s")', False),
+        ("variables: {colour: red}", 'name = "colour"; Get(name)', True),
+        (
+            "variables: {colour: red}",
+            '<javascript>var n = "$colour"; Jitterbit.GetVar(n);</javascript>',
+            True,
+        ),
+        ("cache: {project: {rate_eur: 1}}", 'ReadCache("rate_" + "eur")', True),
+        ("cache: {project: {rate_uer: 1}}", 'ReadCache("rate_" + "eur")', False),
+        ("cache: {project: {rate_eur: 1}}", 'If(false, ReadCache("rate_" + "eur"))', True),
+        ("cache: {env: {rate: 1}}", 'ReadCache("rate")', False),
+        ("mocks: {Ask: }", 'If(false, RunOperation("<TAG>operation:" + "Pull</TAG>"))', True),
+        ("mocks: {Ask: , Pull: }", 'RunOperation("<TAG>operation:Pull</TAG>")', False),
+        ("mocks: {Alert: }", 'If(false, RunOperation("<TAG>operation:Convert</TAG>"))', True),
+    ],
+)
+def test_what_could_have_been_used_is_welcome(run_cases, given, script, is_used):
+    case = f"given: {{{given}}}, run: {{script: '{script}'}}, expect: {{status: Success}}"
+
+    result = run_cases(f"cases: {{a: {{{case}}}}}")
+
+    assert (result.ret == 0) is is_used
+    assert is_used or re.search("Nothing that this case runs|another scope", result.stdout.str())
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections import Counter
 
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
+from ...grammar.offers import Reach
 from ...grammar.parts import Fields, plain
 
 
@@ -35,6 +36,11 @@ class Answers(Canned):
         if isinstance(answer, OperationError):
             raise answer
         return plain(answer)
+
+    def problem(self, when: str, reach: Reach) -> str | None:
+        if self.turns and not self.turns[when]:
+            return f"The mock was called, but never with {when!r} unless an earlier `when` fitted too."
+        return None
 
 
 def answer_of(answer: Fields) -> object:

@@ -4,7 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from ...errors import CaseError
+from ...connectors.http.model import HttpRequest
+from ...errors import CaseError, suggestion
+from ...formats.patterns import GAP, may_be_equal
+from ...formats.placeholders import PLACEHOLDER
+from ...grammar.offers import Reach
 from ...grammar.parts import Fields
 from ...harmony import Harmony
 
@@ -22,7 +26,6 @@ class Route:
     probe: "BaseResponse"
     replies: "list[BaseResponse]"
 
-    @property
     def was_used(self) -> bool:
         return any(reply.call_count for reply in self.replies)
 
@@ -54,9 +57,23 @@ class Routes:
         self.in_order[:0] = new.values()
         return routes
 
-    @property
-    def may_redirect(self) -> bool:
-        return any(300 <= reply.status < 400 for route in self.in_order for reply in route.replies)
+    def problem(self, route: Route, shared: list[Route], reach: Reach) -> str | None:
+        """`shared` are the routes of the file."""
+        if route in shared and any(
+            300 <= reply.status < 400 for each in self.in_order for reply in each.replies
+        ):
+            return None
+        # If the file's route took a request, this one was more likely meant for it than for a computed URL.
+        is_strict = route not in shared and any(
+            each.was_used() and each.method == route.method for each in shared
+        )
+        known = [(each.method, _url_of(each)) for each in reach.real(HttpRequest)]
+        for method, url in known:
+            is_doubtful = is_strict and (GAP.search(url) or "?" in route.url)
+            if method == route.method and may_be_equal(url, route.url.partition("?")[0]) and not is_doubtful:
+                return None
+        described = f"{route.method} {route.url}"
+        return f"{reach.nothing} asks for {described}.{suggestion(described, map(' '.join, known))}"
 
     def _matcher(self, route: Route) -> Any:
         def is_first_to_fit(request: "PreparedRequest") -> tuple[bool, str]:
@@ -64,6 +81,14 @@ class Routes:
             return not any(each.probe.matches(request)[0] for each in earlier), "Another route comes first."
 
         return is_first_to_fit
+
+
+def _url_of(request: HttpRequest) -> str:
+    """Without its query or its password. A path that starts with a variable may be a whole URL."""
+    url = request.url if isinstance(request.url, str) else "*"
+    if not PLACEHOLDER.match(url):
+        url = request.whole_url(url)
+    return re.sub(r"(?<=//)[^/]*@", "", PLACEHOLDER.sub("*", url).partition("?")[0])
 
 
 def _matched_as(entry: Fields) -> str | re.Pattern[str]:

@@ -2,28 +2,38 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...connectors.database.given import GivenDatabase
+from ...connectors.datastore.model import DatastoreActivity
+from ...connectors.files.cases import folder_problem, never_found, source_problem
+from ...connectors.files.model import FileRead
+from ...connectors.files.places import Searches
 from ...connectors.files.staging import find_source
+from ...connectors.salesforce.orgs import find_org
 from ...errors import CaseError, UnknownNameError, suggestion
+from ...formats.patterns import may_be_equal
 from ...grammar.literals import as_typed
+from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import Entries, Fields, at_line, plain
-from ...harmony import Harmony
+from ...harmony import Harmony, organization_of
 from ...model.activities import Activity, own_settings
 from ...model.components import Component, Encrypted
 from ...project import Project
-from ...script.variables import variable_key
+from ...script.variables import is_internal, variable_key
 from .answers import Answers, answer_of
 from .replacing import described_step
-from .routes import Routes
-from .unused import Entry, Offers
+from .routes import Route, Routes
+from .unused import cache_problem, mock_problem, step_problem, variable_problem
 
 if TYPE_CHECKING:
     from ...services.datastore.storage import Storage
 
 _AGENT_PLACES = {"Temporary Storage": "", "Local Storage": "/"}
 _NOTHING = Fields()
+# Where a file keeps its overrides once they are in its project.
+APPLIED = "applied overrides"
 
 
 class SetUp:
@@ -34,21 +44,26 @@ class SetUp:
         self._project = jitterbit.project
         self._cleanup = cleanup
         self._routes = Routes(jitterbit)
-        self.offers = Offers(jitterbit, self._routes)
         self.databases: dict[str, GivenDatabase] = {}
+        self._org = organization_of(jitterbit)
+        self._shared_routes: list[Route] = []
+        self.offers: list[Offer] = []
 
     def apply(self, own: Fields, shared: Fields = _NOTHING) -> None:
         """An entry of the case's own replaces the one with that name that its file shares."""
         layers = [(given, given is shared) for given in (shared, own) if given]
-        for given, _ in layers:
+        for given, is_shared in layers:
             apply_overrides(self._project, given)
+            overrides = given.get("overrides") or given.get(APPLIED, _NOTHING)
+            for name, line in overrides.lines.items():
+                self._offer_step(name, Entry(("overrides", name), line, is_shared))
         # In this order, since each may depend on those before it.
         sections: dict[str, Callable[[str, Any, Entry], None]] = {
             "variables": self._variable,
             "replace": self._replace,
             "files": self._files,
             "mocks": self._mock,
-            "salesforce": self._org,
+            "salesforce": self._salesforce,
             "databases": self._database,
             "datastore": self._storage,
         }
@@ -62,17 +77,41 @@ class SetUp:
             if routes := given.get("http"):
                 with at_line(given.lines["http"]):
                     added = self._routes.add(routes)
+                self._shared_routes += added if is_shared else ()
                 for number, route in enumerate(added):
-                    self.offers.route(route, Entry(("http", number), routes[number].line, is_shared))
+                    entry = Entry(("http", number), routes[number].line, is_shared)
+                    problem = partial(self._routes.problem, route, self._shared_routes)
+                    self.offers.append(Offer(entry, problem, route.was_used))
+
+    def offer_variable(self, name: str, entry: Entry) -> None:
+        """The platform reads its own, and may read the project's in settings that have no effect here."""
+        key, known = variable_key(name), self._project.variables
+        if not (
+            name in known
+            or key.startswith("jitterbit.")
+            or is_internal(key)
+            or key in map(variable_key, known)
+        ):
+            self.offers.append(Offer(entry, partial(variable_problem, name)))
+
+    def _offer_step(self, name: str, entry: Entry) -> None:
+        catalog = self._project.components
+        holders = {place.operation.full_name} if (place := catalog.place(name)) else set()
+        if entry.keys[0] == "replace":
+            holders.update(
+                at.operation.full_name for each in catalog.matches(name) for at in catalog.places(each)
+            )
+        self.offers.append(Offer(entry, partial(step_problem, name, holders)))
 
     def _variable(self, name: str, value: object, entry: Entry) -> None:
+        self.offer_variable(name, entry)
         if name in self._project.variables:
             self._project.variables[name] = plain(value)
         else:
-            self.offers.variable(name, entry)
             self._project.supply({name: plain(value)})
 
     def _replace(self, name: str, described: Fields, entry: Entry) -> None:
+        self._offer_step(name, entry)
         step = described_step(self._project, name, described)
         self._project.replace(name, step, as_stored=described.get("as_stored", ""))
 
@@ -80,14 +119,27 @@ class SetUp:
         components = self._project.components
         if components.place(name) or components.matches(name, "source"):
             self._jitterbit.stage(name, files)
-            self.offers.source(find_source(name, self._project), entry)
+            self._offer_files(name, files, entry)
             return
         write = self._writer(name)
         if not isinstance(files, Entries):
             raise TypeError(f"{name!r} is a place and not a source, so its files need paths.")
         for path, content in files.items():
             write(path, content)
-            self.offers.file(name, path, entry._replace(line=files.lines[path]))
+            self.offers.append(
+                Offer(entry.inner(path, line=files.lines[path]), partial(folder_problem, name, path))
+            )
+
+    def _offer_files(self, name: str, files: Any, entry: Entry) -> None:
+        source, searches = find_source(name, self._project), self._org.scope.get(Searches)
+        self.offers.append(
+            Offer(entry, partial(source_problem, name), lambda: any(source in key for key in searches))
+        )
+        if isinstance(source, FileRead) and isinstance(files, Entries) and not entry.is_shared:
+            for path, line in files.lines.items():
+                self.offers.append(
+                    Offer(entry.inner(path, line=line), partial(never_found, source, path, searches))
+                )
 
     def _writer(self, place: str) -> Callable[[str, Any], None]:
         if place in _AGENT_PLACES:
@@ -110,11 +162,18 @@ class SetUp:
         else:
             answer = answer_of(mock)
             options["side_effect" if isinstance(answer, Exception) else "return_value"] = answer
-        self.offers.mock(name, mock, self._jitterbit.mock(name, **options), entry)
+        made = self._jitterbit.mock(name, **options)
+        # Asking whether it was `called` is refused if a later one took its place, as a case's may its file's.
+        calls = partial(getattr, made, "mock_calls" if entry.is_shared else "called")
+        self.offers.append(Offer(entry, partial(mock_problem, name, mock), calls))
+        for number, each in enumerate(() if entry.is_shared else mock.get("answers", ())):
+            if "when" in each:
+                problem = partial(made.side_effect.problem, each["when"])
+                self.offers.append(Offer(entry.inner("answers", number, line=each.line), problem))
 
-    def _org(self, name: str, given: Fields, entry: Entry) -> None:
+    def _salesforce(self, name: str, given: Fields, entry: Entry) -> None:
         org = self._jitterbit.salesforce(name or None)
-        self.offers.system([name] if name else [], entry)
+        self.offers.append(Offer(entry, lambda reach: reach.lacking(find_org(name or None, [reach.project]))))
         for kind, fields in given.get("fields", {}).items():
             org.add_fields(kind, *fields)
         for kind, records in (objects := given.get("records", _NOTHING)).items():
@@ -133,7 +192,7 @@ class SetUp:
         for each in (name, *database.get("also", ())):
             self._jitterbit.connect(each, given.connection)
             self.databases[each] = given
-        self.offers.system([name, *database.get("also", ())], entry)
+        self.offers.append(Offer(entry, lambda reach: reach.lacking(name, *database.get("also", ()))))
 
     def _storage(self, name: str, given: Fields, entry: Entry) -> None:
         datastore = self._jitterbit.datastore
@@ -150,7 +209,7 @@ class SetUp:
         for item in given.get("items", ()):
             with at_line(item.line):
                 storage.insert_many([item])
-        self.offers.storage(name, entry)
+        self.offers.append(Offer(entry, partial(_storage_problem, name)))
 
     def _cache(self, cache: Fields, is_shared: bool) -> None:
         options = {"expires_in": cache["expires_in"]} if "expires_in" in cache else {}
@@ -160,7 +219,24 @@ class SetUp:
             for key, value in cache.get(scope, _NOTHING).items():
                 with at_line(cache[scope].lines[key]):
                     self._jitterbit.cache.write(key, plain(value), scope=scope, **options)
-                self.offers.cache_entry(key, Entry(("cache", scope, key), cache[scope].lines[key], is_shared))
+                store, entry = (
+                    self._org.cache,
+                    Entry(("cache", scope, key), cache[scope].lines[key], is_shared),
+                )
+                stored = (
+                    self._jitterbit.settings.environment,
+                    self._project.name if scope == "project" else None,
+                    key,
+                )
+                problem = partial(cache_problem, stored, None if is_shared else store)
+                self.offers.append(Offer(entry, problem, partial(store.read.__contains__, stored)))
+
+
+def _storage_problem(name: str, reach: Reach) -> str | None:
+    known = [each.storage for each in reach.real(DatastoreActivity)]
+    if any(may_be_equal(each, name) for each in known):
+        return None
+    return f"{reach.nothing} uses the storage {name!r}.{suggestion(name, known)}"
 
 
 def apply_overrides(project: Project, given: Fields) -> None:

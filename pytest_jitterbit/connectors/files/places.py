@@ -50,6 +50,12 @@ class Remotes(State, dict[str, RemoteDisk]):
         return self[name]
 
 
+class Searches(State, dict[tuple[FileRead, str, str], "Search"]):
+    """Each folder and filter with which a source has looked for its data."""
+
+    lifetime = Lifetime.ORGANIZATION
+
+
 class Awaited(State, dict[FileRead, list[Callable[[Host], None]]]):
     """What puts a test's files in place, for each source that has yet to say where it looks."""
 
@@ -157,7 +163,10 @@ def search(host: Host, activity: FileRead, path: str = "", filter: str = "") -> 
         exact, matches = "", matcher(names, activity.regular_expression, activity.ignore_case)
     else:
         exact, matches = names, names.__eq__
-    return Search(activity, disk, clean_path(f"{folder}/{inner}"), names, exact, matches, elsewhere)
+    wanted = Search(activity, disk, clean_path(f"{folder}/{inner}"), names, exact, matches, elsewhere)
+    if not (path or (filter and filter == activity.trigger_file)):
+        host.state(Searches)[activity, wanted.folder, names] = wanted
+    return wanted
 
 
 def describe_miss(wanted: Search) -> str:

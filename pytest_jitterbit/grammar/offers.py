@@ -1,0 +1,110 @@
+"""What a case is given, and what that is judged against once all has run."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from ..analysis.graph import graph_of
+from ..analysis.references import closure
+from ..model.activities import connection_of
+from ..model.catalog import is_kind
+from ..model.components import Component, Operation, PythonScript, Script
+from ..model.project import BaseProject
+from ..script import usage_of
+from ..script.usage import Usage
+
+_C = TypeVar("_C", bound=Component)
+
+
+class Entry(NamedTuple):
+    """Where something is given: `keys` lead to it from `given`, which is its file's if it `is_shared`."""
+
+    keys: tuple[str | int, ...]
+    line: int
+    is_shared: bool
+
+    def inner(self, *keys: str | int, line: int) -> "Entry":
+        return Entry((*self.keys, *keys), line, self.is_shared)
+
+
+class Reach:
+    """What some operations could use, whichever way their conditions go. `nothing` starts a complaint."""
+
+    def __init__(
+        self,
+        project: BaseProject,
+        roots: Iterable[Operation],
+        nothing: str = "Nothing that this case runs",
+        is_mocked: Callable[[Component | str], bool] = lambda _: False,
+    ) -> None:
+        self.project, self.nothing, self.is_mocked = project, nothing, is_mocked
+        self._roots = roots
+        self.graph = graph_of(project)
+
+    @cached_property
+    def operations(self) -> list[Operation]:
+        """A mocked one runs no steps, but its actions fire."""
+
+        def started_by(operation: Operation) -> Iterable[Operation]:
+            triggers, runs = self.graph.triggers[operation], not self.is_mocked(operation)
+            return (each.target for each in triggers if runs or each.position is None)
+
+        return closure(self._roots, started_by)
+
+    @cached_property
+    def named(self) -> list[Component]:
+        """The steps, and all that they name."""
+        return self.graph.parts_of(each for each in self.operations if not self.is_mocked(each))
+
+    @cached_property
+    def parts(self) -> set[Component]:
+        """A script that works out a tag may mean anything of that kind."""
+        kinds = {
+            kind for each in self.named if isinstance(each, Script) for kind in _usage(each).computed_kinds
+        }
+        others = [each for kind in kinds for each in self.project.components if is_kind(each, kind)]
+        operations = [*self.operations, *(each for each in others if isinstance(each, Operation))]
+        scripts = tuple(each for each in others if isinstance(each, Script))
+        further = self.graph.parts_of([*operations, Operation("", scripts)]) if kinds else self.named
+        actions = (each for one in operations for each in (*one.actions, *one.unknown_actions))
+        emails = (each for one in operations for each in self.graph.parts[one] if each.kind == "email")
+        parts = {*operations, *further, *others, *emails, *(a for a in actions if isinstance(a, Component))}
+        return parts | set(map(connection_of, parts))
+
+    def real(self, kind: type[_C]) -> list[_C]:
+        """The parts of that type for which no mock stands in."""
+        found = (each for each in self.parts if isinstance(each, kind) and not self.is_mocked(each))
+        return sorted(found, key=lambda each: each.full_name)
+
+    @cached_property
+    def scripts(self) -> list[Usage]:
+        return [_usage(each) for each in self.parts if isinstance(each, Script)]
+
+    @cached_property
+    def is_open(self) -> bool:
+        """There is no telling what a Python step does."""
+        return any(isinstance(each, PythonScript) for each in self.parts)
+
+    def lacking(self, *names: str) -> str | None:
+        """The complaint, if it uses nothing of these names, nor their endpoints."""
+        named = (each for name in names for each in self.project.components.matches(name))
+        return (
+            None
+            if self.parts.intersection(map(connection_of, named))
+            else f"{self.nothing} uses {names[0]!r}."
+        )
+
+
+def _usage(script: Script) -> Usage:
+    return usage_of(script.source)
+
+
+class Offer(NamedTuple):
+    """Something that was given. Unless the run shows that it `was_used`, `problem` says why it couldn't be.
+
+    What could have been used is welcome, as when a case expects no request.
+    """
+
+    entry: Entry
+    problem: Callable[[Reach], str | None]
+    was_used: Callable[[], object] = bool
