@@ -19,6 +19,7 @@ _IMPORTED_ON_DEMAND = (
     "regex",
     "pytest_jitterbit.harmony",
     "pytest_jitterbit.effects",
+    "pytest_jitterbit.connectors.datastore.stored_schemas",
     "pytest_jitterbit.connectors.files.staging",
     "pytest_jitterbit.connectors.http.sending",
     "pytest_jitterbit.transform.run",

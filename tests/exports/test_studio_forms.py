@@ -142,6 +142,22 @@ def test_a_table_may_be_stored_in_many_ways(studio, stored):
 
 
 @pytest.mark.parametrize(
+    "keys",
+    [
+        {"rows": [{"name": "A", "value": "1"}]},
+        {"properties": [{"name": "name", "value": ["A"]}, {"name": "value", "value": ["1"]}]},
+        {"children": [{"name": "name", "value": "A"}, {"name": "value", "value": "1"}]},
+        {"children": [{"name": "A", "value": "1"}]},
+    ],
+)
+def test_rows_that_are_stored_beside_the_value_are_not_lost(studio, keys):
+    shop = Plain().endpoint("Shop", "HTTP v2", {"Base URL": URL})
+    get = Plain().activity("Get", shop, "GET", "source")
+    get["properties"] = [{"name": "h", "displayName": "Request Headers", "multiple": True, **keys}]
+    assert studio(shop, get).project.components.find("Get").headers == {"A": "1"}
+
+
+@pytest.mark.parametrize(
     ("kind", "answers", "query", "header"),
     [
         ("No Auth", {"Bearer Token": Secret("[key]")}, "", None),
@@ -242,6 +258,13 @@ def test_a_users_document_that_has_a_body_is_sent_whole(studio):
     jitterbit.run("Load")
 
     assert json.loads(jitterbit.http.calls[0].request.body) == {"body": "hi"}
+
+
+def test_a_schema_that_is_only_a_body_stops_the_run(studio):
+    shop = Plain().endpoint("Shop", "HTTP v2", {"Base URL": URL})
+    post = Plain().activity("Post", shop, "POST", "source", input={"root": node("json", "body")})
+    with pytest.raises(UnsupportedError, match="the whole document or holds its body"):
+        studio(*run_of(shop, post)).run("Load")
 
 
 # Databases
@@ -353,6 +376,23 @@ def test_items_are_inserted_found_and_updated(studio, shape, storage, as_xml):
 
     assert jitterbit.run("Load").status == "Success"
     assert [(item.key, item.value) for item in orders] == [("other", None), ("A", "A2025")]
+
+
+def test_items_are_deleted_by_key_if_the_transformations_copy_of_the_schema_has_no_id(studio):
+    store = Plain().endpoint("Store", "Cloud Datastore")
+    way, picked, _ = Plain().form(PICKED)
+    form = [way, {"type": "group", "children": [picked]}]
+    drop = Plain().activity("Drop", store, "deleteitems", "target") | {"properties": form}
+    request, sent = items(False, "request", "key")
+    jitterbit = studio(
+        *run_of(store, transformation(None, {"document": request}, [rule(f"{sent}key$", "1")]), drop)
+    )
+    orders = jitterbit.datastore.create_key_storage("Orders")
+    orders.insert_many([{"key": "1"}, {"key": "2"}])
+
+    jitterbit.run("Load")
+
+    assert [item.key for item in orders] == ["2"]
 
 
 def test_a_storage_is_made_from_the_schemas_only_on_request(studio):

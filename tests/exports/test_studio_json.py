@@ -53,6 +53,12 @@ def test_a_tree_needs_no_sample_and_may_be_an_array(studio):
     assert json.loads(jitterbit.transform("Map", '[{"count": 1}, {"count": 2}]')) == [{"count": 3}]
 
 
+def test_a_tree_may_start_below_json(studio):
+    side = {"document": {"root": node("order", "id", O={"prefixPath": "json$"})}}
+    jitterbit = studio(transformation(None, side, [rule("json$order$id$", "7")]))
+    assert json.loads(jitterbit.transform("Map")) == {"order": {"id": "7"}}
+
+
 @pytest.mark.parametrize("is_inherited", [True, False])
 def test_a_schema_that_is_attached_to_a_file_activity_is_read(studio, shape, is_inherited):
     scratch = shape.endpoint("Scratch", "Temporary Storage")

@@ -28,6 +28,7 @@ _QUERY = {
         "SQL, SQL Query, SQL Statement, Manual SQL, Manual SQL Statement, Manual SQL Query, Manual Query, "
         "Enter SQL, Enter SQL Statement, Query, Query String, Select Statement"
     ),
+    "mode": "Mode, Query Mode, Query Type",
     "columns": "Select Fields, Selected Fields, Fields, Columns",
     "where": "Where Clause, Where, Conditions",
     "order": "Order By",
@@ -50,7 +51,10 @@ def read_query(form: ActivityForm) -> Activity:
 
 def _statement(settings: Form) -> str:
     """Beside it there may be a switch of the same label. As with Salesforce, it may be inside an object."""
-    found, is_off = [], False
+    mode = settings.code("mode")
+    if mode and not re.search("manual|sql|object|table", mode):
+        settings.refuse(f"it isn't known what its {settings.title('mode')} means")
+    found, is_off = [], bool(re.search("object|table", mode))
     for field in settings.fields("sql"):
         answer = field.answer
         if isinstance(answer, dict):
@@ -70,7 +74,7 @@ def _statement(settings: Form) -> str:
 def _columns(form: ActivityForm, settings: Form) -> str:
     """Those that were picked, or else those of its schema."""
     columns = [name.strip() for each in settings.names("columns") for name in each.split(",")]
-    if not columns and (schema := form.own_schema("output")):
+    if not columns and (schema := form.own_schema("output", or_copy=True)):
         row = schema()
         while len(row.children) == 1 and row.children[0].children:
             row = row.children[0]

@@ -16,9 +16,7 @@ from ...model.project import BaseProject
 from ...services.datastore import Datastore, Item, Storage
 from ...services.datastore.fields import plain
 from ...services.datastore.storage import note_exchanged, schema_of
-from ..envelopes import paths_read_next
 from .model import DatastoreActivity
-from .stored_schemas import create_storage, rows_in, stored_response
 
 _Row = dict[str, object]
 
@@ -59,6 +57,10 @@ def fields_in_use(projects: Iterable[BaseProject], storage: str) -> set[str]:
 
 def _exchange(host: Host, activity: DatastoreActivity, request: Document | None) -> Document:
     fill = partial(fill_setting, host, place=f"the storage or a filter of {activity.name!r}")
+    # On demand, here and below, since lxml is slow to import.
+    from ..envelopes import paths_read_next
+    from .stored_schemas import create_storage
+
     if activity.create_storage and (name := fill(activity.storage)) not in host.datastore:
         held = (each for each in host.deployment.project.components if isinstance(each, DatastoreActivity))
         create_storage(host.datastore, name, [each for each in held if each.storage == activity.storage])
@@ -78,6 +80,8 @@ def run_datastore_activity(
 
     `wanted` are the paths that will be read of a stored response schema.
     """
+    from .stored_schemas import rows_in, stored_response
+
     storage = datastore[fill(activity.storage)]
     rows = rows_in(activity, storage, data) if data and activity.request_schema else None
     if activity.action == "query":

@@ -37,7 +37,7 @@ class IntegrationStudio(FormReader):
         if not action:
             settings.refuse("only the activities that insert, update, query and delete items are simulated")
         filters = {key: _shown(settings, key) for key in _FILTERS if key != "filters" and settings.text(key)}
-        request = form.own_schema("input")
+        request = form.own_schema("input", or_copy=True)
         is_source = action == "query" and not (request and form.follows_a_transformation)
         return form.activity(
             DatastoreActivity,
@@ -46,7 +46,7 @@ class IntegrationStudio(FormReader):
             storage=_storage(settings),
             filters=settings.table("filters") | filters,
             request_schema=request,
-            response_schema=form.own_schema("output"),
+            response_schema=form.own_schema("output", or_copy=True),
         )
 
 

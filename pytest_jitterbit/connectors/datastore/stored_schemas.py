@@ -58,7 +58,17 @@ def rows_in(activity: DatastoreActivity, storage: Storage, data: str) -> list[Ro
         elif any(_flatten(item, row, True)):
             raise unexplained(activity, "request", "a list inside an item")
         rows.append(_known(activity, storage, row))
-    return [row for row in rows if row]
+    rows = [row for row in rows if row]
+    if activity.action in ("update", "delete") and not _has_id(activity.request_schema()):
+        # Its schema offers only the key to find an item by.
+        if not all("key" in row for row in rows):
+            raise unexplained(activity, "request", "an item with no id or key")
+        return [row | {"id": item.id} for row in rows for item in storage.query(key=row["key"])]
+    return rows
+
+
+def _has_id(root: SchemaNode) -> bool:
+    return any(_field(each.name).removesuffix("s") in ("id", "itemid") for each in nodes_below(root))
 
 
 def _flatten(data: Any, row: Row, has_pairs: bool) -> Iterator[list[Any]]:

@@ -35,9 +35,14 @@ def is_request_envelope(root: SchemaNode) -> bool:
     return bool(names & (_HEADERS | _PARAMETERS) or (is_wrapped and names & _BODY))
 
 
+def is_only_a_body(root: SchemaNode) -> bool:
+    """Such a request could as well be the user's as the connector's."""
+    return _outer_names(root, "request")[0] <= _BODY
+
+
 def is_response_envelope(root: SchemaNode) -> bool:
     names, is_wrapped = _outer_names(root, "response")
-    has_status = bool(names & {"statuscode", "httpstatus", "httpstatuscode"})
+    has_status = bool(names & _CODES) and (names <= _CODES | _BODY | {"error"} or "statuscode" in names)
     return bool(names & (_HEADERS | _RESPONSE_BODY) or (names & _BODY and (is_wrapped or has_status)))
 
 
@@ -93,8 +98,8 @@ def wrapped(
         "success": code < 400,
         "error": None if code < 400 else {"message": reason, "details": body},
     }
-    # What a status that is only true or false says isn't known.
+    # It isn't known whether a status that is only true or false says that a reply came, or a good one.
     if any(plain(each.name) == "status" and each.type == "boolean" for each in nodes_below(root)):
-        del facts["status"]
+        facts["status"] = code < 400 or ...
     text = enveloped(activity, root, facts, paths_read_next(host))
     return Document(text, origin=activity, encoding="utf-8")

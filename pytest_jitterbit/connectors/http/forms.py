@@ -8,7 +8,7 @@ from ...exports.integration_studio.reader import ActivityForm
 from ...exports.settings import text_options
 from ...model.activities import Activity, Role
 from ...model.components import Encrypted
-from .envelope import is_request_envelope, is_response_envelope
+from .envelope import is_only_a_body, is_request_envelope, is_response_envelope
 from .model import FULL_URL, HttpRequest
 
 _METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
@@ -66,7 +66,7 @@ def read_request(form: ActivityForm) -> Activity:
     fetches = _method(form, form.read(_ACTIVITY)) in ("GET", "HEAD")
     settings = form.read(_ACTIVITY | (_OF_A_SOURCE if fetches else _OF_A_TARGET))
     method = _method(form, settings)
-    options = _own_schemas(form)
+    options = _own_schemas(form, settings)
     if (
         fetches
         and form.follows_a_transformation
@@ -107,7 +107,7 @@ def _method(form: ActivityForm, settings: Form) -> str:
     return min(named, default="GET" if form.polarity == "source" else "POST")
 
 
-def _own_schemas(form: ActivityForm) -> dict[str, Any]:
+def _own_schemas(form: ActivityForm, settings: Form) -> dict[str, Any]:
     """Only HTTP v2 has any. A stored tree that doesn't look like one is the user's."""
     request, response = form.own_schema("input"), form.own_schema("output")
     if form.adapter != "httpv2" or not (request or response):
@@ -115,6 +115,8 @@ def _own_schemas(form: ActivityForm) -> dict[str, Any]:
     found: dict[str, Any] = {}
     if request and is_request_envelope(request()):
         found["request_schema"] = request
+    elif request and request().children and is_only_a_body(request()):
+        settings.refuse("it isn't known whether its request's schema is the whole document or holds its body")
     if response and is_response_envelope(response()):
         found["response_schema"] = response
     return found

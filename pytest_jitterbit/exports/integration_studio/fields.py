@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...formats.placeholders import PLACEHOLDER
@@ -79,13 +80,28 @@ class Field(NamedTuple):
         return None if isinstance(default, list) and not is_table(self.stored) else default
 
     @property
+    def value(self) -> Any:
+        """None if it wasn't answered. No export has shown where a table keeps its rows."""
+        if self.stored.get("value") is not None or not is_table(self.stored):
+            return self.stored.get("value")
+        if rows := next(filter(None, map(self.stored.get, ("values", "rows", "data", "items"))), None):
+            return rows
+        inner = self.stored.get("children") or self.stored.get("properties") or []
+        if not all(gist(Field(each).title) in _COLUMNS for each in inner):
+            return inner if any(not each.is_default for each in fields_in(inner)) else None
+        cells = {Field(each).name: each.get("value") for each in inner}
+        if cells and all(isinstance(each, list) for each in cells.values()):
+            return [dict(zip(cells, row, strict=True)) for row in zip_longest(*cells.values())]
+        return None if is_blank(cells) else [cells]
+
+    @property
     def answer(self) -> Any:
-        value = self.default if self.stored.get("value") is None else self.stored["value"]
+        value = self.default if self.value is None else self.value
         return credential(value) if self.is_secret else value
 
     @property
     def is_default(self) -> bool:
-        value, default = self.stored.get("value"), self.default
+        value, default = self.value, self.default
         if value is None or str(value).lower() == str(default).lower():
             return True
         is_off = not self.stored.get("enumValues") and str(value).lower() in ("0", "false")
@@ -121,14 +137,14 @@ class Field(NamedTuple):
 
 
 def is_table(stored: Stored) -> bool:
-    return stored.get("type") == "table" or stored.get("multiple") is True
+    return stored.get("type") == "table" or stored.get("multiple") in (True, "true")
 
 
 def fields_in(form: object, groups: tuple[Stored, ...] = ()) -> Iterator[Field]:
     for stored in form if isinstance(form, list) else ():
         if not isinstance(stored, dict):
             continue
-        inner = () if is_table(stored) and "value" in stored else stored.get("children") or ()
+        inner = () if is_table(stored) else stored.get("children") or ()
         if (not inner or stored.keys() & {"value", "defaultValue"}) and stored.keys() & {
             "name",
             "displayName",

@@ -66,9 +66,7 @@ class Form(StoredSettings):
         label = gist(field.title)
         if field.is_schema_slot or field.is_furniture or _is_of_a_proxy(field):
             return NO_EFFECT
-        if field.label and any(
-            gist(each.label) == label and len(each.groups) < len(field.groups) for each in fields
-        ):
+        if any(_repeats(field, each) for each in fields):
             # The label is another setting's, and its group gives this one some other meaning.
             has_proxy = any("proxy" in each.title.lower() for each in fields)
             is_harmless = self._keys.get(label) == NO_EFFECT or (has_proxy and label in _OF_A_PROXY)
@@ -163,6 +161,14 @@ def nothing_explains(names: Sequence[str], whose: str = "its") -> str:
 def _keys_by_gist(labels: tuple[tuple[str, str], ...]) -> dict[str, str]:
     listed = ((NO_EFFECT, _IN_ANY_FORM), *sorted(labels))
     return {gist(label): key for key, each in listed for label in each.split(",") if label}
+
+
+def _repeats(field: Field, outer: Field) -> bool:
+    """An article counts here: Cloud Datastore has both "Select storage" and "Select a storage"."""
+    is_alike = gist(field.label) == gist(outer.label) and ("a" in words_in(field.label)) == (
+        "a" in words_in(outer.label)
+    )
+    return bool(field.label) and len(outer.groups) < len(field.groups) and is_alike
 
 
 def _with_group(field: Field) -> str:

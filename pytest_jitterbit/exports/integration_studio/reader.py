@@ -15,8 +15,8 @@ from .fingerprints import as_stored
 from .forms import Form, Labels, nothing_explains
 from .places import Surroundings
 from .shapes import shape_of
-from .stored import ABOUT_THE_FORM, BOOKKEEPING, TRANSFORMATION, Stored, identity, other_keys, text
-from .trees import Direction, attached_schema, own_tree
+from .stored import ABOUT_THE_FORM, BOOKKEEPING, SCHEMA, TRANSFORMATION, Stored, identity, other_keys, text
+from .trees import Direction, has_attachment, own_tree
 
 # What an adapter's activities exchange: plain documents, a table's rows, messages, or batches of records.
 Exchanged = Literal["documents", "rows", "messages", "batches"]
@@ -42,7 +42,8 @@ class ActivityForm:
         self.adapter = adapter_of(stored, readers)
         self.polarity = _ROLES[stored.get("polarity", "neutral")]
         # The words of its function's name, such as "read" or "post".
-        self.verbs = words_in(text(stored["functionName"]))
+        words = words_in(text(stored["functionName"]))
+        self.verbs = {*words, "".join(words).removeprefix(self.adapter).removesuffix("items")}
         self._stored = stored
         self._places = places
         self._by_id = by_id
@@ -75,12 +76,29 @@ class ActivityForm:
         """The stored tree of its request or its response."""
         return (self._stored.get(direction) or {}).get("root")
 
-    def own_schema(self, direction: Direction) -> Callable[[], SchemaNode] | None:
-        """What makes that tree, if it is the connector's and not one that the user gave."""
-        options = (self._stored.get(direction) or {}).get("O") or {}
-        is_users = options.get("isCustomSchema") or attached_schema(self._stored, direction, self._by_id)
-        root = self.schema_root(direction)
-        return partial(own_tree, root) if root and not is_users else None
+    def own_schema(self, direction: Direction, *, or_copy: bool = False) -> Callable[[], SchemaNode] | None:
+        """What makes that tree, if it is the connector's and not one that the user gave.
+
+        Where users can't give one, the schema of a transformation beside it is a copy, which `or_copy` takes.
+        """
+        documents = [self._stored.get(direction)]
+        documents += [
+            each.get("schemaTypeDocument")
+            for each in self._by_id.values()
+            if each["type"] == SCHEMA and self._made(each, direction)
+        ]
+        for place in self._places:
+            stated = (place.before.get("target") if direction == "input" else place.after.get("source")) or {}
+            if or_copy or self._made(stated, direction):
+                named = self._by_id.get(stated.get("id", ""), {})
+                documents.append(stated.get("document") or named.get("schemaTypeDocument"))
+        document: Stored = next((each for each in documents if each and "root" in each), {})
+        is_users = (document.get("O") or {}).get("isCustomSchema") or has_attachment(self._stored, direction)
+        return partial(own_tree, document["root"]) if document and (or_copy or not is_users) else None
+
+    def _made(self, schema: Stored, direction: Direction) -> bool:
+        origin = schema.get("origin") or {}
+        return (origin.get("id"), origin.get("direction")) == (self._stored["id"], direction)
 
     def activity(
         self, kind: type[Activity], role: Role, /, seen: bool = False, strict: bool = True, **options: Any

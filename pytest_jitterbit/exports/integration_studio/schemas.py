@@ -22,7 +22,7 @@ from ..structures import Side, delimited, value_type, within
 from ..xsd import SchemaFiles
 from .reader import FormReader, adapter_of
 from .stored import SCHEMA, Export, Stored, other_keys, settings_of, text
-from .trees import JSON_ROOT, Direction, attached_schema, json_tree, sample_tree, xml_tree
+from .trees import JSON_ROOT, Direction, attached_schema, json_tree, sample_tree, whole, xml_tree
 
 _DECLARATION = re.compile(r"\ufeff?\s*<\?xml\s[^>]*>")
 
@@ -77,7 +77,7 @@ class Schema(NamedTuple):
     def is_json(self) -> bool:
         """The root tells, since a stored format and a content type can contradict each other."""
         if self.document:
-            return bool(self.document["root"]["N"] == JSON_ROOT)
+            return bool(whole(self.document["root"])["N"] == JSON_ROOT)
         upload = self.upload or {}
         return "json" in str(upload.get("format") or Path(upload.get("filename", "")).suffix).lower()
 
@@ -158,7 +158,7 @@ class Schemas:
     def _from_json(self, name: str, schema: Schema) -> Structure:
         sample = self._sample(schema.upload) if schema.upload else None
         if schema.document:
-            return Json(json_tree(schema.document["root"], sample))
+            return Json(json_tree(whole(schema.document["root"]), sample))
         return (
             Json(sample)
             if sample

@@ -193,7 +193,8 @@ def read_invoke(step: Stored, tool: Stored, by_id: Mapping[str, Stored]) -> Invo
 def _may_be_invoke(tool: Stored) -> bool:
     """Of one that is stored as an activity, the connector must say so."""
     said = words_in(f"{tool.get('adapterId', '')} {tool.get('functionName', '')}")
-    return {word for word in said if not word.isdecimal()} <= {*_OF_THE_TOOL, "jitterbit", "connector"}
+    is_plain = {word for word in said if not word.isdecimal()} <= {*_OF_THE_TOOL, "jitterbit", "connector"}
+    return is_plain or {"invoke", "operation"} <= {*said}
 
 
 def _by_name(
@@ -218,9 +219,10 @@ def _option(setting: Setting) -> tuple[str, bool] | None:
     """The argument of `Invoke` that it gives, as a switch or as a choice among words."""
     switch = _SWITCH.get("" if setting.value is None else str(setting.value).lower())
     if switch is None:
-        if not setting.words <= {*_FILLERS, *_SYNC, *_ASYNC, "synchronicity"}:
-            return None
+        is_vague = setting.words <= _FILLERS
         setting, switch = setting._replace(path=(str(setting.value),)), True
+        if not (is_vague or setting.says(_SYNC | _ASYNC)):
+            return None
     elif setting.value in (None, ""):
         return None
     if setting.says(_ASYNC) or setting.says(_SYNC):
@@ -234,7 +236,11 @@ def _matters(setting: Setting, has_run_type: bool) -> bool:
     """Whether a setting that wasn't read stops the run."""
     if setting.value in (None, "") or is_a_kind(setting, _OF_THE_TOOL):
         return False
-    if str(setting.value).lower() == "none" and setting.words & {"error", "failure", "fail"}:
+    if setting.words in ({"name"}, {"description"}) and setting.is_labelled:
+        return False
+    if setting.words & {"error", "failure", "fail"} and (
+        setting.is_default or str(setting.value).lower() == "none"
+    ):
         return False
     if setting.words & _TELLING and (setting.is_default is None or setting.words <= _FILLERS):
         return True

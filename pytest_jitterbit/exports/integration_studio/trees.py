@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal
 
+from ...formats.paths import parse_path
 from ...model.transformation import SchemaNode, ValueType
 from ..structures import value_type, with_children
-from .fields import fields_in, words_in
+from .fields import Field, fields_in, words_in
 from .stored import SCHEMA, Stored, text
 
 Direction = Literal["input", "output"]
@@ -19,16 +20,25 @@ _JSON_TYPES: dict[type, ValueType] = {bool: "boolean", int: "integer", float: "d
 
 def attached_schema(activity: Stored, direction: Direction, by_id: Mapping[str, Stored]) -> Stored:
     """The schema component that the user attached to it on that side, or {}."""
-    for slot in fields_in(activity.get("properties")):
-        orientation = (slot.stored.get("use") or {}).get("orientation")
-        is_of_side = (
-            orientation == direction if orientation else _IN_LABELS[direction] in words_in(slot.label)
-        )
-        if slot.is_schema_slot and is_of_side:
-            for each in _texts(slot.answer):
-                if by_id.get(each, {}).get("type") == SCHEMA:
-                    return by_id[each]
-    return {}
+    named = (by_id.get(each, {}) for slot in _slots(activity, direction) for each in _texts(slot.answer))
+    return next((each for each in named if each.get("type") == SCHEMA), {})
+
+
+def has_attachment(activity: Stored, direction: Direction) -> bool:
+    """A slot may hold a file type even with no file."""
+    answers = (slot.answer for slot in _slots(activity, direction))
+    return any(
+        isinstance(each, dict) and any(each[key] for key in each.keys() - {"fileType"}) for each in answers
+    )
+
+
+def _slots(activity: Stored, direction: Direction) -> Iterator[Field]:
+    for field in fields_in(activity.get("properties")):
+        stated = (field.stored.get("use") or {}).get("orientation")
+        if field.is_schema_slot and (
+            stated == direction if stated else _IN_LABELS[direction] in words_in(field.label)
+        ):
+            yield field
 
 
 def _texts(value: object) -> Iterator[str]:
@@ -38,7 +48,16 @@ def _texts(value: object) -> Iterator[str]:
         yield value
 
 
+def whole(root: Stored) -> Stored:
+    """A stored tree may start below `json`, and say how its paths begin."""
+    prefix = (root.get("O") or {}).get("prefixPath", "")
+    for part in reversed(parse_path(prefix)) if prefix.startswith(f"{JSON_ROOT}$") else ():
+        root = {"N": part.name, "MX": "unbounded" if part.repeats else 1, "C": [root]}
+    return root
+
+
 def own_tree(root: Stored) -> SchemaNode:
+    root = whole(root)
     return json_tree(root) if root["N"] == JSON_ROOT else xml_tree(root)
 
 
