@@ -10,20 +10,19 @@ from .engine.api import Effect
 from .engine.document import shown_bytes
 from .engine.organization import Organization
 from .script.values import Date
-from .secrets.masking import MASK, MaskedText, Secrets
+from .secrets.gathering import Labels
 from .trace.events import Acted, Called, OperationStarted
 from .trace.results import changed_variables
-from .trace.secrets import add_variables
 from .trace.trace import Trace
 
 # The way to one effect, such as ("calls", 0) or ("files", place, name).
 Path = tuple[str | int, ...]
 
 
-def effects_of(org: Organization, keep_originals: bool = False) -> dict[str, Any]:
-    """Secrets are masked, because snapshots and case files of this are committed."""
+def effects_of(org: Organization, labels: Labels | None = None) -> dict[str, Any]:
+    """Secrets get labels, because snapshots and case files of this are committed."""
     effects = _gathered(org)
-    return dict(zip(effects, as_plain_data([*effects.values()], org.trace, keep_originals), strict=True))
+    return dict(zip(effects, as_plain_data([*effects.values()], labels or Labels(org.trace)), strict=True))
 
 
 def moments_of(org: Organization) -> dict[Path, Acted]:
@@ -55,15 +54,31 @@ def _gathered(org: Organization) -> dict[str, object]:
     }
 
 
-def as_plain_data(value: object, trace: Trace, keep_originals: bool = False) -> Any:
-    """A copy made of JSON's types, without the secrets that the runs met.
-
-    With `keep_originals`, text that had one becomes a `MaskedText`.
-    """
-    secrets = Secrets(trace.secrets)
-    for run in trace.runs if trace.secrets.are_real else ():
-        add_variables(secrets, trace.endings.get(run, run).variables, trace.secrets.names)
-    return _plain(value, secrets, keep_originals)
+def as_plain_data(value: object, labels: Labels) -> Any:
+    """A copy made of JSON's types, with a label for each secret."""
+    match value:
+        case Effect():
+            return as_plain_data(value.data, labels)
+        case Enum():
+            return value.value
+        case str() | bytes():
+            return labels(shown_bytes(value) if isinstance(value, bytes) else str(value))
+        case float() if not isfinite(value):
+            return str(value)
+        case None | bool():
+            return value
+        case int() | float():
+            # A subclass, such as a database's number or a status code, isn't plain data.
+            return labels(int(value) if isinstance(value, int) else float(value))
+        case Mapping():
+            return {labels(str(key)): as_plain_data(each, labels) for key, each in value.items()}
+        case list() | tuple():
+            return [as_plain_data(each, labels) for each in value]
+        case Date():
+            return value.to_datetime().isoformat()
+        case date() | time():
+            return value.isoformat()
+    return labels(str(value))
 
 
 def _operation(trace: Trace, run: OperationStarted) -> dict[str, object]:
@@ -89,36 +104,3 @@ def _variables(org: Organization) -> dict[str, object]:
     for first, *_ in filter(None, org.trace.runs_by_root.values()):
         variables |= changed_variables(first.initial, first.variables)
     return {name: variables[name] for name in sorted(variables) if not name.startswith("jitterbit.")}
-
-
-def _plain(value: object, secrets: Secrets, keep_originals: bool = False) -> Any:
-    match value:
-        case Effect():
-            return _plain(value.data, secrets, keep_originals)
-        case Enum():
-            return value.value
-        case str() | bytes():
-            text = shown_bytes(value) if isinstance(value, bytes) else str(value)
-            hidden = secrets.hide_values(text)
-            return MaskedText(hidden, text) if keep_originals and hidden != text else hidden
-        case float() if not isfinite(value):
-            return str(value)
-        case int() | float() if str(value) in secrets:
-            return MASK
-        case None | bool():
-            return value
-        case int() | float():
-            # A subclass, such as a database's number or a status code, isn't plain data.
-            return int(value) if isinstance(value, int) else float(value)
-        case Mapping():
-            return {
-                secrets.hide_values(str(key)): _plain(each, secrets, keep_originals)
-                for key, each in value.items()
-            }
-        case list() | tuple():
-            return [_plain(each, secrets, keep_originals) for each in value]
-        case Date():
-            return value.to_datetime().isoformat()
-        case date() | time():
-            return value.isoformat()
-    return secrets.hide_values(str(value))

@@ -98,8 +98,8 @@ def test_requests_have_no_library_headers_and_no_credentials(jitterbit):
     got, posted = jitterbit.effects["requests"]
     assert got == {
         "method": "GET",
-        "url": "https://erp.example/in?api_key=********",
-        "headers": {"Authorization": "Bearer ********"},
+        "url": "https://erp.example/in?api_key={{secret #2ca9}}",
+        "headers": {"Authorization": "Bearer {{secret #7241}}"},
         "body": None,
     }
     assert (posted["method"], posted["headers"]["Accept"], posted["body"]) == ("POST", "text/csv", "é")
@@ -136,7 +136,7 @@ def test_a_hidden_value_is_masked_everywhere_and_the_rest_is_json():
 
         text = json.dumps(jitterbit.effects)
 
-    assert text.count("********") == 7
+    assert text.count("{{secret ") == 7
     assert "4711" not in text
     assert "123456" not in text
 
@@ -144,10 +144,10 @@ def test_a_hidden_value_is_masked_everywhere_and_the_rest_is_json():
 @pytest.mark.parametrize(
     ("body", "shown"),
     [
-        ("id=shop&client_secret=open+sesame&scope=all", "id=shop&client_secret=********&scope=all"),
+        ("id=shop&client_secret=open+sesame&scope=all", "id=shop&client_secret={{secret #64ce}}&scope=all"),
         (
             '{"password": "open \\"it", "token_url": "elsewhere"}',
-            '{"password": "********", "token_url": "elsewhere"}',
+            '{"password": "{{secret #447b}}", "token_url": "elsewhere"}',
         ),
     ],
 )

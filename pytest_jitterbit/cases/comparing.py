@@ -77,8 +77,9 @@ def restated(actual: Any, expected: Any) -> Any:
 
     It has only the fields that were asked for, and JSON as data where the expectation has it so.
     """
-    if isinstance(actual, MaskedText) and same(expected, restated(actual.original, expected)):
-        return expected
+    if isinstance(actual, MaskedText):
+        fits = any(same(expected, restated(each, expected)) for each in actual.readings)
+        return expected if fits else restated(str(actual), expected)
     if isinstance(expected, JsonDocument):
         data = actual if isinstance(actual, dict | list) else (as_json(actual) or JsonDocument(None)).data
         if data is not None:
@@ -119,6 +120,7 @@ def _fits(pattern: str, text: str) -> bool:
 
 
 def _restated_mapping(actual: dict[str, Any], expected: dict[Any, Any]) -> dict[Any, Any]:
+    actual = {_as_named(key, expected): value for key, value in actual.items()}
     kept = {
         key: None if key is ... else restated(actual[key], wanted)
         for key, wanted in expected.items()
@@ -131,6 +133,11 @@ def _restated_mapping(actual: dict[str, Any], expected: dict[Any, Any]) -> dict[
         return kept
     kept.pop(..., None)
     return kept | writable({key: value for key, value in actual.items() if key not in kept})  # type: ignore[no-any-return]
+
+
+def _as_named(key: str, expected: dict[Any, Any]) -> Any:
+    """A key that holds a secret may be spelt out, or have a mask."""
+    return next((name for name in expected if key == name), str(key)) if isinstance(key, MaskedText) else key
 
 
 def aligned(

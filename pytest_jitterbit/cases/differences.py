@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..errors import CaseError, JitterbitError
 from ..grammar.literals import JsonDocument
 from ..grammar.parts import Entries
-from ..secrets.masking import MASK
 from .comparing import aligned, as_json, same
 from .text.writing import inline
 
@@ -39,8 +38,6 @@ class Difference(NamedTuple):
         expected, actual = _shown(self.expected), _shown(self.actual)
         if _is_text(self.expected) != _is_text(self.actual):
             expected, actual = _with_type(self.expected), _with_type(self.actual)
-        if MASK in actual and MASK not in expected:
-            actual += f" ({MASK} stands for a secret)"
         if len(expected) + len(actual) <= 60:
             return f"{self.place}: expected {expected}, got {actual}"
         return f"{self.place} differs.\n    expected: {expected}\n         got: {actual}"

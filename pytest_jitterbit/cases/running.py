@@ -11,6 +11,8 @@ from ..grammar.offers import Entry
 from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
+from ..secrets.gathering import Labels
+from ..secrets.masking import MASK
 from ..trace.events import OperationStarted
 from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
@@ -123,14 +125,17 @@ class CaseRun:
             files.update({path: _readable(text) for path, text in files.items()})
         return dict(writable(happened))
 
-    def in_terms_of(self, expected: Fields) -> dict[str, Any]:
+    def in_terms_of(self, expected: Fields, is_update: bool = False) -> dict[str, Any]:
         """What an `expect` would have to say to hold. Its claims stay as they are."""
+        # An update puts labels in place of masks, which fit any secret.
+        stars = not is_update and MASK in repr(expected)
+        labels = Labels(self._jitterbit.trace, keep_originals=True, stars=stars)
         needs_effects = expected.keys() - _NOT_EFFECTS - {*CLAIMS}
-        happened = effects_of(organization_of(self._jitterbit), keep_originals=True) if needs_effects else {}
+        happened = effects_of(organization_of(self._jitterbit), labels) if needs_effects else {}
         for key, wanted in expected.items():
             with at_line(expected.lines[key]):
                 if key in _NOT_EFFECTS:
-                    happened[key] = self._masked(self._observe(key, wanted), keep_originals=True)
+                    happened[key] = as_plain_data(self._observe(key, wanted), labels)
                 elif key == "variables":
                     happened[key] = _respelt(happened[key], wanted, variable_key)
         return {
@@ -200,8 +205,8 @@ class CaseRun:
         org = self._jitterbit.salesforce(name or None)
         return {"records": {kind: org.records(kind) for kind in _named(wanted.get("records"), "object")}}
 
-    def _masked(self, data: object, keep_originals: bool = False) -> Any:
-        return as_plain_data(data, self._jitterbit.trace, keep_originals)
+    def _masked(self, data: object) -> Any:
+        return as_plain_data(data, Labels(self._jitterbit.trace))
 
 
 def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:

@@ -14,6 +14,7 @@ from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
 from ..script.host import ScriptHost
+from ..secrets.known import KnownSecrets
 from ..services.agents import SimulatedAgent, SimulatedGroup
 from ..services.cache import SimulatedCache
 from ..services.clock import SimulatedClock
@@ -21,7 +22,6 @@ from ..services.datastore import Datastore
 from ..settings import Settings
 from ..trace.events import Acted, Event, OperationStarted
 from ..trace.hazards import hazard_kind
-from ..trace.secrets import KnownSecrets
 from ..trace.trace import Trace
 from .document import Document, Payload, Record, as_documents
 from .mocks import StandIn

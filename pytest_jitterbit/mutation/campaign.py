@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 
 from ..harmony import Harmony
 from ..model.project import BaseProject
-from ..reports.secrets import add_project_secrets, add_written_secrets
 from ..script import compile_script, usage_of
+from ..secrets.gathering import add_project_secrets
 from ..services.garbage import collecting_garbage_seldom
 from ..trace.events import ScriptTraced
 from .edits import Edit
@@ -88,7 +88,7 @@ class Campaign(Generic[_T]):
     def _inventory_of(self, project: BaseProject) -> Inventory:
         inventory = self._inventories.of_project(project)
         if inventory not in self._selected:
-            add_written_secrets(self.ledger.secrets, inventory.project)
+            add_project_secrets(self.ledger.secrets, inventory.project)
         return inventory
 
     def _select(self, inventory: Inventory) -> dict[Edit, Edit]:

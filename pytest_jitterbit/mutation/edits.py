@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from ..formats.references import REFERENCE
 from ..model.components import Component
 
 ID_LENGTH = 8
@@ -18,7 +19,7 @@ Change = Callable[[Any], Mapping[str, Any] | None]
 class Edit:
     """One change that a colleague might make. Equal edits are one, whichever test or process listed them.
 
-    `before` and `after` are whole lines of `source`, from `line`, or else a setting. A view must mask them.
+    `before` and `after` are whole lines of `source` from `line`, or else a setting. `source` isn't masked.
     `part` names one script of a transformation, or one step of an operation. A script file has no `project`.
     """
 
@@ -27,7 +28,9 @@ class Edit:
     owner: str
     # An export may give two components one name, and then only their ids there tell them apart.
     stored_id: str
-    source: str
+    # The script's text, unless it is an export's, whose credentials may be stored or invented.
+    version: str
+    source: str = field(compare=False)
     kind: str = field(compare=False)
     component: str = field(compare=False)
     part: str = field(compare=False)
@@ -63,8 +66,11 @@ def identified(drafts: Iterable[Draft], project: str, owner: str, component: str
         # The number of a step changes when another is put before it.
         mapping = draft.part if draft.target.kind == "transformation" else ""
         text = ascii((owner, mapping, "".join(draft.before.split()), "".join(draft.after.split())))
+        # A reference to something that the export lacks still has its id, which the next export changes.
+        text = REFERENCE.sub(r"\g<prefix>", text)
         seen[text] += 1
         digest = sha256(f"{text}{seen[text]}".encode()).hexdigest()[:ID_LENGTH]
         place = (component, draft.part, draft.line, draft.before, draft.after, draft.is_wording)
-        edits[Edit(digest, project, owner, draft.target.id, draft.source, draft.kind, *place)] = draft
+        stored_id, version = draft.target.id, "" if draft.target.id else draft.source
+        edits[Edit(digest, project, owner, stored_id, version, draft.source, draft.kind, *place)] = draft
     return edits

@@ -1,5 +1,6 @@
 """Which components of a project ship, and the edits of each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from copy import copy
@@ -12,6 +13,8 @@ from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
+from ..secrets.masking import MASK
+from ..secrets.stored import Stored, stored_in
 from .edits import Draft, Edit, identified
 from .operations import operation_drafts, setting_drafts
 from .scripts import script_drafts
@@ -59,7 +62,7 @@ class Inventory:
         return dict(found)
 
     def _list(self, component: Component, owner: str) -> dict[Edit, Draft]:
-        drafts = list(self._drafts(component))
+        drafts = list(self._without_secrets(self._drafts(component)))
         if not drafts:
             return {}
         if owner != component.tag:
@@ -70,6 +73,18 @@ class Inventory:
             # An export's endpoint is often named after a login. A built activity is often just "Write".
             name = name if component.id else f"{component.endpoint.name}/{name}"
         return identified(drafts, self.project.name, owner, f"{kind} {name!r}")
+
+    @cached_property
+    def _stored(self) -> Stored:
+        return stored_in(self.project)
+
+    def _without_secrets(self, drafts: Iterable[Draft]) -> Iterator[Draft]:
+        """An id is made from an edit's texts, and mustn't let anyone test a guess at a password."""
+        for draft in drafts:
+            before, after = (self._stored.neutral(each, draft.target) for each in (draft.before, draft.after))
+            # A change inside a credential isn't one that a test should pin.
+            if MASK not in before or before != re.sub(r"""(?<=["']\*{8})X""", "", after):
+                yield draft._replace(before=before, after=after)
 
     def _drafts(self, component: Component) -> Iterator[Draft]:
         if isinstance(component, Script):

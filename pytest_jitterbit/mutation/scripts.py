@@ -6,13 +6,10 @@ from functools import lru_cache, partial
 from ..errors import ScriptError
 from ..formats.script_tags import opening_tag
 from ..model.components import Script
-from ..reports.literals import SecretLiterals
 from ..script.syntax.source import Source
 from . import jitterbit_script
 from .edits import Draft
 from .splices import ANYWHERE, Splice
-
-_LITERALS = SecretLiterals(())
 
 
 def script_drafts(script: Script, part: str = "", is_mapping: bool = False) -> Iterator[Draft]:
@@ -48,8 +45,7 @@ def _described(text: str, is_mapping: bool) -> list[tuple[Splice, int, str, str]
     for splice in splices:
         start, end = splice.span
         head, tail = text[text.rfind("\n", 0, start) + 1 : start], text[end:].partition("\n")[0]
-        # An id is made from these, and mustn't let anyone test a guess at a password.
-        before, after = (_LITERALS.hide(head + each + tail) for each in (text[start:end], splice.text))
+        before, after = (head + each + tail for each in (text[start:end], splice.text))
         if before != after:
             described.append((splice, text.count("\n", 0, start) + 1, before, after))
     return described

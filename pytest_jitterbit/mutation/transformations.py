@@ -10,9 +10,7 @@ from ..connectors.queries import query_edits
 from ..formats.paths import parse_path
 from ..model.components import Script
 from ..model.transformation import Delimited, Tables, Transformation
-from ..reports.secrets import mapped_secrets
 from ..script.syntax.source import Source
-from ..secrets.masking import Secrets
 from .edits import Change, Draft
 from .scripts import script_drafts
 from .splices import ANYWHERE
@@ -22,10 +20,7 @@ _ROLES = {"prescripts": "pre-script", "conditions": "condition", "mappings": "ma
 
 
 def transformation_drafts(transformation: Transformation) -> Iterator[Draft]:
-    """An id is made from an edit's texts, and mustn't let anyone test a guess at a password."""
-    hide = Secrets(mapped_secrets(transformation)).hide_values
-    for draft in (*_of_scripts(transformation), *_swaps(transformation), *_selections(transformation)):
-        yield draft._replace(before=hide(draft.before), after=hide(draft.after))
+    yield from (*_of_scripts(transformation), *_swaps(transformation), *_selections(transformation))
 
 
 def _of_scripts(transformation: Transformation) -> Iterator[Draft]:

@@ -6,8 +6,8 @@ from itertools import groupby, takewhile
 from operator import eq
 
 from ..reports.page.edits import MissedEdit
-from ..reports.page.masking import Mask
 from ..reports.printable import one_line
+from ..secrets.showing import Mask
 from .edits import Edit
 from .ledger import Ledger, Verdict
 

@@ -191,7 +191,7 @@ class CaseItem(pytest.Function):
             expected = holder.get("expect") or Fields()
             if not (expected or self._updater):
                 raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
-            actual = run.in_terms_of(expected) if expected else run.everything()
+            actual = run.in_terms_of(expected, bool(self._updater)) if expected else run.everything()
             failures.note(expected, actual, run.roots)
             updated.note(actual, actual, run.roots)
             last = actual if holder is self._case else {}

@@ -26,7 +26,7 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.scheduling.waits",
     "pytest_jitterbit.exports.loading",
     "pytest_jitterbit.plugin.judging.verdict",
-    "pytest_jitterbit.reports.secrets",
+    "pytest_jitterbit.secrets.gathering",
     "pytest_jitterbit.reports.tree",
     "pytest_jitterbit.script.javascript",
     "pytest_jitterbit.services.http",

@@ -77,7 +77,7 @@ class Log(Searched[str]):
         self._unmasked = unmasked
 
     def _refuse(self, text: str) -> None:
-        if any(text in message for message in self):
+        if any(text in str(message) for message in self):
             raise TypeError(
                 f"`in` compares whole messages, and {text!r} is a part of one. "
                 f'Write `{text!r} in "\\n".join(run.log)`.'

@@ -18,16 +18,21 @@ CLUE = r"pass|pw|secret|token|cred|key|auth|cookie|sig|salt|pin|pat|session|jwt|
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _SYLLABLE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
 # In the words of a name, each of which has a space after it.
-_PASSWORD = r"(?:\w*pass ?(?:word|phrase|code)s?|\w*passwd|\w*pwd|pswd|pw|\w*secrets?) "
 _OF_A_SYSTEM = (
     "access|admin|aes|api|app|auth|client|consumer|crypto|database|db|decryption|encryption|ftp|header|hmac"
     "|ldap|licen[cs]e|login|mail|master|pgp|private|proxy|rsa|secret|security|sf|sftp|shared|signing|smtp"
     "|sql|ssh|subscription|token"
 )
+_PASSWORD = (
+    rf"(?:\w*(?:pass ?(?:word|phrase|code)s?|passwd|pwd|secrets?)(?:prod|uat|dev|test|qa)?|pswd"
+    rf"|(?:{_OF_A_SYSTEM})?pw) "
+)
 _CREDENTIAL = (
-    rf"(?:\w*token|credentials?|creds|x?(?:{_OF_A_SYSTEM}) ?(?:key|pass)|header (?:authorization|cookie)) "
+    rf"(?:\w*token|credentials?|creds|x?(?:{_OF_A_SYSTEM}) ?(?:key|pass)"
+    r"|header (?:\w+ )*(?:auth|authorization|cookie|key)) "
 )
 _DOUBTFUL = r"(?:\w*key|pass|o?auth|authorization|cookie|sig(?:nature)?|salt|pin|pat|session|jwt|bearer) "
+_ANY = f"(?:{_PASSWORD}|{_CREDENTIAL}|{_DOUBTFUL})"
 _LOGIN = r"(?:login|user|\w*user ?name|user ?id|uid) "
 # These may follow the word that says what a name holds.
 _QUALIFIERS = (
@@ -36,13 +41,14 @@ _QUALIFIERS = (
 )
 # These make it something about a credential, or another sort of key or token.
 _ABOUT_ONE = re.compile(
-    rf"(?:{_PASSWORD}|{_CREDENTIAL}|{_DOUBTFUL})(?:\w+ )*?(?:at|body|changed|column|count|date|days|dir"
+    rf"{_ANY}(?:\w+ )*?(?:at|body|changed|column|count|date|days|dir"
     r"|enabled|endpoint|error|expir\w+|field|file|flag|folder|format|hint|host|ids?|label|length|lifetime|link"
     r"|message|method|mode|names?|path|pattern|policy|prefix|prompt|question|regex|required|reset|scopes?"
     rf"|status|subject|template|time|timeout|ttl|type|ur[il]|valid|version) {_QUALIFIERS}|^(?:has|is|use) "
     r"|\b(?:business|cache|composite|continuation|cursor|dict|external|foreign|group|idempotency|lookup|match"
     r"|next|page|partition|primary|public|record|row|skip|sort|sync|unique) ?(?:key|token) "
 )
+_OWN_HEADER = re.compile(r"header x (?!(?:\w+ )*(?:date|id|time\w*|type|version) $)")
 _FLAG = re.compile(r"true|false|yes|no|none|null|n/a|[\W_]*|.{,2}", re.IGNORECASE)
 _PLACE = re.compile(r"\w+://|[A-Za-z]:\\|\\\\|[~.]?/[\w./-]*\.\w+$|<TAG>|[a-z]{1,2}\.[0-9a-f]{8}-")
 _IDENTIFIER = re.compile(r"\w+__[cr]|[A-Za-z]+(?:[_.][A-Za-z]+)+\d?")
@@ -82,7 +88,7 @@ def role_of(name: str) -> str:
         return "password"
     if re.search(rf"\b{_CREDENTIAL}{_QUALIFIERS}|(?:password|passwd|pwd) ", words):
         return "credential"
-    return "doubtful" if re.search(rf"\b(?:{_PASSWORD}|{_CREDENTIAL}|{_DOUBTFUL})|^header x ", words) else ""
+    return "doubtful" if re.search(rf"\b{_ANY}", words) or _OWN_HEADER.match(words) else ""
 
 
 def looks_like_a_key(value: str) -> bool:

@@ -10,6 +10,7 @@ from ..formats.placeholders import PLACEHOLDER
 from ..formats.script_tags import opening_tag
 from .classifying import ADDRESS, CLUE, INVENTED, SCHEME, Kind, is_random, kind_of, looks_like_a_key, role_of
 
+NAMELESS = "text"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,80}+)"
 _PLAIN = r"""\\[^"'nrt]|[^\\"'\n"""
 # The ways in which text gives a name a value. The quotes are escaped where the text is in a script.
@@ -18,6 +19,7 @@ _PAIRS = [
     for each in (
         rf"(?:^|[?&]|&amp;|; ?)(?P<name>user id|[\w.-]{{1,80}}+)=(?P<value>(?:{_PLAIN}\s&;])++)",
         rf"""{_NAME}(?:\\?["'])? *+[:=] *+\\?(["'])(?P<value>(?:(?!\2)(?:{_PLAIN}]|["']))++)\\?\2""",
+        rf'{_NAME}" *+: *+"(?P<value>(?:[^"\\\n]|\\.)++)"',
         rf"<(?:\w+:)?{_NAME}(?:\s[^<>]*+)?>(?P<value>(?:{_PLAIN}<])++)</",
     )
 ]
@@ -112,7 +114,9 @@ def _in_text(text: str, at: int) -> Iterator[Found]:
         if match[2]:
             yield from in_value(match[1], match[2], at=at + match.start(2))
     for match in _URL_LOGIN.finditer(text):
-        yield from found(match, "user", "url login", Kind.PERSON)
+        # Some services take a key in place of the login.
+        is_key = looks_like_a_key(match["user"]) or "@" in match["user"]
+        yield from found(match, "user", "url login", Kind.DOUBTFUL if is_key else Kind.PERSON)
         yield from found(match, "password", "url password", Kind.CREDENTIAL)
     for match in _AFTER_SCHEME.finditer(text):
         yield from found(match, "value", "token", Kind.CREDENTIAL)
@@ -123,7 +127,7 @@ def _in_text(text: str, at: int) -> Iterator[Found]:
             if is_random(match[0]):
                 yield from found(match, 0, "key", Kind.DOUBTFUL)
     for match in _RANDOM.finditer(text):
-        yield from found(match, 0, "key", Kind.DOUBTFUL)
+        yield from found(match, 0, NAMELESS, Kind.DOUBTFUL)
     for match in ADDRESS.finditer(_URL_LOGIN.sub(lambda login: " " * len(login[0]), text)):
         yield from found(match, 0, "address", Kind.PERSON)
 
@@ -140,6 +144,16 @@ def _apart(found: Iterable[Found]) -> list[Found]:
         if not kept or each.start >= kept[-1].end:
             kept.append(each)
     return kept
+
+
+def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
+    """With another text in each span. Of two that overlap, the first stays, or else the longer."""
+    pieces, position = [], 0
+    for start, end, new in sorted(spans, key=lambda each: (each[0], -each[1])):
+        if start >= position:
+            pieces += [text[position:start], new]
+            position = end
+    return "".join([*pieces, text[position:]])
 
 
 class Reading(NamedTuple):

@@ -5,18 +5,14 @@ import json
 import re
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from hashlib import sha256
-from typing import Self
+from typing import Any, Self
 from urllib.parse import quote, quote_plus
 
+from .classifying import INVENTED, SCHEME, digest
+
 MASK = "********"
-# A pattern for what headers, parameters and variables that hold credentials are called.
-SECRET_NAME = (
-    r"authorization|cookie|credentials?|pass(?:word|wd|phrase)|pwd|secret|token"
-    r"|(?:api|access|consumer|private|secret|subscription|token)[-_.]?key"
-)
 # This many characters in a row give a secret away.
 PIECE = 8
 # Masking a shorter value would garble unrelated text, and the pattern of masks would give it away.
@@ -26,12 +22,13 @@ _SHORTEST_CREDENTIAL = 6
 _LONGEST_ENCODED = 10_000
 _KEPT_IN_URLS = "!#$%&'()*+,/:;=?@[]~"
 _KEPT_BY_JAVASCRIPT = "!'()*"
-_SCHEME = re.compile(r"(?:basic|bearer|digest|oauth|token)(?: +|$)", re.IGNORECASE)
 _COMMON_WORDS = re.compile(
-    rf"{SECRET_NAME}|default|development|disabled|enabled|example|hidden|jitterbit|production|sandbox|staging"
+    r"default|development|disabled|enabled|example|hidden|jitterbit|password|production|sandbox|secret|staging"
     r"|testing|username",
     re.IGNORECASE,
 )
+# What stands for a secret already.
+_HARMLESS = re.compile(rf"{INVENTED.pattern}|\{{\{{secret [\w#-]+\}}\}}")
 _WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
 # Up to this many texts, a search for each is quicker than one walk that looks for them all.
 _FEW = 64
@@ -40,14 +37,28 @@ Span = tuple[int, int]
 
 
 class MaskedText(str):
-    """Text with masks in it, which still knows what it was. A check can then tell one secret from another."""
+    """Text with masks in it, which still equals what it was, so that masking changes no verdict."""
 
-    original: str
+    # The original, and any other way of masking it.
+    readings: tuple[object, ...]
 
-    def __new__(cls, masked: str, original: str) -> Self:
+    def __new__(cls, masked: str, *readings: object) -> Self:
         text = super().__new__(cls, masked)
-        text.original = original
+        text.readings = readings
         return text
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, MaskedText):
+            return self.readings[:1] == other.readings[:1]
+        return str(self) == other or other in self.readings
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __contains__(self, part: Any) -> bool:
+        return any(part in str(each) for each in (self, *self.readings))
+
+    __hash__ = str.__hash__
 
 
 class Secrets:
@@ -81,7 +92,7 @@ class Secrets:
 
         `Bearer` and the like stay in sight, or a header that lost its scheme or token would look the same.
         """
-        if (scheme := _SCHEME.match(value)) and not 0 < len(value) - scheme.end() < _SHORTEST_CREDENTIAL:
+        if (scheme := SCHEME.match(value)) and not 0 < len(value) - scheme.end() < _SHORTEST_CREDENTIAL:
             value = value[scheme.end() :]
         self.update(each for each in (value, value.rpartition(" ")[2]) if len(each) >= _SHORTEST_CREDENTIAL)
 
@@ -89,7 +100,7 @@ class Secrets:
         """For display: mask every secret, and any 8 characters in a row of one. Line ends stay."""
         return _masked(text, self._find_pieces(text)) if self._values else text
 
-    def hide_values(self, text: str) -> str:
+    def hide_values(self, text: str, mask: Callable[[str], str] = lambda secret: MASK) -> str:
         """For text that tests assert on: a word that is also in a secret, such as "password", stays."""
         if not self._values:
             return text
@@ -97,7 +108,11 @@ class Secrets:
         if _has_random_word(text):
             pieces = _merged(self._find_pieces(text))
             spans += [(start, end) for start, end in pieces if _has_random_word(text[start:end])]
-        return _masked(text, spans)
+        return _masked(text, spans, mask)
+
+    def shown(self, text: str) -> str:
+        """The same, for a test to compare."""
+        return text if (masked := self.hide_values(text)) == text else MaskedText(masked, text)
 
     def find(self, text: str) -> Iterator[tuple[Span, str]]:
         """Each place where a whole secret stands, and which one."""
@@ -118,15 +133,14 @@ class Secrets:
                 self._pieces[len(piece)].add(piece)
 
 
-def is_telling(value: str, is_credential: bool = True) -> bool:
-    """Whether other text that holds it is unlikely to do so by chance. A login is often a plain word."""
-    is_word = _COMMON_WORDS.fullmatch(value) or (value.isalpha() and not is_credential)
-    return len(value) >= _SHORTEST_CREDENTIAL and not is_word
+def is_telling(value: str) -> bool:
+    """Whether other text that holds it is unlikely to do so by chance."""
+    return len(value) >= _SHORTEST_CREDENTIAL and not _COMMON_WORDS.fullmatch(value)
 
 
 def fingerprint(text: str) -> str:
     """Shows that a text has changed. It is short, so that very many texts share it and it names none."""
-    return "#" + sha256(text.encode(errors="backslashreplace")).hexdigest()[:4]
+    return f"#{digest(text)}"
 
 
 @lru_cache(maxsize=64)
@@ -208,9 +222,12 @@ def _merged(spans: Iterable[Span]) -> list[Span]:
     return merged
 
 
-def _masked(text: str, spans: Iterable[Span]) -> str:
+def _masked(text: str, spans: Iterable[Span], mask: Callable[[str], str] = lambda secret: MASK) -> str:
+    if not (spans := list(spans)):
+        return text
+    harmless = {at for found in _HARMLESS.finditer(text) for at in range(*found.span())}
     kept, position = [], 0
-    for start, end in _merged(spans):
-        kept.append(text[position:start])
+    for start, end in _merged(span for span in spans if not harmless.issuperset(range(*span))):
+        kept += [text[position:start], mask(text[start:end])]
         position = end
-    return MASK.join([*kept, text[position:]])
+    return "".join([*kept, text[position:]])

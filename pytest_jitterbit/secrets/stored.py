@@ -1,148 +1,26 @@
-"""What a project stores that is private, and the copy of it in which all of that is invented."""
+"""What a project stores that is private, and the copies of it that hold none of that."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from copy import copy
-from dataclasses import fields, is_dataclass
-from functools import cached_property, lru_cache, partial
-from typing import Any, NamedTuple, TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 from ..formats.placeholders import PLACEHOLDER
 from ..model.catalog import Catalog
-from ..model.components import Component, Script
+from ..model.components import Component
 from ..model.project import BaseProject
-from ..model.transformation import Delimited, Tables, Transformation
-from .classifying import Kind, alias_of, invented, looks_like_a_key, with_aliases
-from .finding import Found, in_mapping, in_value, read_code, texts_in
-from .masking import is_telling
+from ..model.texts import Text, owner_of, rewritten, texts_of
+from .classifying import INVENTED, Kind, alias_of, digest, invented, looks_like_a_key, with_aliases
+from .finding import Found, in_mapping, in_value, read_code, replaced, texts_in
+from .masking import MASK, is_telling
 
 _P = TypeVar("_P", bound=BaseProject)
-_NOT_SETTINGS = ("name", "folder", "twin", "id", "file", "function", "adapter", "loops", "unknown_settings")
+# Given a credential and its invented value, what is to stand in its place.
+Style = Callable[[str, str], str]
 _TAG = re.compile(r"<TAG>.*?</TAG>")
-
-
-class Text(NamedTuple):
-    """One stored text. `owner` and `name` are its place."""
-
-    owner: str
-    name: str
-    text: str
-    is_code: bool = False
-
-
-class Stored:
-    """The private values of one project. Each gets its stand-in from the first place that holds it."""
-
-    def __init__(self, catalog: Catalog, variables: Mapping[str, str], hidden: frozenset[str]) -> None:
-        self._catalog, self._hidden = catalog, hidden
-        # By each value as it is stored.
-        self.stand_ins: dict[str, str] = {}
-        self.credentials: dict[str, Found] = {}
-        self._counts = Counter[tuple[str, str]]()
-        self._made: dict[Component, Any] = {}
-        texts = [Text("", name, value) for name, value in variables.items()]
-        note = partial(_rewritten, change=lambda each: texts.append(each) or each.text, made={})  # type: ignore[func-returns-value]
-        for component in catalog:
-            note(component)
-        self._carriers = {name for each in texts for name in self._carried_by(each)}
-        for each in sorted(texts, key=lambda each: each[:2]):
-            for found in self._find(each):
-                self._stand_in(each, found)
-        telling = [value for value in self.stand_ins if is_telling(value, value in self.credentials)]
-        self._spellings = {each: value for value in telling for each in _spellings(value)}
-        self._elsewhere = _any_of(self._spellings)
-
-    def _carried_by(self, text: Text) -> Iterable[str]:
-        """A variable with an innocent name holds a credential if it is used as one."""
-        if text.is_code:
-            return read_code(text.text, self._hidden).carriers
-        names = (found[1] for found in PLACEHOLDER.finditer(text.text))
-        probes = ((name, text.text.replace(f"[{name}]", "Probe1234")) for name in names)
-        return [
-            name.lower()
-            for name, probe in probes
-            for each in in_value(text.name, probe)
-            if each.kind is Kind.CREDENTIAL and probe[each.start : each.end] == "Probe1234"
-        ]
-
-    def _find(self, text: Text) -> list[Found]:
-        owner, name, value, is_code = text
-        if is_code:
-            return in_mapping(name, value, self._hidden)
-        if not owner and name.lower() in self._carriers and looks_like_a_key(value) and "://" not in value:
-            return in_value(name, value, name.lower() in self._hidden) or [
-                Found(0, len(value), name, Kind.DOUBTFUL)
-            ]
-        return in_value(name, value, is_hidden=not owner and name.lower() in self._hidden)
-
-    def _stand_in(self, text: Text, found: Found) -> str:
-        value = text.text[found.start : found.end]
-        value = re.sub(r"""\\([\\"'])""", r"\1", value) if text.is_code else value
-        if value not in self.stand_ins:
-            if found.kind is Kind.PERSON:
-                self.stand_ins[value] = alias_of(value) if found.name != "url login" else alias_of(value)[:13]
-            else:
-                place = text.owner, f"{text.name} {found.name}".lower()
-                self._counts[place] += found.kind is Kind.CREDENTIAL
-                seed = ascii((place, self._counts[place])) if found.kind is Kind.CREDENTIAL else value
-                self.stand_ins[value] = _in_form_of(value, invented(found.name, seed))
-                self.credentials[value] = found
-        return self.stand_ins[value]
-
-    def changes(self, text: Text) -> Iterator[tuple[int, int, str]]:
-        """Where each private value stands in a text, with its stand-in."""
-        spans = [(each.start, each.end, self._stand_in(text, each)) for each in self._find(text)]
-        if self._elsewhere and self._elsewhere.search(text.text):
-            for start, end in texts_in(text.text) if text.is_code else [(0, len(text.text))]:
-                found = self._elsewhere.finditer(text.text, start, end)
-                spans += [(*each.span(), self.stand_ins[self._spellings[each[0]]]) for each in found]
-        if spans:
-            spans += [(*tag.span(), self._without_login(tag[0])) for tag in _TAG.finditer(text.text)]
-        position = 0
-        for start, end, stand_in in sorted(spans, key=lambda each: (each[0], -each[1])):
-            if start >= position:
-                position = end
-                yield start, end, stand_in
-
-    def _without_login(self, tag: str) -> str:
-        """A tag must go on naming its component."""
-        if with_aliases(tag) == tag:
-            return tag
-        named = self._catalog.matches(tag)
-        return f"<TAG>{self._catalog.name_of(named[0])}</TAG>" if len(named) == 1 else with_aliases(tag)
-
-    def invent(self, text: Text) -> str:
-        pieces: list[str] = []
-        position = 0
-        for start, end, stand_in in self.changes(text):
-            pieces += text.text[position:start], stand_in
-            position = end
-        return "".join([*pieces, text.text[position:]]) if pieces else text.text
-
-    @cached_property
-    def _invented(self) -> Catalog:
-        return self._catalog.mapped(partial(_rewritten, change=self.invent, made=self._made))
-
-    def invented_catalog(self, catalog: Catalog) -> Catalog:
-        """For a catalog that is built on this one's, which all its copies share."""
-        shared = {self._catalog: self._invented}
-        return catalog.mapped(partial(_rewritten, change=self.invent, made=dict(self._made)), shared)
-
-
-def stored_in(project: BaseProject) -> Stored:
-    """That of an export is worked out once."""
-    variables = tuple((name, value) for name, value in project.variables.items() if isinstance(value, str))
-    hidden = frozenset(name.lstrip("$").lower() for name in project.hidden)
-    if (export := project.components.export) is None:
-        return Stored(project.components, dict(variables), hidden)
-    return _of_export(export, variables, hidden)
-
-
-@lru_cache(maxsize=16)
-def _of_export(export: Catalog, variables: tuple[tuple[str, str], ...], hidden: frozenset[str]) -> Stored:
-    return Stored(export, dict(variables), hidden)
+_PROBE = "Probe1234"
 
 
 def invent_credentials(project: _P) -> _P:
@@ -152,75 +30,160 @@ def invent_credentials(project: _P) -> _P:
     """
     if project._is_invented:
         return project.copy()
-    stored, other = stored_in(project), project.copy()
-    other._is_invented = True
-    other.components = Catalog(stored.invented_catalog(project.components))
-    other.variables = {
-        name: stored.invent(Text("", name, value)) if isinstance(value, str) else value
-        for name, value in other.variables.items()
-    }
-    return other
+    return stored_in(project).copy_of(project, _as_invented)[0]
 
 
-def _rewritten(
-    value: Any, change: Callable[[Text], str], made: dict[Component, Any], owner: str = "", name: str = ""
-) -> Any:
-    """With each of its texts changed. What has no change is the same object. `made` keeps the components."""
-    if isinstance(value, str):
-        return change(Text(owner, name, value)) if value else value
-    if isinstance(value, tuple):
-        items = tuple(_rewritten(each, change, made, owner, name) for each in value)
-        return value if items == value else items
-    if isinstance(value, Mapping):
-        prefix = "header " if name == "headers" else ""
-        entries = {key: _rewritten(each, change, made, owner, prefix + key) for key, each in value.items()}
-        return value if entries == value else entries
-    if isinstance(value, Component):
-        if value not in made:
-            made[value] = _component(value, change, made, owner, name)
-        return made[value]
-    if is_dataclass(value) and not isinstance(value, type):
-        held = {each.name: getattr(value, each.name) for each in fields(value)}
-        return _with(value, {key: _rewritten(each, change, made, owner, key) for key, each in held.items()})
-    return value
+def redacted(project: _P) -> tuple[_P, Callable[[Any], Any]]:
+    """A copy to be read, with a mask and a fingerprint for each credential, and the way to its components."""
+    return stored_in(project).copy_of(project, _as_withheld)
 
 
-def _component(
-    old: Component, change: Callable[[Text], str], made: dict[Component, Any], owner: str, path: str
-) -> Component:
-    is_mapping = owner.startswith("transformation ")
-    owner = owner if is_mapping else f"{old.kind} {old.full_name}"
-    new: dict[str, object] = {}
-    for name, value in vars(old).items():
-        if isinstance(old, Script) and name == "source":
-            new[name] = change(Text(owner, path if is_mapping else "", value, is_code=True))
-        elif isinstance(old, Transformation) and name in ("source", "target"):
-            new[name] = partial(_structure, old, name, change, owner)
-        elif name not in _NOT_SETTINGS:
-            new[name] = _rewritten(value, change, made, owner, name)
-    return _with(old, new)  # type: ignore[no-any-return]
-
-
-def _structure(old: Transformation, side: str, change: Callable[[Text], str], owner: str) -> object:
-    """It is read only when it is needed. Queries and defaults hold text, and schemas hold none."""
-    structure = getattr(old, side)
-    return (
-        _rewritten(structure, change, {}, owner) if isinstance(structure, Tables | Delimited) else structure
-    )
-
-
-def _with(old: Any, values: Mapping[str, object]) -> Any:
-    if all(value is vars(old)[name] or value == vars(old)[name] for name, value in values.items()):
-        return old
-    new = copy(old)
-    vars(new).update(values)
-    return new
-
-
-def _in_form_of(value: str, stand_in: str) -> str:
+def _as_invented(value: str, stand_in: str) -> str:
     """A hidden variable may hold a URL, and a request to it must still be possible."""
     scheme = re.match(r"https?://", value)
     return f"{scheme[0]}{stand_in}.example.com" if scheme else stand_in
+
+
+def _as_withheld(value: str, stand_in: str) -> str:
+    return f"{MASK} #{digest(value)}"
+
+
+def credentials_of(project: BaseProject) -> dict[str, str]:
+    """Each with its invented value. Those of the components that a test has added count too."""
+    if project._is_invented:
+        return {}
+    found = stored_in(project).credentials
+    if export := project.components.export:
+        added = tuple(each for each in project.components if each not in export)
+        found = _stored(added, (), _hidden_in(project)).credentials | found
+    return found
+
+
+def stored_in(project: BaseProject) -> "Stored":
+    variables = tuple((name, value) for name, value in project.variables.items() if isinstance(value, str))
+    return _stored(tuple(project.components.export or project.components), variables, _hidden_in(project))
+
+
+def _hidden_in(project: BaseProject) -> frozenset[str]:
+    return frozenset(name.lstrip("$").lower() for name in project.hidden)
+
+
+class Stored:
+    """The private values of one project. Each gets its stand-in from the first place that holds it."""
+
+    def __init__(
+        self, components: tuple[Component, ...], variables: Iterable[tuple[str, str]], hidden: frozenset[str]
+    ) -> None:
+        self._hidden = hidden
+        private, self._carriers = _scan(components, hidden)
+        # Both go by the value as it is stored.
+        self.credentials: dict[str, str] = {}
+        self._aliases: dict[str, str] = {}
+        self._counts = Counter[tuple[str, str]]()
+        self._by_owner: defaultdict[str, dict[str, str]] = defaultdict(dict)
+        self._made: defaultdict[Style, dict[Component, Any]] = defaultdict(dict)
+        self._exports: defaultdict[Style, dict[Catalog, Catalog]] = defaultdict(dict)
+        for text in (*(Text("", *each) for each in sorted(variables)), *private):
+            for found in self._find(text):
+                self._by_owner[text.owner][text.text[found.start : found.end]] = self._note(text, found)
+        telling = [*filter(is_telling, self.credentials)]
+        telling += (login for login in self._aliases if is_telling(login) and not login.isalpha())
+        self._spellings = {each: value for value in telling for each in _spellings(value)}
+        self._elsewhere = _any_of(self._spellings)
+
+    def _find(self, text: Text) -> list[Found]:
+        found = _find(text, self._hidden)
+        if not (found or text.owner) and text.name.lower() in self._carriers and "://" not in text.text:
+            return [Found(0, len(text.text), text.name, Kind.DOUBTFUL)] * looks_like_a_key(text.text)
+        return found
+
+    def _note(self, text: Text, found: Found) -> str:
+        value = text.text[found.start : found.end]
+        value = re.sub(r"""\\([\\"'])""", r"\1", value) if text.is_code else value
+        if value in self.credentials or value in self._aliases:
+            return value
+        if found.kind is Kind.PERSON:
+            self._aliases[value] = alias_of(value)
+        elif found.kind is Kind.DOUBTFUL:
+            self.credentials[value] = invented(found.name, value)
+        else:
+            place = text.owner, f"{text.name} {found.name}".lower()
+            self._counts[place] += 1
+            self.credentials[value] = invented(found.name, ascii((place, self._counts[place])))
+        return value
+
+    def _stand_in(self, value: str, style: Style) -> str:
+        return self._aliases.get(value) or style(value, self.credentials[value])
+
+    def _elsewhere_in(self, text: Text) -> Iterator[tuple[int, int, str]]:
+        if self._elsewhere.search(text.text):
+            for start, end in texts_in(text.text) if text.is_code else [(0, len(text.text))]:
+                for found in self._elsewhere.finditer(text.text, start, end):
+                    yield *found.span(), self._spellings[found[0]]
+
+    def _changed(self, catalog: Catalog, style: Style, text: Text) -> str:
+        values = [(each.start, each.end, self._note(text, each)) for each in self._find(text)]
+        values += self._elsewhere_in(text)
+        spans = [(start, end, self._stand_in(value, style)) for start, end, value in values]
+        if spans:
+            spans += [(*tag.span(), _without_login(tag[0], catalog)) for tag in _TAG.finditer(text.text)]
+        return replaced(text.text, spans)
+
+    def copy_of(self, project: _P, style: Style) -> tuple[_P, Callable[[Any], Any]]:
+        """All the copies of an export share its components."""
+        change = partial(self._changed, project.components, style)
+        counterpart = partial(rewritten, change=change, made=self._made[style])
+        if (export := project.components.export) and export not in self._exports[style]:
+            self._exports[style][export] = export.mapped(counterpart)
+        other = project.copy()
+        other._is_invented = True
+        other.components = Catalog(project.components.mapped(counterpart, self._exports[style]))
+        other.variables = {
+            name: change(Text("", name, value)) if isinstance(value, str) else value
+            for name, value in other.variables.items()
+        }
+        return other, counterpart
+
+    def neutral(self, text: str, component: Component) -> str:
+        """A part of a component's text, the same whether its credentials are stored or invented."""
+        own = self._by_owner.get(owner_of(component), {})
+        values = [(*found.span(), own[each]) for each in own for found in re.finditer(re.escape(each), text)]
+        values += self._elsewhere_in(Text("", "", text))
+        text = replaced(text, ((*each[:2], self._stand_in(each[2], _as_invented)) for each in values))
+        return INVENTED.sub(lambda found: MASK if found[0].startswith("invented") else found[0], text)
+
+
+_stored = lru_cache(maxsize=32)(Stored)
+
+
+@lru_cache(maxsize=32)
+def _scan(components: tuple[Component, ...], hidden: frozenset[str]) -> tuple[list[Text], set[str]]:
+    """The texts that hold something private, and the variables that are used as credentials."""
+    texts = texts_of(components)
+    private = sorted((each for each in texts if _find(each, hidden)), key=lambda each: each[:2])
+    return private, {name for each in texts for name in _carriers_in(each, hidden)}
+
+
+def _find(text: Text, hidden: frozenset[str]) -> list[Found]:
+    if text.is_code:
+        return in_mapping(text.name, text.text, hidden)
+    return in_value(text.name, text.text, is_hidden=not text.owner and text.name.lower() in hidden)
+
+
+def _carriers_in(text: Text, hidden: frozenset[str]) -> Iterator[str]:
+    if text.is_code:
+        yield from read_code(text.text, hidden).carriers
+        return
+    for gap in PLACEHOLDER.finditer(text.text):
+        filled = text.text.replace(gap[0], _PROBE)
+        if any(filled[each.start : each.end] == _PROBE for each in in_value(text.name, filled)):
+            yield gap[1].lower()
+
+
+def _without_login(tag: str, catalog: Catalog) -> str:
+    """A tag must go on naming its component."""
+    named = catalog.matches(tag) if with_aliases(tag) != tag else []
+    return f"<TAG>{catalog.name_of(named[0])}</TAG>" if len(named) == 1 else with_aliases(tag)
 
 
 def _spellings(value: str) -> set[str]:
@@ -233,10 +196,10 @@ def _spellings(value: str) -> set[str]:
     }
 
 
-def _any_of(texts: Iterable[str]) -> re.Pattern[str] | None:
+def _any_of(texts: Iterable[str]) -> re.Pattern[str]:
     """One that could be part of another word must stand alone."""
     patterns = [
         re.escape(each) if looks_like_a_key(each) else rf"(?<![^\W_]){re.escape(each)}(?![^\W_])"
         for each in sorted(texts, key=len, reverse=True)
     ]
-    return re.compile("|".join(patterns)) if patterns else None
+    return re.compile("|".join(patterns) or "(?!)")

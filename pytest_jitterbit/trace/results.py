@@ -12,10 +12,10 @@ from ..model.components import Invoke, Operation, Step
 from ..safeguards.assertions import Log, Objects, Ordered, Sealed, refuse_text
 from ..script.values import from_python, to_python, to_string
 from ..script.variables import Variables, variable_key
+from ..secrets.known import KnownSecrets
 from ..services.agents import Agent
 from .events import Dropped, OperationStarted, Status, StepData, StepFinished
 from .hazards import Hazard, Hazards
-from .secrets import KnownSecrets
 from .trace import Trace
 
 
@@ -170,7 +170,7 @@ class OperationRun(_Result):
     @property
     def error(self) -> str | None:
         error = self._ending.error if self._ending else None
-        return error and self._trace.secrets.hide_values(error)
+        return error and self._trace.secrets.shown(error)
 
     @property
     def error_location(self) -> Location | None:
@@ -183,7 +183,7 @@ class OperationRun(_Result):
         # A secret that is learnt later may be in an earlier message.
         if self._secrets_known != len(secrets):
             self._secrets_known = len(secrets)
-            self._masked_log = Log(map(secrets.hide_values, messages), messages)
+            self._masked_log = Log(map(secrets.shown, messages), messages)
         return self._masked_log or messages
 
     @property

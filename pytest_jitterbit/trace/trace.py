@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from ..safeguards.assertions import Log
+from ..secrets.known import KnownSecrets
 from ..services.clock import SECOND
 from .events import (
     CancelRequested,
@@ -15,7 +16,6 @@ from .events import (
     StepFinished,
 )
 from .hazards import Hazard
-from .secrets import KnownSecrets
 
 
 class Trace:

@@ -220,7 +220,7 @@ def test_a_stop_says_what_to_give_in_yaml(failure, run, hint):
 def test_a_failure_shows_no_secret(failure):
     text = failure("{http: {url: '*'}}", "Fetch", "{requests: [{headers: {X-Key: other}}]}")
 
-    assert "stands for a secret" in text and "k3y-0f" not in text
+    assert "{{secret api-key-" in text and "k3y-0f" not in text
 
 
 FAILING_CHILD = "{replace: {'Hand over, step 1': {invoke: Fail, asynchronous: true}}}"

@@ -79,7 +79,7 @@ def test_an_empty_expect_gets_everything_but_secrets(run_cases, case_file):
                   body: {id: "0047"}
                 - method: GET
                   url: "https://shop.example.com/items/1"
-                  headers: {X-Key: "********"}
+                  headers: {X-Key: "{{secret api-key-7980}}"}
                   body: null
               emails: []
               calls: []

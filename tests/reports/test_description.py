@@ -55,7 +55,7 @@ script Start
   |   RunOperation("<TAG>Operations/Archive</TAG>"))
 
 script Tidy
-  | $api_token = "********" #
+  | $api_token = "******** #"
 
 source Inbox
   endpoint: ftp
@@ -71,7 +71,7 @@ target Shop
   method: POST
   url: https://example.com/in
   headers:
-    X-A: ******** #
+    X-Key: ******** #
   as stored: #
 """
 
@@ -95,7 +95,7 @@ def orders(folder, extra_fields=""):
             "HTTP",
             http_verb=2,
             httpurl="https://example.com/in",
-            http_request_headers="X-A: first-header",
+            http_request_headers="X-Key: first-header",
         ),
         failure_operation_id=archive,
     )

@@ -5,7 +5,7 @@ from lxml import html
 
 from pytest_jitterbit.reports.page import render  # noqa: F401  (an inner run would unload Jinja's C part)
 from pytest_jitterbit.reports.page.graph import Edge, trees
-from pytest_jitterbit.reports.page.masking import Mask
+from pytest_jitterbit.secrets.showing import Mask
 
 
 @pytest.fixture
@@ -415,10 +415,10 @@ def test_a_credential_that_only_its_place_gives_away_is_masked(page_of):
 @pytest.mark.parametrize(
     "code, expected",
     [
-        ('$my.PIN = "a\\"b" + \'c\'; x', '$my.PIN = "********"; x'),
+        ('$PIN = "a\\"b" + \'cde\'; x', "$PIN = \"********\" + '********'; x"),
         ('Set("pin", "abc");', 'Set("pin", "********");'),
-        ('$pin = "a\nb";\nnext', '$pin = "********"\n;\nnext'),
-        ('headers["Authorization"] = "abc";', 'headers["Authorization"] = "********";'),
+        ('$pin = "a\nb";\nnext', '$pin = "********\n********";\nnext'),
+        ('headers["Authorization"] = "Token abcdef";', 'headers["Authorization"] = "Token ********";'),
         ('h = "Basic dXNlcjpwYXNz";', 'h = "Basic ********";'),
         ("// line one\n// line two", "// ********\n// ********"),
         ('url = "?token=" + $t + "&a";', None),

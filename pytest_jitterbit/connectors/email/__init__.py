@@ -196,7 +196,7 @@ def send_email(
     use_ssl: bool = False,
 ) -> str:
     """Puts a message in `jitterbit.outbox`. It gives the error text, which is empty on success."""
-    host.secrets.add(password)
+    host.secrets.hold(password)
     return send(host, to=to, subject=subject, body=body, sender=sender, cc=cc, bcc=bcc, reply_to=reply_to)
 
 

@@ -64,20 +64,20 @@ class Watch:
         """A property test makes thousands, one after the other, and most leave nothing to judge."""
         last = next(reversed(self.harmonies), None)
         if last and last.closed and not (self.marks or last.hazards):
-            from ...reports.secrets import add_run_secrets
+            from ...secrets.gathering import add_run_secrets
 
-            add_run_secrets(self._secrets, last, self._searched.pop(last, 0))
+            add_run_secrets(self._secrets, last.trace, last.projects, self._searched.pop(last, 0))
             del self.harmonies[last]
 
     def _gather_secrets(self) -> None:
         if self._projects or self.harmonies:
-            from ...reports.secrets import add_project_secrets, add_run_secrets
+            from ...secrets.gathering import add_project_secrets, add_run_secrets
 
             for project in self._projects:
                 add_project_secrets(self._secrets, project)
             for harmony in self.harmonies:
                 self._searched[harmony] = add_run_secrets(
-                    self._secrets, harmony, self._searched.get(harmony, 0)
+                    self._secrets, harmony.trace, harmony.projects, self._searched.get(harmony, 0)
                 )
 
     def _remember_secrets(self) -> None:

@@ -9,7 +9,7 @@ from ...harmony import Harmony
 from ...project import Project
 from ...reports.coverage.collector import Collector
 from ...reports.page.journal import Journal
-from ...reports.secrets import add_project_secrets, add_written_secrets
+from ...secrets.gathering import add_project_secrets
 from ...secrets.masking import Secrets
 from ...trace.hazards import Hazard
 from ..stash import FOLLOW_SCRIPTS, HARMONY, MUTATING, WATCH
@@ -36,8 +36,6 @@ class Gatherer:
     def add_project(self, project: Project) -> None:
         add_project_secrets(self.secrets, project)
         is_new = self.coverage.add_project(project)
-        if is_new:
-            add_written_secrets(self.secrets, project)
         if self.journal:
             self.journal.add_project(project, is_new)
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...analysis.fields import fields_read
 from ...analysis.references import resolve_action
-from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
 from ...model.catalog import noun
 from ...model.components import Component, Encrypted, Operation, Reading, Script, Unsupported
@@ -16,10 +15,10 @@ from ...model.project import BaseProject
 from ...model.transformation import Json, Message, Structure, Transformation, Xml
 from ...script import usage_of
 from ...script.syntax.source import Source
+from ...secrets.classifying import with_aliases
 from ...secrets.masking import fingerprint
 from ...transform.paths import record_path
 from ..printable import printable
-from .redaction import Redactor, withheld
 from .schemas import schema_lines
 
 # These say which component it is, or where it came from, or are shown in another way.
@@ -28,27 +27,29 @@ _LONGEST_SETTING = 120
 # Design Studio's scripts put a prefix before an id, for the kind of component.
 _PREFIX = re.compile(r"\b(?:op|sc|so|s|t|m)\.")
 _ID = re.compile(rf"({_PREFIX.pattern})?([0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}})")
+_MISTAKABLE = re.compile(r"""\W?|yes|no|['"(].*|.*\\.*""")
 _ONE_BLOCK = re.compile(r"\s*<trans>((?:(?!</?trans>).)*)</trans>\s*", re.DOTALL)
 
 
 class Writer:
     """Describes the components of one project. `stored` has the export's fingerprints, by id."""
 
-    def __init__(self, project: BaseProject, redactor: Redactor, stored: Mapping[str, str]) -> None:
+    def __init__(self, project: BaseProject, stored: Mapping[str, str]) -> None:
         self._project = project
-        self._redactor = redactor
         self._stored = stored
         self._texts: dict[Component, str] = {}
 
     def heading(self) -> str:
         lines = [f"project {self._project.name}"]
         if self._project.variables:
-            lines += _indented(self._entries("variables", dict(sorted(self._project.variables.items()))))
+            lines.append("  variables:")
+            for name, value in sorted(self._project.variables.items()):
+                lines.append(f"    {_text(name)}: {self._inline(value)}")
         if self._project.hidden:
             lines.append(f"  hidden variables: {', '.join(sorted(self._project.hidden))}")
         if "" in self._stored:
             lines.append(f"  schema files: {self._stored['']}")
-        return _joined([*self._redactor.lines(lines[0]), *lines[1:]])
+        return _joined(lines)
 
     def text(self, component: Component) -> str:
         if component not in self._texts:
@@ -71,7 +72,7 @@ class Writer:
                     for action in value:
                         yield from self._entry(label, resolve_action(self._project, action) or action)
                 case Script(), "source":
-                    yield from (f"| {line}" for line in self._lines(_code(value)))
+                    yield from self._block(_code(value))
                 case Activity(), "endpoint" if value not in self._project.components:
                     yield f"endpoint: {value.adapter}"
                 case Activity(), "endpoint":
@@ -80,8 +81,6 @@ class Writer:
                     yield from self._structure(owner, name, value)
                 case Transformation(), "mappings" if _follows_paths(owner.target):
                     yield from self._entries(label, value)
-                case _, "headers":
-                    yield from self._entries(label, value, all_private=True)
                 case _, "reading":
                     yield from self._reading(value)
                 case _, "unknown_settings":
@@ -89,7 +88,7 @@ class Writer:
                 case _ if isinstance(value, Mapping):
                     yield from self._entries(label, dict(sorted(value.items())))
                 case _:
-                    yield from self._entry(label, value, self._redactor.is_private(name))
+                    yield from self._entry(label, value)
 
     def _reading(self, reading: Reading) -> Iterator[str]:
         if reading.by:
@@ -116,29 +115,27 @@ class Writer:
             for line in schema_lines(structure.root, paths, record):
                 yield f"  {line}"
 
-    def _entries(self, label: str, values: Mapping[str, object], all_private: bool = False) -> Iterator[str]:
+    def _entries(self, label: str, values: Mapping[str, object]) -> Iterator[str]:
         yield f"{label}:"
         for key, value in values.items():
-            is_private = all_private or self._redactor.is_private(key)
-            yield from _indented(self._entry(key or "(each row)", value, is_private))
+            yield from _indented(self._entry(key or "(each row)", value))
 
-    def _entry(self, label: str, value: object, is_private: bool = False) -> Iterator[str]:
+    def _entry(self, label: str, value: object) -> Iterator[str]:
         if isinstance(value, Script) and value not in self._project.components:
-            is_private = is_private and _holds_text(value)
-            value = _code(value.source)
+            if "\n" not in (value := _code(value.source)).strip():
+                yield f"{label}: {_ID.sub(self._named, value if value.isprintable() else repr(value))}"
+                return
         elif isinstance(value, str) and len(value) > _LONGEST_SETTING:
             # A query's fields get a line each, so that a diff shows which one changed.
             value = value.replace(", ", ",\n ")
-        if is_private and isinstance(value, str) and _is_literal(value):
-            yield f"{label}: {withheld(value)}"
-        elif isinstance(value, str) and "\n" in value:
+        if isinstance(value, str) and "\n" in value.strip():
             yield f"{label}:"
-            yield from (f"  | {line}" for line in self._lines(value))
+            yield from (f"  {line}" for line in self._block(value))
         elif isinstance(value, tuple | list) and any(map(is_dataclass, value)):
             for each in value:
                 yield from self._entry(label.removesuffix("s"), each)
         elif _is_group(value) and any(_needs_lines(each) for _, each in _settings(value)):
-            yield f"{label}: {''.join(_name_of(value))}"
+            yield f"{label}: {''.join(map(_text, _name_of(value)))}".rstrip()
             yield from _indented(self._fields(value))
         else:
             yield f"{label}: {self._inline(value)}"
@@ -152,19 +149,23 @@ class Writer:
             case Encrypted():
                 return "(encrypted)"
             case str():
-                text = " ".join(self._lines(value))
-                return text if text.isalnum() or (len(text) > 1 and text == text.strip()) else repr(text)
+                return _text(_ID.sub(self._named, value))
             case tuple() | list():
-                return f"({', '.join(map(self._inline, value))})"
+                return f"({', '.join(map(self._item, value))})"
             case bool():
                 return "yes" if value else "no"
             case _ if is_dataclass(value):
-                words = (f"{name.replace('_', ' ')} {self._inline(each)}" for name, each in _settings(value))
-                return ", ".join([*map(self._inline, _name_of(value)), *words])
+                words = (f"{name.replace('_', ' ')} {self._item(each)}" for name, each in _settings(value))
+                return ", ".join([*map(self._item, _name_of(value)), *words])
         return "yes" if callable(value) else str(value)
 
-    def _lines(self, text: str) -> list[str]:
-        return self._redactor.lines(_ID.sub(self._named, Source(text, "").text))
+    def _item(self, value: object) -> str:
+        """One of several on a line."""
+        return repr(value) if isinstance(value, str) and ", " in value else self._inline(value)
+
+    def _block(self, text: str) -> Iterator[str]:
+        for line in _ID.sub(self._named, Source(text, "").text).split("\n"):
+            yield f"| {line}" if line else "|"
 
     def _named(self, found: re.Match[str]) -> str:
         """An id that names nothing is data, unless it has the prefix of a reference."""
@@ -177,7 +178,7 @@ class Writer:
         return {_bare_id(each): each for each in self._project.components}
 
     def _reference(self, component: Component) -> str:
-        return " ".join(self._redactor.lines(self._label(component)))
+        return " ".join(self._label(component).split("\n"))
 
     def _label(self, component: Component) -> str:
         return f"{noun(component)} {component.full_name}"
@@ -188,7 +189,7 @@ class DistinguishingWriter(Writer):
 
     @cached_property
     def _plain(self) -> Writer:
-        return Writer(self._project, self._redactor, self._stored)
+        return Writer(self._project, self._stored)
 
     def _label(self, component: Component) -> str:
         label, named = super()._label(component), self._project.components.under(component.full_name)
@@ -246,17 +247,10 @@ def _code(source: str) -> str:
     return block[1].strip() if block else source
 
 
-def _holds_text(script: Script) -> bool:
-    usage = usage_of(script.source)
-    return bool(usage.strings) or not (usage.globals or usage.paths or usage.locals)
-
-
-def _is_literal(value: str) -> bool:
-    """A flag gives nothing away, and a placeholder with no default only names a variable."""
-    found = PLACEHOLDER.fullmatch(value)
-    return value.strip('"').lower() not in ("", "0", "1", "true", "false") and not (
-        found and found[2] is None
-    )
+def _text(text: str) -> str:
+    """In quotes, unless it can't be taken for any other value."""
+    is_plain = text.isprintable() and text == text.strip() and not _MISTAKABLE.fullmatch(text)
+    return text if is_plain else repr(text)
 
 
 def _indented(lines: Iterable[str]) -> Iterator[str]:
@@ -264,6 +258,5 @@ def _indented(lines: Iterable[str]) -> Iterator[str]:
 
 
 def _joined(lines: Iterable[str]) -> str:
-    return "".join(
-        printable(line.removesuffix(" ") if line.endswith((": ", "| ")) else line) + "\n" for line in lines
-    )
+    """A name may hold an address too."""
+    return with_aliases("".join(f"{printable(line)}\n" for line in lines))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ...secrets.showing import Mask
 from ..coverage.summary import Tally
-from .masking import Mask
 
 
 class MissedEdit(NamedTuple):

@@ -7,13 +7,13 @@ from ...harmony import Harmony
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...script.variables import variable_key
+from ...secrets.known import add_variables
 from ...secrets.masking import Secrets
+from ...secrets.showing import Mask
 from ...trace.hazards import Hazard
-from ...trace.secrets import add_variables
 from ...trace.trace import Trace
 from ..coverage.parts import PartId, parts_of
 from .graph import Edge, edges_taken, edges_written
-from .masking import Mask
 from .timeline import Timeline, timeline_of
 
 
@@ -43,7 +43,7 @@ class Journal:
         trace = harmony.trace if harmony else Trace()
         agents = [agent.name for agent in harmony.agents] if harmony else [""]
         # A later step may clear a token that an earlier one shows.
-        for steps in trace.steps.values():
+        for steps in trace.steps.values() if trace.secrets.are_real else ():
             for step in steps[:-1]:
                 add_variables(secrets, step.variables, trace.secrets.names)
         self.timelines[name] = timeline_of(trace, agents, hazards, Mask(secrets, self.hidden_names))

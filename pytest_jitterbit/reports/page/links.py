@@ -3,7 +3,7 @@
 from collections import Counter
 from hashlib import sha256
 
-from .masking import Mask
+from ...secrets.showing import Mask
 
 
 class Anchors:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from typing import Literal, NamedTuple
 
+from ...secrets.showing import Mask
 from ..coverage.parts import Point, ScriptPart
-from .masking import Mask
 
 
 class Line(NamedTuple):

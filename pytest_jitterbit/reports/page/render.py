@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...secrets.masking import Secrets
+from ...secrets.showing import Mask, shortened
 from ...trace.hazards import HAZARD_KINDS
 from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary
@@ -21,7 +22,6 @@ from .graph import Box, trees
 from .journal import Journal
 from .links import Anchors
 from .listing import listing
-from .masking import Mask, shortened
 from .outcomes import CATEGORIES, Ending, Failure, Outcome
 from .timeline import Timeline
 

@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ...errors import JitterbitError
 from ...script.variables import Variables
-from ...secrets.masking import MASK
+from ...secrets.showing import Mask, shortened
 from ...trace.events import Called, OperationStarted, StepData, StepFinished
 from ...trace.results import changed_variables, shown_data, step_kind, step_name
 from ...trace.trace import Trace
-from .masking import Mask, shortened
 
 _MOST_CHARACTERS = 1000
 _LONGEST_VALUE = 120
@@ -73,11 +73,11 @@ class StepRows:
         value = variables.get(name)
         if value is None:
             return f"${name} = null"
-        return f"${name} = {MASK if self._mask.is_secret(name) else self._text(value, _LONGEST_VALUE)}"
+        return f"${name} = {self._text(value, _LONGEST_VALUE, name)}"
 
-    def _text(self, data: StepData, most: int) -> str:
+    def _text(self, data: StepData, most: int, variable: str = "") -> str:
         try:
-            return shortened(shown_data(data) or "", most, self._mask.data)
+            return shortened(shown_data(data) or "", most, partial(self._mask.data, variable=variable))
         except JitterbitError:
             return "(too large to show)"
 

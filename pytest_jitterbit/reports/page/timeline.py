@@ -6,11 +6,11 @@ from typing import Literal
 
 from ...connectors.files.hazards import FileUsed
 from ...connectors.variable import VariableCarried
+from ...secrets.showing import Mask, shortened
 from ...trace.events import ActionFired, OperationStarted, Status
 from ...trace.hazards import Hazard, group_alike
 from ...trace.results import OperationRun
 from ...trace.trace import Trace
-from .masking import Mask, shortened
 from .selection import Shown, events_of, worth_showing
 from .steps import StepRow, StepRows
 

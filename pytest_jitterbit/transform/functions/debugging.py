@@ -9,8 +9,9 @@ from ...script.compiling.locations import current_locals, current_location
 from ...script.registry import Trait, builtin
 from ...script.values import Value, to_python
 from ...script.variables import is_internal
+from ...secrets.gathering import add_project_secrets
+from ...secrets.known import add_variables
 from ...secrets.masking import Secrets
-from ...trace.secrets import add_variables
 from ..mapping.progress import Transforming
 
 _MOST_BREAKS = 50
@@ -50,7 +51,9 @@ def _account(host: Host) -> str:
         lines.append(f"  {record}")
     # With `-s`, pytest captures nothing, so there is no later chance to mask it.
     secrets = Secrets(host.secrets)
-    add_variables(secrets, own | shared, host.secrets.names)
+    if host.secrets.are_real:
+        add_variables(secrets, own | shared, host.secrets.names)
+    add_project_secrets(secrets, host.deployment.project)
     return secrets.hide("\n".join(lines))
 
 

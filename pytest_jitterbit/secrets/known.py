@@ -1,22 +1,19 @@
 """The secrets that an organization meets as it runs. Scripts, requests, files and e-mail never see a mask."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping
-from urllib.parse import parse_qsl, unquote, unquote_plus
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from urllib.parse import unquote, unquote_plus
 
 from ..errors import JitterbitError, Location
 from ..script.values import Value, to_string
 from ..script.variables import Variables, variable_key
-from ..secrets.masking import MASK, PIECE, SECRET_NAME, Secrets, is_telling
+from .classifying import Kind, role_of
+from .finding import NAMELESS, Found, in_text, in_value
+from .masking import MASK, PIECE, Secrets, is_telling
 
-_SECRET_NAME = re.compile(SECRET_NAME, re.IGNORECASE)
-# The end of a name says what it holds: `token_url` is no secret.
-_HOLDS_A_SECRET = re.compile(rf"(?:{SECRET_NAME})$", re.IGNORECASE)
-_FORM_FIELD = re.compile(rf"(?:{SECRET_NAME})=([^&\s]+)(?=&|$)", re.IGNORECASE)
-_JSON_FIELD = re.compile(rf'(?:{SECRET_NAME})"\s*:\s*"((?:[^"\\]|\\.)+)"', re.IGNORECASE)
 # A login is short, and a search of every upload would be slow.
 _LONGEST_LOGIN = 4_000
-_PASSWORD_IN_URL = re.compile(r"\w+://[^/?#:]*:([^/?#]*)@")
 
 
 class KnownSecrets(Secrets):
@@ -27,6 +24,9 @@ class KnownSecrets(Secrets):
         self.names: set[str] = set()
         # For each project that has run, whether its credentials are invented.
         self.invented: set[bool] = set()
+        # Each header and parameter by its name, and each URL and short body.
+        self.sent: set[tuple[str, str]] = set()
+        self.hidden: set[str] = set()
         self._exposable = Secrets()
         self._holders: dict[str, str] = {}
         self._assigned: dict[str, str] = {}
@@ -39,9 +39,11 @@ class KnownSecrets(Secrets):
     def are_real(self) -> bool:
         return self.invented != {True}
 
-    def add(self, value: str) -> None:
+    def hold(self, value: str) -> None:
+        """Add one that is a secret whatever it looks like."""
         if self.are_real:
-            super().add(value)
+            self.hidden.add(value)
+            self.add(value)
 
     def learn(self, variables: Variables) -> None:
         for name in self.names:
@@ -56,7 +58,7 @@ class KnownSecrets(Secrets):
         self._assigned[name] = value
 
     def _learn(self, name: str, value: str) -> None:
-        self.add(value)
+        self.hold(value)
         if is_telling(value):
             self._exposable.add(value)
             self._holders[value] = min(name, self._holders.get(value, name))
@@ -67,21 +69,22 @@ class KnownSecrets(Secrets):
         return _Watched(variables, self) if self.names else variables
 
     def learn_request(self, url: str, headers: Mapping[str, str], params: Mapping[str, str]) -> None:
-        for name, value in (*headers.items(), *params.items(), *parse_qsl(url.partition("?")[2])):
-            if _SECRET_NAME.search(name):
-                self.add_credential(value)
-        if password := _PASSWORD_IN_URL.match(url):
-            self.add_credential(unquote(password[1]))
+        if self.are_real:
+            named = {f"header {name}": value for name, value in headers.items()} | dict(params)
+            add_variables(self, named, ())
+            self.sent.update(named.items())
+            self.learn_body(url)
 
     def learn_body(self, body: str | bytes) -> None:
-        """A login sends its credentials as the fields of a form, or of JSON."""
-        if len(body) <= _LONGEST_LOGIN:
+        """A login sends its credentials as the fields of a form or of a document."""
+        if self.are_real and len(body) <= _LONGEST_LOGIN:
             text = body if isinstance(body, str) else body.decode(errors="replace")
-            for value in _FORM_FIELD.findall(text):
-                self.add_credential(value)
-                self.add_credential(unquote_plus(value))
-            for value in _JSON_FIELD.findall(text):
-                self.add_credential(value)
+            self.sent.add(("", text))
+            for value in _credentials(text, in_text(text)):
+                for each in (value, unquote(value), unquote_plus(value)):
+                    self.add_credential(each)
+                with suppress(ValueError):
+                    self.add_credential(json.loads(f'"{value}"'))
 
     def exposed_in(self, text: str) -> Iterator[str]:
         """The hidden variables whose values it holds. A short or plain one must be a word of its own."""
@@ -135,5 +138,12 @@ def add_variables(secrets: Secrets, variables: Mapping[str, object], hidden: Col
     for name, value in variables.items():
         if hidden and variable_key(name) in hidden and type(value) in (str, int, float):
             secrets.add(str(value))
-        elif isinstance(value, str) and value and _HOLDS_A_SECRET.search(name):
-            secrets.add_credential(value)
+        elif isinstance(value, str) and role_of(name) and len(value) <= _LONGEST_LOGIN:
+            for each in _credentials(value, in_value(name, value)):
+                secrets.add_credential(each)
+
+
+def _credentials(text: str, found: Iterable[Found]) -> Iterator[str]:
+    """In data, a random word with no name is far more often a record's id."""
+    named = (each for each in found if each.kind is not Kind.PERSON and each.name != NAMELESS)
+    return (text[each.start : each.end] for each in named)
