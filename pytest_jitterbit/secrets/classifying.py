@@ -7,7 +7,7 @@ from hashlib import sha256
 
 INVENTED = re.compile(r"invented-(?:[a-z]+-)*[0-9a-f]{4}|person-[0-9a-f]{6}")
 ADDRESS = re.compile(
-    r"(?<![\w.+%-])(?<!\\(?=[nrt]))[\w.+-]++(?:@|%40)(?!odata\.|\dx\.|example\.com(?![\w-]|\.\w))"
+    r"(?<![\w.+%-])(?<!\* #)(?<!\\(?=[nrt]))[\w.+-]++(?:@|%40)(?!odata\.|\dx\.|example\.com(?![\w-]|\.\w))"
     r"[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}\b",
     re.IGNORECASE,
 )

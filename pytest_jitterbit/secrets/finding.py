@@ -81,6 +81,8 @@ def in_value(name: str, value: str, is_hidden: bool = False, at: int = 0) -> lis
     start = scheme.end() if (scheme := SCHEME.match(value)) and role_of(name) != "password" else 0
     is_template = value.startswith("[", start) or value.endswith("]")
     gaps = list(PLACEHOLDER.finditer(value)) if is_template else []
+    for gap in gaps:
+        found += in_value(name, gap[2], is_hidden, at + gap.start(2)) if gap[2] else []
     edges = [start, *(edge for gap in gaps for edge in gap.span()), len(value)]
     for first, last in zip(edges[::2], edges[1::2], strict=True):
         piece = value[first:last]
@@ -281,8 +283,8 @@ class _Scanner:
         is_name = (following == ":" and not frame.open_choices) or frame.callee == "["
         name = "" if is_name or following in (*_COMPARES, "?") else frame.target
         if following in _COMPARES:
-            name = next((each.strip("\"'") for each in ahead[1:] if role_of(each)), "")
-        frame.last = value if len(value) < 100 else ""
+            name = next(filter(role_of, (_as_name(each.strip("\"'")) for each in ahead[1:])), "")
+        frame.last = _as_name(value)
         if following == "+" and (end := _OPEN_END.search(value[-100:])):
             frame.target, name = end[1] or "token", ""
         elif following == "+":
@@ -302,9 +304,11 @@ class _Scanner:
             named = frame.before if frame.index else frame.last
             if frame.callee == "[":
                 frames[-1].last = f"{frame.base} {named}"
-            elif _READS_A_NAME.fullmatch(frame.callee) or _PASSES_ON.fullmatch(frame.callee):
+            elif _READS_A_NAME.fullmatch(frame.callee):
                 frames[-1].last = named
                 self._links.append((frames[-1].target, named))
+            elif _PASSES_ON.fullmatch(frame.callee) and not previous.startswith(("'", '"')):
+                frames[-1].last = named
             else:
                 frames[-1].last = ""
         elif symbol in (",", ";"):
@@ -332,6 +336,12 @@ class _Scanner:
                 if is_known and name and role_of(name) in ("", "doubtful"):
                     carriers.setdefault(_key(name), known)
         return carriers
+
+
+def _as_name(text: str) -> str:
+    """A string may name a variable or an entry. A name goes into an invented value, so it is never a key."""
+    is_name = re.fullmatch(r"[\w$.# -]{1,100}", text) and (role_of(text) or not looks_like_a_key(text))
+    return text if is_name else ""
 
 
 def _key(name: str) -> str:

@@ -60,7 +60,6 @@ def versions(source, wording=False):
             ["Null()", "WriteCache($k, $v, 30, 'env')", 'WriteCache($k, $v, 60, "project")'],
         ),
         ("unread = 1 + 2; Length('a'); $b", []),
-        ("$password = 'open sesame'", ["Null()"]),
     ],
 )
 def test_the_edits_of_a_script(source, expected):

@@ -11,7 +11,9 @@ from uuid import uuid4
 import pytest
 
 from pytest_jitterbit import Csv, Harmony, Invoke, Project, Schedule, load_project
+from pytest_jitterbit.model.components import Encrypted
 from pytest_jitterbit.reports.description import describe, describe_export
+from pytest_jitterbit.reports.description.writer import Writer
 from tests.support.design_studio import CIPHERTEXT, DesignStudioExport
 from tests.support.integration_studio import activity, component, endpoint, operation
 
@@ -330,3 +332,27 @@ def test_git_shows_what_changed_in_a_jitterpak(tmp_path):
     changed = [line for line in git("diff", "--no-color").decode().split("\n")[4:] if line[:1] in ("-", "+")]
 
     assert changed == ["-    order$sku$: Trim(sku)", '+    order$sku$: "é"']
+
+
+def test_values_that_differ_never_read_the_same():
+    values = [",", "','", '","', "", "''", " ", "\n", "\r", "\r\n", r"\n", "\x01", r"\x01", "a ", "a", "a\nb"]
+    values += ["a\r\nb", "a b", "yes", True, "(encrypted)", Encrypted(), "'a '", "\ufeffa"]
+
+    assert len({Writer(Project(variables={"v": each}), {}).heading() for each in values}) == len(values)
+
+
+@pytest.mark.parametrize("pair", [("x\n", "x\r\n"), ("\n", "\r\n"), ("a: \nb", "a:\nb"), (";", "';'")])
+def test_settings_that_differ_never_read_the_same(pair):
+    def described(text):
+        project = Project()
+        return describe(project.email("Mail", "a@example.com", body=text), project)
+
+    assert described(pair[0]) != described(pair[1])
+
+
+def test_a_recipient_has_an_alias_so_that_a_change_shows():
+    def described(address):
+        project = Project()
+        return describe(project.email(f"Tell {address}", f"Ann <{address}>"), project)
+
+    assert "corp" not in described("ann@corp.test") != described("anne@corp.test")

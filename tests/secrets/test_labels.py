@@ -1,0 +1,79 @@
+"""Where real credentials are in play, masking changes no verdict."""
+
+import pytest
+
+from pytest_jitterbit import Project
+
+CONFTEST = """
+import pytest
+from pytest_jitterbit import Project
+
+@pytest.fixture
+def jitterbit_project():
+    project = Project(variables={"access_token": "first-k3y", "client_secret": "second-k3y", "pin": 4711}, hidden="pin")
+    project.operation("Run", %r)
+    return project
+"""
+
+
+@pytest.fixture
+def run(pytester):
+    path = pytester.path / "test_a.jitterbit.yaml"
+
+    def run(script, *options, expect=None):
+        pytester.makeconftest(CONFTEST % script)
+        if expect is not None:
+            path.write_text(f"cases:\n  a:\n    run: Run\n    expect: {expect}\n", encoding="utf-8")
+        result = pytester.runpytest("-p", "no:cacheprovider", *options)
+        return result.ret == 0, path.read_text(encoding="utf-8")
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('$sent = "Bearer " + $access_token', '$sent = "Bearer " + $client_secret'),
+        ('$authorization = "Approved"', '$authorization = "Declined"'),
+        ('$new_token = "t" + 123456', '$new_token = "t" + 654321'),
+        ("$sent = Base64Encode($access_token)", "$sent = Base64Encode($client_secret)"),
+    ],
+)
+def test_what_an_update_writes_fits_no_other_value(run, before, after):
+    _, text = run(before, "--jitterbit-update", expect="")
+
+    assert "k3y" not in text and "123456" not in text
+    assert run(before)[0] and not run(after)[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "expect"),
+    [
+        ('$sent = "Bearer " + $access_token', "{sent: Bearer ********}"),
+        ('$authorization = "Approved"', "{authorization: '********'}"),
+        ("$sent = $pin", "{sent: '********'}"),
+        ("$sent = Dict(); $sent[$access_token] = 1", "{sent: {'********': 1}}"),
+        ("$sent = Array(); $sent[0] = $access_token", "{sent: ['********']}"),
+    ],
+)
+def test_a_mask_holds_until_an_update_puts_a_label_in_its_place(run, script, expect):
+    assert run(script, expect=f"{{variables: {expect}}}")[0]
+
+    _, text = run(script, "--jitterbit-update")
+
+    assert "****" not in text and "k3y" not in text and "4711" not in text
+    assert run(script)[0]
+
+
+def test_stars_fit_nothing_but_a_secret(run):
+    assert run('$card = "********1234"', expect="{variables: {card: '********1234'}}")[0]
+    assert not run('$card = "411111111234"')[0]
+
+
+@pytest.mark.jitterbit(project=Project(variables={"a": "first-k3y", "b": "second-k3y"}, hidden=["a", "b"]))
+@pytest.mark.jitterbit_hazard("secret-exposed")
+def test_a_masked_log_or_error_still_tells_secrets_apart(jitterbit):
+    run = jitterbit.run(jitterbit.project.operation("Tell", "WriteToOperationLog($a); RaiseError($b)"))
+
+    assert run.log[0] == "first-k3y" and run.log[0] != run.error and "second-k3y" in run.error
+    assert "k3y" not in repr([run.log, run.error])
