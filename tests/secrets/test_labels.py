@@ -10,7 +10,8 @@ from pytest_jitterbit import Project
 
 @pytest.fixture
 def jitterbit_project():
-    project = Project(variables={"access_token": "first-k3y", "client_secret": "second-k3y", "pin": 4711}, hidden="pin")
+    variables = {"access_token": "first-k3y", "client_secret": "second-k3y", "pin": 4711}
+    project = Project(variables=variables, hidden="pin")
     project.operation("Run", %r)
     return project
 """

@@ -13,7 +13,6 @@ from ...model.catalog import noun
 from ...model.components import Component, Encrypted, Operation, Reading, Script, Unsupported
 from ...model.project import BaseProject
 from ...model.transformation import Json, Message, Structure, Transformation, Xml
-from ...script import usage_of
 from ...script.syntax.source import Source
 from ...secrets.classifying import with_aliases
 from ...secrets.masking import fingerprint
