@@ -144,7 +144,8 @@ def is_a_kind(setting: Setting, words: set[str]) -> bool:
     """Whether it only says what its component is: by a code, or in some of the `words`."""
     if isinstance(setting.value, str) and not setting.value.isdecimal():
         return bool(said := set(words_in(setting.value))) and said <= words
-    return setting.words <= _OF_A_KIND and len(setting.path) == 1 and not isinstance(setting.value, bool)
+    is_a_code = bool(setting.words) and setting.words <= _OF_A_KIND
+    return is_a_code and len(setting.path) == 1 and not isinstance(setting.value, bool)
 
 
 def is_tool(stored: Stored) -> bool:
