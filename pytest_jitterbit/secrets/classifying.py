@@ -29,7 +29,7 @@ _PASSWORD = (
 )
 _CREDENTIAL = (
     rf"(?:\w*token|credentials?|creds|x?(?:{_OF_A_SYSTEM}) ?(?:key|pass)"
-    r"|header (?:\w+ )*(?:auth|authorization|cookie|key)) "
+    r"|headers? (?:\w+ )*(?:auth|authorization|cookie|key)) "
 )
 _DOUBTFUL = r"(?:\w*key|pass|o?auth|authorization|cookie|sig(?:nature)?|salt|pin|pat|session|jwt|bearer) "
 _ANY = f"(?:{_PASSWORD}|{_CREDENTIAL}|{_DOUBTFUL})"

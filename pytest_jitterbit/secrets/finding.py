@@ -28,24 +28,31 @@ _URL_LOGIN = re.compile(r"://(?P<user>[^/\s:]*+)(?::(?P<password>[^/\s]*))?@")
 _AFTER_SCHEME = re.compile(r"\b(?:Bearer|Basic) +(?![A-Z]?[a-z]+\b(?![\d_-]))(?P<value>[\w.~+/=-]{8,})")
 _WELL_KNOWN = re.compile(
     r"\b(?:[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|AKIA|AIza|SG\.|eyJ[\w-]+\.)[\w.-]{12,}"
-    r"|(?<=PRIVATE KEY-----)(?s:.+?)(?=-----END)"
+    r"|(?<=PRIVATE KEY-----)(?:[^-]|-(?!----))++(?=-----END)"
 )
 _IN_URL = re.compile(r"https?://[^/\s]++[^\s\"'<>]*")
 _KEY_IN_URL = re.compile(r"(?<=[^/]/)[A-Za-z\d]{20,}|(?<=[?&]code=)[\w%=-]{20,}")
 # A long word that keeps changing between digits and letters may be a key, whatever it is called.
 _RANDOM = re.compile(r"(?<![A-Za-z\d])(?=[A-Za-z\d]{20})(?:[A-Za-z]*+\d++){5}[A-Za-z\d]*")
+_ENCODED_FILE = re.compile(r"(?<![A-Za-z\d+/])(?:[A-Za-z\d+/]\n?){300,}+")
 _ANY_CLUE = re.compile(
     rf"{CLUE}|@|%40|basic|ldap|aes|mail|hmac|(?<![a-z\d])[a-z\d]{{20}}|_live_|_test_|gh._|xox"
 )
 
+# Text is what stands outside the tags, or a pattern in JavaScript.
 _TOKEN = re.compile(
-    r"""(?P<text>  </trans> .*? (?:<trans>|\Z) )
+    r"""(?P<text>  </trans> .*? (?:<trans>|\Z)
+               | (?: (?<=[(,=:!]) | (?<=[(,=:!][ ]) ) /(?![/*]) (?:\\.|[^/\\\n])++ / )
       | (?P<comment> //[^\n]*+ | /\* .*? (?:\*/|\Z) )
       | (?P<string> "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' )
       | (?P<name> [\w$][\w$.\#]*+ )
       | (?P<symbol> [=!]==? | \+?= | [<>]= | \|\| | && | [-+*/<>&|?:;,()\[\]{}] )""",
     re.VERBOSE | re.DOTALL,
 )
+_PLAIN_WORDS = re.compile(r"(?:[A-Za-z][a-z ]*+|[A-Z_ ]++)")
+_SHORTEST_NUMBER = 4
+# In a sum, such text only goes around a value.
+_JOINS = re.compile(r"^[<_&]|[>_]$")
 _COMPARES = ("==", "!=", "===", "!==")
 # What these give back is one of their arguments, or is made of the first.
 _PASSES_ON = re.compile(
@@ -71,6 +78,8 @@ class Found(NamedTuple):
     end: int
     name: str
     kind: Kind
+    # A number in a script, whose stand-in needs quotes.
+    is_bare: bool = False
 
 
 def in_value(name: str, value: str, is_hidden: bool = False, at: int = 0) -> list[Found]:
@@ -128,7 +137,7 @@ def _in_text(text: str, at: int) -> Iterator[Found]:
         for match in _KEY_IN_URL.finditer(text, *url.span()):
             if is_random(match[0]):
                 yield from found(match, 0, "key", Kind.DOUBTFUL)
-    for match in _RANDOM.finditer(text):
+    for match in _RANDOM.finditer(_ENCODED_FILE.sub(lambda file: " " * len(file[0]), text)):
         yield from found(match, 0, NAMELESS, Kind.DOUBTFUL)
     for match in ADDRESS.finditer(_URL_LOGIN.sub(lambda login: " " * len(login[0]), text)):
         yield from found(match, 0, "address", Kind.PERSON)
@@ -226,8 +235,10 @@ class _Frame:
             name = self.outer if index % 2 or (index and callee == "if") else ""
         elif _PASSES_ON.fullmatch(callee):
             name = self.outer if not index or callee in ("", "ifempty", "ifnull") else ""
-        elif _WRITES_A_NAME.fullmatch(callee) or callee in ("equal", "index"):
+        elif _WRITES_A_NAME.fullmatch(callee) or callee in ("equal", "index", "regexmatch"):
             name = self.before if index == 1 + (callee == "addtodict") else ""
+        elif callee == "inlist":
+            name = self.before if index == 1 else self.assigned * bool(index)
         else:
             name = _ARGUMENTS.get(callee, {}).get(index, "")
         self.assigned = self.target = name
@@ -265,25 +276,41 @@ class _Scanner:
             if token.lastgroup == "symbol":
                 self._symbol(token[0], previous, frames)
             elif token.lastgroup == "name":
-                frame.last = token[0]
-                if frame.target and following not in ("(", "=", *_COMPARES) and not token[0][0].isdigit():
-                    self._links.append((frame.target, token[0]))
+                self._name(token, frame, following)
             else:
-                self._string(token, frame, texts[number + 1 : number + 6])
+                self._string(token, frame, previous, texts[number + 1 : number + 6])
         carriers = self._carriers()
         for name, token in self._literals:
             value, at = token[0][1:-1], self._at + token.start() + 1
             if _key(name) in carriers and looks_like_a_key(value):
                 name = carriers[_key(name)]
-            self._found += in_value(name, value, _key(name) in self._hidden, at)
+            found = in_value(name, value, _key(name) in self._hidden, at)
+            # A word such as "Approved" may be no credential at all, so a change to it must show.
+            if _PLAIN_WORDS.fullmatch(value) and not re.search("(?i)pass|pw", name):
+                found = [
+                    each if each.kind is Kind.PERSON else each._replace(kind=Kind.DOUBTFUL) for each in found
+                ]
+            self._found += found
         return Reading(_apart(self._found), frozenset(carriers))
 
-    def _string(self, token: re.Match[str], frame: _Frame, ahead: list[str]) -> None:
+    def _name(self, token: re.Match[str], frame: _Frame, following: str) -> None:
+        frame.last = token[0]
+        if not frame.target or following in ("(", "=", *_COMPARES):
+            return
+        if not token[0][0].isdigit():
+            self._links.append((frame.target, token[0]))
+        elif len(token[0]) >= _SHORTEST_NUMBER and role_of(frame.target) == "password":
+            start, end = (self._at + each for each in token.span())
+            self._found.append(Found(start, end, frame.target, Kind.CREDENTIAL, is_bare=True))
+
+    def _string(self, token: re.Match[str], frame: _Frame, previous: str, ahead: list[str]) -> None:
         value, following = token[0][1:-1], ahead[0]
         is_name = (following == ":" and not frame.open_choices) or frame.callee == "["
         name = "" if is_name or following in (*_COMPARES, "?") else frame.target
         if following in _COMPARES:
             name = next(filter(role_of, (_as_name(each.strip("\"'")) for each in ahead[1:])), "")
+        if "+" in (previous, following) and _JOINS.search(value):
+            name = ""
         frame.last = _as_name(value)
         if following == "+" and (end := _OPEN_END.search(value[-100:])):
             frame.target, name = end[1] or "token", ""

@@ -122,9 +122,11 @@ class Stored:
                     yield *found.span(), self._spellings[found[0]]
 
     def _changed(self, catalog: Catalog, style: Style, text: Text) -> str:
-        values = [(each.start, each.end, self._note(text, each)) for each in self._find(text)]
-        values += self._elsewhere_in(text)
-        spans = [(start, end, self._stand_in(value, style)) for start, end, value in values]
+        spans = []
+        for each in self._find(text):
+            stand_in = self._stand_in(self._note(text, each), style)
+            spans.append((each.start, each.end, f'"{stand_in}"' if each.is_bare else stand_in))
+        spans += ((*each[:2], self._stand_in(each[2], style)) for each in self._elsewhere_in(text))
         if spans:
             spans += [(*tag.span(), _without_login(tag[0], catalog)) for tag in _TAG.finditer(text.text)]
         return replaced(text.text, spans)
@@ -146,6 +148,7 @@ class Stored:
 
     def neutral(self, text: str, component: Component) -> str:
         """A part of a component's text, the same whether its credentials are stored or invented."""
+        text = replaced(text, ((*each[:2], f'"{MASK}"') for each in read_code(text).found if each.is_bare))
         own = self._by_owner.get(owner_of(component), {})
         values = [(*found.span(), own[each]) for each in own for found in re.finditer(re.escape(each), text)]
         values += self._elsewhere_in(Text("", "", text))

@@ -42,6 +42,7 @@ SCRIPTS = [
     'sent = Get("jitterbit.api.request.parameters.token"); If(Equal(sent, "~"), "yes", "no")',
     'mail = "~"; SendEmail("a@example.com", "b@example.com", "s", "m", "smtp", "me", mail); mail',
     'SendEmail("a@example.com", "b@example.com", "s", "m", "smtp", "me",\n"~")',
+    'If(InList($jitterbit.api.request.headers.x_api_key, "~", "~") > 0, "yes", "no")',
     'If(false, AESEncryption("text", "~")); 1',
     '"Bearer ~"',
     '"Basic " + Base64Encode("bob:~")',
@@ -61,6 +62,7 @@ SCRIPTS = [
 ]
 JAVASCRIPT = [
     'var login = {password: "~"}; $out = login.password;',
+    'var quote = /"/; var secret = "~"; $out = secret;',
     'var token = $env == "prod" ? "~" : "~"; $out = token;',
 ]
 SETTINGS = [
@@ -154,7 +156,7 @@ def test_no_credential_is_in_any_output_and_no_look_alike_is_missing(pytester):
     stored = set(SECRET.findall("".join(export.files.values())))
     operations = ["Read", *(f"Script {at}" for at in range(len(SCRIPTS + JAVASCRIPT)))]
     operations += [f"Send {at}" for at in range(len(SETTINGS) + 1)]
-    assert export.pack().name == "Orders.jpk" and len(stored) == 69
+    assert export.pack().name == "Orders.jpk" and len(stored) == 72
 
     def run(*options, exit_code=0):
         result = pytester.runpytest_inprocess("-p", "no:cacheprovider", *options)

@@ -1,7 +1,9 @@
 """The copy of a project whose credentials are invented."""
 
 import re
+from base64 import b64encode
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -59,6 +61,31 @@ def test_a_change_to_what_only_may_be_a_credential_still_shows():
     one, other = (Project(variables={"order_key": each}) for each in ("ord-1001a", "ord-1002a"))
 
     assert invent_credentials(one).variables != invent_credentials(other).variables
+
+
+@pytest.mark.parametrize("name", ["authorization", "token", "secret", "credential", "cookie"])
+def test_a_changed_word_shows_whatever_its_variable_is_called(name):
+    def result(word):
+        project = Project()
+        project.operation("Check", f'${name} = If(1 < 2, "{word}", "none")')
+        return variables_of(invent_credentials(project))
+
+    assert result("Approved") != result("Declined")
+
+
+def test_a_number_can_be_a_password():
+    project = Project()
+    project.operation("Check", "$password = 12345678; $fits = $password == 12345678")
+
+    variables = variables_of(invent_credentials(project))
+
+    assert variables["fits"] is True and variables["password"].startswith("invented-")
+
+
+def test_a_file_in_base64_is_left_whole():
+    project = Project(variables={"logo": b64encode(Random(1).randbytes(3000)).decode()})
+
+    assert invent_credentials(project).variables == project.variables
 
 
 def test_the_copies_of_an_export_share_their_components(tmp_path):
