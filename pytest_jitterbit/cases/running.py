@@ -113,11 +113,8 @@ class CaseRun:
 
     def everything(self) -> dict[str, Any]:
         """What an empty `expect` gets."""
-        happened = {
-            "status": self._status(as_list=False),
-            **self._masked(self._answers),
-            **self._jitterbit.effects,
-        }
+        effects = self._jitterbit.effects
+        happened = {"status": self._status(as_list=False), **self._masked(self._answers), **effects}
         for holder in (*happened["requests"], *happened["calls"], happened.get("reply", {})):
             if "body" in holder:
                 holder["body"] = _readable(holder["body"])

@@ -50,8 +50,6 @@ class Labels:
         self._trace, self._keep_originals = trace, keep_originals
         self._stars = stars and trace.secrets.are_real
         self._projects = dict.fromkeys(run.chain.deployment.project for run in trace.runs)
-        self._secrets = Secrets()
-        add_run_secrets(self._secrets, trace, self._projects)
 
     def __call__(self, value: str | int | float) -> object:
         """A number has a label only if the whole of it is a secret."""
@@ -67,6 +65,13 @@ class Labels:
         """A stored one is named by its place, and any other by a digest."""
         name = self._stored.get(secret, "").removeprefix("invented-")
         return f"{{{{secret {name or fingerprint(secret)}}}}}"
+
+    @cached_property
+    def _secrets(self) -> Secrets:
+        """Not before they are needed: gathering the requests brings more to light."""
+        secrets = Secrets()
+        add_run_secrets(secrets, self._trace, self._projects)
+        return secrets
 
     @cached_property
     def _stored(self) -> dict[str, str]:
