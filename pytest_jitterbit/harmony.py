@@ -17,8 +17,6 @@ from .connectors.database.statements import Connections
 from .connectors.datastore import fields_in_use
 from .connectors.email import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
-from .connectors.files.model import FileRead
-from .connectors.files.places import Remotes, find_server
 from .connectors.salesforce.orgs import Orgs
 from .engine import functions as _functions  # noqa: F401  (registers them)
 from .engine.chain import Chain
@@ -325,22 +323,18 @@ class Harmony(Runner, Sealed):
 
     def remote(self, name: str | EndpointBuilder) -> Remote:
         """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
-        server = find_server(name if isinstance(name, str) else name.name, self._components())
-        variables = self._org.starting_variables(self.project, {})
-        return self._org.scope.get(Remotes).at(server, variables, self._org.clock, self._org.scheduler).public
+        from .connectors.files.staging import remote_named
+
+        return remote_named(name if isinstance(name, str) else name.name, self.projects, self._org)
 
     def stage(self, source: str, files: Mapping[str, str | bytes] | str | bytes) -> None:
         """Put files where a source looks, or text in the variable that it reads.
 
         Text with no name becomes one file, which is named after the source's filter.
         """
-        from .connectors.files.staging import find_source, stage, variable_for
+        from .connectors.files.staging import find_source, stage
 
-        activity = find_source(source, self.project)
-        if isinstance(activity, FileRead):
-            stage(activity, files, self.project, self._org)
-        else:
-            self.project.supply(variable_for(activity, files, self._org.starting_variables(self.project, {})))
+        stage(find_source(source, self.project), files, self.project, self._org)
 
     def salesforce(self, name: str | EndpointBuilder | Component | None = None) -> "Org":
         """The org of a Salesforce endpoint or activity, or of the only endpoint. It starts empty."""

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from os import PathLike
 
 from .analysis.variables import refuse_near_miss
-from .connectors import CONNECTORS
+from .connectors import declared_in
 from .connectors.api.model import ApiEndpoint
 from .connectors.database.model import DatabaseEndpoint
 from .connectors.datastore.model import DatastoreEndpoint
@@ -94,9 +94,11 @@ def load_project(
     Exports encrypt some values. `variables` supplies project variables, and `overrides` the settings of
     activities, by name or tag: `{"Send": {"url": "https://example.com/in"}}`.
     """
-    from .exports.loading import read_export, readers_in
+    from .exports.design_studio.reader import EntityReader
+    from .exports.integration_studio.reader import FormReader
+    from .exports.loading import read_export
 
-    exported = read_export(path, sum((readers_in(type(each).__module__) for each in CONNECTORS), ()))
+    exported = read_export(path, declared_in("exports", EntityReader, FormReader))
     project = Project(exported.name, exported.variables, exported.hidden)
     project.components = Catalog(exported.components, of_export=True)
     project.supply(variables, overrides)

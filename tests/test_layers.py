@@ -117,3 +117,14 @@ def test_every_public_name_can_be_imported():
     assert [
         name for name in pytest_jitterbit.__all__ if getattr(pytest_jitterbit, name).__name__ != name
     ] == []
+
+
+def test_case_files_name_no_connector():
+    imported = {target for each in FILES if layer(each) == "cases" for target in imported_by(each)}
+
+    assert {each for each in imported if layer(each) == "connectors"} == {"connectors"}
+
+
+def test_only_case_files_need_the_grammar():
+    assert [each for each in reachable_from("harmony") if layer(each) == "grammar"] == []
+    assert "grammar.keys" in reachable_from("connectors.files.cases")

@@ -5,24 +5,27 @@ Users keep these files for years: a key may be added, but none may go or change 
 
 from typing import NoReturn
 
-from ..connectors.database.given import DATABASE
+from ..connectors import CONNECTORS, declared_in
 from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
+from ..grammar.keys import Keys
 from ..grammar.literals import (
     CONTENT,
     DATA,
     EXPECTED_CONTENT,
     EXPECTED_DATA,
+    EXPECTED_HEADERS,
     EXPECTED_VALUE,
     FLAG,
+    HEADERS,
     JSON_TEXT,
+    METHOD,
     NUMBER,
     PATH,
     SCALAR,
     TEXT,
     VALUE,
     WHOLE,
-    is_content,
     is_scalar,
     nullable,
 )
@@ -34,21 +37,9 @@ from ..trace.events import Status
 VERSION = 1
 # The keys of `expect` that stand for markers. They are the author's own, and no update changes them.
 CLAIMS = ("truncation", "affinity", "outcome")
-ENDPOINTS = (
-    "temporary_storage",
-    "local_storage",
-    "ftp",
-    "file_share",
-    "variable_endpoint",
-    "http",
-    "datastore",
-    "database",
-    "salesforce",
-    "api",
-    "connector",
-)
+KEYS: tuple[type[Keys], ...] = declared_in("cases", Keys)
+ENDPOINTS = {kind: builder for each in CONNECTORS for kind, builder in each.endpoints.items()}
 _NO_REASON = ("", "false", "no", "n", "off", "null", "~", "none", "nil", "never", "nothing", "n/a", "0", "-")
-_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 
 
 def _version(node: Node) -> int:
@@ -87,24 +78,11 @@ def _variable_name(name: str) -> str:
     return name.removeprefix("$").lower()
 
 
-def _one_or_by_name(org: Record) -> Shape:
-    """A project with one org needn't name it."""
-    return Either(
-        lambda node: not isinstance(node.value, dict) or node.keys.keys() <= org.fields.keys(),
-        org,
-        MapOf(org),
-    )
-
-
 _REASON = Leaf(_reason, {"type": "string"})
-_TEXTS = MapOf(TEXT)
 _NAMES = ListOf(TEXT)
 _PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
-_HEADERS = MapOf(TEXT, identity=str.lower)
 _VARIABLES = MapOf(VALUE, identity=_variable_name)
-_ROWS = Rows(ListOf(MapOf(DATA)))
 _STATUS = Choice("status", [status.value for status in Status])
-_METHOD = Choice("method", _METHODS)
 
 _SETTINGS = Record(
     {
@@ -112,19 +90,6 @@ _SETTINGS = Record(
         for name, default in DEFAULTS.items()
         if name != "project"
     }
-)
-_ROUTE = Record(
-    {
-        "method": _METHOD,
-        "url": TEXT,
-        "status": WHOLE,
-        "headers": _HEADERS,
-        "body": CONTENT,
-        "json": JSON_TEXT,
-        "fails": TEXT,
-    },
-    required=["url"],
-    exclusive=["body", "json", "fails"],
 )
 _ANSWER: dict[str, Shape] = {
     "returns": Rows(VALUE),
@@ -146,20 +111,6 @@ _MOCK = Record(
     short="returns",
     exclusive=[*_ANSWER, "answers"],
 )
-_REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["object", "error"])
-_ORG = Record(
-    {"records": MapOf(_ROWS), "reject": ListOf(_REJECTION), "fields": MapOf(_NAMES), "run_as": TEXT}
-)
-_STORAGE = Record(
-    {
-        "type": Choice("type of storage", ["key", "status"]),
-        "fields": _TEXTS,
-        "retries": WHOLE,
-        "retry_minutes": WHOLE,
-        "items": Rows(ListOf(MapOf(nullable(TEXT)))),
-    },
-    short="items",
-)
 _AS_STORED = {"as_stored": TEXT}
 _REPLACEMENT = Variants(
     {
@@ -169,10 +120,11 @@ _REPLACEMENT = Variants(
         ),
         "decision": Record({"decision": MapOf(DATA), **_AS_STORED}, required=["decision"]),
         "script": Record({"script": VALUE, **_AS_STORED}, required=["script"]),
-        "email": Record(
-            {"email": Record(dict.fromkeys(("to", "cc", "sender", "subject", "body"), TEXT))},
-            required=["email"],
-        ),
+        **{
+            kind: Record({kind: shape, **_AS_STORED}, required=[kind])
+            for each in KEYS
+            for kind, shape in each.steps.items()
+        },
         # The other key names the activity, and has its arguments.
         **{
             kind: Record({kind: TEXT, **_AS_STORED}, required=[kind], others=MapOf(DATA))
@@ -186,25 +138,13 @@ _SET_UP: dict[str, Shape] = {
         ("variables", "Project variables, and other globals that every run starts with.", _VARIABLES),
         ("overrides", "Settings of activities, in place of the export's.", MapOf(MapOf(DATA))),
         ("replace", "Steps to put in place of the export's.", MapOf(_REPLACEMENT)),
-        ("files", "Files, by their source or place.", MapOf(Either(is_content, CONTENT, MapOf(CONTENT)))),
-        ("http", "The replies to HTTP requests.", ListOf(_ROUTE)),
         ("mocks", "Stand-ins for steps, operations and functions.", MapOf(_MOCK)),
-        (
-            "salesforce",
-            "The records of a Salesforce org, and those that it refuses.",
-            _one_or_by_name(_ORG),
-        ),
-        (
-            "databases",
-            "Databases, by their endpoint, source or target.",
-            MapOf(DATABASE),
-        ),
         (
             "cache",
             "Entries of the cloud cache, by scope.",
             Record({"project": MapOf(VALUE), "env": MapOf(VALUE), "expires_in": NUMBER}),
         ),
-        ("datastore", "Cloud Datastore storages, with their items.", MapOf(_STORAGE)),
+        *(each.given for each in KEYS if each.given),
     )
 }
 _GIVEN = Named("given", "What is there before anything runs.", Record({"settings": _SETTINGS, **_SET_UP}))
@@ -220,17 +160,7 @@ _SHARED = Named(
 )
 
 _OPERATION = Record({"name": TEXT, "status": _STATUS, "error": nullable(TEXT), "log": _NAMES}, short="name")
-_EXPECTED_HEADERS = MapOf(TEXT, may_be_incomplete=True)
-_EXPECTED_FILES = MapOf(EXPECTED_CONTENT, may_be_incomplete=True)
-_EXPECTED_ROWS = ListOf(MapOf(EXPECTED_DATA, may_be_incomplete=True))
-_EXPECTED_TABLES = MapOf(_EXPECTED_ROWS)
 _AFFINITY = Record({"operations": _NAMES, "expected": FLAG}, short="operations")
-_EMAIL = Record(
-    {
-        **dict.fromkeys(("to", "cc", "bcc", "sender", "reply_to", "subject", "body"), TEXT),
-        "attachments": _EXPECTED_FILES,
-    }
-)
 _OUTCOME = Record(
     {
         "operation": TEXT,
@@ -246,28 +176,19 @@ EXPECT = Named(
     Record(
         {
             "status": Either(_is_list, ListOf(_STATUS), nullable(_STATUS)),
-            "reply": Record({"status": WHOLE, "headers": _EXPECTED_HEADERS, "body": EXPECTED_CONTENT}),
+            "reply": Record({"status": WHOLE, "headers": EXPECTED_HEADERS, "body": EXPECTED_CONTENT}),
             "result": Either(is_scalar, SCALAR, EXPECTED_CONTENT),
             "operations": ListOf(_OPERATION),
-            "files": MapOf(_EXPECTED_FILES, may_be_incomplete=True),
-            "requests": ListOf(
-                Record(
-                    {"method": _METHOD, "url": TEXT, "headers": _EXPECTED_HEADERS, "body": EXPECTED_CONTENT}
-                )
-            ),
-            "emails": ListOf(_EMAIL),
+            **{key: shape for each in KEYS for key, shape in each.expect.items()},
             "calls": ListOf(
                 Record({"name": TEXT, "body": EXPECTED_CONTENT}, short="name", others=EXPECTED_DATA)
             ),
             "cache": ListOf(
                 Record({"key": TEXT, "scope": TEXT, "value": EXPECTED_VALUE, "expires": TEXT}, short="key")
             ),
-            "datastore": MapOf(_EXPECTED_ROWS, may_be_incomplete=True),
             "variables": MapOf(EXPECTED_VALUE, may_be_incomplete=True, identity=_variable_name),
             "hazards": ListOf(Record(dict.fromkeys(("kind", "operation", "message"), TEXT), short="kind")),
             "steps": MapOf(ListOf(EXPECTED_CONTENT)),
-            "databases": MapOf(_EXPECTED_TABLES),
-            "salesforce": _one_or_by_name(Record({"records": _EXPECTED_TABLES})),
             "truncation": ListOf(
                 Record({"variable": TEXT, "kept": WHOLE, "expected": FLAG}, short="variable"),
                 may_be_empty=False,
@@ -295,12 +216,12 @@ _ACTIONS = dict(
         _action(
             "api",
             TEXT,
-            method=_METHOD,
+            method=METHOD,
             json=JSON_TEXT,
             body=CONTENT,
             form=_PARAMETERS,
             params=_PARAMETERS,
-            headers=_HEADERS,
+            headers=HEADERS,
             timeout_seconds=NUMBER,
             variables=_VARIABLES,
             agent=TEXT,

@@ -5,10 +5,11 @@ from contextlib import ExitStack
 from typing import Any
 
 from ..effects import as_plain_data, effects_of
-from ..errors import CaseError, unknown
+from ..errors import CaseError
+from ..grammar.keys import named
 from ..grammar.literals import is_form
 from ..grammar.offers import Entry
-from ..grammar.parts import Entries, Fields, at_line, plain
+from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..script.variables import variable_key
 from ..secrets.gathering import Labels
@@ -16,8 +17,8 @@ from ..secrets.masking import MASK
 from ..trace.events import OperationStarted
 from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
-from .format import CLAIMS
-from .given.set_up import SetUp, by_org
+from .format import CLAIMS, KEYS
+from .given.set_up import SetUp
 from .given.unused import Sharers, Unused, unused
 from .text.writing import Keys
 
@@ -26,7 +27,8 @@ _NO_SUCH = {
     "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
 }
 _OF_A_REQUEST = ("body", "form", "params", "headers", "timeout_seconds")
-_NOT_EFFECTS = {"status", "steps", "databases", "salesforce", *_NO_SUCH}
+_OBSERVED = [key for each in KEYS if each.observed for key in each.expect]
+_NOT_EFFECTS = {"status", "steps", *_OBSERVED, *_NO_SUCH}
 
 
 class CaseRun:
@@ -148,11 +150,8 @@ class CaseRun:
                 raise ValueError(_NO_SUCH[key])
             return _in_spelling_of(wanted, self._answers[key]) if key == "reply" else self._answers[key]
         if key == "steps":
-            return {place: self._outputs(place) for place in _named(wanted, "step")}
-        if key == "databases":
-            return {name: self._tables(name, tables) for name, tables in _named(wanted, "database").items()}
-        orgs = {name: self._records(name, org) for name, org in by_org(wanted).items()}
-        return orgs[""] if isinstance(wanted, Fields) else orgs
+            return {place: self._outputs(place) for place in named(wanted, "step")}
+        return next(each for each in self._set_up.keys if key in each.expect).observe(wanted)
 
     @property
     def roots(self) -> list[OperationStarted]:
@@ -190,18 +189,6 @@ class CaseRun:
         steps = (each for run in runs for each in trace.steps[run] if each.position == place.position)
         return [StepRun(trace, each).output for each in steps]
 
-    def _tables(self, name: str, tables: Entries) -> dict[str, object]:
-        databases = self._set_up.databases
-        if name not in databases:
-            raise unknown("database in `given`", name, databases)
-        return {
-            table: databases[name].rows_of(table, rows) for table, rows in _named(tables, "table").items()
-        }
-
-    def _records(self, name: str, wanted: Fields) -> dict[str, object]:
-        org = self._jitterbit.salesforce(name or None)
-        return {"records": {kind: org.records(kind) for kind in _named(wanted.get("records"), "object")}}
-
     def _masked(self, data: object) -> Any:
         return as_plain_data(data, Labels(self._jitterbit.trace))
 
@@ -214,12 +201,6 @@ def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:
 def _respelt(data: dict[str, Any], names: Iterable[Any], key: Callable[[str], str]) -> dict[str, Any]:
     spellings = {key(name): name for name in names if name is not ...}
     return {spellings.get(key(name), name): value for name, value in data.items()}
-
-
-def _named(entries: Entries | None, what: str) -> Entries:
-    if not entries:
-        raise ValueError(f"This names no {what}, so it would hold whatever happened.")
-    return entries
 
 
 def _readable(text: object) -> object:

@@ -1,5 +1,11 @@
 """What each type of step does. Each connector has a folder or a file, and a place in the list below."""
 
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from inspect import getmembers, isclass
+from typing import Any
+
 from ..engine.api import Connector, Need, connector_for
 from ..model.components import Component
 from ..transform.step import Transformations
@@ -34,3 +40,18 @@ CONNECTORS: list[Connector] = [
 def need_of(component: Component) -> Need | None:
     """What its connector says that a test must supply."""
     return connector_for(component, CONNECTORS).needs(component)
+
+
+@cache
+def declared_in(submodule: str, *bases: type) -> tuple[Any, ...]:
+    """The subclasses that each connector's module defines, or else that module of its package.
+
+    They are found rather than listed, so that only a test that needs them pays for importing them.
+    """
+    found = []
+    for name in dict.fromkeys(type(each).__module__ for each in CONNECTORS):
+        module = import_module(name)
+        if hasattr(module, "__path__") and find_spec(f"{name}.{submodule}"):
+            module = import_module(f"{name}.{submodule}")
+        found += [each for _, each in getmembers(module, isclass) if each.__module__ == module.__name__]
+    return tuple(each for each in found if issubclass(each, bases))

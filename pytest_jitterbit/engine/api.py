@@ -9,6 +9,7 @@ from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script, Unsupported
 from ..model.deployment import Deployment
+from ..model.endpoints import EndpointBuilder
 from ..model.transformation import Delimited
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
@@ -30,6 +31,8 @@ from .state import Hook, Lifetime, Scope, State
 SCRIPT_ABORTED = hazard_kind("script-aborted", possible_once="a file function was called")
 
 _S = TypeVar("_S", bound=State)
+# What makes each kind of endpoint, given a project and a name.
+Endpoints = Mapping[str, Callable[[Any, str], EndpointBuilder]]
 # A method of an endpoint's builder, with its arguments.
 Verb = tuple[str, Mapping[str, object]]
 
@@ -222,6 +225,8 @@ class Connector:
     components: ClassVar[tuple[type[Component], ...]] = ()
     # Whether what a target gives back is the next step's data.
     responds = True
+    # Those that `replace` takes in a case file.
+    endpoints: ClassVar[Endpoints] = {}
     # For a step of an export that can't be read, by a word in its adapter's name: the kind of endpoint that
     # could replace it, and the activity as a source and otherwise.
     descriptions: ClassVar[Mapping[str, tuple[str, Verb, Verb]]] = {}

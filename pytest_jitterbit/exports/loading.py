@@ -1,10 +1,7 @@
 """Tells an export's format, and reads it once for as long as it stays the same."""
 
 from collections.abc import Hashable
-from functools import cache, lru_cache
-from importlib import import_module
-from importlib.util import find_spec
-from inspect import getmembers, isclass
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -17,19 +14,6 @@ from .integration_studio import project as integration_studio
 from .integration_studio.reader import FormReader
 
 Reader = type[EntityReader] | type[FormReader]
-
-
-@cache
-def readers_in(connector: str) -> tuple[Reader, ...]:
-    """The readers that a connector's module defines, or else the `exports.py` of its package.
-
-    They are found rather than listed, so that only a test that loads an export pays for importing them.
-    """
-    module = import_module(connector)
-    if hasattr(module, "__path__") and find_spec(f"{connector}.exports"):
-        module = import_module(f"{connector}.exports")
-    own = [each for _, each in getmembers(module, isclass) if each.__module__ == module.__name__]
-    return tuple(each for each in own if issubclass(each, EntityReader | FormReader))
 
 
 def read_export(path: str | PathLike[str], readers: tuple[Reader, ...]) -> BaseProject:

@@ -13,7 +13,20 @@ from typing import Any
 from ..engine.document import shown_bytes
 from ..errors import CaseError
 from .nodes import Node
-from .parts import Converted, Either, Fields, Leaf, MapOf, Named, Record, Shape, Variants, wrong
+from .parts import (
+    Choice,
+    Converted,
+    Either,
+    Fields,
+    Leaf,
+    ListOf,
+    MapOf,
+    Named,
+    Record,
+    Shape,
+    Variants,
+    wrong,
+)
 
 LARGEST_WHOLE = 2**63 - 1
 _LONGEST_REPEATED = 100_000_000
@@ -215,6 +228,11 @@ EXPECTED_CONTENT = Named(
         Variants(_FORMS, nullable(Either(is_scalar, TEXT, _EXPECTED_JSON)), exactly=True), _as_expected
     ),
 )
+METHOD = Choice("method", ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+HEADERS = MapOf(TEXT, identity=str.lower)
+EXPECTED_HEADERS = MapOf(TEXT, may_be_incomplete=True)
+EXPECTED_FILES = MapOf(EXPECTED_CONTENT, may_be_incomplete=True)
+EXPECTED_ROWS = ListOf(MapOf(EXPECTED_DATA, may_be_incomplete=True))
 
 
 def is_form(data: object) -> bool:

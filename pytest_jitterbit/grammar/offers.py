@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from ..analysis.graph import graph_of
+from ..analysis.graph import Graph, graph_of
 from ..analysis.references import closure
 from ..model.activities import connection_of
 from ..model.catalog import is_kind
@@ -39,7 +39,10 @@ class Reach:
     ) -> None:
         self.project, self.nothing, self.is_mocked = project, nothing, is_mocked
         self._roots = roots
-        self.graph = graph_of(project)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.project)
 
     @cached_property
     def operations(self) -> list[Operation]:
@@ -85,7 +88,7 @@ class Reach:
         """There is no telling what a Python step does."""
         return any(isinstance(each, PythonScript) for each in self.parts)
 
-    def lacking(self, *names: str) -> str | None:
+    def without(self, *names: str) -> str | None:
         """The complaint, if it uses nothing of these names, nor their endpoints."""
         named = (each for name in names for each in self.project.components.matches(name))
         return (

@@ -4,6 +4,7 @@ from inspect import Parameter, signature
 from typing import Any
 
 from ...errors import CaseError, suggestion
+from ...grammar.keys import Keys
 from ...grammar.literals import as_typed
 from ...grammar.parts import Entries, Fields, plain
 from ...model.components import Invoke
@@ -12,7 +13,7 @@ from ...project import Project
 from ..format import ENDPOINTS
 
 
-def described_step(project: Project, name: str, described: Fields) -> Any:
+def described_step(project: Project, name: str, described: Fields, keys: list[Keys]) -> Any:
     if "invoke" in described:
         return Invoke(
             described["invoke"],
@@ -22,10 +23,11 @@ def described_step(project: Project, name: str, described: Fields) -> Any:
         return Decision(as_typed(described["decision"]))
     if "script" in described:
         return described["script"]
-    if "email" in described:
-        return project.email(f"{name} (replaced)", **described["email"])
+    for each in keys:
+        for kind in each.steps.keys() & described.keys():
+            return each.step(name, described[kind])
     kind = next(key for key in described if key in ENDPOINTS)
-    endpoint = getattr(project, kind)(described[kind])
+    endpoint = ENDPOINTS[kind](project, described[kind])
     activities = [
         each for each in dir(type(endpoint)) if each[0] != "_" and callable(getattr(endpoint, each))
     ]

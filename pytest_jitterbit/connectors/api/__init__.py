@@ -6,12 +6,13 @@ from ...engine.api import Connector, Feed, Host
 from ...engine.document import Document
 from ...errors import ScriptError, UnsupportedError
 from .exchange import Exchange
-from .model import BODY, ApiActivity
+from .model import BODY, ApiActivity, ApiEndpoint
 
 
 class Apis(Connector):
     """Hands a call's body to the Request activity, and the Response activity's data back."""
 
+    endpoints: ClassVar = {"api": ApiEndpoint}
     components = (ApiActivity,)
     descriptions: ClassVar = {"api": ("api", ("request", {}), ("response", {}))}
     responds = takes_requests = False

@@ -8,7 +8,7 @@ from ...engine.document import Document, Record
 from ...model.components import Component
 from ..queries import query_edits
 from . import functions  # noqa: F401  (registers them)
-from .model import DatabaseQuery, DatabaseWrite
+from .model import DatabaseEndpoint, DatabaseQuery, DatabaseWrite
 from .statements import Database, envelope_of, is_database, read_source
 from .targets import write_target
 
@@ -16,6 +16,7 @@ from .targets import write_target
 class Databases(Connector):
     """Runs SQL on the connection that the test gave, or on a mock."""
 
+    endpoints: ClassVar = {"database": DatabaseEndpoint}
     descriptions: ClassVar = {
         "database": (
             "database",

@@ -16,7 +16,7 @@ from ...model.project import BaseProject
 from ...services.datastore import Datastore, Item, Storage
 from ...services.datastore.fields import plain
 from ...services.datastore.storage import note_exchanged, schema_of
-from .model import DatastoreActivity
+from .model import DatastoreActivity, DatastoreEndpoint
 
 _Row = dict[str, object]
 
@@ -26,6 +26,7 @@ _SHAPES = 'an object, a list of objects or {"items": [...]}'
 class CloudDatastore(Connector):
     """Exchanges JSON with a storage of the environment."""
 
+    endpoints: ClassVar = {"datastore": DatastoreEndpoint}
     components = (DatastoreActivity,)
     descriptions: ClassVar = {"datastore": ("datastore", ("query", {"key": "..."}), ("insert", {}))}
 

@@ -1,6 +1,7 @@
 """Temporary Storage, Local Storage, FTP and file shares."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, ClassVar
 
 from ...engine.api import Connector, Feed, Host, SettingEdit, World
@@ -9,13 +10,23 @@ from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
 from .changes import FileChanges
-from .model import FileActivity, FileRead, FileWrite
+from .model import FileActivity, FileEndpoint, FileRead, FileWrite
 from .places import protocol_of
+
+_ADAPTERS = {
+    "temporary_storage": "tempstorage",
+    "local_storage": "localstorage",
+    "ftp": "ftp",
+    "file_share": "fileshare",
+}
 
 
 class FileStorage(Connector):
     """Reads and writes files, on an agent's disk or on a server's."""
 
+    endpoints: ClassVar = {
+        kind: partial(FileEndpoint, adapter=adapter) for kind, adapter in _ADAPTERS.items()
+    }
     components = (FileActivity,)
     responds = takes_requests = False
     descriptions: ClassVar = {

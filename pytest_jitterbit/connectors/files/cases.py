@@ -1,20 +1,77 @@
 """The files of a case."""
 
-from ...errors import suggestion
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
+
+from ...errors import UnknownNameError, suggestion
 from ...formats.patterns import may_be_equal
 from ...formats.placeholders import PLACEHOLDER
-from ...grammar.offers import Reach
+from ...grammar.keys import Keys
+from ...grammar.literals import (
+    CONTENT,
+    EXPECTED_FILES,
+    is_content,
+)
+from ...grammar.offers import Entry, Offer, Reach
+from ...grammar.parts import (
+    Either,
+    Entries,
+    MapOf,
+)
 from ...model.activities import Activity
 from ...script.registry import Trait, has_trait
 from ...services.disk import clean_path
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead
 from .places import Searches, matcher
-from .staging import find_source
+from .staging import find_source, remote_named, stage
 
-_ADAPTERS = {"Temporary Storage": ("tempstorage",), "Local Storage": ("localstorage",)}
+# The adapter of each place on an agent, and the start of a path there.
+_ON_AGENTS = {"Temporary Storage": ("tempstorage", ""), "Local Storage": ("localstorage", "/")}
 
 
-def source_problem(name: str, reach: Reach) -> str | None:
+class FileKeys(Keys):
+    given = "files", "Files, by their source or place.", MapOf(Either(is_content, CONTENT, MapOf(CONTENT)))
+    expect: ClassVar = {"files": MapOf(EXPECTED_FILES, may_be_incomplete=True)}
+
+    def give(self, name: str, files: Any, entry: Entry) -> None:
+        if self.project.components.place(name) or self.project.components.matches(name, "source"):
+            self._stage(name, files, entry)
+            return
+        write = self._writer(name)
+        if not isinstance(files, Entries):
+            raise TypeError(f"{name!r} is a place and not a source, so its files need paths.")
+        for path, line in files.lines.items():
+            write(path, files[path])
+            self.offers.append(Offer(entry.inner(path, line=line), partial(_folder_problem, name, path)))
+
+    def _stage(self, name: str, files: Any, entry: Entry) -> None:
+        source, searches = find_source(name, self.project), self.org.scope.get(Searches)
+        stage(source, files, self.project, self.org)
+        self.offers.append(
+            Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in searches))
+        )
+        if isinstance(source, FileRead) and isinstance(files, Entries) and not entry.is_shared:
+            for path, line in files.lines.items():
+                self.offers.append(
+                    Offer(entry.inner(path, line=line), partial(_never_found, source, path, searches))
+                )
+
+    def _writer(self, place: str) -> Callable[[str, Any], None]:
+        if place in _ON_AGENTS:
+            _, root = _ON_AGENTS[place]
+            return lambda path, content: self.org.agents.public.write(root + path.lstrip("/"), content)
+        try:
+            return remote_named(place, [self.project], self.org).write
+        except UnknownNameError:
+            activities = [each for each in self.project.components if isinstance(each, Activity)]
+            known = [*(each.name for each in activities if each.role == "source"), *_ON_AGENTS]
+            raise UnknownNameError(
+                f"There is no source, server or place named {place!r}.{suggestion(place, known)}"
+            ) from None
+
+
+def _source_problem(name: str, reach: Reach) -> str | None:
     source = find_source(name, reach.project)
     if reach.is_mocked(source):
         return f"{source.name!r} is mocked, so it never reads this."
@@ -30,7 +87,7 @@ def _place(source: Activity) -> object:
     return source.variables
 
 
-def never_found(source: FileRead, path: str, searches: Searches, reach: Reach) -> str | None:
+def _never_found(source: FileRead, path: str, searches: Searches, reach: Reach) -> str | None:
     """If the source has looked, then it or another that looks in its folder must have looked for this."""
     own = [each for each in searches.values() if each.activity is source]
     inner, _, name = clean_path(path).rpartition("/")
@@ -49,8 +106,8 @@ def never_found(source: FileRead, path: str, searches: Searches, reach: Reach) -
     )
 
 
-def folder_problem(place: str, path: str, reach: Reach) -> str | None:
-    adapters = _ADAPTERS.get(place, REMOTE_ADAPTERS)
+def _folder_problem(place: str, path: str, reach: Reach) -> str | None:
+    adapters = _ON_AGENTS[place][:1] if place in _ON_AGENTS else REMOTE_ADAPTERS
     there = (each for each in reach.real(FileActivity) if each.endpoint.adapter in adapters)
     folders = [clean_path(each.path) if isinstance(each.path, str) else "" for each in there]
     # As in `FileList(source, path)`, a script may name another folder than the source's.

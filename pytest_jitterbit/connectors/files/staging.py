@@ -1,6 +1,6 @@
 """Puts a test's files where a source looks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from ...analysis.references import references_in
@@ -12,10 +12,11 @@ from ...formats.patterns import name_for
 from ...formats.placeholders import PLACEHOLDER
 from ...model.activities import Activity
 from ...model.project import BaseProject
-from ...script.variables import Variables
+from ...script.variables import Variables, variable_key
 from ...services.disk import Stamp, clean_path
+from ...services.files import Remote
 from .model import REMOTE_ADAPTERS, FileRead
-from .places import Awaited, Remotes, matcher, split_filter
+from .places import Awaited, Remotes, find_server, matcher, split_filter
 
 # By name. The file that is named "" is to be called after the source's filter.
 Staged = dict[str, bytes]
@@ -31,14 +32,26 @@ def find_source(name: str, project: BaseProject) -> Activity:
     return source
 
 
-def variable_for(source: Activity, data: object, variables: Variables) -> dict[str, object]:
-    if not isinstance(data, str | bytes):
-        raise TypeError(f"{source.name!r} reads a variable, so give it the text itself, with no file name.")
-    return {fill(source.variables[0], variables): data}
+def remote_named(name: str, projects: Sequence[BaseProject], org: Organization) -> Remote:
+    server = find_server(name, [each for project in projects for each in project.components])
+    return (
+        org.scope.get(Remotes)
+        .at(server, org.starting_variables(projects[0], {}), org.clock, org.scheduler)
+        .public
+    )
 
 
-def stage(source: FileRead, files: object, project: BaseProject, org: Organization) -> None:
+def stage(source: Activity, files: object, project: BaseProject, org: Organization) -> None:
     """Variables may change as a chain runs, so files whose place has any wait until the source looks."""
+    if not isinstance(source, FileRead):
+        if not isinstance(files, str | bytes):
+            raise TypeError(
+                f"{source.name!r} reads a variable, so give it the text itself, with no file name."
+            )
+        name = fill(source.variables[0], org.starting_variables(project, {}))
+        spelt = (each for each in project.variables if variable_key(each) == variable_key(name))
+        project.variables[next(spelt, name)] = files
+        return
     staged = _checked(source, files, project)
     texts = (source.server, source.path, source.filename, *staged)
     if any(isinstance(text, str) and PLACEHOLDER.search(text) for text in texts):

@@ -1,6 +1,7 @@
 """HTTP."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar
 
 from ...engine.api import Connector, Feed, Host, Need, World
@@ -9,13 +10,14 @@ from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
-from .model import HttpRequest, forget_response, protocol_of
+from .model import HttpEndpoint, HttpRequest, forget_response, protocol_of
 from .sent import requests_sent
 
 
 class Http(Connector):
     """Sends real requests, which the test's routes answer."""
 
+    endpoints: ClassVar = {"http": partial(HttpEndpoint, base_url="", headers={})}
     components = (HttpRequest,)
     descriptions: ClassVar = {
         "http": ("http", ("get", {"path": "https://..."}), ("post", {"path": "https://..."}))

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
-from ...engine.api import Connector, Host, Need, SettingEdit
+from ...engine.api import Connector, Endpoints, Host, Need, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import fill_setting
 from ...errors import OperationError, SimulationError
@@ -12,7 +12,7 @@ from ...model.components import Component
 from ..queries import query_edits
 from ..replies import call_mocked_server
 from .faults import WEB_SERVICE, raising_faults
-from .model import ConnectorActivity
+from .model import ConnectorActivity, ConnectorEndpoint
 
 _NEVER_RETRIED = (400, 403)
 
@@ -20,6 +20,7 @@ _NEVER_RETRIED = (400, 403)
 class OutsideSystems(Connector):
     """Calls the test's mock, with the retries that the platform gives a web service."""
 
+    endpoints: ClassVar[Endpoints] = {"connector": ConnectorEndpoint}
     components = (ConnectorActivity,)
 
     def needs(self, component: ConnectorActivity) -> Need | None:

@@ -16,6 +16,7 @@ from ..outside.faults import WEB_SERVICE
 from ..outside.model import ConnectorActivity
 from ..replies import NO_REPLY, call_mocked_server, reporting_code
 from . import functions, hazards  # noqa: F401  (registers them)
+from .builder import SalesforceEndpoint
 from .model import BulkLoad, BulkQuery, SalesforceWrite, WizardResponse, action_of, is_salesforce
 from .orgs import org_for, over_the_network
 
@@ -39,6 +40,7 @@ class Sending(State):
 class Salesforce(OutsideSystems):
     """Calls an org or a mock, and does what the platform does around each call."""
 
+    endpoints: ClassVar = {"salesforce": SalesforceEndpoint}
     descriptions: ClassVar = {
         "salesforce": ("salesforce", ("query", {"soql": "SELECT ..."}), ("insert", {"object": "Object"}))
     }

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from io import SEEK_END, BytesIO
-from typing import Any
+from typing import Any, ClassVar
 
 from ...engine.api import Connector, Feed, Host, SettingEdit
 from ...engine.document import Document
@@ -80,6 +81,7 @@ class VariableCarried(Event):
 class VariableEndpoints(Connector):
     """Carries an operation's data in a global variable."""
 
+    endpoints: ClassVar = {"variable_endpoint": partial(VariableEndpoint, name="")}
     components = (VariableActivity,)
     responds = takes_requests = False
 

@@ -5,17 +5,34 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, date, time
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...errors import CaseError
-from ...grammar.literals import TEXT, VALUE
-from ...grammar.parts import Choice, Fields, ListOf, MapOf, Record, Rows, at_line
+from ...errors import CaseError, unknown
+from ...grammar.keys import Keys, named
+from ...grammar.literals import (
+    EXPECTED_ROWS,
+    TEXT,
+    VALUE,
+)
+from ...grammar.offers import Entry, Offer
+from ...grammar.parts import (
+    Choice,
+    Entries,
+    Fields,
+    ListOf,
+    MapOf,
+    Record,
+    Rows,
+    at_line,
+)
 from ...model.activities import Endpoint
 from ...services.clock import Clock
 from .conversions import as_field, as_text
 from .drivers import Statements
 from .model import DatabaseWrite
 from .servers import PRODUCTS, ServerConnection
+from .statements import Connections
 from .tables import TableWriter
 
 if TYPE_CHECKING:
@@ -26,9 +43,40 @@ _TABLE = Record({"columns": ListOf(TEXT), "rows": Rows(ListOf(MapOf(VALUE)))}, s
 _SERVER = Record(
     {"type": Choice("type of server", list(PRODUCTS)), "variable": TEXT}, required=["type", "variable"]
 )
-DATABASE = Record(
+_DATABASE = Record(
     {"sql": VALUE, "tables": MapOf(_TABLE, identity=str.lower), "also": ListOf(TEXT), "server": _SERVER}
 )
+
+
+class DatabaseKeys(Keys):
+    given = "databases", "Databases, by their endpoint, source or target.", MapOf(_DATABASE)
+    expect: ClassVar = {"databases": MapOf(MapOf(EXPECTED_ROWS))}
+    observed = True
+
+    @cached_property
+    def _databases(self) -> dict[str, "GivenDatabase"]:
+        return {}
+
+    def give(self, name: str, given: Fields, entry: Entry) -> None:
+        database, names = (
+            GivenDatabase(name, given, self.org.clock.public, self.cleanup),
+            [name, *given.get("also", ())],
+        )
+        for each in names:
+            self.org.scope.get(Connections).bind(each, database.connection, self.project.components)
+            self._databases[each] = database
+        self.offers.append(Offer(entry, lambda reach: reach.without(*names)))
+
+    def observe(self, wanted: Entries) -> object:
+        for name in named(wanted, "database").keys() - self._databases.keys():
+            raise unknown("database in `given`", name, self._databases)
+        return {
+            name: {
+                table: self._databases[name].rows_of(table, rows)
+                for table, rows in named(tables, "table").items()
+            }
+            for name, tables in wanted.items()
+        }
 
 
 class GivenDatabase:

@@ -1,20 +1,46 @@
-"""A case's HTTP routes."""
+"""HTTP in a case file."""
 
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...connectors.http.model import HttpRequest
 from ...errors import CaseError, suggestion
 from ...formats.patterns import GAP, may_be_equal
 from ...formats.placeholders import PLACEHOLDER
-from ...grammar.offers import Reach
-from ...grammar.parts import Fields
-from ...harmony import Harmony
+from ...grammar.keys import Keys, Layers
+from ...grammar.literals import (
+    CONTENT,
+    EXPECTED_CONTENT,
+    EXPECTED_HEADERS,
+    HEADERS,
+    JSON_TEXT,
+    METHOD,
+    TEXT,
+    WHOLE,
+)
+from ...grammar.offers import Offer, Reach
+from ...grammar.parts import Fields, ListOf, Record, at_line
+from .model import HttpRequest
 
 if TYPE_CHECKING:
     from requests import PreparedRequest
     from responses import BaseResponse
+
+_ROUTE = Record(
+    {
+        "method": METHOD,
+        "url": TEXT,
+        "status": WHOLE,
+        "headers": HEADERS,
+        "body": CONTENT,
+        "json": JSON_TEXT,
+        "fails": TEXT,
+    },
+    required=["url"],
+    exclusive=["body", "json", "fails"],
+)
+_REQUEST = Record({"method": METHOD, "url": TEXT, "headers": EXPECTED_HEADERS, "body": EXPECTED_CONTENT})
 
 
 @dataclass(eq=False)
@@ -25,22 +51,33 @@ class Route:
     url: str
     probe: "BaseResponse"
     replies: "list[BaseResponse]"
+    is_shared: bool
 
     def was_used(self) -> bool:
         return any(reply.call_count for reply in self.replies)
 
 
-class Routes:
+class HttpKeys(Keys):
     """Of the routes that fit a request, the one that was given last answers: so a case's beats its file's.
 
     `responses` alone would have them take turns.
     """
 
-    def __init__(self, jitterbit: Harmony) -> None:
-        self._jitterbit = jitterbit
-        self.in_order: list[Route] = []
+    given = "http", "The replies to HTTP requests.", ListOf(_ROUTE)
+    expect: ClassVar = {"requests": ListOf(_REQUEST)}
 
-    def add(self, entries: list[Fields]) -> list[Route]:
+    @cached_property
+    def _in_order(self) -> list[Route]:
+        return []
+
+    def set_up(self, layers: Layers) -> None:
+        for entries, entry in layers:
+            with at_line(entry.line):
+                for number, route in enumerate(self._add(entries, entry.is_shared)):
+                    place = entry.inner(number, line=entries[number].line)
+                    self.offers.append(Offer(place, partial(self._problem, route), route.was_used))
+
+    def _add(self, entries: list[Fields], is_shared: bool) -> list[Route]:
         """Among those that are given together, the first that fits answers. Returns each entry's route."""
         from responses import Response
 
@@ -49,18 +86,18 @@ class Routes:
         for entry in entries:
             method, url = key = entry.get("method", "GET"), entry["url"]
             if key not in new:
-                new[key] = Route(method, url, Response(method, _matched_as(entry)), [])
+                new[key] = Route(method, url, Response(method, _matched_as(entry)), [], is_shared)
             route = new[key]
             reply = Response(method, _matched_as(entry), match=[self._matcher(route)], **_reply(entry))
-            route.replies.append(self._jitterbit.http.add(reply))
+            route.replies.append(self.org.user_code.network.routes.add(reply))
             routes.append(route)
-        self.in_order[:0] = new.values()
+        self._in_order[:0] = new.values()
         return routes
 
-    def problem(self, route: Route, shared: list[Route], reach: Reach) -> str | None:
-        """`shared` are the routes of the file."""
+    def _problem(self, route: Route, reach: Reach) -> str | None:
+        shared = [each for each in self._in_order if each.is_shared]
         if route in shared and any(
-            300 <= reply.status < 400 for each in self.in_order for reply in each.replies
+            300 <= reply.status < 400 for each in self._in_order for reply in each.replies
         ):
             return None
         # If the file's route took a request, this one was more likely meant for it than for a computed URL.
@@ -77,7 +114,7 @@ class Routes:
 
     def _matcher(self, route: Route) -> Any:
         def is_first_to_fit(request: "PreparedRequest") -> tuple[bool, str]:
-            earlier = self.in_order[: self.in_order.index(route)]
+            earlier = self._in_order[: self._in_order.index(route)]
             return not any(each.probe.matches(request)[0] for each in earlier), "Another route comes first."
 
         return is_first_to_fit

@@ -1,0 +1,23 @@
+"""E-mail in a case file."""
+
+from typing import ClassVar
+
+from ...grammar.keys import Keys
+from ...grammar.literals import EXPECTED_FILES, TEXT
+from ...grammar.parts import Fields, ListOf, Record
+from . import Email
+
+_EMAIL = Record(
+    {
+        **dict.fromkeys(("to", "cc", "bcc", "sender", "reply_to", "subject", "body"), TEXT),
+        "attachments": EXPECTED_FILES,
+    }
+)
+
+
+class EmailKeys(Keys):
+    expect: ClassVar = {"emails": ListOf(_EMAIL)}
+    steps: ClassVar = {"email": Record(dict.fromkeys(("to", "cc", "sender", "subject", "body"), TEXT))}
+
+    def step(self, name: str, described: Fields) -> Email:
+        return self.project.add(Email(f"{name} (replaced)", **described))

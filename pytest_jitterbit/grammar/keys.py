@@ -1,0 +1,67 @@
+"""What a connector declares, to have keys of its own in case files."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+from typing import Any, ClassVar
+
+from ..engine.organization import Organization
+from ..model.components import Component
+from .offers import Entry, Offer
+from .parts import Entries, Shape, at_line
+
+# What a file and then its case have under one key of `given`, each with its place.
+Layers = list[tuple[Any, Entry]]
+
+
+class Keys:
+    """A connector's keys of `given`, `expect` and `replace`. Each run of a case has its own instance."""
+
+    # Its key of `given`, a sentence for editors to show, and what the key holds.
+    given: ClassVar[tuple[str, str, Shape] | None] = None
+    # A key of `expect` is compared with the connector's effect of that name, unless it is `observed`.
+    expect: ClassVar[Mapping[str, Shape]] = {}
+    observed: ClassVar[bool] = False
+    # The kinds of step that `replace` takes, beside the activities of `Connector.endpoints`.
+    steps: ClassVar[Mapping[str, Shape]] = {}
+
+    def __init__(self, org: Organization, offers: list[Offer], cleanup: ExitStack) -> None:
+        self.org, self.offers, self.cleanup = org, offers, cleanup
+        self.project = org.deployments[0].project
+
+    def set_up(self, layers: Layers) -> None:
+        """Override this for a key that holds anything but entries by name."""
+        give_each(layers, self.give)
+
+    def give(self, name: str, value: Any, entry: Entry) -> None:
+        """Set up one entry, and add an `Offer` of it so that it can't be given in vain."""
+        raise NotImplementedError
+
+    def observe(self, wanted: Any) -> object:
+        """How those things stand that the case names under its key of `expect`."""
+        raise NotImplementedError
+
+    def step(self, name: str, described: Any) -> Component:
+        """The step that is to replace the one with this name."""
+        raise NotImplementedError
+
+
+def give_each(
+    layers: Layers, give: Callable[[str, Any, Entry], None], identity: Callable[[str], str] = str
+) -> None:
+    """An entry of the case's own replaces the one with that name that its file shares."""
+    for name, value, entry in {identity(each[0]): each for each in _entries(layers)}.values():
+        with at_line(entry.line):
+            give(name, value, entry)
+
+
+def _entries(layers: Layers) -> Iterator[tuple[str, Any, Entry]]:
+    for entries, entry in layers:
+        yield from (
+            (name, each, entry.inner(name, line=entries.lines[name])) for name, each in entries.items()
+        )
+
+
+def named(entries: Entries | None, what: str) -> Entries:
+    if not entries:
+        raise ValueError(f"This names no {what}, so it would hold whatever happened.")
+    return entries
