@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..model.catalog import Catalog
+from ..script.registry import FUNCTIONS
 from .calling import api_call, is_in_request
 from .naming import name_of
 from .samples.documents import RECORDS, Samples
@@ -126,7 +127,7 @@ class Givens:
         options = {}
         if door.by == "function":
             options["kind"] = "function"
-        elif len(self._catalog.matches(door.name)) > 1:
+        elif len(self._catalog.matches(door.name)) > 1 or door.name.lower() in FUNCTIONS:
             options["kind"] = given.component.kind if given and given.component else door.detail or "activity"
         if door.operation:
             options |= {"name": door.name, "operation": door.operation}

@@ -59,6 +59,12 @@ def test_a_generated_suite_passes_and_catches_edits(pytester, save):
         assert pytester.runpytest("tests").ret == pytest.ExitCode.TESTS_FAILED, old
 
 
+def test_a_suite_is_generated_for_an_activity_that_is_named_like_a_function(pytester, save):
+    save(UNREADABLE.replace("Post shipment", "Get"))
+    pytester.runpytest("--jitterbit-project=Dispatch.json", "--jitterbit-generate=tests")
+    assert pytester.runpytest("tests").ret == pytest.ExitCode.OK
+
+
 def test_the_description_and_the_check_say_how_each_was_read(pytester, save):
     description = describe_export(save(EXAMPLE))
     check = pytester.runpytest("--jitterbit-check=Dispatch.json")
