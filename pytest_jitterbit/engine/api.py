@@ -208,6 +208,8 @@ class Feed(NamedTuple):
     refused: Mapping[str, object] = {}
     # For a target that reads the columns of a file itself.
     layout: Delimited | None = None
+    # Whether the next step gets a route's reply inside an envelope, and so says nothing of its shape.
+    is_wrapped: bool = False
 
 
 class Connector:

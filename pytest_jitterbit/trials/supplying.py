@@ -141,6 +141,8 @@ class Supplier:
         return scenario.with_inputs(self._with_reader(given, operation, part))
 
     def _with_reader(self, given: Input, operation: Operation, source: Component) -> Input:
+        if given.door.by == "route" and given.feed.is_wrapped:
+            return given
         for position, step in enumerate(operation.steps):
             if isinstance(step, Component) and identity(step) == identity(source):
                 following = taker(operation, position)

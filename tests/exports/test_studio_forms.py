@@ -249,6 +249,17 @@ def test_a_node_of_those_schemas_that_nothing_explains_stops_the_run(studio, as_
         with_own_schemas(studio, as_xml, **use).run("Load")
 
 
+def test_a_generated_reply_is_the_body_and_not_its_envelope(studio, pytester, tmp_path):
+    with_own_schemas(studio, as_xml=False)
+
+    pytester.runpytest_subprocess(f"--jitterbit-project={tmp_path}/Orders.json", "--jitterbit-generate=tests")
+
+    [suite] = pytester.path.glob("tests/*.yaml")
+    routes = suite.read_text().partition("\ncases:")[0]
+    assert URL in routes
+    assert "responseItem" not in routes
+
+
 def test_a_users_document_that_has_a_body_is_sent_whole(studio):
     shop = Plain().endpoint("Shop", "HTTP v2", {"Base URL": URL})
     post = Plain().activity("Post", shop, "POST", "source", input={"root": node("json", "title", "body")})

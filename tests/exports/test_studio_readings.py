@@ -101,7 +101,12 @@ def test_an_edit_to_a_replaced_step_is_noticed(pytester, save):
     case = {
         "project": "Dispatch.json",
         "given": {"replace": {"Post shipment": {"script": "1;", "as_stored": as_stored}}},
-        "cases": {"a": {"run": {"advance": {"seconds": 1}}, "expect": {"requests": []}}},
+        "cases": {
+            "a": {
+                "run": {"operation": "Book shipment", "variables": {"order_id": 1}},
+                "expect": {"requests": []},
+            }
+        },
     }
     pytester.makefile(".jitterbit.yaml", test_case=yaml.safe_dump(case))
 

@@ -18,7 +18,8 @@ def route_for(request: HttpRequest) -> Feed:
     url = request.whole_url(url)
     start = PLACEHOLDER.match(url)
     address = f"{request.method} {_GAP.sub('*', url).partition('?')[0]}"
-    return Feed("route", address, start[1] if start else "", is_outside=True, settings=settings)
+    feed = Feed("route", address, start[1] if start else "", is_outside=True, settings=settings)
+    return feed._replace(is_wrapped=request.response_schema is not None)
 
 
 def invented_url(request: HttpRequest) -> str:
