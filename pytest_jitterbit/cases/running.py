@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from ..effects import as_plain_data, effects_of
-from ..errors import CaseError
+from ..errors import CaseError, Remedy
 from ..grammar.keys import named
 from ..grammar.literals import is_form
 from ..grammar.offers import Entry
@@ -19,7 +19,8 @@ from ..trace.results import StepRun, root_of
 from .comparing import as_json, restated, writable
 from .format import CLAIMS, KEYS
 from .given.set_up import SetUp
-from .given.unused import Sharers, Unused, unused
+from .given.unused import Sharers, Unused, reach_of, unused
+from .remedies import advice
 from .text.writing import Keys
 
 _NO_SUCH = {
@@ -66,6 +67,10 @@ class CaseRun:
 
     def unused(self, sharers: Sharers | None = None) -> list[Unused]:
         return unused(self._set_up.offers, self._case, organization_of(self._jitterbit), sharers)
+
+    def advice(self, stop: list[Remedy]) -> str:
+        org = organization_of(self._jitterbit)
+        return advice(reach_of(self._case, org), self._set_up.keys, org.trace, stop)
 
     def _do(self, action: Fields) -> None:
         jitterbit = self._jitterbit

@@ -1,12 +1,13 @@
 """What a connector declares, to have keys of its own in case files."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
 from ..engine.organization import Organization
+from ..errors import Remedy
 from ..model.components import Component
-from .offers import Entry, Offer
+from .offers import Entry, Offer, Reach
 from .parts import Entries, Shape, at_line
 
 # What a file and then its case have under one key of `given`, each with its place.
@@ -35,6 +36,10 @@ class Keys:
     def give(self, name: str, value: Any, entry: Entry) -> None:
         """Set up one entry, and add an `Offer` of it so that it can't be given in vain."""
         raise NotImplementedError
+
+    def lacks(self, reach: Reach) -> Iterable[Remedy]:
+        """What the operations need of this key, and haven't been given. A stop lists it."""
+        return ()
 
     def observe(self, wanted: Any) -> object:
         """How those things stand that the case names under its key of `expect`."""

@@ -74,6 +74,10 @@ class Reach:
         parts = {*operations, *further, *others, *emails, *(a for a in actions if isinstance(a, Component))}
         return parts | set(map(connection_of, parts))
 
+    @cached_property
+    def unmocked(self) -> list[Component]:
+        return [each for each in self.named if not self.is_mocked(each)]
+
     def real(self, kind: type[_C]) -> list[_C]:
         """The parts of that type for which no mock stands in."""
         found = (each for each in self.parts if isinstance(each, kind) and not self.is_mocked(each))

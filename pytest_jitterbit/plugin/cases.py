@@ -43,9 +43,11 @@ class CaseFailed(Exception):
     def __init__(self, path: Path, problems: Callable[[], Iterable[CaseError]]) -> None:
         self._path = path
         self.problems = problems
+        self.advice: Callable[[], str] = str
 
     def __str__(self) -> str:
-        return "\n".join(f"{self._path}:{each.line}: {worded(each)}" for each in self.problems())
+        lines = [f"{self._path}:{each.line}: {worded(each)}" for each in self.problems()]
+        return "\n".join(filter(None, [*lines, self.advice()]))
 
 
 class NotAsExpected(CaseFailed, AssertionError):
@@ -180,7 +182,12 @@ class CaseItem(pytest.Function):
             except CaseError as error:
                 raise self._file.failure(error) from error
             except JitterbitError as error:
-                raise self._file.failure(CaseError.of(error, run.line)) from error
+                stopped = self._file.failure(CaseError.of(error, run.line))
+                stopped.advice = partial(run.advice, error.remedies)
+                raise stopped from error
+            except NotAsExpected as failure:
+                failure.advice = partial(run.advice, [])
+                raise
 
     def _run(self, jitterbit: Harmony, run: CaseRun) -> None:
         changes: dict[Keys, dict[str, Any]] = {}

@@ -4,6 +4,7 @@ import json
 import re
 
 import pytest
+import yaml
 
 URL = "https://shop.example.com/orders"
 
@@ -259,3 +260,28 @@ def test_an_error_that_a_case_does_not_state_fails_it(failure, given, run, expec
 )
 def test_an_error_can_be_stated_in_several_ways(run_cases, case):
     run_cases(f"cases: {{a: {{{case}}}}}", "--jitterbit-strict").assert_outcomes(passed=1)
+
+
+def test_a_stop_lists_all_that_is_missing_as_one_block(run_cases):
+    case = "cases:\n  a:\n    run: [Pull, Post, Fetch, Stock, Copy, Archive, Stage, Load]\n"
+    case += "    expect: {emails: []}\n"
+
+    block = re.search(r"with your own data:\n((?: {6}.*\n)+)", run_cases(case).stdout.str())[1]
+
+    assert {key: [*entries] for key, entries in yaml.safe_load(block).items()} == {
+        "files": ["Old"],
+        "http": [
+            {"method": "POST", "url": URL, "json": {}},
+            {"method": "GET", "url": "https://shop.example.com/items/*", "json": {}},
+        ],
+        "mocks": ["Stock/Query", "Ask"],
+        "salesforce": ["CRM"],
+    }
+    assert "{sku: value}" in block
+    run_cases(f"{case}    given:\n{block}").assert_outcomes(passed=1)
+
+
+def test_a_source_that_found_nothing_is_offered_a_file(failure):
+    assert 'files:\n        Old: {data.txt: "..."}' in failure(run="Archive")
+    assert 'Inbox: {data.csv: "sku,boxes\\n"}' in failure(run="Convert")
+    assert "lacks" not in failure("{files: {Old: {}}}", "Archive")

@@ -1,21 +1,21 @@
 """The databases of a case file: how one is given, and what its tables hold afterwards."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, date, time
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...errors import CaseError, unknown
+from ...errors import CaseError, Remedy, unknown
 from ...grammar.keys import Keys, named
 from ...grammar.literals import (
     EXPECTED_ROWS,
     TEXT,
     VALUE,
 )
-from ...grammar.offers import Entry, Offer
+from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import (
     Choice,
     Entries,
@@ -26,13 +26,13 @@ from ...grammar.parts import (
     Rows,
     at_line,
 )
-from ...model.activities import Endpoint
+from ...model.activities import Endpoint, connection_of
 from ...services.clock import Clock
 from .conversions import as_field, as_text
 from .drivers import Statements
 from .model import DatabaseWrite
 from .servers import PRODUCTS, ServerConnection
-from .statements import Connections
+from .statements import Connections, is_database, mock_for
 from .tables import TableWriter
 
 if TYPE_CHECKING:
@@ -66,6 +66,12 @@ class DatabaseKeys(Keys):
             self.org.scope.get(Connections).bind(each, database.connection, self.project.components)
             self._databases[each] = database
         self.offers.append(Offer(entry, lambda reach: reach.without(*names)))
+
+    def lacks(self, reach: Reach) -> Iterator[Remedy]:
+        """A mock, since the export doesn't say what tables there are."""
+        for each in filter(is_database, reach.unmocked):
+            if connection_of(each).name not in self.org.scope.get(Connections):
+                yield mock_for(each, self.project.components)
 
     def observe(self, wanted: Entries) -> object:
         for name in named(wanted, "database").keys() - self._databases.keys():

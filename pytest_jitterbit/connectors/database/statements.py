@@ -1,11 +1,13 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any
 
-from ...analysis.flow import taker
+from ...analysis.fields import fields_read
+from ...analysis.flow import taker, takers
 from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill
@@ -86,10 +88,17 @@ def _catalog(host: Host) -> Catalog:
 
 
 def mock_for(component: Component, catalog: Catalog) -> Remedy:
-    """A query's mock answers with the columns that it selects."""
-    selected = select_list(component.sql) if isinstance(component, DatabaseQuery) else []
-    row = {each.name: "value" for each in selected if each.name not in ("", "*")} or {"column": "value"}
-    return mock_of(catalog.name_of(component), returns=[] if isinstance(component, DatabaseWrite) else [row])
+    """A query's mock answers with the columns that it selects, or else those that its one reader takes."""
+    names = [each.name for each in select_list(component.sql)] if isinstance(component, DatabaseQuery) else []
+    if "*" in names or not names:
+        steps = [each.operation.steps[at] for each in catalog.places(component) for at in takers(*each)]
+        read = [fields_read(each) for each in steps if isinstance(each, Transformation) and not steps[1:]]
+        paths = (path for each in read for path in (*each.names, *each.paths))
+        names = [re.split(r"[$.#]", path.rstrip("$.#"))[-1] for path in paths]
+    row = {name: "value" for name in names if name}
+    return mock_of(
+        catalog.name_of(component), returns=[row] if row and isinstance(component, DatabaseQuery) else []
+    )
 
 
 def _feeds_transformation(operation: Operation, source: DatabaseQuery) -> bool:

@@ -1,11 +1,12 @@
 """The files of a case."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 from typing import Any, ClassVar
 
-from ...errors import UnknownNameError, suggestion
-from ...formats.patterns import may_be_equal
+from ...analysis.flow import Use, layout_read, takers, uses, writers
+from ...errors import Remedy, UnknownNameError, suggestion
+from ...formats.patterns import example_of, may_be_equal, name_for
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.keys import Keys
 from ...grammar.literals import (
@@ -34,6 +35,10 @@ class FileKeys(Keys):
     given = "files", "Files, by their source or place.", MapOf(Either(is_content, CONTENT, MapOf(CONTENT)))
     expect: ClassVar = {"files": MapOf(EXPECTED_FILES, may_be_incomplete=True)}
 
+    @cached_property
+    def _sources(self) -> set[Activity]:
+        return set()
+
     def give(self, name: str, files: Any, entry: Entry) -> None:
         if self.project.components.place(name) or self.project.components.matches(name, "source"):
             self._stage(name, files, entry)
@@ -48,6 +53,7 @@ class FileKeys(Keys):
     def _stage(self, name: str, files: Any, entry: Entry) -> None:
         source, searches = find_source(name, self.project), self.org.scope.get(Searches)
         stage(source, files, self.project, self.org)
+        self._sources.add(source)
         self.offers.append(
             Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in searches))
         )
@@ -56,6 +62,23 @@ class FileKeys(Keys):
                 self.offers.append(
                     Offer(entry.inner(path, line=line), partial(_never_found, source, path, searches))
                 )
+
+    def lacks(self, reach: Reach) -> Iterator[Remedy]:
+        """A file for each source that nothing here writes to, and that hasn't been given or found one."""
+        catalog, searches = self.project.components, self.org.scope.get(Searches).values()
+        supplied = {*self._sources, *(each.activity for each in searches if each.names())}
+        for operation in reach.operations:
+            for use in uses(reach.graph, operation):
+                source, store = use.activity, use.store
+                if (
+                    not (store and isinstance(source, FileRead) and source in reach.unmocked)
+                    or source in supplied
+                ):
+                    continue
+                if not any(each.operation in reach.operations for each in writers(reach.graph, use)):
+                    name = example_of(store.name) if source.regular_expression else name_for(store.name)
+                    files = _outline(use) if PLACEHOLDER.search(store.name) else {name: _outline(use)}
+                    yield Remedy("files", catalog.name_of(source, "source"), files, "")
 
     def _writer(self, place: str) -> Callable[[str, Any], None]:
         if place in _ON_AGENTS:
@@ -69,6 +92,15 @@ class FileKeys(Keys):
             raise UnknownNameError(
                 f"There is no source, server or place named {place!r}.{suggestion(place, known)}"
             ) from None
+
+
+def _outline(use: Use) -> str:
+    """For delimited text, a row of its columns' names, after any lines that are skipped."""
+    readers = () if use.position is None else takers(use.operation, use.position)
+    for layout in filter(None, (layout_read(use.operation, at) for at in readers)):
+        skipped = use.activity.text.ignore_first if isinstance(use.activity, Activity) else 0
+        return f"{layout.delimiter.join(each.name for each in layout.fields)}\n" * (skipped + 1)
+    return "..."
 
 
 def _source_problem(name: str, reach: Reach) -> str | None:

@@ -1,11 +1,12 @@
 """HTTP in a case file."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...errors import CaseError, suggestion
+from ...errors import CaseError, Remedy, override_of, suggestion, value_for
 from ...formats.patterns import GAP, may_be_equal
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.keys import Keys, Layers
@@ -21,7 +22,9 @@ from ...grammar.literals import (
 )
 from ...grammar.offers import Offer, Reach
 from ...grammar.parts import Fields, ListOf, Record, at_line
+from ...model.components import Encrypted
 from .model import HttpRequest
+from .samples import invented_url
 
 if TYPE_CHECKING:
     from requests import PreparedRequest
@@ -93,6 +96,25 @@ class HttpKeys(Keys):
             routes.append(route)
         self._in_order[:0] = new.values()
         return routes
+
+    def lacks(self, reach: Reach) -> Iterator[Remedy]:
+        from ...services.http import route_to
+
+        for request in reach.unmocked:
+            if isinstance(request, HttpRequest) and not request.unsupported:
+                if isinstance(request.url, str):
+                    url, start = _url_of(request), PLACEHOLDER.match(request.base_url or request.url)
+                    if start and isinstance(self.project.variables.get(start[1]), Encrypted):
+                        yield value_for(start[1], "https://example.com")
+                else:
+                    yield override_of(
+                        self.project.components.name_of(request), url=(url := invented_url(request))
+                    )
+                given = (
+                    each.url.partition("?")[0] for each in self._in_order if each.method == request.method
+                )
+                if not any(may_be_equal(url, each) for each in given):
+                    yield route_to(request.method, GAP.sub("*", url))
 
     def _problem(self, route: Route, reach: Reach) -> str | None:
         shared = [each for each in self._in_order if each.is_shared]

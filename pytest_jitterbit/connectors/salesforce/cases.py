@@ -1,12 +1,15 @@
 """Salesforce orgs in a case file."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, ClassVar
 
+from ...errors import Remedy
 from ...grammar.keys import Keys, Layers, named
 from ...grammar.literals import DATA, EXPECTED_ROWS, TEXT
-from ...grammar.offers import Entry, Offer
+from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import Either, Entries, Fields, ListOf, MapOf, Record, Rows, Shape, at_line, plain
-from .orgs import Orgs, find_org
+from .model import endpoint_of
+from .orgs import Orgs, find_org, org_named
 
 if TYPE_CHECKING:
     from ...services.salesforce import Org
@@ -54,6 +57,11 @@ class SalesforceKeys(Keys):
                 org.reject(rule["object"], rule["error"], where=rule.get("where", ""))
         if "run_as" in given:
             org.run_as(given["run_as"])
+
+    def lacks(self, reach: Reach) -> Iterator[Remedy]:
+        for endpoint in filter(None, map(endpoint_of, reach.unmocked)):
+            if endpoint.full_name not in self.org.scope.get(Orgs):
+                yield org_named(endpoint.full_name)
 
     def observe(self, wanted: Entries) -> object:
         orgs = {name: {"records": self._records(name, org)} for name, org in _by_org(wanted).items()}
