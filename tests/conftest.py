@@ -4,6 +4,7 @@ import warnings
 from contextlib import ExitStack
 
 import pytest
+import yaml  # noqa: F401  (an inner run unloads what it imports, and this can't be imported twice)
 
 from pytest_jitterbit import Harmony, HazardWarning
 from pytest_jitterbit.plugin.hooks import import_everything

@@ -1,19 +1,34 @@
 """Compares what happened with what a case expects."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from difflib import SequenceMatcher
 from itertools import zip_longest
 from typing import Any
 
 from ..errors import JitterbitError
 from ..formats.json import read_json
-from ..grammar.literals import LARGEST_WHOLE, JsonDocument
+from ..formats.sql import normalized, same_statement
+from ..grammar.literals import LARGEST_WHOLE, JsonDocument, is_form
 from ..grammar.parts import Fields
 from ..secrets.masking import MaskedText
 
 # In an expected text, this stands for one or more characters.
 ANY = "{{any}}"
 _DEEPEST_JSON = 50
+# Longer lists that differ in their middles are paired in order, since matching them could take minutes.
+_MOST_PAIRS = 4_000_000
+_HEADINGS = ("name", "url", "subject", "key", "kind")
+
+Pairs = list[tuple[int | None, int | None]]
+
+
+class Statement(str):
+    """SQL or SOQL, in which spacing and comments are no difference."""
+
+
+class JsonText(str):
+    """Content that reads better as data, if it is JSON."""
 
 
 def same(one: Any, other: Any) -> bool:
@@ -61,7 +76,10 @@ def _with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def writable(value: Any) -> Any:
     """With nothing that a case file can't hold, or would read back as something else."""
+    if isinstance(value, JsonText) and (document := as_json(value)) and not is_form(document.data):
+        return writable(document)
     if isinstance(value, str):
+        value = normalized(value) if isinstance(value, Statement) else value
         return str(value) if value.isascii() else value.encode(errors="backslashreplace").decode()
     if isinstance(value, dict):
         return {writable(key): writable(each) for key, each in value.items()}
@@ -96,7 +114,13 @@ def restated(actual: Any, expected: Any) -> Any:
             if new is not None
         ]
     elif isinstance(expected, str) and isinstance(actual, str) and ANY in expected:
-        return _restated_text(writable(actual), expected)
+        if isinstance(actual, Statement) and _fits(normalized(expected), normalized(actual)):
+            return expected
+        return _restated_text(writable(str(actual)), expected)
+    elif isinstance(expected, str) and isinstance(actual, Statement) and same_statement(expected, actual):
+        return expected
+    elif isinstance(expected, str) and isinstance(actual, JsonText):
+        actual = str(actual)
     return expected if same(expected, actual) else writable(actual)
 
 
@@ -104,9 +128,18 @@ def _restated_text(actual: str, expected: str) -> str:
     """The lines that fit keep their gaps, so that neither a failure nor an update shows what fills them."""
     if _fits(expected, actual):
         return expected
-    patterns = [line for line in expected.splitlines(keepends=True) if ANY in line and line.strip() != ANY]
-    lines = actual.splitlines(keepends=True)
-    return "".join(next((each for each in patterns if _fits(each, line)), line) for line in lines)
+    # By their ends, so that a line isn't tried against them all.
+    patterns: dict[tuple[str, str], dict[str, None]] = {}
+    for line in expected.splitlines(keepends=True):
+        if ANY in line and line.strip() != ANY:
+            patterns.setdefault((line.partition(ANY)[0], line.rpartition(ANY)[2]), {})[line] = None
+    lengths = dict.fromkeys((len(start), len(end)) for start, end in patterns)
+
+    def with_gaps(line: str) -> str:
+        ends = ((line[:start], line[len(line) - end :]) for start, end in lengths)
+        return next((each for key in ends for each in patterns.get(key, ()) if _fits(each, line)), line)
+
+    return "".join(map(with_gaps, actual.splitlines(keepends=True)))
 
 
 def _fits(pattern: str, text: str) -> bool:
@@ -140,16 +173,53 @@ def _as_named(key: str, expected: dict[Any, Any]) -> Any:
     return next((name for name in expected if key == name), str(key)) if isinstance(key, MaskedText) else key
 
 
-def aligned(
-    old: list[Any], new: list[Any], alike: Callable[[Any, Any], bool] = same
-) -> list[tuple[int | None, int | None]]:
+def aligned(old: list[Any], new: list[Any], alike: Callable[[Any, Any], bool] = same) -> Pairs:
     """Pairs of indexes, with None beside an item that was added or dropped. That doesn't shift the rest."""
-    tail = 0
-    if len(old) != len(new):
-        head, shorter = 0, min(len(old), len(new))
-        while head < shorter and alike(old[head], new[head]):
-            head += 1
-        while head + tail < shorter and alike(old[-1 - tail], new[-1 - tail]):
-            tail += 1
-    start = zip_longest(range(len(old) - tail), range(len(new) - tail))
-    return [*start, *zip(range(len(old) - tail, len(old)), range(len(new) - tail, len(new)), strict=True)]
+    head, tail, shorter = 0, 0, min(len(old), len(new))
+    while head < shorter and alike(old[head], new[head]):
+        head += 1
+    while head + tail < shorter and alike(old[-1 - tail], new[-1 - tail]):
+        tail += 1
+    olds, news = range(head, len(old) - tail), range(head, len(new) - tail)
+    return [
+        *zip(range(head), range(head), strict=True),
+        *_matched({at: old[at] for at in olds}, {at: new[at] for at in news}, (_content, _heading)),
+        *zip(range(olds.stop, len(old)), range(news.stop, len(new)), strict=True),
+    ]
+
+
+def _matched(old: dict[int, Any], new: dict[int, Any], keys: Sequence[Callable[[Any], str]]) -> Pairs:
+    """By the first key, and what that leaves by the next. The rest are paired in order."""
+    if not (keys and old and new) or len(old) == len(new) == 1 or len(old) * len(new) > _MOST_PAIRS:
+        return list(zip_longest(old, new))
+    olds, news, pairs = list(old), list(new), Pairs()
+    matcher = SequenceMatcher(None, [*map(keys[0], old.values())], [*map(keys[0], new.values())], False)
+    for tag, start, end, new_start, new_end in matcher.get_opcodes():
+        sides = {at: old[at] for at in olds[start:end]}, {at: new[at] for at in news[new_start:new_end]}
+        pairs += _matched(*sides, () if tag == "equal" else keys[1:])
+    # Like items that change in place, such as rows, mustn't look as if one went and another came.
+    is_in_place = len(old) == len(new) and _differing(pairs, old, new) >= _differing(
+        [*zip(old, new, strict=True)], old, new
+    )
+    return list(zip(old, new, strict=True)) if is_in_place else pairs
+
+
+def _differing(pairs: Pairs, old: dict[int, Any], new: dict[int, Any]) -> int:
+    return sum(
+        one is None or other is None or _content(old[one]) != _content(new[other]) for one, other in pairs
+    )
+
+
+def _content(item: Any) -> str:
+    if isinstance(item, JsonDocument):
+        return _content(item.data)
+    if isinstance(item, dict):
+        return str(sorted((str(key), _content(each)) for key, each in item.items()))
+    return str([*map(_content, item)] if isinstance(item, list) else item)
+
+
+def _heading(item: Any) -> str:
+    """What an item most likely keeps when it changes: its name, or its first field."""
+    if isinstance(item, dict) and item:
+        return _content(next((item[key] for key in _HEADINGS if key in item), next(iter(item.values()))))
+    return _content(item).partition(",")[0]

@@ -1,6 +1,7 @@
 """Says where an expectation and what happened differ: by key, by JSON or XML field, and by row and column."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, takewhile
@@ -19,23 +20,42 @@ if TYPE_CHECKING:
 _MOST_SHOWN = 10
 _LONGEST_SHOWN = 300
 _CONTEXT = 30
-_NOTHING = object()
+NOTHING = object()
+
+
+class Where(NamedTuple):
+    """`way` has the keys, and the indexes in what happened, that lead to a value. `text` is for people."""
+
+    line: int = 0
+    text: str = ""
+    way: tuple[str | int | None, ...] = ()
+
+    def then(self, text: str, step: str | int | None = None, line: int = 0) -> "Where":
+        return Where(line or self.line, self.text + text, (*self.way, step))
 
 
 class Difference(NamedTuple):
-    """One value that isn't as expected. `place` leads to it from `expect`."""
+    """One value that isn't as expected. Either side may be `NOTHING`."""
 
-    line: int
-    place: str
+    where: Where
     expected: Any
     actual: Any
 
+    @property
+    def place(self) -> str:
+        return self.where.text
+
+    @property
+    def kind_of_place(self) -> str:
+        """The same for each record, row and call."""
+        return re.sub(r" #\d+|, line \d+|, from character \d+", "", self.place)
+
     def __str__(self) -> str:
-        if self.expected is _NOTHING:
-            return f"{self.place} wasn't expected: {_shown(self.actual)}"
-        if self.actual is _NOTHING:
-            return f"{self.place} is missing. Expected {_shown(self.expected)}"
-        expected, actual = _shown(self.expected), _shown(self.actual)
+        if self.expected is NOTHING:
+            return f"{self.place} wasn't expected: {shown(self.actual)}"
+        if self.actual is NOTHING:
+            return f"{self.place} is missing. Expected {shown(self.expected)}"
+        expected, actual = shown(self.expected), shown(self.actual)
         if _is_text(self.expected) != _is_text(self.actual):
             expected, actual = _with_type(self.expected), _with_type(self.actual)
         if len(expected) + len(actual) <= 60:
@@ -45,51 +65,71 @@ class Difference(NamedTuple):
 
 def describe(expected: Entries, actual: dict[str, Any]) -> list[CaseError]:
     """The first few differences. `actual` is restated."""
-    first = list(islice(_differences(expected, actual, "", expected.line), _MOST_SHOWN + 1))
-    shown = [CaseError(str(each), each.line) for each in first[:_MOST_SHOWN]]
-    return shown + [
-        CaseError("More differences follow from here.", each.line) for each in first[_MOST_SHOWN:]
+    first = list(islice(differences(expected, actual, Where(expected.line)), _MOST_SHOWN + 1))
+    listed = [CaseError(str(each), each.where.line) for each in first[:_MOST_SHOWN]]
+    return listed + [
+        CaseError("More differences follow from here.", each.where.line) for each in first[_MOST_SHOWN:]
     ]
 
 
-def _differences(expected: Any, actual: Any, place: str, line: int) -> Iterator[Difference]:
+def differences(expected: Any, actual: Any, where: Where) -> Iterator[Difference]:
     if same(expected, actual):
         return
     if isinstance(expected, JsonDocument) and isinstance(actual, JsonDocument):
-        yield from _differences(expected.data, actual.data, place, line)
+        yield from differences(expected.data, actual.data, where)
     elif isinstance(expected, dict) and isinstance(actual, dict):
         lines = getattr(expected, "lines", {})
         for key in {**expected, **actual}:
             if key is not ...:
-                wanted, got = expected.get(key, _NOTHING), actual.get(key, _NOTHING)
-                yield from _differences(
-                    wanted, got, f"{place} > {key}" if place else key, lines.get(key, line)
-                )
+                wanted, got = expected.get(key, NOTHING), actual.get(key, NOTHING)
+                if not where.way and NOTHING in (wanted, got):
+                    # A kind of effect that is left out has no items.
+                    wanted, got = (_or_empty(wanted, got), _or_empty(got, wanted))
+                inner = where.then(f" > {key}" if where.text else key, key, lines.get(key, 0))
+                yield from differences(wanted, got, inner)
     elif isinstance(expected, list) and isinstance(actual, list):
-        for number, wanted, got in _paired(expected, actual):
-            yield from _differences(wanted, got, f"{place} #{number}", getattr(wanted, "line", line))
+        for number, index, wanted, got in _paired(expected, actual):
+            yield from differences(wanted, got, where.then(f" #{number}", index, getattr(wanted, "line", 0)))
     elif isinstance(expected, str) and isinstance(actual, str):
-        yield from _texts(expected, actual, place, line)
+        yield from _texts(expected, actual, where)
     else:
-        yield Difference(line, place, expected, actual)
+        yield Difference(where, expected, actual)
 
 
-def _texts(expected: str, actual: str, place: str, line: int) -> Iterator[Difference]:
+def _or_empty(value: Any, other: Any) -> Any:
+    return (
+        value
+        if value is not NOTHING
+        else []
+        if isinstance(other, list)
+        else {}
+        if isinstance(other, dict)
+        else value
+    )
+
+
+def _texts(expected: str, actual: str, where: Where) -> Iterator[Difference]:
     for read in (as_json, _as_xml):
         wanted, got = read(expected), read(actual)
         if wanted and got and not same(wanted, got):
-            yield from _differences(wanted, got, place, line)
+            yield from differences(wanted, got, where)
             return
     if "\n" in expected or "\n" in actual:
-        yield from _rows(expected, actual, place, line)
+        yield from _rows(expected, actual, where)
     else:
-        yield _near_difference(expected, actual, place, line)
+        yield _near_difference(expected, actual, where)
 
 
-def _paired(expected: list[Any], actual: list[Any]) -> Iterator[tuple[int, Any, Any]]:
+def _paired(expected: list[Any], actual: list[Any]) -> Iterator[tuple[int, int | None, Any, Any]]:
+    """Each with its number for people, and its index in `actual`."""
     for old, new in aligned(expected, actual):
         number = (new if old is None else old) or 0
-        yield number + 1, _NOTHING if old is None else expected[old], _NOTHING if new is None else actual[new]
+        yield (
+            number + 1,
+            new,
+            NOTHING if old is None else expected[old],
+            NOTHING if new is None else actual[new],
+        )
 
 
 def _as_xml(text: str) -> dict[str, Any] | None:
@@ -119,27 +159,27 @@ def _local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
-def _rows(expected: str, actual: str, place: str, line: int) -> Iterator[Difference]:
+def _rows(expected: str, actual: str, where: Where) -> Iterator[Difference]:
     if expected.replace("\r\n", "\n") == actual.replace("\r\n", "\n"):
-        yield _near_difference(expected, actual, f"{place} (only its line ends)", line)
+        yield _near_difference(expected, actual, where.then(" (only its line ends)"))
         return
     wanted_rows, rows = expected.splitlines(keepends=True), actual.splitlines(keepends=True)
     delimiter = max(",;\t|", key=(wanted_rows or rows)[0].count)
     has_header = wanted_rows[:1] == rows[:1]
     header = _cells(rows[0], delimiter) if has_header else []
-    for number, wanted, got in _paired(wanted_rows, rows):
-        here = f"{place}, line {number}"
-        if _NOTHING in (wanted, got):
-            yield Difference(line, here, wanted, got)
+    for number, index, wanted, got in _paired(wanted_rows, rows):
+        here = where.then(f", line {number}", index)
+        if NOTHING in (wanted, got):
+            yield Difference(here, wanted, got)
         elif wanted != got:
             old, new = _cells(wanted, delimiter), _cells(got, delimiter)
-            if not (1 < len(old) == len(new) and old != new):
-                yield _near_difference(wanted, got, here, line)
+            if min(len(old), len(new)) < 2 or old == new:
+                yield _near_difference(wanted, got, here)
                 continue
-            for column, (one, other) in enumerate(zip(old, new, strict=True)):
-                name = f" (under {inline(header[column])})" if len(header) == len(old) else ""
+            for column, at, one, other in _paired(old, new):
+                name = f" (under {inline(header[column - 1])})" if len(header) == len(old) == len(new) else ""
                 if one != other:
-                    yield _near_difference(one, other, f"{here}, field {column + 1}{name}", line)
+                    yield _near_difference(one, other, here.then(f", field {column}{name}", at))
 
 
 def _cells(row: str, delimiter: str) -> list[str]:
@@ -149,11 +189,15 @@ def _cells(row: str, delimiter: str) -> list[str]:
         return []
 
 
-def _near_difference(expected: str, actual: str, place: str, line: int) -> Difference:
+def _near_difference(expected: Any, actual: Any, where: Where) -> Difference:
+    if NOTHING in (expected, actual):
+        return Difference(where, expected, actual)
     start = sum(1 for _ in takewhile(bool, map(eq, expected, actual))) - _CONTEXT
     if start <= _CONTEXT:
-        return Difference(line, place, expected, actual)
-    return Difference(line, f"{place}, from character {start + 1}", expected[start:], actual[start:])
+        return Difference(where, expected, actual)
+    return Difference(
+        where._replace(text=f"{where.text}, from character {start + 1}"), expected[start:], actual[start:]
+    )
 
 
 def _is_text(value: object) -> bool:
@@ -161,9 +205,9 @@ def _is_text(value: object) -> bool:
 
 
 def _with_type(value: object) -> str:
-    return f"the text {_shown(value)}" if _is_text(value) else _shown(value)
+    return f"the text {shown(value)}" if _is_text(value) else shown(value)
 
 
-def _shown(value: object) -> str:
+def shown(value: object, longest: int = _LONGEST_SHOWN) -> str:
     text = inline(value)
-    return text if len(text) <= _LONGEST_SHOWN else f"{text[:_LONGEST_SHOWN]}... ({len(text):,} characters)"
+    return text if len(text) <= longest else f"{text[:longest]}... ({len(text):,} characters)"

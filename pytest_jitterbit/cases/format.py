@@ -62,6 +62,18 @@ def _reason(node: Node) -> str:
     return reason
 
 
+def _true(node: Node) -> bool:
+    if not FLAG.read(node):
+        raise CaseError("This can only be true. To compare less, remove the key.", node.line)
+    return True
+
+
+def _anchored(node: Node) -> None:
+    """They are read wherever an alias stands for them."""
+    if not (isinstance(node.value, list) and all(each.anchor for each in node.value)):
+        raise CaseError("This is a list of values for cases to share, each with an &anchor.", node.line)
+
+
 def _too_early(node: Node) -> NoReturn:
     raise CaseError(
         "`start` only queues the operation, so nothing of it has happened yet. Move this `expect` to a later "
@@ -188,6 +200,8 @@ EXPECT = Named(
             ),
             "variables": MapOf(EXPECTED_VALUE, may_be_incomplete=True, identity=_variable_name),
             "hazards": ListOf(Record(dict.fromkeys(("kind", "operation", "message"), TEXT), short="kind")),
+            "schedules": MapOf(TEXT, may_be_incomplete=True),
+            "nothing_else": Leaf(_true, {"const": True}),
             "steps": MapOf(ListOf(EXPECTED_CONTENT)),
             "truncation": ListOf(
                 Record({"variable": TEXT, "kept": WHOLE, "expected": FLAG}, short="variable"),
@@ -275,6 +289,7 @@ FILE = Record(
         "given": _SHARED,
         "explore": _EXPLORE,
         "marks": _NAMES,
+        "shared": Leaf(_anchored, {"type": "array"}),
         "cases": MapOf(_CASE),
     },
     required=["cases"],

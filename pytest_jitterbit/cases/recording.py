@@ -10,9 +10,10 @@ from ..grammar.parts import Fields
 from ..harmony import Harmony
 from ..project import Project
 from ..trace.trace import Trace
+from .given.set_up import APPLIED, apply_overrides
 from .given.unused import Unused
 from .running import CaseRun
-from .text.reading import read_cases, settings_of
+from .text.reading import read_cases
 from .text.writing import format_cases
 
 
@@ -26,9 +27,9 @@ class Recording:
         self.step_outputs = run.step_outputs
 
     @cached_property
-    def expect(self) -> dict[str, Any]:
-        """What an empty `expect` would get."""
-        return self._run.everything()
+    def behaviour(self) -> dict[str, Any]:
+        """All that `nothing_else` covers."""
+        return self._run.behaviour()
 
     @cached_property
     def unused(self) -> list[Unused]:
@@ -40,17 +41,28 @@ class Recorder:
     """Runs cases that share a file's `given`. Data goes through text, to mean what it will in a file."""
 
     def __init__(self, project: Project, given: Mapping[str, Any] | None = None) -> None:
-        self._project = project
-        self._file = _read({"given": given, "cases": {"case": {"run": "none"}}})
+        """A `given` that was read from a file is taken as it is."""
+        if not isinstance(given, Fields):
+            given = _read({"given": given, "cases": {"case": {"run": "none"}}})["given"]
+        self._project, self._given = project.copy(), Fields(given.line)
+        self._given.update(given)
+        self._given.lines = given.lines
+        # Once for all its cases, as a file does.
+        apply_overrides(self._project, self._given)
+        self._given[APPLIED] = self._given.pop("overrides", Fields())
 
     def record(self, case: Mapping[str, Any], trace: Trace | None = None) -> Recording:
         """A stop is raised as it would be in a Python test."""
-        read = _read({"cases": {"case": case}})["cases"]["case"]
-        settings: dict[str, Any] = {**settings_of(self._file, read), "project": self._project, "trace": trace}
+        read = case if isinstance(case, Fields) else _read({"cases": {"case": case}})["cases"]["case"]
+        settings: dict[str, Any] = {
+            **self._given.get("settings", {}),
+            **read.get("given", {}).get("settings", {}),
+        }
+        settings |= {"project": self._project, "trace": trace}
         with ExitStack() as cleanup:
             jitterbit = Harmony(**settings)
             cleanup.enter_context(closing(jitterbit))
-            run = CaseRun(jitterbit, self._file["given"], read, cleanup)
+            run = CaseRun(jitterbit, self._given, read, cleanup)
             list(run.checkpoints())
         return Recording(run, jitterbit)
 

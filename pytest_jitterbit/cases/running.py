@@ -7,16 +7,17 @@ from typing import Any
 from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, Remedy
 from ..grammar.keys import named
-from ..grammar.literals import is_form
 from ..grammar.offers import Entry
-from ..grammar.parts import Fields, at_line, plain
+from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
+from ..model.components import schedule_in_words
 from ..script.variables import variable_key
 from ..secrets.gathering import Labels
 from ..secrets.masking import MASK
-from ..trace.events import OperationStarted
+from ..trace.events import OperationStarted, StepFinished
 from ..trace.results import StepRun, root_of
-from .comparing import as_json, restated, writable
+from .behaviour import NOTHING_ELSE, behaviour, exactly, marked
+from .comparing import JsonText, restated, writable
 from .format import CLAIMS, KEYS
 from .given.set_up import SetUp
 from .given.unused import Sharers, Unused, reach_of, unused
@@ -28,8 +29,9 @@ _NO_SUCH = {
     "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
 }
 _OF_A_REQUEST = ("body", "form", "params", "headers", "timeout_seconds")
+_AS_WRITTEN = {*CLAIMS, NOTHING_ELSE}
 _OBSERVED = [key for each in KEYS if each.observed for key in each.expect]
-_NOT_EFFECTS = {"status", "steps", *_OBSERVED, *_NO_SUCH}
+_NOT_EFFECTS = {"status", "schedules", "steps", *_OBSERVED, *_NO_SUCH}
 
 
 class CaseRun:
@@ -120,30 +122,38 @@ class CaseRun:
 
     def everything(self) -> dict[str, Any]:
         """What an empty `expect` gets."""
-        effects = self._jitterbit.effects
-        happened = {"status": self._status(as_list=False), **self._masked(self._answers), **effects}
-        for holder in (*happened["requests"], *happened["calls"], happened.get("reply", {})):
-            if "body" in holder:
-                holder["body"] = _readable(holder["body"])
-        for files in happened["files"].values():
-            files.update({path: _readable(text) for path, text in files.items()})
-        return dict(writable(happened))
+        return dict(writable(marked(self._happened())))
+
+    def behaviour(self, labels: Labels | None = None) -> dict[str, Any]:
+        """All that `nothing_else` covers."""
+        return marked(behaviour({**self._happened(labels), "schedules": self._schedules()}))
+
+    def _happened(self, labels: Labels | None = None) -> dict[str, Any]:
+        labels = labels or Labels(self._jitterbit.trace)
+        effects = effects_of(organization_of(self._jitterbit), labels)
+        return {"status": self._status(as_list=False), **as_plain_data(self._answers, labels), **effects}
 
     def in_terms_of(self, expected: Fields, is_update: bool = False) -> dict[str, Any]:
         """What an `expect` would have to say to hold. Its claims stay as they are."""
         # An update puts labels in place of masks, which fit any secret.
         stars = not is_update and MASK in repr(expected)
         labels = Labels(self._jitterbit.trace, keep_originals=True, stars=stars)
-        needs_effects = expected.keys() - _NOT_EFFECTS - {*CLAIMS}
-        happened = effects_of(organization_of(self._jitterbit), labels) if needs_effects else {}
+        if is_whole := expected.get(NOTHING_ELSE, False):
+            happened = self.behaviour(labels)
+        elif expected.keys() - _NOT_EFFECTS - _AS_WRITTEN:
+            happened = marked(effects_of(organization_of(self._jitterbit), labels))
+        else:
+            happened = {}
         for key, wanted in expected.items():
             with at_line(expected.lines[key]):
-                if key in _NOT_EFFECTS:
+                if key in _NOT_EFFECTS and not (is_whole and key in happened):
                     happened[key] = as_plain_data(self._observe(key, wanted), labels)
-                elif key == "variables":
+                elif key == "variables" and key in happened:
                     happened[key] = _respelt(happened[key], wanted, variable_key)
+        if is_whole:
+            return _whole(happened, exactly(expected))
         return {
-            key: wanted if key in CLAIMS else restated(happened[key], wanted)
+            key: wanted if key in _AS_WRITTEN else restated(happened[key], wanted)
             for key, wanted in expected.items()
         }
 
@@ -154,6 +164,8 @@ class CaseRun:
             if key not in self._answers:
                 raise ValueError(_NO_SUCH[key])
             return _in_spelling_of(wanted, self._answers[key]) if key == "reply" else self._answers[key]
+        if key == "schedules":
+            return self._schedules()
         if key == "steps":
             return {place: self._outputs(place) for place in named(wanted, "step")}
         return next(each for each in self._set_up.keys if key in each.expect).observe(wanted)
@@ -182,16 +194,28 @@ class CaseRun:
         statuses = [self._jitterbit.trace.status_of(run).value for run in self.roots]
         return statuses if as_list or len(set(statuses)) != 1 else statuses[0]
 
-    def step_outputs(self, place: str) -> list[object]:
+    def _schedules(self) -> dict[str, str]:
+        """Those of the operations that ran."""
+        ran = {run.operation for run in self._jitterbit.trace.runs}
+        return dict(sorted((each.name, schedule_in_words(each)) for each in ran if each.schedule))
+
+    def step_outputs(self, name: str) -> list[object]:
         """What an empty entry of `steps` gets."""
-        return [writable(_readable(text)) for text in self._masked(self._outputs(place))]
+        return [writable(text and JsonText(text)) for text in self._masked(self._outputs(name))]
 
     def _outputs(self, name: str) -> list[str | None]:
-        if not (place := self._jitterbit.project.components.place(name)):
-            raise ValueError(f'{name!r} names no step. Write its operation and number, as in "Load, step 2".')
-        trace = self._jitterbit.trace
-        runs = (run for run in trace.runs if run.operation is place.operation)
-        steps = (each for run in runs for each in trace.steps[run] if each.position == place.position)
+        """A transformation's name outlasts a change in the numbers of the steps."""
+        catalog, trace = self._jitterbit.project.components, self._jitterbit.trace
+        steps = [each for each in trace.events if isinstance(each, StepFinished)]
+        if place := catalog.place(name):
+            steps = [each for each in steps if (each.run.operation, each.position) == place]
+        elif catalog.matches(name, "transformation"):
+            transformation = catalog.find(name, "transformation")
+            steps = [each for each in steps if each.step is transformation]
+        else:
+            raise ValueError(
+                f'{name!r} names no step. Write a transformation, or a place such as "Load, step 2".'
+            )
         return [StepRun(trace, each).output for each in steps]
 
     def _masked(self, data: object) -> Any:
@@ -208,6 +232,12 @@ def _respelt(data: dict[str, Any], names: Iterable[Any], key: Callable[[str], st
     return {spellings.get(key(name), name): value for name, value in data.items()}
 
 
-def _readable(text: object) -> object:
-    document = as_json(text)
-    return document if document and not is_form(document.data) else text
+def _whole(happened: dict[str, Any], expected: Entries) -> dict[str, Any]:
+    """A key that is expected to be empty may say so, but needn't."""
+    whole = {
+        key: restated(happened[key], wanted) if key in happened else wanted
+        for key, wanted in expected.items()
+        if key != NOTHING_ELSE and (key in happened or key in CLAIMS or wanted in ([], {}))
+    }
+    others = {key: writable(each) for key, each in happened.items() if key not in whole}
+    return {**whole, **others, NOTHING_ELSE: True}

@@ -1,17 +1,21 @@
 """How much of a project the generated cases cover, and why they miss the rest."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
-from ..analysis.graph import Graph
 from ..cases.recording import Recording
 from ..connectors import need_of
 from ..model.components import Component, Operation
 from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
+from ..reports.coverage.parts import Part, PartId
 from ..reports.coverage.summary import Entry, Summary, Tally
+from ..trace.events import ScriptTraced
 from ..trials.naming import Identity, identity
 from ..trials.scenario import Scenario
+from ..trials.supplying import Supplier
 
 UNUSED = "No operation uses it."
 NO_DATA = "None of the data that was tried leads there."
@@ -26,38 +30,52 @@ class Gap(NamedTuple):
     out_of_reach: bool = False
 
 
-class Reach:
-    """Adds up the cases as they are recorded."""
+@dataclass
+class Reached:
+    """What the cases of one file ran."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._collector = Collector()
-        self._succeeded: set[Identity] = set()
-        self._errors: dict[Identity, str] = {}
-        # Why each step or function has a stand-in, by its name.
-        self.stand_ins: dict[str, str] = {}
-        self._replaced: dict[Identity, str] = {}
+    parts: dict[PartId, Part] = field(default_factory=dict)
+    succeeded: set[Identity] = field(default_factory=set)
+    errors: dict[Identity, str] = field(default_factory=dict)
+    # Why each step or function has a stand-in, by its name and by its identity.
+    stand_ins: dict[str, str] = field(default_factory=dict)
+    replaced: dict[Identity, str] = field(default_factory=dict)
 
     def add(self, scenario: Scenario, done: Recording) -> None:
-        self._collector.add_project(done.harmony.project)
-        self._collector.add_trace(done.trace, done.harmony.projects)
+        collector, project = Collector(self.parts), done.harmony.project
+        scripts = (each.script for each in done.trace.events if isinstance(each, ScriptTraced))
+        operations = {run.operation: None for run in done.trace.runs}
+        collector.add_components(
+            [*operations, *(each for each in scripts if each in project.components)], project
+        )
+        collector.add_trace(done.trace, [project])
         for door, given in scenario.inputs.items():
             if given.reason:
-                self.stand_ins[door.name] = reason = given.reason
-                if given.component:
-                    self._replaced[identity(given.component)] = reason
+                self.stand_ins[door.name] = given.reason
+                self.replaced |= {identity(given.component): given.reason} if given.component else {}
         for run, ending in done.trace.endings.items():
-            if not ending.status.failed:
-                self._succeeded.add(identity(run.operation))
-            else:
-                error = " ".join((ending.error or "").split())
-                self._errors.setdefault(identity(run.operation), error[:200])
+            if ending.status.succeeded:
+                self.succeeded.add(identity(run.operation))
+            elif ending.error:
+                self.errors.setdefault(identity(run.operation), " ".join(ending.error.split())[:200])
 
-    @property
-    def summary(self) -> Summary:
-        if not self._collector.parts:
-            self._collector.add_project(self._graph.project)
-        return Summary(self._collector.parts)
+
+class Reach:
+    """Adds up the files. With `only` some operations asked for, the rest of the project doesn't count."""
+
+    def __init__(self, supplier: Supplier, files: list[Reached], only: list[Operation] | None) -> None:
+        self._graph = graph = supplier.graph
+        project, collector = supplier.project.copy(), Collector()
+        project.supply(overrides=supplier.stated_actions)
+        asked = map(project.components.current, [*only, *graph.parts_of(only)] if only else graph.components)
+        collector.add_components([each for each in asked if each in project.components], project)
+        for each in files:
+            collector.merge(each.parts)
+        self.summary = Summary(collector.parts)
+        self._succeeded = {key for each in files for key in each.succeeded}
+        self._errors = {key: text for each in files[::-1] for key, text in each.errors.items()}
+        self._replaced = {key: text for each in files for key, text in each.replaced.items()}
+        self.stand_ins = {name: text for each in files for name, text in each.stand_ins.items()}
 
     def reachable(self) -> Tally:
         covered, total = self.summary.total
@@ -79,12 +97,17 @@ class Reach:
         for component in used:
             if reason := self._replaced.get(identity(component)):
                 return reason, need_of(component) is not None
-            users = [each for each in self._graph.operations if self._uses(each, component)]
+            users = self._users.get(component, [])
             if not self._succeeded.intersection(map(identity, users)):
                 for user in users:
                     if error := self._errors.get(identity(user)):
                         return f"{user.name!r} fails in every case: {error}", False
         return NO_DATA, False
 
-    def _uses(self, operation: Operation, component: Component) -> bool:
-        return component is operation or component in self._graph.parts[operation]
+    @cached_property
+    def _users(self) -> dict[Component, list[Operation]]:
+        users: dict[Component, list[Operation]] = {}
+        for operation in self._graph.operations:
+            for part in (operation, *self._graph.parts[operation]):
+                users.setdefault(part, []).append(operation)
+        return users

@@ -1,172 +1,227 @@
-"""Generates a project's case files."""
+"""Generates a project's case files, or brings those that are there up to date with it."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from copy import deepcopy
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import reduce
-from operator import getitem
+from functools import cached_property
 from os.path import relpath
 from pathlib import Path
-from textwrap import fill
-from typing import Any
+from traceback import extract_tb
 
-from ..analysis.graph import Graph
-from ..cases.recording import Recorder, Recording
-from ..cases.text.writing import Keys, write_cases
+from ..analysis.changes import Changes, by_address, outlines_of
+from ..analysis.graph import Graph, graph_of
+from ..cases.manifest import Authorship, Manifest, manifest_for, manifests_in
+from ..cases.migrating import GENERATED, holds_ids, without_ids
+from ..cases.renaming import Renames
+from ..cases.text.reading import BOM, read_cases, read_file
+from ..cases.text.rewriting import save
+from ..cases.text.spelling import spelling_of
+from ..errors import CaseError, JitterbitError
+from ..grammar.nodes import parse
 from ..model.components import Operation
-from ..project import Project
+from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
-from ..services.garbage import collecting_garbage_seldom
-from ..trace.trace import Trace
-from ..trials.bench import Bench, Trial
-from ..trials.givens import Given, Givens, mock_label
-from ..trials.naming import slug, unique
-from ..trials.scenario import ALONE
-from ..trials.search import Family, Search
-from ..trials.supplying import first_sentence
-from .expecting import Expectations
-from .reach import Reach
+from ..trials.bench import Bench
+from ..trials.search import Search
+from ..trials.spreading import Job, Progress
+from ..trials.starts import Start, roots_named, starts_from
+from ..trials.supplying import Supplier, first_sentence
+from .drafting import Draft
+from .following import followed
+from .merging import Merge, Tidings
+from .naming import slug
+from .objective import Coverage
+from .reach import Reach, Reached
+from .writing import edited_text, new_text
 
-_HEAD = """Generated from the export, for {name!r} and the operations that it starts. The data is invented.
+_FILE = "test_{}.jitterbit.yaml"
+_COMMENT = re.compile(r"(?m)(?:^|\s)#(?! A stand-in\.)")
 
-The expectations record what the project does today, which may be wrong: read them before you trust them. \
-After a change that you meant to make, run `pytest --jitterbit-update` and review the difference."""
-_NAMED_TRIES = 3
+
+@dataclass
+class Outcome:
+    """What becomes of one file. With no `data` it stays as it is, and with empty data it goes."""
+
+    name: str
+    operation: str
+    is_new: bool = False
+    data: bytes | None = None
+    authorship: Authorship | None = None
+    tidings: Tidings = field(default_factory=Tidings)
+    reached: Reached = field(default_factory=Reached)
+    # Why nothing could be done. A crash is our own fault.
+    problem: str = ""
+    has_crashed: bool = False
+    # It has no case left, but holds a person's comments.
+    is_set_aside: bool = False
 
 
 @dataclass
 class Suite:
-    """What was generated. `written` counts each new file's cases, and `failed` says why a root has none."""
-
+    outcomes: list[Outcome]
+    changes: Changes
     reach: Reach
-    written: dict[Path, int] = field(default_factory=dict)
-    existing: list[Path] = field(default_factory=list)
-    failed: dict[Operation, str] = field(default_factory=dict)
 
 
-@collecting_garbage_seldom()
-def generate(project: Project, export: Path, folder: Path, settings: Mapping[str, object]) -> Suite:
-    """Write a case file into `folder` for each root operation that hasn't one there.
+@dataclass
+class Generation(Job[Outcome]):
+    """One piece is one file. The files state the `settings`, so that they hold wherever they are run."""
 
-    The files state the `settings`, so that they hold wherever they are run.
-    """
-    project = invent_credentials(project)
-    graph = Graph(project)
-    search = Search(graph)
-    families = [Family(root, graph.family(root), Bench(project, settings)) for root in graph.roots()]
-    for search_pass in (search.from_root, search.from_each_operation, search.through_large_runs):
-        for family in families:
-            if family.cases or not family.problem:
-                with _noting_problems(family):
-                    search_pass(family)
-    suite = Suite(Reach(graph))
-    stems: list[str] = []
-    for family in families:
-        stems.append(unique(slug(family.root.name), stems, "{}_{}"))
-        file = _CaseFile(project, settings, suite.reach, folder / f"test_{stems[-1]}.jitterbit.yaml")
-        for trial in family.cases:
-            with _noting_problems(family):
-                file.add(trial)
-        if family.problem:
-            suite.failed[family.root] = first_sentence(family.problem)
-        if file.cases:
-            try:
-                file.write(export)
-                suite.written[file.path] = len(file.cases)
-            except FileExistsError:
-                suite.existing.append(file.path)
-    return suite
+    export: Path
+    folder: Path
+    settings: Mapping[str, object]
+    only: Sequence[str] = ()
 
+    def run(self, workers: int = 1, progress: Progress | None = None) -> Suite:
+        outcomes = self.results(workers, progress)
+        manifest, changes, _ = self._history
+        try:
+            for each in outcomes:
+                self._save(each, manifest)
+        finally:
+            if manifest.files or manifest.path.exists():
+                manifest.save()
+        charges = [each for _, start in self._plan if start for each in start.charges]
+        reach = Reach(self._supplier, [each.reached for each in outcomes], charges if self.only else None)
+        return Suite(outcomes, changes, reach)
 
-@contextmanager
-def _noting_problems(family: Family) -> Iterator[None]:
-    """One operation that can't be handled mustn't cost the others their files, whatever went wrong."""
-    try:
-        yield
-    except Exception as error:
-        family.problem = error
+    def _save(self, outcome: Outcome, manifest: Manifest) -> None:
+        path = self.folder / outcome.name
+        if outcome.is_set_aside:
+            path.rename(path.with_name(f"{path.name}.off"))
+        elif outcome.data == b"":
+            path.unlink(missing_ok=True)
+        elif outcome.data:
+            save(path, outcome.data)
+        if outcome.authorship:
+            manifest.files[outcome.name] = outcome.authorship
+        elif not outcome.problem:
+            manifest.files.pop(outcome.name, None)
 
+    @cached_property
+    def project(self) -> Project:
+        return invent_credentials(load_project(self.export))
 
-class _CaseFile:
-    """One family's cases, each run once more just as the file will state it."""
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.project)
 
-    def __init__(self, project: Project, settings: Mapping[str, object], reach: Reach, path: Path) -> None:
-        self._project = project
-        self._reach = reach
-        self._expectations = Expectations()
-        self._shared: Given = {"credentials": "invented", "settings": dict(settings)}
-        self._first: Givens | None = None
-        self._comments: dict[Keys, str] = {}
-        self.path = path
-        self.cases: dict[str, Any] = {}
+    @cached_property
+    def _history(self) -> tuple[Manifest, Changes, Renames]:
+        outlines = outlines_of(self.graph)
+        manifest = manifest_for(self.folder, self.project.name, outlines)
+        changes = manifest.follow(outlines)
+        return manifest, changes, Renames(self.project, manifest.addresses)
 
-    def add(self, trial: Trial) -> None:
-        """The first case's `given` is the file's."""
-        if self._first is None:
-            self._first = trial.givens
-            self._shared |= deepcopy(trial.givens.beyond())
-            self._recorder = Recorder(self._project, self._shared)
-            self._comment((), _HEAD.format(name=trial.scenario.entry.name))
-            self._explain(trial, ("given",))
-        given = deepcopy(trial.givens.beyond(self._first))
-        case = {"given": given, "run": trial.givens.run}
-        done = self._record(case)
-        by_subject = dict(trial.scenario.tries)
-        start, tries = by_subject.pop(ALONE, ""), list(dict.fromkeys(by_subject.values()))
-        name = unique(_case_name(tries, start), self.cases, "{} ({})")
-        if len(tries) > _NAMED_TRIES:
-            self._comment(("cases", name), f"It tries these together: {'; '.join(tries)}.")
-        self._explain(trial, ("cases", name, "given"))
-        case["given"] = {section: entries for section, entries in given.items() if entries}
-        case["expect"] = self._expectations.of(done, only_files=trial.scenario.runs_twice)
-        self.cases[name] = {key: value for key, value in case.items() if value}
-        self._reach.add(trial.scenario, done)
+    @cached_property
+    def _supplier(self) -> Supplier:
+        return Supplier(self.project, self._history[0].first_names)
 
-    def _record(self, case: dict[str, Any]) -> Recording:
-        """What nothing can use would fail the case, so it is taken out."""
-        done = self._recorder.record(case, Trace(follows_scripts=True))
-        # The last first, so that the places in a list stay right.
-        for unused in done.unused[::-1]:
-            if unused.is_shared and self.cases:
-                raise unused
-            *way, last = unused.keys
-            given: Any = self._shared if unused.is_shared else case["given"]
-            with suppress(KeyError):
-                del reduce(getitem, way, given)[last]
-        if not done.unused:
-            return done
-        self._recorder = Recorder(self._project, self._shared)
-        return self._record(case)
+    @cached_property
+    def _plan(self) -> list[tuple[str, Start | None]]:
+        """Each file's name and its search. A file whose operation has gone has none."""
+        manifest, operations = self._history[0], by_address(self.graph)
+        files = {name: operations.get(each.operation) for name, each in manifest.files.items()}
+        names = {
+            operation: name
+            for name, operation in (self._unlisted() | files).items()
+            if isinstance(operation, Operation)
+        }
+        # An operation keeps its file even if another has begun to start it.
+        kept = [each for each, name in names.items() if (self.folder / name).exists() and not self.only]
+        plan: list[tuple[str, Start | None]] = [
+            (name, None) for name, each in files.items() if not (each or self.only)
+        ]
+        taken = {each.name.lower() for each in self.folder.glob("*")} | set(files)
+        for start in starts_from(self.graph, [*roots_named(self.graph, self.only), *kept]):
+            stems = (
+                slug(start.entry.name),
+                *(f"{slug(start.entry.name)}_{n}" for n in range(2, len(taken) + 3)),
+            )
+            name = names.get(start.entry) or next(
+                _FILE.format(each) for each in stems if _FILE.format(each) not in taken
+            )
+            taken.add(name)
+            plan.append((name, start))
+        return plan
 
-    def _explain(self, trial: Trial, given: Keys) -> None:
-        """Comments on what a reader wouldn't know. Those for entries that aren't stated here go unused."""
-        for section, entries in trial.givens.sections.items():
-            for name in entries:
-                for component in self._project.components.matches(name)[:1]:
-                    if name == component.id:
-                        self._comment((*given, section, name), f"This is {component.full_name!r}.")
-        for door, each in trial.scenario.inputs.items():
-            if each.is_unset:
-                self._comment((*given, "variables", door.name), "Nothing that runs here sets it.")
-            if each.reason:
-                self._comment((*given, "mocks", mock_label(door)), f"A stand-in. {each.reason}")
+    def _unlisted(self) -> dict[str, object]:
+        """The generated files that no manifest lists, each with the operation that its first case runs."""
+        listed = {name for each in manifests_in(self.folder) for name in each.files}
+        found: dict[str, object] = {}
+        for path in sorted(self.folder.glob(_FILE.format("*")), reverse=True):
+            with suppress(CaseError):
+                if path.name not in listed and (text := self._text_of(path)[0]).lstrip(BOM).startswith(
+                    GENERATED
+                ):
+                    action = next(iter(read_cases(text, self.folder)["cases"].values()))["run"][0]
+                    named = self.project.components.matches(
+                        action.get("operation") or action.get("api", ""), "operation"
+                    )
+                    found[path.name] = named[0] if len(named) == 1 else None
+        return found
 
-    def _comment(self, keys: Keys, text: str) -> None:
-        self._comments[keys] = "\n\n".join(fill(each, 100) for each in text.split("\n\n"))
+    def _text_of(self, path: Path) -> tuple[str, str]:
+        text, encoding = read_file(path)
+        return without_ids(text, self.project) if holds_ids(text) else text, encoding
 
-    def write(self, export: Path) -> None:
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        # On Windows, there is no relative path to another drive.
-        with suppress(ValueError):
-            export = Path(relpath(export.resolve(), self.path.parent.resolve()))
-        shared = {section: entries for section, entries in self._shared.items() if entries}
-        data = {"version": 1, "project": export.as_posix(), "given": shared, "cases": self.cases}
-        write_cases(self.path, {key: value for key, value in data.items() if value}, self._comments)
+    def __len__(self) -> int:
+        return len(self._plan)
 
+    def do(self, number: int) -> Outcome:
+        """One operation that can't be handled mustn't cost the others their files."""
+        name, start = self._plan[number]
+        outcome = Outcome(name, start.entry.name if start else name)
+        try:
+            self._generate(outcome, start)
+        except CaseError as error:
+            outcome.problem = f"{name}:{error.line}: {first_sentence(error)}"
+        except JitterbitError as error:
+            outcome.problem = first_sentence(error)
+        except Exception as error:
+            frame = extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}, line {frame.lineno}"
+            outcome.problem = f"pytest-jitterbit crashed, with {error!r} in {place}. Please report that."
+            outcome.has_crashed = True
+        return outcome
 
-def _case_name(tries: list[str], start: str) -> str:
-    if not tries:
-        return f"{start} runs alone" if start else "typical data"
-    *others, last = [*tries[:2], f"{len(tries) - 2} more changes"] if len(tries) > _NAMED_TRIES else tries
-    return ", ".join([*others, f"and {last}"] if others else [last]) + (f" (from {start})" if start else "")
+    def _generate(self, outcome: Outcome, start: Start | None) -> None:
+        manifest, _, renames = self._history
+        path, address = self.folder / outcome.name, self.project.components.address
+        authorship = Authorship(address(start.entry) if start else manifest.files[outcome.name].operation)
+        text, encoding, file = "", "utf-8", {}
+        if path.exists():
+            text, encoding = self._text_of(path)
+            read_cases(text, self.folder)
+            text, authorship = followed(text, manifest.files.get(outcome.name, authorship), renames, manifest)
+            file = spelling_of(parse(text.removeprefix(BOM), self.folder), follow_aliases=True)
+        merge, reasons = Merge(file, authorship, self.project, self.folder), {}
+        if start:
+            objective = Coverage(self.graph, start.charges)
+            search = Search(start, Bench(self._supplier, self.settings), objective)
+            search.run()
+            draft = Draft(search, self.project, self.settings)
+            for candidate in merge.take_in(draft, objective):
+                outcome.reached.add(candidate.trial.scenario, candidate.done)
+            reasons = draft.reasons
+        else:
+            merge.give_up()
+        if not merge.cases:
+            outcome.data, outcome.is_set_aside = b"", bool(_COMMENT.search(text.partition("\nversion:")[2]))
+        elif not text:
+            outcome.is_new = True
+            text = new_text(outcome.operation, self._export_path, merge.given, merge.cases, reasons)
+            outcome.data = text.encode()
+        else:
+            mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
+            text = mark + edited_text(text, self.folder, self._export_path, merge.given, merge.cases, reasons)
+            outcome.data = data if (data := text.encode(encoding)) != path.read_bytes() else None
+        outcome.tidings, outcome.authorship = merge.tidings, merge.authorship() if merge.cases else None
+
+    @cached_property
+    def _export_path(self) -> str:
+        try:
+            return Path(relpath(self.export.resolve(), self.folder.resolve())).as_posix()
+        except ValueError:  # On Windows, there is no relative path to another drive.
+            return self.export.as_posix()

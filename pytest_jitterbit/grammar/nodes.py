@@ -34,6 +34,7 @@ class Node:
     folder: Path
     keys: dict[str, "Node"] = field(default_factory=dict)
     is_alias: bool = False
+    anchor: str = ""
     size: int = 1
     height: int = 0
 
@@ -122,7 +123,7 @@ class _Composer:
             _check_depth(depth, node)
             self._fill_collection(node, event, depth)
         if event.anchor:
-            self._anchors[event.anchor] = node
+            self._anchors[event.anchor], node.anchor = node, event.anchor
         return node
 
     def _alias(self, name: str, here: Node, depth: int) -> Node:

@@ -12,6 +12,7 @@ from ..errors import CaseError, ExplorationError, JitterbitError, suggestion
 from .nodes import Node
 
 Schema = dict[str, Any]
+_TABLE = {"type": "object", "minProperties": 1, "propertyNames": {"enum": ["by_column", "changed_columns"]}}
 
 _ALIKE = 0.65
 _MOST_LAYOUTS = 5
@@ -122,7 +123,7 @@ class ListOf(Shape):
     def schema(self, definitions: Schema) -> Schema:
         item = self.item.schema(definitions)
         if self.may_be_empty:
-            return {"anyOf": [{"type": ["array", "null"], "items": item}, item]}
+            return {"anyOf": [{"type": ["array", "null"], "items": item}, item, _TABLE]}
         return {"anyOf": [{"type": "array", "items": item, "minItems": 1}, item]}
 
 

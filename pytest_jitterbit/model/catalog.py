@@ -38,6 +38,12 @@ def untagged(reference: str) -> str:
     return reference.removeprefix("<TAG>").removesuffix("</TAG>")
 
 
+def section_and_name(reference: str) -> tuple[str, str]:
+    """For "Sources/Inbox", the kind and the rest. The kind is "" if it starts with no section."""
+    section, _, name = reference.partition("/")
+    return (_SECTIONS[section], name) if section in _SECTIONS and name else ("", reference)
+
+
 def noun(component: Component) -> str:
     """A source and a target often share a name."""
     return component.role if isinstance(component, Activity) and component.role != "call" else component.kind

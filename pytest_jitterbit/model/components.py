@@ -188,3 +188,12 @@ class Operation(Component):
 
     def number_of(self, index: int) -> int:
         return self.numbers[index] if self.numbers else index + 1
+
+
+def schedule_in_words(operation: Operation) -> str:
+    schedule = operation.schedule
+    return (
+        f"one that can't be simulated: {schedule.reason}"
+        if isinstance(schedule, Unsupported)
+        else str(schedule)
+    )

@@ -52,6 +52,23 @@ class Schedule:
         if dates != sorted(dates):
             raise ValueError(f"A schedule can't end on {self.end_date}, before it starts.")
 
+    def __str__(self) -> str:
+        unit = "month" if self.day_of_month or self.week_of_month else "week" if self.weekdays else "day"
+        repeats = f"every {self.every_minutes} minutes from {self.at} until {self.until}"
+        parts = {
+            f"every {self.interval} {unit}s" if self.interval > 1 else f"every {unit}": True,
+            f"on day {self.day_of_month}": self.day_of_month,
+            "in its last week"
+            if self.week_of_month < 0
+            else f"in week {self.week_of_month}": self.week_of_month,
+            f"on {' '.join(self.weekdays)}": self.weekdays,
+            repeats if self.every_minutes else f"at {self.at}": True,
+            self.timezone: self.timezone,
+            f"starting {self.start_date}": self.start_date,
+            f"ending {self.end_date}": self.end_date,
+        }
+        return " ".join(text for text, applies in parts.items() if applies)
+
     def times_after(self, moment: datetime, zone: tzinfo) -> Iterator[datetime]:
         """Every due time later than `moment`, in order."""
         today = moment.astimezone(zone).date()

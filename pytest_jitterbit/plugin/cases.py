@@ -1,19 +1,23 @@
 """Collects case files. Each case is a test function that takes the `jitterbit` fixture."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
 import pytest
 
+from ..cases.causes import MOST_DIFFERENCES, Blame, Symptom
 from ..cases.comparing import same
-from ..cases.differences import describe
+from ..cases.differences import Difference, Where, describe, differences
 from ..cases.failures import Failures
 from ..cases.format import CLAIMS
 from ..cases.given.set_up import APPLIED, apply_overrides
 from ..cases.given.unused import Sharers, Unused
+from ..cases.history import history_of, old_names
+from ..cases.migrating import as_whole, holds_ids, is_old_suite, migrated, without_ids
 from ..cases.remedies import worded
 from ..cases.running import CaseRun
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
@@ -27,9 +31,9 @@ from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
 from ..settings import check_settings
 from ..trace.hazards import Hazard
-from .commands.updating import UPDATER
+from .commands.updating import UPDATER, Update
 from .judging.expectations import Affinity, Evidence, Expectation, Outcome, Truncation
-from .stash import INVENTS, MUTATING, WATCH
+from .stash import HARMONY, INVENTS, MUTATING, WATCH
 
 _EMPTY = (
     "This expects nothing, so it would pass whatever happened. Say what must happen under `expect`, or "
@@ -40,8 +44,14 @@ _EMPTY = (
 class CaseFailed(Exception):
     """What is wrong with a case, line by line. The text is made late, since reruns never read it."""
 
-    def __init__(self, path: Path, problems: Callable[[], Iterable[CaseError]]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        problems: Callable[[], Iterable[CaseError]],
+        differing: Callable[[], Iterable[Difference]] = tuple,
+    ) -> None:
         self._path = path
+        self.differing = differing
         self.problems = problems
         self.advice: Callable[[], str] = str
 
@@ -61,6 +71,10 @@ class CaseFile(pytest.File):
     given: Fields
     digest: str
     sharers: Sharers
+    # With names in place of any ids, and as an update is to find it.
+    text: str
+    is_old_suite = False
+    setup_problems: Sequence[CaseError] = ()
     _project: Project | None = None
 
     @property
@@ -71,31 +85,53 @@ class CaseFile(pytest.File):
     def collect(self) -> Iterator["CaseItem"]:
         try:
             text, _ = read_file(self.path)
-            self.content, self.digest = read_cases(text, self.path.parent), digest(text)
-            self.given = self.content.get("given", Fields())
-            self.sharers = Sharers(self.content["cases"].values())
+            self._read(text)
+            self.digest, self._has_ids = digest(text), holds_ids(text)
             for name, case in self.content["cases"].items():
                 yield CaseItem.from_parent(self, name=name, case=case)
         except CaseError as error:
             raise self.CollectError(str(self.failure(error))) from None
 
+    def _read(self, text: str) -> None:
+        self.text, self.content = text, read_cases(text, self.path.parent)
+        self.given = self.content.get("given", Fields())
+        self.sharers = Sharers(self.content["cases"].values())
+
+    @property
+    def export(self) -> Path | None:
+        """The one on the command line comes first, or a run that names a new export would pass on the old."""
+        chosen = "project" in self.content and self.config.getoption("jitterbit_project")
+        return self.config.invocation_params.dir / chosen if chosen else self.content.get("project")
+
     def setup(self) -> None:
-        if "project" in self.content and self._project is None:
-            # Or a run that names a new export would pass on the old one.
-            chosen = self.config.getoption("jitterbit_project")
-            export = self.config.invocation_params.dir / chosen if chosen else self.content["project"]
+        if self.export and self._project is None:
             try:
                 with at_line(self.content.lines["project"]):
-                    project = load_project(export if chosen else existing(export))
+                    is_chosen = self.config.getoption("jitterbit_project")
+                    project = load_project(self.export if is_chosen else existing(self.export))
+                self.bring_up_to_date(project)
                 if "credentials" in self.given:
                     project = invent_credentials(project)
                 # Once for all its cases, since on a large project they can take longer than a case.
                 apply_overrides(project, self.given)
             except CaseError as error:
-                raise pytest.fail.Exception(str(self.failure(error)), pytrace=False) from None
+                self.setup_problems = self.old_names("") or [error]
+                raise pytest.fail.Exception(str(self.failure(*self.setup_problems)), pytrace=False) from None
             self.given[APPLIED] = self.given.pop("overrides", Fields())
             self._project = project
             self.add_marker(pytest.mark.jitterbit(project=project))
+
+    def bring_up_to_date(self, project: Project) -> None:
+        """A file with ids runs as if it had names. Only an update saves it so."""
+        if self._has_ids:
+            self._has_ids = False
+            self._read(without_ids(self.text, project))
+        if UPDATER in self.config.stash and self.export and is_old_suite(self.text, self.content):
+            self.is_old_suite = True
+            self._read(migrated(self.text))
+
+    def old_names(self, case: str) -> list[CaseError]:
+        return list(old_names(self.path, self.text, case, self.export)) if self.export else []
 
     def failure(self, *problems: CaseError) -> CaseFailed:
         return CaseFailed(self.shown_path, partial(iter, problems))
@@ -121,7 +157,6 @@ class CaseItem(pytest.Function):
     def __init__(self, *, case: Fields, parent: CaseFile, **others: Any) -> None:
         super().__init__(callobj=_body, parent=parent, **others)
         self._file = parent
-        self._case = case
         self.stash[INVENTS] = "credentials" in parent.given
         self._line = parent.content["cases"].lines[self.name]
         # What a known failure expects is what ought to happen, so it is never replaced by what does.
@@ -157,6 +192,10 @@ class CaseItem(pytest.Function):
             if not self._updater:
                 yield pytest.mark.jitterbit_explore(**options)
 
+    @property
+    def _case(self) -> Fields:
+        return self._file.content["cases"][self.name]  # type: ignore[no-any-return]
+
     def _takes_arguments(self, marker: str) -> bool:
         return any(line.startswith(f"{marker}(") for line in self.config.getini("markers"))
 
@@ -173,15 +212,19 @@ class CaseItem(pytest.Function):
 
     def runtest(self) -> None:
         jitterbit: Any = self.funcargs["jitterbit"]
+        self._file.bring_up_to_date(jitterbit.project)
         with ExitStack() as cleanup:
             run = CaseRun(jitterbit, self._file.given, self._case, cleanup)
             try:
                 self._run(jitterbit, run)
             except ExplorationError:
                 raise
-            except CaseError as error:
-                raise self._file.failure(error) from error
             except JitterbitError as error:
+                # A name that has changed is the likely cause.
+                if renamed := self._old_names():
+                    raise self._file.failure(*renamed) from error
+                if isinstance(error, CaseError):
+                    raise self._file.failure(error) from error
                 stopped = self._file.failure(CaseError.of(error, run.line))
                 stopped.advice = partial(run.advice, error.remedies)
                 raise stopped from error
@@ -189,20 +232,44 @@ class CaseItem(pytest.Function):
                 failure.advice = partial(run.advice, [])
                 raise
 
+    def _old_names(self) -> list[CaseError]:
+        return [] if MUTATING in self.config.stash else self._file.old_names(self.name)
+
+    def account(self, error: BaseException | None) -> dict[str, Any]:
+        """For the end of the run: what it ran, and the symptoms of its failure. xdist can carry this."""
+        file, jitterbit = self._file, self.stash.get(HARMONY, None)
+        symptoms = [Symptom.of(worded(each), each.line) for each in file.setup_problems]
+        if isinstance(error, CaseFailed):
+            symptoms = self._symptoms(error, jitterbit)
+        return {
+            "path": str(self.path),
+            "export": str(file.export or ""),
+            "ran": list({run.operation.full_name: None for run in jitterbit.trace.runs}) if jitterbit else [],
+            "symptoms": [list(each) for each in symptoms],
+        }
+
+    def _symptoms(self, error: CaseFailed, jitterbit: Harmony | None) -> list[Symptom]:
+        if not (jitterbit and (differing := list(islice(error.differing(), MOST_DIFFERENCES)))):
+            return [Symptom.of(worded(each), each.line) for each in islice(error.problems(), 1)]
+        export = self._file.export
+        edited = history_of(self.path.parent, export).edited if export else ()
+        return Blame(jitterbit, edited).symptoms(differing)
+
     def _run(self, jitterbit: Harmony, run: CaseRun) -> None:
         changes: dict[Keys, dict[str, Any]] = {}
         # As the file has it now, and as an update would leave it.
         failures, updated = Failures(jitterbit), Failures(jitterbit)
         last: dict[str, Any] = {}
         for keys, holder in run.checkpoints():
-            expected = holder.get("expect") or Fields()
+            written = holder.get("expect") or Fields()
+            expected = as_whole(written) if self._file.is_old_suite else written
             if not (expected or self._updater):
                 raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
             actual = run.in_terms_of(expected, bool(self._updater)) if expected else run.everything()
             failures.note(expected, actual, run.roots)
             updated.note(actual, actual, run.roots)
             last = actual if holder is self._case else {}
-            if not same(expected, actual):
+            if not same(written, actual):
                 if not self._updater:
                     raise self._mismatch(run, holder, actual)
                 changes["cases", self.name, *keys] = actual
@@ -215,18 +282,23 @@ class CaseItem(pytest.Function):
             return
         if updated.unstated():
             changes["cases", self.name] = run.stating_failures(last)
-        if changes:
-            self._updater.offer(self.nodeid, self.path, self._file.digest, changes, bool(failures.unstated()))
+        if changes or digest(self._file.text) != self._file.digest:
+            update = Update(self.path, self._file.digest, self._file.text, changes, bool(failures.unstated()))
+            self._updater.offer(self.nodeid, update)
 
     def _unused(self, run: CaseRun) -> list[Unused]:
         """An edit that leaves something unused hasn't been noticed by anything that the case expects."""
         return [] if MUTATING in self.config.stash else run.unused(self._file.sharers)
 
     def _mismatch(self, run: CaseRun, holder: Fields, actual: dict[str, Any]) -> CaseFailed:
+        expected, path = holder["expect"], self._file.shown_path
+        if renamed := self._old_names():
+            return self._file.failure(*renamed)
+        differing = partial(differences, expected, actual, Where(expected.line))
         # What was given in vain is the likely cause.
         if holder is self._case and (unused := self._unused(run)):
-            return self._file.failure(*unused, *describe(holder["expect"], actual))
-        return NotAsExpected(self._file.shown_path, partial(describe, holder["expect"], actual))
+            return CaseFailed(path, partial(iter, [*unused, *describe(expected, actual)]), differing)
+        return NotAsExpected(path, partial(describe, expected, actual), differing)
 
     def _judge_claims(self, jitterbit: Harmony, expected: Fields, actual: dict[str, Any]) -> None:
         claims = self._upheld_claims(expected)

@@ -11,7 +11,7 @@ from ..errors import JitterbitError
 from ..safeguards.watching import watched_by
 from .censor import Censor
 from .judging.watch import Watch, jitterbit_marks
-from .stash import CHAINS, HARMONY, WATCH
+from .stash import ACCOUNT, CHAINS, HARMONY, MUTATING, WATCH
 
 # A module first imported under pyfakefs is unloaded afterwards, or keeps its fakes.
 _IMPORTED_ON_DEMAND = (
@@ -111,6 +111,9 @@ def pytest_runtest_makereport(
     if error and concerns_us and not item.config.getoption("fulltrace", False):
         call.excinfo = pytest.ExceptionInfo.from_exception(_without_our_frames(error))
     report = yield
+    is_told = call.when == "call" or (call.when == "setup" and error)
+    if is_told and hasattr(item, "account") and MUTATING not in item.config.stash:
+        setattr(report, ACCOUNT, item.account(error if report.failed else None))
     if harmony and report.failed and (harmony.trace.runs or harmony.hazards):
         from ..reports.tree import render_tree
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Generator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from ..settings import DEFAULTS, check_settings
 from .fixtures import MainFixtures
 from .hooks import start_watching
 from .internals import unknown_ini_keys
-from .stash import EXPLORED, INI_SETTINGS
+from .stash import ACCOUNT, EXPLORED, INI_SETTINGS
 
 MARKERS = {
     "jitterbit": "(**settings): settings for the test's simulated organization.",
@@ -65,6 +66,13 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
         "--jitterbit-project",
         metavar="EXPORT",
         help="The export to use, in place of the ini file's or a case file's.",
+    )
+    add(
+        "--jitterbit-only",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="Limit generating to an operation and what it starts.",
     )
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
     add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
@@ -175,7 +183,18 @@ def _start_exploring(config: pytest.Config) -> None:
         config.pluginmanager.register(Explorer(config), "jitterbit-explorer")
 
 
-def pytest_terminal_summary(terminalreporter: Any) -> None:
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_terminal_summary(terminalreporter: Any) -> Generator[None, None, None]:
+    if any(hasattr(report, ACCOUNT) for reports in terminalreporter.stats.values() for report in reports):
+        from .reporting.causes import summary
+
+        yield from summary(terminalreporter)
+    else:
+        yield
+    _sum_up_exploration(terminalreporter)
+
+
+def _sum_up_exploration(terminalreporter: Any) -> None:
     """Under xdist only the workers explore, so this reads the reports."""
     passed = terminalreporter.stats.get("passed", [])
     explored = [(each.nodeid, *vars(each)[EXPLORED]) for each in passed if EXPLORED in vars(each)]

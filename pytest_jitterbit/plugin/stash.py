@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 # The name of the property, and of the attribute of a report, that say how far a test was explored.
 EXPLORED = "jitterbit_explore"
+# The attribute of a case's report that says what it ran, and why it failed.
+ACCOUNT = "jitterbit_case"
 # The title of the section of a failure that shows what ran.
 CHAINS = "Jitterbit chains"
 

@@ -4,8 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from ..connectors import CONNECTORS
+from ..model.activities import Activity
 from ..model.catalog import Catalog
+from ..model.transformation import Delimited
 from ..script.registry import FUNCTIONS
+from ..transform.documents.rows import Layout, layout_for, layouts_of
 from .calling import api_call, is_in_request
 from .naming import name_of
 from .samples.documents import RECORDS, Samples
@@ -14,7 +18,7 @@ from .scenario import Door, Input, Scenario, Slot
 Given = dict[str, Any]
 
 STATUS = "status_code"
-_FAILURE = "The sample call failed."
+_FAILURE = "It failed."
 _SECTIONS = ("overrides", "variables", "files", "http", "mocks", "cache")
 
 
@@ -44,7 +48,7 @@ class Givens:
             self.run = [{"operation": name, "agent": "agent-1"} for _ in range(2)]
 
     def _content(self, given: Input, count: int = RECORDS) -> Any:
-        content, slots = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
+        content, slots, _ = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
         self.contents[given.door] = content
         self.slots |= slots
         return content
@@ -65,7 +69,22 @@ class Givens:
         files = self.sections["files"].setdefault(given.door.name, {})
         if given.state != "empty":
             content = self._content(given)
-            files[given.door.detail] = content if given.shape else as_text(content)
+            files[given.door.detail] = self._rows(given) or (content if given.shape else as_text(content))
+
+    def _rows(self, given: Input) -> list[dict[str, object]] | None:
+        """Delimited text is given by column name, wherever a case file would make the same text of that."""
+        source, reader = given.component, next(iter(given.readers), None)
+        if not (reader and isinstance(reader.structure, Delimited) and isinstance(source, Activity)):
+            return None
+        source, layout = self._catalog.current(source), Layout(reader.structure, reader.options)
+        layouts = (
+            layouts_of(source, self._catalog, CONNECTORS)
+            if given.door.name == name_of(source, self._catalog)
+            else []
+        )
+        is_plain = layouts and len(set(layout.names)) == len(layout.names)
+        rows = self._samples.of(given, self._scenario, RECORDS).rows
+        return rows if is_plain and layout_for(layout.names, layouts) == layout else None
 
     def _route(self, given: Input) -> None:
         method, _, url = given.door.name.partition(" ")
@@ -75,7 +94,8 @@ class Givens:
             replies = [{"status": 500, "body": _FAILURE}]
         else:
             contents = [self._content(given), *self._afterwards(given)]
-            replies = [{"status": status, **_body(given, each)} for each in contents]
+            stated = {} if status == 200 else {"status": status}
+            replies = [{**stated, **_body(given, each)} for each in contents]
         self.sections["http"][given.door.name] = [{"method": method, "url": url, **each} for each in replies]
 
     def _function(self, given: Input) -> None:

@@ -52,6 +52,7 @@ class Input:
 
     `counts` are the numbers of records that its calls send, and so get back. A stand-in has a `reason`.
     A global that `is_unset` is neither a project variable nor set by any script of the scenario.
+    Its values follow from the names of their fields and from its `seed`, or else from its door's name.
     """
 
     door: Door
@@ -62,6 +63,7 @@ class Input:
     state: Literal["", "empty", "refused", "failing", "once"] = ""
     reason: str = ""
     is_unset: bool = False
+    seed: str = ""
 
     @cached_property
     def shape(self) -> Shape | None:

@@ -1,29 +1,29 @@
 """Gives a scenario what it needs to run: first what the connectors name, and then what each run asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..analysis.flow import taker
-from ..analysis.graph import Graph
+from ..analysis.graph import graph_of
 from ..analysis.references import reached, resolve_action
 from ..analysis.variables import Globals
 from ..connectors import CONNECTORS
 from ..engine.api import Feed, connector_for
-from ..engine.document import Document
-from ..errors import JitterbitError, SimulationError
-from ..model.activities import Activity, TextOptions, own_settings
+from ..errors import CaseError, JitterbitError, SimulationError
+from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
 from ..model.transformation import Tables, Transformation
+from ..project import Project
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
 from ..script.syntax import nodes
 from ..script.variables import is_internal, variable_key
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
-from .bench import Trial
+from ..transform.documents.rows import options_at
 from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text
-from .naming import identity, name_of, place_of
+from .naming import door_at, identity, name_of
 from .samples.inventing import ROOT_FOLDER, URL, guess_kind
 from .samples.queries import is_filled_from, is_query, opening, table_for
 from .samples.shapes import Reader, reader_of
@@ -31,9 +31,11 @@ from .scenario import Door, Input, Scenario, Slot
 from .steering.kinds import wanted_kinds
 from .steering.parsing import readers_in_scripts
 from .steering.solving import ways_out
+from .trial import Trial
 
 # A name or a statement that differs on every run would otherwise be supplied without end.
 _MOST_FILES, _MOST_QUERIES, _MOST_COUNTS, _MOST_CACHE_ENTRIES = 3, 12, 12, 12
+_NO_FEED = Feed()
 _FOLDER = guess_kind("folder", None)
 
 
@@ -42,24 +44,27 @@ def feed_of(component: Component) -> Feed:
 
 
 class Supplier:
-    """Adds to scenarios. It runs nothing itself."""
+    """Adds to the scenarios of one project. It runs nothing itself."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._project = graph.project
+    def __init__(self, project: Project, first_names: Mapping[str, str] | None = None) -> None:
+        """`first_names` has what renamed components were once called, by address. Their samples stay."""
+        self.project = project
+        self.graph = graph = graph_of(project)
+        self._first_names = first_names or {}
         self._catalog = graph.project.components
-        self._variables = {variable_key(name): name for name in self._project.variables}
+        self._variables = {variable_key(name): name for name in self.project.variables}
         settings = (value for each in graph.components for value in own_settings(each).values())
         self._hides_folders = any(isinstance(value, Encrypted) for value in settings)
-        self._stated_actions = {self._name(each): self._known_actions(each) for each in graph.operations}
+        unread = ((each, self._known_actions(each)) for each in graph.operations)
+        self.stated_actions = {self._name(each): actions for each, actions in unread if actions}
         self._readers: dict[Component, Reader] = {}
 
     # Before the first run
 
     def prepare(self, scenario: Scenario) -> Scenario:
-        family = self._graph.family(scenario.entry)
-        scenario = self._with_variables(scenario, self._graph.parts_of(family))
-        for part in self._graph.parts_of(family):
+        family = self.graph.family(scenario.entry)
+        scenario = self._with_variables(scenario, self.graph.parts_of(family))
+        for part in self.graph.parts_of(family):
             calls = usage_of(part.source).calls if isinstance(part, Script) else ()
             for name in {
                 each.name.lower(): each.name for each in calls if each.name.lower() not in FUNCTIONS
@@ -67,22 +72,30 @@ class Supplier:
                 scenario = scenario.with_inputs(
                     Input(Door("function", name), reason=f"{name} isn't a known function.")
                 )
-        # In every file alike, or coverage would count each such operation in two versions.
-        for name, actions in self._stated_actions.items():
-            scenario = scenario.with_settings(name, actions)
         for operation in family:
-            for part in self._graph.parts[operation]:
+            if self.stated_actions and (name := self._name(operation)) in self.stated_actions:
+                scenario = scenario.with_settings(name, self.stated_actions[name])
+            for part in self.graph.parts[operation]:
                 scenario = self._with_feed(scenario, operation, part)
         return scenario
 
     def _name(self, component: Component) -> str:
         return name_of(component, self._catalog)
 
+    def _as_first_named(self, component: Component) -> Component:
+        if not (first := self._first_names and self._first_names.get(self._catalog.address(component))):
+            return component
+        folder, _, name = first.rpartition("/")
+        return replace(component, folder=folder, name=name) if isinstance(component, Activity) else component
+
+    def _input(self, door: Door, component: Component, feed: Feed = _NO_FEED, reason: str = "") -> Input:
+        return Input(door, component, feed, reason=reason, seed=self._as_first_named(component).name)
+
     def _known_actions(self, operation: Operation) -> dict[str, object]:
         """A run refuses an action that can't be read, until the test says which there are."""
         stated: dict[str, object] = {}
         for condition, actions in (("on_success", operation.on_success), ("on_fail", operation.on_fail)):
-            targets = [resolve_action(self._project, action) for action in actions]
+            targets = [resolve_action(self.project, action) for action in actions]
             known = [self._name(each) for each in targets if each and not isinstance(each, Unsupported)]
             if operation.unknown_actions or len(known) < len(actions):
                 stated[condition] = known
@@ -94,7 +107,7 @@ class Supplier:
         read, written = known.spellings, known.setters.keys()
         scenario = replace(scenario, is_api=scenario.is_api or serves_an_api([*read]))
         for key, name in self._variables.items():
-            value = self._project.variables[name]
+            value = self.project.variables[name]
             is_setting = key.startswith("jitterbit.")
             if isinstance(value, Encrypted) and is_setting:
                 scenario = scenario.with_edits({Slot(Door("variable", name)): ""})
@@ -118,7 +131,7 @@ class Supplier:
         return scenario.with_inputs(Input(door, is_unset=is_unset))
 
     def _with_feed(self, scenario: Scenario, operation: Operation, part: Component) -> Scenario:
-        feed = feed_of(part)
+        feed = feed_of(self._as_first_named(part))
         if not (feed.by or feed.settings):
             return scenario
         name = self._name(part)
@@ -129,15 +142,17 @@ class Supplier:
         if feed.by == "variable":
             door = scenario.variable(feed.address)
         elif feed.by == "query":
-            return scenario.with_inputs(Input(Door("query", name, "", self._name(operation)), part, feed))
+            return scenario.with_inputs(
+                self._input(Door("query", name, "", self._name(operation)), part, feed)
+            )
         elif feed.by == "route":
             route = Door("route", feed.address)
             # Two activities can't be told apart at one address, so the second gets a mock.
             other = scenario.inputs.get(route)
-            door = route if other is None or other.component is part else door
+            door = route if other is None or identity(other.component or part) == identity(part) else door
         if door is None:
             return scenario
-        given = scenario.inputs.get(door) or Input(door, part, feed)
+        given = scenario.inputs.get(door) or self._input(door, part, feed)
         return scenario.with_inputs(self._with_reader(given, operation, part))
 
     def _with_reader(self, given: Input, operation: Operation, source: Component) -> Input:
@@ -163,11 +178,7 @@ class Supplier:
             reader = Reader(layout)
         else:
             return None
-        source = next((each for each in operation.steps[:position][::-1] if isinstance(each, Activity)), None)
-        documents = [Document("", origin=source)]
-        for target in [each for each in operation.steps[position:] if isinstance(each, Activity)][:1]:
-            documents = connector_for(target, CONNECTORS).adjust_source(target, documents)
-        return reader._replace(options=origin.text if (origin := documents[0].origin) else TextOptions())
+        return reader._replace(options=options_at(operation, position, CONNECTORS))
 
     # After a run
 
@@ -254,7 +265,7 @@ class Supplier:
                 each for each in known if each.component and identity(each.component) == identity(miss.source)
             ]
             if door not in scenario.inputs and len(own) < _MOST_FILES:
-                yield self._with_reader(Input(door, miss.source), operation, miss.source)
+                yield self._with_reader(self._input(door, miss.source), operation, miss.source)
 
     def _after_stop(self, trial: Trial, stop: Exception, parent: Trial | None) -> Scenario | None:
         scenario, at = trial.scenario, trial.stopped_at
@@ -272,10 +283,10 @@ class Supplier:
         # A step that ran before is stopped by the variation's data, which is then of no use.
         if at is None or (parent and (identity(at.run.operation), at.position) in parent.completed):
             return None
-        door = Door("mock", place_of(at.run.operation, at.position, self._catalog))
-        if door in scenario.inputs or not isinstance(at.step, Component):
+        door = door_at(at.run.operation, at.position, self._catalog)
+        if door in scenario.inputs or not isinstance(at.step, Component) or isinstance(stop, CaseError):
             return None
-        stand_in = Input(door, at.step, reason=first_sentence(stop))
+        stand_in = self._input(door, at.step, reason=first_sentence(stop))
         return scenario.with_inputs(self._with_reader(stand_in, at.run.operation, at.step))
 
     def _asked_again_and_again(self, trial: Trial) -> Iterator[Input]:
@@ -284,9 +295,7 @@ class Supplier:
         # A script's HTTP requests leave no event.
         if at := trial.stopped_at:
             used = [
-                each
-                for each in reached(self._project, at.run.operation)
-                if each not in at.run.operation.steps
+                each for each in reached(self.project, at.run.operation) if each not in at.run.operation.steps
             ]
             names += [each.name for each in used if feed_of(each).by == "route"] * (_MOST_COUNTS + 1)
         for door, given in trial.scenario.inputs.items():

@@ -1,32 +1,37 @@
 """The ways in which the world around an operation can differ: a call fails, or there is nothing to read."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis.graph import Graph
 from ..model.components import Component, Operation
 from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
-from .bench import Trial
-from .naming import Identity, identity, name_of, place_of
+from .naming import Identity, door_at, identity, name_of
 from .scenario import Door, Input, Scenario
 from .supplying import feed_of
+from .trial import Trial
 
 _COMBINATIONS = 5
 
 
 class Variation(NamedTuple):
-    """It is tried once for each `key`. One that is `wanted` is kept even if it covers nothing new."""
+    """It is tried once for each `key`. One that is `wanted` is kept even if it covers nothing new.
+
+    One that `is_final` is run just as it is, and nothing is tried from it.
+    """
 
     key: Hashable
     scenario: Scenario
     wanted: bool = False
+    is_final: bool = False
 
 
-def variations(trial: Trial, graph: Graph) -> Iterator[Variation]:
+def variations(trial: Trial, graph: Graph, operations: Mapping[Identity, Operation]) -> Iterator[Variation]:
+    """Those that concern the calls and the sources of these operations."""
     scenario = trial.scenario
     is_first_input = not scenario.tries
-    for operation, part in _parts_used(trial, graph):
+    for operation, part in _parts_used(trial, graph, operations):
         key, feed = (identity(operation), identity(part)), feed_of(part)
         inputs = [each for each in _inputs_of(scenario, part, operation, graph) if not each.state]
         if feed.is_outside or part.kind == "email":
@@ -41,6 +46,8 @@ def variations(trial: Trial, graph: Graph) -> Iterator[Variation]:
             yield Variation((*key, "empty"), empty, wanted=is_first_input and is_source)
             is_first_input &= not is_source
     for door, given in scenario.inputs.items():
+        if door.by == "function" and operations.keys().isdisjoint(_callers(trial, door)):
+            continue
         if door.by in ("function", "cache") and not given.state:
             empty = _in_state(scenario, [given], "empty").trying(f"{door.name} has nothing")
             yield Variation((door, *_callers(trial, door)), empty)
@@ -48,7 +55,9 @@ def variations(trial: Trial, graph: Graph) -> Iterator[Variation]:
             failing = replace(scenario, failing=(door,)).trying(f"{door.name} fails")
             yield Variation((door, "fails", *_callers(trial, door)), failing, wanted=True)
     for run in trial.trace.runs:
-        if run.operation.steps and (run.operation.on_fail or run.trigger == "call"):
+        is_handled = run.operation.on_fail and identity(run.operation) in operations
+        has_caller = run.trigger == "call" and run.parent and identity(run.parent.operation) in operations
+        if run.operation.steps and (is_handled or has_caller):
             yield _operation_fails(scenario, run, graph)
 
 
@@ -66,12 +75,14 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
     flags = {
         slot.column for slot, value in trial.origins.values.items() if str(value).lower() in ("true", "false")
     }
-    for number in range(1, min((len(flags) - 1).bit_length(), _COMBINATIONS) + 1 if flags else 0):
+    for number in range(1, min(2 * len(flags) - 2, _COMBINATIONS) + 1):
         varied = replace(scenario, combination=number).trying("other booleans are true")
         yield Variation((identity(scenario.entry), number), varied)
 
 
-def _parts_used(trial: Trial, graph: Graph) -> Iterator[tuple[Operation, Component]]:
+def _parts_used(
+    trial: Trial, graph: Graph, operations: Mapping[Identity, Operation]
+) -> Iterator[tuple[Operation, Component]]:
     """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
     steps = (each.step for each in trial.events(StepFinished))
     used = [each for each in steps if isinstance(each, Component)]
@@ -82,8 +93,7 @@ def _parts_used(trial: Trial, graph: Graph) -> Iterator[tuple[Operation, Compone
         references = graph.references.get(traced.script, ()) if traced.hits else ()
         used += [each.target for each in references if each.target and each.literal.line not in missed]
     keys = set(map(identity, used))
-    originals = {identity(each): each for each in graph.operations}
-    for operation in map(originals.__getitem__, trial.operations):
+    for operation in filter(None, map(operations.get, trial.operations)):
         for part in graph.parts[operation]:
             if part.kind in ("activity", "endpoint", "email") and identity(part) in keys:
                 yield operation, part
@@ -106,14 +116,16 @@ def _failing(
     if routes := [each for each in inputs if each.door.by == "route"]:
         return _in_state(scenario, routes, "failing")
     catalog = graph.project.components
-    door = Door("mock", name_of(part, catalog), part.kind, name_of(operation, catalog))
+    users = (each for each in graph.family(scenario.entry) if part in graph.parts[each])
+    is_shared = any(identity(each) != identity(operation) for each in users) or feed_of(part).by == "query"
+    door = Door("mock", name_of(part, catalog), part.kind, name_of(operation, catalog) if is_shared else "")
     return replace(scenario, failing=(*scenario.failing, door))
 
 
 def _operation_fails(scenario: Scenario, run: OperationStarted, graph: Graph) -> Variation:
     """For an On Fail action, or a caller's handling, that no failing call has reached."""
     operation = run.operation
-    door = Door("mock", place_of(operation, 0, graph.project.components))
+    door = door_at(operation, 0, graph.project.components)
     failing = replace(scenario, failing=(*scenario.failing, door)).trying(f"{operation.name} fails")
     caller = identity(run.parent.operation) if run.parent and run.trigger == "call" else None
     return Variation((identity(operation), caller), failing)

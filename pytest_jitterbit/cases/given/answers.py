@@ -4,6 +4,7 @@ from collections import Counter
 
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
+from ...formats.sql import tokenize
 from ...grammar.offers import Reach
 from ...grammar.parts import Fields, plain
 
@@ -23,7 +24,7 @@ class Answers(Canned):
 
     def __call__(self, *arguments: object) -> object:
         texts = list(map(str, arguments))
-        fitting = (when for when in self._by_when if when is not None and any(when in text for text in texts))
+        fitting = (when for when in self._by_when if when is not None and _holds(texts, when))
         when = next(fitting, None)
         if when not in self._by_when:
             raise UnsupportedError(
@@ -58,3 +59,14 @@ def answer_of(answer: Fields) -> object:
         raise CaseError("The status of a failure is from 400 to 599.", failure.lines["status"])
     body = failure.get("body", "")
     return ReplyError(failure["status"], body.decode("utf-8-sig") if isinstance(body, bytes) else body)
+
+
+def _holds(texts: list[str], when: str) -> bool:
+    """In a query, spacing doesn't count."""
+    if any(when in text for text in texts):
+        return True
+    return when[:6].lower() == "select" and any(_unspaced(when) in _unspaced(text) for text in texts)
+
+
+def _unspaced(sql: str) -> str:
+    return " ".join(token.text for token in tokenize(sql))

@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import CaseError
-from ...grammar.nodes import parse
+from ...grammar.columns import with_rows
+from ...grammar.nodes import Node, parse
 from ...grammar.parts import Fields
 from ..format import FILE, VERSION_NUMBER
 
+BOM = "\ufeff"
 _LARGEST = 64 * 2**20
 
 
@@ -32,7 +34,11 @@ def digest(text: str) -> str:
 
 def read_cases(text: str, folder: Path) -> Fields:
     """All that the file says. `folder` is where its paths start from."""
-    root = parse(text.removeprefix("\ufeff"), folder)
+    return meaning_of(parse(text.removeprefix(BOM), folder), has_tables="_column" in text)
+
+
+def meaning_of(root: Node, has_tables: bool = True) -> Fields:
+    root = with_rows(root) if has_tables else root
     # A later version's keys would otherwise be reported as slips.
     if "version" in root.keys:
         VERSION_NUMBER.read(root.value["version"])

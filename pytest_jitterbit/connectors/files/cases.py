@@ -23,6 +23,7 @@ from ...grammar.parts import (
 from ...model.activities import Activity
 from ...script.registry import Trait, has_trait
 from ...services.disk import clean_path
+from ...transform.documents.rows import as_read
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead
 from .places import Searches, matcher
 from .staging import find_source, remote_named, stage
@@ -52,7 +53,12 @@ class FileKeys(Keys):
 
     def _stage(self, name: str, files: Any, entry: Entry) -> None:
         source, searches = find_source(name, self.project), self.org.scope.get(Searches)
-        stage(source, files, self.project, self.org)
+        stage(
+            source,
+            as_read(files, source, self.project.components, self.org.connectors),
+            self.project,
+            self.org,
+        )
         self._sources.add(source)
         self.offers.append(
             Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in searches))

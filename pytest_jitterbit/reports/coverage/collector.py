@@ -1,7 +1,7 @@
 """Adds up what the traces of many tests reached."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
 from ...analysis.references import resolve_action
@@ -16,8 +16,8 @@ from .parts import OperationPart, Part, PartId, ScriptPart, actions_of, parts_of
 class Collector:
     """The parts of every project that the tests used, and which of them were reached."""
 
-    def __init__(self) -> None:
-        self.parts: dict[PartId, Part] = {}
+    def __init__(self, parts: dict[PartId, Part] | None = None) -> None:
+        self.parts = {} if parts is None else parts
         # By project name. Tests that share an export share its components, so each is looked at once.
         self._known: defaultdict[str, WeakKeyDictionary[Component, Part | None]] = defaultdict(
             WeakKeyDictionary
@@ -25,8 +25,11 @@ class Collector:
 
     def add_project(self, project: BaseProject) -> bool:
         """Count its components, and say whether any part was new."""
+        return self.add_components(project.components, project)
+
+    def add_components(self, components: Iterable[Component], project: BaseProject) -> bool:
         known, before = self._known[project.name], len(self.parts)
-        for component in project.components:
+        for component in components:
             if component not in known:
                 known[component] = None
                 for each, key, part in parts_of(component, project):

@@ -7,12 +7,12 @@ from lxml import etree
 
 from ...formats.xml import XSI, Element
 from ...model.transformation import Delimited, Json, Xml
-from ...transform.documents.delimited import write_rows
 from ...transform.documents.markup import wire_text
+from ...transform.documents.rows import Layout
 from ...transform.paths import TEXT
 from ..scenario import Input, Scenario, Slot
-from .inventing import BOOLEAN, FIRST_SERIAL, flag, guess_kind, sample
-from .shapes import Reader, Shape
+from .inventing import BOOLEAN, Serials, flag, guess_kind, sample
+from .shapes import Shape
 
 # One more than it takes to tell instances apart, so that a case can alter one and keep two.
 RECORDS = 3
@@ -22,17 +22,18 @@ _LABELS = {"file": "Contents", "route": "Reply", "mock": "Reply"}
 
 
 class Sample(NamedTuple):
-    """What one input is given, and each value in it."""
+    """What one input is given, and each value in it. Delimited text also has its `rows`."""
 
     content: Any
     slots: dict[Slot, object]
+    rows: list[dict[str, object]]
 
 
 class Samples:
     """The data of one file's scenarios. A value is the same in all of them, unless one edits it."""
 
     def __init__(self) -> None:
-        self._serials: dict[Slot, int] = {}
+        self._serials = Serials()
         self._made: dict[Hashable, Sample] = {}
 
     def of(self, given: Input, scenario: Scenario, count: int) -> Sample:
@@ -41,18 +42,19 @@ class Samples:
         own = [(slot, repr(choice)) for slot, choice in choices if slot.door.name == given.door.name]
         key = (given.door, given.shape, count, scenario.combination, *own)
         if key not in self._made:
-            filler = _Filler(scenario, self._serials)
-            self._made[key] = Sample(filler.content(given, count), filler.slots)
+            filler = _Filler(scenario, self._serials, given.seed or given.door.name.lower())
+            self._made[key] = Sample(filler.content(given, count), filler.slots, filler.rows)
         return self._made[key]
 
 
 class _Filler:
     """Makes one sample."""
 
-    def __init__(self, scenario: Scenario, serials: dict[Slot, int]) -> None:
+    def __init__(self, scenario: Scenario, serials: Serials, seed: str) -> None:
         self._scenario = scenario
         self._serials = serials
-        self._flags: dict[Slot, int] = {}
+        self._seed = seed
+        self.rows: list[dict[str, object]] = []
         self.slots: dict[Slot, object] = {}
 
     def content(self, given: Input, count: int) -> Any:
@@ -66,7 +68,10 @@ class _Filler:
         if isinstance(structure, Json):
             return self._tree(Slot(door), shape, count)
         records = self._instances(Slot(door), shape, count if shape.repeats else min(count, 1))
-        return _delimited(given.readers[0], records) if isinstance(structure, Delimited) else records
+        if not isinstance(structure, Delimited):
+            return records
+        self.rows = records
+        return Layout(structure, given.readers[0].options).text_of(records)
 
     def value(self, slot: Slot, shape: Shape, instances: int) -> object:
         if shape.shared:
@@ -78,13 +83,16 @@ class _Filler:
         kind = self._scenario.kinds.get(slot.column) or guess_kind(
             name, declared, schema.xsd_type if schema else ""
         )
+        *outer, row = slot.instance or (0,)
+        address = f"{self._seed}/{'/'.join(slot.field)}"
         if slot in self._scenario.edits:
             value = self._scenario.edits[slot]
         elif kind == BOOLEAN:
-            ordinal = self._flags.setdefault(slot.column, len(self._flags))
-            value = flag(ordinal, sum(slot.instance[-1:]), instances, self._scenario.combination)
+            value = flag(address, row, instances, self._scenario.combination)
         else:
-            serial = self._serials.setdefault(slot, FIRST_SERIAL + len(self._serials))
+            serial = (
+                self._serials.of(slot._replace(instance=(*outer, row // 10)), f"{address}{outer}") + row % 10
+            )
             choices = schema.choices if schema else ()
             value = choices[serial % len(choices)] if choices else sample(kind, name, serial)
         self.slots[slot] = wire_text(value) if declared == "string" and value is not None else value
@@ -117,15 +125,6 @@ class _Filler:
         if shape.has_value and at.field:
             tree[TEXT] = self.value(at, shape, siblings)
         return next(iter(tree.values()), []) if shape.is_array else tree
-
-
-def _delimited(reader: Reader, records: list[dict[str, object]]) -> str:
-    layout, options = reader.structure, reader.options
-    assert isinstance(layout, Delimited)
-    names = [field.name for field in layout.fields]
-    rows = [[wire_text(record[name]) for name in names] for record in records]
-    text = write_rows(layout, [names] * options.ignore_first + rows, "\n")
-    return text + "End of file\n" * options.ignore_last
 
 
 def _xml(shape: Shape, tree: Any) -> str:

@@ -2,15 +2,19 @@
 
 import re
 from base64 import b64encode
+from collections.abc import Hashable
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
+from hashlib import sha256
+from itertools import count
 from typing import NamedTuple
 
 from ...script.notations.dates import read_date, read_formatted, write_date
 from ...script.values import Date, is_numeric
 
-# Serial numbers have four digits or more, so that none is found inside another or in a count.
-FIRST_SERIAL = 1001
+# Serial numbers all have six digits, so that none is found inside another or in a count.
+_FIRST_SERIAL, _FIELDS = 100_000, 90_000
+_OLDEST_DAYS = 7307
 # Dates go back from here, which is before the simulated clock starts.
 _LATEST = datetime(2024, 12, 31, 8, tzinfo=UTC)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
@@ -47,7 +51,7 @@ _BY_WORD = {
         Kind("text", "555-{serial}"): "phone fax mobile telephone tel",
         Kind("text", "{serial} Example Street"): "street address",
         Kind("text", "Springfield {serial}"): "city town",
-        Kind("text", "9{serial}"): "zip zipcode postcode postal",
+        Kind("text", "{serial}"): "zip zipcode postcode postal",
         Kind("text", "Id{serial}"): "id guid uuid",
         Kind("text", "Code{serial}"): "code key sku ref",
         Kind("text", "host{serial}.example.com"): "host hostname server domain",
@@ -66,6 +70,8 @@ _BY_WORD = {
 _BY_XSD_TYPE = {
     "byte": _BYTE,
     "unsignedByte": _BYTE,
+    "short": Kind("short"),
+    "unsignedShort": Kind("short"),
     "date": DATE,
     "dateTime": TIMESTAMP,
     "time": TIME,
@@ -106,6 +112,8 @@ def sample(kind: Kind, name: str, serial: int) -> object:
             return serial + 0.25
         case "byte":
             return serial % 127 + 1
+        case "short":
+            return serial % 30_000 + 1000
         case "list":
             return [f"file{serial}{letter}.txt" for letter in "ab"]
         case "few":
@@ -113,8 +121,9 @@ def sample(kind: Kind, name: str, serial: int) -> object:
         case "success":
             return True
         case "date":
-            age = serial - FIRST_SERIAL
-            moment = _LATEST - timedelta(days=age) + timedelta(seconds=age * 3671 % 36_000)
+            moment = (
+                _LATEST - timedelta(days=serial % _OLDEST_DAYS) + timedelta(seconds=serial * 3671 % 36_000)
+            )
             return write_date(Date.from_datetime(moment, UTC), kind.form)
         case "parts":
             return kind.form.join(f"{serial}{digit}" for digit in "123")
@@ -136,14 +145,32 @@ def fits(text: str, kind: Kind) -> bool:
     return kind.name == "parts" and kind.form in text
 
 
-def flag(ordinal: int, instance: int, instances: int, combination: int) -> bool:
-    """The `ordinal`th boolean of a record. Its values down the instances spell a digit of `ordinal`.
-
-    Each `combination` takes another digit, so a few of them tell any two booleans apart.
+class Serials:
+    """Gives each field ten serial numbers, one for each row. They follow from its address, so they stay the
+    same when other fields come and go. Only the rare field whose numbers are taken gets the next free ones.
     """
+
+    def __init__(self) -> None:
+        self._first: dict[Hashable, int] = {}
+        self._taken: set[int] = set()
+
+    def of(self, field: Hashable, address: str) -> int:
+        if field not in self._first:
+            drawn = _drawn(address)
+            number = next(each for each in count(drawn % _FIELDS) if each not in self._taken)
+            self._taken.add(number)
+            self._first[field] = _FIRST_SERIAL + 10 * number
+        return self._first[field]
+
+
+def flag(address: str, instance: int, instances: int, combination: int) -> bool:
+    """Each `combination` draws other booleans, so a few of them tell any two fields apart."""
+    drawn = _drawn(f"{address} {combination}")
     if instances < 2:
-        return not ordinal >> combination & 1
+        return not (combination and drawn % 2)
     # Neither all true nor all false, which a constant could pass for.
-    patterns = (1 << instances) - 2
-    digit: int = ordinal // patterns**combination % patterns
-    return bool(digit + 1 >> instance & 1)
+    return bool(drawn % 6 + 1 >> instance % 3 & 1) if instances > 2 else drawn % 2 == instance
+
+
+def _drawn(text: str) -> int:
+    return int.from_bytes(sha256(text.encode(errors="replace")).digest()[:6])

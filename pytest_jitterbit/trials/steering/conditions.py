@@ -9,7 +9,7 @@ from ...script.registry import Trait, function_named
 from ...script.running.operators import COMPARISONS
 from ...script.syntax import nodes
 from ...script.values import Value, is_numeric, to_bool, to_float
-from ..bench import Seen
+from ..trial import Seen
 
 # "equal" is the boundary of a comparison such as `>=`.
 Outcome = bool | Literal["equal"]

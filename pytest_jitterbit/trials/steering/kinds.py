@@ -6,10 +6,10 @@ from ...script.notations.dates import is_usable
 from ...script.registry import function_named
 from ...script.syntax import nodes
 from ...script.values import Value
-from ..bench import Seen, Trial
 from ..samples.inventing import BASE64, DECIMAL, DICTIONARY, FEW, INTEGER, TABLE, TIMESTAMP, Kind, fits
 from ..samples.origins import text_of
 from ..scenario import Slot
+from ..trial import Seen, Trial
 
 _BY_TYPE = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP, "dictionary": DICTIONARY, "base64": BASE64}
 _ARITHMETIC = ("-", "*", "/", "^")

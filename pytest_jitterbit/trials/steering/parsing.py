@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from ...model.transformation import Json, Xml
 from ...script.syntax import nodes
-from ..bench import Seen, Trial
 from ..samples.origins import text_of
 from ..samples.shapes import Reader
 from ..scenario import Door
+from ..trial import Seen, Trial
 
 _JSON_PATH_FUNCTIONS = ("getjsonstring", "getjsonstringex")
 _XPATH_FUNCTIONS = ("selectsinglenode", "selectnodes")

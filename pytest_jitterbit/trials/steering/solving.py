@@ -15,10 +15,10 @@ from ...script.notations.dates import read_date
 from ...script.syntax import nodes
 from ...script.values import Date, Value
 from ...transform.documents.markup import wire_text
-from ..bench import Seen, Trial
 from ..calling import is_in_request
 from ..samples.origins import text_of
 from ..scenario import Door, Slot
+from ..trial import Seen, Trial
 from .conditions import Outcome, Test, is_comparison, is_true, number_in, outcomes, tests_in
 
 Edits = Mapping[Slot, object]

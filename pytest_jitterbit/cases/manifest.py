@@ -1,0 +1,200 @@
+"""What generating keeps beside its case files: the export as it then was, and which parts it wrote itself."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ..analysis.changes import Changes, Outline, Outlines, changes_between, kind_and_name
+from ..errors import JitterbitError
+from ..grammar.nodes import parse
+from .text.reading import BOM
+from .text.rewriting import save
+from .text.spelling import spelling_of
+
+_VERSION = 1
+MANIFESTS = "generated*.jitterbit.json"
+_ABOUT = "Written by pytest --jitterbit-generate. Commit it with the case files, and don't edit it."
+
+# A section of a `given`, and the name of an entry in it.
+Key = tuple[str, str]
+
+
+@dataclass
+class Authorship:
+    """One generated file. `cases` were all written by generating, though some may be edited or deleted since.
+
+    `marks` are digests of the cases and the entries as they were last generated or updated. What doesn't fit
+    one is a person's work.
+    """
+
+    operation: str
+    cases: list[str] = field(default_factory=list)
+    marks: set[str] = field(default_factory=set)
+
+    def carry_over(self, old: str, new: str) -> None:
+        """After a tool has changed the file's text, but has added and removed nothing."""
+        files = (
+            spelling_of(parse(each.removeprefix(BOM), Path()), follow_aliases=True) for each in (old, new)
+        )
+        before, after = (marks_in(each).values() for each in files)
+        carried = {mark for was, mark in zip(before, after, strict=False) if was in self.marks}
+        self.marks = self.marks.difference(before) | carried
+
+
+def mark_of(place: tuple[str, ...], value: Any) -> str:
+    return sha256(ascii((place, value)).encode()).hexdigest()[:6]
+
+
+def marks_in(file: dict[str, Any]) -> dict[tuple[str, ...], str]:
+    """By place: a case, its `run`, or an entry of its `given`. The file's own entries have "" for a case."""
+    values: dict[tuple[str, ...], Any] = {
+        ("", *key): each for key, each in entries_of(file.get("given")).items()
+    }
+    for name, case in file.get("cases", {}).items():
+        values[name,] = case
+        if isinstance(case, dict):
+            values[name, "run"] = case.get("run")
+            values |= {(name, *key): each for key, each in entries_of(case.get("given")).items()}
+    return {place: mark_of(place, value) for place, value in values.items()}
+
+
+def entries_of(given: Any) -> dict[Key, Any]:
+    """The routes of one method and URL are one entry. So is a section that has no names."""
+    found: dict[Key, Any] = {}
+    for section, entries in given.items() if isinstance(given, dict) else ():
+        if (
+            section == "http"
+            and isinstance(entries, list)
+            and all(isinstance(each, dict) for each in entries)
+        ):
+            for route in entries:
+                found.setdefault((section, f"{route.get('method')} {route.get('url')}"), []).append(route)
+        elif isinstance(entries, dict) and section != "http":
+            found |= {(section, name): value for name, value in entries.items()}
+        else:
+            found[section, ""] = entries
+    return found
+
+
+def given_of(entries: dict[Key, Any]) -> dict[str, Any]:
+    given: dict[str, Any] = {}
+    for (section, name), value in entries.items():
+        if not name:
+            given[section] = value
+        elif section == "http":
+            given.setdefault(section, []).extend(value)
+        else:
+            given.setdefault(section, {})[name] = value
+    return given
+
+
+@dataclass
+class Manifest:
+    """`renamed` leads from each former address to the present one, the oldest first.
+
+    `edited` has the components that have changed since the cases were last brought up to date.
+    """
+
+    path: Path
+    project: str = ""
+    components: dict[str, Outline] = field(default_factory=dict)
+    renamed: dict[str, str] = field(default_factory=dict)
+    edited: set[str] = field(default_factory=set)
+    files: dict[str, Authorship] = field(default_factory=dict)
+
+    def follow(self, outlines: Outlines) -> Changes:
+        """Take in the export as it now is."""
+        changes = changes_between(self.components, outlines)
+        now = changes.renamed
+        former = {old: now.get(new, new) for old, new in self.renamed.items()} | now
+        self.renamed = {old: new for old, new in former.items() if old not in outlines and new in outlines}
+        edited = {*(now.get(each, each) for each in self.edited), *changes.edited}
+        self.edited = {
+            each for each in (*edited, *(changes.added if self.components else ())) if each in outlines
+        }
+        self.components = dict(outlines)
+        for file in self.files.values():
+            file.operation = now.get(file.operation, file.operation)
+        return changes
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """Each that there has been, with the one that the component has now."""
+        return {each: each for each in self.components} | self.renamed
+
+    @property
+    def first_names(self) -> dict[str, str]:
+        return {new: kind_and_name(old)[1] for old, new in reversed(self.renamed.items())}
+
+    def save(self) -> None:
+        """With a line for each component and each case, so that git shows little when little has changed."""
+        data: dict[str, Any] = {
+            "about": _ABOUT,
+            "version": _VERSION,
+            "project": self.project,
+            "edited": sorted(self.edited),
+            "renamed": self.renamed,
+            "files": {
+                name: [each.operation, each.cases, " ".join(sorted(each.marks))]
+                for name, each in sorted(self.files.items())
+            },
+            "components": {address: [digest, *links] for address, (digest, links) in self.components.items()},
+        }
+        text = _lines(
+            {
+                key: _lines(each, " ") if each and isinstance(each, dict) else _json(each)
+                for key, each in data.items()
+            }
+        )
+        if not (self.path.exists() and self.path.read_text(encoding="utf-8-sig") == text + "\n"):
+            save(self.path, f"{text}\n".encode())
+
+
+def _json(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False)
+
+
+def _lines(data: dict[str, Any], indent: str = "") -> str:
+    """At the top, the values are JSON already."""
+    entries = (f"{indent} {_json(key)}: {_json(each) if indent else each}" for key, each in data.items())
+    return "{\n" + ",\n".join(entries) + f"\n{indent}}}"
+
+
+def manifests_in(folder: Path) -> Iterator[Manifest]:
+    for path in sorted(folder.glob(MANIFESTS)):
+        try:
+            data = json.loads(path.read_bytes())
+            if data["version"] > _VERSION:
+                raise JitterbitError(f"{path} was written by a later pytest-jitterbit. Upgrade the plugin.")
+            components = {
+                key: Outline(digest, tuple(links)) for key, (digest, *links) in data["components"].items()
+            }
+            files = {
+                name: Authorship(operation, cases, set(marks.split()))
+                for name, (operation, cases, marks) in data["files"].items()
+            }
+            yield Manifest(path, data["project"], components, data["renamed"], set(data["edited"]), files)
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise JitterbitError(
+                f"{path} can't be read ({error}). Restore it from git. If you delete it instead, generating "
+                "takes every case for one of yours, and only adds to them."
+            ) from None
+
+
+def manifest_for(folder: Path, name: str, outlines: Outlines) -> Manifest:
+    """Several projects may share a folder, and a project may be renamed. With none that fits, it is new."""
+
+    def likeness(manifest: Manifest) -> float:
+        shared = len(manifest.components.keys() & outlines.keys())
+        return (manifest.project == name) + shared / max(len(manifest.components), len(outlines), 1)
+
+    best = max(manifests_in(folder), key=likeness, default=None)
+    if best is None or likeness(best) <= 0.5:
+        paths = (folder / MANIFESTS.replace("*", f"_{number}" if number > 1 else "") for number in count(1))
+        best = Manifest(next(each for each in paths if not each.exists()))
+    best.project = name
+    return best

@@ -1,0 +1,112 @@
+"""Moves a case file that release 0.2.0 wrote, with an export's ids in it, to today's form."""
+
+import re
+from ast import literal_eval
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..formats.references import GUID, REFERENCE, tag_for
+from ..grammar.nodes import Node, parse
+from ..grammar.parts import Fields
+from ..model.components import Component
+from ..model.project import BaseProject
+from .behaviour import NOTHING_ELSE
+from .renaming import STEP, mentions_in, with_names
+from .text.editing import Editor
+from .text.reading import BOM
+from .text.spelling import spelling_of
+from .text.writing import Writer
+
+GENERATED = "# Generated from the export, for "
+_RECORDED = {"status", "operations", "requests", "emails", "calls", "cache", "datastore", "hazards"}
+_SECOND_RUN = {"status", "files", "hazards"}
+# It wrote this above each id.
+_EXPLAINED_ID = re.compile(rf"""# This is (['"].*['"])\.\s+"?([\w.]*{GUID.pattern})""")
+_EXPLANATION = re.compile(r"""(?m)^ *# This is ['"].*['"]\.\r?\n""")
+_SESSION = re.compile(rf"__salesforce\.\w+\.{GUID.pattern}", re.IGNORECASE)
+
+
+def holds_ids(text: str) -> bool:
+    return "-" in text and bool(REFERENCE.search(text) or _EXPLAINED_ID.search(text))
+
+
+def without_ids(text: str, project: BaseProject) -> str:
+    """The text with names in their place. Every line keeps its number."""
+    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
+    catalog, root = project.components, parse(text, Path())
+    explained = {found[2]: literal_eval(found[1]) for found in _EXPLAINED_ID.finditer(text)}
+
+    def component(id: str) -> Component | None:
+        """An id from an earlier export is known by its comment."""
+        prefix = REFERENCE.fullmatch(id)
+        by_name = explained.get(id, "")
+        found = catalog.matches(id) or catalog.matches(
+            tag_for(prefix["prefix"], by_name) if prefix else by_name
+        )
+        return found[0] if len(found) == 1 else None
+
+    names = {}
+    for node, _, kind, _ in mentions_in(root):
+        id = STEP.sub("", node.value)
+        if GUID.fullmatch(id.rpartition(".")[2]) and (named := component(id)):
+            name = named.full_name if kind == "endpoint" else catalog.name_of(named)
+            names[node.start] = node, name + node.value[len(id) :]
+
+    def tag(found: re.Match[str]) -> str:
+        named = component(found[0])
+        return tag_for(found["prefix"], named.full_name) if named else found[0]
+
+    for node in _scalars_in(root):
+        if (
+            node.start not in names
+            and node.style != "block"
+            and (new := REFERENCE.sub(tag, node.value)) != node.value
+        ):
+            names[node.start] = node, new
+    return mark + with_names(text, names)
+
+
+def is_old_suite(text: str, file: Fields) -> bool:
+    return text.removeprefix(BOM).startswith(GENERATED) and "credentials" not in file.get("given", ())
+
+
+def migrated(text: str) -> str:
+    """A generated file that has no ids left, as an update is to find it: what only served them goes.
+
+    Its credentials become invented ones, since its cases are about to say more than they did.
+    """
+    mark, text = BOM * text.startswith(BOM), _EXPLANATION.sub("", text.removeprefix(BOM))
+    root = parse(text, Path())
+    old, new = spelling_of(root), spelling_of(root)
+    new = {
+        key: new.get(key, {}) for key in dict.fromkeys([*(k for k in new if k != "cases"), "given", "cases"])
+    }
+    for holder in (new, *new["cases"].values()):
+        given = holder.get("given", {}) if isinstance(holder, dict) else {}
+        if isinstance(given, dict) and isinstance(variables := given.get("variables"), dict):
+            given["variables"] = {
+                name: each for name, each in variables.items() if not _SESSION.fullmatch(name)
+            }
+    new["given"] = {"credentials": "invented", **new["given"]}
+    editor = Editor(text, Writer())
+    return mark + (editor.result() if editor.edit_inside(root, old, new) else text)
+
+
+def as_whole(expected: Fields) -> Fields:
+    """What the generator recorded, logs and all, becomes an expectation of behaviour."""
+    if not (expected.keys() >= _RECORDED or expected.keys() == _SECOND_RUN):
+        return expected
+    whole = Fields(expected.line)
+    for key, value in (*expected.items(), (NOTHING_ELSE, True)):
+        whole.put(key, value, expected.lines.get(key, expected.line))
+    return whole
+
+
+def _scalars_in(node: Node) -> Iterator[Node]:
+    if isinstance(node.value, str):
+        yield from [] if node.is_alias else [node]
+    elif not node.is_alias:
+        for child in (
+            node.value if isinstance(node.value, list) else [*node.keys.values(), *node.value.values()]
+        ):
+            yield from _scalars_in(child)

@@ -1,0 +1,89 @@
+"""Turns what a search kept into the parts of a case file."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
+from typing import Any, NamedTuple
+
+from ..cases.recording import Recorder, Recording
+from ..cases.text.spelling import spelt
+from ..project import Project
+from ..trace.trace import Trace
+from ..trials.givens import Given, mock_label
+from ..trials.scenario import ALONE
+from ..trials.search import Search
+from ..trials.trial import Trial
+from .naming import unique
+
+_NAMED_TRIES = 3
+
+
+class Candidate(NamedTuple):
+    """A case, spelt in full, and what it did. One with a `subject` is worth having for that alone."""
+
+    given: Given
+    run: object
+    trial: Trial
+    done: Recording
+    subject: str
+
+
+class Draft:
+    """The file that a search would give if there were none. The typical trial's `given` is the file's."""
+
+    def __init__(self, search: Search, project: Project, settings: Mapping[str, object]) -> None:
+        self._project = project
+        self._typical = typical = search.kept[0]
+        self._shared: Given = {"credentials": "invented", "settings": dict(settings)}
+        self._shared |= deepcopy(typical.givens.beyond())
+        self._recorder = Recorder(project, self._shared)
+        self.cases: dict[str, Candidate] = {}
+        # Why each stand-in is there, by the label of its mock.
+        self.reasons: dict[str, str] = {}
+        for trial in search.kept:
+            self._add(trial, is_wanted=trial in search.wanted)
+        self.given: Given = spelt(_filled(self._shared))
+
+    def _add(self, trial: Trial, is_wanted: bool) -> None:
+        case = {"given": deepcopy(trial.givens.beyond(self._typical.givens)), "run": trial.givens.run}
+        done = trial.done
+        if done is None or trial is self._typical or not all(each.is_shared for each in done.unused):
+            done = self._record(case)
+        tries = dict(trial.scenario.tries)
+        start, named = tries.pop(ALONE, ""), list(dict.fromkeys(tries.values()))
+        subject = named[-1] if is_wanted else ""
+        candidate = Candidate(spelt(_filled(case["given"])), spelt(case["run"], False), trial, done, subject)
+        self.cases[unique(_case_name(named, start), self.cases, "{} ({})")] = candidate
+        inputs = trial.scenario.inputs.items()
+        self.reasons |= {mock_label(door): each.reason for door, each in inputs if each.reason}
+
+    def _record(self, case: dict[str, Any]) -> Recording:
+        """What nothing can use would fail the case, so it is taken out."""
+        done = self._recorder.record(case, Trace(follows_scripts=True))
+        # The last first, so that the places in a list stay right.
+        for unused in done.unused[::-1]:
+            if unused.is_shared and self.cases:
+                raise unused
+            *way, last = unused.keys
+            given: Any = self._shared if unused.is_shared else case["given"]
+            with suppress(KeyError):
+                del reduce(getitem, way, given)[last]
+        if not done.unused:
+            return done
+        self._recorder = Recorder(self._project, self._shared)
+        return self._record(case)
+
+
+def _filled(given: Any) -> Given:
+    return {section: entries for section, entries in given.items() if entries}
+
+
+def _case_name(tries: list[str], start: str) -> str:
+    if not tries:
+        return f"{start} runs alone" if start else "typical data"
+    if len(tries) > _NAMED_TRIES:
+        tries = [tries[0], f"{len(tries) - 2} more changes", tries[-1]]
+    *others, last = tries
+    return ", ".join([*others, f"and {last}"] if others else [last]) + (f" (from {start})" if start else "")

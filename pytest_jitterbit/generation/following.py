@@ -1,0 +1,45 @@
+"""Gives renamed components their new names, in the parts of a case file that were generated."""
+
+import re
+from copy import deepcopy
+from pathlib import Path
+
+from ..analysis.changes import kind_and_name
+from ..cases.manifest import Authorship, Manifest
+from ..cases.renaming import Renames, mentions_in, with_names
+from ..cases.text.reading import BOM
+from ..grammar.nodes import parse
+
+# Where the name of a case has that of a component.
+_NAMED = re.compile(
+    r"(?:^|, (?:and )?)(?P<subject>[^,]+?)(?= (?:fails|refuses a record|has nothing|runs alone))"
+    r"|\(from (?P<start>.+)\)"
+)
+
+
+def followed(
+    text: str, authorship: Authorship, renames: Renames, manifest: Manifest
+) -> tuple[str, Authorship]:
+    mark, plain = BOM * text.startswith(BOM), text.removeprefix(BOM)
+    root, ours = parse(plain, Path()), {"", *authorship.cases}
+    mentions = (each for each in mentions_in(root) if each.case in ours)
+    names = {each.node.start: (each.node, new) for each in mentions if (new := renames.new_name(each))}
+    plain_names = {_plain(old): _plain(new) for old, new in manifest.renamed.items()}
+
+    def renamed(found: re.Match[str]) -> str:
+        old = found["subject"] or found["start"]
+        return found[0].replace(old, plain_names.get(old, old))
+
+    cases = root.value["cases"].keys
+    titles = {old: new for old in authorship.cases if (new := _NAMED.sub(renamed, old)) not in cases}
+    names |= {cases[old].start: (cases[old], new) for old, new in titles.items() if old in cases}
+    if not names:
+        return text, authorship
+    new_text, authorship = mark + with_names(plain, names), deepcopy(authorship)
+    authorship.carry_over(text, new_text)
+    authorship.cases = [titles.get(each, each) for each in authorship.cases]
+    return new_text, authorship
+
+
+def _plain(address: str) -> str:
+    return kind_and_name(address)[1].rpartition("/")[2]

@@ -1,0 +1,72 @@
+"""What the commands that try a project on sample data share: their export, workers, progress and output."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import pytest
+
+from ...errors import JitterbitError
+from ..fixtures import export_path
+
+# In seconds. A terminal's line is rewritten, and a log gets a new line less often.
+_QUIET, _IN_A_LOG = 2, 10
+
+
+def chosen_export(config: pytest.Config, settings: dict[str, Any], option: str) -> Path:
+    """It is taken out of the settings."""
+    if "project" not in settings:
+        raise pytest.UsageError(
+            f"{option} needs an export. Add --jitterbit-project=EXPORT, or set jitterbit_project "
+            "in the ini file."
+        )
+    return export_path(settings.pop("project"), config)
+
+
+def workers(config: pytest.Config) -> int:
+    """As many as xdist's -n asks for."""
+    asked = config.getoption("numprocesses", None)
+    return asked if isinstance(asked, int) else (os.cpu_count() or 1) if asked else 1
+
+
+class Progress:
+    """Shows how far long work has got, on standard error."""
+
+    def __init__(self, doing: str) -> None:
+        self._doing = doing
+        self._due = monotonic() + _QUIET
+        self._shown = ""
+
+    def __call__(self, done: int, total: int) -> None:
+        is_terminal = sys.stderr.isatty()
+        if done == total:
+            print(
+                f"\r{' ' * len(self._shown)}\r" if is_terminal and self._shown else "",
+                end="",
+                file=sys.stderr,
+            )
+        elif monotonic() >= self._due:
+            self._shown, self._due = (
+                f"{self._doing}: {done} of {total}",
+                monotonic() + (not is_terminal) * _IN_A_LOG,
+            )
+            print(self._shown, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except JitterbitError as error:
+        raise pytest.UsageError(error.message) from None
+    except OSError as error:
+        raise pytest.UsageError(f"{error.filename} can't be written: {error.strerror}.") from None
+
+
+def show(lines: Iterable[str]) -> None:
+    """A console that can't show a name mustn't hide the result."""
+    print("\n".join(lines).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))

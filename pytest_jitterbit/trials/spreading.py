@@ -1,0 +1,58 @@
+"""Does numbered pieces of work, in other processes if asked to. The results are the same either way."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout
+from dataclasses import dataclass, fields
+from typing import Any, Generic, TypeVar
+
+from ..services.garbage import collecting_garbage_seldom
+
+_T = TypeVar("_T")
+
+# It is told how many pieces are done, and how many there are.
+Progress = Callable[[int, int], None]
+
+
+@dataclass
+class Job(Generic[_T]):
+    """Another process gets only its fields, and works out the rest for itself."""
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def do(self, number: int) -> _T:
+        raise NotImplementedError
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
+    def results(self, workers: int = 1, progress: Progress | None = None) -> list[_T]:
+        found = []
+        for result in self._spread(min(workers, len(self))):
+            found.append(result)
+            if progress:
+                progress(len(found), len(self))
+        return found
+
+    def _spread(self, workers: int) -> Iterator[_T]:
+        if workers < 2:
+            yield from (_do(number, self) for number in range(len(self)))
+            return
+        with ProcessPoolExecutor(workers, initializer=_take, initargs=(self,)) as pool:
+            yield from pool.map(_do, range(len(self)))
+
+
+_JOBS: list[Job[Any]] = []
+
+
+def _take(job: Job[Any]) -> None:
+    _JOBS.append(job)
+
+
+@collecting_garbage_seldom()
+def _do(number: int, job: Job[Any] | None = None) -> Any:
+    # DebugBreak prints, and would do so in every run of a search.
+    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+        return (_JOBS[0] if job is None else job).do(number)
