@@ -14,6 +14,7 @@ from ..settings import DEFAULTS, check_settings
 from .fixtures import MainFixtures
 from .hooks import start_watching
 from .internals import unknown_ini_keys
+from .outputs import refuse_inputs
 from .stash import ACCOUNT, EXPLORED, INI_SETTINGS
 
 MARKERS = {
@@ -61,6 +62,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     )
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
+    add("--jitterbit-summary", metavar="FILE", help="Write the run's first page as Markdown.")
     add("--jitterbit-generate", metavar="DIR", help="Write case files for the project, and run no tests.")
     add(
         "--jitterbit-project",
@@ -91,6 +93,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
+    refuse_inputs(config)
     if (folder := config.getoption("jitterbit_generate")) is not None:
         from .commands.generating import write_suite
 
@@ -133,6 +136,10 @@ def pytest_configure(config: pytest.Config) -> None:
         from .reporting.publishing import start_reporting
 
         start_reporting(config)
+    if config.getoption("jitterbit_summary") and not hasattr(config, "workerinput"):
+        from .reporting.summary import Summarizer
+
+        config.pluginmanager.register(Summarizer(config), "jitterbit-summarizer")
     if config.getoption("jitterbit_update"):
         from .commands.updating import Updater
 

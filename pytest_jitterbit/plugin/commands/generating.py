@@ -6,6 +6,8 @@ import pytest
 
 from ...generation.report import report
 from ...generation.suite import Generation
+from ...reports.digest import Code, Digest, markdown
+from ..outputs import write_output
 from .trying import Progress, chosen_export, show, usage_errors, workers
 
 
@@ -20,7 +22,11 @@ def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> 
             raise pytest.UsageError(f"{export} holds no operation, so there is nothing to generate.")
         folder.mkdir(parents=True, exist_ok=True)
         suite = generation.run(workers(config), Progress("Generating"))
-    show(report(suite, given or ".", in_full=config.getoption("verbose") > 0))
+        lines = list(report(suite, given or ".", in_full=config.getoption("verbose") > 0))
+        show(lines)
+        if summary := config.getoption("jitterbit_summary"):
+            digest = Digest("Cases", f"Cases for {export.name}", lines[0], notes=[Code("\n".join(lines[1:]))])
+            write_output(config, summary, markdown([digest]))
     if any(each.has_crashed for each in suite.outcomes):
         return pytest.ExitCode.INTERNAL_ERROR
     return (

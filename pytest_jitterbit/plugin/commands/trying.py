@@ -11,7 +11,9 @@ from typing import Any
 import pytest
 
 from ...errors import JitterbitError
+from ...reports.digest import Digest, junit, markdown, terminal_lines
 from ..fixtures import export_path
+from ..outputs import write_output
 
 # In seconds. A terminal's line is rewritten, and a log gets a new line less often.
 _QUIET, _IN_A_LOG = 2, 10
@@ -70,3 +72,23 @@ def usage_errors() -> Iterator[None]:
 def show(lines: Iterable[str]) -> None:
     """A console that can't show a name mustn't hide the result."""
     print("\n".join(lines).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+
+
+def publish(config: pytest.Config, *digests: Digest) -> pytest.ExitCode:
+    """Print them, and write each file that the command line asks for."""
+    show(line for each in digests for line in terminal_lines(each))
+    with usage_errors():
+        for option, render in {
+            "jitterbit_summary": markdown,
+            "xmlpath": junit,
+            "jitterbit_report": _page,
+        }.items():
+            if given := config.getoption(option, None):
+                write_output(config, given, render(digests))
+    return pytest.ExitCode.OK if all(each.has_passed for each in digests) else pytest.ExitCode.TESTS_FAILED
+
+
+def _page(digests: Iterable[Digest]) -> str:
+    from ...reports.page.render import render_digests
+
+    return render_digests(list(digests))

@@ -43,7 +43,7 @@ def summary(terminal: Any) -> Generator[None, None, None]:
             terminal.line("Add -v to see each case's failure, or name one case to run it alone.")
 
 
-def causes_of(reports: Iterable[pytest.TestReport]) -> list[Cause]:
+def causes_of(reports: Iterable[pytest.TestReport | pytest.CollectReport]) -> list[Cause]:
     return grouped((report.nodeid, _account(report).get("symptoms", ())) for report in reports)
 
 
@@ -54,16 +54,20 @@ def _account(report: object) -> dict[str, Any]:
 def _lines(causes: list[Cause], in_full: bool) -> Iterator[str]:
     for number, cause in enumerate(causes if in_full else causes[:_MOST_CAUSES], 1):
         yield f"{number}. {cause.title} ({len(cause.cases)} case{'s' * (len(cause.cases) > 1)})"
-        place = ""
-        for each in cause.symptoms if in_full else cause.symptoms[:_MOST_SYMPTOMS]:
-            if each.place and each.place != place:
-                yield f"   {(place := each.place)}"
-            yield from (f"     {line}" for line in each.text.splitlines())
-        if not in_full and (more := len(cause.symptoms[_MOST_SYMPTOMS:])):
-            yield f"     and {more} more"
-        yield f"   first in {cause.cases[0]}"
+        yield from (f"   {line}" for line in symptom_lines(cause, in_full))
     if not in_full and (more := len(causes[_MOST_CAUSES:])):
         yield f"And {more} more, which -v lists."
+
+
+def symptom_lines(cause: Cause, in_full: bool) -> Iterator[str]:
+    place = ""
+    for each in cause.symptoms if in_full else cause.symptoms[:_MOST_SYMPTOMS]:
+        if each.place and each.place != place:
+            yield (place := each.place)
+        yield from (f"  {line}" for line in each.text.splitlines())
+    if not in_full and (more := len(cause.symptoms[_MOST_SYMPTOMS:])):
+        yield f"  and {more} more"
+    yield f"first in {cause.cases[0]}"
 
 
 def is_narrowed(config: pytest.Config) -> bool:

@@ -8,21 +8,16 @@ import pytest
 from ...reports.coverage.cobertura import render_cobertura
 from ...reports.coverage.summary import Summary
 from ...reports.coverage.table import render_table
+from ..outputs import write_output
 from ..stash import MUTATION, fail_run
 from ..workers import is_worker
 from .following import Follower
 from .gathering import Gatherer
 from .thresholds import Threshold
 
-# An option that is taken for a flag gets the next word, which is then a file of tests or an export.
-_INPUTS = (".py", ".yaml", ".yml", ".json", ".jpk")
-
 
 def start_reporting(config: pytest.Config) -> None:
     threshold = Threshold(config, "--jitterbit-cov-fail-under")
-    for option in ("--jitterbit-report", "--jitterbit-cov-xml"):
-        if (path := config.getoption(option) or "").lower().endswith(_INPUTS):
-            raise pytest.UsageError(f"{option} would overwrite {path}. Give it a file of its own to write.")
     if config.getoption("collectonly"):
         return
     gatherer = Gatherer(config)
@@ -95,8 +90,7 @@ class Publisher:
     def _write(self, given: str, what: str, text: str) -> None:
         path = self._config.invocation_params.dir / given
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
+            write_output(self._config, given, text)
         except OSError as error:
             self._threshold.problems.append(f"The {what} can't be written to {path}: {error.strerror}.")
         else:

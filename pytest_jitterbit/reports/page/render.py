@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
@@ -16,6 +17,7 @@ from ...secrets.showing import Mask, shortened
 from ...trace.hazards import HAZARD_KINDS
 from ..coverage.parts import OperationPart, ScriptPart
 from ..coverage.summary import Entry, Summary
+from ..digest import Digest
 from ..printable import one_line, printable
 from .edits import Mutation
 from .graph import Box, trees
@@ -65,13 +67,7 @@ def render_page(
     secrets: Secrets,
     mutation: Mutation | None,
 ) -> str:
-    environment = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = _environment()
     parts = (part for entry in coverage.entries for part in entry.parts.values())
     scripts = {part.source for part in parts if isinstance(part, ScriptPart)}
     mask = Mask(secrets, journal.hidden_names, scripts)
@@ -101,6 +97,18 @@ def render_page(
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
     return printable(page)
+
+
+def render_digests(digests: Sequence[Digest]) -> str:
+    """For the commands that run no tests."""
+    return printable(_environment().get_template("digests.html").render(digests=digests))
+
+
+def _environment() -> Environment:
+    loader = PackageLoader(__package__)
+    return Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
 
 
 def _test(nodeid: str, outcome: Outcome, journal: Journal, mask: Mask) -> _Test:
