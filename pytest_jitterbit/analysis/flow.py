@@ -111,16 +111,19 @@ def writers(graph: Graph, read: Use) -> list[Use]:
     if writes := [each for each in writes_named_by(graph, store) if not _comes_after(each, read)]:
         related = (each for each in writes if are_related(graph, each, read))
         return _nearest(graph, writes, read.operation) or list(related) or writes
-    before = [each for caller in graph.leading_to(read.operation) for each in uses(graph, caller)]
-    # A name that is in a variable is as a rule one from FileList, whose filter then says what it may be.
-    for each in before if PLACEHOLDER.fullmatch(store.name) else ():
-        is_listing = each.reference and has_trait(each.reference.function, Trait.LISTS_FILES)
-        if is_listing and (listed := each.store) and listed != store and store.may_take(listed):
-            writes = writes_named_by(graph, replace(listed, folder=None))
-            if nearest := _nearest(graph, writes, read.operation) or writes:
-                return nearest
-    writes = [each for each in before if _may_feed(each, store) and not _comes_after(each, read)]
+    for listed in _listings(graph, read.operation) if PLACEHOLDER.fullmatch(store.name) else ():
+        # A name that is in a variable is as a rule one from FileList, whose filter says what it may be.
+        if store.may_take(listed) and (writes := writes_named_by(graph, replace(listed, folder=None))):
+            return _nearest(graph, writes, read.operation) or writes
+    writes = [each for each in writes_that_may_feed(graph, store) if not _comes_after(each, read)]
     return _nearest(graph, writes, read.operation)
+
+
+def _listings(graph: Graph, operation: Operation) -> Iterator[Store]:
+    """Those on the way to it, nearest first."""
+    for use in (use for caller in graph.leading_to(operation) for use in uses(graph, caller)):
+        if use.reference and has_trait(use.reference.function, Trait.LISTS_FILES) and use.store:
+            yield use.store
 
 
 @kept
@@ -133,11 +136,19 @@ def writes_named_by(graph: Graph, store: Store) -> list[Use]:
 
 @kept
 def writes_that_may_feed(graph: Graph, store: Store) -> list[Use]:
-    return [each for group in _writes(graph).values() for each in group if _may_feed(each, store)]
+    writes = _writes(graph)
+    keys = (
+        dict.fromkeys([store.key, *_open_names(graph)])
+        if store.is_exact and "[" not in store.name
+        else writes
+    )
+    return [each for key in keys for each in writes.get(key, ()) if each.store and store.may_take(each.store)]
 
 
 def are_related(graph: Graph, one: Use, other: Use, *, in_chain: bool = False) -> bool:
     """Whether some operation leads to both."""
+    if one.operation in graph.callers(other.operation, in_chain=in_chain):
+        return True
     first, second = (graph.leading_to(each.operation, in_chain=in_chain) for each in (one, other))
     return not set(first).isdisjoint(second)
 
@@ -164,8 +175,9 @@ def _writes(graph: Graph) -> dict[tuple[str, str], list[Use]]:
     return found
 
 
-def _may_feed(write: Use, store: Store) -> bool:
-    return bool(is_target(write.activity) and (written := write.store) and store.may_take(written))
+@kept
+def _open_names(graph: Graph) -> list[tuple[str, str]]:
+    return [key for key in _writes(graph) if "[" in key[1]]
 
 
 def _comes_after(write: Use, read: Use) -> bool:
@@ -177,7 +189,9 @@ def _comes_after(write: Use, read: Use) -> bool:
 def _nearest(graph: Graph, writes: list[Use], reader: Operation) -> list[Use]:
     """On each way that leads to the reader, those of the last operation that has any."""
     writing = {each.operation for each in writes}
-    on_the_way = set(closure([reader], lambda each: () if each in writing else graph.callers(each)))
+    on_the_way = set(
+        closure([reader], lambda each: () if each in writing or not writes else graph.callers(each))
+    )
     return [each for each in writes if each.operation in on_the_way]
 
 

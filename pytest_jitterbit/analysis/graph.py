@@ -106,13 +106,13 @@ class Graph:
         """They and all that may run because of them."""
         return closure(operations, self._started_by)
 
-    def callers(self, operation: Operation) -> list[Operation]:
+    def callers(self, operation: Operation, *, in_chain: bool = False) -> list[Operation]:
         """Those that may start it themselves."""
-        return list(self._callers(False).get(operation, ()))
+        return list(self._callers(in_chain).get(operation, ()))
 
     def leading_to(self, operation: Operation, *, in_chain: bool = False) -> list[Operation]:
         """It and all that may start it, nearest first."""
-        return closure([operation], lambda each: self._callers(in_chain).get(each, ()))
+        return closure([operation], lambda each: self.callers(each, in_chain=in_chain))
 
     @kept
     def _callers(self, in_chain: bool) -> dict[Operation, dict[Operation, None]]:
