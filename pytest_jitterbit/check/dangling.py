@@ -18,7 +18,8 @@ _IN_ANOTHER_PROJECT = re.compile(r"<TAG>Projects?/")
 
 
 def missing_references(graph: Graph) -> Iterator[Finding]:
-    for component in graph.components:
+    # Reading schemas is most of the check's work, so those of unused transformations are left alone.
+    for component in filter(graph.used.__contains__, graph.components):
         for place, part in _held_by(component):
             if isinstance(part, Unsupported) and part.dangling:
                 message = f"{place} refers to nothing: the export doesn't hold its {part.missing}."

@@ -11,6 +11,8 @@ from typing import Any
 
 from lxml import etree
 
+from ..analysis.fields import fields_read
+from ..analysis.flow import taker
 from ..engine.api import Host
 from ..errors import OperationError, UnsupportedError, mock_of
 from ..formats.json import read_json
@@ -18,7 +20,6 @@ from ..formats.paths import parse_path
 from ..formats.xml import Element, read_xml
 from ..model.activities import Activity
 from ..model.transformation import SchemaNode, Transformation
-from ..script import usage_of
 from ..transform.documents.markup import from_element, wire_text
 from ..transform.paths import TEXT, holder, schema_child
 
@@ -113,14 +114,9 @@ def enveloped(activity: Activity, root: SchemaNode, facts: Facts, wanted: Iterab
 
 def paths_read_next(host: Host) -> list[str]:
     """Those of the transformation that gets the data of the step under way."""
-    later = host.run.operation.steps[host.position + 1 :] if host.position is not None else ()
-    reader = next((each for each in later if isinstance(each, Activity | Transformation)), None)
-    if not isinstance(reader, Transformation):
-        return []
-    return [
-        *reader.loops.values(),
-        *(path for each in reader.scripts for path in usage_of(each.source).paths),
-    ]
+    at = None if host.position is None else taker(host.run.operation, host.position)
+    reader = None if at is None else host.run.operation.steps[at]
+    return [*reader.loops.values(), *fields_read(reader).paths] if isinstance(reader, Transformation) else []
 
 
 def _filled(node: SchemaNode, facts: Facts, unfilled: set[SchemaNode]) -> Any:

@@ -10,7 +10,6 @@ from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script, Unsupported
 from ..model.deployment import Deployment
 from ..model.endpoints import EndpointBuilder
-from ..model.transformation import Delimited
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
@@ -206,8 +205,6 @@ class Feed(NamedTuple):
     # What the reply for a record holds in each case. None leaves a field out.
     accepted: Mapping[str, object] = {}
     refused: Mapping[str, object] = {}
-    # For a target that reads the columns of a file itself.
-    layout: Delimited | None = None
     # Whether the next step gets a route's reply inside an envelope, and so says nothing of its shape.
     is_wrapped: bool = False
 

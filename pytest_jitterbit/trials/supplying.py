@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ..analysis.flow import taker
+from ..analysis.flow import layout_read, taker
 from ..analysis.graph import graph_of
 from ..analysis.references import reached, resolve_action
 from ..analysis.variables import Globals
@@ -12,7 +12,7 @@ from ..engine.api import Feed, connector_for
 from ..errors import CaseError, JitterbitError, SimulationError
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
-from ..model.transformation import Tables, Transformation
+from ..model.transformation import Field, Tables, Transformation
 from ..project import Project
 from ..script import usage_of
 from ..script.registry import FUNCTIONS
@@ -174,8 +174,11 @@ class Supplier:
             if step not in self._readers:
                 self._readers[step] = reader_of(step)
             reader = self._readers[step]
-        elif isinstance(step, Activity) and (layout := feed_of(step).layout):
-            reader = Reader(layout)
+        elif layout := layout_read(operation, position):
+            columns = (
+                each if each.name else Field(f"Unused{at}") for at, each in enumerate(layout.fields, 1)
+            )
+            reader = Reader(replace(layout, fields=tuple(columns)))
         else:
             return None
         return reader._replace(options=options_at(operation, position, CONNECTORS))

@@ -1,9 +1,7 @@
 """The mock that a generated case gives a Salesforce activity. It shows as much as an org would."""
 
 from ...engine.api import Feed
-from ...model.transformation import Delimited, Field
 from ..outside.model import ConnectorActivity
-from .model import BulkLoad
 from .selection import understood
 
 _ACCEPTED = {"success": True, "errors": None}
@@ -19,7 +17,4 @@ def mock_for(activity: ConnectorActivity) -> Feed:
     if activity.query:
         query = understood(activity.query.partition("[")[0]) or understood(activity.query)
         return feed._replace(fields=tuple(map(".".join, query.fields)) if query else ("Id",))
-    layout = None
-    if isinstance(activity, BulkLoad) and (names := dict(activity.columns)):
-        layout = Delimited(tuple(Field(names.get(at, f"Unused{at + 1}")) for at in range(max(names) + 1)))
-    return feed._replace(fields=("id",), accepted=_ACCEPTED, refused=_REFUSED, layout=layout)
+    return feed._replace(fields=("id",), accepted=_ACCEPTED, refused=_REFUSED)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 from ...analysis.graph import graph_of
 from ...analysis.references import resolve_action
 from ...analysis.triggers import Trigger
-from ...connectors.email import Email
 from ...model.components import Component, Operation
 from ...model.project import BaseProject
 from ...trace.events import ActionFired, OperationStarted
@@ -44,7 +43,7 @@ def edges_written(project: BaseProject) -> dict[Edge, str]:
                 calls[_edge(project, operation, link, each.target)].append(each)
         edges.update({edge: _label(triggers) for edge, triggers in calls.items()})
         for when, action in actions_of(operation):
-            if isinstance(found := resolve_action(project, action), Operation | Email):
+            if (found := resolve_action(project, action)) and found.kind in ("operation", "email"):
                 edges[_edge(project, operation, when.lower(), found)] = when
     return edges
 
