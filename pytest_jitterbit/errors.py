@@ -66,7 +66,7 @@ class Missing(NamedTuple):
 class Remedy(NamedTuple):
     """One way past a stop: `value` goes under `key` and `name` in a case's `given`, or a test runs `python`.
 
-    With no `name`, the value is an item of a list.
+    With no `name`, the value is an item of a list. The key "run" stands for the case's own `run`.
     """
 
     key: str

@@ -18,7 +18,11 @@ from .text.writing import format_cases, indented, inline
 
 
 def worded(problem: CaseError) -> str:
-    return problem.worded(lambda remedy: f"given: {inline(_as_given([remedy]))}")
+    return problem.worded(_as_yaml)
+
+
+def _as_yaml(remedy: Remedy) -> str:
+    return f"run: {inline(remedy.value)}" if remedy.key == "run" else f"given: {inline(_as_given([remedy]))}"
 
 
 def advice(reach: Reach, keys: list[Keys], trace: Trace, stop: list[Remedy]) -> str:
@@ -32,11 +36,13 @@ def advice(reach: Reach, keys: list[Keys], trace: Trace, stop: list[Remedy]) -> 
         return ""
     lacking = [*(each for one in keys for each in one.lacks(reach)), *_lacking(reach)]
     if not {each[:2] for each in lacking} & {each[:2] for each in stop}:
-        lacking += stop[:1]
+        lacking += (each for each in stop[:1] if each.key != "run")
     given = _as_given(lacking)
     if any(given == _as_given([each]) for each in stop) or not (
         stop or empty & {each.name for each in lacking}
     ):
+        return ""
+    if not given:
         return ""
     block = indented(format_cases(given).splitlines(), 6)
     return "\n".join(

@@ -138,7 +138,7 @@ class Driver:
 
     def _why_stuck(self) -> str:
         names = ", ".join(dict.fromkeys(repr(chain.first.name) for chain in self._dispatcher.unplaced))
-        return f"{names} can never run, because every agent is stopped. Start one with agent.start()."
+        return f"{names} can never run, because every agent is stopped. Start one first."
 
     @contextmanager
     def _driving(self, awaited: Family | None = None) -> Iterator[None]:
@@ -292,6 +292,6 @@ class Timetable:
         if runs > (limit := self._driver.org.settings.max_scheduled_runs):
             raise SimulationError(
                 f"The schedule of {operation.name!r} would take this test past {limit:,} scheduled runs. "
-                "Call jitterbit.disable_schedules() before a long move of the clock or, if so many are "
+                "Use `disable_schedules` before a long move of the clock or, if so many are "
                 "meant, raise the setting max_scheduled_runs."
             )

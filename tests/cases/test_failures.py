@@ -208,6 +208,7 @@ def test_what_could_have_been_used_is_welcome(run_cases, given, script, is_used)
         ("Pull", "given: {mocks: {Ask: {kind: activity, returns: "),
         ("Stock", "given: {databases: {Stock: {tables: "),
         ("Look up", "given: {mocks: {SfLookup: {returns: "),
+        ("Mirror", "run: {api: Mirror, json: {}}"),
         ("Copy", "given: {salesforce: {CRM: {records: {}}}}"),
     ],
 )

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from ...engine.api import Connector, Feed, Host
 from ...engine.document import Document
-from ...errors import ScriptError, UnsupportedError
+from ...errors import Remedy, ScriptError, UnsupportedError
 from .exchange import Exchange
 from .model import BODY, ApiActivity, ApiEndpoint
 
@@ -29,9 +29,10 @@ class Apis(Connector):
                 "platform allows one only in a chain's first operation. Read $jitterbit.api.request.body."
             )
         if (request := host.state(Exchange).request) is None:
+            python = f'jitterbit.call_api({host.run.name!r}, "POST", json={{...}})'
             raise UnsupportedError(
-                f"{source.name!r} reads an API request, and nothing called {host.run.name!r} as an API:\n"
-                f'  jitterbit.call_api({host.run.name!r}, "POST", json={{...}})'
+                f"{source.name!r} reads an API request, and nothing called {host.run.name!r} as an API:",
+                remedies=[Remedy("run", "", {"api": host.run.name, "json": {}}, python)],
             )
         return [Document(request.body, origin=source, encoding=request.charset)]
 

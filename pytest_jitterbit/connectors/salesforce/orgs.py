@@ -43,9 +43,7 @@ def find_org(reference: str | None, projects: Sequence[BaseProject]) -> str:
         raise TypeError(f"salesforce() takes an endpoint, an activity or the name of one, not {reference!r}.")
     known = _by_org(each for project in projects for each in project.components)
     if not known:
-        raise UnknownNameError(
-            'No project has a Salesforce endpoint. Add one with project.salesforce("CRM").'
-        )
+        raise UnknownNameError("No project has a Salesforce endpoint, so there is no org.")
     if reference in known:
         return reference
     found = known
