@@ -14,7 +14,6 @@ from ..syntax.source import Source
 from ..values import to_bool, to_float, to_int, to_string
 from .counters import ARITHMETIC
 from .emitter import NUMERIC, Code, Emitter, Kind, Operand
-from .loans import Loan, loan_ending_at
 from .scope import Scope
 from .shortcuts import with_shortcut
 
@@ -72,8 +71,6 @@ class Compiler:
         self._mocked = mocked
         self._traced = traced
         self._watched = watched
-        self._tree = tree
-        self._borrower = ""
 
     def error(self, message: str, node: Node) -> ScriptError:
         return self._source.error(message, node.line, node.column)
@@ -141,37 +138,9 @@ class Compiler:
         return self.emit.array([self.emit.shared(item) for item in self.values(node.items)])
 
     def _block(self, node: nodes.Block, used: bool) -> Code:
-        statements, done = node.statements, 0
-        # A value that is used is kept, so the last statement can end a loan only if its value isn't.
-        for last in range(2, 0 if self._watched else len(statements) - used):
-            loan = loan_ending_at(statements, last, self._tree, self._mocked)
-            if loan and loan.first >= done:
-                self._discard_all(statements[done : loan.first])
-                self._lend(loan, statements)
-                done = last + 1
-        self._discard_all(statements[done:-1])
-        return self.statement(statements[-1], used) if done < len(statements) else self.emit.constant(None)
-
-    def _discard_all(self, statements: Sequence[Node]) -> None:
-        for statement in statements:
+        for statement in node.statements[:-1]:
             self.statement(statement, used=False)
-
-    def _lend(self, loan: Loan, statements: Sequence[Node]) -> None:
-        emit = self.emit
-
-        def operands() -> list[Code]:
-            lender = self.scope.read(loan.lender, unset_is_null=True)
-            return [self.scope.read(loan.local), lender, key]
-
-        self._borrower = loan.local.name.lower()
-        self._discard_all(statements[loan.first : loan.last - 1])
-        self._borrower = ""
-        key = emit.hold(self.value(loan.key))
-        emit.evaluate(emit.call(containers.borrow, *operands()))
-        self.statement(statements[loan.last - 1], used=False)
-        is_borrowed = emit.hold(emit.call(containers.is_borrowed, self.scope.read(loan.local)))
-        self.statement(statements[loan.last], used=False)
-        emit.evaluate(emit.call(containers.give_back, *operands(), is_borrowed))
+        return self.statement(node.statements[-1], used) if node.statements else self.emit.constant(None)
 
     def _index(self, node: nodes.Index, used: bool) -> Code:
         base, *keys = self.values(node.children())
@@ -241,8 +210,7 @@ class Compiler:
 
     def write(self, place: Place, code: Code) -> Code:
         emit = self.emit
-        if place.variable.name.lower() != self._borrower:
-            code = emit.shared(code)
+        code = emit.shared(code)
         if not place.keys:
             return self.scope.write(place.variable, code)
         code = emit.hold(code)
@@ -266,8 +234,6 @@ class Compiler:
         return emit.item(outcome, 1)
 
     def _assignment(self, node: nodes.Assignment, used: bool) -> Code:
-        if call := _moved_into_branches(node):
-            return self.value(call, used)
         place = self.place(node.target)
         value = node.value
         if node.operator != "=":
@@ -406,20 +372,6 @@ def _appends(value: Node, target: Node) -> TypeGuard[nodes.Binary]:
         return False
     written, read = nodes.variable_of(target), nodes.variable_of(value.first)
     return written is not None and read is not None and written.name.lower() == read.name.lower()
-
-
-def _moved_into_branches(assignment: nodes.Assignment) -> nodes.Call | None:
-    """`s = If(c, x, s + y)` as `If(c, s = x, s = s + y)`, in which the append can be seen."""
-    target, call = assignment.target, assignment.value
-    if assignment.operator != "=" or isinstance(target, nodes.Index):
-        return None
-    if not isinstance(call, nodes.Call) or call.name.lower() != "if" or len(call.arguments) != 3:
-        return None
-    condition, *branches = call.arguments
-    if not any(_appends(branch, target) for branch in branches):
-        return None
-    assignments = (nodes.Assignment(branch.line, branch.column, "=", target, branch) for branch in branches)
-    return nodes.Call(call.line, call.column, call.name, (condition, *assignments))
 
 
 _COMPILERS: dict[type[Node], Callable[[Compiler, Any, bool], Code]] = {

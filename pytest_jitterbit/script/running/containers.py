@@ -184,29 +184,6 @@ def replace(_: Value, value: Value) -> tuple[Value, Value]:
     return value, value
 
 
-def borrow(value: Value, lender: Value, key: Value) -> None:
-    """Let a local change its value in place, if that is `lender[key]` and nothing else holds it."""
-    if _belongs_to(lender, _VARIABLE) and _belongs_to(value, lender.token) and element(lender, key) is value:
-        value.owner = _VARIABLE
-    else:
-        share(value)
-
-
-def is_borrowed(value: Value) -> bool:
-    return _belongs_to(value, _VARIABLE)
-
-
-def give_back(value: Value, lender: Value, key: Value, was_borrowed: bool) -> None:
-    """After `lender[key] = value`, which shared it, for a local that won't be read again."""
-    if (
-        was_borrowed
-        and _belongs_to(lender, _VARIABLE)
-        and _belongs_to(value, None)
-        and element(lender, key) is value
-    ):
-        value.owner = lender.token
-
-
 def has_key(dictionary: Value, key: Value) -> bool:
     return isinstance(dictionary, dict) and key is not None and to_string(key) in dictionary
 
