@@ -1,7 +1,9 @@
+from textwrap import dedent
+
 import pytest
 
 from pytest_jitterbit import Decision, UnknownNameError
-from pytest_jitterbit.analysis.references import triggers
+from pytest_jitterbit.analysis.triggers import triggers
 from tests.support.design_studio import DesignStudioExport
 
 ODD = 'Say "no" \\ 2'
@@ -70,6 +72,6 @@ def test_a_case_file_describes_the_condition_of_an_export(pytester):
           large: {given: {variables: {total: 101}}, run: Route, expect: {operations: [Route, Approve]}}
           small: {run: Route, expect: {operations: [Route, "404"]}}
     """
-    pytester.makefile(".jitterbit.yaml", test_route=cases)
+    (pytester.path / "test_route.jitterbit.yaml").write_text(dedent(cases))
 
     pytester.runpytest().assert_outcomes(passed=2)
