@@ -15,6 +15,7 @@ import freezegun.api
 
 from ..errors import SimulationError, UnsupportedError
 from ..services.clock import SECOND, SimulatedClock
+from ..services.internals import no_running_loop, running_selector
 from ..services.rebinding import Rebinder
 from .scheduler import Scheduler
 
@@ -118,12 +119,8 @@ class Waits:
 
     def pass_time(self, seconds: float) -> None:
         """The chains that run meanwhile share this thread, and may start event loops of their own."""
-        loop = asyncio._get_running_loop()
-        asyncio._set_running_loop(None)
-        try:
+        with no_running_loop():
             self._clock.public.advance(seconds=seconds)
-        finally:
-            asyncio._set_running_loop(loop)
 
     def _real_seconds(self, timeout: float | None) -> float:
         """How long other threads get before simulated time passes, or the wait is refused."""
@@ -181,7 +178,7 @@ class Waits:
 
     def _select(self, real: _Real, selector: DefaultSelector, timeout: float | None = None) -> Any:
         """An event loop with nothing to do waits here until its next timer."""
-        if timeout == 0 or getattr(asyncio._get_running_loop(), "_selector", None) is not selector:
+        if timeout == 0 or running_selector() is not selector:
             return real(selector, timeout)
         # The loop has one socket of its own. Any other is a connection that the test handed over.
         has_connections = len(selector.get_map()) > 1

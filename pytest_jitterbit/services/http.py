@@ -16,56 +16,13 @@ from urllib3.exceptions import HTTPError
 from ..errors import Remedy, SimulationError, UnsupportedError
 from ..safeguards.assertions import refuse_text
 from .access import OUTSIDE, Gate, Mode
+from .internals import Routes
 from .routes import IndexedRegistry
 
 # responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
 _MISS = "Connection refused by Responses"
 # What a route raises to stage a failure of the network. Any other error in it is a fault in the test.
 _STAGED = (requests.RequestException, HTTPError, ConnectionError, TimeoutError, socket.gaierror, ssl.SSLError)
-
-
-class _Calls(CallList):
-    """The one of responses has no text in it and equals no list, so `not in` and `!=` would always hold."""
-
-    def __contains__(self, wanted: object) -> bool:
-        if isinstance(wanted, str):
-            refuse_text("[call.request.url for call in jitterbit.http.calls]", wanted)
-        return super().__contains__(wanted)
-
-    def __eq__(self, other: object) -> bool:
-        return list(self) == other
-
-
-class _Routes(RequestsMock):
-    """`jitterbit.http`."""
-
-    def __init__(self, refuse: Callable[..., Any]) -> None:
-        super().__init__(assert_all_requests_are_fired=False, real_adapter_send=refuse)
-        self.reset()
-        self._calls = _Calls()
-        self.latest_body: object = None
-
-    def reset(self) -> None:
-        super().reset()
-        self._registry = self.index = IndexedRegistry()
-
-    def _find_match(self, request: Any) -> Any:
-        route, reasons = super()._find_match(request)
-        self.latest_body = route.body if route else None
-        return route, reasons
-
-    def check_fired(self) -> None:
-        """responses does this as it stops, and ours is never started."""
-        unused = [f"{route.method} {route.url}" for route in self.registered() if not route.call_count]
-        if unused and self.assert_all_requests_are_fired:
-            raise SimulationError(f"assert_all_requests_are_fired is set, and nothing requested {unused}.")
-
-    def _on_request(self, *args: Any, retries: Any = None, **kwargs: Any) -> Any:
-        """responses repeats a request as a session's `Retry` says, but leaves out the pauses."""
-        if retries is not None:
-            answer: Any = self.calls[-1].response
-            retries.sleep(answer.raw)
-        return super()._on_request(*args, retries=retries, **kwargs)
 
 
 class Network:
@@ -77,7 +34,7 @@ class Network:
         on_error: Callable[[BaseException], None],
         users_code: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        self.routes = _Routes(self._refuse)
+        self.routes = Routes(self._refuse)
         self.sent: list[requests.PreparedRequest] = []
         self._gate = gate
         self._on_error = on_error
