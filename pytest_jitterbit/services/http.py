@@ -10,14 +10,11 @@ from unittest.mock import patch
 
 import requests
 from requests.adapters import HTTPAdapter
-from responses import CallList, RequestsMock
 from urllib3.exceptions import HTTPError
 
-from ..errors import Remedy, SimulationError, UnsupportedError
-from ..safeguards.assertions import refuse_text
+from ..errors import Remedy, UnsupportedError
 from .access import OUTSIDE, Gate, Mode
 from .internals import Routes
-from .routes import IndexedRegistry
 
 # responses signals a miss only by the text of a ConnectionError, which a route may also raise on purpose.
 _MISS = "Connection refused by Responses"

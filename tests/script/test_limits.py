@@ -101,9 +101,7 @@ APPENDS = ["{0} += _1", "{0} = {0} + _1 + Length({0}) * 0 + Left(GUID(), 0)", "E
 
 
 @pytest.mark.parametrize("traced_by_python", [False, True])
-@pytest.mark.parametrize(
-    ("text", "step"), list(product(["s", "$s", '$d["k"]'], APPENDS))
-)
+@pytest.mark.parametrize(("text", "step"), list(product(["s", "$s", '$d["k"]'], APPENDS)))
 def test_appending_to_a_string_doesnt_copy_it(host, text, step, traced_by_python):
     source = f'{text} = ""; i = 0; While(i++ < 500, {step.format(text)}); Length({text})'
     program, tracer = compile_script(source, "test"), sys.gettrace()

@@ -1,13 +1,10 @@
 """Reading and writing the elements of arrays and dictionaries. `values.py` describes their ownership."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import islice
-from typing import Any, TypeAlias, TypeGuard
+from typing import Any, TypeAlias
 
 from ...errors import OperationError
-from ..values import NamedArray, OwnedArray, OwnedDictionary, Value, share, to_number, to_string, type_name
+from ..values import NamedArray, OwnedArray, OwnedDictionary, Value, to_number, to_string, type_name
 from .limits import check_array_length
 from .summaries import forget
 
