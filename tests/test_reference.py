@@ -48,7 +48,7 @@ def check(rows, defaults):
         ("building", "Argument of `Project`", Project, ""),
         ("building", "Argument of `project.operation`", PROJECT.operation, ""),
         ("building", "Argument of `project.email`", PROJECT.email, ""),
-        ("building", "Argument of `Invoke`", Invoke, ""),
+        ("building", "Argument of `Invoke`", Invoke, "tool_name reading"),
         ("building", "Argument of `Schedule`", Schedule, ""),
         ("building", "Argument of `read`", PROJECT.ftp("Partner").read, "name"),
         ("building", "Argument of `write`", PROJECT.ftp("Partner").write, "name"),
@@ -63,7 +63,7 @@ def test_arguments(page, heading, function, told_elsewhere):
 
     check(
         table(path_of(page), heading),
-        {name: each.default for name, each in parameters.items() if name != told_elsewhere},
+        {name: each.default for name, each in parameters.items() if name not in told_elsewhere.split()},
     )
 
 

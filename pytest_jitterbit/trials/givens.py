@@ -13,6 +13,7 @@ from ..transform.documents.rows import Layout, layout_for, layouts_of
 from .calling import api_call, is_in_request
 from .naming import name_of
 from .samples.documents import RECORDS, Samples
+from .samples.inventing import Flag
 from .scenario import Door, Input, Scenario, Slot
 
 Given = dict[str, Any]
@@ -33,6 +34,7 @@ class Givens:
         self._samples = samples
         self._catalog = catalog
         self.slots: dict[Slot, object] = {}
+        self.flags: dict[Slot, Flag] = {}
         self.contents: dict[Door, object] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
         self._request: dict[str, Any] = {}
@@ -48,10 +50,11 @@ class Givens:
             self.run = [{"operation": name, "agent": "agent-1"} for _ in range(2)]
 
     def _content(self, given: Input, count: int = RECORDS) -> Any:
-        content, slots, _ = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
-        self.contents[given.door] = content
-        self.slots |= slots
-        return content
+        sample = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
+        self.contents[given.door] = sample.content
+        self.slots |= sample.slots
+        self.flags |= sample.flags
+        return sample.content
 
     def _value(self, given: Input) -> object:
         """A document is held as text, and an empty one is null."""

@@ -8,11 +8,10 @@ from ..analysis.graph import Graph
 from ..model.components import Component, Operation
 from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
 from .naming import Identity, door_at, identity, name_of
-from .scenario import Door, Input, Scenario
+from .samples.inventing import Flag, telling_combinations
+from .scenario import Door, Input, Scenario, Slot
 from .supplying import feed_of
 from .trial import Trial
-
-_COMBINATIONS = 5
 
 
 class Variation(NamedTuple):
@@ -72,10 +71,10 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
         bare = _in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
         yield Variation((identity(scenario.entry), "unset"), bare, wanted=True)
     # Three records have only so many patterns of true and false to give to their booleans.
-    flags = {
-        slot.column for slot, value in trial.origins.values.items() if str(value).lower() in ("true", "false")
-    }
-    for number in range(1, min(2 * len(flags) - 2, _COMBINATIONS) + 1):
+    fields: dict[Slot, list[Flag]] = {}
+    for slot, flag in trial.givens.flags.items():
+        fields.setdefault(slot.column, []).append(flag)
+    for number in telling_combinations(list(fields.values())):
         varied = replace(scenario, combination=number).trying("other booleans are true")
         yield Variation((identity(scenario.entry), number), varied)
 

@@ -81,10 +81,11 @@ def test_an_empty_expect_gets_everything_but_secrets(run_cases, case_file):
                   url: "https://shop.example.com/items/1"
                   headers: {X-Key: "{{secret api-key-7980}}"}
                   body: null
+              datastore: {}
               emails: []
               calls: []
               cache: []
-                      variables:
+              variables:
                 out: |
                   a,b
                   1,2

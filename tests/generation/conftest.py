@@ -1,34 +1,53 @@
 from functools import cached_property
+from pathlib import Path
 
 import pytest
 import yaml
 
+from pytest_jitterbit.grammar.columns import with_rows
+from pytest_jitterbit.grammar.nodes import parse
 from tests.support.check import Export
 
 
-class Generated:
-    """What `--jitterbit-generate` made of an export. The suite has been run once, and has passed."""
+def data_in(text):
+    """With its aliases followed, and its tables as rows."""
 
-    def __init__(self, pytester, export, *options):
+    def data(node):
+        if isinstance(node.value, dict):
+            return {key: data(each) for key, each in node.value.items()}
+        if isinstance(node.value, list):
+            return [data(each) for each in node.value]
+        return yaml.safe_load(node.value) if node.style == "plain" else node.value
+
+    return data(with_rows(parse(text, Path())))
+
+
+class Generated:
+    """What `--jitterbit-generate` made of an export."""
+
+    def __init__(self, pytester, export, *options, exit_code=0):
         self._pytester = pytester
+        self.folder = pytester.path / "cases"
         result = self._pytest(f"--jitterbit-project={export}", "--jitterbit-generate=cases", *options)
-        assert result.ret == 0, result.stderr.str()
+        assert result.ret == exit_code, result.stderr.str()
         self.report = result.stdout.str()
-        self.files = {path.name: path.read_text("utf-8") for path in sorted(pytester.path.glob("cases/*"))}
-        self.text = "\n".join(self.files.values())
-        assert self.passes()
+        self.files = {path.name: path.read_text("utf-8-sig") for path in sorted(self.folder.glob("*.yaml"))}
+        self.text = "\n".join(path.read_text("utf-8") for path in sorted(self.folder.glob("*")))
 
     def _pytest(self, *options):
         return self._pytester.runpytest_inprocess("-p", "no:cacheprovider", "-W", "error", *options)
 
-    def passes(self):
-        return self._pytest("cases").ret == 0
+    def run(self, *options):
+        return self._pytest("cases", *options)
+
+    def passes(self, *options):
+        return self.run(*options).ret == 0
 
     @cached_property
     def file(self):
         """The only one."""
         [text] = self.files.values()
-        return yaml.safe_load(text)
+        return data_in(text)
 
     @property
     def given(self):
@@ -42,10 +61,9 @@ class Generated:
     def typical(self):
         return self.cases["typical data"]["expect"]
 
-    @property
-    def logs(self):
-        runs = (run for case in self.cases.values() for run in case["expect"].get("operations", ()))
-        return {line for run in runs for line in run.get("log", ())}
+    def values_of(self, variable):
+        """Those with which its cases end."""
+        return {case["expect"].get("variables", {}).get(variable) for case in self.cases.values()}
 
     @property
     def is_complete(self):
@@ -59,7 +77,14 @@ def export(pytester):
 
 @pytest.fixture
 def generate(pytester, export):
-    return lambda *options, path=None: Generated(pytester, path or export.pack().name, *options)
+    """Generates a suite, and sees that it passes."""
+
+    def generate(*options, path=None, exit_code=0):
+        suite = Generated(pytester, path or export.pack().name, *options, exit_code=exit_code)
+        assert suite.passes()
+        return suite
+
+    return generate
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ def test_each_root_gets_a_file_that_names_the_export_relatively(export, generate
     assert list(suite.files) == ["test_load.jitterbit.yaml", "test_poll.jitterbit.yaml"]
     for text in suite.files.values():
         assert 'project: "../Orders.jpk"' in text
-        assert "record what the project does today, which may be wrong" in text
+        assert "which may be wrong" in text
     assert "Wrote 4 cases in 2 files." in suite.report
 
 
@@ -23,20 +23,6 @@ def test_file_names_suit_windows_and_differ_in_more_than_case(export, generate):
     assert {name.removesuffix(".jitterbit.yaml") for name in generate().files} == {
         *("test_ete_a_b", "test_ete_a_b_2", "test_operation", "test_" + "x" * 60)
     }
-
-
-def test_a_file_is_never_overwritten(pytester, export, generate):
-    export.running("Old", "1")
-    generate()
-    edited = pytester.path / "cases/test_old.jitterbit.yaml"
-    edited.write_text(mine := edited.read_text("utf-8") + "# Mine\n", "utf-8")
-    export.running("New", "2")
-
-    suite = generate()
-
-    assert suite.files[edited.name] == mine
-    assert "Wrote 1 case in 1 file." in suite.report
-    assert "left as they are" in suite.report
 
 
 def test_the_files_are_the_same_whatever_the_hash_seed(pytester, monkeypatch, export, rows):
@@ -53,13 +39,13 @@ def test_the_files_are_the_same_whatever_the_hash_seed(pytester, monkeypatch, ex
 
 
 def test_the_ini_file_gives_the_project_and_the_settings(pytester, export):
-    export.running("Stamp", "WriteToOperationLog(Now())")
+    export.running("Stamp", "$now = Now()")
     export.pack()
     pytester.makeini("[pytest]\njitterbit_project = Orders.jpk\njitterbit_now = 2030-02-03T04:05:06Z")
 
     pytester.runpytest_inprocess(GENERATE[1])
 
-    assert "2030-02-03 04:05:06" in (pytester.path / "cases/test_stamp.jitterbit.yaml").read_text("utf-8")
+    assert "2030-02-03T04:05:06" in (pytester.path / "cases/test_stamp.jitterbit.yaml").read_text("utf-8")
     pytester.makeini("[pytest]")
     pytester.runpytest_inprocess("cases").assert_outcomes(passed=1)
 
@@ -96,12 +82,12 @@ def test_the_report_says_what_was_not_reached_and_why(export, generate):
     export.running("Fails", 'RaiseError("Always");\n$x = 1')
     export.running("Broken", 'Left("a")')
 
-    report = generate().report
+    report = generate("-v").report
 
     assert "Not reached. No operation uses it.\n  script Spare: all of it" in report
     assert "Not reached. None of the data that was tried leads there.\n  script Never: line 3" in report
     assert "Not reached. 'Fails' fails in every case: Fatal Error Always" in report
-    assert "A mock stands in for each of these:\n  Broken, step 1: Left can't take 1 argument." in report
+    assert "A mock stands in for each of these:\n  Broken: Left can't take 1 argument." in report
     assert "DebugBreak" not in report
 
 
@@ -109,10 +95,10 @@ def test_an_operation_that_cannot_be_handled_leaves_the_others_their_files(expor
     export.running("Fine", "1")
     export.running("Endless", "1", success_operation_id="00000000-0000-4000-8000-000000000004")
 
-    suite = generate()
+    suite = generate(exit_code=1)
 
     assert "test_fine.jitterbit.yaml" in suite.files
-    assert "Cases are missing for these operations:\n  Endless: The cycle" in suite.report
+    assert "No case could be written or renewed for these operations:\n  Endless: The cycle" in suite.report
 
 
 def test_the_export_is_found_from_the_ini_file_whatever_the_rootdir(pytester, export):
@@ -124,3 +110,17 @@ def test_the_export_is_found_from_the_ini_file_whatever_the_rootdir(pytester, ex
     )
 
     result.stdout.fnmatch_lines(["*Wrote 1 case in 1 file.*"])
+
+
+def test_a_crash_of_ours_fails_the_command_and_is_never_mocked(monkeypatch, export, generate, rows):
+    def crash(*arguments, **options):
+        raise TypeError("Our own fault")
+
+    monkeypatch.setattr("pytest_jitterbit.transform.run.run_transformation", crash)
+    rows(["sku"], {"code": "sku"})
+    export.running("Fine", "1")
+
+    suite = generate(exit_code=pytest.ExitCode.INTERNAL_ERROR)
+
+    assert list(suite.files) == ["test_fine.jitterbit.yaml"]
+    assert "Load: pytest-jitterbit crashed, with TypeError('Our own fault')" in suite.report

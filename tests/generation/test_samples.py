@@ -1,11 +1,12 @@
 """The data that each kind of input gets."""
 
 import re
+from functools import partial
 
 import pytest
 
 from pytest_jitterbit.formats.patterns import example_of
-from pytest_jitterbit.trials.samples.inventing import flag, guess_kind, sample
+from pytest_jitterbit.trials.samples.inventing import flag, guess_kind, sample, telling_combinations
 from pytest_jitterbit.trials.samples.queries import columns_of, is_query, opening
 from tests.support.check import CIPHERTEXT, NOTHING, step, studio_export
 from tests.support.design_studio import long_text
@@ -30,7 +31,7 @@ def output(expect):
         ("contact_email", "string", "person1042@example.com"),
         ("OrderQty__c", "string", 1042),
         ("UnitPrice", None, 1042.25),
-        ("CloseDate", "string", "2024-11-20"),
+        ("CloseDate", "string", "2022-02-23"),
         ("CloseDate", "integer", 1042),
         ("名前", "string", "名前 1042"),
     ],
@@ -41,11 +42,12 @@ def test_a_value_suits_its_type_and_then_its_name(name, declared, expected):
 
 @pytest.mark.parametrize("instances", [1, 2, 3])
 def test_a_few_combinations_tell_all_booleans_apart(instances):
-    patterns = {
-        tuple(flag(ordinal, at, instances, turn) for turn in range(5) for at in range(instances))
-        for ordinal in range(32)
-    }
-    assert len(patterns) == 32
+    fields = [[partial(flag, f"f{number}", at, instances) for at in range(instances)] for number in range(32)]
+
+    turns = [0, *telling_combinations(fields)]
+
+    assert len({tuple(each(turn) for turn in turns for each in field) for field in fields}) == 32
+    assert len(turns) <= 12
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,7 @@ def test_every_value_differs_and_suits_its_use(generate, rows):
 
     assert len(lines) == 3
     assert len({cell for line in lines for cell in line}) == 12
-    assert all(re.fullmatch(r"Name \d+,[1-9]\d+,2024-\d\d-\d\d,\d+", ",".join(line)) for line in lines)
+    assert all(re.fullmatch(r"Name \d+,[1-9]\d+,20[012]\d-\d\d-\d\d,\d+", ",".join(line)) for line in lines)
 
 
 def test_a_file_that_is_only_copied_gets_the_shape_that_a_later_operation_reads(export, generate, rows):
@@ -102,12 +104,12 @@ def test_a_file_that_is_only_copied_gets_the_shape_that_a_later_operation_reads(
 
 def test_a_file_is_put_in_the_folder_that_a_script_lists(export, generate):
     inbox = export.source("Inbox", locator="in", file_name="*.csv")
-    export.running("List", f'WriteToOperationLog(FileList("s.{inbox}", "old", "*.txt")[0])')
+    export.running("List", f'$first = FileList("s.{inbox}", "old", "*.txt")[0]')
 
     suite = generate()
 
     assert list(suite.given["files"]["Temporary Storage"]) == ["old/data.txt"]
-    assert suite.typical["operations"][0]["log"] == ["data.txt"]
+    assert suite.typical["variables"] == {"first": "data.txt"}
 
 
 def test_validated_xml_gets_what_its_schema_requires(export, generate):
@@ -166,10 +168,10 @@ def test_json_with_no_schema_gets_the_shape_of_the_paths_that_read_it(export, ge
 
 def test_json_that_a_script_parses_gets_the_keys_that_it_reads(export, generate):
     script = """data = JSONParser($payload); first = data["orders"][0];
-        WriteToOperationLog(first["buyer"]["city"] + "/" + GetJSONString($other, "/items/[1]/sku"))"""
+        $line = first["buyer"]["city"] + "/" + GetJSONString($other, "/items/[1]/sku")"""
     export.running("Parse", script)
 
-    [line] = generate().typical["operations"][0]["log"]
+    line = generate().typical["variables"]["line"]
 
     assert re.fullmatch(r'Springfield \d+/"?Code\d+"?', line)
 
@@ -222,9 +224,9 @@ def test_salesforce_is_queried_written_and_refuses_a_record(export, generate):
 
 def test_a_loop_over_pages_ends_at_an_empty_one(export, generate):
     feed = export.source("Feed", "HTTP", http_verb=0, httpurl=CIPHERTEXT)
-    export.running("Pages", f'n = 0; While(Length(ReadFile("s.{feed}")) > 0, n++); WriteToOperationLog(n)')
+    export.running("Pages", f'n = 0; While(Length(ReadFile("s.{feed}")) > 0, n++); $pages = n')
 
-    assert generate().typical["operations"][0]["log"] == ["1"]
+    assert generate().typical["variables"] == {"pages": 1}
 
 
 def test_a_loop_that_polls_gets_the_answer_that_it_waits_for(export, generate):
@@ -279,12 +281,10 @@ def test_whatever_a_design_studio_chain_asks_for_is_supplied(export, generate):
 
     suite = generate()
 
-    assert [(run["name"], run["status"]) for run in suite.typical["operations"]] == [
-        *(("Send", "Success"), ('Send "it"', "Success"))
-    ]
+    assert suite.typical["operations"] == ["Send", 'Send "it"']
     assert len(suite.typical["emails"]) == len(suite.typical["requests"]) == 1
     assert list(suite.given["cache"]["project"]) == ["last"]
-    assert "unused" not in suite.text
+    assert "unused" not in suite.given["variables"]
 
 
 def test_whatever_an_integration_studio_operation_asks_for_is_supplied(pytester, generate):

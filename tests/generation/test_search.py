@@ -1,6 +1,7 @@
 """The cases that are found, and the edits that they notice."""
 
 import re
+from itertools import combinations
 
 import pytest
 
@@ -32,12 +33,12 @@ def test_a_condition_comes_out_both_ways(generate, rows, condition):
 
 def test_every_arm_and_boundary_is_tried_and_named(generate, rows):
     arms = 'Case(kind == "a", 1, kind == "b", 2, kind == "c", 3, kind == "d", 4)'
-    rows(["kind", "total"], {"a": arms, "b": 'If(Double(total) >= 500, WriteToOperationLog("big " + total))'})
+    rows(["kind", "total"], {"a": arms, "b": "If(Double(total) >= 500, $big = total)"})
 
     suite = generate()
 
     assert suite.is_complete
-    assert "big 500" in suite.logs
+    assert "500" in suite.values_of("big")
     assert any(name.startswith("kind is a") for name in suite.cases)
 
 
@@ -53,15 +54,13 @@ def test_a_function_that_leaves_ordinary_data_alone_gets_some_that_it_changes(ex
 
 
 def test_the_cache_is_tried_with_and_without_an_entry(export, generate):
-    export.running(
-        "Since", 'WriteToOperationLog("Since " + ReadCache("last") + If(IsNull(ReadCache("last")), "ever"))'
-    )
+    export.running("Since", '$since = ReadCache("last") + If(IsNull(ReadCache("last")), "ever")')
 
-    assert {re.sub(r"\d+", "", line) for line in generate().logs} == {"Since Last ", "Since ever"}
+    assert {re.sub(r"\d+", "", each) for each in generate().values_of("since")} == {"Last ", "ever"}
 
 
 def test_a_value_is_traced_back_through_another_operation(export, generate, rows):
-    second = export.running("Judge", 'If($last == "<Closed>", WriteToOperationLog("shut"))')
+    second = export.running("Judge", 'If($last == "<Closed>", $shut = 1)')
     rows(["state"], {"a": '$last = "<" + state + ">"'}, success_operation_id=second)
 
     assert "state is Closed" in generate().cases
@@ -97,12 +96,12 @@ def test_on_fail_and_a_callers_handling_run_with_no_outside_call(export, generat
 
 
 def test_an_operation_that_its_root_never_starts_is_run_alone(export, generate):
-    child = export.running("Child", "WriteToOperationLog($from_main)")
+    child = export.running("Child", "$got = $from_main")
     export.running("Main", f'$from_main = 1; If(false, RunOperation("op.{child}"))')
 
     case = generate().cases["Child runs alone"]
 
-    assert case["expect"]["operations"][0]["log"] == [case["given"]["variables"]["from_main"]]
+    assert case["expect"]["variables"] == {"got": case["given"]["variables"]["from_main"]}
 
 
 def test_what_a_global_that_nothing_sets_does_today_is_recorded(export, generate):
@@ -110,7 +109,7 @@ def test_what_a_global_that_nothing_sets_does_today_is_recorded(export, generate
 
     suite = generate()
 
-    assert "# Nothing that runs here sets it.\n    Slip:" in suite.text
+    assert "Slip" in suite.given["variables"]
     [hazard] = suite.cases["the globals that nothing sets have no value"]["expect"]["hazards"]
     assert hazard["kind"] == "unset-placeholder"
 
@@ -128,8 +127,10 @@ def test_a_swap_of_any_two_booleans_is_noticed(export, generate, rows):
     rows([f'<Field name="{name}" type="Boolean"/>' for name in names], {f"to_{name}": name for name in names})
     suite = generate()
 
-    # The typical case gives these two the same values.
-    swap(export, "f0", "f6")
+    [records] = suite.given["files"]["Load in"].values()
+    alike = next((a, b) for a, b in combinations(names, 2) if all(row[a] == row[b] for row in records))
+
+    swap(export, *alike)
 
     assert not suite.passes()
 
@@ -144,20 +145,21 @@ def test_a_swap_in_output_that_nothing_takes_is_noticed(export, generate):
 
     swap(export, "a", "b")
 
-    assert list(suite.typical["steps"]) == ["Load, step 2"]
+    assert list(suite.typical["steps"]) == ["Map"]
     assert not suite.passes()
 
 
-def test_a_long_case_leaves_out_only_what_the_first_has_stated(export, generate, rows):
-    columns = [f"column{number}" for number in range(130)]
+def test_a_long_value_is_stated_once_however_many_cases_expect_it(export, generate, rows):
+    columns = [f"column{number}" for number in range(30)]
     small = rows(["kind"], {"a": 'If(kind == "x", 1, 2)'}, "Small")
     rows(columns, {name: name for name in columns}, "Wide", success_operation_id=small)
 
     suite = generate()
 
-    assert suite.cases["kind is x"]["expect"]["files"] == {
-        "Temporary Storage": {"Small.out": "2\n2\n1\n", "...": None}
-    }
+    files = suite.cases["kind is x"]["expect"]["files"]["Temporary Storage"]
+    assert sorted(files["Small.out"].split()) == ["1", "2", "2"]
+    assert files["Wide.out"] == suite.typical["files"]["Temporary Storage"]["Wide.out"]
+    assert suite.text.count(files["Wide.out"].splitlines()[0]) == 1
 
 
 @pytest.mark.parametrize(("append", "written"), [(1, "xx"), (0, "x")])

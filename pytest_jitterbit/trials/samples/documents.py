@@ -1,6 +1,7 @@
 """Fills a shape with values, and writes it as records, delimited text, JSON or XML."""
 
 from collections.abc import Hashable
+from functools import partial
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -11,7 +12,7 @@ from ...transform.documents.markup import wire_text
 from ...transform.documents.rows import Layout
 from ...transform.paths import TEXT
 from ..scenario import Input, Scenario, Slot
-from .inventing import BOOLEAN, Serials, flag, guess_kind, sample
+from .inventing import BOOLEAN, Flag, Serials, flag, guess_kind, sample
 from .shapes import Shape
 
 # One more than it takes to tell instances apart, so that a case can alter one and keep two.
@@ -27,6 +28,7 @@ class Sample(NamedTuple):
     content: Any
     slots: dict[Slot, object]
     rows: list[dict[str, object]]
+    flags: dict[Slot, Flag]
 
 
 class Samples:
@@ -43,7 +45,7 @@ class Samples:
         key = (given.door, given.shape, count, scenario.combination, *own)
         if key not in self._made:
             filler = _Filler(scenario, self._serials, given.seed or given.door.name.lower())
-            self._made[key] = Sample(filler.content(given, count), filler.slots, filler.rows)
+            self._made[key] = Sample(filler.content(given, count), filler.slots, filler.rows, filler.flags)
         return self._made[key]
 
 
@@ -56,6 +58,7 @@ class _Filler:
         self._seed = seed
         self.rows: list[dict[str, object]] = []
         self.slots: dict[Slot, object] = {}
+        self.flags: dict[Slot, Flag] = {}
 
     def content(self, given: Input, count: int) -> Any:
         door, shape = given.door, given.shape
@@ -88,7 +91,8 @@ class _Filler:
         if slot in self._scenario.edits:
             value = self._scenario.edits[slot]
         elif kind == BOOLEAN:
-            value = flag(address, row, instances, self._scenario.combination)
+            self.flags[slot] = partial(flag, address, row, instances)
+            value = self.flags[slot](self._scenario.combination)
         else:
             serial = (
                 self._serials.of(slot._replace(instance=(*outer, row // 10)), f"{address}{outer}") + row % 10

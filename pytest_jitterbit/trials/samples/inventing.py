@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from hashlib import sha256
@@ -15,9 +15,13 @@ from ...script.values import Date, is_numeric
 # Serial numbers all have six digits, so that none is found inside another or in a count.
 _FIRST_SERIAL, _FIELDS = 100_000, 90_000
 _OLDEST_DAYS = 7307
+_COMBINATIONS = 32
 # Dates go back from here, which is before the simulated clock starts.
 _LATEST = datetime(2024, 12, 31, 8, tzinfo=UTC)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+# One boolean of the sample data, by the number of the combination.
+Flag = Callable[[int], bool]
 
 
 class Kind(NamedTuple):
@@ -170,6 +174,22 @@ def flag(address: str, instance: int, instances: int, combination: int) -> bool:
         return not (combination and drawn % 2)
     # Neither all true nor all false, which a constant could pass for.
     return bool(drawn % 6 + 1 >> instance % 3 & 1) if instances > 2 else drawn % 2 == instance
+
+
+def telling_combinations(fields: Sequence[Sequence[Flag]]) -> Iterator[int]:
+    """Each tells apart two fields that all before it left alike. A field has a boolean for each row."""
+    patterns = [[each(0) for each in field] for field in fields]
+    distinct = len(set(map(tuple, patterns)))
+    for combination in range(1, _COMBINATIONS):
+        if distinct == len(fields):
+            return
+        longer = [
+            [*old, *(each(combination) for each in field)]
+            for old, field in zip(patterns, fields, strict=True)
+        ]
+        if (now := len(set(map(tuple, longer)))) > distinct:
+            patterns, distinct = longer, now
+            yield combination
 
 
 def _drawn(text: str) -> int:
