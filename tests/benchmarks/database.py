@@ -1,20 +1,33 @@
-"""Times CSV rows through a transformation into SQLite. Run it with `python -m tests.benchmarks.database`."""
+"""Times CSV rows through a transformation into a database: `python -m tests.benchmarks.database`."""
 
 import sqlite3
-from contextlib import closing
+from datetime import datetime
 from time import process_time
 
 from pytest_jitterbit import Csv, Harmony
+from pytest_jitterbit.connectors.database.memory.connection import MemoryConnection
 
 FIELDS = ("sku", "name", "quantity", "price", "note")
+STOCK = "CREATE TABLE stock (sku TEXT PRIMARY KEY, name TEXT, quantity INTEGER, price REAL, note TEXT)"
 
 
-def seconds_for(rows):
+def in_sqlite():
+    connection = sqlite3.connect(":memory:")
+    connection.execute(STOCK)
+    return connection
+
+
+def in_a_case():
+    connection = MemoryConnection("Shop", datetime.now)
+    connection.run(STOCK)
+    return connection
+
+
+def seconds_for(rows, connection):
     """Each action's time. The upsert finds half of its rows."""
-    with Harmony() as jitterbit, closing(sqlite3.connect(":memory:")) as connection:
+    with Harmony() as jitterbit:
         project = jitterbit.project
         shop, files = project.database("Shop"), project.ftp("Files")
-        connection.execute("CREATE TABLE stock (sku PRIMARY KEY, name, quantity INTEGER, price REAL, note)")
         jitterbit.connect(shop, connection)
         mappings = {field: field for field in FIELDS}
         step = project.transformation("To rows", source=Csv(*FIELDS), target="records", mappings=mappings)
@@ -29,15 +42,16 @@ def seconds_for(rows):
             start = process_time()
             jitterbit.run(operation)
             yield target.action, process_time() - start
-            counts = connection.execute("SELECT COUNT(*), SUM(note = ?) FROM stock", [target.name])
-            assert counts.fetchone() == (total, rows)
+            cursor = connection.cursor()
+            cursor.execute(f"SELECT COUNT(*), COUNT(CASE note WHEN '{target.name}' THEN 1 END) FROM stock")
+            assert cursor.fetchall() == [(total, rows)]
 
 
 def main():
-    for rows in (10_000, 100_000):
-        print(
-            f"{rows:,} rows:", ", ".join(f"{action} {seconds:.2f} s" for action, seconds in seconds_for(rows))
-        )
+    for connect in (in_sqlite, in_a_case):
+        for rows in (10_000, 100_000):
+            times = ", ".join(f"{action} {seconds:.2f} s" for action, seconds in seconds_for(rows, connect()))
+            print(f"{rows:,} rows {connect.__name__.replace('_', ' ')}: {times}")
 
 
 if __name__ == "__main__":

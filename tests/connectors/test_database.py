@@ -50,6 +50,11 @@ def customers(connection):
         ('{DBExecute(DB, "SELECT * FROM customer", "id", $name), $id, $name}', [1, "1", "Ann"]),
         ('DBExecute(DB, "SELECT * FROM customer WHERE 0", "id")', 0),
         ('DBExecute(DB, "DELETE FROM line"); $jitterbit.scripting.db.rows_affected', 3),
+        (
+            'DBExecute(DB, "DELETE FROM line"); CacheLookup(DB, "SELECT 1"); DBLookupAll(DB, "SELECT 1"); '
+            "$jitterbit.scripting.db.rows_affected",
+            3,
+        ),
         ('DBLookup(DB, "SELECT name FROM customer")', "Ann"),
         ('DBLookup(DB, "SELECT name FROM customer WHERE 0")', None),
         ('$wanted = 1; DBLookup(DB, "SELECT [name] FROM customer WHERE id = [wanted]")', "Ann"),

@@ -99,6 +99,15 @@ def test_nulls_can_be_written_but_unmapped_columns_never_are(db, shop, load):
     assert rows(db) == [("A", 1, None), ("B", None, None)]
 
 
+@pytest.mark.parametrize("table", ["bins", "sales.bins"])
+def test_null_is_sent_only_to_columns_that_allow_it(db, shop, load, table):
+    db.execute(f"CREATE TABLE {table} (sku TEXT, zone TEXT NOT NULL DEFAULT 'dock', note TEXT DEFAULT '-')")
+    db.execute(f"INSERT INTO {table} VALUES ('A', 'yard', 'old')")
+    mappings = {"sku": "sku", "zone": "Null()", "note": "Null()"}
+    load("A,,\nB,,\n", shop.upsert(table, keys="sku"), mappings, include_null_in_sql_statement=True)
+    assert rows(db, table) == [("A", "yard", None), ("B", "dock", None)]
+
+
 def test_equal_rows_are_not_merged(db, shop, load):
     db.execute("CREATE TABLE log (sku TEXT)")
     load("A,1,\nA,1,\n", shop.insert("log"), {"sku": "sku"})

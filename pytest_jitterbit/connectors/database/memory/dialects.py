@@ -6,7 +6,7 @@ from decimal import ROUND_DOWN, ROUND_UP, Decimal
 from typing import Any, NamedTuple, TypeVar
 
 from .problems import UndecidedError
-from .types import ADVICE, EXACT, Type, as_written, is_number, single, trimmed
+from .types import ADVICE, EXACT, TIMESTAMP, Type, as_written, convert, guess, is_number, single, trimmed
 
 _T = TypeVar("_T", bound=Sequence[Sequence[Any]])
 
@@ -65,9 +65,11 @@ class Dialect(NamedTuple):
     def _untyped_order(self, value: object) -> object:
         if isinstance(value, int | Decimal):
             return 0, value
-        if is_number(text := str(value)):
+        if guess([text := str(value)]).kind in ("date", "timestamp"):
+            return 1, convert(text, TIMESTAMP)
+        if is_number(text) or text[:1].isdigit():
             raise UndecidedError(f"{text!r:.60} may be sorted as a number or as text.{ADVICE}")
-        return 1, self.text_order(text)
+        return 2, self.text_order(text)
 
     def widened(self, of: Type) -> Callable[[Any], Any] | None:
         """What a REAL becomes when it meets another number. Oracle keeps it as a decimal."""

@@ -55,7 +55,11 @@ def _term_of(node: Node, scope: Scope) -> Term:
         _signature(node.name).bind(scope, *terms)
     except TypeError:
         raise UndecidedError(f"{node.name} isn't simulated with {len(terms)} arguments.") from None
-    term = FUNCTIONS[node.name](scope, *terms)
+    try:
+        term = FUNCTIONS[node.name](scope, *terms)
+    except UndecidedError as error:
+        columns = " and ".join(".".join(each.path) for each in node.arguments if isinstance(each, Name))
+        raise UndecidedError(f"At {columns}: {error}" if columns else error) from None
     return constant(term.of(()), term.type) if terms and all(each.is_constant for each in terms) else term
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .expressions import term_of, test_of
 from .nodes import Call, Cast, Constant, Name, Node, Parameter, Query, Source
-from .problems import UndecidedError
+from .problems import UndecidedError, differing
 from .scopes import Field, Plan, Scope, Term, fields_of
 from .tables import Row, Rows, Table, lowered
 from .terms import coerced
@@ -44,15 +44,17 @@ def joined(
     keeps_all = any(source.join in ("RIGHT", "FULL") for source in sources)
     scopes = [outer.inner(fields) for fields in accumulate(relation.fields for relation in relations)]
     conditions = [(where, whole), *zip((source.on for source in sources), scopes, strict=True)]
+    is_wanted, *fitting = (test_of(node, within) for node, within in conditions)
     steps = []
-    for source, relation, scope in zip(sources, relations, scopes, strict=True):
+    for source, relation, scope, fits in zip(sources, relations, scopes, fitting, strict=True):
         start = scope.width - len(relation.fields)
         equal = list(_equalities(source.on, scope, start, scope.width))
+        if source.join == "FULL" and not equal:
+            raise differing("a FULL JOIN that isn't on equal columns")
         if not keeps_all and source.join != "LEFT":
             equal += _equalities(where, whole, start, scope.width)
         risks = [risk for node, within in conditions for risk in _risks(node, within, start, scope.width)]
-        steps.append(_Step(relation, source.join, start, _finder(equal), test_of(source.on, scope), risks))
-    is_wanted = test_of(where, whole)
+        steps.append(_Step(relation, source.join, start, _finder(equal), fits, risks))
 
     def rows(around: Row) -> list[Row]:
         found = [around := around[: outer.width]]
@@ -65,7 +67,7 @@ def joined(
 
 def numbers_where(table: Table, where: Node | None, scope: Scope) -> Callable[[], list[int]]:
     """The rows that an UPDATE or a DELETE is about."""
-    find, is_wanted = _finder(list(_equalities(where, scope, 0, scope.width))), test_of(where, scope)
+    is_wanted, find = test_of(where, scope), _finder(list(_equalities(where, scope, 0, scope.width)))
     risks = list(_risks(where, scope, 0, scope.width))
 
     def numbers() -> list[int]:

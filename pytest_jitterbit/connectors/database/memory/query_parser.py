@@ -193,8 +193,8 @@ class QueryParser(Reader):
             return self._case()
         if self.take("EXISTS"):
             return Subquery("exists", self.enclosed(self.query))
-        if self.next.kind == "word" and self.after_next.key == "(":
-            name = self.advance().key
+        if self.after_next.key == "(" and (self.is_at_name or self.next.key in ("LEFT", "RIGHT", "ISNULL")):
+            name = self.advance().text.upper()
             return self.enclosed(lambda: self._call(name))
         path = [self.name()]
         while path[-1] != "*" and self.take("."):

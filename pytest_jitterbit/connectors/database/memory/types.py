@@ -154,13 +154,13 @@ def convert(value: Any, to: Type) -> Any:
     if value is None:
         return None
     if isinstance(value, float):
-        value = Decimal(repr(value))
+        value = Decimal(repr(value).removesuffix(".0"))
     try:
         return _CONVERSIONS[to.kind](value, to)
-    except (RefusalError, UndecidedError):
-        if to.guessed:
-            raise UndecidedError(f"{_shown(value)} doesn't fit among {to.kind} values.{ADVICE}") from None
-        raise
+    except (RefusalError, UndecidedError) as error:
+        if not to.guessed:
+            raise
+        raise UndecidedError(f"{str(error).removesuffix('.')}.{ADVICE}") from None
 
 
 def _shown(value: object) -> str:
@@ -192,7 +192,7 @@ def _number(value: Any, to: Type) -> int | Decimal:
             raise _unclear(value, f"a whole number from {to.whole[0]:,} to {to.whole[-1]:,}")
         return int(number)
     if to.bits:
-        if len(number.normalize(EXACT).as_tuple().digits) > (6 if to.bits == 32 else 15):
+        if Decimal(f"{number:.6g}" if to.bits == 32 else repr(float(number))) != number:
             raise _unclear(value, f"a number of {to.bits} bits")
         return trimmed(number)
     if to.size is None:
@@ -227,11 +227,11 @@ def _text(value: Any, to: Type) -> str:
 
 def _timestamp(value: Any, to: Type) -> datetime:
     if not (isinstance(value, date) or (isinstance(value, str) and _MOMENT.fullmatch(value))):
-        raise _unclear(value, "a date, unless it is written as 2025-12-31 or 2025-12-31 23:59:00")
+        raise _unclear(value, "a date, and agree only on the forms 2025-12-31 and 2025-12-31 23:59:00")
     try:
         moment = datetime.fromisoformat(str(value))
     except ValueError:
-        raise RefusalError(f"there is no date {_shown(value)}") from None
+        raise RefusalError(f"{_shown(value)} is no date") from None
     if to.scale is not None and moment.microsecond % 10 ** max(0, 6 - to.scale):
         raise differing(f"how the seconds of {_shown(value)} are rounded")
     return moment
