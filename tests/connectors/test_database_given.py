@@ -8,7 +8,7 @@ import pytest
 import pytest_jitterbit.plugin.cases  # noqa: F401  (an inner run unloads what it imports)
 from pytest_jitterbit import Csv, UnsupportedError
 from pytest_jitterbit.cases.text.reading import read_cases
-from pytest_jitterbit.connectors.database.given import GivenDatabase
+from pytest_jitterbit.connectors.database.cases import GivenDatabase
 from pytest_jitterbit.errors import CaseError
 
 DB = '"<TAG>endpoint:database/Shop</TAG>"'
@@ -133,6 +133,7 @@ def test_what_they_all_refuse_fails_the_operation_and_changes_nothing(give, run,
     ("sql", "reason"),
     [
         ("SELECT boxes / 2 FROM stock", "PostgreSQL gives (3) where Oracle gives (3.5)"),
+        ("SELECT 'x' || (price / 4) FROM stock", "how 2.5 is written as text"),
         ("SELECT AVG(boxes) FROM stock", "where SQL Server gives (3)"),
         ("SELECT id FROM stock WHERE sku = 'a'", "PostgreSQL gives 0 rows where SQL Server gives 1 row"),
         ("DELETE FROM stock WHERE sku = 'A '", "SQL Server finds 1 row"),

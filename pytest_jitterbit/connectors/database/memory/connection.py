@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from ....errors import CaseError, UnsupportedError
@@ -14,7 +15,7 @@ from .nodes import Column, CreateTable, Path
 from .problems import RefusalError, UndecidedError
 from .reading import Reader
 from .tables import Table
-from .types import TEXT, UNKNOWN, guess
+from .types import INTEGER, TEXT, UNKNOWN, guess
 
 paramstyle = "qmark"
 
@@ -114,6 +115,8 @@ class MemoryConnection:
         except UndecidedError as error:
             raise ValueError(str(error)) from None
         rows = [written(row, table.columns) for row in table.rows.by_number.values()]
+        if len(key := table.primary_key) == 1 and table.columns[key[0]].type == INTEGER:
+            rows.sort(key=itemgetter(*key))
         return [column.name for column in table.columns], rows
 
 

@@ -291,7 +291,9 @@ def _date_part(part: str, scope: Scope, term: Term) -> Term:
     # PostgreSQL's EXTRACT gives a decimal, which divides as one.
     number = int if scope.dialect is SQL_SERVER else Decimal
     return applied(
-        lambda moment: number(getattr(moment, part)), DECIMAL, expecting(term, TIMESTAMP, scope.dialect)
+        lambda moment: number(getattr(moment, part)),
+        Type("number", 4, 0),
+        expecting(term, TIMESTAMP, scope.dialect),
     )
 
 

@@ -79,7 +79,11 @@ def as_text(term: Term, dialect: Dialect) -> Term:
 
     def written(number: int | Decimal) -> str:
         text = format(Decimal(number), "f")
-        if term.type.bits or ("." in text and (text.endswith("0") or -1 < number < 1)):
+        # The zeros at the end of a calculated decimal aren't known.
+        is_calculated = not (
+            isinstance(number, int) or term.type.whole or term.type.size or term.type.guessed
+        )
+        if term.type.bits or is_calculated or ("." in text and (text.endswith("0") or -1 < number < 1)):
             raise differing(f"how {text} is written as text")
         return text
 
