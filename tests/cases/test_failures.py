@@ -284,5 +284,5 @@ def test_a_stop_lists_all_that_is_missing_as_one_block(run_cases):
 
 def test_a_source_that_found_nothing_is_offered_a_file(failure):
     assert 'files:\n        Old: {data.txt: "..."}' in failure(run="Archive")
-    assert 'Inbox: {data.csv: "sku,boxes\\n"}' in failure(run="Convert")
+    assert "- {sku: value, boxes: value}" in failure(run="Convert")
     assert "lacks" not in failure("{files: {Old: {}}}", "Archive")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
-from ...analysis.flow import Use, layout_read, takers, uses, writers
+from ...analysis.flow import uses, writers
 from ...errors import Remedy, UnknownNameError, suggestion
 from ...formats.patterns import example_of, may_be_equal, name_for
 from ...formats.placeholders import PLACEHOLDER
@@ -23,7 +23,7 @@ from ...grammar.parts import (
 from ...model.activities import Activity
 from ...script.registry import Trait, has_trait
 from ...services.disk import clean_path
-from ...transform.documents.rows import as_read
+from ...transform.documents.rows import as_read, layouts_of
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead
 from .places import Searches, matcher
 from .staging import find_source, remote_named, stage
@@ -83,7 +83,9 @@ class FileKeys(Keys):
                     continue
                 if not any(each.operation in reach.operations for each in writers(reach.graph, use)):
                     name = example_of(store.name) if source.regular_expression else name_for(store.name)
-                    files = _outline(use) if PLACEHOLDER.search(store.name) else {name: _outline(use)}
+                    layouts = layouts_of(source, catalog, self.org.connectors)
+                    content = [dict.fromkeys(layouts[0].names, "value")] if layouts else "..."
+                    files = content if PLACEHOLDER.search(store.name) else {name: content}
                     yield Remedy("files", catalog.name_of(source, "source"), files, "")
 
     def _writer(self, place: str) -> Callable[[str, Any], None]:
@@ -98,15 +100,6 @@ class FileKeys(Keys):
             raise UnknownNameError(
                 f"There is no source, server or place named {place!r}.{suggestion(place, known)}"
             ) from None
-
-
-def _outline(use: Use) -> str:
-    """For delimited text, a row of its columns' names, after any lines that are skipped."""
-    readers = () if use.position is None else takers(use.operation, use.position)
-    for layout in filter(None, (layout_read(use.operation, at) for at in readers)):
-        skipped = use.activity.text.ignore_first if isinstance(use.activity, Activity) else 0
-        return f"{layout.delimiter.join(each.name for each in layout.fields)}\n" * (skipped + 1)
-    return "..."
 
 
 def _source_problem(name: str, reach: Reach) -> str | None:
