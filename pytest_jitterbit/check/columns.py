@@ -51,8 +51,8 @@ def shifted_columns(graph: Graph) -> Iterator[Finding]:
         for write in found:
             if problem := _problem(write, read):
                 subject = f"{label(read.step)} after {write.use.operation.full_name!r}"
-                is_proven = _is_proven(write, read)
-                yield Finding("column-order", read.use.operation, problem, fails=is_proven, subject=subject)
+                fails, cause = _is_proven(write, read), label(write.use.operation)
+                yield Finding("column-order", read.use.operation, problem, None, fails, subject, cause)
 
 
 def _reads(graph: Graph) -> Iterator[_Side]:

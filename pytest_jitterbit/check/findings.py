@@ -9,6 +9,7 @@ from ..model.components import Component, Script
 from ..model.project import BaseProject
 from ..script.syntax import nodes
 from ..script.syntax.source import Source
+from ..trace.hazards import HAZARD_KINDS
 
 # Each rule, with the reason for it and the usual fix.
 RULES = {
@@ -35,6 +36,15 @@ RULES = {
         "Write If(!RunOperation(...), RaiseError(GetLastError()))."
     ),
 }
+# What only the audit finds, besides hazards. One list of findings to ignore serves both.
+AUDIT_RULES = {
+    "wrong-field": "Map the field from the source that is meant for it, in the form that it takes.",
+    "silent-failure": "Raise the error, or add an On Fail action that tells someone.",
+    "repeated-write": "Make it an upsert, look the record up first, or send an idempotency key.",
+    "breaking-value": "Escape the value for the place where it goes.",
+    "too-many-records": "Turn on the operation's chunking.",
+    "order-dependent": "Call the operations synchronously, or give each its own key or file.",
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,8 @@ class Finding:
     fails: bool = False
     # What tells it from the rule's other findings in the component. It holds no id and no number of a line.
     subject: str = ""
+    # The same for the findings that one change would mend.
+    cause: str = ""
 
     @property
     def key(self) -> str:
@@ -97,18 +109,19 @@ class Silencing:
     def add(self, entry: str) -> None:
         rule, colon, name = (part.strip() for part in entry.partition(":"))
         names = [each.full_name for project in self._projects for each in project.components]
-        if entry in RULES:
+        rules = [*RULES, *AUDIT_RULES, *HAZARD_KINDS]
+        if entry in rules:
             self._silenced.add((entry, None))
-        elif rule in RULES:
+        elif rule in rules:
             if not (found := self._named(name)):
                 raise unknown("component", name, names)
             self._silenced.update((rule, each) for each in found)
         elif found := self._named(entry):
             self._silenced.update((None, each) for each in found)
         elif colon and self._named(name):
-            raise unknown("rule", rule, RULES)
+            raise unknown("rule", rule, rules)
         else:
-            raise unknown("rule or component", entry, [*RULES, *names])
+            raise unknown("rule or component", entry, [*rules, *names])
 
     def _named(self, name: str) -> list[Component]:
         return [each for project in self._projects for each in project.components.matches(name)]

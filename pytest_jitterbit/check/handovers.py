@@ -20,7 +20,8 @@ def files_of_other_chains(graph: Graph) -> Iterator[Finding]:
         ):
             names = ", ".join(sorted({repr(each.operation.name) for each in writes}))
             message = f"Its {label(read.activity)} reads what another chain writes, in {names}."
-            yield Finding("agent-affinity", read.operation, message, subject=label(read.activity))
+            source = label(read.activity)
+            yield Finding("agent-affinity", read.operation, message, subject=source, cause=source)
 
 
 def asynchronous_variables(graph: Graph) -> Iterator[Finding]:
@@ -37,4 +38,4 @@ def asynchronous_variables(graph: Graph) -> Iterator[Finding]:
             if isinstance(part, Activity) and part.variables:
                 caller = causes[operation].name
                 message = f"It uses the Variable {label(part)} after an asynchronous call in {caller!r}."
-                yield Finding("async-variable", operation, message, subject=label(part))
+                yield Finding("async-variable", operation, message, subject=label(part), cause=caller)

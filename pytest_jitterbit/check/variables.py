@@ -28,7 +28,8 @@ def _findings(
 ) -> Iterator[Finding]:
     for name, setting in ((each.name, each.setting) for each in found if each.is_needed):
         if message := _complaint(graph, name, setting):
-            yield Finding("unset-placeholder", component, message, location, subject=f"[{name}] in {setting}")
+            subject, cause = f"[{name}] in {setting}", f"[{variable_key(name)}]"
+            yield Finding("unset-placeholder", component, message, location, subject=subject, cause=cause)
 
 
 def _complaint(graph: Graph, name: str, setting: str) -> str:

@@ -1,4 +1,4 @@
-"""The edits of a SELECT, in SQL or in SOQL: a field left out, or a condition of its WHERE.
+"""What a statement in SQL or in SOQL is for, and the edits of a SELECT: a field or a condition left out.
 
 It works on tokens, since a stored query may hold placeholders or any database's dialect.
 """
@@ -6,10 +6,12 @@ It works on tokens, since a stored query may hold placeholders or any database's
 from collections.abc import Iterator
 from itertools import dropwhile, pairwise, takewhile
 
-from ..engine.api import SettingEdit
+from ..engine.api import Intent, SettingEdit
 from ..formats.sql import Token, select_list, tokenize
 
 _AFTER_WHERE = ("GROUP", "HAVING", "ORDER", "LIMIT", "OFFSET", "FETCH", "FOR", "WITH", "UNION", ";")
+# With one of these, an INSERT allows for a row that is there already.
+_CONDITIONAL = ("EXISTS", "CONFLICT", "DUPLICATE", "IGNORE", "REPLACE", "MERGE", "UPDATE", "DELETE")
 
 _Span = tuple[int, int]
 
@@ -41,3 +43,25 @@ def _conditions(query: str) -> list[_Span]:
         in_range = key == "BETWEEN" or (in_range and key != "AND")
     spans = [(each[0].start, each[-1].end) for each in conditions if each]
     return [(clause[0].start, clause[-1].end)] if len(spans) == 1 else _with_separators(spans)
+
+
+def tables_in(statement: str) -> frozenset[str]:
+    """In lower case, and without their schemas."""
+    tokens, names = tokenize(statement), set()
+    for at, token in enumerate(tokens[1:], 1):
+        if tokens[at - 1].key in ("FROM", "JOIN", "INTO", "UPDATE") and token.is_name:
+            while tokens[at + 2 :] and tokens[at + 1].key == ".":
+                at += 2
+            names.add(tokens[at].value.lower())
+    return frozenset(names)
+
+
+def statement_intent(statement: str) -> Intent:
+    keys, tables = {token.key for token in tokenize(statement)}, tables_in(statement)
+    if "INSERT" in keys and keys.isdisjoint(_CONDITIONAL):
+        return Intent("adds", tables)
+    if keys & {"DELETE", "TRUNCATE"}:
+        return Intent("deletes", tables)
+    return Intent(
+        "reads" if "SELECT" in keys and keys.isdisjoint(("INSERT", "UPDATE")) else "changes", tables
+    )

@@ -10,6 +10,7 @@ from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script, Unsupported
 from ..model.deployment import Deployment
 from ..model.endpoints import EndpointBuilder
+from ..model.project import BaseProject
 from ..scheduling.scheduler import Scheduler
 from ..scheduling.user_code import UserCode
 from ..script import Program
@@ -207,6 +208,18 @@ class Feed(NamedTuple):
     refused: Mapping[str, object] = {}
     # Whether the next step gets a route's reply inside an envelope, and so says nothing of its shape.
     is_wrapped: bool = False
+    # How many records one call may have, or 0 for any number.
+    most_records: int = 0
+    # How its queries write an apostrophe inside text.
+    apostrophe: str = "''"
+
+
+class Intent(NamedTuple):
+    """What one call is for. One that "adds" can't safely be repeated."""
+
+    does: Literal["reads", "adds", "changes", "deletes"]
+    # Its tables, objects or resources. Two calls that share one concern the same records.
+    subjects: frozenset[str] = frozenset()
 
 
 class Connector:
@@ -249,6 +262,14 @@ class Connector:
         """What `--jitterbit-generate` is to supply."""
         is_outside = isinstance(component, Activity) and self.needs(component) is not None
         return Feed("mock", is_outside=True) if is_outside else Feed()
+
+    def intent(self, component: Any, sent: Mapping[str, Any]) -> Intent:
+        """For the audit. `sent` is the call as `effects` has it."""
+        return Intent("reads" if self.is_source(component) else "changes")
+
+    def objection(self, project: BaseProject, component: Any, field: str, value: object) -> str:
+        """What a field of a record must hold, as in "a date", if its system is sure to refuse this value."""
+        return ""
 
     def effects(self, world: World) -> Mapping[str, object]:
         """Its keys of `jitterbit.effects`. Each has a list or a mapping, whose items may be an `Effect`."""

@@ -93,6 +93,7 @@ def _report_unset(host: Host, name: str, place: str) -> None:
         UNSET_PLACEHOLDER,
         f"[{name}] in {place} has no value, so it became empty. "
         f"Set ${name} earlier in the chain, or give a default, as in [{name}{{default}}].",
+        name,
     )
 
 

@@ -156,6 +156,13 @@ class Acted(Event):
 
 
 @event
+class Requested(Acted):
+    """An activity sent a request, which its connector lists among the effects."""
+
+    activity: Component
+
+
+@event
 class Called(Acted):
     """A mock or an outside system was called. The envelope is all that it received, as plain data."""
 

@@ -32,7 +32,10 @@ def hazard_kind(name: str, *, possible_once: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Hazard(Event):
-    """Something that the platform does silently. `subject` is the variable that was cut, for a truncation."""
+    """Something that the platform does silently.
+
+    Its `subject` is the variable, the field or the row that it befell, or the operation that wrote the file.
+    """
 
     kind: str
     operation: str

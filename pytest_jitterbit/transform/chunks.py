@@ -124,6 +124,7 @@ def on_threads(host: Host, chunks: Sequence[Any], threads: int, run: Callable[[A
             CHUNK_VARIABLES,
             f"Changes to {', '.join(names)} were lost: with chunking on {len(copies)} threads, only the "
             "first thread's changes survive. Use one thread, or count in a later operation.",
+            " ".join(names),
         )
     return results
 

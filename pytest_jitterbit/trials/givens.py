@@ -14,7 +14,7 @@ from .calling import api_call, is_in_request
 from .naming import name_of
 from .samples.documents import RECORDS, Samples
 from .samples.inventing import Flag
-from .scenario import Door, Input, Scenario, Slot
+from .scenario import Door, Fault, Input, Scenario, Slot
 
 Given = dict[str, Any]
 
@@ -43,13 +43,17 @@ class Givens:
             getattr(self, f"_{door.by}")(given)
         for door in scenario.failing:
             self._put_mock(door, scenario.inputs.get(door), {"fails": _FAILURE})
+        for fault in scenario.faults:
+            self._put_fault(fault)
         name = name_of(scenario.entry, catalog)
         self.run: object = api_call(name, self._request) if scenario.is_api else name
         if scenario.runs_twice:
             # On one agent, so that the second run meets the files of the first.
             self.run = [{"operation": name, "agent": "agent-1"} for _ in range(2)]
+        self.run = list(scenario.actions) or self.run
 
-    def _content(self, given: Input, count: int = RECORDS) -> Any:
+    def _content(self, given: Input, count: int | None = None) -> Any:
+        count = given.size or RECORDS if count is None else count
         sample = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
         self.contents[given.door] = sample.content
         self.slots |= sample.slots
@@ -86,7 +90,7 @@ class Givens:
             else []
         )
         is_plain = layouts and len(set(layout.names)) == len(layout.names)
-        rows = self._samples.of(given, self._scenario, RECORDS).rows
+        rows = self._samples.of(given, self._scenario, given.size or RECORDS).rows
         return rows if is_plain and layout_for(layout.names, layouts) == layout else None
 
     def _route(self, given: Input) -> None:
@@ -105,7 +109,7 @@ class Givens:
         self._put_answers(given, [self._content(given), *self._afterwards(given)])
 
     def _mock(self, given: Input) -> None:
-        counts = given.counts if len(set(given.counts)) > 1 else given.counts[:1] or (RECORDS,)
+        counts = given.counts if len(set(given.counts)) > 1 else given.counts[:1] or (given.size or RECORDS,)
         contents = [self._reply(given, count) for count in counts]
         self._put_answers(given, [*contents, *self._afterwards(given)])
 
@@ -155,6 +159,19 @@ class Givens:
         if door.operation:
             options |= {"name": door.name, "operation": door.operation}
         self.sections["mocks"][mock_label(door)] = {**options, **answer}
+
+    def _put_fault(self, fault: Fault) -> None:
+        if fault.door.by == "route":
+            usual = (routes := self.sections["http"])[fault.door.name][0]
+            failure = {"method": usual["method"], "url": usual["url"], "status": 500, "body": _FAILURE}
+            routes[fault.door.name] = [usual, failure, usual] if fault.is_midway else [failure]
+            return
+        mock = self.sections["mocks"][mock_label(fault.door)]
+        answers = mock.pop("answers", None) or [{"returns": mock.pop("returns")}]
+        when = {"when": fault.when} if fault.when else {}
+        usual, failure = {**when, **answers[-1]}, {**when, "fails": _FAILURE}
+        others = [each for each in answers if each.get("when", "") != fault.when]
+        mock["answers"] = [usual, failure, usual, *others] if fault.is_midway else [failure, *others]
 
     def beyond(self, shared: "Givens | None" = None) -> Given:
         """What a case must state, if its file already gives `shared`."""

@@ -64,6 +64,8 @@ class Input:
     reason: str = ""
     is_unset: bool = False
     seed: str = ""
+    # Its number of records, if that isn't the usual one.
+    size: int = 0
 
     @cached_property
     def shape(self) -> Shape | None:
@@ -77,6 +79,14 @@ class Input:
         """Data has one format, so a reader of another is left to fail."""
         fits = not self.readers or type(self.readers[0].structure) is type(reader.structure)
         return replace(self, readers=(*self.readers, reader)) if fits and reader not in self.readers else self
+
+
+class Fault(NamedTuple):
+    """Those of a door's calls fail that hold the text `when`. If it `is_midway`, only the second does."""
+
+    door: Door
+    when: str = ""
+    is_midway: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,6 +106,9 @@ class Scenario:
     failing: tuple[Door, ...] = ()
     combination: int = 0
     runs_twice: bool = False
+    faults: tuple[Fault, ...] = ()
+    # A case's `run`, for more than one run of the entry.
+    actions: tuple[object, ...] = ()
     tries: Mapping[Hashable, str] = field(default_factory=dict)
 
     def variable(self, name: str) -> Door | None:

@@ -21,11 +21,12 @@ from ..script.variables import is_internal, variable_key
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
 from ..transform.documents.rows import options_at
+from ..transform.hazards import MERGED_RECORDS
 from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text
 from .naming import door_at, identity, name_of
 from .samples.inventing import ROOT_FOLDER, URL, guess_kind
-from .samples.queries import is_filled_from, is_query, opening, table_for
+from .samples.queries import is_bounded, is_filled_from, is_query, opening, table_for
 from .samples.shapes import Reader, reader_of
 from .scenario import Door, Input, Scenario, Slot
 from .steering.kinds import wanted_kinds
@@ -195,6 +196,8 @@ class Supplier:
             scenario = replace(scenario, kinds={**scenario.kinds, **kinds})
         for learn in (self._new_readers, self._queries, self._counts, self._cache_entries):
             scenario = scenario.with_inputs(*learn(trial, scenario))
+        if not parent:
+            scenario = scenario.with_inputs(*self._single_rows(trial, scenario))
         if scenario != trial.scenario:
             return scenario
         if trial.stop:
@@ -242,6 +245,17 @@ class Supplier:
                 if counts := tuple(len(each) for each in sent[:_MOST_COUNTS] if isinstance(each, list)):
                     counts = counts if len(set(counts)) > 1 else counts[:1]
                     yield given if counts == given.counts else replace(given, counts=counts)
+
+    def _single_rows(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
+        """A transformation that takes one row is given one, unless a query is sure to give it more."""
+        rows = (each.subject for each in trial.trace.hazards if each.kind == MERGED_RECORDS)
+        for door in {
+            slot.door: None for row in rows for slots in trial.origins.within(row) for slot in slots
+        }:
+            if given := scenario.inputs.get(door):
+                asked = [str(each.envelope.get("query", "")) for each in self._calls(trial, given)]
+                if not (given.size or any(sql and not is_bounded(sql) for sql in asked)):
+                    yield replace(given, size=1)
 
     def _cache_entries(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
         for seen in trial.scripts:

@@ -30,17 +30,17 @@ def variations(trial: Trial, graph: Graph, operations: Mapping[Identity, Operati
     """Those that concern the calls and the sources of these operations."""
     scenario = trial.scenario
     is_first_input = not scenario.tries
-    for operation, part in _parts_used(trial, graph, operations):
+    for operation, part in parts_used(trial, graph, operations):
         key, feed = (identity(operation), identity(part)), feed_of(part)
-        inputs = [each for each in _inputs_of(scenario, part, operation, graph) if not each.state]
+        inputs = [each for each in inputs_of(scenario, part, operation, graph) if not each.state]
         if feed.is_outside or part.kind == "email":
-            failing = _failing(scenario, part, operation, inputs, graph).trying(f"{part.name} fails")
+            failing = with_failing(scenario, part, operation, inputs, graph).trying(f"{part.name} fails")
             yield Variation((*key, "fails"), failing, wanted=feed.is_outside)
         if inputs and feed.refused:
-            refused = _in_state(scenario, inputs, "refused").trying(f"{part.name} refuses a record")
+            refused = in_state(scenario, inputs, "refused").trying(f"{part.name} refuses a record")
             yield Variation((*key, "refuses"), refused, wanted=True)
         elif inputs:
-            empty = _in_state(scenario, inputs, "empty").trying(f"{part.name} has nothing")
+            empty = in_state(scenario, inputs, "empty").trying(f"{part.name} has nothing")
             is_source = getattr(part, "role", "") == "source"
             yield Variation((*key, "empty"), empty, wanted=is_first_input and is_source)
             is_first_input &= not is_source
@@ -48,7 +48,7 @@ def variations(trial: Trial, graph: Graph, operations: Mapping[Identity, Operati
         if door.by == "function" and operations.keys().isdisjoint(_callers(trial, door)):
             continue
         if door.by in ("function", "cache") and not given.state:
-            empty = _in_state(scenario, [given], "empty").trying(f"{door.name} has nothing")
+            empty = in_state(scenario, [given], "empty").trying(f"{door.name} has nothing")
             yield Variation((door, *_callers(trial, door)), empty)
         if door.by == "function" and not scenario.failing:
             failing = replace(scenario, failing=(door,)).trying(f"{door.name} fails")
@@ -68,7 +68,7 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
     """Those that concern all of its data at once."""
     scenario = trial.scenario
     if not scenario.tries and (unset := [each for each in scenario.inputs.values() if each.is_unset]):
-        bare = _in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
+        bare = in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
         yield Variation((identity(scenario.entry), "unset"), bare, wanted=True)
     # Three records have only so many patterns of true and false to give to their booleans.
     fields: dict[Slot, list[Flag]] = {}
@@ -79,7 +79,7 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
         yield Variation((identity(scenario.entry), number), varied)
 
 
-def _parts_used(
+def parts_used(
     trial: Trial, graph: Graph, operations: Mapping[Identity, Operation]
 ) -> Iterator[tuple[Operation, Component]]:
     """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
@@ -98,22 +98,22 @@ def _parts_used(
                 yield operation, part
 
 
-def _inputs_of(scenario: Scenario, part: Component, operation: Operation, graph: Graph) -> Iterator[Input]:
+def inputs_of(scenario: Scenario, part: Component, operation: Operation, graph: Graph) -> Iterator[Input]:
     name = name_of(operation, graph.project.components)
     for door, given in scenario.inputs.items():
         if given.component and identity(given.component) == identity(part) and door.operation in ("", name):
             yield given
 
 
-def _in_state(scenario: Scenario, inputs: list[Input], state: str) -> Scenario:
+def in_state(scenario: Scenario, inputs: list[Input], state: str) -> Scenario:
     return scenario.with_inputs(*(replace(each, state=state) for each in inputs))  # type: ignore[arg-type]
 
 
-def _failing(
+def with_failing(
     scenario: Scenario, part: Component, operation: Operation, inputs: list[Input], graph: Graph
 ) -> Scenario:
     if routes := [each for each in inputs if each.door.by == "route"]:
-        return _in_state(scenario, routes, "failing")
+        return in_state(scenario, routes, "failing")
     catalog = graph.project.components
     users = (each for each in graph.family(scenario.entry) if part in graph.parts[each])
     is_shared = any(identity(each) != identity(operation) for each in users) or feed_of(part).by == "query"

@@ -1,12 +1,12 @@
 """Databases."""
 
-from collections.abc import Callable, Iterator
-from typing import ClassVar
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, Need, SettingEdit
+from ...engine.api import Connector, Feed, Host, Intent, Need, SettingEdit
 from ...engine.document import Document, Record
 from ...model.components import Component
-from ..queries import query_edits
+from ..queries import query_edits, statement_intent, tables_in
 from . import functions  # noqa: F401  (registers them)
 from .model import DatabaseEndpoint, DatabaseQuery, DatabaseWrite
 from .statements import Database, envelope_of, is_database, read_source
@@ -35,6 +35,12 @@ class Databases(Connector):
 
     def feed(self, component: Component) -> Feed:
         return super().feed(component) if super().needs(component) else Feed("query", is_outside=True)
+
+    def intent(self, component: Component, sent: Mapping[str, Any]) -> Intent:
+        if "query" in sent:
+            return statement_intent(sent["query"])
+        table = tables_in(f"INTO {sent.get('table', '')}")
+        return Intent("adds" if sent.get("action") == "insert" else "changes", table)
 
     def edits(self, component: Component) -> Iterator[SettingEdit]:
         if isinstance(component, DatabaseQuery):

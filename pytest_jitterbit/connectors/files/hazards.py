@@ -131,6 +131,7 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
             EXPIRED_FILE,
             f"{author} wrote {wanted.path(name)!r}, but {stamp.removed}. Keep data that must outlast "
             "a chain in the cloud cache or Cloud Datastore.",
+            stamp.writer.name if stamp.writer else "",
         )
     if unbound and len(disks) > 1:
         name, writer, disk = unbound
@@ -156,6 +157,7 @@ def _report_unbound(
         f"another chain, looked on {reader.agent.label} and {outcome}. Each agent has its own disk, and only "
         "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
         "the cloud cache. If your group has a single agent, set agents=1.",
+        writer.name if writer else "",
     )
 
 
@@ -225,6 +227,7 @@ def check_overwrite(host: Host, path: str, template: str, before: Stamp) -> None
             OVERWRITE,
             f"{host.run.name!r} replaced {path!r} while the chain of {writer.name!r}, which wrote it, "
             "was still running. Give each chain its own file name, with [unique] or a variable.",
+            writer.name,
         )
     elif "[time]" in template.lower() and not before.was_read:
         host.hazard(
@@ -239,4 +242,5 @@ def report_same_name(host: Host, target: str, path: str) -> None:
         OVERWRITE,
         f"{target!r} wrote several files named {path!r}, so only the last is left. "
         "Put [sequence] or [unique] in the name.",
+        host.run.name,
     )

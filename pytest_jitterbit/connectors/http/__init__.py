@@ -1,10 +1,11 @@
 """HTTP."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, Need, World
+from ...engine.api import Connector, Feed, Host, Intent, Need, World
 from ...engine.document import Document
 from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
@@ -30,6 +31,11 @@ class Http(Connector):
         from .samples import route_for
 
         return super().feed(component) if component.unsupported else route_for(component)
+
+    def intent(self, component: HttpRequest, sent: Mapping[str, Any]) -> Intent:
+        from .intents import intent_of
+
+        return intent_of(component, sent)
 
     def effects(self, world: World) -> dict[str, object]:
         return {"requests": list(requests_sent(world))}

@@ -23,6 +23,7 @@ from ...model.components import Encrypted
 from ...services.clock import SECOND
 from ...services.contents import require_contents
 from ...services.http import shown_url
+from ...trace.events import Requested
 from ..replies import side_of, time_allowed, timed_out
 from .envelope import Mapped, unwrapped, wrapped
 from .model import FULL_URL, HttpRequest, forget_response, protocol_of
@@ -168,7 +169,8 @@ def _prepare(
 def _send(host: Host, activity: HttpRequest, prepared: requests.PreparedRequest) -> requests.Response:
     user_code, clock, protocol = host.user_code, host.clock, protocol_of(activity)
     user_code.intercept()
-    host.state(Moments)[len(user_code.requests)] = host.act()
+    host.record(acted := Requested(host.run, activity))
+    host.state(Moments)[len(user_code.requests)] = acted
     if user_code.network.has_callbacks:
         user_code.prepare()
     started = clock.micros

@@ -1,20 +1,27 @@
 """NetSuite, SOAP and the other systems that only a mock can stand in for."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Endpoints, Host, Need, SettingEdit
+from ...engine.api import Connector, Endpoints, Host, Intent, Need, SettingEdit
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import fill_setting
 from ...errors import OperationError, SimulationError
 from ...model.components import Component
-from ..queries import query_edits
+from ..queries import query_edits, tables_in
 from ..replies import call_mocked_server
 from .faults import WEB_SERVICE, raising_faults
 from .model import ConnectorActivity, ConnectorEndpoint
 
 _NEVER_RETRIED = (400, 403)
+_VERBS: dict[str, Any] = {
+    **dict.fromkeys(("get", "query", "search", "read", "find", "list", "login"), "reads"),
+    **dict.fromkeys(("insert", "create", "add", "post"), "adds"),
+    **dict.fromkeys(("update", "upsert", "merge", "patch", "put"), "changes"),
+    "delete": "deletes",
+}
 
 
 class OutsideSystems(Connector):
@@ -31,6 +38,18 @@ class OutsideSystems(Connector):
         yield from query_edits("query", component.query)
         if key := component.external_id:
             yield SettingEdit("changed upsert key", "external_id", "Name" if key.lower() == "id" else "Id")
+
+    def intent(self, component: ConnectorActivity, sent: Mapping[str, Any]) -> Intent:
+        """An activity's own words are all that tells. Where they leave any doubt, it adds nothing."""
+        names = [sent["object"].lower()] if sent.get("object") else tables_in(sent.get("query", ""))
+        subjects = frozenset(f"{component.endpoint.full_name}/{each}" for each in names)
+        if component.query or self.is_source(component):
+            return Intent("reads", subjects)
+        for text in (component.function, component.name):
+            words = re.findall("[A-Z]?[a-z]+", text)
+            if does := next(filter(None, (_VERBS.get(word.lower()) for word in words)), None):
+                return Intent(does, subjects)
+        return Intent("changes", subjects)
 
     def read_mocked(self, host: Host, source: ConnectorActivity) -> list[Document]:
         query = [fill_setting(host, source.query, f"the query of {source.name!r}")] if source.query else []

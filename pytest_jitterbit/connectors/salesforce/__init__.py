@@ -10,6 +10,7 @@ from ...engine.document import Document
 from ...engine.placeholders import fill_setting
 from ...engine.state import Lifetime, State
 from ...model.components import Component
+from ...model.project import BaseProject
 from ...trace.events import Called
 from ..outside import OutsideSystems, with_retries
 from ..outside.faults import WEB_SERVICE
@@ -68,6 +69,11 @@ class Salesforce(OutsideSystems):
         from .samples import mock_for
 
         return mock_for(component)
+
+    def objection(self, project: BaseProject, component: ConnectorActivity, field: str, value: object) -> str:
+        from .samples import objection
+
+        return objection(project, component, field, value)
 
     def read_step(self, host: Host, source: ConnectorActivity) -> list[Document]:
         from .calls import after_query

@@ -16,7 +16,7 @@ from ..outside.model import ConnectorActivity
 from .model import BulkLoad, BulkQuery, SalesforceQuery, SalesforceWrite, action_of
 from .selection import understood
 
-_MAX_RECORDS = 200
+MAX_RECORDS = 200
 # These have an entry of their own in an envelope, or are a secret.
 _NOT_HEADERS = ("allOrNone", "externalIDFieldName", "sessionId")
 
@@ -51,6 +51,10 @@ def _clears_nulls(host: Host, activity: SalesforceWrite) -> bool:
     return by_default or activity.insert_null_values
 
 
+def is_bulk(activity: ConnectorActivity) -> bool:
+    return isinstance(activity, BulkLoad) or "bulk" in activity.function
+
+
 def as_request(host: Host, activity: ConnectorActivity, document: Document) -> Document:
     """One call's data, checked against the limit. A Python step's records arrive as JSON."""
     records: Any = document.content
@@ -60,10 +64,10 @@ def as_request(host: Host, activity: ConnectorActivity, document: Document) -> D
         records = [records] if isinstance(records, dict) else records
     if not isinstance(records, list):
         return document
-    if len(records) > _MAX_RECORDS and not (isinstance(activity, BulkLoad) or "bulk" in activity.function):
+    if len(records) > MAX_RECORDS and not is_bulk(activity):
         reason = (
             f"{activity.name!r} sent {len(records):,} records in one call, and Salesforce takes "
-            f"{_MAX_RECORDS}. Turn on the operation's chunking, with a size of {_MAX_RECORDS} or less."
+            f"{MAX_RECORDS}. Turn on the operation's chunking, with a size of {MAX_RECORDS} or less."
         )
         raise noted(host, SoapFault("EXCEEDED_ID_LIMIT", reason))
     if records and isinstance(records[0], dict) and list in map(type, records[0].values()):

@@ -88,6 +88,7 @@ def as_read(host: Host, source: str, query: Query, records: Any, fields: Iterabl
             UNSELECTED_FIELD,
             f"A mapping reads {path}, which the query of {source!r} doesn't select, so it is always null. "
             "Add the field to the query, or remove the mapping.",
+            path,
         )
     return _respelled(records, _tree(paths), selection)
 

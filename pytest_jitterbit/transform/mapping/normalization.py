@@ -140,6 +140,7 @@ class Normalizer:
                 f"Normalization in {transformation!r} dropped {loss.count:,} row{'s' * (loss.count > 1)} "
                 f"{reason}, starting with {loss.example:.200}. To keep every row, map the fields that tell "
                 f"them apart below a repeating node, or set $jitterbit.{_DISABLED} to true.",
+                loss.example,
             )
 
     def _lose(self, reason: str, rows: list[Record], fields: Fields) -> None:

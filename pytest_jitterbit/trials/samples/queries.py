@@ -1,7 +1,8 @@
 """The rows that answer a SQL statement. The SQL isn't run, so only its start and its columns are read."""
 
+import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from ...formats.paths import parse_path, path_name
 from ...formats.sql import Token, select_list, tokenize
@@ -9,6 +10,7 @@ from ...model.transformation import Table, Tables
 from .shapes import Reader, Shape, plain_name, record_shape, shape_of
 
 _CHANGES = ("INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE", "CREATE", "DROP", "ALTER")
+_KEY = re.compile(r"(id|no|num|number|key|code|name)(__c)?$", re.IGNORECASE)
 _UNNAMED = ("first", "second", "third")
 
 
@@ -25,6 +27,15 @@ def _leads_to_values(token: Token) -> bool:
 
 def is_query(sql: str) -> bool:
     return not any(token.key in _CHANGES for token in tokenize(sql)[:1])
+
+
+def is_bounded(sql: str) -> bool:
+    """Whether it may well give only one row or a few: it has a limit, or asks for one value of a key."""
+    tokens = tokenize(sql)
+    keys = (name for name, sign in pairwise(tokens) if sign.key == "=")
+    return any(token.key in ("LIMIT", "TOP", "FETCH", "ROWNUM") for token in tokens) or any(
+        _KEY.search(each.value) for each in keys
+    )
 
 
 def is_filled_from(sql: str, stored: str) -> bool:
