@@ -24,7 +24,10 @@ from pytest_jitterbit.secrets.stored import invent_credentials
 from pytest_jitterbit.trace.events import StepFinished
 from pytest_jitterbit.trace.results import StepRun
 from pytest_jitterbit.trials.bench import Bench
-from pytest_jitterbit.trials.search import Family, Search
+from pytest_jitterbit.trials.objective import Objective
+from pytest_jitterbit.trials.search import Search
+from pytest_jitterbit.trials.starts import Start
+from pytest_jitterbit.trials.supplying import Supplier
 
 OTHERS = 3
 
@@ -72,9 +75,11 @@ def sent(trial, delivery):
 
 def is_slot_of(slot, origin, trial):
     source, name = trial.scenario.inputs[slot.door].component, words(origin.name)
-    if not (source and origin.source and slot.field) or (
-        origin.kind == "field" and source.name != origin.source.name
-    ):
+    if origin.kind == "look-up" and slot.door.by != "query":
+        return slot.door.by == "function" and "lookup" in slot.door.name.lower()
+    if not (source and origin.source and slot.field):
+        return False
+    if origin.kind == "field" and source.name != origin.source.name:
         return False
     own = [word for each in slot.field for word in words(each) if word != "item"]
     # Either may have the record's own name before it, and a database's names its table.
@@ -101,12 +106,12 @@ class Checker:
         start = process_time()
         self.map = deliveries(self.graph)
         print(f"{path}: {len(self.map):,} fields mapped in {process_time() - start:.2f} s")
-        self.family = cache(self._family)
+        self.search = cache(self._search)
 
-    def _family(self, root):
-        family = Family(root, self.graph.family(root), Bench(self.project, {}))
-        Search(self.graph).from_root(family)
-        return family
+    def _search(self, root):
+        bench, family = Bench(Supplier(self.project), {}), self.graph.family(root)
+        trials = Search(Start(root, family), bench, Objective(self.graph, family)).run()
+        return bench, [each for each in trials if each.scenario.entry is root]
 
     def candidates(self):
         """Those that a step sends, since a step's data is in the trace."""
@@ -122,16 +127,16 @@ class Checker:
     def verdict(self, delivery, chance):
         mix, verdict = self.map[delivery], "never sent a sample"
         roots = [each for each in self.graph.leading_to(delivery.operation) if each in self.graph.roots()]
-        for family in map(self.family, roots):
-            for trial in (each for each in family.cases if any(sent(each, delivery))):
+        for bench, trials in map(self.search, roots):
+            for trial in (each for each in trials if any(sent(each, delivery))):
 
-                def matters(column, family=family, trial=trial):
+                def matters(column, bench=bench, trial=trial):
                     slots = trial.givens.slots.items()
                     edits = {slot: other_than(value) for slot, value in slots if slot.column == column}
-                    changed = family.bench.run(trial.scenario.with_edits(edits))
+                    changed = bench.run(trial.scenario.with_edits(edits))
                     return sent(changed, delivery) != sent(trial, delivery)
 
-                columns = list(dict.fromkeys(slot.column for slot in trial.givens.slots if slot.field))
+                columns = list(dict.fromkeys(slot.column for slot in trial.givens.slots))
                 named = [x for x in columns if any(is_slot_of(x, origin, trial) for origin in mix.origins())]
                 if not named:
                     verdict = verdict if "DISAGREES" in verdict else "has no sample of its source in one run"
@@ -142,7 +147,8 @@ class Checker:
                 others = [
                     each
                     for each in columns
-                    if each.door == named[0].door
+                    if each.field
+                    and each.door == named[0].door
                     and not any(is_slot_of(each, x, trial) for x, _ in mix.flows)
                 ]
                 missed = [x.name for x in chance.sample(others, min(OTHERS, len(others))) if matters(x)]
