@@ -12,6 +12,7 @@ PACKAGE = Path(pytest_jitterbit.__file__).parent
 LAYERS = [
     "plugin",
     "mutation",
+    "compare",
     "generation",
     "trials",
     "cases",

@@ -275,6 +275,10 @@ class Connector:
         """Its keys of `jitterbit.effects`. Each has a list or a mapping, whose items may be an `Effect`."""
         return {}
 
+    def lasts(self, key: str, place: str) -> bool:
+        """Whether what one of its effects has under this place outlasts the run, for the outside to see."""
+        return True
+
     def is_source(self, step: Component) -> bool:
         """A source that finds nothing ends its operation."""
         return isinstance(step, Activity) and step.role == "source"

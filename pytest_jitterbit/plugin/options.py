@@ -62,6 +62,11 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     )
     add("--jitterbit-cov-xml", metavar="FILE", help="Write that coverage as Cobertura XML.")
     add("--jitterbit-report", metavar="FILE", help="Write an HTML page of what each test ran.")
+    add(
+        "--jitterbit-compare", metavar="OLD", help="Say how the project behaves differently from this export."
+    )
+    add("--jitterbit-keep", metavar="DIR", help="Write each difference that comparing finds as a case file.")
+    add("--jitterbit-given", metavar="FILE", help="Compare with this case file's overrides and replacements.")
     add("--jitterbit-summary", metavar="FILE", help="Write the run's first page as Markdown.")
     add("--jitterbit-generate", metavar="DIR", help="Write case files for the project, and run no tests.")
     add(
@@ -98,6 +103,11 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
         from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
+    if config.getoption("jitterbit_compare"):
+        from .commands.comparing import compare
+        from .commands.trying import publish
+
+        return publish(config, compare(config, _checked_ini_settings(config)))
     if config.getoption("jitterbit_describe") is None and config.getoption("jitterbit_fields") is None:
         return None
     from .commands.describing import print_export

@@ -20,13 +20,15 @@ _ROUNDS, _ROUNDS_FOR_EACH = 40, 4
 class Bench:
     """What its scenarios share is set up only once. `work` counts the runs of operations so far."""
 
-    def __init__(self, supplier: Supplier, settings: Mapping[str, object]) -> None:
+    def __init__(
+        self, supplier: Supplier, settings: Mapping[str, object], samples: Samples | None = None
+    ) -> None:
         self.supplier = supplier
         self._project = supplier.project
-        self._settings = {**settings, **_LIMITS}
-        self._samples = Samples()
+        self.settings = {**settings, **_LIMITS}
+        self._samples = samples or Samples()
         self._shared: Givens | None = None
-        self._recorder = Recorder(self._project, {"settings": self._settings})
+        self._recorder = Recorder(self._project, {"settings": self.settings})
         self.work = 0
 
     def prepare(self, scenario: Scenario) -> Scenario:
@@ -34,7 +36,7 @@ class Bench:
 
     def share(self, trial: Trial) -> None:
         """Every later scenario must have all of this one's inputs."""
-        given = {**trial.givens.beyond(), "settings": self._settings}
+        given = {**trial.givens.beyond(), "settings": self.settings}
         self._shared, self._recorder = trial.givens, Recorder(self._project, given)
 
     def attempt(self, scenario: Scenario, parent: Trial | None = None) -> Trial:
@@ -52,9 +54,12 @@ class Bench:
     def improve(self, trial: Trial, parent: Trial | None) -> Scenario | None:
         return self.supplier.improve(trial, parent)
 
+    def givens_of(self, scenario: Scenario) -> Givens:
+        return Givens(scenario, self._samples, self._project.components)
+
     def run(self, scenario: Scenario) -> Trial:
         """Just as it is."""
-        givens = Givens(scenario, self._samples, self._project.components)
+        givens = self.givens_of(scenario)
         case = {"given": givens.beyond(self._shared), "run": givens.run}
         trial = Trial(scenario, givens, partial(self._recorder.record, case))
         self.work += len(trial.trace.runs) or 1

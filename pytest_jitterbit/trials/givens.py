@@ -76,7 +76,14 @@ class Givens:
         files = self.sections["files"].setdefault(given.door.name, {})
         if given.state != "empty":
             content = self._content(given)
-            files[given.door.detail] = self._rows(given) or (content if given.shape else as_text(content))
+            widths = [
+                len(each.structure.fields) for each in given.readers if isinstance(each.structure, Delimited)
+            ]
+            if widths and max(widths) > widths[0]:
+                # A case would take its rows for a slip, since they are too short for another reader.
+                files[given.door.detail] = {"text": content, "encoding": "utf-8"}
+            else:
+                files[given.door.detail] = self._rows(given) or (content if given.shape else as_text(content))
 
     def _rows(self, given: Input) -> list[dict[str, object]] | None:
         """Delimited text is given by column name, wherever a case file would make the same text of that."""

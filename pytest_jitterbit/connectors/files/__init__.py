@@ -9,7 +9,7 @@ from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
-from .changes import FileChanges
+from .changes import STORAGES, FileChanges
 from .model import FileActivity, FileEndpoint, FileRead, FileWrite
 from .places import protocol_of
 
@@ -49,6 +49,9 @@ class FileStorage(Connector):
 
     def effects(self, world: World) -> dict[str, object]:
         return {"files": world.scope.get(FileChanges).by_place()}
+
+    def lasts(self, key: str, place: str) -> bool:
+        return key != "files" or not place.startswith(STORAGES["temporary"])
 
     def read_step(self, host: Host, source: FileRead) -> list[Document]:
         files, system = super().read_step(host, source), host.system

@@ -9,11 +9,11 @@ from ...services.contents import join_bytes
 from ...services.disk import Disk
 from ...trace.events import Acted
 
-_STORAGES = {"temporary": "Temporary Storage", "local": "Local Storage"}
+STORAGES = {"temporary": "Temporary Storage", "local": "Local Storage"}
 
 
 def place_name(disk: Disk) -> str:
-    return _STORAGES.get(disk.area) or disk.place
+    return STORAGES.get(disk.area) or disk.place
 
 
 class FileChanges(State):

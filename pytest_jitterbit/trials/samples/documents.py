@@ -34,8 +34,8 @@ class Sample(NamedTuple):
 class Samples:
     """The data of one file's scenarios. A value is the same in all of them, unless one edits it."""
 
-    def __init__(self) -> None:
-        self._serials = Serials()
+    def __init__(self, serials: Serials | None = None) -> None:
+        self._serials = serials or Serials()
         self._made: dict[Hashable, Sample] = {}
 
     def of(self, given: Input, scenario: Scenario, count: int) -> Sample:

@@ -61,6 +61,11 @@ class Solver:
                     if any(self._origins.values.get(slot, ...) != value for slot, value in edits.items()):
                         yield Change(edits, ", ".join(_described(*each) for each in edits.items()))
 
+    def giving(self, seen: Seen, node: nodes.Node, target: object) -> Change | None:
+        """A change that may give an expression this value, in the last record."""
+        edits = next(self._aim(seen, node, len(seen.of(node)) - 1, target, _DEEPEST), None)
+        return Change(edits, ", ".join(_described(*each) for each in edits.items())) if edits else None
+
     def _find_key(self, seen: Seen, dictionary: nodes.Node, key: nodes.Node) -> Iterator[Change]:
         found = []
         for time in range(len(seen.of(key)[:6])):

@@ -1,0 +1,1 @@
+"""Tells two exports apart by what they do on the same inputs."""

@@ -1,0 +1,165 @@
+"""Searches, wherever an edit can be felt, for inputs on which two exports differ."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from ..analysis.changes import by_address
+from ..analysis.flow import is_source, uses, writers
+from ..analysis.variables import Globals
+from ..cases.given.standing import with_given
+from ..errors import JitterbitError
+from ..model.components import Component, Operation
+from ..project import load_project
+from ..script.variables import variable_key
+from ..trials.search import Search
+from ..trials.spreading import Job
+from ..trials.starts import LARGE, Start, roots_named, starts_from
+from ..trials.supplying import Supplier, first_sentence
+from .judging import Evidence, Judge
+from .outside import Left, left_for_others, readers_of
+from .pairs import PairBench
+from .steering import Telling
+from .versions import Edit, Versions
+
+
+class Searching(Job[dict[str, Evidence]]):
+    """One piece is one search. It gives its evidence by the addresses of the edits."""
+
+    versions: Versions
+    settings: Mapping[str, object]
+    only: Sequence[str]
+
+    @cached_property
+    def scope(self) -> set[Operation]:
+        graph = self.versions.graphs[1]
+        return set(graph.family(*roots_named(graph, self.only)))
+
+    @cached_property
+    def edits_by_user(self) -> dict[Operation, list[Edit]]:
+        found: dict[Operation, list[Edit]] = {}
+        for edit in self.versions.edits.values():
+            for user in self.versions.users_of(edit):
+                found.setdefault(user, []).append(edit)
+        return found
+
+    @cached_property
+    def starts(self) -> list[Start]:
+        """An operation that the new export no longer starts is a root there, and so is tried too."""
+        graph, shared = self.versions.graphs[1], self.versions.shared
+        roots = roots_named(graph, self.only)
+        # One that only a new operation starts has to be run by itself.
+        covered = set(graph.family(*(each for each in roots if each in shared)))
+        roots = [each for each in roots if each in shared] + [
+            each for each in self.edits_by_user if each in self.scope - covered
+        ]
+        leading = {each for user in self.edits_by_user for each in graph.leading_to(user)}
+        starts = (
+            each for each in starts_from(graph, roots) if each.entry in leading and each.entry in shared
+        )
+        return [each for each in starts if each.entry in roots or not self._depends_on_edits(each.entry)]
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def do(self, number: int) -> dict[str, Evidence]:
+        entry, charges = self.starts[number]
+        graph = self.versions.graphs[1]
+        family = graph.family(entry)
+        users = [each for each in family if each in self.edits_by_user]
+        edits = list({edit.address: edit for each in users for edit in self.edits_by_user[each]}.values())
+        bench = PairBench(
+            *self._suppliers, self.settings, [variable_key(each.variable) for each in edits if each.variable]
+        )
+        judge = Judge(self.versions, bench, edits, self._left)
+        # A large family leaves its parts to their own searches, unless they can't be tried apart.
+        own = [
+            each for each in users if len(family) <= LARGE or each in charges or self._depends_on_edits(each)
+        ]
+        around = set(graph.family(*own)).union(*map(graph.leading_to, own))
+        objective = Telling(
+            self.versions, bench, judge, [each for each in family if each in around or len(family) <= LARGE]
+        )
+        alone = [
+            each
+            for each in charges
+            if each in around and each in self.versions.shared and not self._depends_on_edits(each)
+        ]
+        search = Search(Start(entry, alone if own else []), bench, objective)
+        try:
+            search.run() if own else search.typical()
+        except JitterbitError as error:
+            for each in judge.evidence.values():
+                each.obstacle = each.obstacle or first_sentence(error)
+        return judge.evidence
+
+    @cached_property
+    def _suppliers(self) -> tuple[Supplier, Supplier]:
+        return Supplier(self.versions.old), Supplier(self.versions.new)
+
+    def _changed_beside(self, entry: Operation) -> tuple[Globals, set[str]]:
+        """The globals and users of what changed in the chains that run it, less its own parts."""
+        graph, added = self.versions.graphs[1], by_address(self.versions.graphs[1])
+        beside = set(graph.family(*graph.leading_to(entry))) - set(graph.family(entry))
+        edits = [edit for each in beside for edit in self.edits_by_user.get(each, ())]
+        used = set(graph.parts_of(beside))
+        changed = [each for edit in edits for each in (edit.old, edit.new) if each]
+        changed += used.intersection(added.get(each) for each in self.versions.changes.added)
+        parts = [part for each in changed for part in (each, *each.parts) if isinstance(part, Component)]
+        return Globals(parts), {each.full_name for each in beside if each in self.edits_by_user}
+
+    def _depends_on_edits(self, entry: Operation) -> bool:
+        """Run by itself, it would get samples in place of what an edited part of its chain hands it."""
+        changed, editors = self._changed_beside(entry)
+        for graph, operation in zip(
+            self.versions.graphs, (self.versions.shared.get(entry), entry), strict=True
+        ):
+            family = graph.family(operation) if operation and editors else []
+            reads = (use for each in family for use in uses(graph, each) if is_source(use.activity))
+            if not changed.setters.keys().isdisjoint(Globals(graph.parts_of(family)).readers) or any(
+                write.operation.full_name in editors for read in reads for write in writers(graph, read)
+            ):
+                return True
+        return False
+
+    def _left(self, entry: Operation) -> Left:
+        """Less what an edited part reads, since the two edits may belong together. Its root shows that."""
+        if entry not in self._lefts:
+            old, new = self.versions.graphs
+            left = left_for_others(old, self.versions.shared[entry]) | left_for_others(new, entry)
+            changed, editors = self._changed_beside(entry)
+            files = (
+                frozenset()
+                if any(
+                    each.full_name in editors
+                    for writer in new.family(entry)
+                    for each in readers_of(new, writer)
+                )
+                else left.writers
+            )
+            self._lefts[entry] = Left(left.globals.difference(changed.readers), files)
+        return self._lefts[entry]
+
+    @cached_property
+    def _lefts(self) -> dict[Operation, Left]:
+        return {}
+
+
+@dataclass
+class Comparison(Searching):
+    """`given` is a case file whose own overrides, replacements and variables apply to both exports."""
+
+    old: Path
+    new: Path
+    settings: Mapping[str, object]
+    only: Sequence[str] = ()
+    given: Path | None = None
+
+    @cached_property
+    def exported(self) -> Versions:
+        return Versions(load_project(self.old), load_project(self.new))
+
+    @cached_property
+    def versions(self) -> Versions:  # type: ignore[override]
+        return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported

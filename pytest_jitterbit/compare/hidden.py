@@ -1,0 +1,51 @@
+"""Changes that are in the exports, but not in the projects that are run."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+from ..analysis.changes import VARIABLE, by_address, changes_between, outlines_of
+from ..analysis.graph import graph_of
+from ..exports.fingerprints import stored_fingerprints
+from ..model.components import Component, Unsupported
+from ..project import Project
+from .comparison import Comparison
+from .versions import Edit
+
+
+def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
+    """Each with the reason why it can't be tried."""
+    versions = comparison.exported
+    old, new = map(by_address, versions.graphs)
+    stored = changes_between(*(outlines_of(graph_of(each)) for each in versions.stored))
+    for address in stored.edited:
+        if address not in versions.changes.edited and (address.startswith(VARIABLE) or address in old):
+            edit = Edit(address, {}, old.get(address), new.get(address))
+            yield edit, "A credential that it stores has changed. Runs have invented ones in their place."
+    fingerprints = [cache(partial(stored_fingerprints, each)) for each in (comparison.old, comparison.new)]
+    for address in filter(old.__contains__, new):
+        pair = old[address], new[address]
+        unknown = sorted({name for each in pair for name in each.unknown_settings})
+        is_unread = any(isinstance(each, Unsupported) or getattr(each, "unsupported", "") for each in pair)
+        is_replaced = _is_replaced(versions.stored[1], comparison.versions.stored[1], address)
+        if not (unknown or is_unread or is_replaced):
+            continue
+        before, after = (read().get(_stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
+        if is_replaced and (before != after or address in versions.edits):
+            yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
+        elif before != after and (is_unread or address not in versions.edits):
+            what = (
+                f"These settings aren't understood: {', '.join(unknown)}." if unknown else "It can't be run."
+            )
+            yield Edit(address, {}, *pair), f"What the export stores about it has changed. {what}"
+
+
+def _is_replaced(exported: Project, given: Project, address: str) -> bool:
+    """An override keeps a component's id, and a replacement has none."""
+    if given is exported or not (component := by_address(graph_of(exported)).get(address)):
+        return False
+    current = given.components.current(component)
+    return current not in given.components or current.id != component.id
+
+
+def _stored_id(component: Component) -> str:
+    return component.id.rpartition(".")[2]

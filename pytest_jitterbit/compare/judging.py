@@ -1,0 +1,158 @@
+"""Looks at each pair of runs, and works out which edits are behind what differs."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..cases.differences import Difference
+from ..model.components import Operation
+from ..script.registry import Trait, has_trait
+from ..trace.events import ScriptTraced
+from ..trials.naming import identity
+from ..trials.supplying import Supplier, first_sentence
+from ..trials.trial import Trial
+from .lines import edited_lines, scripts_in, text_at
+from .outside import Left, differing, does_nothing, seen_inside, seen_outside
+from .pairs import OneSide, PairBench
+from .showing import Example, example_of
+from .versions import Edit, Versions
+
+# A script's name, and the number of one of its lines in the old export (0) or the new (1).
+Line = tuple[str, int, int]
+
+
+@dataclass
+class Evidence:
+    """What one search learnt about one edit. `tries` are the inputs on which it ran."""
+
+    example: Example | None = None
+    tries: list[str] = field(default_factory=list)
+    reached: set[Line] = field(default_factory=set)
+    # The kinds of thing that differed where the outside can't see them.
+    inside: set[str] = field(default_factory=set)
+    # Why a run with it said nothing.
+    obstacle: str = ""
+
+
+class Judge:
+    """`left` says what a run that starts at an operation leaves for others to read."""
+
+    def __init__(
+        self, versions: Versions, bench: PairBench, edits: list[Edit], left: Callable[[Operation], Left]
+    ) -> None:
+        self._versions, self._bench, self._left = versions, bench, left
+        self.edits = edits
+        self.evidence = {each.address: Evidence() for each in edits}
+        # The edits that have made no difference so far.
+        self.open = set(self.evidence)
+        self._users = {each.address: set(map(identity, versions.users_of(each))) for each in edits}
+        self._is_idle: dict[Operation, bool] = {}
+        self._undone: dict[str, OneSide] = {}
+        bench.judge = self.look_at
+
+    def look_at(self, old: Trial, new: Trial) -> None:
+        ran = [each for each in self.edits if self._ran(each, old, 0) | self._ran(each, new, 1)]
+        if stop := new.stop or old.stop:
+            if not (old.stop and new.stop and new.scenario.tries):
+                for each in ran or self.edits:
+                    side = (
+                        "Both exports stop"
+                        if old.stop and new.stop
+                        else f"The {'new' if new.stop else 'old'} export stops"
+                    )
+                    self.evidence[each.address].obstacle = f"{side}: {first_sentence(stop)}"
+            return
+        for each in ran:
+            self.evidence[each.address].tries.append(", ".join(new.scenario.tries.values()))
+        self._note_stand_ins(new)
+        self._is_idle.setdefault(new.scenario.entry, self._does_nothing(old, new))
+        if not (found := differing(self.seen(old), self.seen(new))):
+            inside = (
+                {str(each.where.way[0]) for each in differing(seen_inside(old), seen_inside(new))}
+                if ran
+                else set()
+            )
+            for each in ran:
+                self.evidence[each.address].inside |= inside
+        elif self.open.intersection(each.address for each in ran or self.edits):
+            for edit, before, own in self._causes(ran or self.edits, old, new, found):
+                if edit.address in self.open:
+                    self.open.remove(edit.address)
+                    self.evidence[edit.address].example = example_of(
+                        edit, before, new, own, self._bench, self.seen
+                    )
+
+    def seen(self, trial: Trial) -> dict[str, Any]:
+        """For a root that does nothing else, its logs, globals and temporary files are all there is."""
+        entry = trial.scenario.entry
+        return seen_inside(trial) if self._is_idle[entry] else seen_outside(trial, self._left(entry))
+
+    def _does_nothing(self, *trials: Trial) -> bool:
+        is_root = not self._versions.graphs[1].callers(trials[0].scenario.entry)
+        return is_root and all(
+            does_nothing(seen_outside(each, self._left(each.scenario.entry))) for each in trials
+        )
+
+    def _ran(self, edit: Edit, trial: Trial, side: int) -> bool:
+        """For a script, this also notes the edited lines that were reached."""
+        if self._users[edit.address].isdisjoint(trial.operations):
+            return False
+        versions = {pair[side]: pair[1 - side] for pair in scripts_in(edit) if pair[side]}
+        has_run = len([*scripts_in(edit)]) < len(edit.parts)
+        for traced in trial.events(ScriptTraced):
+            if traced.script in versions and traced.hits:
+                has_run = True
+                starts = sorted({each.line for each in traced.program.probes})
+                hit = {traced.program.probes[each].line for each in traced.hits}
+                for line in edited_lines(traced.script, versions[traced.script]):
+                    # A line that goes on from another has no probe of its own.
+                    if max((each for each in starts if each <= line), default=starts[0]) in hit:
+                        self.evidence[edit.address].reached.add((traced.script.name, side, line))
+        return has_run
+
+    def _note_stand_ins(self, trial: Trial) -> None:
+        for given in trial.scenario.inputs.values():
+            for edit in self.edits if given.reason and given.component else ():
+                if edit.new and identity(edit.new) == identity(given.component or edit.new):
+                    self.evidence[edit.address].obstacle = given.reason
+
+    def _causes(
+        self, ran: list[Edit], old: Trial, new: Trial, found: list[Difference]
+    ) -> Iterator[tuple[Edit, Trial, list[Difference]]]:
+        """With several edits, each is undone in turn. What that changes is the edit's doing."""
+        if len(ran) == 1:
+            yield ran[0], old, found
+            return
+        places, unsure = {each.kind_of_place for each in found}, []
+        explained: set[str] = set()
+        for edit in ran:
+            if not (undone := self._without(edit, new)):
+                unsure.append(edit)
+            elif own := [
+                each for each in differing(self.seen(undone), self.seen(new)) if each.kind_of_place in places
+            ]:
+                explained.update(each.kind_of_place for each in own)
+                yield edit, undone, own
+        # Either of two edits may be enough, and then undoing one changes nothing.
+        if rest := [each for each in found if each.kind_of_place not in explained]:
+            yield from ((edit, old, rest) for edit in unsure or ([] if explained else ran))
+
+    def _without(self, edit: Edit, new: Trial) -> Trial | None:
+        """The new export's run with this edit undone, if it can run so."""
+        if edit.address not in self._undone:
+            self._undone[edit.address] = self._bench.side_for(Supplier(self._versions.undoing(edit)))
+        undone = self._undone[edit.address].run(new.scenario)
+        return None if undone.stop else undone
+
+
+def lines_to_reach(edit: Edit) -> dict[Line, str]:
+    """The edited lines of both versions that do more than log, each with its text."""
+    return {
+        (script.name, side, line): text
+        for pair in scripts_in(edit)
+        for side, script in enumerate(pair)
+        if script
+        for line in edited_lines(script, pair[1 - side])
+        if not has_trait((text := text_at(script, line)).partition("(")[0].strip(), Trait.ONLY_LOGS)
+        and text.strip("();, ")
+    }

@@ -1,0 +1,144 @@
+"""Which lines of a script were edited, and how an edit is shown."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from itertools import groupby, takewhile
+from operator import eq
+
+from ..analysis.contents import Part, script_in
+from ..errors import ScriptError
+from ..formats.sql import normalized
+from ..model.catalog import noun
+from ..model.components import Component, Invoke, Script
+from ..script.syntax.lexer import tokenize
+from ..script.syntax.source import Source
+from .versions import Edit
+
+_CONTEXT, _LONGEST_LINE = 40, 150
+
+
+def scripts_in(edit: Edit) -> Iterator[tuple[Script | None, Script | None]]:
+    """The old and the new version of each script that was edited."""
+    pairs = ((script_in(old), script_in(new)) for old, new in edit.parts.values())
+    return (pair for pair in pairs if any(pair))
+
+
+@lru_cache(maxsize=1024)
+def _code(script: Script | None) -> list[tuple[int, str, str]]:
+    """Each line that has any: its number, its tokens, and its text without comments."""
+    source = Source(script.source if script else "", "")
+    try:
+        tokens = [
+            each
+            for each in tokenize(source)
+            if each.kind not in ("open", "close", "end") and each.text.strip()
+        ]
+    except ScriptError:
+        tokens = []
+    if not tokens or any(each.kind == "text" for each in tokens):
+        plain = (re.sub("(?i)</?(?:trans|javascript)>", "", line).strip() for line in source.lines)
+        return [(number, "".join(line.split()), line) for number, line in enumerate(plain, 1) if line]
+    found = []
+    for number, group in groupby(tokens, lambda each: each.line):
+        own = list(group)
+        text = source.lines[number - 1][own[0].column - 1 : own[-1].column - 1 + len(own[-1].text)]
+        found.append((number, " ".join(each.text for each in own), text))
+    return found
+
+
+def _opcodes(old: Script | None, new: Script | None) -> Iterator[tuple[slice, slice]]:
+    before, after = ([tokens for _, tokens, _ in _code(each)] for each in (old, new))
+    matcher = SequenceMatcher(None, before, after, autojunk=False)
+    return ((slice(a, b), slice(c, d)) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal")
+
+
+def edited_lines(script: Script, other: Script | None) -> set[int]:
+    """The numbers of those that the other version lacks."""
+    return {number for own, _ in _opcodes(script, other) for number, _, _ in _code(script)[own]}
+
+
+def text_at(script: Script, line: int) -> str:
+    return next((text for number, _, text in _code(script) if number == line), "")
+
+
+def edit_lines(edit: Edit) -> list[str]:
+    """As in a diff, with the name of the part before each text."""
+    lines = []
+    for name, (old, new) in edit.parts.items():
+        label = "" if name == "script" else f"{name.replace('_', ' ') if ' ' not in name else name}: "
+        before, after = script_in(old), script_in(new)
+        if not (before or after):
+            changes = [(_settings(old), _settings(new))]
+        else:
+            changes = [
+                ([each[2] for each in _code(before)[gone]], [each[2] for each in _code(after)[come]])
+                for gone, come in _opcodes(before, after)
+            ]
+        for gone, come in changes:
+            if gone and come:
+                gone, come = _without_shared(gone, come)
+            lines += [
+                f"{sign} {label}{_cut(each)}" for sign, side in (("-", gone), ("+", come)) for each in side
+            ]
+    return lines
+
+
+def _settings(part: Part | None) -> list[str]:
+    """A line for each of its items."""
+    value = part.value if part else ()
+    if isinstance(value, dict):
+        return [f"{key} {each}" for key, each in value.get("nodes", value.items())] + [
+            str(value.get("format", ""))
+        ]
+    items = (
+        getattr(value, "fields", None)
+        or getattr(value, "tables", None)
+        or (value if isinstance(value, tuple) else [value])
+    )
+    lines = [_setting(each) for each in items]
+    rest = (
+        {key: each for key, each in vars(value).items() if not isinstance(each, tuple)}
+        if hasattr(value, "fields")
+        else {}
+    )
+    return lines + [f"{key} {each!r}" for key, each in rest.items()]
+
+
+def _setting(value: object) -> str:
+    if isinstance(value, Component):
+        return f"{noun(value)} {value.name!r}"
+    if isinstance(value, Invoke):
+        options = [name for name, each in vars(value).items() if each is True]
+        return ", ".join(["Invoke", *options])
+    if isinstance(value, str):
+        return (
+            normalized(value) if value.lstrip()[:6].lower() == "select" else " ".join(value.split()) or '""'
+        )
+    if is_dataclass(value) and type(value).__str__ is object.__str__:
+        shown = (
+            f"{each.name} {_setting(getattr(value, each.name))}"
+            for each in fields(value)
+            if getattr(value, each.name) != each.default
+        )
+        return ", ".join(shown) or "(encrypted)"
+    return str(value)
+
+
+def _without_shared(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:
+    """One long line shows only what is around its change."""
+    spans = [each for each in SequenceMatcher(None, gone, come, False).get_opcodes() if each[0] != "equal"]
+    gone = [line for _, start, end, _, _ in spans for line in gone[start:end]]
+    come = [line for _, _, _, start, end in spans for line in come[start:end]]
+    if (
+        len(gone) == len(come) == 1
+        and (start := sum(takewhile(bool, map(eq, gone[0], come[0]))) - _CONTEXT) > _CONTEXT
+    ):
+        return [f"...{gone[0][start:]}"], [f"...{come[0][start:]}"]
+    return gone, come
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}..."

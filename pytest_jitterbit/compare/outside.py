@@ -1,0 +1,108 @@
+"""What the outside sees of a run, and what only explains it."""
+
+from collections.abc import Collection
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..analysis.flow import is_source, uses, writers
+from ..analysis.graph import Graph, kept
+from ..analysis.variables import Globals
+from ..cases.comparing import restated, same, writable
+from ..cases.differences import Difference, Where, differences
+from ..connectors import CONNECTORS
+from ..effects import moments_of
+from ..harmony import organization_of
+from ..model.components import Operation
+from ..script.variables import variable_key
+from ..trace.events import Status
+from ..trials.trial import Trial
+
+# A run with nothing but these does nothing that anyone can see.
+_ABOUT_THE_RUN = {"status", "schedules", "failures"}
+_MOST_DIFFERENCES = 300
+_ENDINGS = {each.value for each in Status if not each.succeeded}
+
+
+class Left(NamedTuple):
+    """What a run leaves for operations that are no part of it: globals, and the files of some operations."""
+
+    globals: frozenset[str] = frozenset()
+    writers: frozenset[str] = frozenset()
+
+    def __or__(self, other: "Left") -> "Left":
+        return Left(self.globals | other.globals, self.writers | other.writers)
+
+
+@kept
+def left_for_others(graph: Graph, entry: Operation) -> Left:
+    """Only the chain that started it can read its globals, but any operation may read its files."""
+    family = set(graph.family(entry))
+    around = [each for each in graph.family(*graph.leading_to(entry)) if each not in family]
+    known = Globals(graph.parts_of(around))
+    read = (each.full_name for each in family if not family.issuperset(readers_of(graph, each)))
+    return Left(frozenset({*known.readers, *known.quoted}), frozenset(read))
+
+
+def readers_of(graph: Graph, writer: Operation) -> set[Operation]:
+    """The operations that read its temporary files."""
+    return _readers_by_writer(graph).get(writer, set())
+
+
+@kept
+def _readers_by_writer(graph: Graph) -> dict[Operation, set[Operation]]:
+    found: dict[Operation, set[Operation]] = {}
+    for read in (use for operation in graph.operations for use in uses(graph, operation)):
+        for write in (
+            writers(graph, read) if is_source(read.activity) and read.store and not read.store.lasts else ()
+        ):
+            found.setdefault(write.operation, set()).add(read.operation)
+    return found
+
+
+def seen_outside(trial: Trial, left: Left) -> dict[str, Any]:
+    """Without logs and hazards, and without the globals and temporary files that nothing else reads."""
+    assert trial.done
+    seen = dict(trial.done.behaviour)
+    ran, variables, _ = (seen.pop(key, {}) for key in ("operations", "variables", "hazards"))
+    seen["failures"] = [f"{each['name']}: {each['status']}" for each in ran if each.get("status") in _ENDINGS]
+    seen["variables"] = {name: each for name, each in variables.items() if variable_key(name) in left.globals}
+    seen["files"] = _lasting_files(trial, seen.get("files", {}), left.writers)
+    return {key: value for key, value in seen.items() if value}
+
+
+def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collection[str]) -> dict[str, Any]:
+    """A deleted file counts only if it was there before the run."""
+    assert trial.done
+    given = {door.detail.rpartition("/")[2] for door in trial.scenario.inputs if door.by == "file"}
+    moments = moments_of(organization_of(trial.done.harmony)) if places and read_by_others else {}
+
+    def counts(place: str, path: str, content: object) -> bool:
+        if content is None:
+            return path.rpartition("/")[2] in given
+        acted = moments.get(("files", place, path))
+        lasts = all(each.lasts("files", place) for each in CONNECTORS)
+        return lasts or bool(acted and acted.run.operation.full_name in read_by_others)
+
+    kept = {
+        place: {path: each for path, each in files.items() if counts(place, path, each)}
+        for place, files in places.items()
+    }
+    return {place: files for place, files in kept.items() if files}
+
+
+def seen_inside(trial: Trial) -> dict[str, Any]:
+    """All that the run did, with its logs."""
+    assert trial.done
+    seen = {key: value for key, value in trial.done.behaviour.items() if key != "hazards"}
+    return seen | {"logs": [line for run in trial.trace.runs for line in trial.trace.messages[run]]}
+
+
+def does_nothing(seen: dict[str, Any]) -> bool:
+    return seen.keys() <= _ABOUT_THE_RUN
+
+
+def differing(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
+    if same(before, after):
+        return []
+    expected = writable(before)
+    return list(islice(differences(expected, restated(after, expected), Where()), _MOST_DIFFERENCES))

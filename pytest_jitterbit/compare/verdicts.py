@@ -1,0 +1,144 @@
+"""Gives each changed component one verdict."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from ..analysis.changes import by_address, kind_and_name
+from ..model.components import Operation, schedule_in_words
+from ..trials.supplying import feed_of
+from .comparison import Comparison, Searching
+from .hidden import hidden_changes
+from .judging import Evidence, lines_to_reach
+from .showing import Example
+from .versions import Edit
+
+
+class Kind(Enum):
+    """In the order of importance. The first two fail the run."""
+
+    DIFFERS = "Differs"
+    UNTRIED = "Couldn't be tried"
+    SAME = "No difference found"
+    SET_ASIDE = "Set by your given, and so not compared"
+    ADDED = "Added"
+    REMOVED = "Removed"
+    RENAMED = "Renamed"
+    UNUSED = "Edited, but not in use"
+
+
+@dataclass
+class Verdict:
+    """`roots` are the scheduled and root operations that feel it. `note` says why, or what was tried."""
+
+    kind: Kind
+    address: str
+    edit: Edit | None = None
+    note: str = ""
+    example: Example | None = None
+    roots: list[Operation] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)
+
+    @property
+    def fails(self) -> bool:
+        return self.kind in (Kind.DIFFERS, Kind.UNTRIED)
+
+
+def verdicts(search: Searching, results: list[dict[str, Evidence]]) -> list[Verdict]:
+    versions, found = search.versions, []
+    for edit in versions.edits.values():
+        evidence = [
+            (start.entry, each[edit.address])
+            for start, each in zip(search.starts, results, strict=True)
+            if edit.address in each
+        ]
+        users = versions.users_of(edit)
+        if users and (evidence or not search.only):
+            found.append(_of_edit(search, edit, evidence))
+        elif not (search.only or edit.address in (*versions.changes.added, *versions.changes.removed)):
+            is_new_use = versions.is_in_use(edit)
+            found.append(
+                Verdict(Kind.ADDED, edit.address, note="edited, and only new operations use it")
+                if is_new_use
+                else Verdict(Kind.UNUSED, edit.address, edit)
+            )
+    if isinstance(search, Comparison):
+        found += _unseen(search, {each.address for each in found if each.fails})
+    judged = {each.address: each for each in [*_of_names(search), *found]}
+    return sorted(
+        judged.values(),
+        key=lambda each: (
+            list(Kind).index(each.kind),
+            not any(root.schedule for root in each.roots),
+            each.address,
+        ),
+    )
+
+
+def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evidence]]) -> Verdict:
+    graph, all_evidence = search.versions.graphs[1], [each for _, each in evidence]
+    if examples := [each.example for each in all_evidence if each.example]:
+        leading = {each for entry, found in evidence if found.example for each in graph.leading_to(entry)}
+        roots = sorted(
+            (each for each in leading if each.schedule or not graph.callers(each)),
+            key=lambda each: (not each.schedule, each.full_name),
+        )
+        return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.size), roots)
+    reached = {line for each in all_evidence for line in each.reached}
+    missed = [text for line, text in lines_to_reach(edit).items() if line not in reached]
+    if obstacle := next((each.obstacle for each in all_evidence if each.obstacle), ""):
+        return Verdict(Kind.UNTRIED, edit.address, edit, obstacle)
+    if not any(each.tries for each in all_evidence):
+        return Verdict(Kind.UNTRIED, edit.address, edit, "None of the inputs that were tried leads to it.")
+    if missed:
+        return Verdict(
+            Kind.UNTRIED, edit.address, edit, f"None of the inputs that were tried reaches: {missed[0]}"
+        )
+    if edit.new and feed_of(edit.new).by in ("mock", "query"):
+        return Verdict(
+            Kind.UNTRIED,
+            edit.address,
+            edit,
+            "A mock stands in for it, and the call doesn't show this setting.",
+        )
+    return Verdict(Kind.SAME, edit.address, edit, evidence=all_evidence)
+
+
+def _of_names(search: Searching) -> Iterator[Verdict]:
+    """A schedule that comes or goes with its operation is seen by the outside."""
+    versions = search.versions
+    old, new = map(by_address, versions.graphs)
+    within = {*search.scope, *versions.graphs[1].parts_of(search.scope)}
+    for kind, addresses, components in (
+        (Kind.ADDED, versions.changes.added, new),
+        (Kind.REMOVED, versions.changes.removed, old),
+    ):
+        for address in addresses:
+            component = components.get(address)
+            if search.only and component not in within:
+                continue
+            if isinstance(component, Operation) and component.schedule:
+                note = f"It is {kind.value.lower()}, and with it a schedule: {schedule_in_words(component)}."
+                yield Verdict(Kind.DIFFERS, address, note=note)
+            else:
+                yield Verdict(kind, address)
+    for before, address in versions.changes.renamed.items():
+        if not search.only or new[address] in within:
+            yield Verdict(Kind.RENAMED, address, note=f"it was {kind_and_name(before)[1]!r}")
+
+
+def _unseen(comparison: Comparison, failing: set[str]) -> Iterator[Verdict]:
+    """The changes that no run can show."""
+    exported, names = comparison.exported, {each.full_name for each in comparison.scope}
+
+    def is_felt(edit: Edit) -> bool:
+        return edit.address not in failing and any(
+            each.full_name in names for each in exported.users_of(edit)
+        )
+
+    for edit in filter(is_felt, exported.edits.values()):
+        if edit.address not in comparison.versions.edits:
+            yield Verdict(Kind.SET_ASIDE, edit.address, edit)
+    for edit, reason in hidden_changes(comparison):
+        if is_felt(edit):
+            yield Verdict(Kind.UNTRIED, edit.address, exported.edits.get(edit.address), reason)

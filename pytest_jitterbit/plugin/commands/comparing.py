@@ -1,0 +1,91 @@
+"""`--jitterbit-compare`: says how two exports behave differently, in place of running tests."""
+
+import subprocess
+from contextlib import ExitStack
+from dataclasses import replace
+from io import BytesIO
+from os.path import relpath
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from zipfile import ZipFile
+
+import pytest
+
+from ...compare.comparison import Comparison
+from ...compare.page import case_text, digest_of, new_findings
+from ...compare.verdicts import verdicts
+from ...generation.naming import slug, unique
+from ...reports.digest import Digest
+from ...settings import DEFAULTS
+from .trying import Progress, chosen_export, usage_errors, workers
+
+
+def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
+    option, here = config.getoption, config.invocation_params.dir
+    new = chosen_export(config, settings, "--jitterbit-compare")
+    names = option("jitterbit_compare"), option("jitterbit_project") or str(new)
+    given = here / option("jitterbit_given") if option("jitterbit_given") else None
+    with ExitStack() as cleanup, usage_errors():
+        old, new = (_export(name, here, cleanup) for name in names)
+        comparison = Comparison(old, new, settings, option("jitterbit_only"), given)
+        found = verdicts(comparison, comparison.results(workers(config), Progress("Comparing")))
+        findings = new_findings(
+            comparison.versions, settings.get("agents", DEFAULTS["agents"]), comparison.scope
+        )
+        folder = here / (option("jitterbit_keep") or "tests")
+        export = _relative(here / _split(names[1], here)[1], folder)
+        cases = {each.address: text for each in found if (text := case_text(each, export, settings))}
+        title = f"What changes from {Path(names[0]).name} to {Path(names[1]).name}"
+        digest = digest_of(title, found, findings, cases, in_full=option("verbose") > 0)
+        if option("jitterbit_keep"):
+            note = f"Kept as cases in {option('jitterbit_keep')}: {_keep(cases, folder)}."
+        else:
+            note = "To keep each difference as a case, add --jitterbit-keep=tests."
+    return replace(digest, notes=[*digest.notes, note]) if cases else digest
+
+
+def _split(name: str, here: Path) -> tuple[str, str]:
+    """Git's revision, colon and path. A file of that name, or a Windows drive, comes first."""
+    revision, _, path = name.partition(":")
+    is_in_git = path and len(revision) > 1 and not revision.startswith("-") and not (here / name).exists()
+    return (revision, path) if is_in_git else ("", name)
+
+
+def _export(name: str, here: Path, cleanup: ExitStack) -> Path:
+    revision, path = _split(name, here)
+    if not revision:
+        return here / path
+    command = ["git", "archive", "--format=zip", revision, "--", path]
+    try:
+        archive = subprocess.run(command, cwd=here, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError) as error:
+        reason = (
+            error.stderr.decode(errors="replace").strip()
+            if isinstance(error, subprocess.CalledProcessError)
+            else error
+        )
+        raise pytest.UsageError(f"There is no file {name}, and git can't give it: {reason}") from None
+    folder = Path(cleanup.enter_context(TemporaryDirectory()))
+    ZipFile(BytesIO(archive)).extractall(folder)
+    return folder / path
+
+
+def _relative(export: Path, folder: Path) -> str:
+    try:
+        return Path(relpath(export, folder)).as_posix()
+    except ValueError:  # On Windows, there is no relative path to another drive.
+        return export.as_posix()
+
+
+def _keep(cases: dict[str, str], folder: Path) -> int:
+    """No file is overwritten."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for address, text in cases.items():
+        taken = {each.name.removesuffix(".jitterbit.yaml"): each for each in folder.glob("*.jitterbit.yaml")}
+        stem = f"test_edit_of_{slug(address)}"
+        if not any(
+            path.read_bytes() == text.encode() for name, path in taken.items() if name.startswith(stem)
+        ):
+            (folder / f"{unique(stem, taken, '{}_{}')}.jitterbit.yaml").write_bytes(text.encode())
+    return len(cases)
