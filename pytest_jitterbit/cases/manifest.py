@@ -36,13 +36,14 @@ class Authorship:
     marks: set[str] = field(default_factory=set)
 
     def carry_over(self, old: str, new: str) -> None:
-        """After a tool has changed the file's text, but has added and removed nothing."""
+        """After a tool has changed the file's text. If it has renamed anything, it has added nothing."""
         files = (
             spelling_of(parse(each.removeprefix(BOM), Path()), follow_aliases=True) for each in (old, new)
         )
-        before, after = (marks_in(each).values() for each in files)
-        carried = {mark for was, mark in zip(before, after, strict=False) if was in self.marks}
-        self.marks = self.marks.difference(before) | carried
+        before, after = map(marks_in, files)
+        places = zip(before, after if len(after) == len(before) else before, strict=True)
+        carried = {after[now] for was, now in places if before[was] in self.marks and now in after}
+        self.marks = self.marks.difference(before.values()) | carried
 
 
 def mark_of(place: tuple[str, ...], value: Any) -> str:

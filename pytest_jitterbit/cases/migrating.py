@@ -13,11 +13,11 @@ from ..model.project import BaseProject
 from .behaviour import NOTHING_ELSE
 from .renaming import STEP, mentions_in, with_names
 from .text.editing import Editor
+from .text.heading import OLD_HEADING, with_todays_heading
 from .text.reading import BOM
 from .text.spelling import spelling_of
 from .text.writing import Writer
 
-GENERATED = "# Generated from the export, for "
 _RECORDED = {"status", "operations", "requests", "emails", "calls", "cache", "datastore", "hazards"}
 _SECOND_RUN = {"status", "files", "hazards"}
 # It wrote this above each id.
@@ -32,6 +32,8 @@ def holds_ids(text: str) -> bool:
 
 def without_ids(text: str, project: BaseProject) -> str:
     """The text with names in their place. Every line keeps its number."""
+    if not holds_ids(text):
+        return text
     mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     catalog, root = project.components, parse(text, Path())
     explained = {found[2]: literal_eval(found[1]) for found in _EXPLAINED_ID.finditer(text)}
@@ -66,8 +68,8 @@ def without_ids(text: str, project: BaseProject) -> str:
     return mark + with_names(text, names)
 
 
-def is_old_suite(text: str, file: Fields) -> bool:
-    return text.removeprefix(BOM).startswith(GENERATED) and "credentials" not in file.get("given", ())
+def is_old_suite(text: str) -> bool:
+    return bool(OLD_HEADING.search(text))
 
 
 def migrated(text: str) -> str:
@@ -75,12 +77,12 @@ def migrated(text: str) -> str:
 
     Its credentials become invented ones, since its cases are about to say more than they did.
     """
-    mark, text = BOM * text.startswith(BOM), _EXPLANATION.sub("", text.removeprefix(BOM))
+    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
+    text = with_todays_heading(_EXPLANATION.sub("", text))
     root = parse(text, Path())
     old, new = spelling_of(root), spelling_of(root)
-    new = {
-        key: new.get(key, {}) for key in dict.fromkeys([*(k for k in new if k != "cases"), "given", "cases"])
-    }
+    new.setdefault("given", {})
+    new["cases"] = new.pop("cases")
     for holder in (new, *new["cases"].values()):
         given = holder.get("given", {}) if isinstance(holder, dict) else {}
         if isinstance(given, dict) and isinstance(variables := given.get("variables"), dict):
@@ -98,7 +100,8 @@ def as_whole(expected: Fields) -> Fields:
         return expected
     whole = Fields(expected.line)
     for key, value in (*expected.items(), (NOTHING_ELSE, True)):
-        whole.put(key, value, expected.lines.get(key, expected.line))
+        if value or key == "result":
+            whole.put(key, value, expected.lines.get(key, expected.line))
     return whole
 
 

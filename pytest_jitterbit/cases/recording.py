@@ -11,10 +11,9 @@ from ..harmony import Harmony
 from ..project import Project
 from ..trace.trace import Trace
 from .given.set_up import APPLIED, apply_overrides
-from .given.unused import Unused
+from .given.unused import Sharers, Unused
 from .running import CaseRun
-from .text.reading import read_cases
-from .text.writing import format_cases
+from .text.reading import read_data
 
 
 class Recording:
@@ -36,9 +35,12 @@ class Recording:
         """Under pytest, each of these fails the case."""
         return self._run.unused()
 
+    def unused_by(self, sharers: Sharers) -> list[Unused]:
+        return self._run.unused(sharers)
+
 
 class Recorder:
-    """Runs cases that share a file's `given`. Data goes through text, to mean what it will in a file."""
+    """Runs cases that share a file's `given`. Data means what it will in a file."""
 
     def __init__(self, project: Project, given: Mapping[str, Any] | None = None) -> None:
         """A `given` that was read from a file is taken as it is."""
@@ -68,4 +70,4 @@ class Recorder:
 
 
 def _read(data: Mapping[str, Any]) -> Fields:
-    return read_cases(format_cases(data), Path())
+    return read_data(data, Path(), has_tables=False)

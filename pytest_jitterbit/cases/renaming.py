@@ -9,6 +9,7 @@ from ..analysis.changes import by_address, kind_and_name
 from ..analysis.graph import graph_of
 from ..grammar.columns import with_rows
 from ..grammar.nodes import Node
+from ..model.activities import Activity
 from ..model.catalog import is_kind, section_and_name
 from ..model.components import Component
 from ..model.project import BaseProject
@@ -110,13 +111,19 @@ class Renames:
         if len(found) == 1 or (found and mention.is_plain):
             return None
         section, name = section_and_name(written)
-        former = [
-            each
-            for each in self._by_former_name.get(name, ())
-            if is_kind(each, kind) and is_kind(each, section)
-        ]
+        named = list(self._by_former_name.get(name, ()))
+        if kind == "endpoint":
+            # In Design Studio, a source or a target is its own endpoint.
+            named = list(
+                dict.fromkeys(each.endpoint if isinstance(each, Activity) else each for each in named)
+            )
+        former = [each for each in named if is_kind(each, kind) and is_kind(each, section)]
         former = [each for each in former if each.kind != "operation"] or former
         if len(former) != 1 or (found and former[0] not in found):
             return None
-        new = former[0].name if mention.is_plain else self._catalog.name_of(former[0], kind or former[0].kind)
+        [now] = former
+        if kind == "endpoint":
+            new = now.full_name
+        else:
+            new = now.name if mention.is_plain else self._catalog.name_of(now, kind or now.kind)
         return None if new == written else new + (step[0] if step else "")

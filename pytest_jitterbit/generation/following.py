@@ -8,7 +8,9 @@ from ..analysis.changes import kind_and_name
 from ..cases.manifest import Authorship, Manifest
 from ..cases.renaming import Renames, mentions_in, with_names
 from ..cases.text.reading import BOM
-from ..grammar.nodes import parse
+from ..grammar.nodes import Node, parse
+from ..trials.givens import mock_label
+from ..trials.scenario import Door
 
 # Where the name of a case has that of a component.
 _NAMED = re.compile(
@@ -24,6 +26,7 @@ def followed(
     root, ours = parse(plain, Path()), {"", *authorship.cases}
     mentions = (each for each in mentions_in(root) if each.case in ours)
     names = {each.node.start: (each.node, new) for each in mentions if (new := renames.new_name(each))}
+    names |= _labels(root, ours, {start: new for start, (_, new) in names.items()})
     plain_names = {_plain(old): _plain(new) for old, new in manifest.renamed.items()}
 
     def renamed(found: re.Match[str]) -> str:
@@ -39,6 +42,21 @@ def followed(
     authorship.carry_over(text, new_text)
     authorship.cases = [titles.get(each, each) for each in authorship.cases]
     return new_text, authorship
+
+
+def _labels(root: Node, ours: set[str], new: dict[int, str]) -> dict[int, tuple[Node, str]]:
+    """Those of the mocks that are labelled after what they stand in for, and where. `new` is by position."""
+    labels = {}
+    cases = (case for name, case in root.value["cases"].value.items() if name in ours)
+    givens = (each.value["given"] for each in (root, *cases) if "given" in each.keys)
+    for mocks in (each.value["mocks"] for each in givens if "mocks" in each.keys):
+        for label, key in mocks.keys.items():
+            if (mock := mocks.value[label]).keys.keys() >= {"name", "operation"}:
+                named = mock.value["name"], mock.value["operation"]
+                was, now = [each.value for each in named], [new.get(each.start, each.value) for each in named]
+                if was != now and label == mock_label(Door("mock", was[0], operation=was[1])):
+                    labels[key.start] = key, mock_label(Door("mock", now[0], operation=now[1]))
+    return labels
 
 
 def _plain(address: str) -> str:

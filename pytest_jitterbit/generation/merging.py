@@ -1,6 +1,6 @@
 """Brings a draft into a case file. What a person wrote stays, and no expectation is changed."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -8,9 +8,8 @@ from typing import Any
 
 from ..cases.manifest import Authorship, Key, entries_of, given_of, mark_of, marks_in
 from ..cases.recording import Recorder, Recording
-from ..cases.text.reading import read_cases
-from ..cases.text.writing import format_cases
-from ..errors import CaseError
+from ..cases.text.reading import read_data
+from ..errors import CaseError, JitterbitError
 from ..grammar.columns import BY_COLUMN
 from ..project import Project
 from ..trace.trace import Trace
@@ -19,6 +18,7 @@ from ..trials.supplying import first_sentence
 from ..trials.trial import Observed
 from .drafting import Candidate, Draft
 from .expecting import expectation
+from .sharing import IDLE, left_for
 from .shortening import as_changes, height
 
 
@@ -50,8 +50,9 @@ class Merge:
 
     def take_in(self, draft: Draft, objective: Objective) -> Iterator[Candidate]:
         """Gives the candidates that the file then stands for."""
-        has_guests = any(name not in self._authorship.cases for name in self.cases)
-        self.given = self._merged("", self.given, draft.given, keeps_stale=has_guests)
+        self._merge_given(draft.given, {name: {"run": each.run} for name, each in draft.cases.items()})
+        if any(not case for case, *_ in self._theirs):
+            self._check_given()
         known = {
             name: each
             for name, each in draft.cases.items()
@@ -76,15 +77,29 @@ class Merge:
 
     def give_up(self) -> None:
         """The file's operation has gone. What is left of ours is only what a person's cases may use."""
-        self.given = self._merged("", self.given, {"credentials": "invented"}, keeps_stale=True)
+        self._merge_given({"credentials": "invented"}, {})
         list(self._weed(list(self.cases)))
+
+    def _merge_given(self, drafted: dict[str, Any], ours: dict[str, Any]) -> None:
+        guests = {name: case for name, case in self.cases.items() if name not in self._authorship.cases}
+        fresh, stated = entries_of(drafted), entries_of(self.given).items()
+        stale = {key: each for key, each in stated if key not in fresh and ("", *key) not in self._theirs}
+        left = left_for(guests, ours, stale, self._project, self._folder)
+        self.given = self._merged("", self.given, drafted, left)
+
+    def _check_given(self) -> None:
+        """No case can run beside a person's entry that is wrong, and none may be dropped for that."""
+        try:
+            self._record(IDLE, Trace())
+        except CaseError as error:
+            raise JitterbitError(f"Correct its file's `given`: {first_sentence(error)}") from None
 
     def _weed(self, names: list[str]) -> Iterator[Observed]:
         """Run these cases, and drop those of ours that can no longer run. Gives the runs of the rest."""
         for name in names:
             try:
                 ran = Observed(partial(self._record, self.cases[name]))
-                problem = ran.stop or next(iter(ran.done.unused if ran.done else ()), None)
+                problem = _problem_of(ran)
             except CaseError as error:
                 problem = error
             if problem is None:
@@ -104,7 +119,7 @@ class Merge:
 
     def _record(self, case: Any, trace: Trace) -> Recording:
         """As the file will state it."""
-        file = read_cases(format_cases({"given": self.given, "cases": {"case": case}}), self._folder)
+        file = read_data({"given": self.given, "cases": {"case": case}}, self._folder)
         self._recorder = self._recorder or Recorder(self._project, file["given"])
         return self._recorder.record(file["cases"]["case"], trace)
 
@@ -123,24 +138,21 @@ class Merge:
         case = {key: value for key, value in case.items() if value}
         done: Recording | None = candidate.done
         if entries_of(self.given) != entries_of(draft.given):
-            done = Observed(partial(self._record, case)).done
-        if done and (done is candidate.done or not done.unused) and name not in self.cases:
+            ran = Observed(partial(self._record, case))
+            done = None if _problem_of(ran) else ran.done
+        if done and name not in self.cases:
             self.cases[name] = {**case, "expect": expectation(done)}
             self.tidings.added.append(name)
 
     def _renew(self, name: str, candidate: Candidate, draft: Draft) -> None:
         case = self.cases[name]
-        if not isinstance(case, dict):
-            return
         given = self._merged(name, case.get("given", {}), self._given_of(candidate, draft))
         run = case.get("run") if (name, "run") in self._theirs else candidate.run
-        rest = {key: value for key, value in case.items() if key != "given"}
-        case = {**case, "given": given} if "given" in case else {"given": given, **rest}
-        self.cases[name] = {
-            key: value for key, value in (case | {"run": run}).items() if value or key != "given"
-        }
+        self.cases[name] = (case if "given" in case else {"given": {}, **case}) | {"given": given, "run": run}
+        if not given:
+            del self.cases[name]["given"]
 
-    def _merged(self, case: str, old: Any, new: dict[str, Any], keeps_stale: bool = False) -> dict[str, Any]:
+    def _merged(self, case: str, old: Any, new: dict[str, Any], left: Container[Key] = ()) -> dict[str, Any]:
         """An entry of ours is replaced, and a person's only gets the fields that it lacks."""
         stated, drafted = entries_of(old), entries_of(new)
         marks = {key: mark_of((case, *key), value) for key, value in drafted.items()}
@@ -150,7 +162,7 @@ class Merge:
         for key, value in stated.items():
             if (case, *key) in self._theirs:
                 merged[key] = _completed(value, news.get(key), may_add=key[0] == "overrides")
-            elif key in drafted or (keeps_stale and self._may_serve(key)):
+            elif key in drafted or key in left:
                 merged[key] = drafted.get(key, value)
         # A section that isn't written by names can't be added to.
         added = {
@@ -171,11 +183,10 @@ class Merge:
             if section in given
         }
 
-    def _may_serve(self, key: Key) -> bool:
-        """A person's case may rest on it. A sample for a variable would hide the value that it now has."""
-        section, name = key
-        is_named = section in ("mocks", "files", "overrides")
-        return section == "settings" or (is_named and bool(self._project.components.matches(name)))
+
+def _problem_of(ran: Observed) -> JitterbitError | None:
+    """What its file's `given` has in vain may serve another case."""
+    return next((each for each in ran.done.unused if not each.is_shared), None) if ran.done else ran.stop
 
 
 def _completed(stated: Any, drafted: Any, may_add: bool) -> Any:

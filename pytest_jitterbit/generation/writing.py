@@ -3,23 +3,18 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from textwrap import fill
 from typing import Any
 
 from ..cases.manifest import entries_of, given_of
-from ..cases.migrating import GENERATED
 from ..cases.text.editing import Editor
-from ..cases.text.reading import meaning_of
+from ..cases.text.heading import HEADING, OLD_HEADING, heading
+from ..cases.text.reading import BOM, meaning_of
 from ..cases.text.spelling import SHARED, Aliases, shared_values, spelling_of
 from ..cases.text.writing import Noted, Writer, format_cases
 from ..errors import CaseError
 from ..grammar.nodes import parse
 from .shortening import repeated_in
 
-_HEAD = (
-    "{start}{name!r}. The data is invented, and the expectations record what the project does today, which "
-    "may be wrong. To accept a new export, generate again and then run `pytest --jitterbit-update`."
-)
 _STAND_IN = "A stand-in. "
 
 
@@ -32,14 +27,22 @@ def new_text(name: str, export: str, given: Any, cases: dict[str, Any], reasons:
         SHARED: _anchored(shared),
         "cases": {name: _shortened(case, Aliases(shared), reasons) for name, case in cases.items()},
     }
-    head = fill(_HEAD.format(start=GENERATED.removeprefix("# "), name=name), 100)
-    return format_cases({key: value for key, value in data.items() if value}, {(): head}, is_dense=True)
+    filled = {key: value for key, value in data.items() if value}
+    return format_cases(filled, {(): heading(repr(name))}, is_dense=True)
+
+
+def has_comments(text: str) -> bool:
+    """Other than those that generating writes."""
+    return bool(
+        re.search(rf"(?<!\S)#(?! {_STAND_IN})", OLD_HEADING.sub("", HEADING.sub("", text.lstrip(BOM))))
+    )
 
 
 def edited_text(
     text: str, folder: Path, export: str, given: Any, cases: dict[str, Any], reasons: Mapping[str, str]
 ) -> str:
     """Raises `CaseError` if the text can't be made to say that."""
+    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     root = parse(text, folder)
     old, shared = spelling_of(root, follow_aliases=True), shared_values(root)
     news = {name: _news(case, old["cases"].get(name, {})) for name, case in cases.items()}
@@ -65,7 +68,7 @@ def edited_text(
     ours = [name for name, case in cases.items() if case != old["cases"].get(name)]
     if written["cases"].keys() != cases.keys() or any(written["cases"][each] != cases[each] for each in ours):
         raise CaseError("Its cases can't be changed without changing something else.", 1)
-    return result
+    return mark + result
 
 
 def _anchored(shared: Mapping[str, Any]) -> list[Noted]:

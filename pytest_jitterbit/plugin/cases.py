@@ -126,7 +126,7 @@ class CaseFile(pytest.File):
         if self._has_ids:
             self._has_ids = False
             self._read(without_ids(self.text, project))
-        if UPDATER in self.config.stash and self.export and is_old_suite(self.text, self.content):
+        if UPDATER in self.config.stash and self.export and is_old_suite(self.text):
             self.is_old_suite = True
             self._read(migrated(self.text))
 

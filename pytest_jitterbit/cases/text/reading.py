@@ -1,6 +1,7 @@
 """From a case file to its cases."""
 
 import codecs
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from ...grammar.columns import with_rows
 from ...grammar.nodes import Node, parse
 from ...grammar.parts import Fields
 from ..format import FILE, VERSION_NUMBER
+from .writing import inline, plain_data
 
 BOM = "\ufeff"
 _LARGEST = 64 * 2**20
@@ -35,6 +37,22 @@ def digest(text: str) -> str:
 def read_cases(text: str, folder: Path) -> Fields:
     """All that the file says. `folder` is where its paths start from."""
     return meaning_of(parse(text.removeprefix(BOM), folder), has_tables="_column" in text)
+
+
+def read_data(data: Mapping[str, Any], folder: Path, has_tables: bool = True) -> Fields:
+    """What a file would say if this were written to it. No line of it is known."""
+
+    def node_of(value: object) -> Node:
+        if isinstance(value, str):
+            return Node(str(value), "quoted", 0, 0, 0, folder)
+        if isinstance(value := plain_data(value), dict):
+            children = {str(key): node_of(each) for key, each in value.items()}
+            return Node(children, "block", 0, 0, 0, folder, {key: node_of(key) for key in children})
+        if isinstance(value, list):
+            return Node([node_of(each) for each in value], "block", 0, 0, 0, folder)
+        return Node(inline(value), "plain", 0, 0, 0, folder)
+
+    return meaning_of(node_of(data), has_tables)
 
 
 def meaning_of(root: Node, has_tables: bool = True) -> Fields:

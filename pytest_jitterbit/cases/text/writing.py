@@ -93,7 +93,7 @@ class Writer:
         if isinstance(value, Noted):
             first, *rest = self._value(value.value, path, room - len(value.anchor))
             return [f"&{value.anchor} {first}".rstrip() if value.anchor else first, *rest]
-        if isinstance(value := _plain_data(value), str):
+        if isinstance(value := plain_data(value), str):
             return self._text(value)
         if not (value and isinstance(value, dict | list)) or isinstance(value, Column):
             return [inline(value)]
@@ -123,7 +123,7 @@ class Writer:
 
 def inline(value: object) -> str:
     """Any value, on one line."""
-    match value := _plain_data(value):
+    match value := plain_data(value):
         case str():
             if _PLAIN.fullmatch(value) and value.isprintable():
                 return value
@@ -169,7 +169,7 @@ def _packed(items: list[object] | dict[object, object], room: int) -> list[str]:
     return [start, *lines[:-1], lines[-1][:-1] + end]
 
 
-def _plain_data(value: object) -> object:
+def plain_data(value: object) -> object:
     if isinstance(value, bytes):
         return {"base64": b64encode(value).decode()}
     if isinstance(value, tuple):
@@ -187,7 +187,7 @@ def _is_short(value: object, depth: int = 0) -> bool:
 
 
 def _is_small(value: object) -> bool:
-    value = _plain_data(value)
+    value = plain_data(value)
     if isinstance(value, str):
         return "\n" not in value[:-1]
     return not (isinstance(value, Noted) or (value and isinstance(value, dict | list)))

@@ -152,8 +152,10 @@ def _number_twins(entities: Entities) -> None:
         for used in set(GUID.findall(text)) - {each.id}:
             users.setdefault(used, []).append(each.name)
 
-    def rank(entity: Entity) -> tuple[list[str], str]:
-        return sorted(users.get(entity.id, ())), _PASSING.sub("", texts[entity].partition("<Header")[2])
+    def rank(entity: Entity) -> tuple[list[str], list[str], str]:
+        text = texts[entity].partition("<Header")[2]
+        held = [entities[each].name for each in GUID.findall(text) if each in entities]
+        return sorted(users.get(entity.id, ())), held, _PASSING.sub("", text)
 
     for group in groups:
         for number, each in enumerate(sorted(group, key=rank), 1):
