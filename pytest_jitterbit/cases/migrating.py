@@ -2,12 +2,16 @@
 
 import re
 from ast import literal_eval
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from pathlib import Path
+from typing import Any
 
 from ..formats.references import GUID, REFERENCE, tag_for
 from ..grammar.nodes import Node, parse
-from ..grammar.parts import Fields
+from ..grammar.parts import Entries, Fields
 from ..model.components import Component
 from ..model.project import BaseProject
 from .behaviour import NOTHING_ELSE
@@ -16,7 +20,7 @@ from .text.editing import Editor
 from .text.heading import OLD_HEADING, with_todays_heading
 from .text.reading import BOM
 from .text.spelling import spelling_of
-from .text.writing import Writer
+from .text.writing import Keys, Writer
 
 _RECORDED = {"status", "operations", "requests", "emails", "calls", "cache", "datastore", "hazards"}
 _SECOND_RUN = {"status", "files", "hazards"}
@@ -94,15 +98,42 @@ def migrated(text: str) -> str:
     return mark + (editor.result() if editor.edit_inside(root, old, new) else text)
 
 
+def is_recorded(expected: Fields) -> bool:
+    """Whether it has the keys that release 0.2.0 generated."""
+    return expected.keys() >= _RECORDED or expected.keys() == _SECOND_RUN
+
+
 def as_whole(expected: Fields) -> Fields:
     """What the generator recorded, logs and all, becomes an expectation of behaviour."""
-    if not (expected.keys() >= _RECORDED or expected.keys() == _SECOND_RUN):
+    if not is_recorded(expected):
         return expected
     whole = Fields(expected.line)
     for key, value in (*expected.items(), (NOTHING_ELSE, True)):
         if value or key == "result":
-            whole.put(key, value, expected.lines.get(key, expected.line))
+            whole.put(key, _closed(value), expected.lines.get(key, expected.line))
     return whole
+
+
+def _closed(expected: Any) -> Any:
+    """It wrote `...` for what an earlier case had stated, and deleting that case lost it."""
+    if not isinstance(expected, Entries):
+        return expected
+    closed = type(expected)(expected.line)
+    for key in (each for each in expected if each is not ...):
+        closed.put(key, _closed(expected[key]), expected.lines[key])
+    return closed
+
+
+def without_entries(text: str, places: Collection[Keys]) -> str:
+    """Less those that release 0.2.0 generated in vain, as it couldn't yet tell."""
+    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
+    root, editor = parse(text, Path()), Editor(text, Writer())
+    new = spelling_of(root)
+    # The last first, so that the places in a list stay right.
+    for *way, last in sorted(places, reverse=True):
+        with suppress(LookupError, TypeError):
+            del reduce(getitem, way, new)[last]
+    return mark + (editor.result() if editor.edit_inside(root, spelling_of(root), new) else text)
 
 
 def _scalars_in(node: Node) -> Iterator[Node]:

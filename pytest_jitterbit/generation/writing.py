@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..cases.behaviour import NOTHING_ELSE
 from ..cases.manifest import entries_of, given_of
 from ..cases.text.editing import Editor
 from ..cases.text.heading import HEADING, OLD_HEADING, heading
 from ..cases.text.reading import BOM, meaning_of
-from ..cases.text.spelling import SHARED, Aliases, shared_values, spelling_of
+from ..cases.text.rewriting import means
+from ..cases.text.spelling import SHARED, Aliases, shared_values, spelling_of, spelt
 from ..cases.text.writing import Noted, Writer, format_cases
 from ..errors import CaseError
 from ..grammar.nodes import parse
@@ -69,6 +72,25 @@ def edited_text(
     if written["cases"].keys() != cases.keys() or any(written["cases"][each] != cases[each] for each in ours):
         raise CaseError("Its cases can't be changed without changing something else.", 1)
     return mark + result
+
+
+def shortened_text(text: str, folder: Path) -> str:
+    """With tables and shared values, as generating writes them today. It says the same, or stays as it is."""
+    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
+    root = parse(text, folder)
+    old = spelling_of(root)
+    whole = (
+        name for name, case in meaning_of(root)["cases"].items() if NOTHING_ELSE in case.get("expect", ())
+    )
+    cases = {name: spelt(old["cases"][name]) for name in whole if isinstance(old["cases"][name], dict)}
+    shared = {} if SHARED in old else repeated_in(cases.values(), {})
+    aliases, editor = Aliases(shared), Editor(text, Writer(is_dense=True))
+    new = old | {"given": spelt(old["given"])} | ({SHARED: _anchored(shared)} if shared else {})
+    new["cases"] = new.pop("cases") | {name: _shortened(case, aliases, {}) for name, case in cases.items()}
+    with suppress(CaseError):
+        if editor.edit_inside(root, old, new) and means(editor.result(), folder, meaning_of(root)):
+            text = editor.result()
+    return mark + text
 
 
 def _anchored(shared: Mapping[str, Any]) -> list[Noted]:

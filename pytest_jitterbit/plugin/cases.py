@@ -17,7 +17,7 @@ from ..cases.format import CLAIMS
 from ..cases.given.set_up import APPLIED, apply_overrides
 from ..cases.given.unused import Sharers, Unused
 from ..cases.history import history_of, old_names
-from ..cases.migrating import as_whole, holds_ids, is_old_suite, migrated, without_ids
+from ..cases.migrating import as_whole, holds_ids, is_old_suite, is_recorded, migrated, without_ids
 from ..cases.remedies import worded
 from ..cases.running import CaseRun
 from ..cases.text.reading import digest, read_cases, read_file, settings_of
@@ -73,7 +73,7 @@ class CaseFile(pytest.File):
     sharers: Sharers
     # With names in place of any ids, and as an update is to find it.
     text: str
-    is_old_suite = False
+    is_old_suite: bool
     setup_problems: Sequence[CaseError] = ()
     _project: Project | None = None
 
@@ -87,6 +87,7 @@ class CaseFile(pytest.File):
             text, _ = read_file(self.path)
             self._read(text)
             self.digest, self._has_ids = digest(text), holds_ids(text)
+            self.is_old_suite = "project" in self.content and is_old_suite(text)
             for name, case in self.content["cases"].items():
                 yield CaseItem.from_parent(self, name=name, case=case)
         except CaseError as error:
@@ -126,8 +127,7 @@ class CaseFile(pytest.File):
         if self._has_ids:
             self._has_ids = False
             self._read(without_ids(self.text, project))
-        if UPDATER in self.config.stash and self.export and is_old_suite(self.text):
-            self.is_old_suite = True
+        if UPDATER in self.config.stash and self.is_old_suite and is_old_suite(self.text):
             self._read(migrated(self.text))
 
     def old_names(self, case: str) -> list[CaseError]:
@@ -262,7 +262,7 @@ class CaseItem(pytest.Function):
         last: dict[str, Any] = {}
         for keys, holder in run.checkpoints():
             written = holder.get("expect") or Fields()
-            expected = as_whole(written) if self._file.is_old_suite else written
+            expected = as_whole(written) if self._file.is_old_suite and self._updater else written
             if not (expected or self._updater):
                 raise CaseError(_EMPTY, holder.lines.get("expect", self._line))
             actual = run.in_terms_of(expected, bool(self._updater)) if expected else run.everything()
@@ -274,7 +274,8 @@ class CaseItem(pytest.Function):
                     raise self._mismatch(run, holder, actual)
                 changes["cases", self.name, *keys] = actual
             self._judge_claims(jitterbit, expected, actual)
-        if unused := self._unused(run):
+        unused = self._unused(run)
+        if unused and not (self._file.is_old_suite and is_recorded(self._case.get("expect", Fields()))):
             raise self._file.failure(*unused)
         if not self._updater:
             if problems := list(failures.problems(self._case.lines.get("expect", self._line))):
@@ -283,7 +284,12 @@ class CaseItem(pytest.Function):
         if updated.unstated():
             changes["cases", self.name] = run.stating_failures(last)
         if changes or digest(self._file.text) != self._file.digest:
-            update = Update(self.path, self._file.digest, self._file.text, changes, bool(failures.unstated()))
+            vain = [
+                (*(() if each.is_shared else ("cases", self.name)), "given", *each.keys) for each in unused
+            ]
+            update = Update(
+                self.path, self._file.digest, self._file.text, changes, bool(failures.unstated()), vain
+            )
             self._updater.offer(self.nodeid, update)
 
     def _unused(self, run: CaseRun) -> list[Unused]:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from pytest_jitterbit.generation.writing import shortened_text
+
 from .conftest import Generated, data_in
 from .depot import Depot
 
@@ -38,6 +40,21 @@ def test_they_pass_as_they_are(pytester, folder):
     assert re.search(r"\bs\.\w{8}-", before) and re.search(r"\bso\.\w{8}-", before)
 
 
+def test_what_it_gave_in_vain_is_let_pass_until_an_update_takes_it_out(pytester, folder):
+    Depot(pytester.path).pack()
+    path = folder / "test_load_orders.jitterbit.yaml"
+    nothing = "000000000011: {}\n"
+    path.write_text(
+        path.read_text("utf-8").replace(nothing, f"{nothing}      variables: {{spare: 1}}\n"), "utf-8"
+    )
+    assert "spare" in text_in(folder)
+
+    for options in ((), ("--jitterbit-update",), ()):
+        run(pytester, *options).assert_outcomes(passed=CASES)
+
+    assert "spare" not in text_in(folder)
+
+
 @pytest.mark.parametrize(("seed", "generates_first"), [(1, False), (2, False), (2, True)])
 def test_one_update_moves_them_to_todays_form(pytester, folder, seed, generates_first):
     Depot(pytester.path, seed).pack()
@@ -53,8 +70,19 @@ def test_one_update_moves_them_to_todays_form(pytester, folder, seed, generates_
     assert result.ret == 0 and passed >= CASES - 2
     text = text_in(folder)
     assert "-0000-4000-" not in text and "# This is" not in text
+    assert "emails: []" not in text
     assert text.count("nothing_else: true") == passed
     Depot(pytester.path, seed=3, steps=['WriteToOperationLog("Posting")']).pack()
     run(pytester).assert_outcomes(passed=passed)
     Depot(pytester.path, seed=3).edit("ToUpper(sku)", "ToLower(sku)").pack()
     assert run(pytester).ret == 1
+
+
+def test_what_they_repeat_is_then_stated_once():
+    case = f"    run: Load\n    expect:\n      variables:\n        a: {'x' * 200}\n      nothing_else: true\n"
+    text = f"given:\n  credentials: invented\ncases:\n  # Mine\n  a:\n{case}  b:\n{case}"
+
+    short = shortened_text(text, Path())
+
+    assert short.count("x" * 200) == 1 and "  # Mine\n  a:" in short
+    assert data_in(short)["cases"] == data_in(text)["cases"]

@@ -12,6 +12,7 @@ from typing import Any
 from ...errors import CaseError
 from ...grammar.literals import JsonDocument
 from ...grammar.nodes import Node, parse
+from ...grammar.parts import Fields
 from ..behaviour import NOTHING_ELSE, in_short
 from ..comparing import aligned, same
 from .editing import Editor
@@ -102,11 +103,16 @@ def _checked(text: str, folder: Path, changes: Changes) -> str | None:
                     editor.set_expect(node, spelling_of(node.value["expect"]), aliases.within(whole[keys]))
                 else:
                     editor.set_expect(node, old[keys], new)
-            if same(_comparable(wanted), _comparable(meaning_of(parse(result := editor.result(), folder)))):
+            if means(result := editor.result(), folder, wanted):
                 return result
         except CaseError:
             continue
     return None
+
+
+def means(text: str, folder: Path, wanted: Fields) -> bool:
+    """What it shares counts only where it is used."""
+    return same(*(_comparable(each | {SHARED: None}) for each in (wanted, meaning_of(parse(text, folder)))))
 
 
 def _respelt(node: Node, old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

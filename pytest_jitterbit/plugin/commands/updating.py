@@ -6,9 +6,12 @@ from typing import Any, NamedTuple
 import pytest
 
 from ...cases.history import note_acceptance, note_update
+from ...cases.migrating import is_old_suite, without_entries
 from ...cases.text.reading import digest, read_file
 from ...cases.text.rewriting import Changes, rewritten, save
+from ...cases.text.writing import Keys
 from ...errors import CaseError, JitterbitError
+from ...generation.writing import shortened_text
 from ..reporting.causes import by_suite, is_narrowed
 from ..stash import ACCOUNT, fail_run
 from ..workers import hand_over, handed_over, is_worker
@@ -27,6 +30,8 @@ class Update(NamedTuple):
     text: str
     changes: Changes
     expects_new_error: bool
+    # What release 0.2.0 gave it in vain.
+    vain: list[Keys]
 
 
 class Updater:
@@ -84,6 +89,9 @@ class Updater:
             if digest(old) != digest_when_run:
                 raise CaseError("It changed while its cases ran, so run them again.", 1)
             new, refusals = rewritten(text, path.parent, changes)
+            if is_old_suite(old) and not is_old_suite(new):
+                vain = {keys for nodeid in cases for keys in self._updates[nodeid].vain}
+                new = shortened_text(without_entries(new, vain), path.parent)
             if new != old:
                 save(path, new.encode(encoding))
                 note_update(path, old, new)
