@@ -6,13 +6,16 @@ from importlib.resources import files
 from threading import local
 from typing import Any
 
-# The package around this module only adds a pool of threads, which it starts as it is imported.
-from _quickjs import Context
-from _quickjs import JSException as JSException
-
-from ...errors import ScriptError, SimulationError
+from ...errors import ScriptError, SimulationError, UnsupportedError
 from ..running.limits import REGEX_SECONDS, ScriptTooLargeError
 from ..syntax.source import Source
+
+try:
+    # The package around this module only adds a pool of threads, which it starts as it is imported.
+    from _quickjs import Context
+    from _quickjs import JSException as JSException
+except ImportError:  # It has no wheel for some machines, and is left out there.
+    Context = JSException = None
 
 MAX_MEMORY = 512 * 2**20
 _MAX_STACK = 2**20
@@ -21,6 +24,11 @@ _TRY_PATTERN = "(function (json) { var [p, f, text] = JSON.parse(json); text.rep
 
 
 def new_context() -> Any:
+    if Context is None:
+        raise UnsupportedError(
+            "JavaScript needs quickjs-ng, which has no ready-made build for this machine: mock the script, "
+            "or install a C compiler and run `pip install quickjs-ng`."
+        )
     context = Context()
     context.set_memory_limit(MAX_MEMORY)
     context.set_max_stack_size(_MAX_STACK)
@@ -35,7 +43,9 @@ OUR_CODE = {
 
 
 def first_mistake(code: str, is_strict: bool, source: Source) -> ScriptError | None:
-    """What the engine has against the code, none of which is run."""
+    """What the engine has against the code, none of which is run. With no engine, the grammar alone judges."""
+    if Context is None:
+        return None
     opening = '"use strict"; throw 0;' if is_strict else "throw 0;"
     try:
         new_context().eval(f"{opening}\n{literal(code)}")
@@ -63,11 +73,12 @@ class PatternTrial(local):
     No script's code runs there, so each thread needs only one.
     """
 
-    def __init__(self) -> None:
-        self._context = new_context()
-        self._try = self._context.eval(_TRY_PATTERN)
+    _context: Any = None
 
     def run(self, pattern: str, flags: str, text: str) -> None:
+        if self._context is None:
+            self._context = new_context()
+            self._try = self._context.eval(_TRY_PATTERN)
         seconds = REGEX_SECONDS * min(1 + len(text) / 1_000_000, 2)
         self._context.set_time_limit(seconds)
         try:

@@ -173,3 +173,25 @@ def test_the_engine_is_imported_on_first_use():
             assert "_quickjs" in sys.modules and threading.active_count() == 1
     """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_without_the_engine_a_script_is_read_and_only_running_it_stops(pytester):
+    program = pytester.makepyfile(
+        """
+        import sys
+        sys.modules["_quickjs"] = None
+        from pytest_jitterbit import Harmony
+        from pytest_jitterbit.script import usage_of
+
+        script = "<javascript>var $total = 1</javascript>"
+        assert "total" in usage_of(script).globals
+        with Harmony() as jitterbit:
+            print(jitterbit.evaluate("1 + 1"))
+            jitterbit.evaluate(script)
+        """
+    )
+
+    result = pytester.runpython(program)
+
+    assert result.outlines == ["2"]
+    result.stderr.fnmatch_lines(["*UnsupportedError: JavaScript needs quickjs-ng*pip install quickjs-ng`."])
