@@ -174,3 +174,10 @@ def test_the_shortcuts_in_loops_change_no_result(run, start, expression):
     step = f"Eval(a = a + {expression}; r = {expression}, r = GetLastError())"
     plain, looped = (f"a = {start}; {code}; {{r, a, $b}}" for code in (step, f"i = 0; While(!i++, {step})"))
     assert repr(run(looped, b=3)) == repr(run(plain, b=3))
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"), [("1", "1-A1"), ("Null()", "-A1"), ("{1, 2}", ["1-A1", "2-A1"]), ("1 + 2", "3-A1")]
+)
+def test_texts_are_added_in_order_to_any_value(run, first, expected):
+    assert run(f'$n = 0; {first} + "-" + ToUpper($n++; "a") + String($n)') == expected

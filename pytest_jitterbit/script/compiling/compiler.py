@@ -21,6 +21,8 @@ from .shortcuts import with_shortcut
 Form = Callable[["Compiler", nodes.Call, bool], Code]
 FORMS: dict[str, Form] = {}
 
+# The length of a sum is checked once it is made, so not too many texts are joined at once.
+_MOST_JOINED = 8
 _SCALARS = {Kind.TEXT, Kind.BOOL, *NUMERIC}
 _KINDS = {"str": Kind.TEXT, "int": Kind.INT, "bool": Kind.BOOL, "float": Kind.SHARED}
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
@@ -169,12 +171,34 @@ class Compiler:
 
     def _apply(self, left: Code, terms: Iterable[nodes.Term]) -> Code:
         emit = self.emit
-        for term in terms:
+        for term, *others in self._with_texts_grouped(terms):
             earlier = emit.due(emit.shallow(left))
-            left, right = emit.in_order([earlier, emit.due(self.value(term.operand))])
+            operand = self._joined([term, *others]) if others else self.value(term.operand)
+            left, right = emit.in_order([earlier, emit.due(operand)])
             emit.move_to(term)
             left = self._operate(term.operator, left, right, operators.BINARY[term.operator])
         return left
+
+    def _with_texts_grouped(self, terms: Iterable[nodes.Term]) -> list[list[nodes.Term]]:
+        """Whatever `x` is, `x + "a" + Trim(y)` equals `x + ("a" + Trim(y))`, which takes one addition."""
+        groups: list[list[nodes.Term]] = []
+        is_open = False
+        for term in terms:
+            adds_text = term.operator == "+" and self._gives_text(term.operand)
+            if adds_text and is_open and len(groups[-1]) < _MOST_JOINED:
+                groups[-1].append(term)
+            else:
+                groups.append([term])
+            is_open = adds_text
+        return groups
+
+    def _gives_text(self, node: Node) -> bool:
+        if isinstance(node, nodes.Call) and (key := node.name.lower()) not in self._mocked:
+            return key in FUNCTIONS and FUNCTIONS[key].returns == "str"
+        return isinstance(node, nodes.String)
+
+    def _joined(self, terms: Iterable[nodes.Term]) -> Code:
+        return self.emit.joined(self.values(term.operand for term in terms))
 
     def _operate(self, sign: str, left: Code, right: Code, general: Callable[..., Any]) -> Code:
         kind = _result_kind(sign, {left.kind, right.kind})

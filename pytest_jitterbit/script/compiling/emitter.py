@@ -116,6 +116,10 @@ class Emitter:
     def array(self, items: list[Code]) -> Code:
         return self.combine(ast.List([item.expr for item in items], _LOAD, **self.at), Kind.SHARED, *items)
 
+    def joined(self, texts: list[Code]) -> Code:
+        pieces: list[ast.expr] = [ast.FormattedValue(each.expr, -1, None, **self.at) for each in texts]
+        return self.combine(ast.JoinedStr(pieces, **self.at), Kind.TEXT, *texts)
+
     def item(self, container: str, key: str | int) -> Code:
         return Code(ast.Subscript(self.name(container).expr, self.constant(key).expr, _LOAD, **self.at))
 

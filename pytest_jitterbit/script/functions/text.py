@@ -4,7 +4,7 @@ import re
 
 from ..host import ScriptHost
 from ..registry import Trait, builtin
-from ..running.limits import check_array_length, check_pieces, check_text_length
+from ..running.limits import check_array_length, check_pieces, check_text_length, max_array_length
 from ..values import Value, map_elements, to_string
 
 _WHITE_SPACE = " \t\r\n\v\f"
@@ -163,7 +163,8 @@ def replace(text: str, old: str, new: str) -> str:
 @builtin("Split", assumed="Empty text gives an empty array. An empty delimiter cuts nothing.")
 def split(text: str, delimiter: str) -> list[str]:
     """The pieces between delimiters, without the empty one after a final delimiter."""
-    check_array_length(text.count(delimiter) if delimiter else 1)
+    if delimiter and len(text) > max_array_length.get():
+        check_array_length(text.count(delimiter))
     pieces = text.split(delimiter) if delimiter else [text]
     if not pieces[-1]:
         pieces.pop()

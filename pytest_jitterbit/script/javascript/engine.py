@@ -43,7 +43,7 @@ OUR_CODE = {
 
 
 def first_mistake(code: str, is_strict: bool, source: Source) -> ScriptError | None:
-    """What the engine has against the code, none of which is run. With no engine, the grammar alone judges."""
+    """What the engine has against the code, none of which is run. With no engine, that is nothing."""
     if Context is None:
         return None
     opening = '"use strict"; throw 0;' if is_strict else "throw 0;"
