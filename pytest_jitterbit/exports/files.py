@@ -23,6 +23,7 @@ MAX_EXPORT_BYTES = 256 * 2**20
 MAX_PARTS = 4_000_000
 MAX_FILES = 100_000
 
+_SMALL_BYTES = 2**16
 _INDEX = "project.xml"
 # macOS adds a hidden twin of each file that it zips.
 _EXPORT_FILE = re.compile(r"(^|/)[^./][^/]*\.(jpk|json)$", re.IGNORECASE)
@@ -46,6 +47,13 @@ class ExportFiles(ABC):
         self._unpacked = 0
         self._parts: dict[str, int] = {}
         self._kept_parts = 0
+        # libxml2 itself limits nesting and the expansion of entities. The stubs predate "internal".
+        self._parser = etree.XMLParser(
+            resolve_entities="internal",  # type: ignore[arg-type]
+            no_network=True,
+            remove_comments=True,
+            remove_pis=True,
+        )
 
     @abstractmethod
     def _open(self, name: str) -> IO[bytes]: ...
@@ -55,18 +63,11 @@ class ExportFiles(ABC):
 
     def xml(self, entry: str, data: bytes | None = None) -> Element:
         """`data` is the entry's, if it has been read already."""
-        # libxml2 itself limits nesting and the expansion of entities. The stubs predate "internal".
-        parser = etree.XMLParser(
-            resolve_entities="internal",  # type: ignore[arg-type]
-            no_network=True,
-            remove_comments=True,
-            remove_pis=True,
-        )
         data = self.read(entry) if data is None else data
         if b"<<<<<<< " in data or b"\n>>>>>>> " in data:
             raise self.error(entry, "holds the markers of a merge conflict. Resolve it first.")
         try:
-            return etree.fromstring(data, parser)
+            return etree.fromstring(data, self._parser)
         except etree.XMLSyntaxError as error:
             raise self.error(entry, f"isn't well-formed XML: {error.msg}") from None
 
@@ -74,7 +75,9 @@ class ExportFiles(ABC):
         try:
             with self._open(self._root + entry) as stored:
                 file = gzip.GzipFile(fileobj=stored) if unpack and entry.endswith(".gz") else stored
-                data = file.read(MAX_ENTRY_BYTES + 1)
+                # Room for all that is asked for is set aside first, and most files are small.
+                if len(data := file.read(_SMALL_BYTES)) == _SMALL_BYTES:
+                    data += file.read(max(MAX_ENTRY_BYTES + 1 - _SMALL_BYTES, 0))
         except _DAMAGE as error:
             raise self.error(entry, f"can't be read: {error}") from None
         self._unpacked += len(data)

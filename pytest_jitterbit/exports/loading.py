@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import ExportError
 from ..model.project import BaseProject
+from ..services.garbage import collecting_garbage_seldom
 from .design_studio import project as design_studio
 from .design_studio.reader import EntityReader
 from .files import Archive, ExportFiles, Folder, read_file
@@ -56,6 +57,7 @@ def _state(path: Path) -> Hashable:
 
 
 @lru_cache(maxsize=32)
+@collecting_garbage_seldom()
 def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProject:
     export = open_export(path)
     if isinstance(export, Folder):

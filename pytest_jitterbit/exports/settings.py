@@ -27,7 +27,7 @@ class Identity(TypedDict):
 def revealed(stored: object, encrypted: bool = False) -> str | Encrypted:
     """A stored value as text, unless it is ciphertext."""
     text = "" if stored is None else str(stored)
-    return Encrypted() if text and (encrypted or _CIPHERTEXT.fullmatch(text)) else text
+    return Encrypted() if text and (encrypted or (text[0] == "$" and _CIPHERTEXT.fullmatch(text))) else text
 
 
 class StoredSettings:
@@ -49,8 +49,11 @@ class StoredSettings:
 
     def unknown(self, without_effect: Collection[str] = ()) -> tuple[str, ...]:
         """The keys that hold a value which nothing has read, unless it is known not to matter offline."""
-        unread = (key for key in self if key not in self._asked and key not in without_effect)
-        return tuple(key for key in unread if _FLAGS.get(str(self._values[key]).lower(), True))
+        return tuple(
+            key
+            for key, value in self._values.items()
+            if key not in self._asked and key not in without_effect and _FLAGS.get(str(value).lower(), True)
+        )
 
     def refuse(self, reason: str) -> None:
         self.problem = self.problem or reason
@@ -80,7 +83,7 @@ class StoredSettings:
 
     def number(self, key: str, default: int = 0) -> int:
         text = self.text(key).strip()
-        if re.fullmatch(r"\d{1,18}", text):
+        if text.isdecimal() and len(text) <= 18:
             return int(text)
         if text:
             self.refuse(f"its setting {self.title(key)} isn't a whole number")
@@ -94,7 +97,7 @@ class StoredSettings:
         code = self.code(key)
         if code and code not in meanings:
             self.refuse(f"its setting {self.title(key)} has the unknown code {code[:20]!r}")
-        return meanings.get(code, next(iter(meanings.values())))
+        return meanings[code] if code in meanings else next(iter(meanings.values()))
 
     def flag(self, *spellings: str) -> bool:
         return any(self.choice(key, _FLAGS) for key in spellings)

@@ -28,8 +28,9 @@ _LOGS_REFUSALS = re.compile(
 
 def without_org_ids(script: Script) -> Script:
     """A session's variable ends in the id of its org, which is new in each export and picks nothing here."""
-    source, changes = _ORG_ID.subn(r"\1", script.source)
-    return replace(script, source=source) if changes else script
+    if not _ORG_ID.search(script.source):
+        return script
+    return replace(script, source=_ORG_ID.sub(r"\1", script.source))
 
 
 def with_wizard_scripts(transformation: Transformation) -> Transformation:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 from lxml import etree
 
@@ -25,6 +26,8 @@ _PREFIXES = {
 }
 _PASSING = re.compile(rf'^[^>]*>|{GUID.pattern}|<Item [^>]*enc="true"[^>]*>|"\$00[^"]*"')
 _ENTITY_FILE = re.compile(r"Data/(?!Folder/)[^/]+/[^/.][^/]*\.xml")
+_ITEM_KEYS: Any = etree.XPath(".//Properties/*/@key", smart_strings=False)
+_STEP_IDS: Any = etree.XPath("Pipeline/Activities/*/@activityId", smart_strings=False)
 _UTF_8_SINCE = (11, 63)
 # Where an export says which version saved it. A Jitterpak writes 11.41.0.33 as 110410000000033.
 _VERSIONS = {
@@ -65,9 +68,10 @@ class Entity:
     @cached_property
     def location(self) -> str:
         """The type of a source's or a target's location, in lower case. Other entities have none."""
-        stored = self.element.find("Location[@type]")
-        location = "" if stored is None else stored.get("type", "").lower()
-        return (location or "unknown") if self.type in ("Source", "Target") else ""
+        if self.type not in ("Source", "Target"):
+            return ""
+        stored = next(self.element.iterchildren("Location"), {})
+        return stored.get("type", "").lower() or "unknown"
 
     @property
     def role(self) -> Role:
@@ -104,7 +108,7 @@ def long_text(parent: Element, name: str) -> str:
 
 
 def long_texts(parent: Element, name: str) -> list[str]:
-    return [each.text or "" for each in parent.iterchildren("konga.string") if each.get("name") == name]
+    return [each.text or "" for each in parent if each.get("name") == name and each.tag == "konga.string"]
 
 
 def read_entities(files: ExportFiles, index: Element) -> Entities:
@@ -119,7 +123,7 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
     entries: dict[str, str] = {}
     for entry in sorted(filter(_ENTITY_FILE.fullmatch, files.entries)):
         element = files.xml(entry)
-        header = element.find("Header")
+        header = next(element.iterchildren("Header"), None)
         if header is None or not (entity_type := element.get("type")) or not (entity_id := header.get("ID")):
             raise files.error(entry, "isn't an entity: it needs a type, and a Header with an ID.")
         if (first := entries.setdefault(entity_id, entry)) != entry:
@@ -176,9 +180,10 @@ def _repeated_part(element: Element) -> str:
         return f"the element {tag}"
     if name := _repeated(text.get("name") for text in element.iterchildren("konga.string")):
         return f"the text {name!r}"
-    if step := _repeated(step.get("activityId") for step in element.iterfind("Pipeline/Activities/*")):
+    if step := _repeated(_STEP_IDS(element)):
         return f"the step {step}"
-    for properties in element.iter("Properties"):
+    # Comparing values is slow, and few entities have any key twice.
+    for properties in element.iter("Properties") if _repeated(_ITEM_KEYS(element)) else ():
         values = {(item.get("key"), item.get("value")) for item in properties}
         if key := _repeated(key for key, _ in values):
             return f"the setting {key}"
@@ -186,5 +191,7 @@ def _repeated_part(element: Element) -> str:
 
 
 def _repeated(names: Iterable[str | None]) -> str:
-    given = sorted(filter(None, names))
-    return next((name for name, following in pairwise(given) if name == following), "")
+    given = list(filter(None, names))
+    if len(set(given)) == len(given):
+        return ""
+    return next(name for name, following in pairwise(sorted(given)) if name == following)

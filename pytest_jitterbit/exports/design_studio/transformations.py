@@ -43,8 +43,8 @@ class TransformationReader:
     def read(self, entity: Entity) -> Transformation:
         settings = entity.settings
         rules = self._rules(entity)
-        loops = {left[1:-1]: right.strip()[1:-1] for left, right in rules.items() if _is_loop(left, right)}
-        rules = {left: right for left, right in rules.items() if not _is_loop(left, right)}
+        looping = [left for left in filter(_NODE.fullmatch, rules) if _NODE.fullmatch(rules[left].strip())]
+        loops = {left[1:-1]: rules.pop(left).strip()[1:-1] for left in looping}
         source = None
         if settings.text("source_type_id") != _NO_SOURCE:
             source = self._structure(entity, "source", [*loops.values(), *rules.values()])
@@ -76,15 +76,15 @@ class TransformationReader:
             first, *others = long_texts(mapping, "expr") or [""]
             left, tab, right = first.lstrip("\n ").partition("\t")
             right = self._entities.with_tags(right)
-            left, place = left.rstrip(), f"has a mapping, on line {mapping.sourceline},"
+            left = left.rstrip()
             if not tab or not _PLACE.fullmatch(left) or others:
                 cause = (
                     "that isn't a target, a tab and a script. An editor may have turned the tab into spaces."
                 )
-                raise self._files.error(entity.entry, f"{place} {cause}")
+                raise self._files.error(entity.entry, f"has a mapping, on line {mapping.sourceline}, {cause}")
             if rules.setdefault(left, right) != right:
                 cause = f"for {left}, which an earlier one maps differently. Keep the right one."
-                raise self._files.error(entity.entry, f"{place} {cause}")
+                raise self._files.error(entity.entry, f"has a mapping, on line {mapping.sourceline}, {cause}")
         return rules
 
     def _document(self, entity: Entity, side: Side) -> Entity | None:
@@ -145,10 +145,6 @@ class TransformationReader:
 
 def _ready(structure: Structure) -> Callable[[], Structure]:
     return lambda: structure
-
-
-def _is_loop(left: str, right: str) -> bool:
-    return bool(_NODE.fullmatch(left) and _NODE.fullmatch(right.strip()))
 
 
 def _stored(entity: Entity, side: Side) -> Element:
