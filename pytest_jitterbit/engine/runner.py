@@ -16,6 +16,7 @@ from ..script.running.budget import Budget
 from ..script.variables import variable_key
 from ..services.agents import Agent
 from ..services.clock import SECOND
+from ..services.garbage import collecting_garbage_seldom
 from ..trace.events import Trigger
 from ..trace.results import Run
 from .chain import Chain, Family
@@ -148,7 +149,8 @@ class Driver:
         self.org.user_code.mirror.check()
         queued, self.undriven = self.undriven, []
         try:
-            yield
+            with collecting_garbage_seldom():
+                yield
             self.undriven = [chain for chain in queued if chain.coroutine is None]
         except BaseException:
             if awaited:

@@ -1,4 +1,4 @@
-"""Spares a long search most of Python's garbage collections."""
+"""Spares a run, or a search of many, most of Python's garbage collections."""
 
 import gc
 from collections.abc import Iterator

@@ -53,11 +53,13 @@ def table_rows(root: TargetNode, instances: Iterable[Any], progress: Progress) -
     """The records of one database table. Unlike a message's, their binaries stay binary."""
     names = [child.name for child in root.children.values()]
     for instance in instances:
-        record = {
-            name: value if type(value) is str or isinstance(value, bytes) else as_plain(value, None)
-            for name, value in zip(names, instance, strict=True)
-            if value is not UNMAPPED
-        }
+        record = dict(zip(names, instance))  # noqa: B905  (the keyword slows this line by a fifth)
+        if not _is_text(instance):
+            record = {
+                name: value if type(value) is str or isinstance(value, bytes) else as_plain(value, None)
+                for name, value in record.items()
+                if value is not UNMAPPED
+            }
         yield ForcedRecord(record, progress.loop.forced) if progress.loop.forced else record
 
 
@@ -90,11 +92,15 @@ def _texts(layout: Delimited, rows: Iterable[list[Any]]) -> Iterator[list[str]]:
     for row in rows:
         for number, kind in kinds:
             row[number] = typed(row[number], kind)
-        try:
-            "".join(row)  # By far the quickest way to see that every value is text already.
-        except TypeError:
-            row = [value if type(value) is str else to_string(value) for value in row]
-        yield row
+        yield row if _is_text(row) else [value if type(value) is str else to_string(value) for value in row]
+
+
+def _is_text(values: list[Any]) -> bool:
+    try:
+        "".join(values)  # By far the quickest way to tell.
+    except TypeError:
+        return False
+    return True
 
 
 def _complete(layout: Delimited, rows: Iterable[list[str]]) -> Iterator[list[str]]:
@@ -144,6 +150,8 @@ def _beside(node: TargetNode, entry: Any, path: Sequence[PathPart] | None) -> It
 
 def _plain(node: TargetNode, instance: Any, arrays: bool) -> Any:
     """With `arrays`, a JSON array's node stands for the list of its items."""
+    if node.text_fields and not node.is_array and _is_text(instance):
+        return dict(zip(node.text_fields, instance))  # noqa: B905
     if not node.children:
         return {} if node.part == ROW else as_plain(instance, node.type)
     if arrays and node.is_array:

@@ -40,6 +40,8 @@ class TargetNode:
     keeps_text: bool = field(init=False)
     # Whether, in JSON, it stands for the list of its items.
     is_array: bool = False
+    # The names of its children, if each is a single field that leaves a string as it is.
+    text_fields: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.name = self.schema.name if self.schema and not self.virtual else self.part.name
@@ -201,3 +203,7 @@ def _arrange(node: TargetNode) -> None:
         node.children, node.mapping = {text.part: text, **node.children}, None
     has_only_items = all(part.repeats and part.name in ("item", "array") for part in node.children)
     node.is_array = node.schema.array if node.schema else has_only_items
+    fields = node.children.values()
+    are_single = not any(each.children or each.virtual or each.part.repeats for each in fields)
+    if are_single and all(each.keeps_text and each.name != TEXT for each in fields):
+        node.text_fields = tuple(each.name for each in fields)
