@@ -70,8 +70,8 @@ class Entity:
         """The type of a source's or a target's location, in lower case. Other entities have none."""
         if self.type not in ("Source", "Target"):
             return ""
-        stored = next(self.element.iterchildren("Location"), {})
-        return stored.get("type", "").lower() or "unknown"
+        types = (each.get("type", "").lower() for each in self.element.iterchildren("Location"))
+        return next(types, "") or "unknown"
 
     @property
     def role(self) -> Role:
