@@ -78,6 +78,8 @@ def test_it(jitterbit):
 
 @pytest.mark.parametrize("way", WAYS_TO_CHECK)
 def test_every_way_to_check_catches(mutate, way):
+    if way == "subtest" and pytest.version_tuple < (9,):
+        pytest.skip("pytest has had subtests since version 9")
     result = mutate(BUILD + WAYS_TO_CHECK[way], "--jitterbit-mutate-only=Sum")
 
     assert (result.ret, result.score) == (0, (2, 2))

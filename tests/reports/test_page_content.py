@@ -161,6 +161,7 @@ def test_the_counts_are_those_of_pytest(run_tests, pytester, workers):
     assert pytest.RunResult.parse_summary_nouns([f"= {counts} in 0.10s ="]) == result.parseoutcomes()
 
 
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="pytest has had subtests since version 9")
 def test_a_failed_subtest_has_a_row_of_its_own(page_of):
     page = page_of("""
         def test_it(subtests):

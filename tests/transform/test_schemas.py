@@ -186,7 +186,7 @@ def test_stale_mappings_are_skipped_and_defaults_apply(run):
 
 
 def test_a_structure_that_is_not_simulated_asks_for_a_mock(run):
-    with pytest.raises(UnsupportedError, match=r"(?s)because it is EDI.*jitterbit.mock\('T'"):
+    with pytest.raises(UnsupportedError, match=r'(?s)because it is EDI.*jitterbit.mock\("T"'):
         run("x", Unsupported("T", "it is EDI"), flat("a"), {})
 
 
