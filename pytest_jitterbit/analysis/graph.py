@@ -95,6 +95,14 @@ class Graph:
         """Any operation can be started by hand or by an API, so each counts as used."""
         return {*self.operations, *self.parts_of(self.operations)}
 
+    @property
+    @kept
+    def within_reach(self) -> set[Component]:
+        """What is used, and whatever a tag that one of its scripts computes could name."""
+        scripts = (script for each in self.used for script in scripts_of(each))
+        kinds = {kind for script in scripts for kind in usage_of(script.source).computed_kinds}
+        return self.used | {each for each in self.components for kind in kinds if is_kind(each, kind)}
+
     def parts_of(self, operations: Iterable[Operation]) -> list[Component]:
         return list(dict.fromkeys(part for each in operations for part in self._parts(each)))
 

@@ -69,6 +69,7 @@ class Reach:
         project.supply(overrides=supplier.stated_actions)
         asked = map(project.components.current, [*only, *graph.parts_of(only)] if only else graph.components)
         collector.add_components([each for each in asked if each in project.components], project)
+        collector.note_use(project)
         for each in files:
             collector.merge(each.parts)
         self.summary = Summary(collector.parts)
@@ -79,14 +80,14 @@ class Reach:
 
     def reachable(self) -> Tally:
         covered, total = self.summary.total
-        lost = (gap.entry.tally for gap in self.gaps() if gap.out_of_reach)
+        lost = (gap.entry.tally for gap in self.gaps() if gap.out_of_reach and gap.entry.is_used)
         return Tally(covered, total - sum(each.total - each.covered for each in lost))
 
     def gaps(self) -> Iterator[Gap]:
         by_name: dict[tuple[str, str], list[Component]] = {}
         for each in self._graph.components:
             by_name.setdefault((each.kind, each.full_name), []).append(each)
-        for entry in self.summary.entries:
+        for entry in (*self.summary.entries, *self.summary.unused):
             if entry.tally.covered < entry.tally.total:
                 yield Gap(entry, missed(entry), *self._reason(by_name.get((entry.kind, entry.name), [])))
 

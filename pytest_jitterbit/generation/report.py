@@ -68,7 +68,7 @@ def _coverage(reach: Reach, in_full: bool) -> Iterator[str]:
     summary, reachable = reach.summary, reach.reachable()
     yield (
         f"\nThe generated cases cover {reachable.percent} of what can be reached ({reachable}), and "
-        f"{summary.total.percent} of the whole project ({summary.total}):"
+        f"{summary.total.percent} of all that is in use ({summary.total}):"
     )
     yield "  " + ", ".join(f"{name} {tally}" for name, tally in summary.measures.items() if tally.total)
     if reach.stand_ins:

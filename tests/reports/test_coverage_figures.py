@@ -45,10 +45,10 @@ ORDERS = '''
 COUNTED = {
     "Operations": "2/4",  # Receive and Bill.
     "Actions": "2/4",  # Both On Success.
-    "Lines": "7/13",  # Classify 4/6, Unused 0/2, the four steps 2/4, and the second line of "size".
+    "Lines": "7/11",  # Classify 4/6, the four steps 2/4, and the second line of "size".
     "Branches": "4/7",  # Classify's If 1/2 and Case 2/3, and the If of "size" 1/2.
-    "Mappings": "2/3",
-    "Total": "17/31",
+    "Mappings": "2/2",  # Rows, which only a test uses.
+    "Total": "17/28",
 }
 
 
@@ -58,17 +58,17 @@ def figures(result):
 
 @pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["alone", "xdist"])
 def test_the_figures_are_the_counted_ones(run_tests, pytester, workers):
-    options = ("--jitterbit-cov-xml=out/cov.xml", "--jitterbit-cov-fail-under=55", "--junitxml=junit.xml")
+    options = ("--jitterbit-cov-xml=out/cov.xml", "--jitterbit-cov-fail-under=61", "--junitxml=junit.xml")
 
     result = run_tests(ORDERS, *options, *workers, subprocess=bool(workers))
 
     result.assert_outcomes(passed=3)
     assert figures(result) == COUNTED
     assert result.ret == pytest.ExitCode.TESTS_FAILED
-    result.stdout.fnmatch_lines(["FAILED: Coverage is 54.8% (17/31), below the required 55%."])
+    result.stdout.fnmatch_lines(["FAILED: Coverage is 60.7% (17/28), below the required 61%."])
     root = ElementTree.parse(pytester.path / "out/cov.xml").getroot()
     totals = [root.get(f"{what}-{which}") for what in ("lines", "branches") for which in ("covered", "valid")]
-    assert totals == ["13", "24", "4", "7"]
+    assert totals == ["13", "21", "4", "7"]
     assert "Orders" not in (pytester.path / "junit.xml").read_text("utf-8")
 
 
@@ -87,9 +87,11 @@ def test_the_table_names_what_never_ran(run_tests, monkeypatch):
             "   7/11  script Classify * lines 5-6, line 4 (If at *: true), line 8 (Case at *: branch 1)",
             "    0/1  script Purge, step 1 * all of it",
             "    0/1  script Ship, step 1 * all of it",
-            "    0/2  script Unused * all of it",
             "    4/5  transformation Rows * size: line 2 (If at column 1: true)",
-            "    0/1  transformation Spare * all of it",
+            "",
+            "Not counted, since nothing uses them:",
+            "  script Unused",
+            "  transformation Spare",
             "",
         ],
         consecutive=True,
@@ -190,13 +192,42 @@ def test_a_snippet_is_no_component_but_what_it_reaches_is(run_tests):
     assert figures(result)["Total"] == "1/2"
 
 
+@pytest.mark.parametrize(
+    "step, total", [("1", "2/2"), ('If(false, RunScript("<TAG>script:Old " + $n + "</TAG>"));', "3/13")]
+)
+def test_leftovers_count_only_if_a_computed_tag_could_name_them(run_tests, step, total):
+    source = f"""
+        def test_it(jitterbit):
+            for number in range(9):
+                jitterbit.project.script(f"Old {{number}}", "$a = 1;")
+            jitterbit.run(jitterbit.project.operation("Load", {step!r}))
+    """
+
+    result = run_tests(source, "--jitterbit-cov")
+
+    assert figures(result)["Total"] == total
+    assert ("nothing uses them: 9 components, which -v lists." in result.stdout.str()) == (total == "2/2")
+
+
+def test_a_script_counts_once_any_test_gives_it_a_user(run_tests):
+    source = """
+        @pytest.mark.parametrize("is_used", [False, True, False])
+        def test_it(jitterbit, is_used):
+            script = jitterbit.project.script("Helper", "$a = 1;")
+            jitterbit.project.operation(f"Load {is_used}", script if is_used else lambda context: None)
+    """
+
+    assert figures(run_tests(source, "--jitterbit-cov"))["Lines"] == "0/1"
+
+
 def test_what_is_mocked_or_has_no_rows_is_not_covered(run_tests):
     result = run_tests(
         """
         def test_it(jitterbit):
             project = jitterbit.project
             mocked = project.transformation("Mocked", target="csv", mappings={"a": "1"})
-            project.transformation("Idle", source=Csv("a"), target="csv", mappings={"a": "a"})
+            idle = project.transformation("Idle", source=Csv("a"), target="csv", mappings={"a": "a"})
+            project.operation("Other", idle)
             project.operation("Load", project.script("Step", "$a = 1;"), mocked)
             jitterbit.mock("Step")
             jitterbit.mock("Mocked")
@@ -207,7 +238,7 @@ def test_what_is_mocked_or_has_no_rows_is_not_covered(run_tests):
     )
 
     result.assert_outcomes(passed=1)
-    assert (figures(result)["Operations"], figures(result)["Total"]) == ("1/1", "2/5")
+    assert (figures(result)["Operations"], figures(result)["Total"]) == ("1/2", "2/6")
     result.stdout.fnmatch_lines(
         ["*script Step * (it was mocked)", "*Idle * all of it", "*transformation Mocked * (it was mocked)"]
     )

@@ -8,7 +8,7 @@ EXPORT = Path(__file__).parents[2] / "examples/exports/orders"
 OK, FAILED = pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED
 TWO_OF_THREE = """
     def test_it(jitterbit):
-        jitterbit.project.script("Unused", "$b = 1;")
+        jitterbit.project.operation("Idle", lambda context: None)
         jitterbit.run(jitterbit.project.operation("Load", "$a = 1;"))
 """
 UNRELATED = "def test_it(): pass"
@@ -25,11 +25,17 @@ def test_it_never_rounds_up(run_tests, required, status):
     result.stdout.fnmatch_lines(["Total * 2/3   66.6%", f"* the required {required}%."])
 
 
+def test_a_leftover_does_not_close_it(run_tests):
+    source = TWO_OF_THREE.replace('operation("Idle", lambda context: None)', 'script("Old", "$b = 1;")')
+
+    assert run_tests(source, "--jitterbit-cov-fail-under=100").ret == OK
+
+
 def test_exactly_enough_is_enough(run_tests):
     # 161 of 250 is 64.4%, and in floats 64.4 * 250 is more than 16,100.
     source = """
         def test_it(jitterbit):
-            jitterbit.project.script("Unused", "$b = 1;\\n" * 89)
+            jitterbit.project.script("Idle", "$b = 1;\\n" * 89)
             jitterbit.evaluate(jitterbit.project.script("Used", "$a = 1;\\n" * 161))
     """
 

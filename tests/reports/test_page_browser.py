@@ -108,7 +108,7 @@ PASSES = """
     import os
 
     def test_first(jitterbit):
-        jitterbit.project.script("Unused", "$b = 1;")
+        jitterbit.project.operation("Idle", lambda context: None)
         jitterbit.run(jitterbit.project.operation("Load", "$a = 1;"))
 """
 

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from weakref import WeakKeyDictionary
 
-from ...analysis.references import resolve_action
+from ...analysis.graph import graph_of
+from ...analysis.references import resolve_action, scripts_of
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...model.transformation import Transformation
@@ -19,13 +20,18 @@ class Collector:
     def __init__(self, parts: dict[PartId, Part] | None = None) -> None:
         self.parts = {} if parts is None else parts
         # By project name. Tests that share an export share its components, so each is looked at once.
-        self._known: defaultdict[str, WeakKeyDictionary[Component, Part | None]] = defaultdict(
+        self._known: defaultdict[str, WeakKeyDictionary[Component, PartId | None]] = defaultdict(
             WeakKeyDictionary
         )
 
     def add_project(self, project: BaseProject) -> bool:
         """Count its components, and say whether any part was new."""
-        return self.add_components(project.components, project)
+        known = self._known[project.name]
+        if all(each in known for each in project.components):
+            return False
+        is_new = self.add_components(project.components, project)
+        self.note_use(project)
+        return is_new
 
     def add_components(self, components: Iterable[Component], project: BaseProject) -> bool:
         known, before = self._known[project.name], len(self.parts)
@@ -33,23 +39,36 @@ class Collector:
             if component not in known:
                 known[component] = None
                 for each, key, part in parts_of(component, project):
-                    known[each] = self.parts.setdefault(key, part)
+                    known[each] = key
+                    self.parts.setdefault(key, part)
         return len(self.parts) > before
+
+    def note_use(self, project: BaseProject) -> None:
+        """A project with no operation is a library of scripts, which is all there is to test."""
+        graph = graph_of(project)
+        if any(isinstance(part, ScriptPart) and not part.is_used for part in self.parts.values()):
+            for component in graph.within_reach if graph.operations else graph.components:
+                for script in scripts_of(component):
+                    if isinstance(part := self._part_of(script, project), ScriptPart):
+                        part.is_used = True
+
+    def key_of(self, component: Component, project: BaseProject) -> PartId | None:
+        return self._known[project.name].get(component)
 
     def add_trace(self, trace: Trace, projects: Sequence[BaseProject]) -> None:
         """What is in no project, such as a snippet given to `evaluate`, is passed over."""
         for event in trace.events:
-            if isinstance(event, OperationStarted) and (operation := self._part_of(event)):
+            if isinstance(event, OperationStarted) and (operation := self._operation_of(event)):
                 operation.mocked |= event.mocked
                 if _began(trace, event):
                     operation.started.update([0], (step.position for step in trace.steps[event]))
-            elif isinstance(event, ActionFired) and (operation := self._part_of(event.run)):
+            elif isinstance(event, ActionFired) and (operation := self._operation_of(event.run)):
                 operation.fired.update(_positions(event))
             elif isinstance(event, Called) and event.replaced:
                 self._note_mock(event.replaced, projects)
             elif isinstance(event, ScriptTraced):
                 for project in projects:
-                    if isinstance(part := self._known[project.name].get(event.script), ScriptPart):
+                    if isinstance(part := self._part_of(event.script, project), ScriptPart):
                         part.probes = event.program.probes
                         part.reached.update(event.hits)
 
@@ -61,11 +80,15 @@ class Collector:
     def _note_mock(self, component: Component, projects: Sequence[BaseProject]) -> None:
         for each in component.scripts if isinstance(component, Transformation) else [component]:
             for project in projects:
-                if part := self._known[project.name].get(each):
+                if part := self._part_of(each, project):
                     part.mocked = True
 
-    def _part_of(self, run: OperationStarted) -> OperationPart | None:
-        part = self._known[run.chain.deployment.project.name].get(run.operation)
+    def _part_of(self, component: Component, project: BaseProject) -> Part | None:
+        key = self.key_of(component, project)
+        return self.parts[key] if key else None
+
+    def _operation_of(self, run: OperationStarted) -> OperationPart | None:
+        part = self._part_of(run.operation, run.chain.deployment.project)
         return part if isinstance(part, OperationPart) else None
 
 

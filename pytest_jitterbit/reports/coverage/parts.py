@@ -91,11 +91,13 @@ class ScriptPart:
     # By their numbers, since an invented credential moves the columns of those after it.
     reached: set[int] = field(default_factory=set)
     mocked: bool = False
+    is_used: bool = False
 
     def merge(self, other: "ScriptPart") -> None:
         self.probes = self.probes or other.probes
         self.reached |= other.reached
         self.mocked |= other.mocked
+        self.is_used |= other.is_used
 
     @property
     def problem(self) -> str:

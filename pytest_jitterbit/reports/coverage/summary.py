@@ -64,6 +64,14 @@ class Entry:
         return any(part.mocked for part in self.parts.values())
 
     @property
+    def is_used(self) -> bool:
+        """What a test has reached is in use, whatever led to it."""
+        return any(
+            isinstance(part, OperationPart) or part.is_used or part.reached or part.mocked
+            for part in self.parts.values()
+        )
+
+    @property
     def state(self) -> Literal["covered", "partly-ran", "mocked", "never-ran"]:
         """The actions of a mocked operation fire, but that doesn't make it one that ran."""
         part = self.parts.get("")
@@ -73,6 +81,8 @@ class Entry:
 
 
 class Summary:
+    """`entries` are in use, and the figures are theirs. The `unused` are in none."""
+
     def __init__(self, parts: Mapping[PartId, Part]) -> None:
         counted = sorted(key for key, part in parts.items() if part.points)
         self.entry_of: dict[PartId, Entry] = {}
@@ -85,8 +95,12 @@ class Summary:
             else:
                 for each, key in zip(_numbered([name] * len(keys)), keys, strict=True):
                     self.entry_of[key] = Entry(project, kind, name, each, {"": parts[key]})
-        self.entries = list(dict.fromkeys(self.entry_of.values()))
-        points = [each for key in counted for each in parts[key].points.items()]
+        everything = dict.fromkeys(self.entry_of.values())
+        self.entries = [each for each in everything if each.is_used]
+        self.unused = [each for each in everything if not each.is_used]
+        points = [
+            each for entry in self.entries for part in entry.parts.values() for each in part.points.items()
+        ]
         self.measures = {
             measure: tally(ran for point, ran in points if point.measure is measure) for measure in Measure
         }

@@ -22,9 +22,23 @@ def render_table(summary: Summary, width: int, verbose: bool = False) -> Iterato
         if shown:
             yield from _aligned(rows, width)
             yield ""
+    if summary.unused:
+        yield from _unused(summary, verbose)
+        yield ""
     for measure, tally in summary.measures.items():
         yield _total(measure.capitalize(), tally)
     yield _total("Total", summary.total)
+
+
+def _unused(summary: Summary, verbose: bool) -> Iterator[str]:
+    heading = "Not counted, since nothing uses them:"
+    if not verbose and summary.unused[_MOST_MISSED:]:
+        yield f"{heading} {len(summary.unused):,} components, which -v lists."
+        return
+    yield heading
+    has_several = len({each.project for each in summary.entry_of.values()}) > 1
+    for each in summary.unused:
+        yield one_line(f"  {each.kind} {each.title}" + f", in {each.project}" * has_several)
 
 
 def _row(entry: Entry, verbose: bool) -> tuple[str, str, str]:
