@@ -8,6 +8,7 @@ from typing import NoReturn
 from ..connectors import CONNECTORS, declared_in
 from ..errors import CaseError
 from ..exploration.options import FAULT_KINDS
+from ..grammar.files import existing
 from ..grammar.keys import Keys
 from ..grammar.literals import (
     CONTENT,
@@ -30,13 +31,26 @@ from ..grammar.literals import (
     nullable,
 )
 from ..grammar.nodes import Node
-from ..grammar.parts import Choice, Either, Leaf, ListOf, MapOf, Named, Record, Rows, Shape, Variants
+from ..grammar.parts import (
+    Choice,
+    Converted,
+    Either,
+    Leaf,
+    ListOf,
+    MapOf,
+    Named,
+    Record,
+    Rows,
+    Shape,
+    Variants,
+)
 from ..settings import DEFAULTS
 from ..trace.events import Status
 
 VERSION = 1
-# The keys of `expect` that stand for markers. They are the author's own, and no update changes them.
-CLAIMS = ("truncation", "affinity", "outcome")
+LOGGED = "logged"
+# The keys of `expect` that stand for markers, or for what the real platform did. No update changes them.
+CLAIMS = ("truncation", "affinity", "outcome", LOGGED)
 KEYS: tuple[type[Keys], ...] = declared_in("cases", Keys)
 ENDPOINTS = {kind: builder for each in CONNECTORS for kind, builder in each.endpoints.items()}
 _NO_REASON = ("", "false", "no", "n", "off", "null", "~", "none", "nil", "never", "nothing", "n/a", "0", "-")
@@ -72,6 +86,12 @@ def _anchored(node: Node) -> None:
     """They are read wherever an alias stands for them."""
     if not (isinstance(node.value, list) and all(each.anchor for each in node.value)):
         raise CaseError("This is a list of values for cases to share, each with an &anchor.", node.line)
+
+
+def _some_files(files: dict[str, str]) -> dict[str, str]:
+    if not files:
+        raise ValueError("This needs a transformation, with the file of what it gave on the platform.")
+    return files
 
 
 def _too_early(node: Node) -> NoReturn:
@@ -203,6 +223,7 @@ EXPECT = Named(
             "schedules": MapOf(TEXT, may_be_incomplete=True),
             "nothing_else": Leaf(_true, {"const": True}),
             "steps": MapOf(ListOf(EXPECTED_CONTENT)),
+            LOGGED: Converted(MapOf(Converted(PATH, lambda path: str(existing(path)))), _some_files),
             "truncation": ListOf(
                 Record({"variable": TEXT, "kept": WHOLE, "expected": FLAG}, short="variable"),
                 may_be_empty=False,

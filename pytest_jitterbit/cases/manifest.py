@@ -106,6 +106,8 @@ class Manifest:
     renamed: dict[str, str] = field(default_factory=dict)
     edited: set[str] = field(default_factory=set)
     files: dict[str, Authorship] = field(default_factory=dict)
+    # The folder of the user's own files, from this one.
+    samples: str = ""
 
     def follow(self, outlines: Outlines) -> Changes:
         """Take in the export as it now is."""
@@ -137,6 +139,7 @@ class Manifest:
             "about": _ABOUT,
             "version": _VERSION,
             "project": self.project,
+            **({"samples": self.samples} if self.samples else {}),
             "edited": sorted(self.edited),
             "renamed": self.renamed,
             "files": {
@@ -178,7 +181,8 @@ def manifests_in(folder: Path) -> Iterator[Manifest]:
                 name: Authorship(operation, cases, set(marks.split()))
                 for name, (operation, cases, marks) in data["files"].items()
             }
-            yield Manifest(path, data["project"], components, data["renamed"], set(data["edited"]), files)
+            edited, samples = set(data["edited"]), data.get("samples", "")
+            yield Manifest(path, data["project"], components, data["renamed"], edited, files, samples)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise JitterbitError(
                 f"{path} can't be read ({error}). Restore it from git. If you delete it instead, generating "

@@ -28,7 +28,7 @@ _REFERENCES = {
     "given/(mocks/[^/]*/operation|replace/[^/]*/invoke)": "operation",
     "given/overrides/[^/]*/on_\\w+": "",
     f"expect/(databases|salesforce)/{_KEY}": "",
-    f"expect/steps/{_KEY}": "transformation",
+    f"expect/(steps|logged)/{_KEY}": "transformation",
     "expect/calls/endpoint": "endpoint",
     "expect/(outcome/operation|affinity|affinity/operations)": "operation",
 }

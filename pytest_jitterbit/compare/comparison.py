@@ -13,6 +13,7 @@ from ..errors import JitterbitError
 from ..model.components import Component, Operation
 from ..project import load_project
 from ..script.variables import variable_key
+from ..trials.real.fitting import RealFiles, real_files
 from ..trials.search import Search
 from ..trials.spreading import Job
 from ..trials.starts import LARGE, Start, roots_named, starts_from
@@ -30,6 +31,7 @@ class Searching(Job[dict[str, Evidence]]):
     versions: Versions
     settings: Mapping[str, object]
     only: Sequence[str]
+    samples: Path | None = None
 
     @cached_property
     def scope(self) -> set[Operation]:
@@ -86,7 +88,7 @@ class Searching(Job[dict[str, Evidence]]):
             for each in charges
             if each in around and each in self.versions.shared and not self._depends_on_edits(each)
         ]
-        search = Search(Start(entry, alone if own else []), bench, objective)
+        search = Search(Start(entry, alone if own else []), bench, objective, self.files)
         try:
             search.run() if own else search.typical()
         except JitterbitError as error:
@@ -97,6 +99,10 @@ class Searching(Job[dict[str, Evidence]]):
     @cached_property
     def _suppliers(self) -> tuple[Supplier, Supplier]:
         return Supplier(self.versions.old), Supplier(self.versions.new)
+
+    @cached_property
+    def files(self) -> RealFiles:
+        return real_files(self.samples, self._suppliers[1]) if self.samples else RealFiles()
 
     def _changed_beside(self, entry: Operation) -> tuple[Globals, set[str]]:
         """The globals and users of what changed in the chains that run it, less its own parts."""
@@ -155,6 +161,7 @@ class Comparison(Searching):
     settings: Mapping[str, object]
     only: Sequence[str] = ()
     given: Path | None = None
+    samples: Path | None = None
 
     @cached_property
     def exported(self) -> Versions:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from ..cases.text.writing import format_cases
 from ..check import Finding, check
 from ..model.components import Operation
 from ..reports.digest import Code, Digest, Entry, Section
+from ..trials.real.data import referring_from
 from .lines import edit_lines
 from .verdicts import Kind, Verdict
 from .versions import Versions
@@ -54,7 +56,7 @@ def new_findings(versions: Versions, agents: int, scope: set[Operation]) -> list
     return [each for each in found if each.key not in known]
 
 
-def case_text(verdict: Verdict, export: str, settings: Mapping[str, object]) -> str:
+def case_text(verdict: Verdict, export: str, settings: Mapping[str, object], folder: Path) -> str:
     """It holds for the new export, and not for the old."""
     if not (verdict.example and verdict.example.case):
         return ""
@@ -68,7 +70,7 @@ def case_text(verdict: Verdict, export: str, settings: Mapping[str, object]) -> 
         "given": given,
         "cases": {f"the edit of {verdict.address}": verdict.example.case},
     }
-    return format_cases(data, is_dense=True)
+    return format_cases(referring_from(folder, data), is_dense=True)
 
 
 def _verdict(verdicts: list[Verdict], findings: list[Finding]) -> str:

@@ -48,6 +48,10 @@ class CsvReader:
         )
 
     @property
+    def lines_read(self) -> int:
+        return self._reader.line_num
+
+    @property
     def place(self) -> str:
         """Where the latest row ended."""
         return f"{self._name}, line {self._skipped + self._reader.line_num}"

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NoReturn
 
 from ..errors import OperationError, SimulationError
@@ -34,3 +35,12 @@ def read_json(
         raise OperationError(f"{name} isn't valid JSON: {error}.") from None
     except (ValueError, ArithmeticError):
         raise SimulationError(f"{name} holds a number that is too long for the simulator.") from None
+
+
+def json_text(data: Any) -> str:
+    """`json.dumps` can't keep a number's spelling."""
+    if isinstance(data, dict):
+        return "{" + ", ".join(f"{json_text(key)}: {json_text(value)}" for key, value in data.items()) + "}"
+    if isinstance(data, list):
+        return "[" + ", ".join(map(json_text, data)) + "]"
+    return str(data) if isinstance(data, Decimal) else json.dumps(data, ensure_ascii=False)

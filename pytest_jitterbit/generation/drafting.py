@@ -5,6 +5,7 @@ from contextlib import suppress
 from copy import deepcopy
 from functools import reduce
 from operator import getitem
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..cases.recording import Recorder, Recording
@@ -12,9 +13,11 @@ from ..cases.text.spelling import spelt
 from ..project import Project
 from ..trace.trace import Trace
 from ..trials.givens import Given, mock_label
+from ..trials.real.data import referring_from
 from ..trials.scenario import ALONE
 from ..trials.search import Search
 from ..trials.trial import Trial
+from .expecting import logged_expectation
 from .naming import unique
 
 _NAMED_TRIES = 3
@@ -28,12 +31,17 @@ class Candidate(NamedTuple):
     trial: Trial
     done: Recording
     subject: str
+    # All that it expects, if that is what the platform logged.
+    logged: dict[str, Any] | None
 
 
 class Draft:
     """The file that a search would give if there were none. The typical trial's `given` is the file's."""
 
-    def __init__(self, search: Search, project: Project, settings: Mapping[str, object]) -> None:
+    def __init__(
+        self, search: Search, project: Project, settings: Mapping[str, object], folder: Path
+    ) -> None:
+        self._folder = folder
         self._project = project
         self._typical = typical = search.kept[0]
         self._shared: Given = {"credentials": "invented", "settings": dict(settings)}
@@ -44,7 +52,7 @@ class Draft:
         self.reasons: dict[str, str] = {}
         for trial in search.kept:
             self._add(trial, is_wanted=trial in search.wanted)
-        self.given: Given = spelt(_filled(self._shared))
+        self.given: Given = spelt(_filled(referring_from(folder, self._shared)))
 
     def _add(self, trial: Trial, is_wanted: bool) -> None:
         case = {"given": deepcopy(trial.givens.beyond(self._typical.givens)), "run": trial.givens.run}
@@ -54,7 +62,9 @@ class Draft:
         tries = dict(trial.scenario.tries)
         start, named = tries.pop(ALONE, ""), list(dict.fromkeys(tries.values()))
         subject = named[-1] if is_wanted else ""
-        candidate = Candidate(spelt(_filled(case["given"])), spelt(case["run"], False), trial, done, subject)
+        given, run = referring_from(self._folder, case).values()
+        logged = trial.scenario.logged and logged_expectation(trial.scenario.logged, done, self._folder)
+        candidate = Candidate(spelt(_filled(given)), spelt(run, False), trial, done, subject, logged)
         self.cases[unique(_case_name(named, start), self.cases, "{} ({})")] = candidate
         inputs = trial.scenario.inputs.items()
         self.reasons |= {mock_label(door): each.reason for door, each in inputs if each.reason}

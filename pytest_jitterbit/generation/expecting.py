@@ -1,11 +1,13 @@
 """What a generated case expects: all of its behaviour."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from ..analysis.flow import taker
 from ..cases.behaviour import NOTHING_ELSE, in_short
 from ..cases.comparing import writable
+from ..cases.format import LOGGED
 from ..cases.recording import Recording
 from ..cases.text.spelling import spelt
 from ..model.activities import Activity
@@ -15,6 +17,7 @@ from ..script.registry import Trait, has_trait
 from ..trace.events import Called, StepFinished
 from ..trace.results import StepRun
 from ..trials.naming import name_of
+from ..trials.real.data import Pair, path_from
 
 
 def expectation(done: Recording) -> dict[str, Any]:
@@ -22,6 +25,15 @@ def expectation(done: Recording) -> dict[str, Any]:
     if steps := {name: done.step_outputs(name) for name in _unseen_outputs(done)}:
         expect["steps"] = steps
     return dict(spelt(in_short(expect | {NOTHING_ELSE: True})))
+
+
+def logged_expectation(pair: Pair, done: Recording, folder: Path) -> dict[str, Any]:
+    """Nothing of what we computed, but for the failures that a case must state."""
+    expect: dict[str, Any] = {LOGGED: {pair.transformation: path_from(folder, pair.output)}}
+    ran = [{key: each[key] for key in each if key != "error"} for each in done.behaviour["operations"]]
+    return dict(
+        spelt(in_short(expect | ({"operations": ran} if any("status" in each for each in ran) else {})))
+    )
 
 
 def _unseen_outputs(done: Recording) -> Iterator[str]:

@@ -141,7 +141,7 @@ class Merge:
             ran = Observed(partial(self._record, case))
             done = None if _problem_of(ran) else ran.done
         if done and name not in self.cases:
-            self.cases[name] = {**case, "expect": expectation(done)}
+            self.cases[name] = {**case, "expect": candidate.logged or expectation(done)}
             self.tidings.added.append(name)
 
     def _renew(self, name: str, candidate: Candidate, draft: Draft) -> None:

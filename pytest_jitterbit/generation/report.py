@@ -33,6 +33,8 @@ def report(suite: Suite, folder: str, in_full: bool) -> Iterator[str]:
     if failed := [each for each in suite.outcomes if each.problem]:
         yield "\nNo case could be written or renewed for these operations:"
         yield from (f"  {each.operation}: {each.problem}" for each in failed)
+    if samples := list(suite.files.lines()):
+        yield from ("", *samples)
     yield from _coverage(suite.reach, in_full)
     if changed or (same and new) or suite.changes.edited:
         yield "\nNo expectation was changed. To see what now behaves differently, and then to accept it:"

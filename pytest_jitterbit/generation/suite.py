@@ -3,23 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import relpath
 from pathlib import Path
 from traceback import extract_tb
+from typing import Literal
 
 from ..analysis.changes import Changes, outlines_of
 from ..analysis.graph import Graph, graph_of
 from ..cases.manifest import Authorship, Manifest, manifest_for
 from ..cases.migrating import without_ids
 from ..cases.renaming import Renames
+from ..cases.text.heading import with_real_data
 from ..cases.text.reading import BOM, read_cases, read_file
 from ..cases.text.rewriting import save
 from ..cases.text.spelling import spelling_of
 from ..errors import CaseError, JitterbitError
+from ..grammar.files import MissingFile
 from ..grammar.nodes import parse
 from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
 from ..trials.bench import Bench
+from ..trials.real.data import path_from
+from ..trials.real.fitting import RealFiles, real_files
 from ..trials.search import Search
 from ..trials.spreading import Job, Progress
 from ..trials.starts import Start
@@ -49,6 +53,10 @@ class Outcome:
     has_crashed: bool = False
     # It has no case left, but holds a person's comments.
     is_set_aside: bool = False
+    has_real_data: bool = False
+
+    def headed(self, text: str) -> str:
+        return with_real_data(text) if self.has_real_data else text
 
 
 @dataclass
@@ -56,6 +64,7 @@ class Suite:
     outcomes: list[Outcome]
     changes: Changes
     reach: Reach
+    files: RealFiles
 
 
 @dataclass
@@ -66,10 +75,14 @@ class Generation(Job[Outcome]):
     folder: Path
     settings: Mapping[str, object]
     only: Sequence[str] = ()
+    # With None, it is the folder that the suite was last generated with. With "", there is none.
+    samples: Path | Literal[""] | None = None
 
     def run(self, workers: int = 1, progress: Progress | None = None) -> Suite:
+        files = self._files
         outcomes = self.results(workers, progress)
         manifest, changes, _ = self._history
+        manifest.samples = path_from(self.folder, files.folder) if files.folder else ""
         try:
             for each in outcomes:
                 self._save(each, manifest)
@@ -78,7 +91,7 @@ class Generation(Job[Outcome]):
                 manifest.save()
         charges = [each for _, start in self._plan if start for each in start.charges]
         reach = Reach(self._supplier, [each.reached for each in outcomes], charges if self.only else None)
-        return Suite(outcomes, changes, reach)
+        return Suite(outcomes, changes, reach, files)
 
     def _save(self, outcome: Outcome, manifest: Manifest) -> None:
         path = self.folder / outcome.name
@@ -113,6 +126,17 @@ class Generation(Job[Outcome]):
         return Supplier(self.project, self._history[0].first_names)
 
     @cached_property
+    def _files(self) -> RealFiles:
+        if self.samples is not None or not (last := self._history[0].samples):
+            return real_files(self.samples or None, self._supplier)
+        if not (folder := (self.folder / last).resolve()).is_dir():
+            raise JitterbitError(
+                f"These cases were generated with the samples in {folder}, which is gone. Say where they are "
+                "with --jitterbit-samples=DIR, or write --jitterbit-samples= for invented data."
+            )
+        return real_files(folder, self._supplier)
+
+    @cached_property
     def _plan(self) -> list[Planned]:
         return plan(self.graph, self._history[0], self.only)
 
@@ -143,36 +167,45 @@ class Generation(Job[Outcome]):
         text, encoding, file = "", "utf-8", {}
         if path.exists():
             text, encoding = read_file(path)
-            read_cases(text := without_ids(text, self.project), self.folder)
+            _validate(text := without_ids(text, self.project), self.folder)
             text, authorship = followed(text, manifest.files.get(outcome.name, authorship), renames, manifest)
             file = spelling_of(parse(text.removeprefix(BOM), self.folder), follow_aliases=True)
         merge = Merge(file, authorship, self.project, self.folder)
-        reasons = self._search(start, merge, outcome.reached) if start else {}
+        reasons = self._search(start, merge, outcome) if start else {}
         if not start:
             merge.give_up()
         if not merge.cases:
             outcome.data, outcome.is_set_aside = b"", has_comments(text)
         elif not text:
             text = new_text(outcome.operation, self._export_path, merge.given, merge.cases, reasons)
-            outcome.data, outcome.is_new = text.encode(), True
+            outcome.data, outcome.is_new = outcome.headed(text).encode(), True
         else:
             text = edited_text(text, self.folder, self._export_path, merge.given, merge.cases, reasons)
-            outcome.data = data if (data := text.encode(encoding)) != path.read_bytes() else None
+            outcome.data = (
+                data if (data := outcome.headed(text).encode(encoding)) != path.read_bytes() else None
+            )
         outcome.tidings, outcome.authorship = merge.tidings, merge.authorship() if merge.cases else None
 
-    def _search(self, start: Start, merge: Merge, reached: Reached) -> dict[str, str]:
+    def _search(self, start: Start, merge: Merge, outcome: Outcome) -> dict[str, str]:
         """Gives the reason for each stand-in."""
         objective = Coverage(self.graph, start.charges)
-        search = Search(start, Bench(self._supplier, self.settings), objective)
+        search = Search(start, Bench(self._supplier, self.settings), objective, self._files)
         search.run()
-        draft = Draft(search, self.project, self.settings)
+        draft = Draft(search, self.project, self.settings, self.folder)
         for candidate in merge.take_in(draft, objective):
-            reached.add(candidate.trial.scenario, candidate.done)
+            outcome.reached.add(candidate.trial.scenario, candidate.done)
+            outcome.has_real_data |= bool(candidate.trial.givens.real)
         return draft.reasons
 
     @cached_property
     def _export_path(self) -> str:
-        try:
-            return Path(relpath(self.export.resolve(), self.folder.resolve())).as_posix()
-        except ValueError:  # On Windows, there is no relative path to another drive.
-            return self.export.as_posix()
+        return path_from(self.folder, self.export)
+
+
+def _validate(text: str, folder: Path) -> None:
+    """A sample that has gone is no reason to stop, since what refers to it is about to be renewed."""
+    try:
+        read_cases(text, folder)
+    except CaseError as error:
+        if not isinstance(error.__context__, MissingFile):
+            raise

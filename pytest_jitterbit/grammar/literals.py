@@ -12,6 +12,8 @@ from typing import Any
 
 from ..engine.document import shown_bytes
 from ..errors import CaseError
+from ..formats.json import json_text
+from .files import AS_ROWS, CHANGED, DELIMITER, FIRST, QUALIFIER, content_of_file
 from .nodes import Node
 from .parts import (
     Choice,
@@ -75,12 +77,6 @@ def _path(node: Node) -> Path:
     return node.folder / _text(node).replace("\\", "/")
 
 
-def existing(path: Path) -> Path:
-    if not path.exists():
-        raise ValueError(f"There is no file {str(path)!r}. A path starts at the case file's folder.")
-    return path
-
-
 def _scalar(node: Node) -> object:
     """It is a number only if that would be written in the same way, so `0047`, `1.10` and `2.0` are text."""
     text = _text(node)
@@ -118,15 +114,6 @@ class _Data(Shape):
         return {}
 
 
-def _json_text(data: Any) -> str:
-    """`json.dumps` can't keep a number's spelling."""
-    if isinstance(data, dict):
-        return "{" + ", ".join(f"{_json_text(key)}: {_json_text(value)}" for key, value in data.items()) + "}"
-    if isinstance(data, list):
-        return "[" + ", ".join(map(_json_text, data)) + "]"
-    return str(data) if isinstance(data, Decimal) else json.dumps(data, ensure_ascii=False)
-
-
 def _as_content(data: Any) -> Any:
     """Bytes or text, if it is one of the records that stand for them."""
     if not isinstance(data, Fields):
@@ -136,14 +123,7 @@ def _as_content(data: Any) -> Any:
     if "text" in data:
         return data["text"].encode(data["encoding"])
     if "file" in data:
-        content = existing(data["file"]).read_bytes()
-        try:
-            return content.decode(data["encoding"]) if "encoding" in data else content
-        except UnicodeDecodeError as error:
-            raise ValueError(
-                f"{data['file'].name} isn't {error.encoding} text. Say what it is beside `file`, as in "
-                "`encoding: utf-16` or `encoding: cp1252`."
-            ) from None
+        return content_of_file(data)
     return _repeated(data["repeat"], data["times"])
 
 
@@ -159,6 +139,7 @@ def _as_value(data: Any) -> Any:
     """A script wants a file as text."""
     if isinstance(data, Fields) and "file" in data:
         data.setdefault("encoding", "utf-8-sig")
+        return content_of_file(data, takes_rows=True)
     return _as_content(data)
 
 
@@ -198,10 +179,19 @@ PATH = Leaf(_path, {"type": "string"})
 SCALAR = Leaf(_scalar, {"type": ["string", "number", "boolean", "null"]})
 DATA = _Data(SCALAR)
 EXPECTED_DATA = _Data(SCALAR, may_be_incomplete=True)
-JSON_TEXT = Converted(_Data(Leaf(_json_scalar, {})), _json_text)
+JSON_TEXT = Converted(_Data(Leaf(_json_scalar, {})), json_text)
 
 _FORMS = {
-    "file": Record({"file": PATH, "encoding": TEXT}, required=["file"]),
+    "file": Record(
+        {
+            "file": PATH,
+            **dict.fromkeys(("encoding", DELIMITER, QUALIFIER), TEXT),
+            AS_ROWS: FLAG,
+            FIRST: WHOLE,
+            CHANGED: MapOf(SCALAR),
+        },
+        required=["file"],
+    ),
     "base64": _record(base64=TEXT),
     "repeat": _record(repeat=TEXT, times=WHOLE),
 }

@@ -13,10 +13,11 @@ from ..cases.causes import MOST_DIFFERENCES, Blame, Symptom
 from ..cases.comparing import same
 from ..cases.differences import Difference, Where, describe, differences
 from ..cases.failures import Failures
-from ..cases.format import CLAIMS
+from ..cases.format import CLAIMS, LOGGED
 from ..cases.given.set_up import APPLIED, apply_overrides
 from ..cases.given.unused import Sharers, Unused
 from ..cases.history import history_of, old_names
+from ..cases.logged import logged_problems
 from ..cases.migrating import as_whole, holds_ids, is_old_suite, is_recorded, migrated, without_ids
 from ..cases.remedies import worded
 from ..cases.running import CaseRun
@@ -24,7 +25,7 @@ from ..cases.text.reading import digest, read_cases, read_file, settings_of
 from ..cases.text.writing import Keys
 from ..errors import CaseError, ExplorationError, JitterbitError
 from ..exploration.options import Options
-from ..grammar.literals import existing
+from ..grammar.files import existing
 from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
 from ..project import Project, load_project
@@ -314,8 +315,11 @@ class CaseItem(pytest.Function):
             self.config.stash[WATCH].expectations.append((mark, _Expected(listed, claims)))
 
     def _upheld_claims(self, expected: Fields) -> list[Expectation]:
-        claims, problems = [], []
+        claims, problems = [], list[CaseError]()
         for key in expected.keys() & CLAIMS:
+            if key == LOGGED:
+                problems += logged_problems(self.funcargs["jitterbit"], expected[key])  # type: ignore[arg-type]
+                continue
             evidence = Evidence(self.config.stash[WATCH].harmonies)
             for given in expected[key] if isinstance(expected[key], list) else [expected[key]]:
                 with at_line(given.line):

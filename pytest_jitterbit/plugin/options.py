@@ -67,6 +67,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
     )
     add("--jitterbit-keep", metavar="DIR", help="Write each difference that comparing finds as a case file.")
     add("--jitterbit-given", metavar="FILE", help="Compare with this case file's overrides and replacements.")
+    add("--jitterbit-samples", metavar="DIR", help="Generate, compare or audit with the real files in DIR.")
     add("--jitterbit-summary", metavar="FILE", help="Write the run's first page as Markdown.")
     add("--jitterbit-generate", metavar="DIR", help="Write case files for the project, and run no tests.")
     add(
@@ -99,6 +100,12 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     refuse_inputs(config)
+    tries = (config.getoption(f"jitterbit_{name}", None) for name in ("generate", "compare", "audit"))
+    if config.getoption("jitterbit_samples") is not None and all(each is None for each in tries):
+        raise pytest.UsageError(
+            "--jitterbit-samples is for --jitterbit-generate, --jitterbit-compare and --jitterbit-audit. "
+            "Cases name their own files, so they run without it."
+        )
     if (folder := config.getoption("jitterbit_generate")) is not None:
         from .commands.generating import write_suite
 

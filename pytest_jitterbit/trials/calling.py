@@ -5,6 +5,7 @@ from typing import Any
 
 from ..script.variables import variable_key
 from ..transform.documents.markup import wire_text
+from .real.data import Reference
 
 _API, _REQUEST = "jitterbit.api.", "jitterbit.api.request."
 _GROUPS = {"parameters": "params", "mvparameters": "params", "headers": "headers", "body": "form"}
@@ -35,5 +36,5 @@ def api_call(operation: str, variables: Mapping[str, object]) -> dict[str, Any]:
             field = field.replace("_", "-") if group == "headers" else field
             call.setdefault(_GROUPS[group], {})[field] = wire_text(value)
         elif value is not None and group in ("method", "body"):
-            call[group] = wire_text(value)
+            call[group] = value if isinstance(value, Reference) else wire_text(value)
     return {key: value for key, value in call.items() if not (key == "body" and "form" in call)}

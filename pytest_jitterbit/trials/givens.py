@@ -12,6 +12,8 @@ from ..script.registry import FUNCTIONS
 from ..transform.documents.rows import Layout, layout_for, layouts_of
 from .calling import api_call, is_in_request
 from .naming import name_of
+from .real.data import RealData, Reference
+from .real.serving import real_for, served
 from .samples.documents import RECORDS, Samples
 from .samples.inventing import Flag
 from .scenario import Door, Fault, Input, Scenario, Slot
@@ -36,6 +38,7 @@ class Givens:
         self.slots: dict[Slot, object] = {}
         self.flags: dict[Slot, Flag] = {}
         self.contents: dict[Door, object] = {}
+        self.real: dict[Door, RealData] = {}
         self.sections: dict[str, dict[str, Any]] = {name: {} for name in _SECTIONS}
         self._request: dict[str, Any] = {}
         self.sections["overrides"].update(scenario.overrides)
@@ -53,6 +56,11 @@ class Givens:
         self.run = list(scenario.actions) or self.run
 
     def _content(self, given: Input, count: int | None = None) -> Any:
+        if real := real_for(given, self._scenario):
+            self.contents[given.door], slots = served(real, given, self._scenario)
+            self.real[given.door] = real
+            self.slots |= slots
+            return self.contents[given.door]
         count = given.size or RECORDS if count is None else count
         sample = self._samples.of(given, self._scenario, 0 if given.state == "empty" else count)
         self.contents[given.door] = sample.content
@@ -63,7 +71,7 @@ class Givens:
     def _value(self, given: Input) -> object:
         """A document is held as text, and an empty one is null."""
         content = self._content(given)
-        return None if given.state == "empty" else as_text(content) if given.shape else content
+        return None if given.state == "empty" else _held(given, content)
 
     def _variable(self, given: Input) -> None:
         variables = self._request if is_in_request(given.door.name) else self.sections["variables"]
@@ -79,7 +87,9 @@ class Givens:
             widths = [
                 len(each.structure.fields) for each in given.readers if isinstance(each.structure, Delimited)
             ]
-            if widths and max(widths) > widths[0]:
+            if isinstance(content, Reference):
+                files[given.door.detail] = content
+            elif widths and max(widths) > widths[0]:
                 # A case would take its rows for a slip, since they are too short for another reader.
                 files[given.door.detail] = {"text": content, "encoding": "utf-8"}
             else:
@@ -123,7 +133,7 @@ class Givens:
     def _reply(self, given: Input, count: int) -> object:
         content, feed = self._content(given, count), given.feed
         if not isinstance(content, list) or not all(isinstance(each, dict) for each in content):
-            return as_text(content) if given.shape else content
+            return _held(given, content)
         refused = len(content) // 2 if given.state == "refused" else None
         merged = (
             {**record, **(feed.refused if number == refused else feed.accepted)}
@@ -203,7 +213,13 @@ def as_text(content: object) -> str:
     return content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
 
 
+def _held(given: Input, content: object) -> object:
+    return as_text(content) if given.shape and not isinstance(content, Reference) else content
+
+
 def _body(given: Input, content: object) -> dict[str, object]:
+    if isinstance(content, Reference):
+        return {"body": content}
     if isinstance(content, dict | list):
         return {"json": content}
     return {} if content is None else {"body": as_text(content)}

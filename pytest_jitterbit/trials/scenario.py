@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ..engine.api import Feed
 from ..model.components import Component, Operation
 from ..script.variables import variable_key
+from .real.data import Outlet, Pair, RealData
 from .samples.inventing import Kind
 from .samples.queries import row_shape
 from .samples.shapes import Reader, Shape, record_shape, shape_of
@@ -66,6 +67,8 @@ class Input:
     seed: str = ""
     # Its number of records, if that isn't the usual one.
     size: int = 0
+    # The step that it mocks, if it is only there to give one of the user's files.
+    stands_for: Outlet | None = None
 
     @cached_property
     def shape(self) -> Shape | None:
@@ -109,6 +112,9 @@ class Scenario:
     faults: tuple[Fault, ...] = ()
     # A case's `run`, for more than one run of the entry.
     actions: tuple[object, ...] = ()
+    # The user's files, which take the place of invented data, and the pair of a debug log that it is for.
+    real: tuple[RealData, ...] = ()
+    logged: Pair | None = None
     tries: Mapping[Hashable, str] = field(default_factory=dict)
 
     def variable(self, name: str) -> Door | None:

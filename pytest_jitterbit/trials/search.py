@@ -7,6 +7,8 @@ from itertools import islice
 
 from .bench import Bench
 from .objective import Features, Objective
+from .real.fitting import RealFiles
+from .real.trying import RealTrials, refuse_stops, usual_data
 from .scenario import ALONE, Scenario
 from .starts import LARGE, Start
 from .steering.conditions import Goal
@@ -23,7 +25,10 @@ _CHANGES_AT_ONCE, _CHANGES_FOR_A_GOAL = 3, 6
 class Search:
     """One search, from one operation. What it keeps is in `kept`, with the typical trial first."""
 
-    def __init__(self, start: Start, bench: Bench, objective: Objective) -> None:
+    def __init__(
+        self, start: Start, bench: Bench, objective: Objective, files: RealFiles | None = None
+    ) -> None:
+        self._files = files or RealFiles()
         self._start = start
         self._bench = bench
         self._objective = objective
@@ -49,16 +54,26 @@ class Search:
         # Large runs come last, for what no smaller one has shown.
         for trial in self._postponed:
             self._postponed += self._around(trial)
+        self._try_files()
         return self.kept
 
     def typical(self) -> Trial:
-        trial = self._run(self._bench.prepare(Scenario(self._start.entry)))
+        entry = self._start.entry
+        real = usual_data(self._files, self._bench.supplier.graph.family(entry))
+        trial = self._run(self._bench.prepare(Scenario(entry, real=real)))
+        if trial.givens.real and (trial.stop or any(each.reason for each in trial.scenario.inputs.values())):
+            refuse_stops(trial, self._run(self._bench.prepare(Scenario(entry))))
         if trial.stop:
             raise trial.stop
         self._bench.share(trial)
         if (fitted := self._fitted(trial)) is not trial:
             self._bench.share(fitted)
         return self._keep(fitted)
+
+    def _try_files(self) -> None:
+        trials = RealTrials(self._files, self._bench, self.kept, self._start.charges)
+        if not self._objective.is_met:
+            self.wanted.update(map(self._keep, trials.within(self._objective.operations)))
 
     # Running and keeping
 
@@ -96,6 +111,15 @@ class Search:
                 self._postponed.append(trial)
             else:
                 pending += self._around(trial)
+        if start.givens.real and not self._objective.is_met:
+            self._explore_invented(start)
+
+    def _explore_invented(self, start: Trial) -> None:
+        """A user's file may lack a field, or have one value in many, so that an edit wouldn't show."""
+        trial = self._run(replace(start.scenario, real=()).trying("invented data"))
+        if not trial.stop:
+            self._attempts.clear()
+            self._explore(self._keep(trial) if self._adds(trial) else trial)
 
     def _around(self, trial: Trial) -> list[Trial]:
         return self._reach_goals(trial) + self._vary(trial, self._objective.variations(trial))
@@ -129,7 +153,7 @@ class Search:
         features = self._objective.features
         while not self._is_over:
             for goal, change in self._proposals(trial, passed):
-                if change.fits_together:
+                if change.fits_together and not any(slot.door in trial.givens.real for slot in change.edits):
                     fitted = self._run(trial.scenario.with_edits(change.edits), trial)
                     if not fitted.stop and {goal, *self._new_in(trial)} <= features(fitted):
                         trial = fitted

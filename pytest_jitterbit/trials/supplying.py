@@ -162,11 +162,11 @@ class Supplier:
         for position, step in enumerate(operation.steps):
             if isinstance(step, Component) and identity(step) == identity(source):
                 following = taker(operation, position)
-                if following is not None and (reader := self._reader_at(operation, following)):
+                if following is not None and (reader := self.reader_at(operation, following)):
                     given = given.read_by(reader)
         return given
 
-    def _reader_at(self, operation: Operation, position: int) -> Reader | None:
+    def reader_at(self, operation: Operation, position: int) -> Reader | None:
         """How a step reads what it is given, if it does more than pass it on."""
         step = operation.steps[position]
         if isinstance(step, Transformation):
@@ -210,7 +210,7 @@ class Supplier:
         doors = {as_text(content).strip(): door for door, content in trial.givens.contents.items() if content}
         found = list(readers_in_scripts(trial, doors))
         for event in trial.events(StepFinished):
-            reader = self._reader_at(event.run.operation, event.position)
+            reader = self.reader_at(event.run.operation, event.position)
             if reader and (door := doors.get((StepRun(trial.trace, event).input or "").strip())):
                 found.append((door, reader))
         inputs = dict(scenario.inputs)
@@ -252,7 +252,7 @@ class Supplier:
         for door in {
             slot.door: None for row in rows for slots in trial.origins.within(row) for slot in slots
         }:
-            if given := scenario.inputs.get(door):
+            if door not in trial.givens.real and (given := scenario.inputs.get(door)):
                 asked = [str(each.envelope.get("query", "")) for each in self._calls(trial, given)]
                 if not (given.size or any(sql and not is_bounded(sql) for sql in asked)):
                     yield replace(given, size=1)

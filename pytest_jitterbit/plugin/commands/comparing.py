@@ -4,7 +4,6 @@ import subprocess
 from contextlib import ExitStack
 from dataclasses import replace
 from io import BytesIO
-from os.path import relpath
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -18,7 +17,8 @@ from ...compare.verdicts import verdicts
 from ...generation.naming import slug, unique
 from ...reports.digest import Digest
 from ...settings import DEFAULTS
-from .trying import Progress, chosen_export, usage_errors, workers
+from ...trials.real.data import path_from
+from .trying import Progress, chosen_export, samples_folder, usage_errors, with_samples, workers
 
 
 def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
@@ -28,16 +28,17 @@ def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
     given = here / option("jitterbit_given") if option("jitterbit_given") else None
     with ExitStack() as cleanup, usage_errors():
         old, new = (_export(name, here, cleanup) for name in names)
-        comparison = Comparison(old, new, settings, option("jitterbit_only"), given)
+        comparison = Comparison(old, new, settings, option("jitterbit_only"), given, samples_folder(config))
+        files = comparison.files
         found = verdicts(comparison, comparison.results(workers(config), Progress("Comparing")))
         findings = new_findings(
             comparison.versions, settings.get("agents", DEFAULTS["agents"]), comparison.scope
         )
         folder = here / (option("jitterbit_keep") or "tests")
-        export = _relative(here / _split(names[1], here)[1], folder)
-        cases = {each.address: text for each in found if (text := case_text(each, export, settings))}
+        export = path_from(folder, here / _split(names[1], here)[1])
+        cases = {each.address: text for each in found if (text := case_text(each, export, settings, folder))}
         title = f"What changes from {Path(names[0]).name} to {Path(names[1]).name}"
-        digest = digest_of(title, found, findings, cases, in_full=option("verbose") > 0)
+        digest = with_samples(digest_of(title, found, findings, cases, in_full=option("verbose") > 0), files)
         if option("jitterbit_keep"):
             note = f"Kept as cases in {option('jitterbit_keep')}: {_keep(cases, folder)}."
         else:
@@ -69,13 +70,6 @@ def _export(name: str, here: Path, cleanup: ExitStack) -> Path:
     folder = Path(cleanup.enter_context(TemporaryDirectory()))
     ZipFile(BytesIO(archive)).extractall(folder)
     return folder / path
-
-
-def _relative(export: Path, folder: Path) -> str:
-    try:
-        return Path(relpath(export, folder)).as_posix()
-    except ValueError:  # On Windows, there is no relative path to another drive.
-        return export.as_posix()
 
 
 def _keep(cases: dict[str, str], folder: Path) -> int:

@@ -8,7 +8,7 @@ from ...generation.report import report
 from ...generation.suite import Generation
 from ...reports.digest import Code, Digest, markdown
 from ..outputs import write_output
-from .trying import Progress, chosen_export, show, usage_errors, workers
+from .trying import Progress, chosen_export, samples_folder, show, usage_errors, workers
 
 
 def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> pytest.ExitCode:
@@ -16,7 +16,8 @@ def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> 
         chosen_export(config, settings, "--jitterbit-generate"),
         config.invocation_params.dir / given,
     )
-    generation = Generation(export, folder, settings, config.getoption("jitterbit_only"))
+    samples = samples_folder(config) or config.getoption("jitterbit_samples")
+    generation = Generation(export, folder, settings, config.getoption("jitterbit_only"), samples)
     with usage_errors():
         if not generation.project.operations:
             raise pytest.UsageError(f"{export} holds no operation, so there is nothing to generate.")

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -11,7 +12,8 @@ from typing import Any
 import pytest
 
 from ...errors import JitterbitError
-from ...reports.digest import Digest, junit, markdown, terminal_lines
+from ...reports.digest import Code, Digest, junit, markdown, terminal_lines
+from ...trials.real.fitting import RealFiles
 from ..fixtures import export_path
 from ..outputs import write_output
 
@@ -27,6 +29,15 @@ def chosen_export(config: pytest.Config, settings: dict[str, Any], option: str) 
             "in the ini file."
         )
     return export_path(settings.pop("project"), config)
+
+
+def samples_folder(config: pytest.Config) -> Path | None:
+    return config.invocation_params.dir / given if (given := config.getoption("jitterbit_samples")) else None
+
+
+def with_samples(digest: Digest, files: RealFiles) -> Digest:
+    lines = "\n".join(files.lines())
+    return replace(digest, notes=[Code(lines), *digest.notes]) if lines else digest
 
 
 def workers(config: pytest.Config) -> int:

@@ -1,0 +1,1 @@
+"""The user's own files, which take the place of invented data."""
