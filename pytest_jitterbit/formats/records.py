@@ -209,7 +209,7 @@ def rows_in(text: str, name: str) -> JsonRecords:
         for column in columns
         if all((cell := row.get(column, "")) in _NULLS or _NUMBER.fullmatch(cell) for row in table)
     }
-    return JsonRecords([_typed(row, numeric) for row in table], name)
+    return JsonRecords([_typed(dict.fromkeys(columns, "") | row, numeric) for row in table], name)
 
 
 def _rows_of_xml(root: Element) -> list[dict[str, str]]:

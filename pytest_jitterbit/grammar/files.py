@@ -61,8 +61,8 @@ def records_of(form: Mapping[str, Any]) -> "Records":
     raise ValueError(f"{path.name} is neither JSON nor XML. If it is delimited text, add `{DELIMITER}`.")
 
 
-def content_of_file(form: Mapping[str, Any], takes_rows: bool = False) -> Any:
-    """Bytes, unless the form has an `encoding` or asks for rows."""
+def content_of_file(form: Mapping[str, Any], for_script: bool = False) -> Any:
+    """A script is given text or rows. Otherwise a changed file is bytes, in the encoding that it had."""
     if not form.keys() & {FIRST, CHANGED, AS_ROWS}:
         path = existing(form["file"])
         return text_in(path, form["encoding"]) if "encoding" in form else path.read_bytes()
@@ -73,5 +73,7 @@ def content_of_file(form: Mapping[str, Any], takes_rows: bool = False) -> Any:
         records.keep_first(form[FIRST])
     records.change(form.get(CHANGED, {}))
     if form.get(AS_ROWS):
-        return records.data if takes_rows else records.text()
-    return records.text() if "encoding" in form else records.text().encode()
+        return records.data if for_script else records.text()
+    # XML has lost its declaration by now.
+    encoding = "utf-8" if hasattr(records, "root") else form.get("encoding") or encoding_of(form["file"])
+    return records.text() if for_script else records.text().encode(encoding)

@@ -139,7 +139,7 @@ def _as_value(data: Any) -> Any:
     """A script wants a file as text."""
     if isinstance(data, Fields) and "file" in data:
         data.setdefault("encoding", "utf-8-sig")
-        return content_of_file(data, takes_rows=True)
+        return content_of_file(data, for_script=True)
     return _as_content(data)
 
 

@@ -12,10 +12,11 @@ from ...formats.patterns import wildcards
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.files import AS_ROWS
 from ...model.activities import Activity
-from ...model.components import Component
-from ...model.transformation import Transformation
+from ...model.components import Component, Operation
+from ...model.transformation import Tables, Transformation
 from ...script.registry import Trait, has_trait
 from ..naming import name_of
+from ..samples.shapes import Reader
 from ..supplying import Supplier, feed_of
 from .data import Outlet, Pair, RealData, path_from
 from .reading import AS_WIDE, Reading, reading_of
@@ -25,7 +26,7 @@ _COPY = r" ?\(\d+\)"
 _LOGGED = re.compile(rf"(?P<step>.+)_(?P<side>input|output)(?P<copy>{_COPY})?(\.\w+)*", re.IGNORECASE)
 _LITTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|__MACOSX", re.IGNORECASE)
 _LARGEST = 5_000_000
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_COPIES = 4, 3
 
 
 @dataclass
@@ -166,11 +167,27 @@ class _Fitter:
             raise _Unfit(f"it fits {self._listed(outlets)}. Name it after the operation that it is for.")
         return outlets
 
+    def _reader(self, outlet: Outlet, copies: int = _MOST_COPIES) -> Reader | None:
+        """Data may be copied from place to place before anything looks inside it."""
+        operation, _, position = outlet
+        if position is None or (following := taker(operation, position)) is None:
+            return None
+        if (reader := self._supplier.reader_at(operation, following)) or not copies:
+            return reader
+        later = self._readers_of_writes.get((operation, following), ())
+        return next(filter(None, (self._reader(each, copies - 1) for each in later)), None)
+
+    @cached_property
+    def _readers_of_writes(self) -> dict[tuple[Operation, int | None], list[Outlet]]:
+        found: dict[tuple[Operation, int | None], list[Outlet]] = {}
+        for outlet, use in self._inlets.items():
+            for write in writers(self._graph, use) if is_source(use.activity) else ():
+                found.setdefault((write.operation, write.position), []).append(outlet)
+        return found
+
     def _reading(self, path: Path, outlet: Outlet) -> Reading:
-        operation, component, position = outlet
-        following = None if position is None else taker(operation, position)
-        reader = None if following is None else self._supplier.reader_at(operation, following)
-        key = reader, isinstance(component, Activity) and feed_of(component).by == "query"
+        component = outlet.component
+        key = self._reader(outlet), isinstance(component, Activity) and feed_of(component).by == "query"
         if key not in self._readings:
             self._readings[key] = reading_of(path, *key)
         return self._readings[key]
@@ -182,6 +199,9 @@ class _Fitter:
         reading = self._reading(path, outlets[0])
         if reading.problem and AS_ROWS in reading.form:
             raise _Unfit(f"it is for {self._listed(outlets)}, but holds no rows. {reading.problem}")
+        structure = (reader := self._reader(outlets[0])) and reader.structure
+        if isinstance(structure, Tables) and not structure.tables[1:] and reading.lacking:
+            raise _Unfit(f"it is for {self._listed(outlets)}, but has no column {_some(reading.lacking)}.")
         note = f", though it lacks {_some(reading.lacking)}" if reading.lacking else ""
         if reading.problem:
             note = f", in a run of its own, since it can't be read as its data. {reading.problem}"
@@ -206,7 +226,17 @@ class _Fitter:
         )
 
     def _listed(self, outlets: Iterable[Outlet]) -> str:
-        return _some([f"{_step_name(each)!r} in {each.operation.name!r}" for each in outlets], " and ")
+        users: dict[object, list[Outlet]] = {}
+        for each in outlets:
+            users.setdefault(each.component, []).append(each)
+        return _some(
+            [
+                f"{_step_name(first)!r} in "
+                + (f"{len(others) + 1} operations" if others else repr(first.operation.name))
+                for first, *others in users.values()
+            ],
+            " and ",
+        )
 
     # A debug log's files
 
