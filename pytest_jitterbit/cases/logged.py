@@ -13,6 +13,7 @@ from ..formats.xml import XSI, Element
 from ..grammar.files import text_in
 from ..grammar.parts import Entries, at_line
 from ..harmony import Harmony
+from ..model.components import Script
 from ..secrets.gathering import Labels
 from ..trace.events import StepFinished
 from ..trace.results import StepRun
@@ -44,7 +45,7 @@ def logged_problems(jitterbit: Harmony, files: Entries) -> Iterator[CaseError]:
         sides = (as_plain_data(each, labels) for each in (logged, outputs[0]))
         found = [str(each) for each in differences(*sides, Where(line, file.name))]  # type: ignore[call-arg]
         more = [f"and {len(found) - _MOST_SHOWN} more"] * (len(found) > _MOST_SHOWN)
-        read = Globals(step.parts)
+        read = Globals(each for each in step.parts if isinstance(each, Script))
         unknown = ", ".join(f"${read.spellings[key]}" for key in read.readers if key not in read.setters)
         advice = [f"It reads {unknown}, which no log holds. See that `given` leads to the same values."]
         first = f"{name!r} doesn't give what the platform logged. An update never changes this."

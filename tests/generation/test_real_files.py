@@ -42,7 +42,7 @@ def stock(export):
     tables = f'<InputStructure sourceId="{database}">{long_text("DbTables", "stock,")}</InputStructure>'
     rules = {"[]": "[]", "a": "sku", "b": "boxes + boxes", "c": 'If(IsNull(site), "none", site)'}
     target = export.document("a", "b", "c")
-    count = export.transformation("Count", rules, target=target, body=tables, source_type_id=2)
+    count = export.transformation("Count", rules, target=target, body=tables, source_type_id=3)
     export.operation("Report", database, count, export.target("Out", file_name="out.csv"))
 
 
@@ -87,7 +87,7 @@ def test_files_that_fit_nothing_or_twice_are_named_and_not_used(generate, load, 
 
     suite = generate(OPTION)
 
-    assert "both.csv: it fits 'Load in' in 'Load' and 'Count in' in 'Count'." in suite.report
+    assert "both.csv: it fits 'Count in' in 'Count' and 'Load in' in 'Load'." in suite.report
     assert "notes.txt: it fits no source." in suite.report
     assert "DS_Store" not in suite.report
     assert "BOLT" not in suite.text
@@ -110,8 +110,9 @@ def test_a_changed_file_keeps_its_encoding(export, generate, load, sample, encod
 
     cases = generate(OPTION).cases
 
-    assert written(cases["typical data"])[0] == written(cases["state is Closed"])[0]
-    assert "Ã" not in written(cases["state is Closed"])[0]
+    # The target writes Latin-1, which is shown so.
+    for name in ("typical data", "state is Closed"):
+        assert written(cases[name])[0].startswith('"Pip\\xe9, 8",')
 
 
 def test_a_file_that_is_only_copied_is_steered_for_the_operation_that_reads_it(
@@ -278,7 +279,7 @@ def test_the_studio_example_is_generated_and_compared(pytester, generate, dispat
     assert suite.is_complete
     assert not suite.passes("--jitterbit-project=New.json")
     assert (same.ret, edited.ret) == (0, 1)
-    edited.stdout.fnmatch_lines(["*transformation Tidy order*", "*international: false -> true*"])
+    edited.stdout.fnmatch_lines(["*transformation 'Tidy order'", "*international: false -> true*"])
     [kept] = pytester.path.glob("kept/*.yaml")
     assert ('"../samples/order.json"' in kept.read_text("utf-8")) == bool(options)
     assert run(pytester, "kept").ret == 0
