@@ -13,7 +13,7 @@ LAYERS = [
     "plugin",
     "mutation",
     "compare",
-    "generation",
+    "generation audit",
     "trials",
     "cases",
     "check exploration reports",

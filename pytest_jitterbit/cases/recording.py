@@ -1,14 +1,16 @@
 """Runs a case that is given as plain data, with no pytest, for tools that write case files."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack, closing
-from functools import cached_property
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property, reduce
+from operator import getitem
 from pathlib import Path
 from typing import Any
 
 from ..grammar.parts import Fields
 from ..harmony import Harmony
 from ..project import Project
+from ..scheduling.chooser import Chooser
 from ..trace.trace import Trace
 from .given.set_up import APPLIED, apply_overrides
 from .given.unused import Sharers, Unused
@@ -53,20 +55,29 @@ class Recorder:
         apply_overrides(self._project, self._given)
         self._given[APPLIED] = self._given.pop("overrides", Fields())
 
-    def record(self, case: Mapping[str, Any], trace: Trace | None = None) -> Recording:
+    def record(
+        self, case: Mapping[str, Any], trace: Trace | None = None, chooser: Chooser | None = None
+    ) -> Recording:
         """A stop is raised as it would be in a Python test."""
         read = case if isinstance(case, Fields) else _read({"cases": {"case": case}})["cases"]["case"]
         settings: dict[str, Any] = {
             **self._given.get("settings", {}),
             **read.get("given", {}).get("settings", {}),
         }
-        settings |= {"project": self._project, "trace": trace}
+        settings |= {"project": self._project, "trace": trace, "chooser": chooser}
         with ExitStack() as cleanup:
             jitterbit = Harmony(**settings)
             cleanup.enter_context(closing(jitterbit))
             run = CaseRun(jitterbit, self._given, read, cleanup)
             list(run.checkpoints())
         return Recording(run, jitterbit)
+
+
+def drop_unused(given: Any, done: Recording) -> None:
+    """Take out of a case's `given` what would fail it. The last goes first, so that places stay right."""
+    for *way, last in (each.keys for each in done.unused[::-1]):
+        with suppress(LookupError, TypeError):
+            del reduce(getitem, way, given)[last]
 
 
 def _read(data: Mapping[str, Any]) -> Fields:

@@ -23,7 +23,9 @@ def unchecked_operations(graph: Graph) -> Iterator[Finding]:
             message += f", here or in {len(calls) - 1} more of its calls." if calls[1:] else "."
             if any(in_eval for _, in_eval in calls):
                 message += " Eval doesn't catch a failed operation."
-            yield Finding("unchecked-operation", owner, message, location_of(call, script))
+            yield Finding(
+                "unchecked-operation", owner, message, location_of(call, script), cause="RunOperation"
+            )
 
 
 def _unchecked(graph: Graph, script: Script, is_used: bool) -> Iterator[tuple[nodes.Call, bool]]:

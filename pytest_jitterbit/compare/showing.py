@@ -1,15 +1,13 @@
 """One difference as a reader gets it: the input, what the outside sees before and after, and a case."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from copy import deepcopy
-from functools import partial, reduce
-from operator import getitem
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..cases.differences import NOTHING, Difference, shown
 from ..cases.makers import Makers
-from ..cases.recording import Recorder, Recording
+from ..cases.recording import Recorder, Recording, drop_unused
 from ..cases.text.spelling import spelt
 from ..generation.expecting import expectation
 from ..script.syntax import nodes
@@ -135,10 +133,7 @@ def _without_unused(
     done = run(given)
     if not (done and done.unused):
         return given, done
-    for *way, last in (each.keys for each in done.unused[::-1]):
-        with suppress(LookupError, TypeError):
-            holder: Any = reduce(getitem, way, given)
-            del holder[last]
+    drop_unused(given, done)
     return given, run(given)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..analysis.changes import kind_and_name
+from ..formats.brief import counted
 from .reach import UNUSED, Gap, Reach
 from .suite import Outcome, Suite
 
@@ -20,13 +21,13 @@ def report(suite: Suite, folder: str, in_full: bool) -> Iterator[str]:
         yield from (f"  {old} is now {kind_and_name(name)[1]!r}" for old, name in renamed.items())
     if new or not (changed or same):
         count = sum(len(each.tidings.added) for each in new)
-        yield f"Wrote {_counted(count, 'case')} in {_counted(len(new), 'file')}."
+        yield f"Wrote {counted(count, 'case')} in {counted(len(new), 'file')}."
     listed = [
-        f"  {Path(folder, each.name).as_posix()}: {_counted(len(each.tidings.added), 'case')}" for each in new
+        f"  {Path(folder, each.name).as_posix()}: {counted(len(each.tidings.added), 'case')}" for each in new
     ]
     yield from _some(listed, in_full)
     if changed or same:
-        yield f"Changed {len(changed)} of the {_counted(len(changed) + len(same), 'file')} already there."
+        yield f"Changed {len(changed)} of the {counted(len(changed) + len(same), 'file')} already there."
     for each in (*changed, *(each for each in same if each.tidings.stuck)):
         yield f"  {Path(folder, each.name).as_posix()}"
         yield from (f"    {line}" for line in _some(list(_tidings(each)), in_full))
@@ -85,7 +86,7 @@ def _coverage(reach: Reach, in_full: bool) -> Iterator[str]:
         yield from (
             _some(lines, in_full)
             if in_full or reason != UNUSED
-            else [f"  {_counted(len(lines), 'component')}, which -v lists"]
+            else [f"  {counted(len(lines), 'component')}, which -v lists"]
         )
 
 
@@ -93,7 +94,3 @@ def _gap(gap: Gap, in_full: bool) -> str:
     shown = gap.missed if in_full else gap.missed[:_SHOWN_PARTS]
     more = f"; and {len(gap.missed) - len(shown)} more" if shown != gap.missed else ""
     return f"  {gap.entry.kind} {gap.entry.title}: {'; '.join(shown)}{more}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,11 +1,10 @@
 """Generates a project's case files, or brings those that are there up to date with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from traceback import extract_tb
-from typing import Literal
+from typing import Any, Literal
 
 from ..analysis.changes import Changes, outlines_of
 from ..analysis.graph import Graph, graph_of
@@ -25,9 +24,10 @@ from ..trials.bench import Bench
 from ..trials.real.data import path_from
 from ..trials.real.fitting import RealFiles, real_files
 from ..trials.search import Search
-from ..trials.spreading import Job, Progress
+from ..trials.spreading import Job, Progress, crash_in_words
 from ..trials.starts import Start
 from ..trials.supplying import Supplier, first_sentence
+from ..trials.trial import Trial
 from .drafting import Draft
 from .following import followed
 from .merging import Merge, Tidings
@@ -53,6 +53,8 @@ class Outcome:
     has_crashed: bool = False
     # It has no case left, but holds a person's comments.
     is_set_aside: bool = False
+    # What the generation's `onlooker` made of its trials.
+    seen: list[Any] = field(default_factory=list)
     has_real_data: bool = False
 
     def headed(self, text: str) -> str:
@@ -77,6 +79,7 @@ class Generation(Job[Outcome]):
     only: Sequence[str] = ()
     # With None, it is the folder that the suite was last generated with. With "", there is none.
     samples: Path | Literal[""] | None = None
+    onlooker: Callable[[Bench, list[Trial]], list[Any]] | None = None
 
     def run(self, workers: int = 1, progress: Progress | None = None) -> Suite:
         files = self._files
@@ -154,10 +157,7 @@ class Generation(Job[Outcome]):
         except JitterbitError as error:
             outcome.problem = first_sentence(error)
         except Exception as error:
-            frame = extract_tb(error.__traceback__)[-1]
-            place = f"{Path(frame.filename).name}, line {frame.lineno}"
-            outcome.problem = f"pytest-jitterbit crashed, with {error!r} in {place}. Please report that."
-            outcome.has_crashed = True
+            outcome.problem, outcome.has_crashed = crash_in_words(error), True
         return outcome
 
     def _generate(self, outcome: Outcome, start: Start | None) -> None:
@@ -189,8 +189,9 @@ class Generation(Job[Outcome]):
     def _search(self, start: Start, merge: Merge, outcome: Outcome) -> dict[str, str]:
         """Gives the reason for each stand-in."""
         objective = Coverage(self.graph, start.charges)
-        search = Search(start, Bench(self._supplier, self.settings), objective, self._files)
-        search.run()
+        search = Search(start, bench := Bench(self._supplier, self.settings), objective, self._files)
+        trials = search.run()
+        outcome.seen = self.onlooker(bench, trials) if self.onlooker else []
         draft = Draft(search, self.project, self.settings, self.folder)
         for candidate in merge.take_in(draft, objective):
             outcome.reached.add(candidate.trial.scenario, candidate.done)

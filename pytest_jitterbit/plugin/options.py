@@ -83,6 +83,16 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
         help="Limit generating to an operation and what it starts.",
     )
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
+    add(
+        "--jitterbit-audit",
+        metavar="EXPORT",
+        help="Look for an export's bugs by running it, and run no tests.",
+    )
+    add(
+        "--jitterbit-audit-since",
+        metavar="OLD",
+        help="Report only the findings that this export doesn't have.",
+    )
     add("--jitterbit-describe", metavar="EXPORT", help="Print an export as stable text, and run no tests.")
     add(
         "--jitterbit-fields", metavar="EXPORT", help="Print where each field that is sent comes from, as CSV."
@@ -106,6 +116,10 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
             "--jitterbit-samples is for --jitterbit-generate, --jitterbit-compare and --jitterbit-audit. "
             "Cases name their own files, so they run without it."
         )
+    if config.getoption("jitterbit_audit") is not None or config.getoption("jitterbit_audit_since"):
+        from .commands.auditing import audit
+
+        return audit(config, _checked_ini_settings(config))
     if (folder := config.getoption("jitterbit_generate")) is not None:
         from .commands.generating import write_suite
 

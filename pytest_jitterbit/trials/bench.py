@@ -5,6 +5,7 @@ from functools import partial
 
 from ..cases.recording import Recorder
 from ..errors import CaseError
+from ..scheduling.chooser import Chooser
 from .givens import Givens
 from .samples.documents import Samples
 from .scenario import Scenario
@@ -59,8 +60,11 @@ class Bench:
 
     def run(self, scenario: Scenario) -> Trial:
         """Just as it is."""
+        return self.run_under(None, scenario)
+
+    def run_under(self, chooser: Chooser | None, scenario: Scenario) -> Trial:
         givens = self.givens_of(scenario)
         case = {"given": givens.beyond(self._shared), "run": givens.run}
-        trial = Trial(scenario, givens, partial(self._recorder.record, case))
+        trial = Trial(scenario, givens, partial(self._recorder.record, case, chooser=chooser))
         self.work += len(trial.trace.runs) or 1
         return trial

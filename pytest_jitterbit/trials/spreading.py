@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
+from pathlib import Path
+from traceback import extract_tb
 from typing import Any, Generic, TypeVar
 
 from ..services.garbage import collecting_garbage_seldom
@@ -42,6 +44,12 @@ class Job(Generic[_T]):
             return
         with ProcessPoolExecutor(workers, initializer=_take, initargs=(self,)) as pool:
             yield from pool.map(_do, range(len(self)))
+
+
+def crash_in_words(error: Exception) -> str:
+    frame = extract_tb(error.__traceback__)[-1]
+    place = f"{Path(frame.filename).name}, line {frame.lineno}"
+    return f"pytest-jitterbit crashed, with {error!r} in {place}. Please report that."
 
 
 _JOBS: list[Job[Any]] = []

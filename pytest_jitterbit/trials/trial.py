@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from traceback import walk_tb
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..cases.recording import Recording
 from ..errors import JitterbitError
@@ -93,6 +93,8 @@ class Trial(Observed):
         self.scenario = scenario
         self.givens = givens
         self.origins = Origins(givens.slots)
+        # What a tool has worked out about it.
+        self.notes: dict[str, Any] = {}
         super().__init__(run)
 
     def did_the_same_as(self, other: "Trial") -> bool:

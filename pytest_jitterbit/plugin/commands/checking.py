@@ -14,6 +14,7 @@ from ...check import RULES, Finding, Silencing, broken_but_unused, check, noun, 
 from ...check.readings import readings
 from ...errors import ExportError, UnknownNameError
 from ...model.components import Component
+from ...model.project import BaseProject
 from ...project import Project, load_project
 from ...settings import DEFAULTS
 from ..stash import INI_SETTINGS
@@ -85,6 +86,17 @@ def _failure(findings: list[Finding]) -> str:
     return "\n".join([*lines, *dict.fromkeys(f"{each.rule}: {RULES[each.rule]}" for each in findings)])
 
 
+def silencing_of(config: pytest.Config, projects: list[BaseProject], is_lenient: bool = False) -> Silencing:
+    silencing = Silencing(projects)
+    for entry in (*config.getini("jitterbit_check_ignore"), *config.getoption("jitterbit_check_ignore")):
+        try:
+            silencing.add(entry.strip())
+        except UnknownNameError as error:
+            if not is_lenient:
+                raise pytest.UsageError(f"In the findings to ignore: {error}") from None
+    return silencing
+
+
 class Checker:
     """Adds the items of each export to the run, and sums up what they found."""
 
@@ -93,15 +105,9 @@ class Checker:
         paths = {Path(normpath(folder / given)): given for given in config.getoption("jitterbit_check")}
         self._exports = [Export(given, path, config) for path, given in paths.items()]
         self._reported: set[str] = set()
-        entries = [*config.getini("jitterbit_check_ignore"), *config.getoption("jitterbit_check_ignore")]
-        silencing = Silencing([export.graph.project for export in self._exports])
-        for entry in entries:
-            try:
-                silencing.add(entry.strip())
-            except UnknownNameError as error:
-                # It may name a part of an export that can't be read, and then that is the failure to show.
-                if not any(export.problem for export in self._exports):
-                    raise pytest.UsageError(f"In the findings to ignore: {error}") from None
+        # An entry may name a part of an export that can't be read, and then that is the failure to show.
+        is_lenient = any(export.problem for export in self._exports)
+        silencing = silencing_of(config, [export.graph.project for export in self._exports], is_lenient)
         for export in self._exports:
             export.silence(silencing)
 

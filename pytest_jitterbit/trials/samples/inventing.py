@@ -140,6 +140,11 @@ def sample(kind: Kind, name: str, serial: int) -> object:
     return kind.form.format(name=" ".join(words_in(name)[-3:]).capitalize() or "Text", serial=serial)
 
 
+def serials_in(text: str) -> list[str]:
+    """They outlive most of what scripts do to a sample, URL encoding too."""
+    return re.findall(r"\d{6}(?!\d)", text)
+
+
 def fits(text: str, kind: Kind) -> bool:
     """Whether a sample that was made as something else will do as this kind."""
     if kind in (INTEGER, DECIMAL):

@@ -1,0 +1,30 @@
+"""Writes a proof as a case file."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+
+from ..cases.recording import Recorder, drop_unused
+from ..cases.text.spelling import spelt
+from ..cases.text.writing import format_cases
+from ..project import Project
+from .findings import Proof
+
+
+def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str, object]) -> str:
+    """It fails for as long as the flaw is there."""
+    shared = {"credentials": "invented", **({"settings": dict(settings)} if settings else {})}
+    given, run = deepcopy(proof.trial.givens.beyond()), proof.trial.givens.run
+    for each in proof.trial.scenario.inputs.values():
+        # On the platform it has no value anyway, and its name may be the very slip that is to be mended.
+        if each.is_unset and each.state == "empty":
+            given["variables"].pop(each.door.name, None)
+    drop_unused(given, Recorder(project, shared).record({"given": given, "run": run}))
+    case = {
+        "given": spelt({section: entries for section, entries in given.items() if entries}),
+        **proof.options,
+        "run": spelt(run, False),
+        "expect": spelt(proof.expect, False),
+    }
+    cases = {proof.hope: {key: each for key, each in case.items() if each}}
+    text = format_cases({"project": export, "given": shared, "cases": cases}, is_dense=True)
+    return text.replace("\n\ncases:", "\ncases:", 1)
