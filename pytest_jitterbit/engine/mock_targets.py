@@ -26,8 +26,9 @@ KINDS = (
 
 def holds(project: BaseProject, component: Component) -> bool:
     current = project.components.current(component)
-    held = ((*each.steps, *each.actions) for each in project.components if isinstance(each, Operation))
-    return current in project.components or any(current in parts for parts in held)
+    return current in project.components or any(
+        current in (*each.steps, *each.actions) for each in project.components if isinstance(each, Operation)
+    )
 
 
 def is_called(function: str, projects: Sequence[BaseProject]) -> bool:
@@ -62,12 +63,14 @@ def resolve(
         return found[0]
     if name.lower() in FUNCTIONS and FUNCTIONS[name.lower()].special:
         raise ValueError(f"{name} is control flow or works on a variable itself, so it can't be mocked.")
+    if kind == "function" and name.isidentifier():
+        return name.lower()
     components = [each for project in projects for each in project.components if is_kind(each, kind)]
     known = [each.tag if name.startswith("<") else each.name for each in components]
-    if kind in ("", "function") and name.isidentifier():
+    if not kind and name.isidentifier():
         known += [function.name for function in FUNCTIONS.values()]
         is_known = name.lower() in FUNCTIONS or is_called(name.lower(), projects)
-        if kind or is_known or not looks_misspelt(name, known):
+        if is_known or not looks_misspelt(name, known):
             return name.lower()
     hint = suggestion(name, known)
     if not kind and name.isidentifier():

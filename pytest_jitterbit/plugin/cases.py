@@ -30,6 +30,7 @@ from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
 from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
+from ..services.garbage import collecting_garbage_seldom
 from ..settings import check_settings
 from ..trace.hazards import Hazard
 from .commands.updating import UPDATER, Update
@@ -94,6 +95,7 @@ class CaseFile(pytest.File):
         except CaseError as error:
             raise self.CollectError(str(self.failure(error))) from None
 
+    @collecting_garbage_seldom()
     def _read(self, text: str) -> None:
         self.text, self.content = text, read_cases(text, self.path.parent)
         self.given = self.content.get("given", Fields())
@@ -105,6 +107,7 @@ class CaseFile(pytest.File):
         chosen = "project" in self.content and self.config.getoption("jitterbit_project")
         return self.config.invocation_params.dir / chosen if chosen else self.content.get("project")
 
+    @collecting_garbage_seldom()
     def setup(self) -> None:
         if self.export and self._project is None:
             try:
@@ -211,6 +214,7 @@ class CaseItem(pytest.Function):
         crash.path, crash.lineno, crash.message = str(self.path), first.line, worded(first)
         return shown
 
+    @collecting_garbage_seldom()
     def runtest(self) -> None:
         jitterbit: Any = self.funcargs["jitterbit"]
         self._file.bring_up_to_date(jitterbit.project)

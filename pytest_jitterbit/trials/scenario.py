@@ -117,6 +117,14 @@ class Scenario:
     logged: Pair | None = None
     tries: Mapping[Hashable, str] = field(default_factory=dict)
 
+    @cached_property
+    def choices(self) -> dict[str, list[tuple[Slot, str]]]:
+        """Its kinds and edits, by the name of their door."""
+        found: dict[str, list[tuple[Slot, str]]] = {}
+        for slot, choice in (*self.kinds.items(), *self.edits.items()):
+            found.setdefault(slot.door.name, []).append((slot, repr(choice)))
+        return found
+
     def variable(self, name: str) -> Door | None:
         """The door of a variable that it is given, however that is spelt."""
         doors = (door for door in self.inputs if door.by == "variable")

@@ -1,25 +1,23 @@
 """Times `--jitterbit-generate`: `python -m tests.benchmarks.generating [EXPORT...]`."""
 
 import sys
-from contextlib import redirect_stdout
-from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from pytest_jitterbit import load_project
-from pytest_jitterbit.generation.suite import generate
+from pytest_jitterbit.generation.suite import Generation
 
 from .export_load import build
 
 
 def measure(path):
     start = process_time()
-    with TemporaryDirectory() as folder, redirect_stdout(StringIO()):
-        project = load_project(path)
-        suite = generate(project, path, Path(folder), {})
+    with TemporaryDirectory() as folder:
+        generation = Generation(path, Path(folder), {})
+        suite, project = generation.run(), generation.project
+    cases = sum(len(each.tidings.added) for each in suite.outcomes)
     print(
-        f"{path.name}, {len(project.operations)} operations: {sum(suite.written.values())} cases in "
+        f"{path.name}, {len(project.operations)} operations: {cases} cases in "
         f"{process_time() - start:.1f} s, covering {suite.reach.reachable().percent} of what can be reached"
     )
 

@@ -1,9 +1,12 @@
 """JTR, the form in which Design Studio caches the tree of a structure."""
 
 import re
+from copy import deepcopy
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from hashlib import sha256
+
+from lxml import etree
 
 from ...model.transformation import SchemaNode
 from ..files import Element, ExportFiles
@@ -37,7 +40,9 @@ def _root_of(files: ExportFiles, entry: str, data: bytes) -> SchemaNode | None:
     if not all(re.fullmatch("0x[0-9a-fA-F]+", each) for each in types):
         raise files.error(entry, "isn't a cached structure: a node has no hexadecimal Type.")
     root = document.find("CROM")
-    return _Tree(document).node(root) if root is not None and document.get("Type") == "Xml" else None
+    return (
+        _Tree(document).node(deepcopy(root)) if root is not None and document.get("Type") == "Xml" else None
+    )
 
 
 def _bits(node: Element) -> int:
@@ -45,16 +50,20 @@ def _bits(node: Element) -> int:
 
 
 class _Tree:
-    """Makes the nodes of one cached structure, on demand."""
+    """Makes the nodes of one cached structure, on demand.
+
+    It keeps no hold on the document, whose tree takes fifteen times the memory of its text.
+    """
 
     def __init__(self, document: Element) -> None:
         self._strings = {each.get("idx"): each.get("val", "") for each in document.iterfind("Strings/String")}
         self._types = {
-            self._strings.get(each.get("Name")): definition
+            self._strings.get(each.get("Name"), ""): etree.tostring(definition, with_tail=False)
             for each in document.iterfind("ElementTypes/ElementType")
             for definition in each.iterfind("CROM")
         }
-        self._elements = {self._name(each): each for each in document.iterfind("Elements/CROM")}
+        self._parsed = cache(etree.fromstring)
+        self._elements = {self._name(each): deepcopy(each) for each in document.iterfind("Elements/CROM")}
 
     def node(self, stored: Element) -> SchemaNode:
         kind = _bits(stored) & _KIND
@@ -74,20 +83,22 @@ class _Tree:
         )
 
     def _children(self, stored: Element) -> list[SchemaNode]:
+        parts = (each for each in self._parts(stored) if _bits(each) & _KIND != _TEXT)
         types = [] if _bits(stored) & _KIND == _TYPE_DEFINITION else self._derived_types(stored)
-        by_name: dict[tuple[str, bool], Element] = {}
-        for part in self._parts(stored) + types:
-            name, kind = part.get("Name", ""), _bits(part) & _KIND
-            if kind != _TEXT and name != "xsi:nil":
-                by_name.setdefault((name, kind == _ATTRIBUTE), part)
-        derived = set(types[1:])
-        return [self._derived(part) if part in derived else self.node(part) for part in by_name.values()]
+        by_name: dict[tuple[str, bool], SchemaNode] = {}
+        for node in (*(self.node(each) for each in parts if each.get("Name") != "xsi:nil"), *types):
+            by_name.setdefault((node.name, node.attribute), node)
+        return list(by_name.values())
 
-    def _derived(self, definition: Element) -> SchemaNode:
-        # Only the name that a type is listed under always has its namespace.
-        listed = self._strings.get(next(definition.iterancestors()).get("Name"), "")
-        namespace = listed.removeprefix("{").rpartition("}")[0]
-        return replace(self.node(definition), derived=True, namespace=namespace)
+    def _derived(self, listed: str) -> SchemaNode:
+        """Of the many types that a node may have, few are ever looked into."""
+        return replace(
+            self.node(etree.fromstring(self._types[listed])),
+            derived=True,
+            # Only the name that a type is listed under always has its namespace.
+            namespace=listed.removeprefix("{").rpartition("}")[0],
+            expand=lambda: self._children(self._parsed(self._types[listed])),
+        )
 
     def _parts(self, stored: Element) -> list[Element]:
         """Its own children, those of the global element that it refers to, and those of its type."""
@@ -97,21 +108,27 @@ class _Tree:
         owners.append(self._type(owners[-1]))
         return [part for owner in dict.fromkeys(owners) for part in owner.iterfind("CROM")]
 
-    def _type(self, stored: Element) -> Element:
-        """The definition of its type, or the node itself if there is none."""
+    def _listed_type(self, stored: Element) -> str | None:
         name = self._string(stored, "Xml", "Type")
         qualified = f"{{{self._string(stored, 'Xml', 'TypeNS')}}}{name}"
-        return self._types.get(qualified, self._types.get(name, stored))
+        return next((each for each in (qualified, name) if each and each in self._types), None)
 
-    def _derived_types(self, stored: Element) -> list[Element]:
+    def _type(self, stored: Element) -> Element:
+        """The definition of its type, or the node itself if there is none."""
+        return self._parsed(self._types[listed]) if (listed := self._listed_type(stored)) else stored
+
+    def _derived_types(self, stored: Element) -> list[SchemaNode]:
         definition = self._type(stored)
         derived = [
-            self._types[name]
+            name
             for extensions in definition.iterfind("Xml/Extensions")
             for index in re.findall(r"\d+", extensions.get("Types", ""))
-            if (name := self._strings.get(index)) in self._types
+            if (name := self._strings.get(index, "")) in self._types
         ]
-        return [definition, *derived] if derived and definition is not stored else []
+        if not derived or definition is stored:
+            return []
+        own = [] if self._listed_type(stored) in derived else [self.node(definition)]
+        return [*own, *map(self._derived, derived)]
 
     def _name(self, stored: Element) -> tuple[str, str]:
         return self._string(stored, "Xml", "NS"), stored.get("Name", "")

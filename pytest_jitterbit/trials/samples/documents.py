@@ -40,8 +40,7 @@ class Samples:
 
     def of(self, given: Input, scenario: Scenario, count: int) -> Sample:
         """`count` is the number of instances of the outermost repeating node."""
-        choices = (*scenario.kinds.items(), *scenario.edits.items())
-        own = [(slot, repr(choice)) for slot, choice in choices if slot.door.name == given.door.name]
+        own = scenario.choices.get(given.door.name, ())
         key = (given.door, given.shape, count, scenario.combination, *own)
         if key not in self._made:
             filler = _Filler(scenario, self._serials, given.seed or given.door.name.lower())
