@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from os import PathLike
+from pathlib import Path
 
 from .analysis.variables import refuse_near_miss
 from .connectors import declared_in
@@ -101,5 +102,6 @@ def load_project(
     exported = read_export(path, declared_in("exports", EntityReader, FormReader))
     project = Project(exported.name, exported.variables, exported.hidden)
     project.components = Catalog(exported.components, of_export=True)
+    project._path = Path(path).absolute()
     project.supply(variables, overrides)
     return project

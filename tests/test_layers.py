@@ -121,10 +121,15 @@ def test_every_public_name_can_be_imported():
     ] == []
 
 
-def test_case_files_name_no_connector():
-    imported = {target for each in FILES if layer(each) == "cases" for target in imported_by(each)}
+def test_the_tools_name_no_connector():
+    tools = {"check", "cases", "trials", "generation", "compare", "audit", "mutation", "reports"}
+    imports = ((each, target) for each in FILES if layer(each) in tools for target in imported_by(each))
 
-    assert {each for each in imported if layer(each) == "connectors"} == {"connectors"}
+    # A timeline draws the events of files and of Variable endpoints.
+    assert {each for each, target in imports if target.startswith("connectors.")} == {
+        "reports.page.selection",
+        "reports.page.timeline",
+    }
 
 
 def test_only_case_files_need_the_grammar():

@@ -98,7 +98,12 @@ class Graph:
     @property
     @kept
     def within_reach(self) -> set[Component]:
-        """What is used, and whatever a tag that one of its scripts computes could name."""
+        """What is used, and whatever a tag that one of its scripts computes could name.
+
+        A project with no operation is a library, and all of it counts.
+        """
+        if not self.operations:
+            return set(self.components)
         scripts = (script for each in self.used for script in scripts_of(each))
         kinds = {kind for script in scripts for kind in usage_of(script.source).computed_kinds}
         return self.used | {each for each in self.components for kind in kinds if is_kind(each, kind)}

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from copy import deepcopy
 from difflib import get_close_matches
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, Self, TypeGuard, TypeVar
 
 from ..errors import ScriptError, UnsupportedError, unknown
@@ -52,6 +53,8 @@ class BaseProject(Sealed):
         self.variables: MutableMapping[str, object] = dict(variables or {})
         self.hidden = (hidden,) if isinstance(hidden, str) else tuple(hidden)
         self.components = Catalog()
+        # The export that it was read from.
+        self._path: Path | None = None
         # Whether `invent_credentials` made it.
         self._is_invented = False
         if self.hidden:

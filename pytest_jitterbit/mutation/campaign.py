@@ -15,6 +15,7 @@ from ..script import compile_script, usage_of
 from ..secrets.gathering import add_project_secrets
 from ..services.garbage import collecting_garbage_seldom
 from ..trace.events import ScriptTraced
+from .bearings import bearing_of
 from .edits import Edit
 from .inventory import Inventories, Inventory
 from .ledger import Ledger, Outcome, Verdict
@@ -81,9 +82,13 @@ class Campaign(Generic[_T]):
         files = self._inventories.of_files(harmony.project, scripts)
         for inventory in (*map(self._inventory_of, harmony.projects), files):
             selected = self._select(inventory)
-            for point, edits in inventory.by_point.items():
-                if point in points:
-                    yield from (selected[edit] for edit in edits if edit in selected)
+            reached = [
+                edit for point, edits in inventory.by_point.items() if point in points for edit in edits
+            ]
+            # What a test runs is in use, even if no operation names it.
+            owners = {edit.owner for edit in reached}
+            self.ledger.add((edit, Outcome()) for edit in selected if edit.owner in owners)
+            yield from (selected[edit] for edit in reached if edit in selected)
 
     def _inventory_of(self, project: BaseProject) -> Inventory:
         inventory = self._inventories.of_project(project)
@@ -101,11 +106,21 @@ class Campaign(Generic[_T]):
             ledger.known.update(name for name in selection.only if selection.owners_named(inventory, name))
             ledger.sources.update(edit.source for edit in edits)
             selected = self._selected[inventory] = {each: each for each in selection.among(inventory, edits)}
-            ledger.add(
-                (each, Outcome(Verdict.SILENCED) if selection.silences(each) else Outcome())
+            ledger.add_bearings(
+                (each, bearing_of(inventory.graph, draft.subject))
                 for each in selected
+                for draft in inventory.drafts_of(each)
             )
+            ledger.add((each, Outcome(self._before_any_test(each, inventory))) for each in selected)
+            if path := inventory.project._path:
+                ledger.exports[inventory.project.name] = path
         return self._selected[inventory]
+
+    def _before_any_test(self, edit: Edit, inventory: Inventory) -> Verdict:
+        if self._selection.silences(edit):
+            return Verdict.SILENCED
+        is_used = not inventory.graph.within_reach.isdisjoint(inventory.owners[edit.owner])
+        return Verdict.UNREACHED if is_used else Verdict.UNUSED
 
     def run(self) -> None:
         self.candidates.sort(key=lambda each: each.seconds)

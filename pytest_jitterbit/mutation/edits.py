@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from ..formats.references import REFERENCE
-from ..model.components import Component
+from ..model.components import Component, Script
 
 ID_LENGTH = 8
 
@@ -57,6 +57,14 @@ class Draft(NamedTuple):
     source: str = ""
     line: int = 0
     is_wording: bool = False
+
+    @property
+    def subject(self) -> Component:
+        """The one script that is edited, if it is a part of the `target`."""
+        match self.point:
+            case (Script() as script, _):
+                return script
+        return self.target
 
 
 def identified(drafts: Iterable[Draft], project: str, owner: str, component: str) -> dict[Edit, Draft]:

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
+from ..analysis.graph import Graph, graph_of
 from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script
@@ -32,8 +33,18 @@ class Inventory:
         self._root = root
         self.owners: defaultdict[str, dict[Component, None]] = defaultdict(dict)
         self._edits: dict[Component, dict[Edit, Draft]] = {}
-        for component in components:
+        self._components = list(components)
+        for component in _with_steps(self._components):
             self.owners[self.owner_of(component)][component] = None
+
+    @cached_property
+    def graph(self) -> Graph:
+        """Of what ships."""
+        shipped = copy(self.project)
+        shipped.components = Catalog()
+        for component in self._components:
+            shipped.components.add(component)
+        return graph_of(shipped)
 
     def owner_of(self, component: Component) -> str:
         """A file is the same script under any name, and in any project."""
@@ -126,11 +137,11 @@ class Inventories:
 
     def of_project(self, project: BaseProject) -> Inventory:
         if (export := project.components.export) is None:
-            return Inventory(project, _with_steps(project.components.originals()), self._root)
+            return Inventory(project, project.components.originals(), self._root)
         if export not in self._of_exports:
             stored = copy(project)
             stored.components = export
-            self._of_exports[export] = Inventory(stored, _with_steps(export), self._root)
+            self._of_exports[export] = Inventory(stored, export, self._root)
         return self._of_exports[export]
 
     def of_files(self, project: BaseProject, components: Iterable[Component]) -> Inventory:

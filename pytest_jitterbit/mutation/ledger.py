@@ -3,16 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from ..reports.coverage.summary import Tally
 from ..secrets.masking import Secrets
+from .bearings import Bearing
 from .edits import Edit
 
 
 class Verdict(IntEnum):
     """Of several tests' verdicts the highest counts, so their order never matters."""
 
+    UNUSED = -1
     UNREACHED = 0
     SURVIVED = 1
     STOPPED = 2
@@ -37,6 +40,9 @@ class Outcome(NamedTuple):
 @dataclass
 class Ledger:
     outcomes: dict[Edit, Outcome] = field(default_factory=dict)
+    bearings: dict[Edit, Bearing] = field(default_factory=dict)
+    # By the project's name.
+    exports: dict[str, Path] = field(default_factory=dict)
     # The ids of all edits, tried or not, and the names that a selection found.
     known: set[str] = field(default_factory=set)
     # The tests that failed when rerun with no edit, and so could catch nothing.
@@ -50,8 +56,14 @@ class Ledger:
         for edit, outcome in outcomes:
             self.outcomes[edit] = self.outcomes.get(edit, outcome).joined(outcome)
 
+    def add_bearings(self, bearings: Iterable[tuple[Edit, Bearing]]) -> None:
+        for edit, bearing in bearings:
+            self.bearings[edit] = self.bearings.get(edit, bearing).joined(bearing)
+
     def merge(self, other: "Ledger") -> None:
         self.add(other.outcomes.items())
+        self.add_bearings(other.bearings.items())
+        self.exports |= other.exports
         self.known |= other.known
         self.unsteady |= other.unsteady
         self.secrets.update(other.secrets)

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
 
+from ..analysis.changes import by_address, changes_between, outlines_of
+from ..analysis.contents import formats_of
+from ..analysis.graph import Graph, graph_of
 from ..analysis.references import reached
 from ..model.components import Component, Operation
-from ..reports.description import describe
+from ..secrets.stored import invent_credentials
 from .edits import ID_LENGTH, Edit
 from .inventory import Inventory
 
@@ -36,19 +38,13 @@ class Selection:
     def among(self, inventory: Inventory, edits: Iterable[Edit]) -> Iterator[Edit]:
         """Silenced ones too."""
         owners = {owner for name in self.only for owner in self.owners_named(inventory, name)}
-        differs = cache(partial(self._differs, inventory))
+        same = _unchanged(inventory, self._earlier) if self._earlier else set()
         for edit in edits:
             is_wanted = (edit.owner in owners or not self.only) and (
                 self._with_wording or not edit.is_wording
             )
-            if (is_wanted and differs(edit.owner)) or edit.id in self.only:
+            if (is_wanted and edit.owner not in same) or edit.id in self.only:
                 yield edit
-
-    def _differs(self, inventory: Inventory, owner: str) -> bool:
-        def texts(of: Inventory) -> set[str]:
-            return {describe(component, of.project) for component in of.owners.get(owner, ())}
-
-        return self._earlier is None or not texts(inventory) <= texts(self._earlier)
 
     def silences(self, edit: Edit) -> bool:
         return edit.id in self.silenced and edit.id not in self.only
@@ -60,3 +56,25 @@ class Selection:
         named: list[Component] = project.components.matches(name)
         used = [part for each in named if isinstance(each, Operation) for part in reached(project, each)]
         return {name.replace("\\", "/"), *map(inventory.owner_of, named + used)} & inventory.owners.keys()
+
+
+def _unchanged(inventory: Inventory, earlier: Inventory) -> set[str]:
+    """The owners that do what they did, perhaps under another name."""
+    old, new = (graph_of(invent_credentials(each.graph.project)) for each in (earlier, inventory))
+    changes = changes_between(outlines_of(old), outlines_of(new))
+    before = {changes.renamed.get(address, address): each for address, each in by_address(old).items()}
+    # Inventing keeps the order of the components, but not every name.
+    stored = dict(zip(new.project.components, inventory.graph.project.components, strict=True))
+    same = {
+        stored[component]
+        for address, component in by_address(new).items()
+        if address in before
+        and address not in changes.edited
+        and _formats(old, before[address]) == _formats(new, component)
+    }
+    return {owner for owner, components in inventory.owners.items() if same.issuperset(components)}
+
+
+def _formats(graph: Graph, component: Component) -> list[str]:
+    """What nothing uses isn't worth reading its schemas."""
+    return [each.form for each in formats_of(graph, component).values()] if component in graph.used else []

@@ -6,12 +6,13 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from ..connectors.queries import query_edits
 from ..formats.paths import parse_path
+from ..formats.queries import shorter_queries
 from ..model.components import Script
 from ..model.transformation import Delimited, Tables, Transformation
 from ..script.syntax.source import Source
 from .edits import Change, Draft
+from .marking import without_comments
 from .scripts import script_drafts
 from .splices import ANYWHERE
 
@@ -27,6 +28,8 @@ def _of_scripts(transformation: Transformation) -> Iterator[Draft]:
     for role, word in _ROLES.items():
         scripts: Mapping[str, Script] = getattr(transformation, role)
         for path, script in scripts.items():
+            if script.is_boilerplate:
+                continue
             part = f"{word} {path}".strip()
             whole = partial(_whole, transformation, role, script, part)
             if role != "prescripts" and not _is_idle(transformation, role, script):
@@ -41,10 +44,7 @@ def _selections(transformation: Transformation) -> Iterator[Draft]:
     if not isinstance(source := transformation.source, Tables):
         return
     for table in source.tables:
-        edits = [
-            (kind, table.sql, str(sql), replace(table, sql=str(sql)))
-            for kind, _, sql in query_edits("", table.sql)
-        ]
+        edits = [(kind, table.sql, sql, replace(table, sql=sql)) for kind, sql in shorter_queries(table.sql)]
         for dropped in table.filters:
             edited = replace(table, filters=tuple(each for each in table.filters if each is not dropped))
             edits.append(("dropped query filter", " ".join(dropped), "", edited))
@@ -64,7 +64,8 @@ def _swaps(transformation: Transformation) -> Iterator[Draft]:
     is_flat = isinstance(transformation.target, Delimited)
     for (path, script), (other, neighbour) in pairwise(transformation.mappings.items()):
         are_siblings = is_flat or parse_path(path)[:-1] == parse_path(other)[:-1]
-        if are_siblings and _code(script) != _code(neighbour):
+        is_users = not (script.is_boilerplate or neighbour.is_boilerplate)
+        if are_siblings and is_users and _bare(script) != _bare(neighbour):
             swapped = {
                 path: replace(script, source=neighbour.source),
                 other: replace(neighbour, source=script.source),
@@ -79,9 +80,13 @@ def _code(script: Script) -> str:
     return _TAGS.sub("", script.source).strip()
 
 
+def _bare(script: Script) -> str:
+    return without_comments(_code(script)).strip()
+
+
 def _is_idle(transformation: Transformation, role: str, script: Script) -> bool:
     """Whether the result is the same without it."""
-    code = _code(script).rstrip(";").lower()
+    code = _bare(script).rstrip(";").lower()
     if role == "conditions":
         return code in ("true", "1")
     return code == "unmap()" or (
@@ -100,7 +105,8 @@ def _whole(
 ) -> Draft:
     """An edit that takes a script away, or gives it another's text. It is shown at its first line of code."""
     source = Source(script.source, "").text
-    line = next((at for at, text in enumerate(_TAGS.sub("", source).split("\n"), 1) if text.strip()), 1)
+    lines = without_comments(_TAGS.sub("", source)).split("\n")
+    line = next((at for at, text in enumerate(lines, 1) if text.strip()), 1)
     change = partial(_with_scripts, transformation, role, scripts)
     return Draft(kind, _code(script), after, transformation, change, (script, ANYWHERE), part, source, line)
 

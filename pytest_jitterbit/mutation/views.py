@@ -1,68 +1,46 @@
-"""A ledger as lines for the terminal, and as the missed edits of the page."""
+"""A ledger as lines for the terminal, and as the missed edits of the page. What matters most comes first."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby, takewhile
-from operator import eq
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import groupby
 
-from ..reports.page.edits import MissedEdit
+from ..reports.page.edits import MissedEdit, Mutation, Piece
 from ..reports.printable import one_line
 from ..secrets.showing import Mask
+from .advice import advice_for
+from .bearings import Stake
 from .edits import Edit
 from .ledger import Ledger, Verdict
+from .marking import marked
+from .ranking import foremost, ranked
+from .telling import Told
 
-_CONTEXT = 24
-_LONGEST_CHANGE = 60
+_TOLD = "Survived, though an input shows the difference:"
+_SURVIVED = {
+    Stake.LEAVES: "Survived, and may change data that leaves the project:",
+    Stake.STEERS: "Survived, and may change what runs or how it ends:",
+    Stake.INSIDE: "Survived, and seem to change only variables, logs or temporary files:",
+}
+_NOT_TOLD = "Survived, and no input that was tried shows a difference:"
 _HEADINGS = {
-    Verdict.SURVIVED: "Survived: the tests ran these edits, and still passed.",
     Verdict.UNREACHED: "Unreached: no test gets as far as these edits.",
     Verdict.STOPPED: "Stopped: with these edits a run loops, or can't be simulated. They aren't scored.",
     Verdict.CAUGHT: "Caught: a test failed.",
 }
 _END_OF_SENTENCE = re.compile(r"(?<=\.)\s|\n")
+_MOST_LISTED, _MOST_COUNTED, _MOST_EFFECTS, _LINES_AROUND = 20, 5, 2, 3
 
 
 class Views:
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self.mask = Mask(ledger.secrets, ledger.hidden_names, ledger.sources)
+    """An edit that was `replayed` by its id is listed whatever its verdict, and in full."""
 
-    def lines(self, replayed: Collection[str], verbose: bool) -> Iterator[str]:
-        """An edit that was `replayed` by its id is listed whatever its verdict, and with its tests."""
-        return (one_line(self.mask.text(line)) for line in self._lines(replayed, verbose))
-
-    def _lines(self, replayed: Collection[str], verbose: bool) -> Iterator[str]:
-        ledger = self._ledger
-        has_several = len({edit.project for edit in ledger.outcomes} - {""}) > 1
-        for verdict, heading in _HEADINGS.items():
-            edits = ledger.with_verdict(verdict)
-            if not (
-                edits := [each for each in edits if verdict is not Verdict.CAUGHT or each.id in replayed]
-            ):
-                continue
-            is_brief = verdict is Verdict.UNREACHED and not (verbose or replayed)
-            yield heading + (" Add -v to list them." if is_brief else "")
-            for (project, component), group in groupby(edits, lambda edit: (edit.project, edit.component)):
-                title = f"  {component} of {project!r}" if has_several and project else f"  {component}"
-                if is_brief:
-                    yield f"{title}: {len(list(group))}"
-                else:
-                    yield title
-                    yield from self._listed(group, replayed)
-            yield ""
-        if ledger.unsteady:
-            yield "These tests fail when they are rerun with no edit, so they can catch nothing:"
-            yield from (f"  {name}" for name in sorted(ledger.unsteady))
-            yield ""
-
-    def _listed(self, edits: Iterable[Edit], replayed: Collection[str]) -> Iterator[str]:
-        for edit in edits:
-            outcome = self._ledger.outcomes[edit]
-            place = filter(None, (edit.part, edit.line and f"line {edit.line}", edit.kind))
-            yield f"    {edit.id}  {', '.join(map(str, place))}:  {self._difference(edit)}"
-            if outcome.reason:
-                yield f"        {_END_OF_SENTENCE.split(self.mask.text(outcome.reason))[0]}"
-            yield from (f"        {name}" for name in sorted(outcome.tests) if edit.id in replayed)
+    def __init__(self, ledger: Ledger, told: Mapping[Edit, Told], replayed: Collection[str]) -> None:
+        self._ledger, self._told, self._replayed = ledger, told, replayed
+        self._mask = Mask(ledger.secrets, ledger.hidden_names, ledger.sources)
+        self._listing = cache(self._mask.lines)
+        self._has_several = len({edit.project for edit in ledger.outcomes} - {""}) > 1
 
     def summary(self) -> str:
         score, others = self._ledger.score, []
@@ -72,35 +50,132 @@ class Views:
         rest = f" ({', '.join(others)})" if others else ""
         return f"Score: {score.percent}. The tests caught {score.covered:,} of {score.total:,} edits{rest}."
 
-    def missed(self) -> list[MissedEdit]:
-        return [
-            MissedEdit(
-                edit.project,
-                edit.component,
-                edit.part,
-                edit.source,
-                edit.line,
-                edit.id,
-                self._ledger.outcomes[edit].verdict.name.lower(),
-                edit.kind,
-                self._difference(edit),
+    def page(self) -> Mutation:
+        missed = {name.rstrip(":"): [*map(self._shown, edits)] for name, edits in self._missed.items()}
+        return Mutation(self._ledger.score, self.summary(), missed, self._unused)
+
+    @cached_property
+    def _missed(self) -> dict[str, list[Edit]]:
+        edits = self._ledger.with_verdict(Verdict.SURVIVED, Verdict.UNREACHED, Verdict.STOPPED)
+        order = [_TOLD, *_SURVIVED.values(), _NOT_TOLD, *_HEADINGS.values()]
+        edits = sorted(ranked(edits, self._ledger), key=lambda each: order.index(self._heading(each)))
+        return {heading: list(group) for heading, group in groupby(edits, self._heading)}
+
+    def _heading(self, edit: Edit) -> str:
+        if told := self._told.get(edit):
+            return _TOLD if told.input else _NOT_TOLD
+        return _HEADINGS.get(
+            self._ledger.outcomes[edit].verdict, _SURVIVED[self._ledger.bearings[edit].stake]
+        )
+
+    @cached_property
+    def _unused(self) -> dict[str, int]:
+        return Counter(map(self._title, self._ledger.with_verdict(Verdict.UNUSED)))
+
+    def _title(self, edit: Edit) -> str:
+        project = f" of {edit.project!r}" if self._has_several and edit.project else ""
+        return self._mask.text(edit.component + project)
+
+    def _shown(self, edit: Edit) -> MissedEdit:
+        """Texts are masked first, or a secret could be cut and missed."""
+        outcome, bearing, mask = self._ledger.outcomes[edit], self._ledger.bearings[edit], self._mask
+        told, first = self._told.get(edit, Told()), max(edit.line - _LINES_AROUND, 1)
+        last = edit.line + edit.before.count("\n") + _LINES_AROUND
+        lines = self._listing(edit.source)[first - 1 : last] if edit.source else []
+        return MissedEdit(
+            edit.id,
+            [outcome.verdict.name.lower(), bearing.stake.name.lower(), *["has-case"] * bool(told.case)],
+            self._title(edit),
+            mask.text(", ".join(filter(None, (edit.part, f"line {edit.line}" * bool(edit.line), edit.kind)))),
+            edit.line,
+            list(enumerate(lines, first)),
+            *marked(mask(edit.before), mask(edit.after), is_code=bool(edit.source)),
+            sorted(bearing.operations),
+            sorted(outcome.tests),
+            self._advice(edit),
+            [*map(mask.text, told.effects)],
+            mask.text(told.case),
+        )
+
+    def _advice(self, edit: Edit) -> str:
+        outcome, told = self._ledger.outcomes[edit], self._told.get(edit, Told())
+        if told.input:
+            return self._mask.text(f"Add a test that runs {told.input}.")
+        if outcome.verdict is Verdict.SURVIVED:
+            return self._mask.text(advice_for(edit, self._ledger.bearings[edit].stake))
+        if outcome.verdict is Verdict.UNREACHED:
+            return "Add a test that gets as far as this, with no mock in its place."
+        return _END_OF_SENTENCE.split(self._mask.text(outcome.reason))[0]
+
+    # The terminal
+
+    def lines(self, verbose: bool) -> Iterator[str]:
+        return map(one_line, self._lines(verbose))
+
+    def _lines(self, verbose: bool) -> Iterator[str]:
+        caught = [each for each in self._ledger.with_verdict(Verdict.CAUGHT) if each.id in self._replayed]
+        room = _MOST_LISTED
+        for heading, edits in (self._missed | {_HEADINGS[Verdict.CAUGHT]: caught}).items():
+            most = 0 if heading == _HEADINGS[Verdict.UNREACHED] else room
+            asked = {each for each in edits if verbose or each.id in self._replayed}
+            asked.update(foremost(edits, self._ledger, most))
+            room = max(room - len(asked), 0)
+            if edits:
+                yield heading
+                yield from self._listed([each for each in edits if each in asked], verbose)
+                yield from self._counted([each for each in edits if each not in asked])
+                yield ""
+        if self._unused:
+            yield f"Not in use, and so not scored: {_some(list(self._unused), verbose)}."
+            yield ""
+        if self._ledger.unsteady:
+            yield "These tests fail when they are rerun with no edit, so they can catch nothing:"
+            yield from (f"  {self._mask.text(name)}" for name in sorted(self._ledger.unsteady))
+            yield ""
+
+    def _counted(self, edits: list[Edit]) -> Iterator[str]:
+        if counts := Counter(map(self._title, edits)):
+            yield f"  Add -v to list {len(edits):,} more:"
+            yield from (f"    {title}: {count}" for title, count in counts.most_common(_MOST_COUNTED))
+            yield from [f"    and in {len(counts) - _MOST_COUNTED} more"] * (len(counts) > _MOST_COUNTED)
+
+    def _listed(self, edits: list[Edit], verbose: bool) -> Iterator[str]:
+        for title, group in groupby(map(self._shown, edits), lambda each: each.title):
+            own, by_advice = list(group), dict[str, list[MissedEdit]]()
+            yield f"  {title}"
+            for edit in own:
+                is_apart = edit.effects or edit.id in self._replayed
+                by_advice.setdefault(edit.id if is_apart else edit.advice, []).append(edit)
+            for alike in by_advice.values():
+                for edit in alike:
+                    yield f"    {edit.id}  {edit.place}:  {_plain(edit.before)}  ->  {_plain(edit.after)}"
+                yield from (f"        {line}" for line in self._remarks(alike[0], verbose) if line)
+            yield from (
+                f"    {self._mask.text(line)}"
+                for line in _whereabouts(own, verbose or own[0].id in self._replayed)
             )
-            for edit in self._ledger.with_verdict(Verdict.SURVIVED, Verdict.UNREACHED, Verdict.STOPPED)
-        ]
 
-    def _difference(self, edit: Edit) -> str:
-        """Both texts around what changes. They are masked first, or a secret could be cut and missed."""
-        before, after = (" ".join(self.mask(text).split()) for text in (edit.before, edit.after))
-        head = _shared_start(before, after)
-        tail = _shared_start(before[head:][::-1], after[head:][::-1])
-        excerpts = (_excerpt(text, head, len(text) - tail) for text in (before, after))
-        return "  ->  ".join(each or "(nothing)" for each in excerpts)
+    def _remarks(self, edit: MissedEdit, verbose: bool) -> Iterator[str]:
+        yield edit.advice
+        yield from (f"With the edit, and without:  {each}" for each in edit.effects[:_MOST_EFFECTS])
+        if verbose or edit.id in self._replayed:
+            yield from (f"  {line}" for line in edit.case.splitlines())
+        elif edit.case:
+            yield f"For that test as a case file, use --jitterbit-mutate-only={edit.id}."
 
 
-def _shared_start(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
+def _whereabouts(edits: list[MissedEdit], in_full: bool) -> Iterator[str]:
+    operations = sorted({name for each in edits for _, name in each.operations})
+    if operations and not edits[0].title.startswith("operation "):
+        yield f"Used by {_some([repr(each.rpartition('/')[2]) for each in operations], in_full)}."
+    if tests := sorted({name for each in edits for name in each.tests}):
+        yield f"Tried on {_some(tests, in_full, most=1)}."
 
 
-def _excerpt(text: str, start: int, end: int) -> str:
-    first, last = max(start - _CONTEXT, 0), min(end + _CONTEXT, start + _LONGEST_CHANGE)
-    return ("..." if first else "") + text[first:last] + ("..." if last < len(text) else "")
+def _plain(pieces: Iterable[Piece]) -> str:
+    return "".join(f"«{text}»" if is_changed else text for text, is_changed in pieces)
+
+
+def _some(names: Sequence[str], in_full: bool, most: int = 3) -> str:
+    shown = names if in_full else names[:most]
+    return ", ".join(shown) + f" and {len(names) - len(shown)} more" * (shown != names)

@@ -76,21 +76,27 @@ def test_the_score_tells_checks_from_coverage_with_any_number_of_workers(mutate,
 
 
 def test_survivors_are_listed_with_their_place_and_difference(mutate):
-    result = mutate(ONE + "    jitterbit.project.script('Spare', '7')")
+    idle = "    jitterbit.project.operation('Idle', '7')\n"
+    result = mutate(ONE + idle + "    jitterbit.project.script('Spare', '7')")
 
     assert re.sub(r"\b[0-9a-f]{8}\b", "ID", result.section).splitlines() == [
-        "Survived: the tests ran these edits, and still passed.",
+        "Survived, and seem to change only variables, logs or temporary files:",
         "  operation 'Sum'",
         *sorted(
             [
-                "    ID  step 1, line 2, dropped statement:  $b = 2  ->  Null()",
-                "    ID  step 1, line 2, changed constant:  $b = 2  ->  $b = 3",
+                "    ID  step 1, line 2, dropped statement:  «$b = 2»  ->  «Null()»",
+                "    ID  step 1, line 2, changed constant:  $b = «2»  ->  $b = «3»",
             ],
             key=lambda line: id_of(result, line[8:]),
         ),
+        "        Add a test in which this line matters, and check the variables or files that result.",
+        "    Tried on test_inner.py::test_it.",
         "",
-        "Unreached: no test gets as far as these edits. Add -v to list them.",
-        "  script 'Spare': 1",
+        "Unreached: no test gets as far as these edits.",
+        "  Add -v to list 1 more:",
+        "    operation 'Idle': 1",
+        "",
+        "Not in use, and so not scored: script 'Spare'.",
         "",
         "Score: 40.0%. The tests caught 2 of 5 edits (2 survived, 1 unreached).",
     ]
@@ -130,7 +136,7 @@ def test_a_wrong_option_is_refused(run_tests, option, words):
 
 
 def test_a_survivor_is_replayed_and_silenced_by_its_id(mutate):
-    survivor = id_of(mutate(ONE), "$b = 3")
+    survivor = id_of(mutate(ONE), "$b = «3»")
 
     replayed = mutate(ONE, f"--jitterbit-mutate-only={survivor}")
     fixed = mutate(ONE.replace('["a"] == 1', '["b"] == 2'), f"--jitterbit-mutate-only={survivor}")
@@ -156,7 +162,7 @@ def test_the_run_can_be_limited_to_components(mutate):
 
 
 def test_wording_is_edited_on_request(mutate):
-    assert "'LoadingX'" in mutate(SHOP + THOROUGH, "--jitterbit-mutate-logs").section
+    assert "'Loading«X»'" in mutate(SHOP + THOROUGH, "--jitterbit-mutate-logs").section
 
 
 def test_reruns_show_up_nowhere(run_tests, pytester):
@@ -184,29 +190,21 @@ def test_a_snapshot_catches_edits_and_its_summary_stays_clean(run_tests, mutate,
     assert "1 snapshot passed." in result.stdout.lines
 
 
-def test_the_page_shows_survivors_beside_their_lines(mutate, pytester):
-    mutate(ONE.replace("$b = 2", "$b = '<b>'"), "--jitterbit-report=report.html")
-
-    view = (pytester.path / "report.html").read_text(encoding="utf-8").partition('<section id="edits"')[2]
-
-    assert re.search(r"<i>2</i><code>\$b = &#39;&lt;b&gt;&#39;</code></div>\s*<div class=\"survived\">", view)
-    assert "&lt;b&gt;X" in view
-    assert "<b>" not in view
-
-
 def test_no_view_shows_a_secret(mutate, pytester):
     source = """
     @pytest.mark.jitterbit(project=Project(variables={"pin": "tr0ub4dor"}, hidden=["pin", "key"]))
     def test_it(jitterbit):
         script = "$password = 'hunter22'; $key = 'zq9';\\n$n = 1; $url = 'https://example.com/?a=tr0ub4dor'"
         jitterbit.run(jitterbit.project.operation("Log in", script))
-        jitterbit.project.transformation("Form", target="csv", mappings={"pwd": "'hunter33'", "n": "2"})
+        mappings = {"pwd": "'hunter33'", "n": "2"}
+        form = jitterbit.project.transformation("Form", target="csv", mappings=mappings)
+        jitterbit.project.operation("Fill in", form)
     """
 
     result = mutate(source, "-v", "--jitterbit-report=report.html")
 
     shown = result.stdout.str() + (pytester.path / "report.html").read_text(encoding="utf-8")
-    assert "$n = 2" in result.section
+    assert "$n = «2»" in result.section
     assert not re.search("hunter|tr0ub|b4dor|zq9", shown)
 
 
@@ -234,8 +232,8 @@ def test_an_export_is_edited_and_counts_whole(mutate, export):
     """
     setting = f"-ojitterbit_project={export.pack()}"
 
-    assert mutate(source, setting).score == (2, 4)
-    assert mutate(source, setting, "-k", "nothing").score == (0, 4)
+    assert mutate(source, setting).score == (2, 3)
+    assert mutate(source, setting, "-k", "nothing").score == (0, 3)
 
 
 def test_the_run_can_be_limited_to_what_changed(mutate, export):
@@ -249,6 +247,20 @@ def test_the_run_can_be_limited_to_what_changed(mutate, export):
     result = mutate(source, f"-ojitterbit_project={export.pack()}", f"--jitterbit-mutate-since={earlier}")
 
     assert re.findall(r"script '(\w+)'", result.section) == ["Changed", "New"]
+
+
+def test_a_rename_a_comment_and_new_ids_are_no_change(mutate, export, tmp_path):
+    def save(export, name, comment, columns):
+        rules = export.transformation("Map", {"a": "1"}, target=export.document(*columns))
+        export.operation("Load", export.script(name, f"$a = 1 {comment}"), rules)
+        return export.save(name)
+
+    earlier = save(type(export)(tmp_path, seed=1), "Old", "", "ab")
+    options = (f"-ojitterbit_project={save(export, 'New', '// why', 'ba')}", "-v")
+
+    result = mutate("def test_it(): pass", *options, f"--jitterbit-mutate-since={earlier}")
+
+    assert re.findall(r"^  (\w+ '\w+')", result.section, re.M) == ["transformation 'Map'"]
 
 
 def test_case_files_catch_edits(mutate, export, pytester):

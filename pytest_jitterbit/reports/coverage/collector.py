@@ -44,10 +44,9 @@ class Collector:
         return len(self.parts) > before
 
     def note_use(self, project: BaseProject) -> None:
-        """A project with no operation is a library of scripts, which is all there is to test."""
         graph = graph_of(project)
         if any(isinstance(part, ScriptPart) and not part.is_used for part in self.parts.values()):
-            for component in graph.within_reach if graph.operations else graph.components:
+            for component in graph.within_reach:
                 for script in scripts_of(component):
                     if isinstance(part := self._part_of(script, project), ScriptPart):
                         part.is_used = True

@@ -1,42 +1,43 @@
-"""The edits that the tests missed, laid out beside the lines that they change."""
+"""The edits that the tests missed, each beside the lines that it changes."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...secrets.showing import Mask
 from ..coverage.summary import Tally
 
 
-class MissedEdit(NamedTuple):
-    """`part` names one script of a `component`. An edit of a setting has no `source`, and its `line` is 0."""
+class Piece(NamedTuple):
+    """A part of the text before or after an edit."""
 
-    project: str
-    component: str
-    part: str
-    source: str
-    line: int
+    text: str
+    is_changed: bool = False
+
+
+class MissedEdit(NamedTuple):
+    """Its texts are masked, but not the names that links are made of: those of `operations` and `tests`.
+
+    `lines` are the numbered lines around it. `effects` are what differs with the input that `advice` names.
+    """
+
     id: str
-    verdict: str
-    kind: str
-    difference: str
+    badges: Sequence[str]
+    title: str
+    place: str
+    line: int
+    lines: Sequence[tuple[int, str]]
+    before: Sequence[Piece]
+    after: Sequence[Piece]
+    operations: Sequence[tuple[str, str]]
+    tests: Sequence[str]
+    advice: str
+    effects: Sequence[str]
+    case: str
 
 
 class Mutation(NamedTuple):
-    """All that the page shows of mutation testing. Its `mask` knows the scripts that coverage doesn't."""
+    """All that the page shows of mutation testing. `missed` goes by heading, and `unused` by component."""
 
     score: Tally
     summary: str
-    missed: Sequence[MissedEdit]
-    mask: Mask
-
-    def components(self) -> Iterator[tuple[str, str, list[MissedEdit]]]:
-        for (project, component), edits in groupby(self.missed, lambda edit: (edit.project, edit.component)):
-            yield project, component, list(edits)
-
-    def parts(self, edits: list[MissedEdit]) -> Iterator[tuple[str, list[tuple[int, str, list[MissedEdit]]]]]:
-        """Each part's name, and its lines: their number, their text and their edits."""
-        for part, source in dict.fromkeys((edit.part, edit.source) for edit in edits):
-            own = [edit for edit in edits if (edit.part, edit.source) == (part, source)]
-            lines = enumerate(self.mask.lines(source), 1) if source else [(0, "")]
-            yield part, [(at, text, [edit for edit in own if edit.line == at]) for at, text in lines]
+    missed: dict[str, list[MissedEdit]]
+    unused: dict[str, int]
