@@ -98,6 +98,13 @@ class Blame:
             found.setdefault((cause, symptom.subject), symptom)
         return list(found.values())
 
+    def stop(self, problem: str, line: int) -> Symptom:
+        """An edit of the step that stopped the case is the cause, as when the step is new."""
+        for _, edit, maker in sorted(self._suspects, key=lambda each: each[2].moment):
+            if maker.step and not maker.step.completed and maker.run not in self._trace.endings:
+                return Symptom(_changed(edit), maker.place, problem, line, maker.place, maker.moment)
+        return Symptom.of(problem, line)
+
     def _edits_that_ran(self) -> Iterator[tuple[int, str, Maker]]:
         for run in self._trace.runs:
             start = Maker(self._makers.moments[run], run)

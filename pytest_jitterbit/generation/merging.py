@@ -73,6 +73,7 @@ class Merge:
             is_wanted = candidate.subject and not any(candidate.subject in each for each in offered)
             if not offered or is_wanted or not objective.features(candidate.trial) <= shown:
                 self._add(name, candidate, draft)
+                shown |= objective.features(candidate.trial)
             yield candidate
 
     def give_up(self) -> None:

@@ -254,11 +254,12 @@ class CaseItem(pytest.Function):
         }
 
     def _symptoms(self, error: CaseFailed, jitterbit: Harmony | None) -> list[Symptom]:
-        if not (jitterbit and (differing := list(islice(error.differing(), MOST_DIFFERENCES)))):
-            return [Symptom.of(worded(each), each.line) for each in islice(error.problems(), 1)]
-        export = self._file.export
-        edited = history_of(self.path.parent, export).edited if export else ()
-        return Blame(jitterbit, edited).symptoms(differing)
+        differing, export = list(islice(error.differing(), MOST_DIFFERENCES)), self._file.export
+        problems = [] if differing else [(worded(each), each.line) for each in islice(error.problems(), 1)]
+        if not jitterbit or (problems and self._old_names()):
+            return [Symptom.of(*each) for each in problems]
+        blame = Blame(jitterbit, history_of(self.path.parent, export).edited if export else ())
+        return [*blame.symptoms(differing), *(blame.stop(*each) for each in problems)]
 
     def _run(self, jitterbit: Harmony, run: CaseRun) -> None:
         changes: dict[Keys, dict[str, Any]] = {}

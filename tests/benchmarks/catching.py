@@ -1,7 +1,7 @@
 """How many random edits a generated suite catches: `python -m tests.benchmarks.catching EXPORT [SUITE]`.
 
 The edits are those of mutation testing, to components that some operation uses. They leave alone the
-wording of logs, and the scripts that are as a wizard wrote them.
+lines that log, and the scripts that are as a wizard wrote them.
 """
 
 import sys
@@ -19,13 +19,17 @@ from .mutation import pytest_in
 SAMPLE = 50
 
 
+def _is_of_a_log(edit):
+    return edit.is_wording or "writetooperationlog" in edit.before.lower()
+
+
 def sample_of(export):
     project = invent_credentials(load_project(export))
     used = graph_of(project).used
     inventory = Inventory(project, [each for each in project.components if each in used], export.parent)
     wizards = {each.source for each in project.components.all_scripts() if each.is_boilerplate}
     edits = (edit for owner in inventory.owners for each in inventory.edits_of(owner) for edit in each)
-    ids = sorted({edit.id for edit in edits if not (edit.is_wording or edit.source in wizards)})
+    ids = sorted({edit.id for edit in edits if not (_is_of_a_log(edit) or edit.source in wizards)})
     print(f"{SAMPLE} of {len(ids):,} edits")
     return Random(0).sample(ids, min(SAMPLE, len(ids)))
 

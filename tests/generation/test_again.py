@@ -136,6 +136,15 @@ def test_failures_are_grouped_under_the_components_that_were_edited(team):
     )
 
 
+def test_a_new_step_that_stops_the_cases_is_their_one_cause(team):
+    team.export(steps=["$fresh = Frob()"]).pack()
+
+    result = team.run()
+
+    assert causes_in(result) == ["script 'Extra 0' has changed"]
+    result.stdout.fnmatch_lines(["   Post summary, step 1", "*Frob*"])
+
+
 def test_generating_again_accepts_no_change(team):
     before = team.read()
     team.export().edit("ToUpper(sku)", "ToLower(sku)").pack()

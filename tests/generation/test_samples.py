@@ -91,6 +91,15 @@ def test_every_value_differs_and_suits_its_use(generate, rows):
     assert all(re.fullmatch(r"Name \d+,[1-9]\d+,20[012]\d-\d\d-\d\d,\d+", ",".join(line)) for line in lines)
 
 
+def test_text_that_is_mapped_to_a_number_field_is_a_number(export, generate):
+    target = export.document('<Field name="a" type="Double"/>', '<Field name="b" type="Double"/>')
+    rules = {"[]": "[]", "a": "north", "b": "east"}
+    mapping = export.transformation("Map", rules, source=export.document("north", "east"), target=target)
+    export.operation("Load", export.source("In", file_name="a"), mapping, export.target("Out", file_name="b"))
+
+    assert len({float(cell) for line in output(generate().typical) for cell in line}) == 6
+
+
 def test_a_file_that_is_only_copied_gets_the_shape_that_a_later_operation_reads(export, generate, rows):
     load = rows(["sku", "quantity"], {"code": "sku"})
     inbox = export.source("Inbox", "FTP", file_name=r"in\d{2}\.csv", **{"filteroption.regularexpression": 1})

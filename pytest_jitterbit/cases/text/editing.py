@@ -149,15 +149,20 @@ class Editor:
             self._edits.append(_Edit(start, end, self._newline.join(indented(lines, column))[column:]))
         else:
             # The line end before it goes too, so that what is added after it still starts a line.
-            before = self._line_start(start)
-            before -= 2 if self._text.endswith("\r\n", 0, before) else 1
+            before = self._end_of_line_above(self._line_start(start))
             if with_gap and self._text.endswith(self._newline, 0, before):
                 before -= len(self._newline)
             self._edits.append(_Edit(before, end, "".join(self._newline + line for line in above)))
 
     def _insert_before(self, position: int, lines: list[str]) -> None:
-        start = self._line_start(position)
-        self._edits.append(_Edit(start, start, "".join(line + self._newline for line in lines)))
+        """After the line above, if there is one, since the line at `position` may be going."""
+        if start := self._line_start(position):
+            start = self._end_of_line_above(start)
+        parts = (self._newline + line if start else line + self._newline for line in lines)
+        self._edits.append(_Edit(start, start, "".join(parts)))
+
+    def _end_of_line_above(self, line_start: int) -> int:
+        return line_start - (2 if self._text.endswith("\r\n", 0, line_start) else 1)
 
     def _insert_after(self, node: Node, lines: list[str], column: int) -> None:
         if lines:

@@ -15,7 +15,7 @@ Keys = tuple[str | int, ...]
 _WIDTH, _MORE_IF_DENSE = 80, 35
 # What holds one of these is a part of the file's own structure, which is never put on one line.
 _STRUCTURE = ("credentials", "expect", "nothing_else", "by_column")
-_LONGEST_SIMPLE_KEY, _MOST_PACKED = 200, 12
+_LONGEST_SIMPLE_KEY = 200
 # What any version of YAML takes for text, even inside brackets.
 _PLAIN = re.compile(r"(?!(?i:y|n|yes|no|on|off|true|false|null)\Z)[^\W\d][\w ./@()+-]*(?<! )")
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
@@ -156,7 +156,7 @@ def inline_entry(key: object, value: object) -> str:
 
 
 def _packed(items: list[object] | dict[object, object], room: int) -> list[str]:
-    """Short items, several to a line. A long record keeps a line for each field, for a diff to show."""
+    """Short items, several to a line."""
     if isinstance(items, dict):
         words, (start, end) = [f"{inline_entry(*each)}," for each in items.items()], "{}"
     else:
@@ -164,7 +164,7 @@ def _packed(items: list[object] | dict[object, object], room: int) -> list[str]:
     lines = [words[0]]
     for word in words[1:]:
         lines[-1:] = [f"{lines[-1]} {word}"] if len(lines[-1]) + len(word) < room else [lines[-1], word]
-    if len(lines) == len(words) or (isinstance(items, dict) and len(items) > _MOST_PACKED):
+    if len(lines) == len(words):
         return []
     return [start, *lines[:-1], lines[-1][:-1] + end]
 

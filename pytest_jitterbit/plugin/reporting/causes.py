@@ -14,8 +14,8 @@ from ...errors import JitterbitError
 from ...project import load_project
 from ..stash import ACCOUNT
 
-# With more failed cases than this, those that share a cause are told under it and nowhere else.
-_FEW = 5
+# With more failed cases or lines than this, those that share a cause are told under it and nowhere else.
+_FEW, _PAGE = 5, 60
 _MOST_SYMPTOMS, _MOST_CAUSES, _MOST_OPERATIONS = 4, 20, 10
 
 
@@ -24,7 +24,7 @@ def summary(terminal: Any) -> Generator[None, None, None]:
     stats = {outcome: terminal.stats[outcome] for outcome in ("failed", "error") if outcome in terminal.stats}
     failed = [report for reports in stats.values() for report in reports if _account(report).get("symptoms")]
     causes = causes_of(failed)
-    is_brief = len(failed) > _FEW and terminal.verbosity <= 0
+    is_brief = terminal.verbosity <= 0 and (len(failed) > _FEW or sum(map(_length, failed)) > _PAGE)
     shared = {case for cause in causes if is_brief and cause.cases[1:] for case in cause.cases}
     for outcome, reports in stats.items():
         terminal.stats[outcome] = [each for each in reports if each.nodeid not in shared]
@@ -45,6 +45,10 @@ def summary(terminal: Any) -> Generator[None, None, None]:
 
 def causes_of(reports: Iterable[pytest.TestReport | pytest.CollectReport]) -> list[Cause]:
     return grouped((report.nodeid, _account(report).get("symptoms", ())) for report in reports)
+
+
+def _length(report: pytest.TestReport) -> int:
+    return "\n".join([report.longreprtext, *(text for _, text in report.sections)]).count("\n")
 
 
 def _account(report: object) -> dict[str, Any]:

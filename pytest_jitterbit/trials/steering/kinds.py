@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
+from ...model.transformation import Delimited, Json, Message, Transformation, Xml
 from ...script.notations.dates import is_usable
 from ...script.registry import function_named
 from ...script.syntax import nodes
 from ...script.values import Value
+from ...trace.events import StepFinished
+from ...transform.mapping.target import target_tree
 from ..samples.inventing import BASE64, DECIMAL, DICTIONARY, FEW, INTEGER, TABLE, TIMESTAMP, Kind, fits
 from ..samples.origins import text_of
 from ..scenario import Slot
 from ..trial import Seen, Trial
 
 _BY_TYPE = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP, "dictionary": DICTIONARY, "base64": BASE64}
+_BY_FIELD_TYPE = {"integer": INTEGER, "double": DECIMAL}
 _ARITHMETIC = ("-", "*", "/", "^")
 _ORDERINGS = ("<", "<=", ">", ">=")
 
@@ -20,16 +24,31 @@ def wanted_kinds(trial: Trial) -> dict[Slot, Kind]:
     """For each field whose sample didn't suit its use. A field is given a kind only once."""
     wanted: dict[Slot, Kind] = {}
     scenario, origins = trial.scenario, trial.origins
-    for seen in trial.scripts:
-        for node in nodes.walk(seen.tree):
-            for operand, kind in _uses(node, seen):
-                values = seen.values.get(operand, [])[:1]
-                for value in _scalars(values) if kind == DECIMAL else values:
-                    for slot in origins.equal_to(value)[:1]:
-                        is_free = slot.column not in scenario.kinds and slot not in scenario.edits
-                        if is_free and not fits(text_of(origins.values[slot]), kind):
-                            wanted.setdefault(slot.column, kind)
+    for value, kind in _used_values(trial):
+        for slot in origins.equal_to(value)[:1]:
+            is_free = slot.column not in scenario.kinds and slot not in scenario.edits
+            if is_free and not fits(text_of(origins.values[slot]), kind):
+                wanted.setdefault(slot.column, kind)
     return wanted
+
+
+def _used_values(trial: Trial) -> Iterator[tuple[Value, Kind]]:
+    """A target's number field makes 0 of any other text, which would hide what is mapped to it."""
+    steps = {each.step for each in trial.events(StepFinished) if each.completed}
+    trees = (target_tree(each) for each in steps if isinstance(each, Transformation) and _has_fields(each))
+    numbers = {
+        node.mapping: _BY_FIELD_TYPE.get(node.type or "") for tree in trees for node in tree.descendants()
+    }
+    for seen in trial.scripts:
+        uses = [use for node in nodes.walk(seen.tree) for use in _uses(node, seen)]
+        uses += [(seen.tree, kind)] if (kind := numbers.get(seen.script)) else []
+        for operand, kind in uses:
+            values = seen.values.get(operand, [])[:1]
+            yield from ((value, kind) for value in (_scalars(values) if kind == DECIMAL else values))
+
+
+def _has_fields(transformation: Transformation) -> bool:
+    return isinstance(transformation.target, Delimited | Xml | Json | Message)
 
 
 def _scalars(values: list[Value]) -> Iterator[Value]:
