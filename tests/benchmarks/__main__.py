@@ -25,6 +25,7 @@ PARTS = {
     "blind": given.exports,
     "describing": given.exports,
     "generating": given.exports,
+    **({"catching": given.exports[:1]} if given.exports else {}),
     "mutation": given.exports,
 }
 

@@ -1,9 +1,12 @@
 """A generated suite, and the exports that come after it."""
 
+import json
 import re
 import shutil
 
 import pytest
+
+from tests.support.manual import read
 
 from .conftest import Generated, data_in
 from .depot import COLUMNS, LOGIN, MAPPINGS, Depot
@@ -351,6 +354,18 @@ def test_a_manifest_that_cannot_be_read_stops_generating(team, pytester):
 
     result.stderr.fnmatch_lines(["*generated.jitterbit.json can't be read*Restore it from git*"])
     assert team.run().ret == 0
+
+
+def test_the_manifests_keys_are_those_of_the_manual_and_a_later_version_is_refused(team, pytester):
+    documented = re.findall(
+        r"(?m)^\| `(\w+)` \|", read("docs/reference/suites.md").partition("## The manifest")[2]
+    )
+    assert json.loads(team.read("generated.jitterbit.json")).keys() == {"about", *documented}
+    team.edit('"version": 1', '"version": 2', "generated.jitterbit.json")
+
+    result = pytester.runpytest_inprocess("--jitterbit-project=Orders.jpk", "--jitterbit-generate=cases")
+
+    result.stderr.fnmatch_lines(["*written by a later pytest-jitterbit*"])
 
 
 def test_with_no_manifest_every_case_is_left_as_it_is(team):
