@@ -125,11 +125,7 @@ def test_the_tools_name_no_connector():
     tools = {"check", "cases", "trials", "generation", "compare", "audit", "mutation", "reports"}
     imports = ((each, target) for each in FILES if layer(each) in tools for target in imported_by(each))
 
-    # A timeline draws the events of files and of Variable endpoints.
-    assert {each for each, target in imports if target.startswith("connectors.")} == {
-        "reports.page.selection",
-        "reports.page.timeline",
-    }
+    assert {each for each, target in imports if target.startswith("connectors.")} == set()
 
 
 def test_only_case_files_need_the_grammar():

@@ -26,6 +26,10 @@ class Branch(NamedTuple):
         earlier = self.chooser.children()[: self.position]
         return earlier[function_named(_name(self.chooser)).conditions] or earlier
 
+    @property
+    def is_loop(self) -> bool:
+        return _name(self.chooser) == "while"
+
     def excludes(self, other: "Branch") -> bool:
         is_choice = self.chooser is other.chooser and _name(self.chooser) in ("if", "case")
         first = min(self.position, other.position)

@@ -1,6 +1,6 @@
 """Works out what is behind a case's differences, so that cases which share a cause can be counted as one."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ..analysis.changes import VARIABLE, kind_and_name
@@ -23,6 +23,7 @@ class Symptom(NamedTuple):
     """One difference in one case, as plain data. Those with one `cause` are one thing that went wrong.
 
     `subject` is the same in every case that shows it. `moment` is the place in the trace of what made it.
+    `way` leads to the value, and `value` is the start of what was there.
     """
 
     cause: str
@@ -31,6 +32,8 @@ class Symptom(NamedTuple):
     line: int
     place: str = ""
     moment: int = -1
+    way: Sequence[str | int | None] = ()
+    value: str = ""
 
     @classmethod
     def of(cls, problem: str, line: int) -> "Symptom":
@@ -92,10 +95,10 @@ class Blame:
             )
             causes.setdefault(values, cause)
             place = f"{maker.place}, mapping {maker.mapping}" if maker.mapping else maker.place
-            symptom = Symptom(
-                cause, f"{place} {each.kind_of_place}", _in_brief(each), each.where.line, place, maker.moment
-            )
-            found.setdefault((cause, symptom.subject), symptom)
+            subject, (line, _, way) = f"{place} {each.kind_of_place}", each.where
+            value = str(each.actual)[:_LONGEST_VALUE] if isinstance(each.actual, str | int | float) else ""
+            symptom = Symptom(cause, subject, _in_brief(each), line, place, maker.moment, list(way), value)
+            found.setdefault((cause, subject), symptom)
         return list(found.values())
 
     def stop(self, problem: str, line: int) -> Symptom:

@@ -154,6 +154,18 @@ class Effect(NamedTuple):
     acted: Acted | None
 
 
+class Note(NamedTuple):
+    """An event of a connector's in a few words, for people. `source` is the run that its data came from."""
+
+    event: Event
+    run: OperationStarted
+    verb: str
+    subject: str
+    remark: str = ""
+    source: OperationStarted | None = None
+    is_missing: bool = False
+
+
 class Need(NamedTuple):
     """What a test must supply for a component. `reason` completes "It can't be run because ..."."""
 
@@ -274,6 +286,10 @@ class Connector:
     def effects(self, world: World) -> Mapping[str, object]:
         """Its keys of `jitterbit.effects`. Each has a list or a mapping, whose items may be an `Effect`."""
         return {}
+
+    def notes(self, world: World) -> Iterable[Note]:
+        """What the run report says of its events. It describes each `Called` itself."""
+        return ()
 
     def lasts(self, key: str, place: str) -> bool:
         """Whether what one of its effects has under this place outlasts the run, for the outside to see."""

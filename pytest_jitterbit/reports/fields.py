@@ -33,11 +33,15 @@ _LONGEST_CELL = 32_000
 _STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
-def field_map(project: BaseProject) -> bytes:
-    """As CSV. The byte order mark tells Excel that it is UTF-8."""
+def field_rows(project: BaseProject) -> list[tuple[str, ...]]:
+    """With a text for each of the `COLUMNS`."""
+    return list(dict.fromkeys(_Rows(Graph(invent_credentials(project)))))
+
+
+def as_csv(rows: Iterable[tuple[str, ...]]) -> bytes:
+    """The byte order mark tells Excel that it is UTF-8."""
     text = io.StringIO()
-    rows = _Rows(Graph(invent_credentials(project)))
-    csv.writer(text).writerows([COLUMNS, *dict.fromkeys(tuple(map(_cell, row)) for row in rows)])
+    csv.writer(text).writerows([COLUMNS, *(map(_cell, row) for row in rows)])
     return text.getvalue().encode("utf-8-sig")
 
 

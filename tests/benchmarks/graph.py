@@ -5,7 +5,7 @@ from time import process_time
 from pytest_jitterbit import Csv, Project
 from pytest_jitterbit.analysis.graph import Graph
 from pytest_jitterbit.check import check
-from pytest_jitterbit.reports.fields import field_map
+from pytest_jitterbit.reports.fields import field_rows
 
 COLUMNS = [f"column_{number}" for number in range(20)]
 
@@ -49,5 +49,5 @@ if __name__ == "__main__":
             project = build(size, shape)
             print(
                 f"{shape}, {size:,} operations: roots {seconds(Graph(project).roots)}, "
-                f"check {seconds(check, Graph(project), 2)}, field map {seconds(field_map, project)}"
+                f"check {seconds(check, Graph(project), 2)}, field map {seconds(field_rows, project)}"
             )

@@ -3,25 +3,37 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import pytest
 
+from tests.reports import failing_run
 
-@pytest.fixture(scope="module")
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="session")
 def report_of(tmp_path_factory):
     """Runs a test module in a pytest of its own, and gives the address of its page."""
 
-    def make(source, *options):
+    def make(source, *options, cases=""):
         folder = tmp_path_factory.mktemp("report")
         header = "import pytest\nfrom pytest_jitterbit import *\n"
         (folder / "test_suite.py").write_text(header + textwrap.dedent(source), encoding="utf-8")
+        if cases:
+            (folder / "conftest.py").write_text("from tests.reports.failing_run import jitterbit_project")
+            (folder / "test_shop.jitterbit.yaml").write_text(cases, encoding="utf-8")
         command = [sys.executable, "-m", "pytest", "--jitterbit-report=report.html", *options]
-        subprocess.run(
-            command, cwd=folder, env=os.environ | {"PYTEST_ADDOPTS": "-p no:randomly"}, check=False
-        )
+        settings = {"PYTEST_ADDOPTS": "-p no:randomly", "PYTHONPATH": str(ROOT)}
+        subprocess.run(command, cwd=folder, env=os.environ | settings, check=False)
         return (folder / "report.html").as_uri()
 
     return make
+
+
+@pytest.fixture(scope="session")
+def failing_report(report_of):
+    return report_of(failing_run.TESTS, cases=failing_run.CASES)
 
 
 @pytest.fixture(scope="module")

@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 
 import pytest
 
 from pytest_jitterbit import Csv, Invoke, Project
 from pytest_jitterbit.plugin.hooks import import_everything
-from pytest_jitterbit.reports.fields import field_map
+from pytest_jitterbit.reports.fields import as_csv, field_rows
 from tests.support.check import Export
 
 
@@ -21,7 +22,7 @@ def table(data):
 
 
 def rows_of(project):
-    return {row["Field"]: row for row in table(field_map(project))}
+    return {row["Field"]: row for row in table(as_csv(field_rows(project)))}
 
 
 def origins(project):
@@ -139,7 +140,9 @@ def test_a_global_holds_what_its_own_caller_put_there(project):
         project.operation(f"Get {name}", project.ftp("P").read(name, name=name), each)
     project.operation("Main", Invoke("Get Accounts"), Invoke("Get Orders"))
 
-    assert [(row["Field"], row["Comes from"], row["Depends on"]) for row in table(field_map(project))] == [
+    assert [
+        (row["Field"], row["Comes from"], row["Depends on"]) for row in table(as_csv(field_rows(project)))
+    ] == [
         ("Accounts[].id", "Accounts: key", "Accounts: new"),
         ("[id] in the url", "Accounts: key", "Accounts: new"),
         ("Orders[].id", "Orders: key", "Orders: new"),
@@ -204,7 +207,7 @@ def test_it_opens_in_excel_with_no_formula_and_no_credential(project):
     }
     send(project, mappings)
 
-    data = field_map(project)
+    data = as_csv(field_rows(project))
 
     assert data.startswith(b"\xef\xbb\xbf")
     assert data.count(b"\n") == data.count(b"\r\n") == 5
@@ -224,6 +227,18 @@ def test_the_option_prints_nothing_else(pytester):
     assert result.ret == 0
     (row,) = table((pytester.path / "stdout").read_bytes())
     assert (row["Operation"], row["Comes from"]) == ("Café", 'constant: "é"')
+
+
+def test_the_map_goes_on_the_page_alone_or_beside_a_comparison(pytester, request):
+    export = request.config.rootpath / "examples/exports/orders"
+    fields, page = f"--jitterbit-fields={export}", pytester.path / "report.html"
+    comparing = f"--jitterbit-project={export}", f"--jitterbit-compare={export}"
+
+    assert pytester.runpytest_inprocess(fields, *comparing).ret == pytest.ExitCode.USAGE_ERROR
+    for others, views in (((), ["fields"]), (comparing, ["comparison", "fields"])):
+        pytester.runpytest_subprocess(fields, *others, f"--jitterbit-report={page}")
+        assert re.findall(r'<section id="(\w+)"', text := page.read_text(encoding="utf-8")) == views
+        assert "<dt>" in text
 
 
 def test_an_export_that_cannot_be_read_is_a_usage_error(pytester):

@@ -83,7 +83,9 @@ def report(report_of):
 
 @pytest.fixture
 def page(visit, report):
-    return visit(report)
+    page = visit(report)
+    page.get_by_role("link", name="Tests", exact=True).click()
+    return page
 
 
 def row(page, name):
@@ -242,6 +244,11 @@ def test_back_returns_to_the_same_place(page):
         ("log-truncation", 2),
         ('"truncation"', 1),
         ("error", 0),
+        ("log-trunc", 2),
+        ("affin", 2),
+        ('"affin"', 0),
+        ('"Shout, step 1"', 2),
+        ('"assert False"', 2),
     ],
 )
 def test_the_word_of_a_badge_is_exact(page, typed, count):
@@ -338,7 +345,7 @@ def test_a_missed_step_a_mock_and_a_slash_do_not_mislead(page):
         ["A/B test", "partly ran, 3/4"]
     )
 
-    page.get_by_role("link", name="A/B test").click()
+    page.locator(".box").get_by_role("link", name="A/B test").click()
     expect(row(page, "A/B test").locator(".missed")).to_have_text("step 3 (target Keep)")
 
 
@@ -362,7 +369,7 @@ def test_it_works_by_keyboard(page):
 def test_it_reads_without_scripts(visit, report):
     page = visit(report, java_script_enabled=False)
 
-    for selector in (".error", ".box", ".tiles"):
+    for selector in (".cause", ".error", ".box", ".tiles"):
         expect(page.locator(selector).first).to_be_visible()
 
 

@@ -4,7 +4,9 @@ import pytest
 from lxml import html
 
 from pytest_jitterbit.reports.page import render  # noqa: F401  (an inner run would unload Jinja's C part)
-from pytest_jitterbit.reports.page.graph import Edge, trees
+from pytest_jitterbit.reports.page.arrows import Arrow, Edge
+from pytest_jitterbit.reports.page.graph import trees
+from pytest_jitterbit.reports.page.marks import Mark, around
 from pytest_jitterbit.secrets.showing import Mask
 
 
@@ -53,6 +55,7 @@ def test_the_timeline_shows_calls_files_logs_and_hazards(page_of):
         "wrote a.csv by Receive",
         "Tell Error on agent-1, on success of ReceiveFatal Error no",
         "email Alert on fail of Tell",
+        "e-mail to ops@example.com",
         "Load Success with Info on agent-2, queued by Receive",
         "agent-affinity 'Receive' wrote 'a.csv' on agent-1.",
         "missed a.csv by Load on agent-2, written by Receive on agent-1",
@@ -90,6 +93,11 @@ def test_failures_come_first_whatever_the_phase(page_of, pytester):
         "passed test_inner.py::test_passes",
         "passed test_inner.py::test_is_unrelated",
         "skipped test_inner.py::test_skips",
+    ]
+    assert texts(page.xpath("//*[@id='causes']//*[@class='name']")) == [
+        "ModuleNotFoundError: No module named 'not_there'",
+        "OSError: left a mess",
+        "AssertionError: assert 2 == 3",
     ]
     assert texts(page.find_class("headline")) == [
         "ModuleNotFoundError: No module named 'not_there'",
@@ -304,6 +312,25 @@ def test_secrets_in_data_are_masked_before_it_is_cut(page_of):
     assert "s3cr" not in html.tostring(page, encoding="unicode")
 
 
+def test_secrets_in_what_a_step_sent_are_masked(page_of):
+    page = page_of("""
+        import re
+
+        @pytest.mark.jitterbit(project=Project(variables={"pin": "s3cr3t é/x"}, hidden=["pin"]))
+        def test_it(jitterbit):
+            project = jitterbit.project
+            web = project.http("Web", "https://ann:s3cr3t-user@example.com")
+            project.operation("Ask", web.get("[pin]", params={"api_key": "s3cr3t-key", "p": "[pin]"}))
+            jitterbit.mock("Ask, step 1", "ok")
+            project.operation("Get", web.get("a/[pin]", params={"api_key": "s3cr3t-key", "p": "[pin]"}))
+            jitterbit.http.get(re.compile(".*"))
+            jitterbit.run("Ask"), jitterbit.run("Get")
+    """)
+
+    assert [text.split()[0] for text in texts(page.find_class("sent"))] == ["call", "request"]
+    assert "s3cr3t" not in html.tostring(page, encoding="unicode")
+
+
 def test_tests_that_differ_only_in_a_secret_have_links_of_their_own(page_of):
     page = page_of("""
         @pytest.mark.parametrize("password", ["s3cr3t-one", "hunter-two"])
@@ -327,12 +354,87 @@ def test_the_graph_has_every_kind_of_link(page_of):
     """)
 
     assert texts(page.xpath("//*[@class='item chain']//li//li")) == [
-        "Invoke A",
-        "RunOperation, async, in a branch, never taken B never ran",
+        "1 Invoke A If it fails, the caller goes on. Options: none.",
+        "2 RunOperation, never taken B never ran Only in a branch. "
+        "The caller doesn't wait, or learn of a failure.",
         "On Fail, never taken D never ran",
         "call C",
     ]
     assert texts(page.find_class("alone")) == ["E never ran"]
+
+
+def test_calls_are_numbered_with_their_repeats_branches_and_failures(page_of):
+    page = page_of("""
+        def run(name): return f'RunOperation("<TAG>operation:{name}</TAG>")'
+
+        def test_it(jitterbit):
+            project = jitterbit.project
+            for name in "ABCD":
+                project.operation(name, "$a = 1;")
+            project.script("Pick", f"If(true,\\n{run('B')};\\n{run('C')},\\n{run('A')});")
+            script = f'''{run("A")}; RunScript("<TAG>script:Pick</TAG>");
+                If(!{run("D")}, RaiseError("no")); i = 0; While(i < 2, {run("A")}; i++);'''
+            steps = Invoke("D", raise_error=True), script, Invoke("B", cancel_chain=True)
+            jitterbit.run(project.operation("Root", *steps, Invoke("C", asynchronous=True)))
+    """)
+
+    goes_on = "If it fails, the caller goes on"
+    assert texts(page.xpath("//*[@class='item chain']//li//li")) == [
+        "1 Invoke D If it fails, the caller stops. Options: raise error.",
+        f"2 RunOperation A {goes_on}.",
+        f"3a RunOperation B Only in a branch. {goes_on}.",
+        f"4 RunOperation C Only in a branch. {goes_on}.",
+        f"3b RunOperation, never taken A Only in a branch. {goes_on}.",
+        "5 RunOperation D If it fails, the caller stops.",
+        f"6 RunOperation A Repeated. {goes_on}.",
+        f"7 Invoke B {goes_on}, and its actions don't run. Options: cancel chain.",
+        "8 Invoke C The caller doesn't wait, or learn of a failure. Options: asynchronous.",
+    ]
+
+
+def test_an_action_on_a_soap_fault_is_covered_and_taken(page_of):
+    page = page_of("""
+        def test_it(jitterbit):
+            project = jitterbit.project
+            project.operation("Tell", "1")
+            project.operation("Ask", project.salesforce("CRM").query("SELECT Id FROM Lead", name="Leads"),
+                              on_soap_fault="Tell")
+            jitterbit.mock("Leads", side_effect=SoapFault("no"))
+            jitterbit.run("Ask")
+    """)
+
+    assert texts(page.xpath("//*[@class='item chain']//li//li")) == ["On SOAP Fault Tell"]
+    assert texts(page.iter("nav"))[0].endswith("Coverage 100.0%")
+
+
+@pytest.mark.parametrize(
+    "text, way, value, start",
+    [
+        ("".join(f"row {n},7\n" for n in range(900)), [59, 1], "7", "row 59,"),
+        ("".join(f"row {n},7\n" for n in range(900)), [59, None], "", None),
+        (
+            str([{"n": n, "qty": 7} for n in range(900)]).replace("'", '"'),
+            [59, "qty"],
+            "7",
+            '"n": 59, "qty": ',
+        ),
+        ("".join(f"<r><n>{n}</n><a:q>7</a:q></r>" for n in range(900)), ["r #60", "q"], "7", "59</n><a:q>"),
+        ("SELECT " + "a, " * 900 + "b\n  FROM   t", [], "FROM t", "b\n  "),
+    ],
+    ids=["row", "nowhere", "json", "xml", "query"],
+)
+def test_a_difference_is_found_in_long_data(text, way, value, start):
+    excerpt = around(text, Mark(0, "", ["files", "place", "name", *way], value), 1000)
+
+    assert excerpt is None if start is None else excerpt.before.endswith(start)
+    assert not excerpt or (excerpt.differs.split() == value.split() and len("".join(excerpt)) < 1000)
+
+
+def test_the_page_opens_on_coverage_if_only_its_gate_failed(page_of):
+    source = 'def test_it(jitterbit): jitterbit.project.operation("Idle", "1")'
+
+    assert page_of(source).xpath("//section/@id") == ["tests", "chains", "coverage"]
+    assert page_of(source, "--jitterbit-cov-fail-under=1").xpath("//section/@id")[0] == "coverage"
 
 
 def drawn(node):
@@ -350,9 +452,13 @@ def drawn(node):
     ],
 )
 def test_each_operation_is_opened_up_once(edges, expected):
-    written = {Edge("Project", source, "call", target, "operation"): "" for source, target in edges.split()}
+    written = {
+        Arrow(Edge("Project", one, "call", other, "operation"), ""): True for one, other in edges.split()
+    }
 
-    assert [drawn(tree) for tree in trees(sorted(set(edges) - {" "}), written, set())] == expected
+    chains = trees(sorted(set(edges) - {" "}), written, ())
+
+    assert [drawn(tree) for chain in chains for tree in chain] == expected
 
 
 def test_lines_are_marked(page_of):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...engine.api import Connector, Effect, Feed, Host, World
+from ...engine.api import Connector, Effect, Feed, Host, Note, World
 from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import check_mocked, fill, fill_path, fill_setting
@@ -73,6 +73,13 @@ class Mail(Connector):
             return {name: value for name, value in vars(email).items() if not name.startswith("_")}
 
         return {"emails": [Effect(fields(each), each._acted) for each in world.scope.get(Outbox)]}
+
+    def notes(self, world: World) -> list[Note]:
+        return [
+            Note(each._acted, each._acted.run, "e-mail", each.subject, f"to {each.to or each.cc or each.bcc}")
+            for each in world.scope.get(Outbox)
+            if each._acted
+        ]
 
     def run_step(self, host: Host, step: Email | EmailTarget) -> None:
         documents = host.payload.written = host.payload.for_target()

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, SettingEdit, World
+from ...engine.api import Connector, Feed, Host, Note, SettingEdit, World
 from ...engine.document import Document, as_documents
 from ...engine.placeholders import check_mocked, fill_but_keywords
 from ..replies import call_mocked_server
 from . import functions, reading, writing  # noqa: F401  (registers the functions)
 from .changes import STORAGES, FileChanges
+from .hazards import FileUsed
 from .model import FileActivity, FileEndpoint, FileRead, FileWrite
 from .places import protocol_of
 
@@ -49,6 +50,14 @@ class FileStorage(Connector):
 
     def effects(self, world: World) -> dict[str, object]:
         return {"files": world.scope.get(FileChanges).by_place()}
+
+    def notes(self, world: World) -> Iterator[Note]:
+        for each in world.trace.events:
+            if isinstance(each, FileUsed):
+                run, writer = each.run, each.writer
+                remark = f"by {run.name} on {each.place}"
+                remark += f", written by {writer.name} on {writer.agent.label}" if writer else ""
+                yield Note(each, run, each.action, each.path, remark, writer, each.action == "missed")
 
     def lasts(self, key: str, place: str) -> bool:
         return key != "files" or not place.startswith(STORAGES["temporary"])

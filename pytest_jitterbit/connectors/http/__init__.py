@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, Intent, Need, World
+from ...engine.api import Connector, Feed, Host, Intent, Need, Note, World
 from ...engine.document import Document
 from ...engine.placeholders import check_mocked, fill
 from ...errors import OperationError, ReplyError
 from ...services.contents import require_contents
 from ..replies import call_mocked_server, side_of
 from .model import HttpEndpoint, HttpRequest, forget_response, protocol_of
-from .sent import requests_sent
+from .sent import Moments, requests_sent
 
 
 class Http(Connector):
@@ -39,6 +39,14 @@ class Http(Connector):
 
     def effects(self, world: World) -> dict[str, object]:
         return {"requests": list(requests_sent(world))}
+
+    def notes(self, world: World) -> list[Note]:
+        requests = world.user_code.requests
+        return [
+            Note(acted, acted.run, "request", f"{requests[number].method} {requests[number].url}")
+            for number, acted in world.scope.get(Moments).items()
+            if number < len(requests)
+        ]
 
     def write_step(self, host: Host, target: HttpRequest, documents: list[Document]) -> list[Document]:
         host.system["target.file_count"] = len(documents)

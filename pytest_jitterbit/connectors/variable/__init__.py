@@ -6,7 +6,7 @@ from functools import partial
 from io import SEEK_END, BytesIO
 from typing import Any, ClassVar
 
-from ...engine.api import Connector, Feed, Host, SettingEdit
+from ...engine.api import Connector, Feed, Host, Note, SettingEdit, World
 from ...engine.document import Document
 from ...engine.encodings import text_or_binary
 from ...engine.placeholders import fill_setting
@@ -88,6 +88,13 @@ class VariableEndpoints(Connector):
     def edits(self, component: VariableActivity) -> Iterator[SettingEdit]:
         if component.role == "target":
             yield SettingEdit.of_appending(component.append)
+
+    def notes(self, world: World) -> Iterator[Note]:
+        for each in world.trace.events:
+            if isinstance(each, VariableCarried):
+                cut = f", cut to {each.kept:,}," if each.kept < each.size else ""
+                remark = f"{each.size:,} bytes{cut} in {each.run.name}"
+                yield Note(each, each.run, "carried", f"${each.variable}", remark)
 
     def feed(self, component: VariableActivity) -> Feed:
         is_read = component.role == "source" and not self.needs(component)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +12,9 @@ from typing import Any
 import pytest
 
 from ...errors import JitterbitError
+from ...project import load_project
 from ...reports.digest import Code, Digest, junit, markdown, terminal_lines
+from ...reports.fields import field_rows
 from ...trials.real.fitting import RealFiles
 from ..fixtures import export_path
 from ..outputs import write_output
@@ -89,17 +91,22 @@ def publish(config: pytest.Config, *digests: Digest) -> pytest.ExitCode:
     """Print them, and write each file that the command line asks for."""
     show(line for each in digests for line in terminal_lines(each))
     with usage_errors():
-        for option, render in {
-            "jitterbit_summary": markdown,
-            "xmlpath": junit,
-            "jitterbit_report": _page,
-        }.items():
+        for option, render in {"jitterbit_summary": markdown, "xmlpath": junit}.items():
             if given := config.getoption(option, None):
                 write_output(config, given, render(digests))
+        write_page(config, digests, fields_asked_for(config))
     return pytest.ExitCode.OK if all(each.has_passed for each in digests) else pytest.ExitCode.TESTS_FAILED
 
 
-def _page(digests: Iterable[Digest]) -> str:
-    from ...reports.page.render import render_digests
+def fields_asked_for(config: pytest.Config) -> list[tuple[str, ...]] | None:
+    given = config.getoption("jitterbit_fields")
+    return None if given is None else field_rows(load_project(config.invocation_params.dir / given))
 
-    return render_digests(list(digests))
+
+def write_page(
+    config: pytest.Config, digests: Sequence[Digest], fields: list[tuple[str, ...]] | None
+) -> None:
+    if given := config.getoption("jitterbit_report"):
+        from ...reports.page.render import render_digests
+
+        write_output(config, given, render_digests(digests, fields))

@@ -63,7 +63,11 @@ def _lines(causes: list[Cause], in_full: bool) -> Iterator[str]:
         yield f"And {more} more, which -v lists."
 
 
-def symptom_lines(cause: Cause, in_full: bool) -> Iterator[str]:
+def symptom_lines(cause: Cause, in_full: bool) -> list[str]:
+    return [*details_of(cause, in_full), f"first in {cause.cases[0]}"]
+
+
+def details_of(cause: Cause, in_full: bool = False) -> Iterator[str]:
     place = ""
     for each in cause.symptoms if in_full else cause.symptoms[:_MOST_SYMPTOMS]:
         if each.place and each.place != place:
@@ -71,7 +75,6 @@ def symptom_lines(cause: Cause, in_full: bool) -> Iterator[str]:
         yield from (f"  {line}" for line in each.text.splitlines())
     if not in_full and (more := len(cause.symptoms[_MOST_SYMPTOMS:])):
         yield f"  and {more} more"
-    yield f"first in {cause.cases[0]}"
 
 
 def is_narrowed(config: pytest.Config) -> bool:

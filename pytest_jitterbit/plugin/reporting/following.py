@@ -9,8 +9,9 @@ from typing import Any
 
 import pytest
 
-from ...reports.page.outcomes import CATEGORIES, NOT_RUN, Ending, Failure, Outcome
+from ...reports.page.outcomes import CATEGORIES, NOT_RUN, Cause, Ending, Failure, Outcome
 from ..stash import CHAINS, PROBLEMS
+from .causes import causes_of, details_of
 
 _Report = pytest.TestReport | pytest.CollectReport
 _ERROR_LINE = re.compile(r"^E {3}(.*)", re.MULTILINE)
@@ -31,6 +32,7 @@ class Follower:
         self._running: dict[str, None] = {}
         self._deselected = 0
         self._stops: list[str] = []
+        self._failed: list[_Report] = []
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.pytest_xdist_node_collection_finished([item.nodeid for item in session.items])
@@ -80,7 +82,8 @@ class Follower:
         status = int(session.exitstatus)
         if status and not (problems or any(outcome.failures for outcome in self._outcomes.values())):
             problems.append(_STATUSES.get(status, f"pytest ended with status {status}. Its output says why."))
-        return Ending(not status, self._outcomes, self._deselected, problems, [*self._gaps(), *gaps])
+        causes = [Cause(each.title, each.cases, list(details_of(each))) for each in causes_of(self._failed)]
+        return Ending(not status, self._outcomes, self._deselected, problems, [*self._gaps(), *gaps], causes)
 
     def _why_it_stopped(self, session: pytest.Session) -> list[str]:
         return self._stops or ([f"The run ended early: {session.shouldfail}"] if session.shouldfail else [])
@@ -98,6 +101,7 @@ class Follower:
         outcome = self._outcomes[name]
         outcome.categories.append(category)
         if report.failed:
+            self._failed.append(report)
             outcome.failures.append(_failure(report, self._root))
         elif category in ("xfailed", "xpassed"):
             outcome.reason = report.wasxfail

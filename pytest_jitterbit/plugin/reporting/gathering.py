@@ -5,14 +5,16 @@ from typing import Any
 
 import pytest
 
+from ...cases.causes import Symptom
 from ...harmony import Harmony
 from ...project import Project
 from ...reports.coverage.collector import Collector
 from ...reports.page.journal import Journal
+from ...reports.page.marks import Mark
 from ...secrets.gathering import add_project_secrets
 from ...secrets.masking import Secrets
 from ...trace.hazards import Hazard
-from ..stash import FOLLOW_SCRIPTS, HARMONY, MUTATING, WATCH
+from ..stash import ACCOUNT, FOLLOW_SCRIPTS, HARMONY, MUTATING, WATCH
 from ..workers import hand_over, handed_over, is_worker
 
 _FROM_WORKER = "jitterbit_reports"
@@ -32,12 +34,13 @@ class Gatherer:
         self._watch = config.stash[WATCH]
         self._harmony: Harmony | None = None
         self._hazards: dict[tuple[str, str], Hazard] = {}
+        self._marks: list[Mark] = []
 
     def add_project(self, project: Project) -> None:
         add_project_secrets(self.secrets, project)
-        is_new = self.coverage.add_project(project)
+        self.coverage.add_project(project)
         if self.journal:
-            self.journal.add_project(project, is_new)
+            self.journal.add_project(project, self.coverage)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -56,13 +59,19 @@ class Gatherer:
                 self._hazards |= {(hazard.kind, hazard.operation): hazard for hazard in harmony.hazards}
         return (yield)
 
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        symptoms = map(Symptom._make, getattr(report, ACCOUNT, {}).get("symptoms", ()))
+        self._marks += [Mark(each.moment, each.text, each.way, each.value) for each in symptoms]
+
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         """The timeline is of the schedule that was reported."""
         harmony, self._harmony = self._harmony, None
         hazards, self._hazards = list(self._hazards.values()), {}
+        marks, self._marks = self._marks, []
         secrets = self._watch.secrets
         if self.journal and (harmony or hazards):
-            self.journal.add_test(nodeid, harmony, hazards, secrets)
+            self.journal.add_test(nodeid, harmony, hazards, marks, secrets)
+            self.journal.ran[nodeid] = self.coverage.operations_in(harmony.trace) if harmony else []
         self.secrets.update(secrets)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:

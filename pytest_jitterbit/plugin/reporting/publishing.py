@@ -85,6 +85,7 @@ class Publisher:
             self._summary,
             self._gatherer.secrets,
             self._config.stash.get(MUTATION, None),
+            lacks_coverage=self._threshold.is_missed_by(self._summary.total),
         )
 
     def _write(self, given: str, what: str, text: str) -> None:

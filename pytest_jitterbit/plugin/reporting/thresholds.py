@@ -33,11 +33,14 @@ class Threshold:
                 return False
         return True
 
+    def is_missed_by(self, reached: Tally) -> bool:
+        return self.required is not None and reached.is_below(self.required)
+
     def judge(self, subject: str, reached: Tally) -> None:
         if self.required is None:
             return
         required = f"the required {self.required:.15g}%"
-        if reached.is_below(self.required):
+        if self.is_missed_by(reached):
             self.problems.append(f"{subject} is {reached.percent} ({reached}), below {required}.")
         elif not self.problems:
             self.notes.append(f"{subject} meets {required}.")

@@ -24,24 +24,20 @@ class Collector:
             WeakKeyDictionary
         )
 
-    def add_project(self, project: BaseProject) -> bool:
-        """Count its components, and say whether any part was new."""
+    def add_project(self, project: BaseProject) -> None:
         known = self._known[project.name]
-        if all(each in known for each in project.components):
-            return False
-        is_new = self.add_components(project.components, project)
-        self.note_use(project)
-        return is_new
+        if not all(each in known for each in project.components):
+            self.add_components(project.components, project)
+            self.note_use(project)
 
-    def add_components(self, components: Iterable[Component], project: BaseProject) -> bool:
-        known, before = self._known[project.name], len(self.parts)
+    def add_components(self, components: Iterable[Component], project: BaseProject) -> None:
+        known = self._known[project.name]
         for component in components:
             if component not in known:
                 known[component] = None
                 for each, key, part in parts_of(component, project):
                     known[each] = key
                     self.parts.setdefault(key, part)
-        return len(self.parts) > before
 
     def note_use(self, project: BaseProject) -> None:
         graph = graph_of(project)
@@ -70,6 +66,12 @@ class Collector:
                     if isinstance(part := self._part_of(event.script, project), ScriptPart):
                         part.probes = event.program.probes
                         part.reached.update(event.hits)
+
+    def operations_in(self, trace: Trace) -> list[PartId]:
+        """Those whose own steps ran, rather than a mock."""
+        runs = (run for run in trace.runs if _began(trace, run))
+        keys = (self.key_of(run.operation, run.chain.deployment.project) for run in runs)
+        return list(dict.fromkeys(filter(None, keys)))
 
     def merge(self, parts: Mapping[PartId, Part]) -> None:
         """Take in another process's parts."""
@@ -100,5 +102,5 @@ def _positions(event: ActionFired) -> list[int]:
     return [
         position
         for position, (when, action) in enumerate(actions_of(event.run.operation))
-        if when.lower() == event.condition and resolve_action(project, action) is event.target
+        if when.lower() == event.condition.lower() and resolve_action(project, action) is event.target
     ]

@@ -84,6 +84,7 @@ class Summary:
     """`entries` are in use, and the figures are theirs. The `unused` are in none."""
 
     def __init__(self, parts: Mapping[PartId, Part]) -> None:
+        self.parts = parts
         counted = sorted(key for key, part in parts.items() if part.points)
         self.entry_of: dict[PartId, Entry] = {}
         for (project, kind, name), group in groupby(counted, lambda key: (key.project, key.kind, key.name)):

@@ -1,10 +1,13 @@
 """What the page needs beside coverage, gathered test by test."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from ...analysis.references import reached
-from ...harmony import Harmony
-from ...model.components import Component
+from ...analysis.graph import graph_of
+from ...analysis.references import scripts_of
+from ...harmony import Harmony, organization_of
+from ...model.components import Operation, schedule_in_words
 from ...model.project import BaseProject
 from ...script.variables import variable_key
 from ...secrets.known import add_variables
@@ -12,9 +15,21 @@ from ...secrets.masking import Secrets
 from ...secrets.showing import Mask
 from ...trace.hazards import Hazard
 from ...trace.trace import Trace
-from ..coverage.parts import PartId, parts_of
-from .graph import Edge, edges_taken, edges_written
+from ..coverage.collector import Collector
+from ..coverage.parts import PartId
+from .arrows import Arrow, Edge, arrows_from, edges_taken
+from .marks import Mark
+from .notes import notes_of
 from .timeline import Timeline, timeline_of
+
+
+class Outline(NamedTuple):
+    """An operation as it is written. It `uses` scripts and mappings, and starts a family of some `size`."""
+
+    schedule: str
+    size: int
+    arrows: list[Arrow]
+    uses: list[PartId]
 
 
 @dataclass(repr=False)
@@ -22,40 +37,52 @@ class Journal:
     """The timelines of the tests, and the links between components."""
 
     timelines: dict[str, Timeline] = field(default_factory=dict)
-    # Each edge that the projects spell out, with what they spell it with.
-    written: dict[Edge, str] = field(default_factory=dict)
+    # For each test, the operations whose own steps it ran.
+    ran: dict[str, list[PartId]] = field(default_factory=dict)
+    outlines: dict[PartId, Outline] = field(default_factory=dict)
     taken: set[Edge] = field(default_factory=set)
-    # For each operation, the scripts and mappings that it may run.
-    uses: dict[PartId, list[PartId]] = field(default_factory=dict)
     hidden_names: set[str] = field(default_factory=set)
 
-    def add_project(self, project: BaseProject, is_new: bool) -> None:
+    def add_project(self, project: BaseProject, coverage: Collector) -> None:
         self.hidden_names.update(map(variable_key, project.hidden))
-        if is_new:
-            self.written |= edges_written(project)
-            for operation in project.operations.values():
-                if (key := _keys(operation, project)[0]) not in self.uses:
-                    parts = reached(project, operation)
-                    self.uses[key] = [each for part in parts for each in _keys(part, project)[:1]]
+        for operation in project.operations.values():
+            if (key := coverage.key_of(operation, project)) and key not in self.outlines:
+                self.outlines[key] = _outline(operation, project, coverage)
 
-    def add_test(self, name: str, harmony: Harmony | None, hazards: list[Hazard], secrets: Secrets) -> None:
+    def add_test(
+        self,
+        name: str,
+        harmony: Harmony | None,
+        hazards: list[Hazard],
+        marks: Iterable[Mark],
+        secrets: Secrets,
+    ) -> None:
         """`hazards` includes those of the test's other schedules and organizations."""
         trace = harmony.trace if harmony else Trace()
         agents = [agent.name for agent in harmony.agents] if harmony else [""]
+        notes = notes_of(organization_of(harmony)) if harmony else {}
         # A later step may clear a token that an earlier one shows.
         for steps in trace.steps.values() if trace.secrets.are_real else ():
             for step in steps[:-1]:
                 add_variables(secrets, step.variables, trace.secrets.names)
-        self.timelines[name] = timeline_of(trace, agents, hazards, Mask(secrets, self.hidden_names))
+        mask = Mask(secrets, self.hidden_names)
+        self.timelines[name] = timeline_of(trace, notes, marks, agents, hazards, mask)
         self.taken.update(edges_taken(trace))
 
     def merge(self, other: "Journal") -> None:
         self.timelines |= other.timelines
+        self.ran |= other.ran
         self.hidden_names |= other.hidden_names
-        self.written |= other.written
+        self.outlines |= other.outlines
         self.taken |= other.taken
-        self.uses |= other.uses
 
 
-def _keys(component: Component, project: BaseProject) -> list[PartId]:
-    return [key for _, key, _ in parts_of(component, project)]
+def _outline(operation: Operation, project: BaseProject, coverage: Collector) -> Outline:
+    graph = graph_of(project)
+    scripts = (script for part in graph.parts[operation] for script in scripts_of(part))
+    return Outline(
+        schedule_in_words(operation) if operation.schedule else "",
+        len(graph.family(operation)),
+        list(arrows_from(operation, project, coverage)),
+        [key for script in scripts if (key := coverage.key_of(script, project))],
+    )

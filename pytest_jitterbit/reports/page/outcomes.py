@@ -39,6 +39,14 @@ class Outcome:
     is_lost: bool = False
 
 
+class Cause(NamedTuple):
+    """One thing that went wrong, with the tests that it fails. `details` are lines of text."""
+
+    title: str
+    tests: list[str]
+    details: list[str]
+
+
 @dataclass
 class Ending:
     """`problems` say why the run failed, beside its tests. `gaps` say what the page therefore lacks."""
@@ -48,6 +56,8 @@ class Ending:
     deselected: int
     problems: list[str]
     gaps: list[str]
+    # Those of the cases. A Python test has only its error.
+    causes: list[Cause]
 
     @property
     def counts(self) -> dict[str, int]:

@@ -1,62 +1,43 @@
 """Fills in the page's templates."""
 
-import re
 from base64 import b64encode
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
+from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ...secrets.masking import Secrets
-from ...secrets.showing import Mask, shortened
+from ...secrets.showing import Mask
 from ...trace.hazards import HAZARD_KINDS
-from ..coverage.parts import OperationPart, ScriptPart
+from ..coverage.parts import ScriptPart
 from ..coverage.summary import Entry, Summary
 from ..digest import Digest
+from ..fields import COLUMNS
 from ..printable import one_line, printable
+from .chains import Chains
 from .edits import Mutation
-from .graph import Box, trees
 from .journal import Journal
 from .links import Anchors
 from .listing import listing
-from .outcomes import CATEGORIES, Ending, Failure, Outcome
-from .timeline import Timeline
-
-_LONGEST_HEADLINE = 240
-_LONGEST_ERROR = 10_000
-_LONGEST_TRACEBACK = 20_000
-_MOST_SHARED_ERRORS = 3
+from .outcomes import CATEGORIES, Ending
+from .rows import causes_of, rows_of, shared_errors
 
 
-class _Test(NamedTuple):
-    """`headline` is its first error, or the reason to skip it or to expect a failure."""
+class _View(NamedTuple):
+    """A part of the page. Its `badges` filter exactly, and those between two bars exclude each other."""
 
-    nodeid: str
-    file: str
     name: str
-    categories: list[str]
-    headline: str
-    failures: list[Failure]
-    is_lost: bool
-    timeline: Timeline
-
-    @property
-    def badges(self) -> list[str]:
-        return [*self.categories, *self.timeline.hazards]
-
-
-class _Chains(NamedTuple):
-    """`operations` has each operation's versions, by name."""
-
-    trees: list[Box]
-    operations: dict[str, list[Entry]]
-    # The roots of the trees with an operation that isn't covered, or an arrow that was never taken.
-    incomplete: set[str]
+    template: str
+    needs_attention: bool = False
+    figure: str = ""
+    badges: str = ""
+    digest: Digest | None = None
 
 
 def render_page(
@@ -66,122 +47,106 @@ def render_page(
     coverage: Summary,
     secrets: Secrets,
     mutation: Mutation | None,
+    *,
+    lacks_coverage: bool,
 ) -> str:
-    environment = _environment()
-    parts = (part for entry in coverage.entries for part in entry.parts.values())
-    scripts = {part.source for part in parts if isinstance(part, ScriptPart)}
+    scripts = {part.source for part in coverage.parts.values() if isinstance(part, ScriptPart)}
     mask = Mask(secrets, journal.hidden_names, scripts)
-    environment.filters |= {"mask": cache(mask.text), "number": "{:,}".format}
-    # An operation's name, as the filter takes it between quotes.
-    environment.filters["quotable"] = cache(lambda name: one_line(mask.text(name)).replace('"', "'"))
-    tests = [_test(nodeid, outcome, journal, mask) for nodeid, outcome in ending.outcomes.items()]
-    tests.sort(key=_order)
-    script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
-    environment.globals |= {"anchor": Anchors(mask), "listing": partial(listing, mask=mask)}
+    tests = rows_of(ending, journal, mask)
+    failed = sum(bool(each.failures) for each in tests.values())
+    causes = causes_of(ending, tests, mask)
     uses, used_by = _uses(journal, coverage)
-    page = environment.get_template("page.html").render(
+    labels = _labels(coverage, mask)
+    ran = {nodeid: [coverage.entry_of[key] for key in keys] for nodeid, keys in journal.ran.items()}
+    views = [_View("Causes", "causes", True, f"{len(causes):,}")] if failed > 1 else []
+    views += [
+        _View("Tests", "tests", failed > 0, badges=f"{' '.join(CATEGORIES)}|{' '.join(HAZARD_KINDS)}"),
+        _View("Chains", "chains", badges="missed|scheduled"),
+        _View(
+            "Coverage",
+            "coverage",
+            lacks_coverage,
+            coverage.total.percent if coverage.total.total else "",
+            "missed covered partly-ran mocked never-ran unused|operation script transformation",
+        ),
+    ]
+    if mutation:
+        score = mutation.score.percent if mutation.score.total else ""
+        badges = "survived unreached stopped|leaves steers inside|has-case"
+        views.append(_View("Edits", "edits", bool(mutation.missed), score, badges))
+    return _render(
+        "run.html",
+        views,
+        mask,
         title=title,
         ending=ending,
         tests=tests,
-        categories=CATEGORIES,
-        hazard_kinds=HAZARD_KINDS,
-        hazards=Counter(kind for test in tests for kind in test.timeline.hazards),
-        runs=Counter(name for test in tests for name in test.timeline.operations),
-        errors=_errors(tests),
+        causes=causes,
+        hazards=Counter(kind for test in tests.values() for kind in test.timeline.hazards),
+        labels=labels,
+        ran={nodeid: [name for each in entries for name in labels[each]] for nodeid, entries in ran.items()},
+        runs=Counter(each for entries in ran.values() for each in entries),
+        errors=shared_errors(tests),
         coverage=coverage,
         uses=uses,
         used_by=used_by,
         mutation=mutation,
-        chains={name: _chains(name, entries, journal) for name, entries in coverage.projects.items()},
+        chains={name: Chains(name, journal, coverage, uses) for name in coverage.projects},
+    )
+
+
+def render_digests(digests: Sequence[Digest], fields: Sequence[Sequence[str]] | None = None) -> str:
+    """For the commands that run no tests. `fields` has the rows of a field map."""
+    views = [_View(each.name, "digest", not each.has_passed, digest=each) for each in digests]
+    views += [] if fields is None else [_View("Fields", "fields", figure=f"{len(fields):,}")]
+    rows = [dict(zip(COLUMNS, row, strict=True)) for row in fields or ()]
+    targets = groupby(rows, lambda row: (row["Folder"], row["Operation"], row["System"], row["Target"]))
+    return _render(
+        "digests.html",
+        views,
+        Mask((), ()),
+        digests=sorted(digests, key=lambda each: each.has_passed),
+        targets=[(key, list(alike)) for key, alike in targets],
+    )
+
+
+def _render(template: str, views: list[_View], mask: Mask, **values: object) -> str:
+    """The page opens on its first view, which is also the first that a reader without scripts sees."""
+    loader = PackageLoader(__package__)
+    environment = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"mask": cache(mask.text), "number": "{:,}".format}
+    environment.globals |= {"anchor": Anchors(mask), "listing": partial(listing, mask=mask)}
+    script = (files(__package__) / "templates" / "page.js").read_text(encoding="utf-8")
+    page = environment.get_template(template).render(
+        views=sorted(views, key=lambda each: not each.needs_attention),
         script=Markup(script),
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        **values,
     )
     return printable(page)
 
 
-def render_digests(digests: Sequence[Digest]) -> str:
-    """For the commands that run no tests."""
-    return printable(_environment().get_template("digests.html").render(digests=digests))
-
-
-def _environment() -> Environment:
-    loader = PackageLoader(__package__)
-    return Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-
-
-def _test(nodeid: str, outcome: Outcome, journal: Journal, mask: Mask) -> _Test:
-    file, colons, rest = nodeid.partition("::")
-    name, bracket, parameters = (rest or file).partition("[")
-    failures = [_masked(failure, mask) for failure in outcome.failures]
-    headline = failures[0].headline if failures else " ".join(mask(outcome.reason).split())
-    return _Test(
-        nodeid,
-        file + colons if rest else "",
-        # A case's name is free text, and a function's is not.
-        (name if re.fullmatch(r"[\w:]+", name) else mask.name(name)) + bracket + mask(parameters),
-        sorted(set(outcome.categories), key=CATEGORIES.index),
-        headline[:_LONGEST_HEADLINE] + "…" * (len(headline) > _LONGEST_HEADLINE),
-        failures,
-        outcome.is_lost,
-        journal.timelines.get(nodeid) or Timeline([], [], [], []),
-    )
-
-
-def _masked(failure: Failure, mask: Mask) -> Failure:
-    """A traceback ends with what matters most."""
-    traceback = mask(failure.traceback)
-    return failure._replace(
-        error=shortened(failure.error, _LONGEST_ERROR, mask),
-        statement=mask(failure.statement),
-        sections=tuple((title, shortened(text, _LONGEST_ERROR, mask)) for title, text in failure.sections),
-        traceback="…" * (len(traceback) > _LONGEST_TRACEBACK) + traceback[-_LONGEST_TRACEBACK:],
-    )
-
-
-def _order(test: _Test) -> tuple[bool, bool, str]:
-    """Failures first, then tests with hazards. xdist's workers report in any order, so it goes on by file."""
-    return not test.failures, not (test.failures or test.timeline.hazards), test.file
-
-
-def _errors(tests: list[_Test]) -> list[tuple[_Test, int]]:
-    """The commonest errors that kept tests from starting, each as its first test and how many it kept."""
-    alike: defaultdict[str, list[_Test]] = defaultdict(list)
-    for test in tests:
-        if test.failures and test.failures[0].phase in ("collection", "setup"):
-            alike[test.headline].append(test)
-    commonest = sorted(alike.values(), key=len, reverse=True)[:_MOST_SHARED_ERRORS]
-    return [(each[0], len(each)) for each in commonest]
+def _labels(coverage: Summary, mask: Mask) -> dict[Entry, list[str]]:
+    """What `ran:` takes for each operation, between quotes. The last stands for that one alone."""
+    operations = [each for each in coverage.entries if each.kind == "operation"]
+    titles, labels = Counter(each.title for each in operations), {}
+    for each in operations:
+        own = f"{each.project}: {each.title}" if titles[each.title] > 1 else each.title
+        labels[each] = [
+            one_line(mask.text(name)).replace('"', "'") for name in dict.fromkeys((each.name, own))
+        ]
+    return labels
 
 
 def _uses(journal: Journal, coverage: Summary) -> tuple[dict[Entry, list[Entry]], dict[Entry, list[Entry]]]:
     """Each operation's scripts and transformations, and the other way round."""
     uses: defaultdict[Entry, list[Entry]] = defaultdict(list)
     used_by: defaultdict[Entry, list[Entry]] = defaultdict(list)
-    for operation in sorted(journal.uses.keys() & coverage.entry_of.keys()):
-        keys = journal.uses[operation]
+    for operation in sorted(journal.outlines.keys() & coverage.entry_of.keys()):
+        keys = journal.outlines[operation].uses
         for entry in dict.fromkeys(coverage.entry_of[key] for key in keys if key in coverage.entry_of):
             uses[coverage.entry_of[operation]].append(entry)
             used_by[entry].append(coverage.entry_of[operation])
     return uses, used_by
-
-
-def _chains(project: str, entries: list[Entry], journal: Journal) -> _Chains:
-    operations = defaultdict(list)
-    for entry in entries:
-        if isinstance(entry.parts.get(""), OperationPart):
-            operations[entry.name].append(entry)
-    written = {edge: label for edge, label in journal.written.items() if edge.project == project}
-    taken = {edge for edge in journal.taken if edge.project == project}
-    roots = trees(operations, written, taken)
-    missed = {
-        name for name, versions in operations.items() if any(each.state != "covered" for each in versions)
-    }
-    incomplete = {
-        root.name
-        for root in roots
-        for box in root.walk()
-        if box.name in missed or (box.edge and not box.taken)
-    }
-    return _Chains(roots, dict(operations), incomplete)

@@ -1,15 +1,14 @@
 """Chooses the events that a timeline shows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from ...connectors.files.hazards import FileUsed
-from ...connectors.variable import VariableCarried
+from ...engine.api import Note
 from ...model.components import Operation
-from ...trace.events import ActionFired, OperationStarted
+from ...trace.events import ActionFired, Event, OperationStarted
 from ...trace.hazards import Hazard
 from ...trace.trace import Trace
 
-Shown = OperationStarted | FileUsed | VariableCarried | ActionFired | Hazard
+Shown = OperationStarted | Note | ActionFired | Hazard
 
 _ALL_OF = 120
 _AT_EACH_END = 30
@@ -17,22 +16,23 @@ _OF_EACH_TROUBLE = 20
 _MOST_CALLERS = 5
 
 
-def events_of(trace: Trace) -> list[Shown]:
+def events_of(trace: Trace, notes: Mapping[Event, Note]) -> list[Shown]:
     """An action that runs an operation shows on that operation."""
     return [
         event
-        for event in trace.events
+        for event in (notes.get(each, each) for each in trace.events)
         if isinstance(event, Shown)
         and not (isinstance(event, ActionFired) and isinstance(event.target, Operation))
     ]
 
 
-def worth_showing(trace: Trace, events: list[Shown]) -> list[int]:
-    """Their places, the most telling first: failures, hazards with what they refer to, and both ends."""
+def worth_showing(trace: Trace, events: list[Shown], marked: Iterable[OperationStarted]) -> list[int]:
+    """Their places. Differences come first, then failures, hazards with what they refer to, and both ends."""
     places = range(len(events))
     starts = {event: at for at, event in enumerate(events) if isinstance(event, OperationStarted)}
     failures = [run for run in starts if not trace.status_of(run).succeeded]
-    troubled = [starts[run] for run in failures[:_OF_EACH_TROUBLE] + failures[-1:]]
+    troubled = [starts[run] for run in list(marked)[:_OF_EACH_TROUBLE]]
+    troubled += [starts[run] for run in failures[:_OF_EACH_TROUBLE] + failures[-1:]]
     for hazard in _first_hazards(events):
         troubled += _referred_to(events, hazard)
     around = [starts[run] for at in troubled for run in _runs_behind(events[at])]
@@ -51,21 +51,17 @@ def _referred_to(events: list[Shown], place: int) -> list[int]:
     """A hazard, the use that it warns of, and the latest of the runs and files that its message quotes."""
     hazard = events[place]
     assert isinstance(hazard, Hazard)
-    uses = (at for at in range(place, len(events)) if isinstance(events[at], FileUsed | VariableCarried))
+    uses = (at for at in range(place, len(events)) if isinstance(events[at], Note))
     following = [at for at in [next(uses, place)] if getattr(events[at], "run", None) is hazard.run]
-    writers = [getattr(events[at], "writer", None) for at in following]
+    writers = [getattr(events[at], "source", None) for at in following]
     latest: dict[object, int] = {}
     for at, event in enumerate(events[:place]):
         if isinstance(event, OperationStarted) and repr(event.name) in hazard.message:
             latest[event.name] = at
-        elif isinstance(event, FileUsed) and repr(event.path) in hazard.message:
-            latest[event.action, event.path, event.run in writers] = at
-        elif (
-            isinstance(event, FileUsed)
-            and event.action == "missed"
-            and repr(event.run.name) in hazard.message
-        ):
-            latest[event.action] = at
+        elif isinstance(event, Note) and repr(event.subject) in hazard.message:
+            latest[event.verb, event.subject, event.run in writers] = at
+        elif isinstance(event, Note) and event.is_missing and repr(event.run.name) in hazard.message:
+            latest[event.verb] = at
     return [place, *following, *latest.values()]
 
 

@@ -1,22 +1,28 @@
-"""The steps of a test's operations, with the start of their data."""
+"""The steps of a test's operations, with what they sent and a part of their data."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from ...engine.api import Note
 from ...errors import JitterbitError
-from ...script.variables import Variables
+from ...script.variables import Variables, variable_key
 from ...secrets.showing import Mask, shortened
-from ...trace.events import Called, OperationStarted, StepData, StepFinished
+from ...trace.events import Called, Event, OperationStarted, StepData, StepFinished
 from ...trace.results import changed_variables, shown_data, step_kind, step_name
 from ...trace.trace import Trace
+from .marks import Excerpt, Mark, around, by_maker, steps_around
+
+_T = TypeVar("_T")
 
 _MOST_CHARACTERS = 1000
 _LONGEST_VALUE = 120
 _MOST_VARIABLES = 12
-_MOST_QUERIES = 3
+_MOST_QUERIES = _MOST_NOTES = 3
+_LONGEST_NOTE = 300
+_LONGEST_SEARCH = 2_000_000
 # For one test. It bounds the page, whatever the tests run.
 _BUDGET = 40_000
 # Most of the platform's own variables only repeat what the data shows.
@@ -26,48 +32,86 @@ _TELLING = re.compile(
 
 
 class StepRow(NamedTuple):
-    """`data` has texts by label. It is None if the test had too much to show."""
+    """`data` has texts by label, or is None if the test had too much to show. `sent` has what went out."""
 
     number: int
     kind: str
     name: str
     completed: bool
-    data: dict[str, str] | None
+    data: dict[str, Excerpt] | None
+    sent: list[str]
+    differences: list[str]
 
 
 class StepRows:
     """Ask first for the runs that matter most, since data is left out once the budget is spent."""
 
-    def __init__(self, trace: Trace, mask: Mask) -> None:
+    def __init__(self, trace: Trace, notes: Mapping[Event, Note], marks: Iterable[Mark], mask: Mask) -> None:
         self._trace = trace
         self._mask = mask
         self._left = _BUDGET
-        self._queries = _queries_by_step(trace)
+        steps = steps_around(trace)
+        self.marks = by_maker(marks, trace, steps)
+        self.other_notes = {event: note for event, note in notes.items() if event not in steps}
+        self._notes: defaultdict[StepFinished, list[Note]] = defaultdict(list)
+        for event, step in steps.items():
+            self._notes[step] += [notes[event]] if event in notes else []
 
     def of(self, run: OperationStarted) -> list[StepRow]:
         rows, before, made_by = [], run.initial, dict[int, int]()
         for each in self._trace.steps[run]:
             number, data = run.operation.number_of(each.position), None
-            if self._left > 0:
+            if self._left > 0 or each in self.marks:
                 data = dict(self._data(each, before))
-                if each.completed and "In" in data and id(each.input) in made_by:
-                    data["In"] = f"(the output of step {made_by[id(each.input)]})"
+                if each.completed and "In" in data and id(each.input) in made_by and each not in self.marks:
+                    data["In"] = Excerpt(f"(the output of step {made_by[id(each.input)]})")
                 made_by[id(each.output)] = number
-                self._left -= sum(map(len, data.values()))
-            rows.append(StepRow(number, step_kind(each.step), step_name(each.step), each.completed, data))
+                self._left -= sum(len(text) for excerpt in data.values() for text in excerpt)
+            sent = _listed(self._notes[each], _MOST_NOTES, self._sent)
+            kind, name = step_kind(each.step), step_name(each.step)
+            rows.append(StepRow(number, kind, name, each.completed, data, sent, self.differences(each)))
             before = each.variables
         return rows
 
-    def _data(self, step: StepFinished, before: Variables) -> Iterator[tuple[str, str]]:
+    def differences(self, maker: OperationStarted | StepFinished) -> list[str]:
+        return _listed(self.marks.get(maker, []), _MOST_NOTES, lambda mark: self._mask(mark.text))
+
+    def _sent(self, note: Note) -> str:
+        return self._text(
+            f"{note.verb} {note.subject}" + f" ({note.remark})" * bool(note.remark), _LONGEST_NOTE
+        )
+
+    def _data(self, step: StepFinished, before: Variables) -> Iterator[tuple[str, Excerpt]]:
+        marks = self.marks.get(step, [])
+        calls = (note.event for note in self._notes[step] if isinstance(note.event, Called))
+        queries = [query for each in calls if isinstance(query := each.envelope.get("query"), str)]
         if step.input is not None:
-            yield "In", self._text(step.input, _MOST_CHARACTERS) or "(empty)"
-        if queries := self._queries[step]:
-            yield "Queries", _listed(queries, _MOST_QUERIES, lambda each: self._text(each, _MOST_CHARACTERS))
+            # What made a value doesn't hold it, but is likely to have its record in the same place.
+            places = marks if step.output is None else [each._replace(value="") for each in marks]
+            yield "In", self._excerpt(step.input, places)
+        if queries:
+            start = "\n".join(
+                _listed(queries, _MOST_QUERIES, lambda each: self._text(each, _MOST_CHARACTERS))
+            )
+            yield "Queries", self._around("\n".join(queries), marks) or Excerpt(start)
         if step.output is not None:
-            yield "Out", self._text(step.output, _MOST_CHARACTERS) or "(empty)"
+            yield "Out", self._excerpt(step.output, marks)
         changed = changed_variables(before, step.variables)
         if names := [name for name in changed if _TELLING.match(name)]:
-            yield "Set", _listed(names, _MOST_VARIABLES, lambda name: self._assignment(name, changed))
+            # One that differs is never among those left out.
+            names.sort(
+                key=lambda name: all(variable_key(str(key)) != name for each in marks for key in each.way)
+            )
+            lines = _listed(names, _MOST_VARIABLES, lambda name: self._assignment(name, changed))
+            yield "Set", Excerpt("\n".join(lines))
+
+    def _excerpt(self, data: StepData, marks: list[Mark]) -> Excerpt:
+        return self._around(data, marks) or Excerpt(self._text(data, _MOST_CHARACTERS) or "(empty)")
+
+    def _around(self, data: StepData, marks: list[Mark]) -> Excerpt | None:
+        """All of it is masked before it is cut, or a secret could lose the name that gives it away."""
+        text = self._text(data, _LONGEST_SEARCH) if marks else ""
+        return next(filter(None, (around(text, mark, _MOST_CHARACTERS) for mark in marks)), None)
 
     def _assignment(self, name: str, variables: Variables) -> str:
         value = variables.get(name)
@@ -82,18 +126,6 @@ class StepRows:
             return "(too large to show)"
 
 
-def _listed(items: list[str], most: int, show: Callable[[str], str]) -> str:
+def _listed(items: Sequence[_T], most: int, show: Callable[[_T], str]) -> list[str]:
     others = [f"… and {len(items) - most:,} more"] if len(items) > most else []
-    return "\n".join([*map(show, items[:most]), *others])
-
-
-def _queries_by_step(trace: Trace) -> defaultdict[StepFinished, list[str]]:
-    """The SQL and SOQL that each sent, to a mock or not."""
-    queries: defaultdict[StepFinished, list[str]] = defaultdict(list)
-    pending: defaultdict[OperationStarted, list[str]] = defaultdict(list)
-    for event in trace.events:
-        if isinstance(event, Called) and isinstance(query := event.envelope.get("query"), str):
-            pending[event.run].append(query)
-        elif isinstance(event, StepFinished) and event.run in pending:
-            queries[event] = pending.pop(event.run)
-    return queries
+    return [*map(show, items[:most]), *others]

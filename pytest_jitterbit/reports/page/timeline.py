@@ -1,16 +1,16 @@
 """One test's trace as rows in lanes. Simulated time mostly stands still, so the rows go by order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ...connectors.files.hazards import FileUsed
-from ...connectors.variable import VariableCarried
+from ...engine.api import Note
 from ...secrets.showing import Mask, shortened
-from ...trace.events import ActionFired, OperationStarted, Status
+from ...trace.events import ActionFired, Event, OperationStarted, Status, StepFinished
 from ...trace.hazards import Hazard, group_alike
 from ...trace.results import OperationRun
 from ...trace.trace import Trace
+from .marks import Excerpt, Mark
 from .selection import Shown, events_of, worth_showing
 from .steps import StepRow, StepRows
 
@@ -44,45 +44,62 @@ class Row:
     origin: int = 0
     depth: int = 0
     steps: list[StepRow] = field(default_factory=list)
-    fault: dict[str, str] = field(default_factory=dict)
+    fault: dict[str, Excerpt] = field(default_factory=dict)
+    differences: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
 class Timeline:
-    """It holds text alone, so that the test's organization can be freed. `operations` are full names."""
+    """It holds text alone, so that the test's organization can be freed."""
 
     lanes: list[str]
     rows: list[Row]
-    operations: list[str]
     hazards: list[str]
 
+    @property
+    def suspects(self) -> list[tuple[str, str]]:
+        """The runs and steps that made a difference, each with its key on the page and its place in words."""
+        found = []
+        for at, row in enumerate(self.rows):
+            found += [(str(at), row.title)] if row.differences else []
+            steps = (each for each in row.steps if each.differences)
+            found += [(f"{at}-{each.number}", f"{row.title}, step {each.number}") for each in steps]
+        return found
 
-def timeline_of(trace: Trace, agents: Sequence[str], hazards: Sequence[Hazard], mask: Mask) -> Timeline:
+
+def timeline_of(
+    trace: Trace,
+    notes: Mapping[Event, Note],
+    marks: Iterable[Mark],
+    agents: Sequence[str],
+    hazards: Sequence[Hazard],
+    mask: Mask,
+) -> Timeline:
     """Those of the `hazards` that the trace has nothing like come at the end."""
     runs = trace.runs
     busy = {run.agent.label for run in runs}
     lanes = [label for label in agents if label in busy] or [agents[0]]
-    drawing = _Drawing(trace, lanes, mask)
+    drawing = _Drawing(trace, lanes, StepRows(trace, notes, marks, mask), mask)
     own = group_alike(trace.hazards)
     others = [hazard for hazard in hazards if (hazard.kind, hazard.operation) not in own]
     return Timeline(
         lanes,
         [*drawing.rows(), *map(drawing.elsewhere, others)],
-        list(dict.fromkeys(run.operation.full_name for run in runs if run.trigger != "evaluate")),
         list(dict.fromkeys(str(hazard.kind) for hazard in (*trace.hazards, *others))),
     )
 
 
 class _Drawing:
-    def __init__(self, trace: Trace, lanes: list[str], mask: Mask) -> None:
+    def __init__(self, trace: Trace, lanes: list[str], steps: StepRows, mask: Mask) -> None:
         self._trace = trace
         self._lanes = lanes
         self._mask = mask
-        self._steps = StepRows(trace, mask)
+        self._steps = steps
 
     def rows(self) -> Iterator[Row]:
-        events = events_of(self._trace)
-        rows = {place: self._row(events[place]) for place in worth_showing(self._trace, events)}
+        events = events_of(self._trace, self._steps.other_notes)
+        marked = {each.run if isinstance(each, StepFinished) else each: None for each in self._steps.marks}
+        rows = {place: self._row(events[place]) for place in worth_showing(self._trace, events, marked)}
         expected, time = 0, ""
         for place, row in sorted(rows.items()):
             if left_out := place - expected:
@@ -98,16 +115,11 @@ class _Drawing:
         match event:
             case OperationStarted():
                 return self._placed(self._run(event), event, event.parent)
-            case FileUsed(run, action, path, place, writer):
-                remark = f"by {run.name} on {place}"
-                remark += f", written by {writer.name} on {writer.agent.label}" if writer else ""
-                row = Row("note", self._text(path), action, "warn" if action == "missed" else "plain")
-                return self._placed(replace(row, remark=self._text(remark)), run, writer)
-            case VariableCarried(run, variable, size, kept):
-                remark = (
-                    f"{size:,} bytes" + (f", cut to {kept:,}," if kept < size else "") + f" in {run.name}"
+            case Note(_, run, verb, subject, remark, source, is_missing):
+                row = Row(
+                    "note", self._text(subject), verb, "warn" if is_missing else "plain", self._text(remark)
                 )
-                return self._placed(Row("note", f"${variable}", "carried", remark=remark), run)
+                return self._placed(row, run, source)
             case ActionFired(run, condition, target):
                 row = Row("note", target.name, target.kind, remark=f"{condition} of {run.name}")
                 return self._placed(row, run)
@@ -128,7 +140,8 @@ class _Drawing:
             tuple(log),
             f"{run.started:%Y-%m-%d %H:%M:%S}",
             steps=self._steps.of(started),
-            fault=dict(self._fault(run)),
+            fault={label: Excerpt(text) for label, text in self._fault(run)},
+            differences=self._steps.differences(started),
         )
 
     def _remarks(self, run: OperationStarted) -> Iterator[str]:
