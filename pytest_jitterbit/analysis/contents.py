@@ -83,17 +83,25 @@ def script_in(part: Part | None) -> Script | None:
     return part.value.script if part and isinstance(part.value, _Code) else None
 
 
+class UsedSchema(NamedTuple):
+    """Each of the `nodes` is a path, and what the schema says about it."""
+
+    format: str
+    is_validated: bool
+    nodes: list[tuple[str, list[str]]]
+
+
 def _as_used(structure: object, paths: list[str]) -> object:
     """A schema may have thousands of nodes, and only those on these paths count, in their order."""
     if not isinstance(structure, Xml | Json | Message):
         return structure
     # With no schema, the order of the mappings is the order of the output.
-    nodes = _nodes(structure.root, paths) if structure.root else dict.fromkeys(paths)
+    nodes = _nodes(structure.root, paths) if structure.root else {path: [] for path in paths}
     checks = isinstance(structure, Xml) and bool(structure.validate)
-    return {"format": type(structure).__name__, "validated": checks, "nodes": list(nodes.items())}
+    return UsedSchema(type(structure).__name__, checks, list(nodes.items()))
 
 
-def _nodes(root: SchemaNode, paths: list[str]) -> dict[str, Any]:
+def _nodes(root: SchemaNode, paths: list[str]) -> dict[str, list[str]]:
     found: dict[SchemaNode, str] = {root: root.name}
     for path in paths:
         node = root
@@ -102,8 +110,12 @@ def _nodes(root: SchemaNode, paths: list[str]) -> dict[str, Any]:
                 found.setdefault(child, f"{found[node]}/{child.name}")
                 node = child
     ordered = [root, *(child for node in sorted(found, key=found.__getitem__) for child in node.children)]
-    facts = ("type", "repeats", "attribute", "array", "namespace")
-    return {found[each]: [getattr(each, fact) for fact in facts] for each in ordered if each in found}
+    return {found[each]: _facts(each) for each in ordered if each in found}
+
+
+def _facts(node: SchemaNode) -> list[str]:
+    flags = (name for name in ("repeats", "attribute", "array") if getattr(node, name))
+    return [*filter(None, (node.type, *flags, node.namespace))]
 
 
 def _form(graph: Graph, value: Any, links: list[Component], name: str = "") -> str:

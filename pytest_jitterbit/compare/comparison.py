@@ -11,6 +11,7 @@ from ..analysis.variables import Globals
 from ..cases.given.standing import with_given
 from ..errors import JitterbitError
 from ..model.components import Component, Operation
+from ..model.transformation import Transformation
 from ..project import load_project
 from ..script.variables import variable_key
 from ..trials.real.fitting import RealFiles, real_files
@@ -19,6 +20,7 @@ from ..trials.spreading import Job
 from ..trials.starts import LARGE, Start, roots_named, starts_from
 from ..trials.supplying import Supplier, first_sentence
 from .judging import Evidence, Judge
+from .lines import scripts_in
 from .outside import Left, left_for_others, readers_of
 from .pairs import PairBench
 from .steering import Telling
@@ -60,7 +62,12 @@ class Searching(Job[dict[str, Evidence]]):
         starts = (
             each for each in starts_from(graph, roots) if each.entry in leading and each.entry in shared
         )
-        return [each for each in starts if each.entry in roots or not self._depends_on_edits(each.entry)]
+        found = (each for each in starts if each.entry in roots or not self._depends_on_edits(each.entry))
+        return sorted(found, key=lambda each: len(graph.family(each.entry)))
+
+    @property
+    def independent(self) -> int:
+        return sum(len(self.versions.graphs[1].family(each.entry)) <= LARGE for each in self.starts)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -71,30 +78,44 @@ class Searching(Job[dict[str, Evidence]]):
         family = graph.family(entry)
         users = [each for each in family if each in self.edits_by_user]
         edits = list({edit.address: edit for each in users for edit in self.edits_by_user[each]}.values())
-        bench = PairBench(
-            *self._suppliers, self.settings, [variable_key(each.variable) for each in edits if each.variable]
-        )
-        judge = Judge(self.versions, bench, edits, self._left)
-        # A large family leaves its parts to their own searches, unless they can't be tried apart.
-        own = [
-            each for each in users if len(family) <= LARGE or each in charges or self._depends_on_edits(each)
+        smaller = [
+            each.entry for each in self.starts[:number] if each.entry in family and len(family) > LARGE
         ]
+        shown = self._shown_from(smaller)
+        # A large family is slow to run, so it leaves its parts to their own searches if they have one.
+        apart = set(graph.family(*smaller))
+        own = [
+            user
+            for user in users
+            if user not in apart and not shown.issuperset(each.address for each in self.edits_by_user[user])
+        ]
+        if not own:
+            return {}
+        variables = [variable_key(each.variable) for each in edits if each.variable]
+        bench = PairBench(*self._suppliers, self.settings, variables)
+        judge = Judge(self.versions, bench, edits, self._left)
+        judge.open &= {edit.address for each in own for edit in self.edits_by_user[each]} - shown
         around = set(graph.family(*own)).union(*map(graph.leading_to, own))
-        objective = Telling(
-            self.versions, bench, judge, [each for each in family if each in around or len(family) <= LARGE]
-        )
+        covered = [each for each in family if each in around or len(family) <= LARGE]
         alone = [
             each
             for each in charges
             if each in around and each in self.versions.shared and not self._depends_on_edits(each)
         ]
-        search = Search(Start(entry, alone if own else []), bench, objective, self.files)
+        search = Search(Start(entry, alone), bench, Telling(self.versions, bench, judge, covered), self.files)
         try:
-            search.run() if own else search.typical()
+            search.run()
         except JitterbitError as error:
             for each in judge.evidence.values():
                 each.obstacle = each.obstacle or first_sentence(error)
         return judge.evidence
+
+    def _shown_from(self, entries: list[Operation]) -> set[str]:
+        """The edits that the searches from these have settled."""
+        results = (
+            each for start, each in zip(self.starts, self.done, strict=False) if start.entry in entries
+        )
+        return {address for each in results for address, evidence in each.items() if evidence.example}
 
     @cached_property
     def _suppliers(self) -> tuple[Supplier, Supplier]:
@@ -104,30 +125,44 @@ class Searching(Job[dict[str, Evidence]]):
     def files(self) -> RealFiles:
         return real_files(self.samples, self._suppliers[1]) if self.samples else RealFiles()
 
+    def _changed_in(self, operations: set[Operation]) -> Globals:
+        """What their edited and added parts do with globals."""
+        graph = self.versions.graphs[1]
+        edits = (edit for each in operations for edit in self.edits_by_user.get(each, ()))
+        changed = [each for edit in edits for each in _edited_parts(edit)]
+        changed += self._added.intersection(graph.parts_of(operations))
+        return Globals(
+            part for each in changed for part in (each, *each.parts) if isinstance(part, Component)
+        )
+
+    @cached_property
+    def _added(self) -> set[Component]:
+        components = by_address(self.versions.graphs[1])
+        return {components[each] for each in self.versions.changes.added if each in components}
+
     def _changed_beside(self, entry: Operation) -> tuple[Globals, set[str]]:
         """The globals and users of what changed in the chains that run it, less its own parts."""
-        graph, added = self.versions.graphs[1], by_address(self.versions.graphs[1])
+        graph = self.versions.graphs[1]
         beside = set(graph.family(*graph.leading_to(entry))) - set(graph.family(entry))
-        edits = [edit for each in beside for edit in self.edits_by_user.get(each, ())]
-        used = set(graph.parts_of(beside))
-        changed = [each for edit in edits for each in (edit.old, edit.new) if each]
-        changed += used.intersection(added.get(each) for each in self.versions.changes.added)
-        parts = [part for each in changed for part in (each, *each.parts) if isinstance(part, Component)]
-        return Globals(parts), {each.full_name for each in beside if each in self.edits_by_user}
+        return self._changed_in(beside), {each.full_name for each in beside if each in self.edits_by_user}
 
     def _depends_on_edits(self, entry: Operation) -> bool:
         """Run by itself, it would get samples in place of what an edited part of its chain hands it."""
         changed, editors = self._changed_beside(entry)
-        for graph, operation in zip(
-            self.versions.graphs, (self.versions.shared.get(entry), entry), strict=True
-        ):
-            family = graph.family(operation) if operation and editors else []
-            reads = (use for each in family for use in uses(graph, each) if is_source(use.activity))
-            if not changed.setters.keys().isdisjoint(Globals(graph.parts_of(family)).readers) or any(
-                write.operation.full_name in editors for read in reads for write in writers(graph, read)
-            ):
-                return True
-        return False
+        old, new = self.versions.graphs
+        if not editors:
+            return False
+        if not changed.setters.keys().isdisjoint(self._changed_in(set(new.family(entry))).readers):
+            return True
+        families = (old, self.versions.shared.get(entry)), (new, entry)
+        return any(
+            write.operation.full_name in editors
+            for graph, operation in families
+            for each in (graph.family(operation) if operation else ())
+            for read in uses(graph, each)
+            if is_source(read.activity)
+            for write in writers(graph, read)
+        )
 
     def _left(self, entry: Operation) -> Left:
         """Less what an edited part reads, since the two edits may belong together. Its root shows that."""
@@ -170,3 +205,10 @@ class Comparison(Searching):
     @cached_property
     def versions(self) -> Versions:  # type: ignore[override]
         return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported
+
+
+def _edited_parts(edit: Edit) -> list[Component]:
+    """Its edited scripts, or all of it if it has another edit."""
+    pairs = [*scripts_in(edit)]
+    is_more = len(pairs) < len(edit.parts) and not isinstance(edit.new, Transformation)
+    return [each for pair in ([(edit.old, edit.new)] if is_more else pairs) for each in pair if each]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from ..cases.differences import Difference
 from ..model.components import Operation
 from ..script.registry import Trait, has_trait
 from ..trace.events import ScriptTraced
@@ -12,13 +12,15 @@ from ..trials.naming import identity
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
 from .lines import edited_lines, scripts_in, text_at
-from .outside import Left, differing, does_nothing, seen_inside, seen_outside
+from .outside import Effect, Left, differing, does_nothing, effects_in, seen_inside, seen_outside
 from .pairs import OneSide, PairBench
-from .showing import Example, example_of
+from .showing import Example, Shrinker
 from .versions import Edit, Versions
 
 # A script's name, and the number of one of its lines in the old export (0) or the new (1).
 Line = tuple[str, int, int]
+# Kinds of effect.
+Kinds = set[tuple[str, str]]
 
 
 @dataclass
@@ -43,11 +45,12 @@ class Judge:
         self._versions, self._bench, self._left = versions, bench, left
         self.edits = edits
         self.evidence = {each.address: Evidence() for each in edits}
-        # The edits that have made no difference so far.
+        # The edits that have made no direct difference so far.
         self.open = set(self.evidence)
         self._users = {each.address: set(map(identity, versions.users_of(each))) for each in edits}
         self._is_idle: dict[Operation, bool] = {}
         self._undone: dict[str, OneSide] = {}
+        self._explained: Kinds = set()
         bench.judge = self.look_at
 
     def look_at(self, old: Trial, new: Trial) -> None:
@@ -75,12 +78,18 @@ class Judge:
             for each in ran:
                 self.evidence[each.address].inside |= inside
         elif self.open.intersection(each.address for each in ran or self.edits):
-            for edit, before, own in self._causes(ran or self.edits, old, new, found):
-                if edit.address in self.open:
+            effects = effects_in(new, found)
+            for edit, own in [*self._causes(ran or self.edits, new, {each.kind for each in effects})]:
+                evidence = self.evidence[edit.address]
+                if is_direct := any(each.is_direct for each in effects if each.kind in own):
                     self.open.remove(edit.address)
-                    self.evidence[edit.address].example = example_of(
-                        edit, before, new, own, self._bench, self.seen
-                    )
+                if is_direct or not evidence.example:
+                    shrinker = Shrinker(self._bench, old, new, partial(self._effects, kinds=own))
+                    evidence.example = shrinker.example(edit)
+
+    def _effects(self, before: Trial, after: Trial, kinds: Kinds) -> list[Effect]:
+        found = effects_in(after, differing(self.seen(before), self.seen(after)))
+        return [each for each in found if each.kind in kinds]
 
     def seen(self, trial: Trial) -> dict[str, Any]:
         """For a root that does nothing else, its logs, globals and temporary files are all there is."""
@@ -116,33 +125,28 @@ class Judge:
                 if edit.new and identity(edit.new) == identity(given.component or edit.new):
                     self.evidence[edit.address].obstacle = given.reason
 
-    def _causes(
-        self, ran: list[Edit], old: Trial, new: Trial, found: list[Difference]
-    ) -> Iterator[tuple[Edit, Trial, list[Difference]]]:
-        """With several edits, each is undone in turn. What that changes is the edit's doing."""
-        if len(ran) == 1:
-            yield ran[0], old, found
+    def _causes(self, ran: list[Edit], new: Trial, kinds: Kinds) -> Iterator[tuple[Edit, Kinds]]:
+        """The open edits that are behind some of these. With several, each is undone to see what it does."""
+        suspects = [each for each in ran if each.address in self.open]
+        made = {each.address: self._made_by(each, new, kinds) if ran[1:] else kinds for each in suspects}
+        yield from ((each, own) for each in suspects if (own := made[each.address]))
+        self._explained.update(*filter(None, made.values()))
+        if not (suspects := [each for each in suspects if not made[each.address]]):
             return
-        places, unsure = {each.kind_of_place for each in found}, []
-        explained: set[str] = set()
         for edit in ran:
-            if not (undone := self._without(edit, new)):
-                unsure.append(edit)
-            elif own := [
-                each for each in differing(self.seen(undone), self.seen(new)) if each.kind_of_place in places
-            ]:
-                explained.update(each.kind_of_place for each in own)
-                yield edit, undone, own
-        # Either of two edits may be enough, and then undoing one changes nothing.
-        if rest := [each for each in found if each.kind_of_place not in explained]:
-            yield from ((edit, old, rest) for edit in unsure or ([] if explained else ran))
+            if edit.address not in made and not kinds <= self._explained:
+                self._explained |= self._made_by(edit, new, kinds) or set()
+        if rest := kinds - self._explained:
+            unsure = [each for each in suspects if made[each.address] is None]
+            # Either of two edits may be enough, and then undoing one changes nothing.
+            yield from ((each, rest) for each in unsure or (suspects if rest == kinds else ()))
 
-    def _without(self, edit: Edit, new: Trial) -> Trial | None:
-        """The new export's run with this edit undone, if it can run so."""
+    def _made_by(self, edit: Edit, new: Trial, kinds: Kinds) -> Kinds | None:
+        """None if the new export can't run with this edit undone."""
         if edit.address not in self._undone:
             self._undone[edit.address] = self._bench.side_for(Supplier(self._versions.undoing(edit)))
         undone = self._undone[edit.address].run(new.scenario)
-        return None if undone.stop else undone
+        return None if undone.stop else {each.kind for each in self._effects(undone, new, kinds)}
 
 
 def lines_to_reach(edit: Edit) -> dict[Line, str]:

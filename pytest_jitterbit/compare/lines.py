@@ -1,18 +1,19 @@
 """Which lines of a script were edited, and how an edit is shown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby, takewhile
 from operator import eq
 
-from ..analysis.contents import Part, script_in
+from ..analysis.contents import Part, UsedSchema, script_in
 from ..errors import ScriptError
 from ..formats.sql import normalized
 from ..model.catalog import noun
 from ..model.components import Component, Invoke, Script
+from ..model.transformation import Delimited, Tables
 from ..script.syntax.lexer import tokenize
 from ..script.syntax.source import Source
 from .versions import Edit
@@ -37,8 +38,8 @@ def _code(script: Script | None) -> list[tuple[int, str, str]]:
             if each.kind not in ("open", "close", "end") and each.text.strip()
         ]
     except ScriptError:
-        tokens = []
-    if not tokens or any(each.kind == "text" for each in tokens):
+        tokens = None
+    if tokens is None or any(each.kind == "text" for each in tokens):
         plain = (re.sub("(?i)</?(?:trans|javascript)>", "", line).strip() for line in source.lines)
         return [(number, "".join(line.split()), line) for number, line in enumerate(plain, 1) if line]
     found = []
@@ -68,43 +69,48 @@ def edit_lines(edit: Edit) -> list[str]:
     """As in a diff, with the name of the part before each text."""
     lines = []
     for name, (old, new) in edit.parts.items():
-        label = "" if name == "script" else f"{name.replace('_', ' ') if ' ' not in name else name}: "
-        before, after = script_in(old), script_in(new)
-        if not (before or after):
-            changes = [(_settings(old), _settings(new))]
-        else:
-            changes = [
-                ([each[2] for each in _code(before)[gone]], [each[2] for each in _code(after)[come]])
-                for gone, come in _opcodes(before, after)
-            ]
-        for gone, come in changes:
-            if gone and come:
-                gone, come = _without_shared(gone, come)
+        label = "" if name == "script" else f"{name if ' ' in name else name.replace('_', ' ')}: "
+        for gone, come in _changes(name, old, new):
             lines += [
                 f"{sign} {label}{_cut(each)}" for sign, side in (("-", gone), ("+", come)) for each in side
             ]
     return lines
 
 
+def _changes(name: str, old: Part | None, new: Part | None) -> Iterator[tuple[list[str], list[str]]]:
+    before, after = script_in(old), script_in(new)
+    if before or after:
+        for gone, come in _opcodes(before, after):
+            texts = [each[2] for each in _code(before)[gone]], [each[2] for each in _code(after)[come]]
+            yield _around_change(*texts)
+        return
+    gone_items, come_items = _without_shared(_settings(old), _settings(new))
+    if not name.endswith(" format"):
+        yield _around_change(gone_items, come_items)
+        return
+    # A format has many fields, and the name of one that comes or goes says enough.
+    names = [[each.partition(", ")[0] for each in side] for side in (gone_items, come_items)]
+    gone_line, come_line = (
+        "; ".join(item if first in other else first for item, first in zip(side, own, strict=True))
+        for side, own, other in zip((gone_items, come_items), names, names[::-1], strict=True)
+    )
+    yield [*filter(None, [gone_line])], [*filter(None, [come_line])]
+
+
 def _settings(part: Part | None) -> list[str]:
     """A line for each of its items."""
-    value = part.value if part else ()
-    if isinstance(value, dict):
-        return [f"{key} {each}" for key, each in value.get("nodes", value.items())] + [
-            str(value.get("format", ""))
-        ]
-    items = (
-        getattr(value, "fields", None)
-        or getattr(value, "tables", None)
-        or (value if isinstance(value, tuple) else [value])
-    )
-    lines = [_setting(each) for each in items]
-    rest = (
-        {key: each for key, each in vars(value).items() if not isinstance(each, tuple)}
-        if hasattr(value, "fields")
-        else {}
-    )
-    return lines + [f"{key} {each!r}" for key, each in rest.items()]
+    match value := part.value if part else ():
+        case UsedSchema():
+            nodes = (", ".join([path.rpartition("/")[2], *facts]) for path, facts in value.nodes)
+            return [f"{'validated ' * value.is_validated}{value.format}", *nodes]
+        case Delimited():
+            rest = (f"{key} {each!r}" for key, each in vars(value).items() if key != "fields")
+            return [*(_setting(each).removeprefix("name ") for each in value.fields), *rest]
+        case Tables():
+            return [*map(_setting, (*value.tables, *value.relations))]
+        case Mapping():
+            return [f"{key} {_setting(each)}" for key, each in value.items()]
+    return [*map(_setting, value if isinstance(value, tuple) else [value])]
 
 
 def _setting(value: object) -> str:
@@ -128,16 +134,18 @@ def _setting(value: object) -> str:
 
 
 def _without_shared(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:
-    """One long line shows only what is around its change."""
     spans = [each for each in SequenceMatcher(None, gone, come, False).get_opcodes() if each[0] != "equal"]
-    gone = [line for _, start, end, _, _ in spans for line in gone[start:end]]
-    come = [line for _, _, _, start, end in spans for line in come[start:end]]
-    if (
-        len(gone) == len(come) == 1
-        and (start := sum(takewhile(bool, map(eq, gone[0], come[0]))) - _CONTEXT) > _CONTEXT
-    ):
-        return [f"...{gone[0][start:]}"], [f"...{come[0][start:]}"]
-    return gone, come
+    return (
+        [line for _, start, end, _, _ in spans for line in gone[start:end]],
+        [line for _, _, _, start, end in spans for line in come[start:end]],
+    )
+
+
+def _around_change(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:
+    """One long line starts shortly before its change."""
+    shared = sum(takewhile(bool, map(eq, gone[0], come[0]))) if len(gone) == len(come) == 1 else 0
+    start = gone[0].rfind(" ", 0, shared - _CONTEXT) if shared > 2 * _CONTEXT else -1
+    return ([f"...{gone[0][start:]}"], [f"...{come[0][start:]}"]) if start > 0 else (gone, come)
 
 
 def _cut(line: str) -> str:

@@ -9,6 +9,7 @@ from ..analysis.graph import Graph, kept
 from ..analysis.variables import Globals
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
+from ..cases.makers import Makers
 from ..connectors import CONNECTORS
 from ..effects import moments_of
 from ..harmony import organization_of
@@ -19,7 +20,8 @@ from ..trials.trial import Trial
 
 # A run with nothing but these does nothing that anyone can see.
 _ABOUT_THE_RUN = {"status", "schedules", "failures"}
-_MOST_DIFFERENCES = 300
+_MOST_DIFFERENCES = 1000
+_DELETED = "deleted"
 _ENDINGS = {each.value for each in Status if not each.succeeded}
 
 
@@ -84,7 +86,11 @@ def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collect
         return lasts or bool(acted and acted.run.operation.full_name in read_by_others)
 
     kept = {
-        place: {path: each for path, each in files.items() if counts(place, path, each)}
+        place: {
+            path: _DELETED if each is None else each
+            for path, each in files.items()
+            if counts(place, path, each)
+        }
         for place, files in places.items()
     }
     return {place: files for place, files in kept.items() if files}
@@ -101,8 +107,44 @@ def does_nothing(seen: dict[str, Any]) -> bool:
     return seen.keys() <= _ABOUT_THE_RUN
 
 
+class Effect(NamedTuple):
+    """A difference, and the step of the new export that made it."""
+
+    step: str
+    difference: Difference
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        """The same for each record."""
+        return self.step, self.difference.kind_of_place
+
+    @property
+    def is_direct(self) -> bool:
+        """A global matters only through what reads it."""
+        return self.difference.where.way[0] != "variables"
+
+
 def differing(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:
     if same(before, after):
         return []
-    expected = writable(before)
-    return list(islice(differences(expected, restated(after, expected), Where()), _MOST_DIFFERENCES))
+    expected = writable(_with_places_of(after, before))
+    actual = restated(_with_places_of(before, after), expected)
+    return list(islice(differences(expected, actual, Where()), _MOST_DIFFERENCES))
+
+
+def effects_in(trial: Trial, found: list[Difference]) -> list[Effect]:
+    """In the order in which they came about, with a request's URL before the fields of its body."""
+    assert trial.done
+    makers = Makers(trial.done.harmony)
+    made = sorted(((makers.of(each), each) for each in found), key=lambda pair: pair[0].moment)
+    items = {way: place for place, way in enumerate(dict.fromkeys(each.where.way[:2] for _, each in made))}
+    made.sort(key=lambda pair: (items[pair[1].where.way[:2]], len(pair[1].where.way)))
+    return sorted((Effect(maker.place, each) for maker, each in made), key=lambda each: not each.is_direct)
+
+
+def _with_places_of(other: dict[str, Any], seen: dict[str, Any]) -> dict[str, Any]:
+    """So that the first file, global or call of a run is a difference like any other."""
+    filled = {key: type(each)() for key, each in other.items() if type(each) in (list, dict)} | seen
+    if "files" in other:
+        filled["files"] = {place: {} for place in other["files"]} | filled["files"]
+    return filled

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..cases.text.writing import format_cases
 from ..check import Finding, check
+from ..model.catalog import noun
 from ..model.components import Operation
 from ..reports.digest import Code, Digest, Entry, Section
 from ..trials.real.data import referring_from
@@ -37,7 +38,12 @@ def digest_of(
         shown = _some(entries, _MOST_LISTED, in_full or not is_list)
         more = [Entry(f"and {len(entries) - len(shown)} more, which -v lists")] * (shown != entries)
         sections.append(Section(f"{kind.value} ({len(entries)})", shown + more))
-    news = [Entry(f"{each.rule}: {each}", fails=each.fails) for each in findings]
+    news = [
+        Entry(
+            f"{each.rule}: {noun(each.component)} {each.component.name!r}", [each.message], fails=each.fails
+        )
+        for each in findings
+    ]
     place = sum(any(each.fails for each in section.entries) for section in sections)
     sections.insert(place, Section(f"Findings that are new ({len(news)})", news))
     has_passed = not (any(each.fails for each in verdicts) or any(each.fails for each in findings))

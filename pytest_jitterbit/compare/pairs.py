@@ -93,9 +93,11 @@ class PairBench(Bench):
         self.new.share(trial)
         self.old.share(self.old_of[trial])
 
+    def pair(self, scenario: Scenario) -> tuple[Trial, Trial]:
+        return self.old.run(scenario), self.new.run(scenario)
+
     def run(self, scenario: Scenario) -> Trial:
-        scenario = self._with_todays_files(scenario)
-        old, new = self.old.run(scenario), self.new.run(scenario)
+        old, new = self.pair(self._with_todays_files(scenario))
         self.old_of[new], self.work = old, self.new.work
         if scenario.runs_twice:
             self.judge(old, new)

@@ -2,26 +2,24 @@
 
 from collections.abc import Callable, Iterator
 from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from ..cases.differences import NOTHING, Difference, shown
-from ..cases.makers import Makers
-from ..cases.recording import Recorder, Recording, drop_unused
+from ..cases.recording import Recorder, drop_unused
 from ..cases.text.spelling import spelt
 from ..generation.expecting import expectation
 from ..script.syntax import nodes
 from ..trials.bench import Bench
-from ..trials.scenario import ALONE
-from ..trials.trial import Trial
+from ..trials.scenario import ALONE, Scenario, Slot
+from ..trials.trial import Seen, Trial
 from .lines import edited_lines, scripts_in
-from .outside import differing
+from .outside import Effect
 from .pairs import PairBench
 from .versions import Edit
 
-_MOST_VALUES, _LONGEST_VALUE = 4, 60
-
-Seen = Callable[[Trial], dict[str, Any]]
+_MOST_VALUES, _LONGEST_VALUE = 3, 60
 
 
 class Example(NamedTuple):
@@ -33,25 +31,95 @@ class Example(NamedTuple):
     effects: list[tuple[str, str]]
     given: dict[str, Any]
     case: dict[str, Any]
+    is_direct: bool
 
     @property
-    def size(self) -> tuple[int, int]:
-        return len(self.tries), len(repr(self.given))
+    def rank(self) -> tuple[bool, int, int]:
+        """The best to show is the least."""
+        return not self.is_direct, len(self.tries), len(repr(self.given))
 
 
-def example_of(
-    edit: Edit, before: Trial, after: Trial, found: list[Difference], bench: PairBench, seen: Seen
-) -> Example:
-    assert after.done
-    makers = Makers(after.done.harmony)
-    effects: dict[tuple[str, str], tuple[str, str]] = {}
-    made = sorted(((makers.of(each), each) for each in found), key=lambda pair: pair[0].moment)
-    for maker, each in made:
-        effects.setdefault((maker.place, each.kind_of_place), (maker.place, _before_and_after(each)))
-    tries = [text for subject, text in after.scenario.tries.items() if subject != ALONE]
-    values = list(dict.fromkeys(_values_read(edit, before, after)))[:_MOST_VALUES]
-    given, case = _smallest_case(after, bench, seen, {each.kind_of_place for each in found})
-    return Example(after.scenario.entry.full_name, tries, values, list(effects.values()), given, case)
+class Shrinker:
+    """Makes the input of a pair of runs smaller, for as long as `effects_of` finds something in them."""
+
+    def __init__(
+        self, bench: PairBench, old: Trial, new: Trial, effects_of: Callable[[Trial, Trial], list[Effect]]
+    ) -> None:
+        self._bench, self._effects_of = bench, effects_of
+        self._old, self._new, self._effects = old, new, effects_of(old, new)
+
+    def example(self, edit: Edit) -> Example:
+        for subject in [*self._new.scenario.tries]:
+            if fewer := _without(self._new.scenario, subject):
+                self._take(*self._bench.pair(fewer))
+        given, case = self._case(self._with_one_record())
+        effects: dict[tuple[str, str], tuple[str, str]] = {}
+        for each in self._effects:
+            effects.setdefault(each.kind, (each.step, _before_and_after(each.difference)))
+        scenario = self._new.scenario
+        tries = dict.fromkeys(text for subject, text in scenario.tries.items() if subject != ALONE)
+        values = list(dict.fromkeys(_values_read(edit, self._old, self._new)))[:_MOST_VALUES]
+        return Example(
+            scenario.entry.full_name,
+            [*tries],
+            values,
+            [*effects.values()],
+            given,
+            case,
+            self._effects[0].is_direct,
+        )
+
+    def _take(self, old: Trial, new: Trial) -> bool:
+        if old.stop or new.stop or not (effects := self._effects_of(old, new)):
+            return False
+        if self._effects[0].is_direct and not effects[0].is_direct:
+            return False
+        self._old, self._new, self._effects = old, new, effects
+        return True
+
+    def _with_one_record(self) -> dict[str, Any]:
+        """The new export's `given`, with one record in each input if that is enough."""
+        sides = self._bench.old, self._bench.new
+        givens = [side.givens_of(self._new.scenario).beyond() for side in sides]
+        for index in (0, -1, 1):
+            smaller = [_one_record(each, index) for each in givens]
+            if smaller == givens or self._take(*map(self._run, sides, smaller)):
+                return dict(smaller[1])
+        return givens[1]
+
+    def _run(self, side: Bench, given: dict[str, Any]) -> Trial:
+        recorder = Recorder(side.supplier.project, {"settings": side.settings})
+        case = {"given": given, "run": self._new.givens.run}
+        return Trial(self._new.scenario, self._new.givens, partial(recorder.record, case))
+
+    def _case(self, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Without what only the old export needs, which would fail the case."""
+        done = self._run(self._bench.new, given := deepcopy(given)).done
+        if done and done.unused:
+            drop_unused(given, done)
+            done = self._run(self._bench.new, given).done
+        case = {"run": spelt(self._new.givens.run, False), "expect": expectation(done)} if done else {}
+        return spelt({key: value for key, value in given.items() if value}), case
+
+
+def _without(scenario: Scenario, subject: object) -> Scenario | None:
+    """Less one try, if that try is some values."""
+    if not (isinstance(subject, tuple) and all(isinstance(each, Slot) for each in subject)):
+        return None
+    return replace(
+        scenario,
+        edits={slot: value for slot, value in scenario.edits.items() if slot not in subject},
+        tries={key: text for key, text in scenario.tries.items() if key != subject},
+    )
+
+
+def _one_record(data: Any, index: int, key: str = "") -> Any:
+    if isinstance(data, dict):
+        return {name: _one_record(each, index, name) for name, each in data.items()}
+    if not isinstance(data, list):
+        return data
+    are_records = key not in ("http", "answers") and all(isinstance(each, dict) for each in data)
+    return [data[index]] if are_records and data[1:] else [_one_record(each, index) for each in data]
 
 
 def _before_and_after(difference: Difference) -> str:
@@ -67,82 +135,24 @@ def _values_read(edit: Edit, before: Trial, after: Trial) -> Iterator[str]:
         results = [each.of(each.tree) if each else [] for each in (old, new)]
         time = next((at for at, (one, other) in enumerate(zip(*results, strict=False)) if one != other), 0)
         for ran, other in ((new, pair[0]), (old, pair[1])):
-            lines = edited_lines(ran.script, other) if ran else ()
-            targets = (
-                {each.target for each in nodes.walk(ran.tree) if isinstance(each, nodes.Assignment)}
-                if ran
-                else ()
-            )
-            for node in nodes.walk(ran.tree) if ran else ():
-                if (
-                    ran
-                    and node.line in lines
-                    and node not in targets
-                    and ran.of(node)
-                    and (name := _name_of(node))
-                ):
-                    value = ran.at(node, time)
-                    plain = value if isinstance(value, str | int | float | None) else str(value)
-                    yield f"{name} = {shown(plain, _LONGEST_VALUE)}"
+            yield from _read_at(ran, edited_lines(ran.script, other), time) if ran else ()
+
+
+def _read_at(ran: Seen, lines: set[int], time: int) -> Iterator[str]:
+    targets = {each.target for each in nodes.walk(ran.tree) if isinstance(each, nodes.Assignment)}
+    for node in nodes.walk(ran.tree):
+        if node.line in lines and node not in targets and ran.of(node) and (name := _name_of(node)):
+            value = ran.at(node, time)
+            plain = value if isinstance(value, str | int | float | None) else str(value)
+            yield f"{name} = {shown(plain, _LONGEST_VALUE)}"
 
 
 def _name_of(node: nodes.Node) -> str:
-    if isinstance(node, nodes.Path):
-        return node.path.rstrip("$.").replace(".", "$").rpartition("$")[2]
-    return (
-        f"${node.name}"
-        if isinstance(node, nodes.Global)
-        else node.name
-        if isinstance(node, nodes.Name)
-        else ""
-    )
-
-
-def _smallest_case(
-    after: Trial, bench: PairBench, seen: Seen, places: set[str]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """With one record in each input, if that is enough to show the difference."""
-    givens = [side.givens_of(after.scenario).beyond() for side in (bench.old, bench.new)]
-
-    def run(side: Bench, given: dict[str, Any]) -> Trial:
-        recorder = Recorder(side.supplier.project, {"settings": side.settings})
-        return Trial(
-            after.scenario, after.givens, partial(recorder.record, {"given": given, "run": after.givens.run})
-        )
-
-    given = givens[1]
-    for index in (-1, 0, 1):
-        smaller = [_one_record(each, index) for each in givens]
-        if smaller == givens:
-            break
-        old, new = run(bench.old, smaller[0]), run(bench.new, smaller[1])
-        if not (old.stop or new.stop) and places & {
-            each.kind_of_place for each in differing(seen(old), seen(new))
-        }:
-            given = smaller[1]
-            break
-    given, done = _without_unused(deepcopy(given), lambda each: run(bench.new, each).done)
-    case = {"run": spelt(after.givens.run, False), "expect": expectation(done)} if done else {}
-    return spelt({key: value for key, value in given.items() if value}), case
-
-
-def _without_unused(
-    given: dict[str, Any], run: Callable[[dict[str, Any]], Recording | None]
-) -> tuple[dict[str, Any], Recording | None]:
-    """What only the old export needs would fail the case."""
-    done = run(given)
-    if not (done and done.unused):
-        return given, done
-    drop_unused(given, done)
-    return given, run(given)
-
-
-def _one_record(data: Any, index: int, key: str = "") -> Any:
-    if isinstance(data, dict):
-        return {name: _one_record(each, index, name) for name, each in data.items()}
-    if not isinstance(data, list):
-        return data
-    are_records = (
-        len(data) > 1 and key not in ("http", "answers") and all(isinstance(each, dict) for each in data)
-    )
-    return [data[index]] if are_records else [_one_record(each, index) for each in data]
+    match node:
+        case nodes.Path():
+            return node.path.rstrip("$.").replace(".", "$").rpartition("$")[2]
+        case nodes.Global():
+            return f"${node.name}"
+        case nodes.Name():
+            return node.name
+    return ""

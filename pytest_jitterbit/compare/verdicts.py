@@ -83,7 +83,7 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
             (each for each in leading if each.schedule or not graph.callers(each)),
             key=lambda each: (not each.schedule, each.full_name),
         )
-        return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.size), roots)
+        return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.rank), roots)
     reached = {line for each in all_evidence for line in each.reached}
     missed = [text for line, text in lines_to_reach(edit).items() if line not in reached]
     if obstacle := next((each.obstacle for each in all_evidence if each.obstacle), ""):

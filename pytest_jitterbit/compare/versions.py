@@ -63,7 +63,11 @@ class Versions:
     def edits(self) -> dict[str, Edit]:
         """By address. A project variable that only one export has counts too: scripts may read it."""
         old, new = map(by_address, self.graphs)
-        found = [self._edit(address, old[address], new[address]) for address in new if address in old]
+        found = [
+            self._edit(address, old[address], new[address])
+            for address in new
+            if old.get(address, new[address]) is not new[address]
+        ]
         before, after = (
             {variable_key(name): (name, value) for name, value in each.variables.items()}
             for each in (self.old, self.new)

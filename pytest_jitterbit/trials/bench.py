@@ -42,15 +42,17 @@ class Bench:
 
     def attempt(self, scenario: Scenario, parent: Trial | None = None) -> Trial:
         """Run it again and again, until it lacks nothing. A variation has a `parent`."""
-        earlier, rounds = None, 0
+        earlier, tried = None, []
         while True:
-            trial, rounds = self.run(scenario), rounds + 1
+            trial = self.run(scenario)
+            tried.append(scenario)
             if earlier and isinstance(trial.stop, CaseError):
                 return earlier
             improved = self.improve(trial, parent)
-            if improved in (None, scenario) or rounds > _ROUNDS + _ROUNDS_FOR_EACH * len(trial.operations):
+            most = _ROUNDS + _ROUNDS_FOR_EACH * len(trial.operations)
+            if improved is None or improved in tried or len(tried) > most:
                 return trial
-            scenario, earlier = improved or scenario, trial
+            scenario, earlier = improved, trial
 
     def improve(self, trial: Trial, parent: Trial | None) -> Scenario | None:
         return self.supplier.improve(trial, parent)

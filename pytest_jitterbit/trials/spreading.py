@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any, Generic, TypeVar
@@ -27,23 +28,31 @@ class Job(Generic[_T]):
     def do(self, number: int) -> _T:
         raise NotImplementedError
 
+    @property
+    def independent(self) -> int:
+        """How many pieces need no other's result. The rest come last, and may look at `done`."""
+        return len(self)
+
+    @cached_property
+    def done(self) -> list[_T]:
+        return []
+
     def __getstate__(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def results(self, workers: int = 1, progress: Progress | None = None) -> list[_T]:
-        found = []
-        for result in self._spread(min(workers, len(self))):
-            found.append(result)
+        self.done.clear()
+        for result in self._spread(min(workers, self.independent)):
+            self.done.append(result)
             if progress:
-                progress(len(found), len(self))
-        return found
+                progress(len(self.done), len(self))
+        return [*self.done]
 
     def _spread(self, workers: int) -> Iterator[_T]:
-        if workers < 2:
-            yield from (_do(number, self) for number in range(len(self)))
-            return
-        with ProcessPoolExecutor(workers, initializer=_take, initargs=(self,)) as pool:
-            yield from pool.map(_do, range(len(self)))
+        if workers > 1:
+            with ProcessPoolExecutor(workers, initializer=_take, initargs=(self,)) as pool:
+                yield from pool.map(_do, range(self.independent))
+        yield from (_do(number, self) for number in range(len(self.done), len(self)))
 
 
 def crash_in_words(error: Exception) -> str:

@@ -16,6 +16,7 @@ from ...compare.page import case_text, digest_of, new_findings
 from ...compare.verdicts import verdicts
 from ...generation.naming import slug, unique
 from ...reports.digest import Digest
+from ...services.garbage import collecting_garbage_seldom
 from ...settings import DEFAULTS
 from ...trials.real.data import path_from
 from .trying import Progress, chosen_export, samples_folder, usage_errors, with_samples, workers
@@ -26,7 +27,7 @@ def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
     new = chosen_export(config, settings, "--jitterbit-compare")
     names = option("jitterbit_compare"), option("jitterbit_project") or str(new)
     given = here / option("jitterbit_given") if option("jitterbit_given") else None
-    with ExitStack() as cleanup, usage_errors():
+    with ExitStack() as cleanup, usage_errors(), collecting_garbage_seldom():
         old, new = (_export(name, here, cleanup) for name in names)
         comparison = Comparison(old, new, settings, option("jitterbit_only"), given, samples_folder(config))
         files = comparison.files
