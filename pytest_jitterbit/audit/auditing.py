@@ -12,6 +12,8 @@ from ..model.components import Operation
 from ..project import load_project
 from ..secrets.stored import invent_credentials
 from ..trials.bench import Bench
+from ..trials.real.fitting import RealFiles, real_files
+from ..trials.real.trying import used_by
 from ..trials.spreading import Job, Progress, crash_in_words
 from ..trials.starts import roots_named
 from ..trials.supplying import Supplier, first_sentence
@@ -70,6 +72,7 @@ class Audit(Job[Examined]):
     settings: Mapping[str, Any]
     only: Sequence[str] = ()
     shown: str = ""
+    samples: Path | None = None
 
     def run(self, workers: int = 1, progress: Progress | None = None) -> Result:
         named, examined = roots_named(self.graph, self.only), self.results(workers, progress)
@@ -84,6 +87,10 @@ class Audit(Job[Examined]):
     @cached_property
     def _supplier(self) -> Supplier:
         return Supplier(invent_credentials(load_project(self.export)))
+
+    @cached_property
+    def files(self) -> RealFiles:
+        return real_files(self.samples, self._supplier).without_pairs()
 
     @property
     def graph(self) -> Graph:
@@ -111,10 +118,24 @@ class Audit(Job[Examined]):
         return examined
 
     def _flaws(self, root: Operation, examined: Examined) -> Iterator[Flaw]:
-        lab, found = Lab(root, Bench(self._supplier, self.settings)), set()
-        bases = bases_of(root, lab.bench)
-        for run in failures(bases[0])[:1]:
-            examined.gap = f"{run.name!r} fails on the sample data: {error_of(bases[0], run)}"
+        """Invented values all differ, which shows where each goes. So a user's files only add to them."""
+        found: set[str] = set()
+        if any(each.outlet.operation in self.graph.family(root) for each in self.files.data):
+            try:
+                yield from self._flaws_with(self.files, root, examined, found)
+            except JitterbitError as error:
+                examined.gap = first_sentence(error)
+        yield from self._flaws_with(None, root, examined, found)
+
+    def _flaws_with(
+        self, files: RealFiles | None, root: Operation, examined: Examined, found: set[str]
+    ) -> Iterator[Flaw]:
+        lab = Lab(root, Bench(self._supplier, self.settings))
+        bases = bases_of(root, lab.bench, files)
+        for base in [each for each in bases if each.givens.real] if files else bases[:1]:
+            data = ", ".join(each.name for each in used_by(base)) or "the sample data"
+            for run in failures(base)[:1]:
+                examined.gap = examined.gap or f"{run.name!r} fails on {data}: {error_of(base, run)}"
         for base, suspicion in _suspicions(lab, bases):
             if not (proof := lab.prove(base, suspicion)) or proof.flaw.key in found:
                 continue

@@ -8,6 +8,7 @@ from ..trials.bench import Bench
 from ..trials.calling import is_in_request
 from ..trials.naming import identity
 from ..trials.objective import Features, Objective
+from ..trials.real.fitting import RealFiles
 from ..trials.scenario import Door
 from ..trials.search import Search
 from ..trials.starts import Start
@@ -17,8 +18,8 @@ from ..trials.variations import Variation, in_state, parts_used
 from .lab import failures
 
 
-def bases_of(root: Operation, bench: Bench) -> list[Trial]:
-    return Search(Start(root, [root]), bench, _Calls(bench.supplier.graph, root)).run()
+def bases_of(root: Operation, bench: Bench, files: RealFiles | None = None) -> list[Trial]:
+    return Search(Start(root, [root]), bench, _Calls(bench.supplier.graph, root), files).run()
 
 
 def is_data(door: Door) -> bool:

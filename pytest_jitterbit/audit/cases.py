@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from pathlib import Path
 
 from ..cases.recording import Recorder, drop_unused
 from ..cases.text.spelling import spelt
 from ..cases.text.writing import format_cases
 from ..project import Project
+from ..trials.real.data import referring_from
 from .findings import Proof
 
 
@@ -26,5 +28,7 @@ def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str
         "expect": spelt(proof.expect, False),
     }
     cases = {proof.hope: {key: each for key, each in case.items() if each}}
-    text = format_cases({"project": export, "given": shared, "cases": cases}, is_dense=True)
+    text = format_cases(
+        {"project": export, "given": shared, "cases": referring_from(Path(), cases)}, is_dense=True
+    )
     return text.replace("\n\ncases:", "\ncases:", 1)

@@ -8,13 +8,15 @@ from ..analysis.variables import Globals
 from ..effects import as_plain_data
 from ..errors import CaseError, JitterbitError
 from ..formats.csv import split_lines
-from ..formats.records import JsonRecords, XmlRecords, document_in
+from ..formats.records import JsonRecords, XmlRecords, document_in, local_name
 from ..formats.xml import XSI, Element
 from ..grammar.files import text_in
 from ..grammar.parts import Entries, at_line
 from ..harmony import Harmony
 from ..model.components import Script
+from ..secrets.classifying import role_of
 from ..secrets.gathering import Labels
+from ..secrets.masking import MASK
 from ..trace.events import StepFinished
 from ..trace.results import StepRun
 from .comparing import same
@@ -59,17 +61,20 @@ def content_of(text: str) -> object:
     except JitterbitError:
         document = None
     if isinstance(document, JsonRecords):
-        return _plain_numbers(document.data)
+        return _plain(document.data)
     if isinstance(document, XmlRecords):
-        return {document.root.tag: _content_of_element(document.root)}
+        return _plain({document.root.tag: _content_of_element(document.root)})
     return "\n".join(line.rstrip("\r\n") for line in split_lines(text.rstrip("\r\n")))
 
 
-def _plain_numbers(data: object) -> object:
+def _plain(data: object, name: str = "") -> object:
+    """A case runs on invented credentials, so it can only be said that a field has one."""
+    if isinstance(data, str):
+        return MASK if data and role_of(local_name(name)) in ("password", "credential") else data
     if isinstance(data, dict):
-        return {key: _plain_numbers(each) for key, each in data.items()}
+        return {key: _plain(each, key) for key, each in data.items()}
     if isinstance(data, list):
-        return [_plain_numbers(each) for each in data]
+        return [_plain(each, name) for each in data]
     return float(data) if isinstance(data, Decimal) and Decimal(repr(float(data))) == data else data
 
 

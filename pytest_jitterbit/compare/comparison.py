@@ -123,7 +123,7 @@ class Searching(Job[dict[str, Evidence]]):
 
     @cached_property
     def files(self) -> RealFiles:
-        return real_files(self.samples, self._suppliers[1]) if self.samples else RealFiles()
+        return real_files(self.samples, self._suppliers[1]).without_pairs() if self.samples else RealFiles()
 
     def _changed_in(self, operations: set[Operation]) -> Globals:
         """What their edited and added parts do with globals."""

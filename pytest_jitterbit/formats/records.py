@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from functools import partial
+from itertools import dropwhile, islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -20,6 +21,8 @@ from .xml import XSI, Element, read_xml
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _DELIMITERS = ",;\t|"
 _NULLS = ("", "NULL")
+_GROUPED = re.compile(r"-?[0-9]+(?:[,.\s][0-9]{3})*(?:[,.][0-9]+)?")
+_MOST_TITLES = 20
 
 # Names, and the indexes of what repeats.
 Way = tuple[str | int, ...]
@@ -227,9 +230,13 @@ def _rows_of_xml(root: Element) -> list[dict[str, str]]:
 
 
 def _rows_under_header(text: str, name: str) -> list[dict[str, str]]:
-    lines = split_lines(text.lstrip("\r\n"))
-    reader = CsvReader(lines, name, delimiter=max(_DELIMITERS, key="".join(lines[:1]).count), trim=True)
-    filled = (row for row in reader if "".join(row).strip())
+    lines = split_lines(text)
+    delimiter = max(_DELIMITERS, key=lambda each: _steadiness(each, lines[:_MOST_TITLES]))
+    reader = CsvReader(lines, name, delimiter=delimiter, trim=True)
+    # A title or a line such as `sep=;` may come before the header.
+    start = islice(CsvReader(lines, name, delimiter=delimiter, trim=True), _MOST_TITLES)
+    widest = max(map(_filled_cells, start), default=0)
+    filled = dropwhile(lambda row: _filled_cells(row) <= widest / 2, filter(_filled_cells, reader))
     header, rows = [each.strip() for each in next(filled, [])], []
     for row in filled:
         if len(row) != len(header):
@@ -237,7 +244,23 @@ def _rows_under_header(text: str, name: str) -> list[dict[str, str]]:
         rows.append({column: cell for column, cell in zip(header, row, strict=True) if column})
     if repeated := [column for column, count in Counter(header).items() if column and count > 1]:
         raise OperationError(f"{name} has the column {repeated[0]!r} twice.")
+    for column in filter(None, header):
+        cells = [row[column] for row in rows if row[column] not in _NULLS]
+        if all(map(_GROUPED.fullmatch, cells)) and (odd := next((each for each in cells if "," in each), "")):
+            raise OperationError(
+                f"{name} has {odd!r} under {column!r}, which may be a number: write 1234.5, or give JSON."
+            )
     return rows
+
+
+def _steadiness(delimiter: str, lines: list[str]) -> tuple[int, int]:
+    """How many lines have it equally often, outside quotes, and how often that is."""
+    counts = Counter(re.sub(r'"[^"]*"', "", line).count(delimiter) for line in lines)
+    return max(((lines, count) for count, lines in counts.items() if count), default=(0, 0))
+
+
+def _filled_cells(row: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in row)
 
 
 def _typed(row: dict[str, str], numeric: set[str]) -> dict[str, Any]:

@@ -8,7 +8,18 @@ from typing import NamedTuple
 
 from ..formats.placeholders import PLACEHOLDER
 from ..formats.script_tags import opening_tag
-from .classifying import ADDRESS, CLUE, INVENTED, SCHEME, Kind, is_random, kind_of, looks_like_a_key, role_of
+from .classifying import (
+    ADDRESS,
+    CLUE,
+    INVENTED,
+    SCHEME,
+    Kind,
+    invented,
+    is_random,
+    kind_of,
+    looks_like_a_key,
+    role_of,
+)
 
 NAMELESS = "text"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,80}+)"
@@ -155,6 +166,14 @@ def _apart(found: Iterable[Found]) -> list[Found]:
         if not kept or each.start >= kept[-1].end:
             kept.append(each)
     return kept
+
+
+def without_credentials(name: str, value: str) -> str:
+    """A field's value in a user's data. A credential gets the same invented one wherever it stands."""
+    found = (each for each in in_value(name, value) if each.kind is Kind.CREDENTIAL)
+    return replaced(
+        value, ((start, end, invented("credential", value[start:end])) for start, end, *_ in found)
+    )
 
 
 def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:

@@ -1,6 +1,7 @@
 """--jitterbit-samples: the user's own files, and the pairs of a debug log."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -140,6 +141,7 @@ def test_invented_data_covers_what_a_file_lacks(generate, rows, sample):
     [
         "sku,boxes,site\n0047,2,Oslo\n0048,3,\n",
         "\ufeffSKU;Boxes;Site\r\n0047;2;Oslo\r\n\r\n0048;3;NULL\r\n".encode("utf-16-le"),
+        "sep=;\nStock;;\n\nsku;boxes;site\n0047;2;Oslo\n0048;3;\n",
         [{"sku": "0047", "boxes": 2, "site": "Oslo"}, {"sku": "0048", "boxes": 3, "site": None}],
         '<rows><stock sku="0047" boxes="2" site="Oslo"/><stock sku="0048" boxes="3"/></rows>',
         "<r><s><sku>0047</sku><boxes>2</boxes><site>Oslo</site></s><s><sku>0048</sku><boxes>3</boxes></s></r>",
@@ -155,6 +157,24 @@ def test_rows_that_lack_a_column_are_named(generate, stock, sample):
     sample("Stock.csv", "sku,boxes\n0047,2\n")
 
     assert "Stock.csv: it is for 'Stock' in 'Report', but has no column site." in generate(OPTION).report
+
+
+def test_a_number_with_a_comma_is_not_guessed_at(generate, stock, sample):
+    sample("Stock.csv", "sku;boxes;site\n0047;1,250;Oslo\n")
+
+    assert "Stock.csv has '1,250' under 'boxes', which may be a number" in generate(OPTION).report
+
+
+def test_a_credential_in_a_file_reaches_no_case(export, generate, sample):
+    login = export.source("Login", "HTTP", http_verb=0, httpurl="https://example.com/login")
+    script = f'reply = JSONParser(ReadFile("s.{login}")); $sent = reply["access_token"] + reply["plan"]'
+    export.running("Go", script)
+    sample("Login.json", {"access_token": "s3cr3tT0kenValue99", "plan": "/gold"})
+
+    suite = generate(OPTION)
+
+    assert re.fullmatch(r"invented-credential-\w+/gold", suite.typical["variables"]["sent"])
+    assert "s3cr3t" not in suite.text
 
 
 def test_xml_is_steered(export, generate, sample):

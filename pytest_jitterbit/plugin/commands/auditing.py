@@ -10,7 +10,7 @@ from ...audit.auditing import Audit
 from ...audit.page import digest_of
 from ...audit.sifting import new_among, not_silenced
 from .checking import silencing_of
-from .trying import Progress, publish, usage_errors, workers
+from .trying import Progress, publish, samples_folder, usage_errors, with_samples, workers
 
 
 def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
@@ -19,13 +19,14 @@ def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
     if not given:
         raise pytest.UsageError("Say which export to audit, as in --jitterbit-audit=Orders.jpk.")
     settings.pop("project", None)
-    job = Audit(here / given, settings, only, Path(given).as_posix())
-    old = Audit(here / since, settings) if since else None
+    job = Audit(here / given, settings, only, Path(given).as_posix(), samples_folder(config))
+    old = Audit(here / since, settings, samples=job.samples) if since else None
     with usage_errors():
         # Before the long work, so that a slip in either path is told at once.
         for name, each in ((given, job), (since, old)):
             if each is not None and not each.graph.operations:
                 raise pytest.UsageError(f"{name} holds no operation, so there is nothing to audit.")
+        files = job.files
         silencing = silencing_of(config, [job.graph.project])
         result = job.run(workers(config), Progress("Auditing"))
         flaws = not_silenced(result.flaws, job.graph, settings, silencing)
@@ -36,5 +37,5 @@ def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
             hidden[f"already in {Path(since).name}"], flaws = len(flaws) - len(new), new
     in_full = option("verbose") > 0
     digest = digest_of(Path(given).name, replace(result, flaws=flaws), hidden, in_full, in_full or bool(only))
-    status = publish(config, digest)
+    status = publish(config, with_samples(digest, files))
     return pytest.ExitCode.INTERNAL_ERROR if result.has_crashed else status

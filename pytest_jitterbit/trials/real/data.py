@@ -50,6 +50,8 @@ class RealData:
     # The rows before its first record.
     header: int = 0
     is_long: bool = False
+    # Invented values for the places that hold credentials, and whether each is among its first records.
+    credentials: tuple[tuple[Value, bool], ...] = field(default=(), compare=False)
     is_sound: bool = True
     is_wrapped: bool = False
     log: str | None = None
@@ -61,7 +63,8 @@ class RealData:
         """`size` is 1 for the first record alone."""
         return [each for each in self.values if size != 1 or not any(each.instance)]
 
-    def reference(self, edits: Mapping[Value, object], size: int, as_text: bool) -> Reference:
+    def reference(self, edits: Mapping[Value, object], size: int, as_text: bool, hides: bool) -> Reference:
+        """If it `hides` its credentials, they can reach no expectation and no page."""
         form = Reference(self.form)
         if size == 1 and len(self.values_in(1)) < len(self.values):
             form[FIRST] = self.header + 1
@@ -71,6 +74,11 @@ class RealData:
             each.place: wire_text(new) if isinstance(each.value, str) and new is not None else new
             for each, new in edits.items()
         }
+        changed = {
+            each.place: each.value
+            for each, is_early in self.credentials * hides
+            if FIRST not in form or (is_early and not (size == 1 and any(each.instance)))
+        } | changed
         if changed:
             form[CHANGED] = changed
         if not (changed or FIRST in form):

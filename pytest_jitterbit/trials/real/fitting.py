@@ -39,6 +39,16 @@ class RealFiles:
     uses: dict[str, str] = field(default_factory=dict)
     unused: dict[str, str] = field(default_factory=dict)
 
+    def without_pairs(self) -> "RealFiles":
+        """For a command that writes no case to hold a transformation to its logged output."""
+        data = list(dict.fromkeys([*self.data, *(each.input for each in self.pairs)]))
+        outputs = {path_from(self.folder or Path(), each.output) for each in self.pairs}
+        idle = dict.fromkeys(
+            sorted(outputs - {each.name for each in data}), "only generating checks an output."
+        )
+        uses = {name: use for name, use in self.uses.items() if name not in idle}
+        return RealFiles(self.folder, data, [], uses, self.unused | idle)
+
     def lines(self) -> Iterator[str]:
         if not self.folder:
             return
@@ -129,7 +139,10 @@ class _Fitter:
         ):
             return self._one_of(self._best(path, candidates) or candidates)
         if not (candidates := self._best(path, list(self._inlets))):
-            raise _Unfit("it fits no source. Name it after one, or put it in a folder with that name.")
+            advice = (
+                reading_of(path, None, True).problem or "Name it after one, or put it in a folder so named."
+            )
+            raise _Unfit(f"it fits no source. {advice}")
         return self._one_of(candidates)
 
     def _folders(self, path: Path) -> set[str]:
@@ -219,6 +232,7 @@ class _Fitter:
             reading.values,
             reading.header,
             reading.is_long,
+            reading.credentials,
             is_sound=not reading.problem and path.stat().st_size > 0,
             is_wrapped=bool(feed and feed.is_wrapped and (log is not None or reading.likeness >= AS_WIDE)),
             log=log,

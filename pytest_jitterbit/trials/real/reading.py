@@ -1,6 +1,6 @@
 """Reads a file as one step's data, and judges how well it fits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ from ...formats.paths import path_name
 from ...formats.records import DelimitedRecords, JsonRecords, Leaf, Records, XmlRecords, local_name
 from ...grammar.files import AS_ROWS, DELIMITER, QUALIFIER, encoding_of, records_of
 from ...model.transformation import Delimited, Json, Message, Tables, Xml
+from ...secrets.finding import without_credentials
 from ..samples.shapes import Reader, Shape, shape_of
 from ..supplying import first_sentence
 from .data import MOST_RECORDS, Value
@@ -29,6 +30,7 @@ class Reading(NamedTuple):
     likeness: float = 0
     lacking: tuple[str, ...] = ()
     problem: str = ""
+    credentials: tuple[tuple[Value, bool], ...] = ()
 
 
 def reading_of(path: Path, reader: Reader | None, gives_rows: bool) -> Reading:
@@ -85,34 +87,44 @@ def _delimited(form: dict[str, Any], records: DelimitedRecords, reader: Reader) 
         )
     is_as_wide = len(names) > 1 and body and all(len(row) == len(names) for row in body)
     last = len(records.rows) - footer
-    is_long = records.keep_first(header + MOST_RECORDS)
-    values = (
-        Value(leaf.place, (names[column],), (row - header,), leaf.value)
-        for leaf in records.leaves()
-        for row, column in [map(int, leaf.way)]
-        if header <= row < last and column < len(names)
-    )
-    return Reading(form, tuple(values), header, is_long, ALL if has_names else AS_WIDE if is_as_wide else 0)
+
+    def values() -> Iterator[Value]:
+        for leaf in records.leaves():
+            row, column = map(int, leaf.way)
+            if header <= row < last and column < len(names):
+                yield Value(leaf.place, (names[column],), (row - header,), leaf.value)
+
+    whole, is_long, first = list(values()), records.keep_first(header + MOST_RECORDS), tuple(values())
+    likeness = ALL if has_names else AS_WIDE if is_as_wide else 0
+    return Reading(form, first, header, is_long, likeness, credentials=_credentials(whole, first))
 
 
 def _document(form: dict[str, Any], records: Records, shape: Shape | None) -> Reading:
+    def values() -> Iterator[Value]:
+        for leaf in records.leaves():
+            if field := _field(leaf, has_items=isinstance(records, JsonRecords) and AS_ROWS not in form):
+                instance = tuple(each for each in leaf.way if isinstance(each, int))
+                yield Value(leaf.place, field, instance, plain(leaf.value))
+
+    whole, is_long, first = list(values()), records.keep_first(MOST_RECORDS), list(values())
     wanted = {_key(name): name for name in _fields(shape)} if shape else {}
-    held = {_key(_field(leaf, False)[-1]) for leaf in records.leaves() if _field(leaf, False)}
-    is_long, is_json = (
-        records.keep_first(MOST_RECORDS),
-        isinstance(records, JsonRecords) and AS_ROWS not in form,
-    )
-    values = [
-        Value(leaf.place, field, tuple(each for each in leaf.way if isinstance(each, int)), plain(leaf.value))
-        for leaf in records.leaves()
-        if (field := _field(leaf, is_json)) and (not wanted or _key(field[-1]) in wanted)
-    ]
+    held = set(map(_key, {each.field[-1] for each in whole}))
     lacking = tuple(name for key, name in wanted.items() if key not in held and name != "item")
     likeness = 1 - len(lacking) / len(wanted) if wanted else 0
     if isinstance(records, XmlRecords) and shape and shape.schema and not shape.repeats:
-        is_named = local_name(records.root.tag) in (shape.name.rpartition(":")[2], "Envelope")
-        likeness *= is_named
-    return Reading(form, tuple(values), 0, is_long, likeness, lacking)
+        likeness *= local_name(records.root.tag) in (shape.name.rpartition(":")[2], "Envelope")
+    in_use = tuple(each for each in first if not wanted or _key(each.field[-1]) in wanted)
+    return Reading(form, in_use, 0, is_long, likeness, lacking, credentials=_credentials(whole, first))
+
+
+def _credentials(whole: Iterable[Value], first: Iterable[Value]) -> tuple[tuple[Value, bool], ...]:
+    early = {each.place for each in first}
+    return tuple(
+        (each._replace(value=hidden), each.place in early)
+        for each in whole
+        if isinstance(each.value, str)
+        and (hidden := without_credentials(each.field[-1], each.value)) != each.value
+    )
 
 
 def _fields(shape: Shape) -> Iterator[str]:

@@ -51,6 +51,6 @@ def served(data: RealData, given: Input, scenario: Scenario) -> tuple[Reference,
     slots = {Slot(given.door, each.field, each.instance): each for each in data.values_in(given.size)}
     edits = {each: scenario.edits[slot] for slot, each in slots.items() if slot in scenario.edits}
     as_text = given.door.by not in ("file", "route") and not is_in_request(given.door.name)
-    reference = data.reference(edits, given.size, as_text)
+    reference = data.reference(edits, given.size, as_text, hides=not (scenario.logged and data.is_whole))
     changed = reference.get(CHANGED, {})
     return reference, {slot: changed.get(each.place, each.value) for slot, each in slots.items()}

@@ -8,6 +8,7 @@ from ...formats.records import DelimitedRecords, Records, document_in
 from ...grammar.files import text_in
 from ...model.components import Operation
 from ...model.transformation import Delimited
+from ...secrets.finding import without_credentials
 from ...trace.events import StepFinished
 from ...trace.results import StepRun
 from ..bench import Bench
@@ -154,8 +155,18 @@ def _values_in_log(trial: Trial, pair: Pair) -> Iterator[tuple[Slot, object]]:
         return
     for place, value in own.items():
         for slot in trial.origins.equal_to(value) if place in logged else ():
-            if slot.door not in trial.givens.real and text_of(trial.origins.values[slot]) == text_of(value):
+            is_as_it_is = text_of(trial.origins.values[slot]) == text_of(value)
+            if (
+                is_as_it_is
+                and slot.door not in trial.givens.real
+                and not _is_credential(slot, place, logged[place])
+            ):
                 yield slot, logged[place]
+
+
+def _is_credential(slot: Slot, place: str, value: object) -> bool:
+    text = text_of(value)
+    return any(without_credentials(name, text) != text for name in (slot.name, place.rpartition("/")[2]))
 
 
 def _values(text: str, structure: object) -> dict[str, object]:
