@@ -14,7 +14,8 @@ from ..trials.scenario import Door
 
 # Where the name of a case has that of a component.
 _NAMED = re.compile(
-    r"(?:^|, (?:and )?)(?P<subject>[^,]+?)(?= (?:fails|refuses a record|has nothing|runs alone))"
+    r"(?:^|, (?:and )?)(?P<subject>[^,]+?)"
+    r"(?= (?:fails|refuses a record|has nothing|runs alone|gives what the))"
     r"|\(from (?P<start>.+)\)"
 )
 

@@ -51,7 +51,7 @@ class Supplier:
         """`first_names` has what renamed components were once called, by address. Their samples stay."""
         self.project = project
         self.graph = graph = graph_of(project)
-        self._first_names = first_names or {}
+        self.first_names = first_names or {}
         self._catalog = graph.project.components
         self._variables = {variable_key(name): name for name in self.project.variables}
         settings = (value for each in graph.components for value in own_settings(each).values())
@@ -84,7 +84,7 @@ class Supplier:
         return name_of(component, self._catalog)
 
     def _as_first_named(self, component: Component) -> Component:
-        if not (first := self._first_names and self._first_names.get(self._catalog.address(component))):
+        if not (first := self.first_names and self.first_names.get(self._catalog.address(component))):
             return component
         folder, _, name = first.rpartition("/")
         return replace(component, folder=folder, name=name) if isinstance(component, Activity) else component

@@ -52,6 +52,12 @@ def written(case):
     return text.splitlines()
 
 
+def edited(pytester, old, new):
+    text = (pytester.path / "Dispatch.json").read_text("utf-8")
+    (pytester.path / "New.json").write_text(text.replace(old, new), "utf-8")
+    return "New.json"
+
+
 def run(pytester, *options):
     return pytester.runpytest_inprocess("-p", "no:cacheprovider", *options)
 
@@ -279,6 +285,20 @@ def test_a_logged_pair_of_text_ignores_only_line_ends(generate, load, sample):
     assert not suite.passes()
 
 
+def test_a_pair_follows_a_renamed_transformation(pytester, generate, dispatch, sample):
+    sample("Tidy order_input.json", ORDER)
+    sample("Tidy order_output.json", TIDIED)
+    sample("Gone_output.json", TIDIED)
+    generate(OPTION, path=dispatch)
+
+    suite = generate(path=edited(pytester, "Tidy order", "Clean order"))
+
+    assert [name for name in suite.cases if "logged" in name] == [
+        "Clean order gives what the platform logged"
+    ]
+    assert "Gone_output.json: no step is named 'Gone'." in suite.report
+
+
 def test_an_output_with_no_input_is_named(generate, dispatch, sample):
     sample("Tidy order_output.json", TIDIED)
 
@@ -288,19 +308,39 @@ def test_an_output_with_no_input_is_named(generate, dispatch, sample):
 @pytest.mark.parametrize("options", [[], [OPTION]], ids=["invented", "real"])
 def test_the_studio_example_is_generated_and_compared(pytester, generate, dispatch, sample, options):
     sample("order.json", ORDER)
-    text = (pytester.path / "Dispatch.json").read_text("utf-8")
-    (pytester.path / "New.json").write_text(text.replace("ToUpper(", "ToLower("), "utf-8")
+    edited(pytester, "ToUpper(", "ToLower(")
 
     suite = generate(*options, path=dispatch)
     compare = ["--jitterbit-compare=Dispatch.json", *options]
     same = run(pytester, "--jitterbit-project=Dispatch.json", *compare)
-    edited = run(pytester, "--jitterbit-project=New.json", *compare, "--jitterbit-keep=kept")
+    changed = run(pytester, "--jitterbit-project=New.json", *compare, "--jitterbit-keep=kept")
 
     assert suite.is_complete
     assert not suite.passes("--jitterbit-project=New.json")
-    assert (same.ret, edited.ret) == (0, 1)
-    edited.stdout.fnmatch_lines(["*transformation 'Tidy order'", "*international: false -> true*"])
+    assert (same.ret, changed.ret) == (0, 1)
+    changed.stdout.fnmatch_lines(["*transformation 'Tidy order'", "*international: false -> true*"])
     [kept] = pytester.path.glob("kept/*.yaml")
     assert ('"../samples/order.json"' in kept.read_text("utf-8")) == bool(options)
     assert run(pytester, "kept").ret == 0
     assert run(pytester, "kept", "--jitterbit-project=Dispatch.json").ret == 1
+
+
+@pytest.mark.parametrize("options", [[], [OPTION]], ids=["invented", "real"])
+def test_the_studio_example_is_audited(pytester, dispatch, sample, options):
+    sample("order.json", ORDER)
+    careless = edited(pytester, '"defaultValue": false, "value": true', '"defaultValue": false')
+
+    sound = run(pytester, "--jitterbit-audit=Dispatch.json", *options)
+    flawed = run(pytester, f"--jitterbit-audit={careless}", "-v", *options)
+
+    assert (sound.ret, flawed.ret) == (0, 1)
+    flawed.stdout.fnmatch_lines(["*silent-failure*"])
+    assert ("{file: samples/order.json}" in flawed.stdout.str()) == bool(options)
+
+
+def test_the_audit_names_a_file_on_which_the_project_fails(pytester, dispatch, sample):
+    sample("Request.json", '{"order-id": "A-1", "lines": [')
+
+    result = run(pytester, "--jitterbit-audit=Dispatch.json", OPTION)
+
+    result.stdout.fnmatch_lines(["*'Take order' fails on Request.json: The source isn't valid JSON*"])

@@ -130,7 +130,7 @@ class _Fitter:
     def _outlets_for(self, path: Path) -> list[Outlet]:
         """By its name or its folder's, then by a source's filter, and last by what it holds."""
         names = {*self._folders(path), _key(path.name), _key(re.sub(f"{_COPY}$", "", path.stem))}
-        named = [each for each in self._inlets if _key(each.component.name) in names]
+        named = [each for each in self._inlets if self._names(each.component) & names]
         in_operation = [each for each in named or self._inlets if _key(each.operation.name) in names]
         if (
             candidates := in_operation
@@ -138,12 +138,20 @@ class _Fitter:
             or [each for each in self._inlets if self._filters(each, path)]
         ):
             return self._one_of(self._best(path, candidates) or candidates)
+        if (logged := _LOGGED.fullmatch(path.name)) and logged["side"].lower() == "output":
+            raise _Unfit(f"no step is named {logged['step']!r}.")
         if not (candidates := self._best(path, list(self._inlets))):
             advice = (
                 reading_of(path, None, True).problem or "Name it after one, or put it in a folder so named."
             )
             raise _Unfit(f"it fits no source. {advice}")
         return self._one_of(candidates)
+
+    def _names(self, step: Component) -> set[str]:
+        """A file keeps the name that its step had when it was downloaded."""
+        known = self._supplier.first_names
+        first = known.get(self._catalog.address(step), "") if known else ""
+        return {_key(step.name), _key(first.rpartition("/")[2] or step.name)}
 
     def _folders(self, path: Path) -> set[str]:
         return {_key(each) for each in path.relative_to(self._folder).parts[:-1]}
@@ -261,7 +269,7 @@ class _Fitter:
             (operation, position, step)
             for operation in self._graph.operations
             for position, step in enumerate(operation.steps)
-            if isinstance(step, Activity | Transformation) and _key(step.name) == _key(logged["step"])
+            if isinstance(step, Activity | Transformation) and _key(logged["step"]) in self._names(step)
         ]
         folders = self._folders(path)
         steps = [each for each in steps if _key(each[0].name) in folders] or steps
