@@ -1,5 +1,6 @@
 """Compares what happened with what a case expects."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
@@ -16,6 +17,7 @@ from ..secrets.masking import MaskedText
 # In an expected text, this stands for one or more characters.
 ANY = "{{any}}"
 _DEEPEST_JSON = 50
+_SNIPPET = 4
 # Longer lists that differ in their middles are paired in order, since matching them could take minutes.
 _MOST_PAIRS = 4_000_000
 _HEADINGS = ("name", "url", "subject", "key", "kind")
@@ -128,18 +130,23 @@ def _restated_text(actual: str, expected: str) -> str:
     """The lines that fit keep their gaps, so that neither a failure nor an update shows what fills them."""
     if _fits(expected, actual):
         return expected
-    # By their ends, so that a line isn't tried against them all.
-    patterns: dict[tuple[str, str], dict[str, None]] = {}
-    for line in expected.splitlines(keepends=True):
-        if ANY in line and line.strip() != ANY:
-            patterns.setdefault((line.partition(ANY)[0], line.rpartition(ANY)[2]), {})[line] = None
-    lengths = dict.fromkeys((len(start), len(end)) for start, end in patterns)
+    patterns = (line for line in expected.splitlines(keepends=True) if ANY in line and line.strip() != ANY)
+    snippets = {each: [one for piece in each.split(ANY) for one in _snippets(piece)] for each in patterns}
+    counts = Counter(one for each in snippets.values() for one in each)
+    # Each is filed under its rarest snippet, so that a line isn't tried against them all.
+    filed: dict[str, list[str]] = {}
+    for pattern, own in snippets.items():
+        filed.setdefault(min(own, key=counts.__getitem__, default=""), []).append(pattern)
 
     def with_gaps(line: str) -> str:
-        ends = ((line[:start], line[len(line) - end :]) for start, end in lengths)
-        return next((each for key in ends for each in patterns.get(key, ()) if _fits(each, line)), line)
+        likely = (each for one in dict.fromkeys(["", *_snippets(line)]) for each in filed.get(one, ()))
+        return max((each for each in likely if _fits(each, line)), key=len, default=line)
 
     return "".join(map(with_gaps, actual.splitlines(keepends=True)))
+
+
+def _snippets(text: str) -> list[str]:
+    return [text[at : at + _SNIPPET] for at in range(len(text) - _SNIPPET + 1)]
 
 
 def _fits(pattern: str, text: str) -> bool:

@@ -97,15 +97,9 @@ def differences(expected: Any, actual: Any, where: Where) -> Iterator[Difference
 
 
 def _or_empty(value: Any, other: Any) -> Any:
-    return (
-        value
-        if value is not NOTHING
-        else []
-        if isinstance(other, list)
-        else {}
-        if isinstance(other, dict)
-        else value
-    )
+    if value is NOTHING and isinstance(other, list | dict):
+        return [] if isinstance(other, list) else {}
+    return value
 
 
 def _texts(expected: str, actual: str, where: Where) -> Iterator[Difference]:

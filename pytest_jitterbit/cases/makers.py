@@ -36,13 +36,9 @@ class Maker(NamedTuple):
 
     @property
     def place(self) -> str:
-        return (
-            f"{self.run.name}, step {self.step.number}"
-            if self.run and self.step
-            else self.run.name
-            if self.run
-            else ""
-        )
+        if not self.run:
+            return ""
+        return f"{self.run.name}, step {self.step.number}" if self.step else self.run.name
 
 
 class Makers:

@@ -5,7 +5,8 @@ from copy import deepcopy
 from pathlib import Path
 
 from ..analysis.changes import kind_and_name
-from ..cases.manifest import Authorship, Manifest
+from ..cases.authorship import Authorship
+from ..cases.manifest import Manifest
 from ..cases.renaming import Renames, mentions_in, with_names
 from ..cases.text.reading import BOM
 from ..grammar.nodes import Node, parse

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ..cases.manifest import Authorship, Key, entries_of, given_of, mark_of, marks_in
+from ..cases.authorship import Authorship, Key, entries_of, given_of, mark_of, marks_in
 from ..cases.recording import Recorder, Recording
 from ..cases.text.reading import read_data
 from ..errors import CaseError, JitterbitError

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ..cases.authorship import Key, given_of
 from ..cases.given.unused import Sharers, variable_problem
-from ..cases.manifest import Key, given_of
 from ..cases.recording import Recorder
 from ..cases.text.reading import read_data
 from ..errors import CaseError

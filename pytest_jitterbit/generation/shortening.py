@@ -28,10 +28,11 @@ def repeated_in(cases: Iterable[dict[str, Any]], shared: Mapping[str, Any]) -> d
 def _facts(case: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     """None of them holds another."""
     for section, entries in case.get("given", {}).items():
-        named = entries.items() if isinstance(entries, dict) else ((_label(each), each) for each in entries)
-        yield from (
-            (each for each in named if CHANGED_COLUMNS not in repr(each)) if section != "settings" else ()
-        )
+        if section != "settings" and isinstance(entries, dict | list):
+            named = (
+                entries.items() if isinstance(entries, dict) else [(_label(each), each) for each in entries]
+            )
+            yield from (each for each in named if CHANGED_COLUMNS not in repr(each))
     for key, value in case.get("expect", {}).items():
         if key == "files":
             yield from (each for files in value.values() for each in files.items())
@@ -53,11 +54,10 @@ def as_changes(own: Any, drafted: Any, stated: Any) -> Any:
 
     `stated` is the entry that the file really has.
     """
-    if all(isinstance(each, list) for each in (own, drafted, stated)) and len(own) == len(drafted) == len(
-        stated
-    ):
-        return [*map(as_changes, own, drafted, stated)]
-    if not all(isinstance(each, dict) for each in (own, drafted, stated)):
+    versions = own, drafted, stated
+    if all(isinstance(each, list) and len(each) == len(own) for each in versions):
+        return [*map(as_changes, *versions)]
+    if not all(isinstance(each, dict) for each in versions):
         return own
     if list(own) == list(drafted) == list(stated) == [BY_COLUMN]:
         changes = _changed(own[BY_COLUMN], drafted[BY_COLUMN], stated[BY_COLUMN])

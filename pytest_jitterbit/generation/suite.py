@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from ..analysis.changes import Changes, outlines_of
 from ..analysis.graph import Graph, graph_of
-from ..cases.manifest import Authorship, Manifest, manifest_for
+from ..cases.authorship import Authorship
+from ..cases.manifest import Manifest, manifest_for
 from ..cases.migrating import without_ids
 from ..cases.renaming import Renames
 from ..cases.text.heading import with_real_data

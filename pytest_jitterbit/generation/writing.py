@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from ..cases.authorship import entries_of, given_of
 from ..cases.behaviour import NOTHING_ELSE
-from ..cases.manifest import entries_of, given_of
 from ..cases.text.editing import Editor
 from ..cases.text.heading import HEADING, OLD_HEADING, heading
 from ..cases.text.reading import BOM, meaning_of
@@ -106,13 +106,14 @@ def _news(case: Any, old: Any) -> dict[str, Any]:
     return {"given": given_of(changed)}
 
 
-def _with(case: Any, news: dict[str, Any]) -> Any:
+def _with(case: dict[str, Any], news: dict[str, Any]) -> dict[str, Any]:
+    """The case, with its news as they are to be written."""
     if "expect" in news or not news.get("given"):
         return news if "expect" in news else case
-    return case | {
-        "given": case["given"]
-        | {key: case["given"][key] | each for key, each in news["given"].items() if isinstance(each, dict)}
+    sections = {
+        key: case["given"][key] | each for key, each in news["given"].items() if isinstance(each, dict)
     }
+    return case | {"given": case["given"] | sections}
 
 
 def _shortened(case: dict[str, Any], aliases: Aliases, reasons: Mapping[str, str]) -> dict[str, Any]:

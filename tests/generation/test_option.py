@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 GENERATE = ("--jitterbit-project=Orders.jpk", "--jitterbit-generate=cases")
@@ -124,3 +126,18 @@ def test_a_crash_of_ours_fails_the_command_and_is_never_mocked(monkeypatch, expo
 
     assert list(suite.files) == ["test_fine.jitterbit.yaml"]
     assert "Load: pytest-jitterbit crashed, with TypeError('Our own fault')" in suite.report
+
+
+def test_a_full_disk_leaves_no_part_of_a_file(pytester, monkeypatch, export):
+    def write_half(path, data):
+        path.write_text("half")
+        raise OSError(28, "No space left on device")
+
+    export.running("Load", "1")
+    export.pack()
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+
+    result = pytester.runpytest_inprocess(*GENERATE)
+
+    result.stderr.fnmatch_lines(["*test_load.jitterbit.yaml can't be written: No space left on device."])
+    assert list(pytester.path.glob("cases/*")) == []
