@@ -1,4 +1,4 @@
-"""The manual can't drift: its recipes are the example files, its code runs and its links lead somewhere."""
+"""The manual can't drift: it lists every recipe, its code runs and its links lead somewhere."""
 
 import re
 import shutil
@@ -10,7 +10,6 @@ from tests.support.manual import FENCED, ROOT, read
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLES = sorted(ROOT.glob("examples/**/test_*.py"))
-RECIPE = re.compile(r"\]\(\.\./\.\./(examples/\S+)\)\n\n```\w+\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def python_blocks():
@@ -35,12 +34,12 @@ def leads_somewhere(page, link):
     return target.exists() and (not anchor or target.suffix != ".md" or anchor in anchors(target))
 
 
-def test_the_recipes_page_shows_every_recipe_as_it_is():
+def test_the_recipes_page_lists_every_recipe():
     recipes = [*ROOT.glob("examples/*.py"), *ROOT.glob("examples/ci/*.*"), *ROOT.glob("examples/*/*.yaml")]
 
-    shown = dict(RECIPE.findall(read(ROOT / "docs/guide/recipes.md")))
+    listed = re.findall(r"\]\(\.\./\.\./(examples/[^)]+\.\w+)\)", read("docs/guide/recipes.md"))
 
-    assert shown == {path.relative_to(ROOT).as_posix(): read(path) for path in recipes}
+    assert set(listed) == {path.relative_to(ROOT).as_posix() for path in recipes}
 
 
 @pytest.mark.parametrize("block", list(python_blocks()))

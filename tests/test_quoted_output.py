@@ -84,9 +84,9 @@ def test_a_check_that_finds_something(pytester, export, monkeypatch):
 
 def test_the_ini_files_of_python_tests_and_of_the_reference(pytester):
     shutil.copy(EXPORTS / "Contacts.json", pytester.path)
-    pytester.makepyfile(blocks("python", "python")[0])
+    pytester.makepyfile(blocks("testing", "python")[0])
 
-    for ini in (*blocks("python", "ini"), *blocks("reference", "ini")):
+    for ini in (*blocks("testing", "ini"), *blocks("options", "ini")):
         pytester.makeini(ini.replace("Orders.jpk", "Contacts.json"))
 
         pytester.runpytest_subprocess().assert_outcomes(passed=1)

@@ -4,9 +4,12 @@ import os
 import shlex
 import shutil
 
+import pytest
+
 from tests.support.manual import FENCED, ROOT, missing_lines, read
 
-ORDERS = ROOT / "examples/exports/orders"
+EXPORTS = ROOT / "examples/exports"
+FAILING = (" failed", " findings", " differently")
 GENERATED = "tests/test_send_orders.jitterbit.yaml"
 
 
@@ -22,30 +25,38 @@ def edit(folder, diff):
 
 def follow(text, pytester):
     for kind, block in FENCED.findall(text):
+        if block == "pip install CHECKOUT\n":
+            continue
         if kind == "console":
-            commands = [shlex.split(line) for line in block.splitlines() if line != "pip install CHECKOUT"]
+            commands = [shlex.split(line) for line in block.splitlines()]
             assert {command[0] for command in commands} == {"pytest"}
             *earlier, result = (pytester.runpytest_subprocess(*command[1:]) for command in commands)
             assert not any(each.ret for each in earlier)
         elif kind == "text":
             assert missing_lines(block, result.stdout.str().replace(os.sep, "/")) == []
-            assert result.ret == (" failed" in block)
+            assert result.ret == any(words in block for words in FAILING)
         elif kind == "yaml":
             assert missing_lines(block, read(pytester.path / GENERATED)) == []
         else:
             edit(pytester.path, block)
 
 
-def test_the_readmes_first_screen(pytester):
-    archive = shutil.make_archive(pytester.path / "Orders", "zip", ORDERS)
-    shutil.move(archive, pytester.path / "Orders.jpk")
+@pytest.fixture
+def exports(pytester):
+    shutil.copy(EXPORTS / "Shop.json", pytester.path)
+    for name in ("orders", "orders-new"):
+        shutil.copytree(EXPORTS / "orders", pytester.path / name)
+
+
+def test_the_readmes_first_screen(pytester, exports):
+    edit(
+        pytester.path, next(block for kind, block in FENCED.findall(read("docs/start.md")) if kind == "diff")
+    )
 
     follow(read("README.md").partition("\n## ")[0], pytester)
 
 
-def test_getting_started(pytester):
-    shutil.copytree(ORDERS, pytester.path / "orders")
-
+def test_getting_started(pytester, exports):
     follow(read("docs/start.md"), pytester)
 
     assert (pytester.path / "report.html").exists()

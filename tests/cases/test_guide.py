@@ -3,16 +3,15 @@
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
 from pytest_jitterbit.cases.format import ENDPOINTS
 from pytest_jitterbit.cases.schema import schema_text
 from pytest_jitterbit.settings import DEFAULTS
+from tests.support.manual import ROOT, read
 
-ROOT = Path(__file__).parents[2]
-GUIDE = (ROOT / "docs/guide/cases.md").read_text(encoding="utf-8")
+GUIDE = read("docs/guide/cases.md") + read("docs/reference/case-files.md")
 BLOCKS = re.findall(r"^```yaml\n(.*?)^```$", GUIDE, re.MULTILINE | re.DOTALL)
 
 
