@@ -12,10 +12,11 @@ from typing import Any
 from ..formats.references import GUID, REFERENCE, tag_for
 from ..grammar.nodes import Node, parse
 from ..grammar.parts import Entries, Fields
+from ..model.catalog import Catalog
 from ..model.components import Component
 from ..model.project import BaseProject
 from .behaviour import NOTHING_ELSE
-from .renaming import STEP, mentions_in, with_names
+from .renaming import STEP, Mention, mentions_in, with_names
 from .text.editing import Editor
 from .text.heading import OLD_HEADING, with_todays_heading
 from .text.reading import BOM
@@ -27,6 +28,8 @@ _SECOND_RUN = {"status", "files", "hazards"}
 # It wrote this above each id.
 _EXPLAINED_ID = re.compile(rf"""# This is (['"].*['"])\.\s+"?([\w.]*{GUID.pattern})""")
 _EXPLANATION = re.compile(r"""(?m)^ *# This is ['"].*['"]\.\r?\n""")
+_ID = re.compile(rf"(?:\b(?P<prefix>[a-z]+)\.)?{GUID.pattern}")
+_FAILING = re.compile(r"(?:^|, (?:and )?)([^,]+?) fails")
 _SESSION = re.compile(rf"__salesforce\.\w+\.{GUID.pattern}", re.IGNORECASE)
 
 
@@ -40,36 +43,45 @@ def without_ids(text: str, project: BaseProject) -> str:
         return text
     mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     catalog, root = project.components, parse(text, Path())
-    explained = {found[2]: literal_eval(found[1]) for found in _EXPLAINED_ID.finditer(text)}
-
-    def component(id: str) -> Component | None:
-        """An id from an earlier export is known by its comment."""
-        prefix = REFERENCE.fullmatch(id)
-        by_name = explained.get(id, "")
-        found = catalog.matches(id) or catalog.matches(
-            tag_for(prefix["prefix"], by_name) if prefix else by_name
-        )
-        return found[0] if len(found) == 1 else None
-
+    mentions = [each for each in mentions_in(root) if _ID.fullmatch(STEP.sub("", each.node.value))]
+    known = _components(text, mentions, catalog)
     names = {}
-    for node, _, kind, _ in mentions_in(root):
-        id = STEP.sub("", node.value)
-        if GUID.fullmatch(id.rpartition(".")[2]) and (named := component(id)):
+    for node, _, kind, _ in mentions:
+        if named := known.get(id := STEP.sub("", node.value)):
             name = named.full_name if kind == "endpoint" else catalog.name_of(named)
             names[node.start] = node, name + node.value[len(id) :]
 
-    def tag(found: re.Match[str]) -> str:
-        named = component(found[0])
-        return tag_for(found["prefix"], named.full_name) if named else found[0]
+    def shown(found: re.Match[str]) -> str:
+        """As a tag, unless it is in the label of a mock."""
+        if not (named := known.get(found[0]) or _only(catalog.matches(found[0]))):
+            return found[0]
+        if found.string.startswith(f"{found[0]} in "):
+            return catalog.name_of(named)
+        return tag_for(found["prefix"], named.full_name) if found["prefix"] else found[0]
 
     for node in _scalars_in(root):
-        if (
-            node.start not in names
-            and node.style != "block"
-            and (new := REFERENCE.sub(tag, node.value)) != node.value
-        ):
-            names[node.start] = node, new
+        if node.style != "block" and (new := _ID.sub(shown, node.value)) != node.value:
+            names.setdefault(node.start, (node, new))
     return mark + with_names(text, names)
+
+
+def _components(text: str, mentions: list[Mention], catalog: Catalog) -> dict[str, Component]:
+    """An id from an earlier export is known by its comment, or else by the case in which its mock fails."""
+    explained = {found[2]: [literal_eval(found[1])] for found in _EXPLAINED_ID.finditer(text)}
+    known: dict[str, Component] = {}
+    for each in mentions:
+        id = STEP.sub("", each.node.value)
+        # A case that follows from another is named after its own change last.
+        names = explained.get(id) or (_FAILING.findall(each.case)[-1:] if each.kind != "endpoint" else [])
+        named = (one for name in names for one in catalog.matches(name))
+        alike = [one for one in named if one.id.rpartition(".")[0] == id.rpartition(".")[0]]
+        if component := _only(catalog.matches(id) or alike):
+            known.setdefault(id, component)
+    return known
+
+
+def _only(components: list[Component]) -> Component | None:
+    return components[0] if len(components) == 1 else None
 
 
 def is_old_suite(text: str) -> bool:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_jitterbit.cases.migrating import without_ids
 from pytest_jitterbit.generation.writing import shortened_text
 
 from .conftest import Generated, data_in
@@ -86,3 +87,11 @@ def test_what_they_repeat_is_then_stated_once():
 
     assert short.count("x" * 200) == 1 and "  # Mine\n  a:" in short
     assert data_in(short)["cases"] == data_in(text)["cases"]
+
+
+def test_an_id_with_no_comment_is_known_by_the_case_in_which_it_fails(tmp_path):
+    id = "t.00000000-0000-4000-8000-000000000099"
+    mock = f"{id} in Load orders: {{name: {id}, operation: Load orders, fails: Down}}"
+    text = f"cases:\n  Orders fails:\n    given: {{mocks: {{{mock}}}}}\n    run: Load orders\n"
+
+    assert without_ids(text, Depot(tmp_path).load()) == text.replace(id, "Targets/Orders")
