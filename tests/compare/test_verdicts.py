@@ -1,0 +1,135 @@
+"""Each changed component gets one verdict."""
+
+import pytest
+
+from pytest_jitterbit.compare.verdicts import Kind
+
+from .projects import handing_over, posting, prices
+
+PRICE = "transformation 'Price'"
+
+
+def kinds(verdicts):
+    return {address: each.kind for address, each in verdicts.items()}
+
+
+def test_an_edit_shows_with_one_record_and_names_the_scheduled_root(compared):
+    verdict = compared(prices, "Int(qty) * 2", "Int(qty) * 3")[PRICE]
+
+    [(step, effect)] = verdict.example.effects
+    qty = int(verdict.example.values[0].removeprefix("qty = ").strip('"'))
+    assert (verdict.kind, verdict.example.tries) == (Kind.DIFFERS, [])
+    assert step == "Send prices, step 2"
+    assert effect.replace('"', "").endswith(f"{qty * 2} -> {qty * 3}")
+    assert [each.name for each in verdict.roots if each.schedule] == ["Send prices"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "value"),
+    [
+        ('If(Int(qty) > 10, "bulk", "few")', 'If(Int(qty) >= 10, "bulk", "few")', "10"),
+        ("qty", 'If(sku == "SKU", "header", qty)', "SKU"),
+        ('If(sku == "gift", 0, qty)', "qty", "gift"),
+        ("qty", 'If(qty == "", 0, qty)', "qty"),
+        ("sku", "Trim(sku)", "Mixed Case"),
+        ("Left(sku, 40)", "Left(sku, 50)", "sku"),
+    ],
+)
+def test_inputs_are_steered_at_the_change(compared, old, new, value):
+    verdict = compared(prices, old, new)[PRICE]
+
+    assert verdict.kind is Kind.DIFFERS
+    [only] = verdict.example.tries
+    assert value in only
+
+
+@pytest.mark.parametrize("rewritten", ["// The same.\n  qty  ", "/* as before */ qty"])
+def test_ids_comments_and_spacing_are_no_change(compared, rewritten):
+    assert compared(prices, "qty", rewritten) == {}
+
+
+def test_a_rewrite_that_does_the_same_says_what_was_tried(compared):
+    verdict = compared(prices, "qty", "kept = qty; kept")[PRICE]
+
+    assert verdict.kind is Kind.SAME
+    assert len(verdict.evidence[0].tries) > 5
+
+
+def test_a_rename_is_no_difference(compared):
+    found = compared(lambda shop, name: prices(shop, "qty", name), "Price", "Pricing")
+
+    assert kinds(found) == {"transformation 'Pricing'": Kind.RENAMED}
+
+
+def test_new_logging_is_no_difference_outside(compared):
+    [verdict] = compared(posting, 'WriteToOperationLog("a"); "x"', 'WriteToOperationLog("b"); "x"').values()
+
+    assert (verdict.kind, verdict.evidence[0].inside) == (Kind.SAME, {"logs"})
+
+
+def test_an_edit_that_shows_only_when_a_call_fails(compared):
+    def build(shop, reaction):
+        posting(shop, '"order"')
+        shop.running("Main", f'If(!RunOperation("<TAG>Operations/Post</TAG>"), {reaction})')
+
+    [verdict] = compared(build, "RaiseError(GetLastError())", "0").values()
+
+    assert verdict.kind is Kind.DIFFERS
+    assert "Shop" in verdict.example.tries[0]
+
+
+def test_a_mock_does_not_hide_an_edited_filter(compared):
+    def build(shop, kind):
+        shop.each_record("Sync", f"SELECT Name FROM Account WHERE Type = '{kind}'", "@Name$")
+
+    [verdict] = compared(build, "Customer", "Partner").values()
+
+    assert verdict.kind is Kind.DIFFERS
+    assert "'Customer'" in verdict.example.effects[0][1].partition("->")[0]
+
+
+def test_an_effect_downstream_is_listed_under_its_cause(compared):
+    found = compared(handing_over, ("qty", "sku"), ("Int(qty) + 1", "kept = sku; kept"))
+
+    assert kinds(found) == {"transformation 'Stage'": Kind.DIFFERS, "transformation 'Send'": Kind.SAME}
+    assert "out.csv" in found["transformation 'Stage'"].example.effects[0][1]
+
+
+def test_two_edits_each_get_their_own_effect(compared):
+    found = compared(handing_over, ("qty", "sku"), ("Int(qty) + 1", 'sku + "!"'))
+
+    stage, send = (found[f"transformation {name!r}"].example.effects for name in ("Stage", "Send"))
+    assert ["!" in text for _, text in stage + send] == [False, True]
+
+
+def test_what_no_input_reaches_could_not_be_tried(compared):
+    [verdict] = compared(prices, *(f'If(MD5(sku) == "abc", {each}, qty)' for each in "12")).values()
+
+    assert verdict.fails
+
+
+def test_an_export_that_stops_could_not_be_tried(compared):
+    verdict = compared(prices, "qty", "NoSuchFunction(qty)")[PRICE]
+
+    assert verdict.kind is Kind.UNTRIED
+    assert "NoSuchFunction" in verdict.note
+
+
+def test_what_comes_goes_or_is_not_in_use(compared):
+    def build(shop, version):
+        prices(shop, "qty")
+        shop.script("Leftover", str(version))
+        shop.script(f"Only in {version}", f"{version} + 100")
+
+    assert kinds(compared(build, 1, 2)) == {
+        "script 'Only in 2'": Kind.ADDED,
+        "script 'Only in 1'": Kind.REMOVED,
+        "script 'Leftover'": Kind.UNUSED,
+    }
+
+
+def test_a_schedule_that_goes_is_a_difference(compared):
+    def build(shop, is_scheduled):
+        shop.running("Main", "1", **({"schedule_id": shop.nightly()} if is_scheduled else {}))
+
+    assert compared(build, True, False)["operation 'Main'"].kind is Kind.DIFFERS
