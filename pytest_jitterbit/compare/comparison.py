@@ -21,7 +21,7 @@ from ..trials.starts import LARGE, Start, roots_named, starts_from
 from ..trials.supplying import Supplier, first_sentence
 from .judging import Evidence, Judge
 from .lines import scripts_in
-from .outside import Left, left_for_others, readers_of
+from .outside import Left, read_elsewhere, readers_of
 from .pairs import PairBench
 from .steering import Telling
 from .versions import Edit, Versions
@@ -94,7 +94,7 @@ class Searching(Job[dict[str, Evidence]]):
         variables = [variable_key(each.variable) for each in edits if each.variable]
         bench = PairBench(*self._suppliers, self.settings, variables)
         judge = Judge(self.versions, bench, edits, self._left)
-        judge.open &= {edit.address for each in own for edit in self.edits_by_user[each]} - shown
+        judge.open -= shown
         around = set(graph.family(*own)).union(*map(graph.leading_to, own))
         covered = [each for each in family if each in around or len(family) <= LARGE]
         alone = [
@@ -165,21 +165,22 @@ class Searching(Job[dict[str, Evidence]]):
         )
 
     def _left(self, entry: Operation) -> Left:
-        """Less what an edited part reads, since the two edits may belong together. Its root shows that."""
+        """Less what an edited part of its chains reads: the two edits may belong together."""
         if entry not in self._lefts:
-            old, new = self.versions.graphs
-            left = left_for_others(old, self.versions.shared[entry]) | left_for_others(new, entry)
-            changed, editors = self._changed_beside(entry)
-            files = (
-                frozenset()
-                if any(
-                    each.full_name in editors
-                    for writer in new.family(entry)
-                    for each in readers_of(new, writer)
+            graph = self.versions.graphs[1]
+            chains = graph.family(*graph.leading_to(entry))
+            edited = {each.full_name for each in chains if each in self.edits_by_user}
+            read: set[str] = set()
+            writing: set[str] = set()
+            for side, own in zip(self.versions.graphs, (self.versions.shared[entry], entry), strict=True):
+                read |= read_elsewhere(side, side.family(*side.leading_to(own)))
+                writing.update(
+                    writer.full_name
+                    for writer in side.family(own)
+                    if any(each.full_name not in edited for each in readers_of(side, writer))
                 )
-                else left.writers
-            )
-            self._lefts[entry] = Left(left.globals.difference(changed.readers), files)
+            changed = self._changed_in(set(chains))
+            self._lefts[entry] = Left(frozenset(read.difference(changed.readers)), frozenset(writing))
         return self._lefts[entry]
 
     @cached_property

@@ -1,5 +1,6 @@
 """Looks at each pair of runs, and works out which edits are behind what differs."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,14 +12,16 @@ from ..trace.events import ScriptTraced
 from ..trials.naming import identity
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
-from .lines import edited_lines, scripts_in, text_at
+from .lines import edited_places, scripts_in, text_at
 from .outside import Effect, Left, differing, does_nothing, effects_in, seen_inside, seen_outside
 from .pairs import OneSide, PairBench
 from .showing import Example, Shrinker
 from .versions import Edit, Versions
 
-# A script's name, and the number of one of its lines in the old export (0) or the new (1).
-Line = tuple[str, int, int]
+# A script's name, 0 for the old export or 1 for the new, and a line and column there.
+Place = tuple[str, int, tuple[int, int]]
+# An edit that has shown only in what it hands over gets this many inputs to show further out.
+_TRIES_FOR_DIRECT = 8
 # Kinds of effect.
 Kinds = set[tuple[str, str]]
 
@@ -29,7 +32,7 @@ class Evidence:
 
     example: Example | None = None
     tries: list[str] = field(default_factory=list)
-    reached: set[Line] = field(default_factory=set)
+    reached: set[Place] = field(default_factory=set)
     # The kinds of thing that differed where the outside can't see them.
     inside: set[str] = field(default_factory=set)
     # Why a run with it said nothing.
@@ -45,7 +48,7 @@ class Judge:
         self._versions, self._bench, self._left = versions, bench, left
         self.edits = edits
         self.evidence = {each.address: Evidence() for each in edits}
-        # The edits that have made no direct difference so far.
+        # The edits that are still to be shown.
         self.open = set(self.evidence)
         self._users = {each.address: set(map(identity, versions.users_of(each))) for each in edits}
         self._is_idle: dict[Operation, bool] = {}
@@ -86,6 +89,11 @@ class Judge:
                 if is_direct or not evidence.example:
                     shrinker = Shrinker(self._bench, old, new, partial(self._effects, kinds=own))
                     evidence.example = shrinker.example(edit)
+        self.open -= {
+            address
+            for address, each in self.evidence.items()
+            if each.example and each.tries[_TRIES_FOR_DIRECT:]
+        }
 
     def _effects(self, before: Trial, after: Trial, kinds: Kinds) -> list[Effect]:
         found = effects_in(after, differing(self.seen(before), self.seen(after)))
@@ -103,7 +111,7 @@ class Judge:
         )
 
     def _ran(self, edit: Edit, trial: Trial, side: int) -> bool:
-        """For a script, this also notes the edited lines that were reached."""
+        """For a script, this also notes the edited places that were reached."""
         if self._users[edit.address].isdisjoint(trial.operations):
             return False
         versions = {pair[side]: pair[1 - side] for pair in scripts_in(edit) if pair[side]}
@@ -111,12 +119,15 @@ class Judge:
         for traced in trial.events(ScriptTraced):
             if traced.script in versions and traced.hits:
                 has_run = True
-                starts = sorted({each.line for each in traced.program.probes})
-                hit = {traced.program.probes[each].line for each in traced.hits}
-                for line in edited_lines(traced.script, versions[traced.script]):
-                    # A line that goes on from another has no probe of its own.
-                    if max((each for each in starts if each <= line), default=starts[0]) in hit:
-                        self.evidence[edit.address].reached.add((traced.script.name, side, line))
+                starts = sorted(
+                    {(each.line, each.column) for each in traced.program.probes if not each.branch}
+                )
+                probes = map(traced.program.probes.__getitem__, traced.hits)
+                hit = {(each.line, each.column) for each in probes}
+                for place in edited_places(traced.script, versions[traced.script]):
+                    # A word belongs to the last statement that starts before it.
+                    if starts[max(bisect(starts, place) - 1, 0)] in hit:
+                        self.evidence[edit.address].reached.add((traced.script.name, side, place))
         return has_run
 
     def _note_stand_ins(self, trial: Trial) -> None:
@@ -149,14 +160,13 @@ class Judge:
         return None if undone.stop else {each.kind for each in self._effects(undone, new, kinds)}
 
 
-def lines_to_reach(edit: Edit) -> dict[Line, str]:
-    """The edited lines of both versions that do more than log, each with its text."""
+def places_to_reach(edit: Edit) -> dict[Place, str]:
+    """The edited places of both versions, each with the text of its line. Logging needn't be reached."""
     return {
-        (script.name, side, line): text
+        (script.name, side, place): text
         for pair in scripts_in(edit)
         for side, script in enumerate(pair)
         if script
-        for line in edited_lines(script, pair[1 - side])
-        if not has_trait((text := text_at(script, line)).partition("(")[0].strip(), Trait.ONLY_LOGS)
-        and text.strip("();, ")
+        for place in edited_places(script, pair[1 - side])
+        if not has_trait((text := text_at(script, place[0])).partition("(")[0].strip(), Trait.ONLY_LOGS)
     }

@@ -1,12 +1,13 @@
 """Which lines of a script were edited, and how an edit is shown."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import groupby, takewhile
 from operator import eq
+from typing import NamedTuple
 
 from ..analysis.contents import Part, UsedSchema, script_in
 from ..errors import ScriptError
@@ -19,6 +20,7 @@ from ..script.syntax.source import Source
 from .versions import Edit
 
 _CONTEXT, _LONGEST_LINE = 40, 150
+_MARKS = ("open", "close", "end")
 
 
 def scripts_in(edit: Edit) -> Iterator[tuple[Script | None, Script | None]]:
@@ -27,42 +29,64 @@ def scripts_in(edit: Edit) -> Iterator[tuple[Script | None, Script | None]]:
     return (pair for pair in pairs if any(pair))
 
 
+class _Line(NamedTuple):
+    """`words` are its tokens, which start at `columns`. `text` is without comments."""
+
+    number: int
+    words: tuple[str, ...]
+    columns: tuple[int, ...]
+    text: str
+
+
 @lru_cache(maxsize=1024)
-def _code(script: Script | None) -> list[tuple[int, str, str]]:
-    """Each line that has any: its number, its tokens, and its text without comments."""
+def _code(script: Script | None) -> list[_Line]:
+    """Each line that has any."""
     source = Source(script.source if script else "", "")
     try:
-        tokens = [
-            each
-            for each in tokenize(source)
-            if each.kind not in ("open", "close", "end") and each.text.strip()
-        ]
+        tokens = [each for each in tokenize(source) if each.kind not in _MARKS and each.text.strip()]
     except ScriptError:
         tokens = None
     if tokens is None or any(each.kind == "text" for each in tokens):
         plain = (re.sub("(?i)</?(?:trans|javascript)>", "", line).strip() for line in source.lines)
-        return [(number, "".join(line.split()), line) for number, line in enumerate(plain, 1) if line]
+        return [_Line(at, ("".join(line.split()),), (0,), line) for at, line in enumerate(plain, 1) if line]
     found = []
     for number, group in groupby(tokens, lambda each: each.line):
-        own = list(group)
-        text = source.lines[number - 1][own[0].column - 1 : own[-1].column - 1 + len(own[-1].text)]
-        found.append((number, " ".join(each.text for each in own), text))
+        words, columns = zip(*((each.text, each.column) for each in group), strict=True)
+        text = source.lines[number - 1][columns[0] - 1 : columns[-1] - 1 + len(words[-1])]
+        found.append(_Line(number, words, columns, text))
     return found
 
 
-def _opcodes(old: Script | None, new: Script | None) -> Iterator[tuple[slice, slice]]:
-    before, after = ([tokens for _, tokens, _ in _code(each)] for each in (old, new))
-    matcher = SequenceMatcher(None, before, after, autojunk=False)
-    return ((slice(a, b), slice(c, d)) for tag, a, b, c, d in matcher.get_opcodes() if tag != "equal")
+def _unshared(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[slice, slice]]:
+    opcodes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [(slice(a, b), slice(c, d)) for tag, a, b, c, d in opcodes if tag != "equal"]
+
+
+@lru_cache(maxsize=1024)
+def _hunks(old: Script | None, new: Script | None) -> list[tuple[list[_Line], list[_Line]]]:
+    before, after = _code(old), _code(new)
+    spans = _unshared([each.words for each in before], [each.words for each in after])
+    return [(before[gone], after[come]) for gone, come in spans]
 
 
 def edited_lines(script: Script, other: Script | None) -> set[int]:
     """The numbers of those that the other version lacks."""
-    return {number for own, _ in _opcodes(script, other) for number, _, _ in _code(script)[own]}
+    return {line.number for own, _ in _hunks(script, other) for line in own}
+
+
+def edited_places(script: Script, other: Script | None) -> Iterator[tuple[int, int]]:
+    """The line and column of each word that the other version lacks, apart from punctuation."""
+    for own, others in _hunks(script, other):
+        words = [word for line in own for word in line.words]
+        places = [(line.number, column) for line in own for column in line.columns]
+        for span, _ in _unshared(words, [word for line in others for word in line.words]):
+            yield from (
+                at for word, at in zip(words[span], places[span], strict=True) if word.strip("();,{}")
+            )
 
 
 def text_at(script: Script, line: int) -> str:
-    return next((text for number, _, text in _code(script) if number == line), "")
+    return next((each.text for each in _code(script) if each.number == line), "")
 
 
 def edit_lines(edit: Edit) -> list[str]:
@@ -80,9 +104,8 @@ def edit_lines(edit: Edit) -> list[str]:
 def _changes(name: str, old: Part | None, new: Part | None) -> Iterator[tuple[list[str], list[str]]]:
     before, after = script_in(old), script_in(new)
     if before or after:
-        for gone, come in _opcodes(before, after):
-            texts = [each[2] for each in _code(before)[gone]], [each[2] for each in _code(after)[come]]
-            yield _around_change(*texts)
+        for gone, come in _hunks(before, after):
+            yield _around_change([each.text for each in gone], [each.text for each in come])
         return
     gone_items, come_items = _without_shared(_settings(old), _settings(new))
     if not name.endswith(" format"):
@@ -133,12 +156,11 @@ def _setting(value: object) -> str:
     return str(value)
 
 
-def _without_shared(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:
-    spans = [each for each in SequenceMatcher(None, gone, come, False).get_opcodes() if each[0] != "equal"]
-    return (
-        [line for _, start, end, _, _ in spans for line in gone[start:end]],
-        [line for _, _, _, start, end in spans for line in come[start:end]],
-    )
+def _without_shared(old: list[str], new: list[str]) -> tuple[list[str], list[str]]:
+    spans = _unshared(old, new)
+    return [each for gone, _ in spans for each in old[gone]], [
+        each for _, come in spans for each in new[come]
+    ]
 
 
 def _around_change(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:

@@ -26,23 +26,17 @@ _ENDINGS = {each.value for each in Status if not each.succeeded}
 
 
 class Left(NamedTuple):
-    """What a run leaves for operations that are no part of it: globals, and the files of some operations."""
+    """What a run leaves that something else reads: globals, and the temporary files of some operations."""
 
-    globals: frozenset[str] = frozenset()
-    writers: frozenset[str] = frozenset()
-
-    def __or__(self, other: "Left") -> "Left":
-        return Left(self.globals | other.globals, self.writers | other.writers)
+    globals: frozenset[str]
+    writers: frozenset[str]
 
 
-@kept
-def left_for_others(graph: Graph, entry: Operation) -> Left:
-    """Only the chain that started it can read its globals, but any operation may read its files."""
-    family = set(graph.family(entry))
-    around = [each for each in graph.family(*graph.leading_to(entry)) if each not in family]
-    known = Globals(graph.parts_of(around))
-    read = (each.full_name for each in family if not family.issuperset(readers_of(graph, each)))
-    return Left(frozenset({*known.readers, *known.quoted}), frozenset(read))
+def read_elsewhere(graph: Graph, operations: list[Operation]) -> set[str]:
+    """The globals that one part of these operations sets, and another reads."""
+    known = Globals(graph.parts_of(operations))
+    read = (key for key, readers in known.readers.items() if len({*readers, *known.setters.get(key, ())}) > 1)
+    return {*read, *known.quoted}
 
 
 def readers_of(graph: Graph, writer: Operation) -> set[Operation]:
@@ -120,8 +114,9 @@ class Effect(NamedTuple):
 
     @property
     def is_direct(self) -> bool:
-        """A global matters only through what reads it."""
-        return self.difference.where.way[0] != "variables"
+        """A global or a temporary file matters only through what reads it."""
+        key, place, *_ = map(str, (*self.difference.where.way, ""))
+        return key != "variables" and all(each.lasts(key, place) for each in CONNECTORS)
 
 
 def differing(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:

@@ -9,7 +9,7 @@ from ..model.components import Operation, schedule_in_words
 from ..trials.supplying import feed_of
 from .comparison import Comparison, Searching
 from .hidden import hidden_changes
-from .judging import Evidence, lines_to_reach
+from .judging import Evidence, places_to_reach
 from .showing import Example
 from .versions import Edit
 
@@ -84,8 +84,8 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
             key=lambda each: (not each.schedule, each.full_name),
         )
         return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.rank), roots)
-    reached = {line for each in all_evidence for line in each.reached}
-    missed = [text for line, text in lines_to_reach(edit).items() if line not in reached]
+    reached = {place for each in all_evidence for place in each.reached}
+    missed = [text for place, text in places_to_reach(edit).items() if place not in reached]
     if obstacle := next((each.obstacle for each in all_evidence if each.obstacle), ""):
         return Verdict(Kind.UNTRIED, edit.address, edit, obstacle)
     if not any(each.tries for each in all_evidence):

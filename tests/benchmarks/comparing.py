@@ -50,7 +50,7 @@ def sampled_edits(project, count, seed):
     listed = [
         pair for owner in inventory.owners for edits in inventory.edits_of(owner) for pair in edits.items()
     ]
-    used = [(edit, draft) for edit, draft in listed if draft.target in graph.used]
+    used = [(edit, draft) for edit, draft in listed if draft.target in graph.used and not edit.is_wording]
     return random.Random(seed).sample(used, min(count, len(used)))
 
 

@@ -97,7 +97,10 @@ def test_a_given_applies_to_both_exports(pytester, compare):
     def build(shop, host):
         shop.sending("Post", '"order"', shop.http("Shop", "POST", host))
 
-    own = "given: {overrides: {Shop: {url: 'https://example.com/'}}}\ncases: {c: {run: Post, expect: {status: Success}}}"
+    own = """
+        given: {overrides: {Shop: {url: "https://example.com/"}}}
+        cases: {it posts: {run: Post, expect: {status: Success}}}
+    """
     given = pytester.makefile(".jitterbit.yaml", own=own)
 
     result = compare("test", "live", f"--jitterbit-given={given}", build=build)

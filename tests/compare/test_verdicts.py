@@ -31,7 +31,7 @@ def test_an_edit_shows_with_one_record_and_names_the_scheduled_root(compared):
         ("qty", 'If(sku == "SKU", "header", qty)', "SKU"),
         ('If(sku == "gift", 0, qty)', "qty", "gift"),
         ("qty", 'If(qty == "", 0, qty)', "qty"),
-        ("sku", "Trim(sku)", "Mixed Case"),
+        ("sku", 'Replace(sku, "&", "and")', "&"),
         ("Left(sku, 40)", "Left(sku, 50)", "sku"),
     ],
 )
@@ -105,14 +105,32 @@ def test_two_edits_each_get_their_own_effect(compared):
 def test_what_no_input_reaches_could_not_be_tried(compared):
     [verdict] = compared(prices, *(f'If(MD5(sku) == "abc", {each}, qty)' for each in "12")).values()
 
-    assert verdict.fails
+    assert verdict.kind is Kind.UNTRIED
+    assert "reaches: If(MD5" in verdict.note
 
 
 def test_an_export_that_stops_could_not_be_tried(compared):
-    verdict = compared(prices, "qty", "NoSuchFunction(qty)")[PRICE]
+    verdict = compared(prices, "qty", "$jitterbit.search.rowset = 1; qty")[PRICE]
 
     assert verdict.kind is Kind.UNTRIED
-    assert "NoSuchFunction" in verdict.note
+    assert "The new export stops" in verdict.note
+
+
+@pytest.mark.parametrize(("reader", "kind"), [("Length($rate) > 0", Kind.DIFFERS), ("1", Kind.SAME)])
+def test_a_global_is_a_difference_only_if_something_else_reads_it(compared, reader, kind):
+    def build(shop, rate):
+        scripts = shop.script("Set", f"$rate = {rate}"), shop.script("Use", reader)
+        shop.operation("Post", *scripts, shop.http("Shop", "POST", "orders"))
+
+    assert compared(build, 1, 2)["script 'Set'"].kind is kind
+
+
+def test_a_global_may_be_renamed_in_all_of_its_scripts(compared):
+    def build(shop, name):
+        scripts = shop.script("Set", f"${name} = 5"), shop.script("Use", f"${name} + 1")
+        shop.operation("Post", *scripts, shop.http("Shop", "POST", "orders"))
+
+    assert {each.kind for each in compared(build, "rate", "tax_rate").values()} == {Kind.SAME}
 
 
 def test_what_comes_goes_or_is_not_in_use(compared):
