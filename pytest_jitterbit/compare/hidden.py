@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from ..analysis.changes import VARIABLE, by_address, changes_between, outlines_of
-from ..analysis.graph import graph_of
+from ..analysis.contents import UsedSchema, formats_of
+from ..analysis.graph import Graph, graph_of
 from ..exports.fingerprints import stored_fingerprints
 from ..model.components import Component, Unsupported
 from ..project import Project
@@ -26,6 +27,9 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         pair = old[address], new[address]
         unknown = sorted({name for each in pair for name in each.unknown_settings})
         is_unread = any(isinstance(each, Unsupported) or getattr(each, "unsupported", "") for each in pair)
+        validates = address not in versions.edits and _validates(versions.graphs[1], pair[1])
+        if validates and len({read().get("") for read in fingerprints}) > 1:
+            yield Edit(address, {}, *pair), "It validates, and the export's schema files have changed."
         is_replaced = _is_replaced(versions.stored[1], comparison.versions.stored[1], address)
         if not (unknown or is_unread or is_replaced):
             continue
@@ -37,6 +41,12 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
                 f"These settings aren't understood: {', '.join(unknown)}." if unknown else "It can't be run."
             )
             yield Edit(address, {}, *pair), f"What the export stores about it has changed. {what}"
+
+
+def _validates(graph: Graph, component: Component) -> bool:
+    """Of a schema, only the nodes that mappings use are compared, and none of their restrictions."""
+    formats = formats_of(graph, component).values() if component in graph.used else ()
+    return any(isinstance(each.value, UsedSchema) and each.value.is_validated for each in formats)
 
 
 def _is_replaced(exported: Project, given: Project, address: str) -> bool:

@@ -80,7 +80,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
         metavar="NAME",
         action="append",
         default=[],
-        help="Limit generating to an operation and what it starts.",
+        help="Generate, compare or audit only this operation and what it starts.",
     )
     add("--jitterbit-check", metavar="EXPORT", action="append", help="Check an export, with no test written.")
     add(
@@ -110,12 +110,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 @pytest.hookimpl(tryfirst=True)
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     refuse_inputs(config)
-    tries = (config.getoption(f"jitterbit_{name}", None) for name in ("generate", "compare", "audit"))
-    if config.getoption("jitterbit_samples") is not None and all(each is None for each in tries):
-        raise pytest.UsageError(
-            "--jitterbit-samples is for --jitterbit-generate, --jitterbit-compare and --jitterbit-audit. "
-            "Cases name their own files, so they run without it."
-        )
+    _refuse_strays(config)
     if config.getoption("jitterbit_audit") is not None or config.getoption("jitterbit_audit_since"):
         from .commands.auditing import audit
 
@@ -124,7 +119,7 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
         from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
-    if config.getoption("jitterbit_compare"):
+    if config.getoption("jitterbit_compare") is not None:
         from .commands.comparing import compare
         from .commands.trying import publish
 
@@ -134,6 +129,17 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     from .commands.describing import print_export
 
     return print_export(config)
+
+
+def _refuse_strays(config: pytest.Config) -> None:
+    """Without its command, an option would be accepted and then do nothing."""
+    trying = ("generate", "compare", "audit")
+    commands_of = {"samples": trying, "only": trying, "keep": ("compare",), "given": ("compare",)}
+    for name, commands in commands_of.items():
+        is_stray = all(config.getoption(f"jitterbit_{each}") is None for each in commands)
+        if config.getoption(f"jitterbit_{name}") not in (None, []) and is_stray:
+            listed = " or ".join(f"--jitterbit-{each}" for each in commands)
+            raise pytest.UsageError(f"--jitterbit-{name} is for {listed}. Tests run without it.")
 
 
 def _add_mutation_options(parser: pytest.Parser) -> None:

@@ -110,10 +110,20 @@ def test_what_no_input_reaches_could_not_be_tried(compared):
 
 
 def test_an_export_that_stops_could_not_be_tried(compared):
-    verdict = compared(prices, "qty", "$jitterbit.search.rowset = 1; qty")[PRICE]
+    def build(shop, size):
+        price = shop.transformation(
+            "Price",
+            {"[]": "[]", "a": "a"},
+            source=shop.document("a"),
+            target=shop.document("a"),
+            sourcebatchsize=size,
+        )
+        shop.operation("Main", shop.source("In", "FTP", file_name="in.csv"), price)
+
+    verdict = compared(build, 0, 10)[PRICE]
 
     assert verdict.kind is Kind.UNTRIED
-    assert "The new export stops" in verdict.note
+    assert "batches" in verdict.note
 
 
 @pytest.mark.parametrize(("reader", "kind"), [("Length($rate) > 0", Kind.DIFFERS), ("1", Kind.SAME)])

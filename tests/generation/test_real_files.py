@@ -229,7 +229,7 @@ def test_generating_again_keeps_the_samples_and_outlives_them(pytester, export, 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ([], "*--jitterbit-samples is for --jitterbit-generate, *"),
+        ([], "*--jitterbit-samples is for --jitterbit-generate or *"),
         (["--jitterbit-project=Dispatch.json", "--jitterbit-generate=cases"], "*no folder of samples at *"),
     ],
 )

@@ -24,6 +24,8 @@ from .trying import Progress, chosen_export, samples_folder, usage_errors, with_
 
 def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
     option, here = config.getoption, config.invocation_params.dir
+    if not option("jitterbit_compare"):
+        raise pytest.UsageError("Say which export to compare with, as in --jitterbit-compare=Old.jpk.")
     new = chosen_export(config, settings, "--jitterbit-compare")
     names = option("jitterbit_compare"), option("jitterbit_project") or str(new)
     given = here / option("jitterbit_given") if option("jitterbit_given") else None
