@@ -110,4 +110,4 @@ def test_the_files_that_it_names_exist():
 def test_its_table_has_the_layers_in_their_order():
     rows = re.findall(r"^\| (`.*?`) \|", PAGE, re.MULTILINE)
 
-    assert [" ".join(re.findall(r"`(\w+)", row)) for row in rows] == LAYERS
+    assert [" ".join(re.findall(r"`(\w+(?:/\w+)?)", row)).replace("/", ".") for row in rows] == LAYERS
