@@ -55,6 +55,7 @@ def test_the_output_of_an_example(pytester, page, example, option, start):
     [
         ("check", "--jitterbit-check=orders", "can't run as they are"),
         ("generating", "--jitterbit-project=orders --jitterbit-generate=tests", "Wrote 5 cases"),
+        ("audit", "--jitterbit-audit=Shop.json", "Audit of Shop.json"),
         ("describing", "--jitterbit-describe=orders", "operation Send orders"),
         ("describing", "--jitterbit-describe=Contacts.json", "a mock's record"),
     ],

@@ -13,20 +13,20 @@ from ..project import load_project
 from ..secrets.stored import invent_credentials
 from ..trials.bench import Bench
 from ..trials.real.fitting import RealFiles, real_files
-from ..trials.real.trying import used_by
 from ..trials.spreading import Job, Progress, crash_in_words
 from ..trials.starts import roots_named
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
-from .bases import bases_of
+from .bases import bases_of, on_real_files
 from .cases import case_text
-from .findings import Flaw, Suspicion
+from .findings import Flaw, Proof, Suspicion
 from .joining import Packed, is_leftover, joined, packed
 from .kinds import (
     breaking_values,
     growth,
     hazards,
     orders,
+    real_data,
     repeated_writes,
     shifted_columns,
     silent_failures,
@@ -88,13 +88,13 @@ class Audit(Job[Examined]):
     def _supplier(self) -> Supplier:
         return Supplier(invent_credentials(load_project(self.export)))
 
-    @cached_property
-    def files(self) -> RealFiles:
-        return real_files(self.samples, self._supplier).without_pairs()
-
     @property
     def graph(self) -> Graph:
         return self._supplier.graph
+
+    @cached_property
+    def files(self) -> RealFiles:
+        return real_files(self.samples, self._supplier).without_pairs()
 
     @cached_property
     def _roots(self) -> list[Operation]:
@@ -118,34 +118,27 @@ class Audit(Job[Examined]):
         return examined
 
     def _flaws(self, root: Operation, examined: Examined) -> Iterator[Flaw]:
-        """Invented values all differ, which shows where each goes. So a user's files only add to them."""
-        found: set[str] = set()
-        if any(each.outlet.operation in self.graph.family(root) for each in self.files.data):
-            try:
-                yield from self._flaws_with(self.files, root, examined, found)
-            except JitterbitError as error:
-                examined.gap = first_sentence(error)
-        yield from self._flaws_with(None, root, examined, found)
-
-    def _flaws_with(
-        self, files: RealFiles | None, root: Operation, examined: Examined, found: set[str]
-    ) -> Iterator[Flaw]:
-        lab = Lab(root, Bench(self._supplier, self.settings))
-        bases = bases_of(root, lab.bench, files)
-        for base in [each for each in bases if each.givens.real] if files else bases[:1]:
-            data = ", ".join(each.name for each in used_by(base)) or "the sample data"
-            for run in failures(base)[:1]:
-                examined.gap = examined.gap or f"{run.name!r} fails on {data}: {error_of(base, run)}"
+        lab, found = Lab(root, Bench(self._supplier, self.settings)), set()
+        bases = bases_of(root, lab.bench)
+        for run in failures(bases[0])[:1]:
+            examined.gap = f"{run.name!r} fails on the sample data: {error_of(bases[0], run)}"
         for base, suspicion in _suspicions(lab, bases):
             if not (proof := lab.prove(base, suspicion)) or proof.flaw.key in found:
                 continue
             found.add(proof.flaw.key)
-            if self.shown and proof.expect and (small := lab.shrunk(base, suspicion, proof)):
-                yield replace(
-                    proof.flaw, case=case_text(small, self._supplier.project, self.shown, self.settings)
-                )
-            else:
-                yield proof.flaw
+            yield self._with_case(
+                lab.shrunk(base, suspicion, proof) if self.shown and proof.expect else proof
+            )
+        for trial in on_real_files(root, Bench(self._supplier, self.settings), self.files):
+            for proof in real_data.proofs(lab, bases[0], trial):
+                if proof.flaw.key not in found:
+                    found.add(proof.flaw.key)
+                    yield self._with_case(proof)
+
+    def _with_case(self, proof: Proof) -> Flaw:
+        if not (self.shown and proof.expect):
+            return proof.flaw
+        return replace(proof.flaw, case=case_text(proof, self._supplier.project, self.shown, self.settings))
 
 
 def _suspicions(lab: Lab, bases: list[Trial]) -> Iterator[tuple[Trial, Suspicion]]:

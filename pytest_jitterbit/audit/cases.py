@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from pathlib import Path
+from typing import Any
 
 from ..cases.recording import Recorder, drop_unused
 from ..cases.text.spelling import spelt
@@ -10,6 +11,8 @@ from ..cases.text.writing import format_cases
 from ..project import Project
 from ..trials.real.data import referring_from
 from .findings import Proof
+
+_LONGEST_FILLER = 100
 
 
 def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str, object]) -> str:
@@ -22,13 +25,20 @@ def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str
             given["variables"].pop(each.door.name, None)
     drop_unused(given, Recorder(project, shared).record({"given": given, "run": run}))
     case = {
-        "given": spelt({section: entries for section, entries in given.items() if entries}),
+        "given": spelt(_short({section: entries for section, entries in given.items() if entries})),
         **proof.options,
-        "run": spelt(run, False),
+        "run": spelt(_short(run), False),
         "expect": spelt(proof.expect, False),
     }
     cases = {proof.hope: {key: each for key, each in case.items() if each}}
-    text = format_cases(
-        {"project": export, "given": shared, "cases": referring_from(Path(), cases)}, is_dense=True
-    )
+    text = format_cases({"project": export, "given": shared, "cases": cases}, is_dense=True)
     return text.replace("\n\ncases:", "\ncases:", 1)
+
+
+def _short(data: Any) -> Any:
+    """With the user's files by their paths from here, and with filler as `repeat`."""
+    if isinstance(data, dict):
+        return {key: _short(each) for key, each in referring_from(Path(), data).items()}
+    if isinstance(data, str) and len(data) > _LONGEST_FILLER and len(set(data)) == 1:
+        return {"repeat": data[0], "times": len(data)}
+    return [*map(_short, data)] if isinstance(data, list) else data

@@ -13,9 +13,9 @@ from .mishaps import mishaps
 
 
 def glance(bench: Bench, trials: list[Trial]) -> list[Packed]:
-    """The first trial is the typical one. Only a root's whole chain can tell what goes unnoticed."""
+    """The first trial is the typical one. It must be a root's whole chain, on samples that can be traced."""
     root = trials[0].scenario.entry
-    if root not in roots_of(bench.supplier.graph) or is_leftover(root):
+    if root not in roots_of(bench.supplier.graph) or is_leftover(root) or trials[0].givens.real:
         return []
     return [packed(each.flaw) for each in _proofs(Lab(root, bench), trials[0], trials[1:])]
 

@@ -47,6 +47,8 @@ class Lab:
         self.checked = checked(graph, self.agents)
         self.operations = _operations(graph)
         self.family = {identity(each): each for each in graph.family(root)}
+        # The operations and the sites that awkward values have been tried on.
+        self.surveyed: set[Hashable] = set()
         self._variants: dict[Hashable, Trial | None] = {}
 
     def stored(self, run: OperationStarted) -> Operation:
@@ -64,19 +66,19 @@ class Lab:
     def prove(self, base: Trial, suspicion: Suspicion) -> Proof | None:
         """It must hold in the root's whole chain."""
         is_cleared = suspicion.is_cleared
-        if is_cleared and (near := self._near(base, suspicion.operation)) and is_cleared(near):
+        if is_cleared and (near := self.near(base, suspicion.operation)) and is_cleared(near):
             return None
         return suspicion.prove(base)
 
     def shrunk(self, base: Trial, suspicion: Suspicion, proof: Proof) -> Proof:
         """From as near as it still holds, and with one record if that is enough."""
-        near = self._near(base, suspicion.operation)
+        near = self.near(base, suspicion.operation)
         for trial in (near and self._single(near), near, self._single(base)):
             if trial and (found := suspicion.prove(trial)) and found.flaw.key == proof.flaw.key:
                 return found._replace(flaw=proof.flaw)
         return proof
 
-    def _near(self, base: Trial, operation: Operation) -> Trial | None:
+    def near(self, base: Trial, operation: Operation) -> Trial | None:
         """In a large chain, the part in which the operation runs."""
         if len(self.family) <= LARGE or base.scenario.is_api or not (runs := runs_of(base, operation)):
             return None

@@ -78,7 +78,8 @@ def _body(group: list[Flaw], in_full: bool) -> Iterator[str]:
     # One with a `brief` would only repeat the first in other names.
     different = [each for each in others if not each.brief and each.message != first.message]
     told = others if in_full else different[: _TOLD_IN_FULL - 1]
-    yield from (f"In {each.component.name!r}: {_told(each)}" for each in told)
+    for each in told:
+        yield f"In {each.component.name!r}: " * (each.component is not first.component) + _told(each)
     if rest := [each.brief or repr(each.component.name) for each in others if each not in told]:
         yield f"The same goes for {listed(rest)}."
     # A hazard's message ends with its fix.

@@ -71,9 +71,11 @@ class Send:
 
     @cached_property
     def slots(self) -> set[Slot]:
-        """The sample values that it carries."""
+        """The sample values that it carries. Booleans are too alike to tell."""
         text = unquote("\n".join(text for _, text in self.texts))
-        return {slot for slots in self.trial.origins.within(text) for slot in slots}
+        origins = self.trial.origins
+        found = (slot for slots in origins.within(text) for slot in slots)
+        return {slot for slot in found if str(origins.values[slot]).lower() not in ("true", "false")}
 
 
 def _leaves(data: object, name: str) -> Iterator[tuple[str, str]]:

@@ -71,4 +71,4 @@ class Shop(Export):
         first = [source or self.source(f"{name} in", "FTP", file_name="in.csv")] if columns else []
         response = step("TRANSFORMATION", "735d2200-fbcd-4502-8cb6-981ecc50cb0f")
         steps = *first, request, step("WEBSERVICECALL", "shared"), response
-        return self.operation(name, *steps, salesforce_wizard_guid=save, **settings)
+        return self.operation(name, *steps, salesforce_wizard_guid=save, **{"chunk_size": 200} | settings)

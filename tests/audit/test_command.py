@@ -200,3 +200,21 @@ def test_a_generated_suite_has_no_hazard_that_the_number_of_sample_rows_causes(p
     text = (pytester.path / "cases/test_load.jitterbit.yaml").read_text("utf-8")
     assert "body: {code: Code" in text
     assert "merged-records" not in text
+
+
+def test_the_users_own_files_are_tried_whole(pytester, shop, run):
+    shop.saving("Load", "Update", {"Id": "key", "Name": "name"}, ["key", "name"])
+    shop.each_row("Count", ["code", "size"], "code")
+    shop.pack()
+    pytester.makefile(".csv", **{"samples/Load": "A-17,Acme", "samples/Count": "a,1\n" * 12 + "b,2,3"})
+
+    result = run(AUDIT, "--jitterbit-samples=samples", "-v")
+
+    result.stdout.fnmatch_lines(
+        [
+            "    With the data of Load.csv, * refuses 'A-17' as its 'Id', which must be an id.",
+            "*file: samples/Load.csv*",
+            "    With the data of Count.csv, it fails: *line 13*",
+            "*hold real data*",
+        ]
+    )

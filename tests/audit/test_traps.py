@@ -59,8 +59,7 @@ def test_a_file_that_we_planted_shows_nothing(audit):
 
 def test_more_records_than_one_call_takes(finds):
     def build(shop, fixed):
-        chunking = {"chunk_size": 200} if fixed else {}
-        shop.saving("Load", "Upsert", {"Code__c": "code"}, ["code", "size"], **chunking)
+        shop.saving("Load", "Upsert", {"Code__c": "code"}, ["code", "size"], chunk_size=200 * fixed)
 
     assert "From 201 records of 'Load in' on" in finds(build, "too-many-records", only=False).message
 
@@ -89,3 +88,15 @@ def test_a_misspelt_file_name_gets_a_case(finds):
         shop.sending("Send", '$name = "a"', out)
 
     assert "Nothing sets [nmae]" in finds(build, "unset-placeholder").message
+
+
+def test_a_variable_that_carries_a_file_which_nothing_looks_inside(finds):
+    def build(shop, fixed):
+        inbox, held = (
+            shop.source("In", "FTP", file_name="in.pdf"),
+            shop.target("Held", "GlobalData", locator="pdf"),
+        )
+        child = shop.operation("Collect", inbox, held, failure_message_id=shop.mail())
+        shop.running("Start", RAISE.format(child) if fixed else f'RunOperation("op.{child}", false)')
+
+    assert "{repeat: x, times: 8000}" in finds(build, "truncation").case

@@ -26,6 +26,7 @@ PARTS = {
     "describing": given.exports,
     "generating": given.exports,
     **({"catching": given.exports[:1]} if given.exports else {}),
+    "auditing": given.exports,
     "mutation": given.exports,
 }
 

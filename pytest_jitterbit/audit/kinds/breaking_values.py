@@ -41,6 +41,13 @@ class Symptom(NamedTuple):
 
 def suspicions(lab: Lab, base: Trial) -> Iterator[Suspicion]:
     found: dict[Site | Operation, dict[Awkward, Symptom]] = {}
+    places: dict[object, Operation] = {each.site: each.run.operation for each in sends_of(base)}
+    places.update(base.operations.items())
+    if not (new := [operation for place, operation in places.items() if place not in lab.surveyed]):
+        return
+    # In a large chain, a later base differs from the typical one only in the part that it was made for.
+    base = (lab.near(base, new[0]) if lab.surveyed else None) or base
+    lab.surveyed.update(places)
     used = columns_used(base)
     for awkward in AWKWARD:
         if columns := awkward.columns(base, used):

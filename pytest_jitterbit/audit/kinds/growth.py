@@ -17,7 +17,7 @@ from ..lab import Lab, ending_as_before, new_failure
 from ..sends import Send, sends_of
 from .hazards import proofs
 
-_SIZES = (16, 64, 256, 1024)
+_SIZES, _LONG_TEXT = (16, 64, 256, 1024), 8000
 # With so many more runs of operations, each record has its own, and the next size would take too long.
 _MOST_RUNS = 100
 
@@ -26,7 +26,9 @@ def suspicions(lab: Lab, base: Trial) -> Iterator[Suspicion]:
     for step in (each for each in base.events(StepFinished) if each.run.chain.is_asynchronous):
         activities = (each for each in lab.graph.parts[lab.stored(step.run)] if isinstance(each, Activity))
         for key in (variable_key(name) for each in activities for name in each.variables):
-            carried = (slot for slots in base.origins.within(step.variables.get(key)) for slot in slots)
+            carried = [slot for slots in base.origins.within(step.variables.get(key)) for slot in slots]
+            for slot in (each for each in carried if not each.field):
+                yield Suspicion((key, slot), lab.stored(step.run), partial(_prove_long, lab, key, slot))
             for door in _growing(base, carried):
                 yield Suspicion((key, door), lab.stored(step.run), partial(_prove_cut, lab, key, door))
     for send in sends_of(base):
@@ -52,13 +54,21 @@ def _grown(lab: Lab, base: Trial, door: Door, size: int) -> Trial:
     return lab.bench.attempt(base.scenario.with_inputs(replace(base.scenario.inputs[door], size=size)), base)
 
 
+def _cut(lab: Lab, variable: str, trial: Trial, when: str) -> Proof | None:
+    found = proofs(lab, trial, when, "truncation")
+    return next((each for each in found if each.flaw.subject == f"${variable}"), None)
+
+
+def _prove_long(lab: Lab, variable: str, slot: Slot, base: Trial) -> Proof | None:
+    """For data that nothing looks inside, and that so has no records."""
+    trial = lab.bench.run(base.scenario.with_edits({slot: "x" * _LONG_TEXT}))
+    return _cut(lab, variable, trial, f"With {_LONG_TEXT:,} characters in {slot.door.name!r}: ")
+
+
 def _prove_cut(lab: Lab, variable: str, door: Door, base: Trial) -> Proof | None:
     def cut(size: int) -> tuple[Trial, Proof | None]:
         trial, when = _grown(lab, base, door, size), f"From {size} sample records of {door.name!r} on: "
-        found = (
-            each for each in proofs(lab, trial, when, "truncation") if each.flaw.subject == f"${variable}"
-        )
-        return trial, next(found, None)
+        return trial, _cut(lab, variable, trial, when)
 
     safe, size, proof = 0, 0, None
     for size in () if base.scenario.inputs[door].size else _SIZES:

@@ -67,7 +67,7 @@ def _mishaps(lab: Lab, writes: list[Send], doors: set[Door]) -> list[Mishap]:
     asked = _asked(write.trial, earlier, doors)
     subjects = {name for each in asked for name in each.intent.subjects}
     marks = [each for each in sent if each.intent.does != "reads" and each.intent.subjects & subjects]
-    marks = [each for each in marks if each.site != write.site and _records(each) & _records(write)]
+    marks = [each for each in marks if each.site != write.site and _is_about(each, write)]
     if any(each in marks or (each not in asked and _guards(each, write)) for each in earlier):
         return []
     if not marks and _repeats(lab.twice(write.trial.scenario), write.site, doors):
@@ -84,10 +84,18 @@ def _guards(earlier: Send, write: Send) -> bool:
     """It looks whether the record is there, clears the way, or has added what the write belongs to."""
     if earlier.intent.does in ("reads", "deletes"):
         return bool(earlier.intent.subjects & write.intent.subjects)
-    inputs = write.trial.scenario.inputs
-    replies = (inputs[slot.door].component for slot in write.slots if slot.door in inputs)
-    is_answer = any(each and identity(each) == earlier.site.part for each in replies)
-    return earlier.intent.does == "adds" and is_answer and bool(_records(earlier) & _records(write))
+    is_same_record = bool(_records(earlier) & _records(write))
+    return earlier.intent.does == "adds" and is_same_record and _carries_reply(write, earlier)
+
+
+def _is_about(send: Send, write: Send) -> bool:
+    return bool(_records(send) & _records(write)) or _carries_reply(send, write)
+
+
+def _carries_reply(send: Send, answered: Send) -> bool:
+    inputs = send.trial.scenario.inputs
+    givers = (inputs[slot.door].component for slot in send.slots if slot.door in inputs)
+    return any(each and identity(each) == answered.site.part for each in givers)
 
 
 def _asked(trial: Trial, sends: list[Send], doors: set[Door]) -> list[Send]:

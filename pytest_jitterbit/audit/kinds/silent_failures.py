@@ -44,33 +44,29 @@ def judged(lab: Lab, mishap: Mishap, base: Trial, trial: Trial) -> Proof | None:
     runs, failed = runs_of(trial, mishap.operation), failures(trial)
     if trial.stop or any(_head(each).parent is None for each in failed) or _is_told(lab, base, trial):
         return None
-    if not (runs and _has_happened(mishap, base, trial)):
+    if not (runs and _has_happened(mishap, trial)):
         return None
-    root, part = trial.trace.runs[0], label(mishap.part)
-    ending = f"{root.name!r} ends as {trial.trace.status_of(root).value}, and nobody is told."
-    message, subject = (
-        f"When {mishap}, the operation goes on. {ending}",
-        f"{part} in {label(mishap.operation)}",
-    )
-    flaw = Flaw("silent-failure", mishap.operation, message, None, False, subject, label(mishap.operation))
+    operation, part = mishap.operation, label(mishap.part)
+    flaw = Flaw("silent-failure", operation, "the operation goes on. ", cause=label(operation))
+    subject = f"{part} in {label(operation)}"
     if run := next((each for each in runs if each in failed), None):
-        flaw = _of_caller(lab, trial, run, replace(flaw, message=f"When {mishap}, {{}}. {ending}"))
+        flaw = _of_caller(lab, trial, run, "it" if run.name == mishap.part.name else repr(run.name))
     elif mishap.refuses:
-        message = f"When {mishap}, {ending}"
-        flaw = replace(
-            flaw, message=message, subject=f"refusals of {part}", cause="refusals", fix=_READ_RESULTS
-        )
-    flaw = replace(flaw, brief=repr(mishap.part.name))
+        flaw, subject = replace(flaw, message="", cause="refusals", fix=_READ_RESULTS), f"refusals of {part}"
+    root = trial.trace.runs[0]
+    ending = f"{root.name!r} ends as {trial.trace.status_of(root).value}, and nobody is told."
+    message = f"When {mishap}, {flaw.message}{ending}"
+    flaw = replace(flaw, message=message, subject=subject, brief=repr(mishap.part.name))
     return Proof(flaw, trial, {"status": "Error"}, f"the job fails when {mishap}")
 
 
-def _has_happened(mishap: Mishap, base: Trial, trial: Trial) -> bool:
+def _has_happened(mishap: Mishap, trial: Trial) -> bool:
     """An activity may be named on a line that ran, and yet not have been called."""
     sent = [each for each in sends_of(trial) if mishap.concerns(each)]
     return any(each.fields for each in sent) if mishap.refuses else bool(sent)
 
 
-def _of_caller(lab: Lab, trial: Trial, failed: OperationStarted, flaw: Flaw) -> Flaw:
+def _of_caller(lab: Lab, trial: Trial, failed: OperationStarted, name: str) -> Flaw:
     """The flaw lies with the first caller that didn't fail in turn."""
     callee = _head(failed)
     while callee.trigger == "call" and callee.parent and trial.trace.status_of(callee.parent).failed:
@@ -83,12 +79,10 @@ def _of_caller(lab: Lab, trial: Trial, failed: OperationStarted, flaw: Flaw) -> 
     unchecked = (
         each for each in lab.checked if each.rule == "unchecked-operation" and each.component in scripts
     )
-    return replace(
-        flaw,
-        component=caller,
-        message=f"{failed.name!r} ends in Error, but {caller.name!r} {reaction}".join(
-            flaw.message.split("{}", 1)
-        ),
+    return Flaw(
+        "silent-failure",
+        caller,
+        f"{name} ends in Error, but {caller.name!r} {reaction}. ",
         cause=label(caller),
         fix=_WATCH if is_async else _TEST,
         covers=tuple(each.key for each in unchecked),

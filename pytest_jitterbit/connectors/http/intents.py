@@ -12,7 +12,7 @@ from .model import HttpRequest
 _KEY = re.compile(r"\d{3}")
 # Many APIs take a POST for these too.
 _ASKS = re.compile(r"token|login|auth|session|search|query|graphql|lookup|validate|\b(get|find|list)\b")
-_REPLACES = re.compile(r"upsert|update|merge|patch|status|\back")
+_REPLACES = re.compile(r"upsert|update|merge|patch|status|modif|\b(mod|edit|ack)\b")
 
 
 def intent_of(request: HttpRequest, sent: Mapping[str, Any]) -> Intent:

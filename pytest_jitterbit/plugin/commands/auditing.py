@@ -19,15 +19,15 @@ def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
     if not given:
         raise pytest.UsageError("Say which export to audit, as in --jitterbit-audit=Orders.jpk.")
     settings.pop("project", None)
-    job = Audit(here / given, settings, only, Path(given).as_posix(), samples_folder(config))
-    old = Audit(here / since, settings, samples=job.samples) if since else None
+    samples = samples_folder(config)
+    job = Audit(here / given, settings, only, Path(given).as_posix(), samples)
+    old = Audit(here / since, settings, samples=samples) if since else None
     with usage_errors():
         # Before the long work, so that a slip in either path is told at once.
         for name, each in ((given, job), (since, old)):
             if each is not None and not each.graph.operations:
                 raise pytest.UsageError(f"{name} holds no operation, so there is nothing to audit.")
-        files = job.files
-        silencing = silencing_of(config, [job.graph.project])
+        silencing, files = silencing_of(config, [job.graph.project]), job.files
         result = job.run(workers(config), Progress("Auditing"))
         flaws = not_silenced(result.flaws, job.graph, settings, silencing)
         hidden = {"silenced": len(result.flaws) - len(flaws)}

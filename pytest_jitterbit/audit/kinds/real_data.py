@@ -1,0 +1,34 @@
+"""What the user's own files show. Their values may be alike, so they aren't traced as samples are."""
+
+from collections.abc import Iterator
+
+from ...check.findings import label
+from ...connectors import CONNECTORS
+from ...engine.api import connector_for
+from ...trials.real.trying import used_by
+from ...trials.trial import Trial
+from ..findings import Flaw, Proof, listed
+from ..lab import Lab, ending_as_before, error_of, new_failure
+from ..sends import sends_of
+from . import hazards
+from .wrong_fields import proof_of
+
+
+def proofs(lab: Lab, typical: Trial, trial: Trial) -> Iterator[Proof]:
+    """`typical` is the same run on invented data."""
+    names = listed(each.name for each in used_by(trial))
+    when = f"With the data of {names}"
+    yield from hazards.proofs(lab, trial, f"{when}: ")
+    if failed := new_failure(typical, trial):
+        operation, fix = lab.stored(failed), "Allow for such data, unless the file itself is wrong."
+        flaw = Flaw("breaking-value", operation, f"{when}, it fails: {error_of(trial, failed)}", fix=fix)
+        yield Proof(flaw, trial, ending_as_before(lab, typical, operation), f"{operation.name} takes {names}")
+    real = {str(value) for slot, value in trial.origins.values.items() if slot.door in trial.givens.real}
+    for send in sends_of(trial):
+        connector, target = connector_for(send.by, CONNECTORS), label(send.by)
+        for field, value in (each for each in send.fields if each[1] and each[1] in real):
+            if wanted := connector.objection(lab.graph.project, send.by, field, value):
+                message = f"{when}, its {target} refuses {value!r} as its {field!r}, which must be {wanted}."
+                subject = f"{field} of {target}"
+                flaw = Flaw("wrong-field", lab.stored(send.run), message, subject=subject, cause=target)
+                yield proof_of(flaw, send, field, value, "")
