@@ -17,7 +17,7 @@ from ..trials.spreading import Job, Progress, crash_in_words
 from ..trials.starts import roots_named
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
-from .bases import bases_of, on_real_files
+from .bases import bases_of
 from .cases import case_text
 from .findings import Flaw, Proof, Suspicion
 from .joining import Packed, is_leftover, joined, packed
@@ -129,11 +129,10 @@ class Audit(Job[Examined]):
             yield self._with_case(
                 lab.shrunk(base, suspicion, proof) if self.shown and proof.expect else proof
             )
-        for trial in on_real_files(root, Bench(self._supplier, self.settings), self.files):
-            for proof in real_data.proofs(lab, bases[0], trial):
-                if proof.flaw.key not in found:
-                    found.add(proof.flaw.key)
-                    yield self._with_case(proof)
+        for proof in real_data.proofs(Lab(root, Bench(self._supplier, self.settings)), bases[0], self.files):
+            if proof.flaw.key not in found:
+                found.add(proof.flaw.key)
+                yield self._with_case(proof)
 
     def _with_case(self, proof: Proof) -> Flaw:
         if not (self.shown and proof.expect):

@@ -335,7 +335,8 @@ def test_the_studio_example_is_audited(pytester, dispatch, sample, options):
 
     assert (sound.ret, flawed.ret) == (0, 1)
     flawed.stdout.fnmatch_lines(["*silent-failure*"])
-    assert ("{file: samples/order.json}" in flawed.stdout.str()) == bool(options)
+    # Where invented data shows a flaw as well, its case keeps the real data off the page.
+    assert "{file: samples/order.json}" not in flawed.stdout.str()
 
 
 def test_the_audit_names_a_file_on_which_the_project_fails(pytester, dispatch, sample):
@@ -343,4 +344,4 @@ def test_the_audit_names_a_file_on_which_the_project_fails(pytester, dispatch, s
 
     result = run(pytester, "--jitterbit-audit=Dispatch.json", OPTION)
 
-    result.stdout.fnmatch_lines(["*'Take order' fails on Request.json: The source isn't valid JSON*"])
+    result.stdout.fnmatch_lines(["*With the data of Request.json, it fails: The source isn't valid JSON*"])

@@ -5,17 +5,27 @@ from collections.abc import Iterator
 from ...check.findings import label
 from ...connectors import CONNECTORS
 from ...engine.api import connector_for
+from ...trials.real.fitting import RealFiles
 from ...trials.real.trying import used_by
 from ...trials.trial import Trial
+from ..bases import on_real_files
 from ..findings import Flaw, Proof, listed
-from ..lab import Lab, ending_as_before, error_of, new_failure
+from ..lab import Lab, ending_as_before, error_of, failures, new_failure
 from ..sends import sends_of
-from . import hazards
+from . import hazards, silent_failures
 from .wrong_fields import proof_of
 
 
-def proofs(lab: Lab, typical: Trial, trial: Trial) -> Iterator[Proof]:
-    """`typical` is the same run on invented data."""
+def proofs(lab: Lab, typical: Trial, files: RealFiles) -> Iterator[Proof]:
+    """`typical` is the root's run on invented data, which may not get as far as real data does."""
+    trials = on_real_files(typical.scenario.entry, lab.bench, files)
+    for trial in trials:
+        yield from _shown_by(lab, typical, trial)
+    for base in [each for each in trials if not failures(each)][:1]:
+        yield from filter(None, (lab.prove(base, each) for each in silent_failures.suspicions(lab, base)))
+
+
+def _shown_by(lab: Lab, typical: Trial, trial: Trial) -> Iterator[Proof]:
     names = listed(each.name for each in used_by(trial))
     when = f"With the data of {names}"
     yield from hazards.proofs(lab, trial, f"{when}: ")

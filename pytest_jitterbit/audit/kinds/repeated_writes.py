@@ -66,9 +66,10 @@ def _mishaps(lab: Lab, writes: list[Send], doors: set[Door]) -> list[Mishap]:
     earlier, later = sent[: sent.index(write)], sent[sent.index(write) + 1 :]
     asked = _asked(write.trial, earlier, doors)
     subjects = {name for each in asked for name in each.intent.subjects}
-    marks = [each for each in sent if each.intent.does != "reads" and each.intent.subjects & subjects]
-    marks = [each for each in marks if each.site != write.site and _is_about(each, write)]
-    if any(each in marks or (each not in asked and _guards(each, write)) for each in earlier):
+    backs = [each for each in sent if each.intent.does != "reads" and each.intent.subjects & subjects]
+    marks = [each for each in backs if each in later and each.site != write.site and _follows(each, write)]
+    is_marked = any(each in backs and _records(each) & _records(write) for each in earlier)
+    if is_marked or any(each not in asked and _guards(each, write) for each in earlier):
         return []
     if not marks and _repeats(lab.twice(write.trial.scenario), write.site, doors):
         return []
@@ -88,8 +89,10 @@ def _guards(earlier: Send, write: Send) -> bool:
     return earlier.intent.does == "adds" and is_same_record and _carries_reply(write, earlier)
 
 
-def _is_about(send: Send, write: Send) -> bool:
-    return bool(_records(send) & _records(write)) or _carries_reply(send, write)
+def _follows(send: Send, write: Send) -> bool:
+    """Whether it is about the same record."""
+    is_next = send.run.parent is write.run and send.run.trigger == "on success"
+    return is_next or bool(_records(send) & _records(write)) or _carries_reply(send, write)
 
 
 def _carries_reply(send: Send, answered: Send) -> bool:
