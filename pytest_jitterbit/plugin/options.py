@@ -111,19 +111,14 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     refuse_inputs(config)
     _refuse_strays(config)
-    if config.getoption("jitterbit_audit") is not None or config.getoption("jitterbit_audit_since"):
-        from .commands.auditing import audit
+    if any(config.getoption(f"jitterbit_{name}") is not None for name in ("compare", "audit", "audit_since")):
+        from .commands.reviewing import review
 
-        return audit(config, _checked_ini_settings(config))
+        return review(config, _checked_ini_settings(config))
     if (folder := config.getoption("jitterbit_generate")) is not None:
         from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
-    if config.getoption("jitterbit_compare") is not None:
-        from .commands.comparing import compare
-        from .commands.trying import publish
-
-        return publish(config, compare(config, _checked_ini_settings(config)))
     if config.getoption("jitterbit_describe") is None and config.getoption("jitterbit_fields") is None:
         return None
     from .commands.describing import print_export

@@ -11,11 +11,6 @@ def refuse_inputs(config: pytest.Config) -> None:
     for option in _OPTIONS:
         if (path := config.getoption(option) or "").lower().endswith(_INPUTS):
             raise pytest.UsageError(f"{option} would overwrite {path}. Give it a file of its own to write.")
-    is_trying = any(config.getoption(f"jitterbit_{name}", None) for name in ("compare", "audit"))
-    if is_trying and config.getoption("jitterbit_fields") and not config.getoption("jitterbit_report"):
-        raise pytest.UsageError(
-            "Beside a comparison or an audit, the field map goes on the page. Add --jitterbit-report=FILE."
-        )
 
 
 def write_output(config: pytest.Config, given: str, text: str) -> None:

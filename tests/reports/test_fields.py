@@ -229,15 +229,15 @@ def test_the_option_prints_nothing_else(pytester):
     assert (row["Operation"], row["Comes from"]) == ("Café", 'constant: "é"')
 
 
-def test_the_map_goes_on_the_page_alone_or_beside_a_comparison(pytester, request):
+def test_the_map_goes_on_the_page_alone_or_beside_a_comparison_and_an_audit(pytester, request):
     export = request.config.rootpath / "examples/exports/orders"
     fields, page = f"--jitterbit-fields={export}", pytester.path / "report.html"
-    comparing = f"--jitterbit-project={export}", f"--jitterbit-compare={export}"
+    trying = [f"--jitterbit-{name}={export}" for name in ("project", "compare", "audit")]
 
-    assert pytester.runpytest_inprocess(fields, *comparing).ret == pytest.ExitCode.USAGE_ERROR
-    for others, views in (((), ["fields"]), (comparing, ["comparison", "fields"])):
+    assert pytester.runpytest_inprocess(fields, *trying).ret == pytest.ExitCode.USAGE_ERROR
+    for others, views in (((), {"fields"}), (trying, {"comparison", "audit", "fields"})):
         pytester.runpytest_subprocess(fields, *others, f"--jitterbit-report={page}")
-        assert re.findall(r'<section id="(\w+)"', text := page.read_text(encoding="utf-8")) == views
+        assert set(re.findall(r'<section id="(\w+)"', text := page.read_text(encoding="utf-8"))) == views
         assert "<dt>" in text
 
 

@@ -9,11 +9,13 @@ import pytest
 from ...audit.auditing import Audit
 from ...audit.page import digest_of
 from ...audit.sifting import new_among, not_silenced
+from ...reports.digest import Digest
 from .checking import silencing_of
-from .trying import Progress, publish, samples_folder, usage_errors, with_samples, workers
+from .trying import Progress, samples_folder, usage_errors, with_samples, workers
 
 
-def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
+def audit(config: pytest.Config, settings: dict[str, Any]) -> tuple[Digest, bool]:
+    """What it found, and whether our own code crashed on the way."""
     option, here = config.getoption, config.invocation_params.dir
     given, since, only = option("jitterbit_audit"), option("jitterbit_audit_since"), option("jitterbit_only")
     if not given:
@@ -37,5 +39,4 @@ def audit(config: pytest.Config, settings: dict[str, Any]) -> pytest.ExitCode:
             hidden[f"already in {Path(since).name}"], flaws = len(flaws) - len(new), new
     in_full = option("verbose") > 0
     digest = digest_of(Path(given).name, replace(result, flaws=flaws), hidden, in_full, in_full or bool(only))
-    status = publish(config, with_samples(digest, files))
-    return pytest.ExitCode.INTERNAL_ERROR if result.has_crashed else status
+    return with_samples(digest, files), result.has_crashed

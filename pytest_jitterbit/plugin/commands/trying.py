@@ -87,14 +87,16 @@ def show(lines: Iterable[str]) -> None:
     print("\n".join(lines).encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
 
 
-def publish(config: pytest.Config, *digests: Digest) -> pytest.ExitCode:
+def publish(
+    config: pytest.Config, digests: Sequence[Digest], fields: list[tuple[str, ...]] | None
+) -> pytest.ExitCode:
     """Print them, and write each file that the command line asks for."""
     show(line for each in digests for line in terminal_lines(each))
     with usage_errors():
         for option, render in {"jitterbit_summary": markdown, "xmlpath": junit}.items():
             if given := config.getoption(option, None):
                 write_output(config, given, render(digests))
-        write_page(config, digests, fields_asked_for(config))
+        write_page(config, digests, fields)
     return pytest.ExitCode.OK if all(each.has_passed for each in digests) else pytest.ExitCode.TESTS_FAILED
 
 

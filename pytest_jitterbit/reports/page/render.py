@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import cache, partial
 from hashlib import sha256
 from importlib.resources import files
-from itertools import groupby
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -99,14 +98,15 @@ def render_digests(digests: Sequence[Digest], fields: Sequence[Sequence[str]] | 
     """For the commands that run no tests. `fields` has the rows of a field map."""
     views = [_View(each.name, "digest", not each.has_passed, digest=each) for each in digests]
     views += [] if fields is None else [_View("Fields", "fields", figure=f"{len(fields):,}")]
-    rows = [dict(zip(COLUMNS, row, strict=True)) for row in fields or ()]
-    targets = groupby(rows, lambda row: (row["Folder"], row["Operation"], row["System"], row["Target"]))
+    targets: defaultdict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
+    for row in (dict(zip(COLUMNS, each, strict=True)) for each in fields or ()):
+        targets[row["Folder"], row["Operation"], row["System"], row["Target"]].append(row)
     return _render(
         "digests.html",
         views,
         Mask((), ()),
         digests=sorted(digests, key=lambda each: each.has_passed),
-        targets=[(key, list(alike)) for key, alike in targets],
+        targets=targets,
     )
 
 
