@@ -91,6 +91,14 @@ def test_the_connector_is_generated_for_and_mutated(pytester, run_pytest):
     )
 
 
+def test_the_connector_is_compared(pytester, run_pytest):
+    save_export(pytester, "changed", outgoing="elsewhere")
+
+    result = run_pytest("--jitterbit-compare=export", "--jitterbit-project=changed")
+
+    result.stdout.fnmatch_lines(["  target 'Onward'", "*messages #1 > topic: orders -> elsewhere"])
+
+
 def test_the_guide_edits_no_other_file_than_the_list_of_connectors():
     assert {name for _, name, _ in EDITS} == {
         "pytest_jitterbit/connectors/topics.py",

@@ -173,7 +173,7 @@ class Searching(Job[dict[str, Evidence]]):
             read: set[str] = set()
             writing: set[str] = set()
             for side, own in zip(self.versions.graphs, (self.versions.shared[entry], entry), strict=True):
-                read |= read_elsewhere(side, side.family(*side.leading_to(own)))
+                read |= read_elsewhere(side)
                 writing.update(
                     writer.full_name
                     for writer in side.family(own)

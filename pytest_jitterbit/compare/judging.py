@@ -21,7 +21,7 @@ from .versions import Edit, Versions
 # A script's name, 0 for the old export or 1 for the new, and a line and column there.
 Place = tuple[str, int, tuple[int, int]]
 # An edit that has shown only in what it hands over gets this many inputs to show further out.
-_TRIES_FOR_DIRECT = 8
+_TRIES_FOR_DIRECT = 6
 # Kinds of effect.
 Kinds = set[tuple[str, str]]
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..analysis.flow import is_source, uses, writers
 from ..analysis.graph import Graph, kept
-from ..analysis.variables import Globals
+from ..analysis.variables import globals_of
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
 from ..cases.makers import Makers
@@ -32,9 +32,10 @@ class Left(NamedTuple):
     writers: frozenset[str]
 
 
-def read_elsewhere(graph: Graph, operations: list[Operation]) -> set[str]:
-    """The globals that one part of these operations sets, and another reads."""
-    known = Globals(graph.parts_of(operations))
+@kept
+def read_elsewhere(graph: Graph) -> set[str]:
+    """The globals that one component sets and another reads."""
+    known = globals_of(graph)
     read = (key for key, readers in known.readers.items() if len({*readers, *known.setters.get(key, ())}) > 1)
     return {*read, *known.quoted}
 

@@ -62,15 +62,17 @@ def verdict_on(project, draft):
 
 
 def judge_edits(export, count, seed):
-    project, kinds = load_project(export), Counter()
+    project, kinds, handed_over = load_project(export), Counter(), 0
     for edit, draft in sampled_edits(project, count, seed):
         start, verdict = process_time(), verdict_on(project, draft)
         kinds[kind := verdict.kind if verdict else None] += 1
+        handed_over += kind is Kind.DIFFERS and not verdict.example.is_direct
         if kind is not Kind.DIFFERS:
             print(f"{kind and kind.value}, {process_time() - start:.0f} s: {edit.component}, {edit.part}")
             print(f"  - {edit.before.strip()[:150]!r}\n  + {edit.after.strip()[:150]!r}")
             print(f"  {verdict.note}" if verdict and verdict.note else "", flush=True)
-    print(f"{Path(export).name}: {kinds[Kind.DIFFERS]} of {kinds.total()} differ", flush=True)
+    print(f"{Path(export).name}: {kinds[Kind.DIFFERS]} of {kinds.total()} differ.")
+    print(f"{handed_over} of those differ only in a global or a temporary file.", flush=True)
 
 
 def cpu_of(*command):
