@@ -29,7 +29,10 @@ def jitterbit_project():
     project.operation("Post", "'an order'", project.http("Web", "https://example.com").post("v2/orders"))
     project.operation("Ask", project.connector("ERP").query("all", name="Stock"))
     project.operation("Tell", "'late'", project.email("Alert", "ops@example.com", "Orders are late"))
-    project.operation("Ancient", Invoke("Post"), Invoke("Ask"), Invoke("Tell"))
+    pick = 'If($a, RunOperation("<TAG>operation:Ask</TAG>"), RunOperation("<TAG>operation:Tell</TAG>"));'
+    project.operation(
+        "Ancient", Invoke("Post", raise_error=True), project.script("Pick", pick), Invoke("Post")
+    )
     project.operation("Nightly", Invoke("Convert"), schedule=Schedule(every_minutes=30))
     project.script("Leftover", "$a = 1;")
     return project

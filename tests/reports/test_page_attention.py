@@ -87,6 +87,22 @@ def test_chains_start_with_the_scheduled_job_and_show_missed_mappings(page):
     expect(convert).to_be_focused()
 
 
+def test_calls_are_numbered_and_say_what_a_failure_does(page):
+    go_to(page, "Chains")
+    chain = page.locator(".chain", has_text="Ancient")
+
+    expect(chain.locator(".edge")).to_contain_text(
+        ["1 Invoke", "2a RunOperation", "2b RunOperation", "3 Invoke"]
+    )
+    expect(chain.locator(".remarks")).to_have_text(
+        [
+            "If it fails, the caller stops. Options: raise error.",
+            *["Only in a branch. If it fails, the caller goes on."] * 2,
+            "If it fails, the caller goes on. Options: none.",
+        ]
+    )
+
+
 def test_the_tests_that_ran_an_operation_are_not_those_of_a_namesake_or_a_mock(page):
     go_to(page, "Chains")
     page.locator(".chain .box", has_text="Convert").click()
@@ -106,7 +122,7 @@ def test_coverage_lists_leftovers_apart(page):
     expect(page.locator("#coverage .group").last.locator(".name")).to_have_text(["Leftover"])
 
     page.locator("#filter").fill("missed")
-    expect(page.locator("#coverage .name:visible")).to_have_text(["Ancient", "Nightly", "Units"])
+    expect(page.locator("#coverage .name:visible")).to_have_text(["Ancient", "Nightly", "Pick", "Units"])
 
 
 def test_the_focus_comes_back_and_is_never_under_the_toolbar(visit, failing_report):
