@@ -36,7 +36,8 @@ def save(path: Path, data: bytes) -> None:
             shutil.copymode(path, temporary)
         temporary.replace(path)
     except OSError as error:
-        error.filename = str(path)
+        if error.errno:
+            error.filename = str(path)
         raise
     finally:
         temporary.unlink(missing_ok=True)
