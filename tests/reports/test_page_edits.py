@@ -35,7 +35,9 @@ def edit(page, words):
 
 
 def test_what_changes_data_that_leaves_comes_first_and_what_is_unused_is_apart(page):
-    expect(page.locator("#edits h2").first).to_have_text("Survived, though an input shows the difference")
+    expect(page.locator("#edits .group h2").first).to_have_text(
+        "Survived, though an input shows the difference"
+    )
     expect(page.locator(".edit").first.locator(".badge")).to_have_text(["survived", "leaves", "has-case"])
     expect(page.locator(".edit[data-badges~=survived]").last).to_contain_text("script 'Label'")
     expect(edit(page, "Spare")).to_have_count(0)
