@@ -17,6 +17,9 @@ from ..trials.starts import LARGE
 from ..trials.trial import Trial
 from .findings import Proof, Suspicion
 
+# Runs of operations. Beyond them, the time would grow with the square of a root's size.
+_MOST_WHOLE_RUNS = 4000
+
 
 def agents_in(settings: Mapping[str, Any]) -> int:
     return int(settings.get("agents", DEFAULTS["agents"]))
@@ -49,6 +52,7 @@ class Lab:
         self.family = {identity(each): each for each in graph.family(root)}
         # The operations and the sites that awkward values have been tried on.
         self.surveyed: set[Hashable] = set()
+        self._whole_runs = 0
         self._variants: dict[Hashable, Trial | None] = {}
 
     def stored(self, run: OperationStarted) -> Operation:
@@ -64,16 +68,20 @@ class Lab:
     # Proving
 
     def prove(self, base: Trial, suspicion: Suspicion) -> Proof | None:
-        """It must hold in the root's whole chain."""
-        is_cleared = suspicion.is_cleared
-        if is_cleared and (near := self.near(base, suspicion.operation)) and is_cleared(near):
+        """It must hold in the root's whole chain, until a very large one has used up its share of runs."""
+        is_cleared, is_spent = suspicion.is_cleared, self._whole_runs > _MOST_WHOLE_RUNS
+        near = self.near(base, suspicion.operation) if is_cleared or is_spent else None
+        if near and is_spent:
+            return suspicion.prove(near)
+        if near and is_cleared and is_cleared(near):
             return None
+        self._whole_runs += len(base.trace.runs)
         return suspicion.prove(base)
 
     def shrunk(self, base: Trial, suspicion: Suspicion, proof: Proof) -> Proof:
         """From as near as it still holds, and with one record if that is enough."""
         near = self.near(base, suspicion.operation)
-        for trial in (near and self._single(near), near, self._single(base)):
+        for trial in (self._single(near), near) if near else (self._single(base),):
             if trial and (found := suspicion.prove(trial)) and found.flaw.key == proof.flaw.key:
                 return found._replace(flaw=proof.flaw)
         return proof

@@ -2,6 +2,8 @@
 
 import pytest
 
+from pytest_jitterbit.audit import lab
+
 RAISE = 'If(!RunOperation("op.{}"), RaiseError(GetLastError()))'
 
 
@@ -137,3 +139,19 @@ def test_a_project_that_posts_all_of_a_source_each_time_has_no_repeat_to_blame_o
         shop.each_row("Load", ["id", "size"], "$id = id; " + RAISE.format(post))
 
     assert audit(build) == []
+
+
+@pytest.mark.parametrize("most_runs", [4000, 0])
+def test_a_large_root_gives_a_case_that_starts_near_the_flaw(audit, monkeypatch, most_runs):
+    monkeypatch.setattr(lab, "_MOST_WHOLE_RUNS", most_runs)
+
+    def build(shop):
+        others = [shop.running(f"Step {number}", "1") for number in range(12)]
+        first = shop.operation("Get stock", shop.http("Stock", "GET", "stock"))
+        bill = shop.running("Bill", f'RunOperation("op.{rates(shop)}")')
+        shop.running("Nightly", ";".join(map(RAISE.format, [first, *others, bill])))
+
+    [flaw] = audit(build)
+
+    assert "    run: Bill\n" in flaw.case
+    assert ("'Nightly' ends as" in flaw.message) == bool(most_runs)
