@@ -1,6 +1,6 @@
 """What an organization's runs did, as plain data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from datetime import date, time
 from enum import Enum
 from math import isfinite
@@ -19,9 +19,12 @@ from .trace.trace import Trace
 Path = tuple[str | int, ...]
 
 
-def effects_of(org: Organization, labels: Labels | None = None) -> dict[str, Any]:
-    """Secrets get labels, because snapshots and case files of this are committed."""
-    effects = _gathered(org)
+def effects_of(org: Organization, labels: Labels | None = None, past: Container[str] = ()) -> dict[str, Any]:
+    """Secrets get labels, because snapshots and case files of this are committed.
+
+    Globals end with their chain, so those of the `past` roots are left out.
+    """
+    effects = _gathered(org, past)
     return dict(zip(effects, as_plain_data([*effects.values()], labels or Labels(org.trace)), strict=True))
 
 
@@ -38,7 +41,7 @@ def moments_of(org: Organization) -> dict[Path, Acted]:
     return dict(within(_gathered(org), ()))
 
 
-def _gathered(org: Organization) -> dict[str, object]:
+def _gathered(org: Organization, past: Container[str] = ()) -> dict[str, object]:
     trace = org.trace
     calls = (each for each in trace.events if type(each) is Called)
     return {
@@ -46,7 +49,7 @@ def _gathered(org: Organization) -> dict[str, object]:
         **{key: data for connector in org.connectors for key, data in connector.effects(org).items()},
         "calls": [Effect({"name": each.name, **each.envelope}, each) for each in calls],
         "cache": _cache(org),
-        "variables": _variables(org),
+        "variables": _variables(org, past),
         "hazards": [
             {"kind": each.kind, "operation": each.operation, "message": each.message}
             for each in trace.hazards
@@ -99,8 +102,9 @@ def _cache(org: Organization) -> list[dict[str, object]]:
     ]
 
 
-def _variables(org: Organization) -> dict[str, object]:
+def _variables(org: Organization, past: Container[str]) -> dict[str, object]:
     variables: dict[str, object] = {}
-    for first, *_ in filter(None, org.trace.runs_by_root.values()):
-        variables |= changed_variables(first.initial, first.variables)
+    for root, runs in org.trace.runs_by_root.items():
+        if runs and root not in past:
+            variables |= changed_variables(runs[0].initial, runs[0].variables)
     return {name: variables[name] for name in sorted(variables) if not name.startswith("jitterbit.")}

@@ -1,10 +1,11 @@
 """Compares what happened with what a case expects."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from ..errors import JitterbitError
@@ -16,6 +17,7 @@ from ..secrets.masking import MaskedText
 
 # In an expected text, this stands for one or more characters.
 ANY = "{{any}}"
+_END_TAG = re.compile(r"</[\w:.-]+>")
 _DEEPEST_JSON = 50
 _SNIPPET = 4
 # Longer lists that differ in their middles are paired in order, since matching them could take minutes.
@@ -150,13 +152,33 @@ def _snippets(text: str) -> list[str]:
 
 
 def _fits(pattern: str, text: str) -> bool:
-    first, *middle, last = pattern.split(ANY)
-    position = len(first)
-    for piece in middle:
-        if (position := text.find(piece, position + 1)) < 0:
-            return False
-        position += len(piece)
-    return text.startswith(first) and text.endswith(last) and position < len(text) - len(last)
+    pieces = pattern.split(ANY)
+    if not (text.startswith(pieces[0]) and text.endswith(pieces[-1])):
+        return False
+    starts = [len(pieces[0])]
+    for number, (before, piece) in enumerate(pairwise(pieces), 2):
+        closer, ends, limit = _closer(before, piece, "\n" in pattern), [], -1
+        earliest = len(text) - len(piece) if number == len(pieces) else 0
+        for start in starts:
+            # Otherwise an earlier start has found all that this one would.
+            if start > limit:
+                limit = found.start() if closer and (found := closer.search(text, start)) else len(text)
+                at = max(start, earliest - 1)
+                while (at := text.find(piece, at + 1, limit + len(piece))) >= 0:
+                    ends.append(at + len(piece))
+        starts = ends
+    return bool(starts)
+
+
+def _closer(before: str, after: str, has_lines: bool) -> re.Pattern[str] | None:
+    """What a gap can't hold, since a gap for one value would else take in further rows, elements or keys."""
+    is_whole_line = not (before.rpartition("\n")[2] + after.partition("\n")[0]).strip()
+    closers = ["\n"] if has_lines and not is_whole_line else []
+    if tag := _END_TAG.match(after):
+        closers.append(re.escape(tag[0]))
+    if after.startswith('"') and before.endswith(('":"', '": "')):
+        closers.append(r'(?<!\\)"')
+    return re.compile("|".join(closers)) if closers else None
 
 
 def _restated_mapping(actual: dict[str, Any], expected: dict[Any, Any]) -> dict[Any, Any]:

@@ -25,10 +25,11 @@ from .remedies import advice
 from .text.writing import Keys
 
 _NO_SUCH = {
-    "reply": "`reply` is that of an API call, and there has been none.",
+    "reply": "`reply` is that of an API call, and there has been none. On an item, it is that item's.",
     "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
 }
 _OF_A_REQUEST = ("body", "form", "params", "headers", "timeout_seconds")
+_RUNNING = ("operation", "start", "api", "script", "transformation")
 _AS_WRITTEN = {*CLAIMS, NOTHING_ELSE}
 _OBSERVED = [key for each in KEYS if each.observed for key in each.expect]
 _NOT_EFFECTS = {"status", "schedules", "steps", *_OBSERVED, *_NO_SUCH}
@@ -44,6 +45,8 @@ class CaseRun:
         self._set_up = SetUp(jitterbit, cleanup)
         self._answers: dict[str, object] = {}
         self._first_run = 0
+        # The runs that had ended before the item whose `expect` is being checked.
+        self._past: set[str] = set()
         self._has_queued = False
         # A case must state each failure, so it has no need of the hazard as well.
         organization_of(jitterbit).reports_unseen_failures = False
@@ -54,18 +57,23 @@ class CaseRun:
         self._set_up.apply(self._case.get("given", Fields()), self._shared)
         for number, action in enumerate(self._case["run"]):
             self.line, self._first_run = action.line, len(self._jitterbit.runs)
+            earlier, self._answers = self._answers, {}
+            if "expect" in action:
+                self._past = {root_of(run).chain.root for run in self._jitterbit.runs if run.done}
             try:
                 self._do(action)
             except (TypeError, ValueError, OverflowError) as error:
                 raise CaseError(str(error), action.line) from error
             if "expect" in action:
                 yield ("run", number), action
+            self._answers = earlier | self._answers
         if self._has_queued:
             self._jitterbit.settle()
-        self.line, self._first_run = self._case.line, 0
+        self.line, self._first_run, self._past = self._case.line, 0, set()
         self._jitterbit.check_finished()
         if "expect" in self._case or not any("expect" in action for action in self._case["run"]):
             yield (), self._case
+        _check_order(self._case["run"])
 
     def unused(self, sharers: Sharers | None = None) -> list[Unused]:
         return unused(self._set_up.offers, self._case, organization_of(self._jitterbit), sharers)
@@ -110,6 +118,8 @@ class CaseRun:
 
     def _call_api(self, name: str, action: Fields, options: dict[str, Any]) -> None:
         options |= {key: plain(action[key]) for key in _OF_A_REQUEST if key in action}
+        for key in action.keys() & {"params", "form"}:
+            self._set_up.offer_parameters(action[key])
         if "json" in action:
             # As text, so that its numbers keep their spelling.
             options["body"], headers = action["json"], options.setdefault("headers", {})
@@ -130,8 +140,11 @@ class CaseRun:
 
     def _happened(self, labels: Labels | None = None) -> dict[str, Any]:
         labels = labels or Labels(self._jitterbit.trace)
-        effects = effects_of(organization_of(self._jitterbit), labels)
+        effects = self._effects(labels)
         return {"status": self._status(as_list=False), **as_plain_data(self._answers, labels), **effects}
+
+    def _effects(self, labels: Labels) -> dict[str, Any]:
+        return effects_of(organization_of(self._jitterbit), labels, self._past)
 
     def in_terms_of(self, expected: Fields, is_update: bool = False) -> dict[str, Any]:
         """What an `expect` would have to say to hold. Its claims stay as they are."""
@@ -141,7 +154,7 @@ class CaseRun:
         if is_whole := expected.get(NOTHING_ELSE, False):
             happened = self.behaviour(labels)
         elif expected.keys() - _NOT_EFFECTS - _AS_WRITTEN:
-            happened = marked(effects_of(organization_of(self._jitterbit), labels))
+            happened = marked(self._effects(labels))
         else:
             happened = {}
         for key, wanted in expected.items():
@@ -156,6 +169,17 @@ class CaseRun:
             key: wanted if key in _AS_WRITTEN else restated(happened[key], wanted)
             for key, wanted in expected.items()
         }
+
+    def bypassed(self, expected: dict[str, Any], lines: dict[str, int]) -> Iterator[CaseError]:
+        """Each expectation that holds only because a mock took what it would have shown."""
+        for keys in () if expected.keys() & {"calls", NOTHING_ELSE} else self._set_up.keys:
+            for key in expected.keys() & keys.expect:
+                if call := keys.bypassing(expected[key]):
+                    yield CaseError(
+                        f"The mock of {call.name!r} was called, and `{key}` doesn't show that. "
+                        "Remove the mock, or also say what `calls` must be.",
+                        lines[key],
+                    )
 
     def _observe(self, key: str, wanted: Any) -> object:
         if key == "status":
@@ -220,6 +244,24 @@ class CaseRun:
 
     def _masked(self, data: object) -> Any:
         return as_plain_data(data, Labels(self._jitterbit.trace))
+
+
+def _check_order(actions: list[Fields]) -> None:
+    """Moving the clock starts nothing unless a schedule is enabled, or a run is queued."""
+    is_due, last = False, -1
+    for number, action in enumerate(actions):
+        if action.keys() & _RUNNING or (is_due and action.keys() & {"advance", "move_to"}):
+            last = number
+        is_due = is_due or bool(action.keys() & {"enable_schedules", "start"})
+    if last < 0:
+        raise CaseError(
+            "This runs nothing, so it would pass whatever the project did. For a schedule, put "
+            "`enable_schedules` first and then move the clock.",
+            actions[0].line,
+        )
+    for action in () if any("start" in each for each in actions) else actions[last + 1 :]:
+        for key in action.keys() & {"given", "enable_schedules"}:
+            raise CaseError(f"Nothing runs after this `{key}`, so it has no effect. Move it up.", action.line)
 
 
 def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from ..engine.organization import Organization
 from ..errors import Remedy
 from ..model.components import Component
+from ..trace.events import Called
 from .offers import Entry, Offer, Reach
 from .parts import Entries, Shape, at_line
 
@@ -45,6 +46,14 @@ class Keys:
         """How those things stand that the case names under its key of `expect`."""
         raise NotImplementedError
 
+    def bypassing(self, expected: Any) -> Called | None:
+        """The call of a mock without which this value of its key of `expect` might not have held."""
+        return None
+
+    @property
+    def calls(self) -> list[Called]:
+        return [each for each in self.org.trace.events if type(each) is Called]
+
     def step(self, name: str, described: Any) -> Component:
         """The step that is to replace the one with this name."""
         raise NotImplementedError
@@ -64,6 +73,17 @@ def _entries(layers: Layers) -> Iterator[tuple[str, Any, Entry]]:
         yield from (
             (name, each, entry.inner(name, line=entries.lines[name])) for name, each in entries.items()
         )
+
+
+def only_mocked(calls: list[Called]) -> Called | None:
+    """The first of these, if mocks took them all. A function's mock is given arguments."""
+    are_mocked = all(each.replaced or "arguments" in each.envelope for each in calls)
+    return calls[0] if calls and are_mocked else None
+
+
+def mocked_problem(name: str, calls: list[Called]) -> str | None:
+    call = only_mocked(calls)
+    return f"The mock of {call.name!r} answered, so nothing reached {name!r}." if call else None
 
 
 def named(entries: Entries | None, what: str) -> Entries:

@@ -3,10 +3,11 @@
 import json
 import re
 from base64 import b64decode
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ from .parts import (
     Record,
     Shape,
     Variants,
+    near_miss,
+    unknown_key,
     wrong,
 )
 
@@ -114,6 +117,29 @@ class _Data(Shape):
         return {}
 
 
+@dataclass
+class _Given(Shape):
+    """One of `forms`, or other data. A form with a misspelt key would else pass for data."""
+
+    forms: Mapping[str, Record]
+    otherwise: Shape
+
+    def read(self, node: Node) -> Any:
+        for form in (self.forms[name] for name in node.keys if name in self.forms):
+            strange = [name for name in node.keys if name not in form.fields]
+            meant = [near_miss(name, form.fields.keys() - node.keys.keys()) for name in strange]
+            if strange and form.takes({*node.keys, *meant} - {*strange}):
+                raise unknown_key(node.keys[strange[0]], list(form.fields))
+        return self._variants.read(node)
+
+    def schema(self, definitions: dict[str, Any]) -> dict[str, Any]:
+        return self._variants.schema(definitions)
+
+    @cached_property
+    def _variants(self) -> Variants:
+        return Variants(self.forms, self.otherwise, exactly=True)
+
+
 def _as_content(data: Any) -> Any:
     """Bytes or text, if it is one of the records that stand for them."""
     if not isinstance(data, Fields):
@@ -198,7 +224,7 @@ _FORMS = {
 VALUE = Named(
     "value",
     "Any data, or one of {file: path}, {base64: text} and {repeat: text, times: number}.",
-    Converted(Variants(_FORMS, DATA, exactly=True), _as_value),
+    Converted(_Given(_FORMS, DATA), _as_value),
 )
 EXPECTED_VALUE = Leaf(_expected_value, {})
 _CONTENT_FORMS = {**_FORMS, "text": _record(text=TEXT, encoding=TEXT)}
@@ -206,7 +232,7 @@ CONTENT = Named(
     "content",
     "Text, JSON written as YAML, {file: path}, {base64: text}, {text, encoding} or {repeat, times}.",
     Converted(
-        Variants(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT), exactly=True),
+        _Given(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT)),
         _as_content,
     ),
 )

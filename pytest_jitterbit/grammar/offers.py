@@ -1,17 +1,19 @@
 """What a case is given, and what that is judged against once all has run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ..analysis.graph import Graph, graph_of
 from ..analysis.references import closure
-from ..model.activities import connection_of
+from ..analysis.variables import templates_of
+from ..model.activities import Activity, connection_of
 from ..model.catalog import is_kind
 from ..model.components import Component, Operation, PythonScript, Script
 from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.usage import Usage
+from .parts import Fields
 
 _C = TypeVar("_C", bound=Component)
 
@@ -28,7 +30,10 @@ class Entry(NamedTuple):
 
 
 class Reach:
-    """What some operations could use, whichever way their conditions go. `nothing` starts a complaint."""
+    """What some operations could use, whichever way their conditions go. `nothing` starts a complaint.
+
+    `cases` are those that share a `given`, starting with the one that has run.
+    """
 
     def __init__(
         self,
@@ -36,9 +41,10 @@ class Reach:
         roots: Iterable[Operation],
         nothing: str = "Nothing that this case runs",
         is_mocked: Callable[[Component | str], bool] = lambda _: False,
+        cases: Sequence[Fields] = (),
     ) -> None:
         self.project, self.nothing, self.is_mocked = project, nothing, is_mocked
-        self._roots = roots
+        self._roots, self.cases = roots, cases
 
     @cached_property
     def graph(self) -> Graph:
@@ -88,6 +94,14 @@ class Reach:
         return [_usage(each) for each in self.parts if isinstance(each, Script)]
 
     @cached_property
+    def texts(self) -> list[str]:
+        """Its settings, and the strings in its scripts."""
+        settings = (
+            text for each in self.parts if isinstance(each, Activity) for _, text in templates_of(each)
+        )
+        return [*settings, *(text.value for each in self.scripts for text in each.strings)]
+
+    @cached_property
     def is_open(self) -> bool:
         """There is no telling what a Python step does."""
         return any(isinstance(each, PythonScript) for each in self.parts)
@@ -109,9 +123,11 @@ def _usage(script: Script) -> Usage:
 class Offer(NamedTuple):
     """Something that was given. Unless the run shows that it `was_used`, `problem` says why it couldn't be.
 
-    What could have been used is welcome, as when a case expects no request.
+    What could have been used is welcome, as when a case expects no request. A problem that `rests_on_run`
+    must be looked for after each of the cases that share the entry.
     """
 
     entry: Entry
     problem: Callable[[Reach], str | None]
     was_used: Callable[[], object] = bool
+    rests_on_run: bool = False

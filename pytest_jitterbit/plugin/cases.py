@@ -279,6 +279,8 @@ class CaseItem(pytest.Function):
                 if not self._updater:
                     raise self._mismatch(run, holder, actual)
                 changes["cases", self.name, *keys] = actual
+            if expected and (bypassed := list(run.bypassed(actual, expected.lines))):
+                raise NotAsExpected(self._file.shown_path, partial(iter, bypassed))
             self._judge_claims(jitterbit, expected, actual)
         unused = self._unused(run)
         if unused and not (self._file.is_old_suite and is_recorded(self._case.get("expect", Fields()))):

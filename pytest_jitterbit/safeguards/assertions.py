@@ -1,14 +1,18 @@
 """Values that refuse a natural assertion which could never fail, and say how to write it."""
 
+import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
+from itertools import chain
+from linecache import getline
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import suggestion, unknown
 
 _T = TypeVar("_T")
 _SHORTEST_SLIP = 5
+_JOINED_SEARCH = re.compile(r"""\bnot in (["'])[^"']*\1\.join\([^()]*\)(\.\w+\(\))?\s*$""")
 
 
 class StrictEnum(StrEnum):
@@ -75,6 +79,12 @@ class Log(Searched[str]):
     def __init__(self, messages: Iterable[str] = (), unmasked: Iterable[str] = ()) -> None:
         super().__init__(messages)
         self._unmasked = unmasked
+
+    def __iter__(self) -> Iterator[str]:
+        """`join` makes plain text of masks, so one that is only searched is given the real text as well."""
+        caller = sys._getframe(1)
+        is_searched = _JOINED_SEARCH.search(getline(caller.f_code.co_filename, caller.f_lineno))
+        return chain(super().__iter__(), self._unmasked if is_searched else ())
 
     def _refuse(self, text: str) -> None:
         if any(text in str(message) for message in self):

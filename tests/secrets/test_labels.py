@@ -78,3 +78,16 @@ def test_a_masked_log_or_error_still_tells_secrets_apart(jitterbit):
 
     assert run.log[0] == "first-k3y" and run.log[0] != run.error and "second-k3y" in run.error
     assert "k3y" not in repr([run.log, run.error])
+
+
+@pytest.mark.jitterbit(project=Project("Keys", {"key": "first-k3y"}, hidden=["key"]))
+@pytest.mark.jitterbit_hazard("secret-exposed")
+def test_a_search_of_the_joined_log_sees_what_is_masked(jitterbit):
+    jitterbit.project.operation("Log in", 'WriteToOperationLog("As " + $key);')
+
+    run = jitterbit.run("Log in")
+
+    with pytest.raises(AssertionError):
+        assert "first-k3y" not in "\n".join(run.log)
+    assert "second-k3y" not in "\n".join(run.log)
+    assert "\n".join(run.log) == "As ********"

@@ -1,12 +1,16 @@
 """What a case's mock answers."""
 
+import re
 from collections import Counter
 
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
 from ...formats.sql import tokenize
 from ...grammar.offers import Reach
-from ...grammar.parts import Fields, plain
+from ...grammar.parts import Fields, near_miss, plain
+
+_VERBS = ("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "WITH", "EXEC", "EXECUTE", "CALL")
+_OPENING = 500
 
 
 class Answers(Canned):
@@ -21,6 +25,7 @@ class Answers(Canned):
         for each in answers:
             self._by_when.setdefault(each.get("when"), []).append(answer_of(each))
         self.turns = Counter[str | None]()
+        self._unfitted: set[str] = set()
 
     def __call__(self, *arguments: object) -> object:
         texts = list(map(str, arguments))
@@ -31,6 +36,8 @@ class Answers(Canned):
                 f"No `when` of the mock of {self._name!r} fits {', '.join(texts)[:300]!r}. Add one, or an "
                 "answer with no `when`."
             )
+        if when is None and len(self._by_when) > 1:
+            self._unfitted.update(filter(_is_query, texts))
         answers = self._by_when[when]
         answer = answers[min(self.turns[when], len(answers) - 1)]
         self.turns[when] += 1
@@ -41,6 +48,16 @@ class Answers(Canned):
     def problem(self, when: str, reach: Reach) -> str | None:
         if self.turns and not self.turns[when]:
             return f"The mock was called, but never with {when!r} unless an earlier `when` fitted too."
+        return None
+
+    def slip(self, when: str, reach: Reach) -> str | None:
+        """Another case may use a `when` that its file shares, but not if the project has no such word."""
+        asked = {each.text for query in self._unfitted for each in tokenize(query) if each.kind == "word"}
+        for word in () if self.turns[when] else (each.text for each in tokenize(when) if each.kind == "word"):
+            other_case = next((each for each in sorted(asked) if each.lower() == word.lower()), "")
+            meant = word not in asked and (other_case or near_miss(word, asked))
+            if meant and not any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for text in reach.texts):
+                return f"{reach.nothing} has {word!r}, so this `when` can't fit. Did you mean {meant!r}?"
         return None
 
 
@@ -61,11 +78,23 @@ def answer_of(answer: Fields) -> object:
     return ReplyError(failure["status"], body.decode("utf-8-sig") if isinstance(body, bytes) else body)
 
 
+def refuse_bare_answers(mock: Fields) -> None:
+    records = mock.get("returns")
+    first = records[0] if isinstance(records, list) and records else None
+    if isinstance(first, dict) and first.keys() - {"when"} in ({"returns"}, {"fails"}, {"soap_fault"}):
+        raise CaseError("These would be returned as records. Put them under `answers`.", mock.line)
+
+
 def _holds(texts: list[str], when: str) -> bool:
     """In a query, spacing doesn't count."""
     if any(when in text for text in texts):
         return True
-    return when[:6].lower() == "select" and any(_unspaced(when) in _unspaced(text) for text in texts)
+    wanted = _unspaced(when)
+    return bool(wanted) and any(wanted in _unspaced(text) for text in filter(_is_query, texts))
+
+
+def _is_query(text: str) -> bool:
+    return any(token.key in _VERBS for token in tokenize(text[:_OPENING])[:1])
 
 
 def _unspaced(sql: str) -> str:

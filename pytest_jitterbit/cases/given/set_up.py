@@ -9,16 +9,16 @@ from ...errors import CaseError
 from ...grammar.keys import Layers, give_each
 from ...grammar.literals import as_typed
 from ...grammar.offers import Entry, Offer
-from ...grammar.parts import Fields, at_line, plain
+from ...grammar.parts import Entries, Fields, at_line, plain
 from ...harmony import Harmony, organization_of
 from ...model.activities import own_settings
 from ...model.components import Component, Encrypted
 from ...project import Project
 from ...script.variables import is_internal, variable_key
 from ..format import KEYS
-from .answers import Answers, answer_of
+from .answers import Answers, answer_of, refuse_bare_answers
 from .replacing import described_step
-from .unused import cache_problem, mock_problem, step_problem, variable_problem
+from .unused import cache_problem, mock_problem, parameter_problem, step_problem, variable_problem
 
 _NOTHING = Fields()
 # Where a file keeps its overrides once they are in its project.
@@ -64,6 +64,11 @@ class SetUp:
         ):
             self.offers.append(Offer(entry, partial(variable_problem, name)))
 
+    def offer_parameters(self, parameters: Entries) -> None:
+        for name, line in parameters.lines.items():
+            entry = Entry(("params", name), line, is_shared=False)
+            self.offers.append(Offer(entry, partial(parameter_problem, name, parameters)))
+
     def _offer_step(self, name: str, entry: Entry) -> None:
         catalog = self._project.components
         holders = {place.operation.full_name} if (place := catalog.place(name)) else set()
@@ -91,16 +96,18 @@ class SetUp:
         if "answers" in mock:
             options["side_effect"] = Answers(name, mock["answers"])
         else:
+            refuse_bare_answers(mock)
             answer = answer_of(mock)
             options["side_effect" if isinstance(answer, Exception) else "return_value"] = answer
         made = self._jitterbit.mock(name, **options)
         # Asking whether it was `called` is refused if a later one took its place, as a case's may its file's.
         calls = partial(getattr, made, "mock_calls" if entry.is_shared else "called")
         self.offers.append(Offer(entry, partial(mock_problem, name, mock), calls))
-        for number, each in enumerate(() if entry.is_shared else mock.get("answers", ())):
+        for number, each in enumerate(mock.get("answers", ())):
             if "when" in each:
-                problem = partial(made.side_effect.problem, each["when"])
-                self.offers.append(Offer(entry.inner("answers", number, line=each.line), problem))
+                answers, place = made.side_effect, entry.inner("answers", number, line=each.line)
+                problem = partial(answers.slip if entry.is_shared else answers.problem, each["when"])
+                self.offers.append(Offer(place, problem, rests_on_run=True))
 
     def _cache(self, cache: Fields, entry: Entry) -> None:
         options = {"expires_in": cache["expires_in"]} if "expires_in" in cache else {}

@@ -1,6 +1,6 @@
 """Finds what a case is given in vain. A slip in a name or a URL would otherwise leave it testing less."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
 from ...analysis.variables import Globals, globals_in
@@ -8,13 +8,15 @@ from ...engine.mock_targets import at_place, resolve
 from ...engine.organization import Organization
 from ...errors import CaseError, UnknownNameError, suggestion
 from ...grammar.offers import Entry, Offer, Reach
-from ...grammar.parts import Fields
+from ...grammar.parts import Fields, near_miss
 from ...model.components import Operation, Script
 from ...model.project import BaseProject
 from ...script.registry import Trait, has_trait
 from ...script.syntax import nodes
 from ...script.variables import variable_key
 from ...services.cache import CacheKey, CacheStore
+
+_PARAMETER = "jitterbit.api.request.parameters."
 
 
 class Unused(CaseError):
@@ -34,8 +36,9 @@ class Sharers:
         # The entries that they can use, in each project that they have run on.
         self.usable: set[tuple[BaseProject, Entry]] = set()
 
-    def reach(self, project: BaseProject) -> Reach:
-        return Reach(project, self._roots(project), "Nothing that this file's cases run")
+    def reach(self, project: BaseProject, first: Fields | None = None) -> Reach:
+        cases = sorted(self._cases, key=lambda case: case is not first)
+        return Reach(project, self._roots(project), "Nothing that this file's cases run", cases=cases)
 
     def _roots(self, project: BaseProject) -> Iterator[Operation]:
         for case in self._cases:
@@ -77,12 +80,16 @@ def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharer
     deployment, found = org.deployments[0], []
     own = reach_of(case, org)
     if sharers:
-        original, wider = sharers.reach(deployment.original), sharers.reach(deployment.project)
+        original, wider = sharers.reach(deployment.original), sharers.reach(deployment.project, case)
     else:
         leading = (each for root in own.operations[:1] for each in own.graph.leading_to(root))
         wider = Reach(deployment.project, leading)
-    for entry, problem_in, was_used in offers:
+    for entry, problem_in, was_used, rests_on_run in offers:
         if was_used():
+            continue
+        if entry.is_shared and rests_on_run:
+            if sharers and (problem := problem_in(wider)) and not wider.is_open:
+                found.append(Unused(problem, entry))
             continue
         if entry.is_shared and sharers:
             # The case's own changes may have taken away what the others use.
@@ -107,6 +114,15 @@ def variable_problem(name: str, reach: Reach) -> str | None:
     if (known := Globals(reach.parts)).may_read(key):
         return None
     return f"{reach.nothing} reads the variable {name!r}.{suggestion(key, known.readers)}"
+
+
+def parameter_problem(name: str, given: Collection[str], reach: Reach) -> str | None:
+    """A caller may send what nothing reads, so only a near miss of what wasn't sent is a slip."""
+    known, key = Globals(reach.parts), variable_key(_PARAMETER + name)
+    read = {each.removeprefix(_PARAMETER) for each in known.readers if each.startswith(_PARAMETER)}
+    lacking = sorted(read - {each.lower() for each in given})
+    meant = not known.may_read(key) and near_miss(name, lacking)
+    return f"{reach.nothing} reads the parameter {name!r}. Did you mean {meant!r}?" if meant else None
 
 
 def step_problem(name: str, holders: set[str], reach: Reach) -> str | None:

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from datetime import UTC, date, time
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ...errors import CaseError, Remedy, unknown
-from ...grammar.keys import Keys, named
+from ...formats.sql import Token, tokenize
+from ...grammar.keys import Keys, mocked_problem, named, only_mocked
 from ...grammar.literals import (
     EXPECTED_ROWS,
     TEXT,
@@ -25,9 +27,12 @@ from ...grammar.parts import (
     Record,
     Rows,
     at_line,
+    near_miss,
 )
 from ...model.activities import Endpoint, connection_of
+from ...script.registry import Trait, has_trait
 from ...services.clock import Clock
+from ...trace.events import Called
 from .conversions import as_field, as_text
 from .drivers import Statements
 from .model import DatabaseWrite
@@ -39,6 +44,9 @@ if TYPE_CHECKING:
     from .memory.connection import MemoryConnection
 
 _AMOUNT = re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+")
+_CHANGES = {"INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE"}
+_BEFORE_TABLES = ("FROM", "JOIN", "INTO", "UPDATE", "TABLE", ".")
+_FUNCTIONS = ("dbexecute", "dblookup", "dblookupall", "cachelookup", "dbload", "dbwrite")
 _TABLE = Record({"columns": ListOf(TEXT), "rows": Rows(ListOf(MapOf(VALUE)))}, short="rows")
 _SERVER = Record(
     {"type": Choice("type of server", list(PRODUCTS)), "variable": TEXT}, required=["type", "variable"]
@@ -66,6 +74,30 @@ class DatabaseKeys(Keys):
             self.org.scope.get(Connections).bind(each, database.connection, self.project.components)
             self._databases[each] = database
         self.offers.append(Offer(entry, lambda reach: reach.without(*names)))
+        if not entry.is_shared:
+            self.offers.append(Offer(entry, lambda _: mocked_problem(name, self._calls_of(database))))
+        for table, line in given.get("tables", Entries()).lines.items():
+            place = entry.inner("tables", table, line=line)
+            self.offers.append(Offer(place, partial(_table_problem, table, given)))
+
+    def bypassing(self, expected: dict[str, object]) -> Called | None:
+        def may_write(call: Called) -> bool:
+            statement = call.envelope.get("query") or call.envelope.get("arguments", "")
+            is_load = "records" in call.envelope or has_trait(call.name, Trait.WRITES_DATA)
+            return is_load or bool(_CHANGES & {each.key for each in _tokens(statement)})
+
+        writes = ([*filter(may_write, self._calls_of(self._databases[name]))] for name in expected)
+        return next(filter(None, map(only_mocked, writes)), None)
+
+    def _calls_of(self, database: "GivenDatabase") -> list[Called]:
+        """A function's mock isn't told which database is meant."""
+        connections = self.org.scope.get(Connections)
+        return [
+            each
+            for each in self.calls
+            if connections.get(str(each.envelope.get("endpoint"))) is database.connection
+            or ("arguments" in each.envelope and each.name.lower() in _FUNCTIONS)
+        ]
 
     def lacks(self, reach: Reach) -> Iterator[Remedy]:
         """A mock, since the export doesn't say what tables there are."""
@@ -162,6 +194,26 @@ class GivenDatabase:
         if isinstance(field, Decimal):
             return float(field) if Decimal(repr(float(field))) == field else format(field, "f")
         return field
+
+
+def _tokens(texts: object) -> list[Token]:
+    return [
+        token for each in (texts if isinstance(texts, list) else [texts]) for token in tokenize(str(each))
+    ]
+
+
+def _table_problem(table: str, given: Fields, reach: Reach) -> str | None:
+    """Under a misspelt name its rows would make a table of their own, which nothing changes."""
+    name = table.rpartition(".")[2].lower()
+    tokens = _tokens([given.get("sql", ""), *reach.texts])
+    if any(name in (each.value.lower(), each.text.lower()) for each in tokens):
+        return None
+    used = {each.table.rpartition(".")[2] for each in reach.real(DatabaseWrite)}
+    used |= {each.value for before, each in pairwise(tokens) if before.key in _BEFORE_TABLES and each.is_name}
+    others = {each.rpartition(".")[2].lower() for each in given["tables"]}
+    # A script may add the end of a name, as in "stock_" + $site.
+    meant = near_miss(name, (each for each in used if each.lower() not in others and each[-1:] != "_"))
+    return f"{reach.nothing} uses the table {table!r}. Did you mean {meant!r}?" if meant else None
 
 
 def _check(given: Fields) -> None:

@@ -1,10 +1,11 @@
 """The files of a case."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from typing import Any, ClassVar
 
 from ...analysis.flow import uses, writers
+from ...analysis.variables import Globals, placeholders
 from ...errors import Remedy, UnknownNameError, suggestion
 from ...formats.patterns import example_of, may_be_equal, name_for
 from ...formats.placeholders import PLACEHOLDER
@@ -18,15 +19,18 @@ from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import (
     Either,
     Entries,
+    Fields,
     MapOf,
 )
 from ...model.activities import Activity
 from ...script.registry import Trait, has_trait
+from ...script.variables import variable_key
 from ...services.disk import clean_path
+from ...trace.events import Called
 from ...transform.documents.rows import as_read, layouts_of
-from .model import REMOTE_ADAPTERS, FileActivity, FileRead
+from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
 from .places import Searches, matcher
-from .staging import find_source, remote_named, stage
+from .staging import find_source, is_read_with_other_filters, remote_named, stage
 
 # The adapter of each place on an agent, and the start of a path there.
 _ON_AGENTS = {"Temporary Storage": ("tempstorage", ""), "Local Storage": ("localstorage", "/")}
@@ -63,11 +67,21 @@ class FileKeys(Keys):
         self.offers.append(
             Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in searches))
         )
-        if isinstance(source, FileRead) and isinstance(files, Entries) and not entry.is_shared:
+        if isinstance(source, FileRead) and isinstance(files, Entries):
             for path, line in files.lines.items():
-                self.offers.append(
-                    Offer(entry.inner(path, line=line), partial(_never_found, source, path, searches))
-                )
+                problem = partial(_never_found, source, path, searches)
+                if entry.is_shared:
+                    problem = partial(_found_by_none, source, path, files, searches)
+                self.offers.append(Offer(entry.inner(path, line=line), problem, rests_on_run=True))
+
+    def bypassing(self, expected: dict[str, object]) -> Called | None:
+        def writes(call: Called) -> bool:
+            is_inside = not has_trait(call.name, Trait.CALLS_OUTSIDE)
+            return isinstance(call.replaced, FileWrite) or (
+                is_inside and has_trait(call.name, Trait.WRITES_DATA)
+            )
+
+        return None if expected else next(filter(writes, self.calls), None)
 
     def lacks(self, reach: Reach) -> Iterator[Remedy]:
         """A file for each source that nothing here writes to, and that hasn't been given or found one."""
@@ -135,6 +149,46 @@ def _never_found(source: FileRead, path: str, searches: Searches, reach: Reach) 
         f"{source.name!r} looked for {' and '.join(repr(each.filter) for each in own[:3])}, so it never "
         f"found {path!r}. To leave a file that it ignores, give its place and path rather than the source."
     )
+
+
+def _found_by_none(
+    source: FileRead, path: str, files: Entries, searches: Searches, reach: Reach
+) -> str | None:
+    """A file that cases share may be for another of them, if that one can have another filter."""
+    problem, (case, *others) = _never_found(source, path, searches, reach), reach.cases
+    if not (problem and others):
+        return problem
+    givens = [each for one in others for each in _givens_of(one)]
+    if (
+        any(each is not source and _place(each) == _place(source) for each in reach.real(FileRead))
+        or is_read_with_other_filters(source, reach.project)
+        or any(each.keys() & {"overrides", "replace"} for each in [*givens, *_givens_of(case)])
+    ):
+        return None
+    keys = {variable_key(each.name) for each in placeholders(source)}
+    mocks = (mock for each in givens for mock in each.get("mocks", {}).values())
+    if any(map(Globals(reach.parts).may_set, keys)) or not keys or any("sets" in each for each in mocks):
+        # There is no telling what a script makes of it. A case that adds nothing should find something.
+        is_plain = not any(_givens_of(case)) and len(case["run"]) == 1
+        finds_none = all(_never_found(source, each, searches, reach) for each in files)
+        return problem if is_plain and finds_none else None
+    # A case that gives a variable may be the odd one out, with the others on the project's or the file's.
+    if any(variable_key(name) in keys for each in _givens_of(case) for name in each.get("variables", ())):
+        return None
+    values = (pair for each in givens for pair in each.get("variables", {}).items())
+    is_for_other = any(
+        variable_key(name) in keys and str(value).lower() in path.lower() for name, value in values
+    )
+    return None if is_for_other else problem
+
+
+def _givens_of(case: Fields) -> list[Mapping[str, Any]]:
+    """All that it adds to its file's `given`."""
+    items = (
+        each.get("given", {}) | {key: each[key] for key in each.keys() & {"variables"}}
+        for each in case["run"]
+    )
+    return [case.get("given", {}), *items]
 
 
 def _folder_problem(place: str, path: str, reach: Reach) -> str | None:

@@ -70,7 +70,7 @@ def _checked(source: FileRead, files: object, project: BaseProject) -> Staged:
     for name, data in files.items():
         if not isinstance(data, str | bytes):
             raise TypeError(f"A file holds text or bytes, not a {type(data).__name__}.")
-        if name and not (_may_fit(source, name) or _is_read_with_other_filters(source, project)):
+        if name and not (_may_fit(source, name) or is_read_with_other_filters(source, project)):
             raise ValueError(
                 f"{source.name!r} reads {source.filename!r}, so it would never take {name!r}. To leave a "
                 "file that it ignores, give the file's place and path rather than the source."
@@ -120,7 +120,7 @@ def _may_fit(source: FileRead, name: str) -> bool:
     )
 
 
-def _is_read_with_other_filters(source: FileRead, project: BaseProject) -> bool:
+def is_read_with_other_filters(source: FileRead, project: BaseProject) -> bool:
     """As by `ReadFile(source, "other.txt")`."""
     scripts = project.components.all_scripts()
     references = (each for script in scripts for each in references_in(project, script))

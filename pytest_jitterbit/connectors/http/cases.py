@@ -23,6 +23,7 @@ from ...grammar.literals import (
 from ...grammar.offers import Offer, Reach
 from ...grammar.parts import Fields, ListOf, Record, at_line
 from ...model.components import Encrypted
+from ...trace.events import Called
 from .model import HttpRequest
 from .samples import invented_url
 
@@ -97,6 +98,10 @@ class HttpKeys(Keys):
         self._in_order[:0] = new.values()
         return routes
 
+    def bypassing(self, expected: list[object]) -> Called | None:
+        requests = (each for each in self.calls if isinstance(each.replaced, HttpRequest))
+        return None if expected else next(requests, None)
+
     def lacks(self, reach: Reach) -> Iterator[Remedy]:
         from ...services.http import route_to
 
@@ -117,6 +122,8 @@ class HttpKeys(Keys):
                     yield route_to(request.method, GAP.sub("*", url))
 
     def _problem(self, route: Route, reach: Reach) -> str | None:
+        if rival := self._rival(route):
+            return f"The route {rival.url} answers in place of this one. Put this first, and check its URL."
         shared = [each for each in self._in_order if each.is_shared]
         if route in shared and any(
             300 <= reply.status < 400 for each in self._in_order for reply in each.replies
@@ -133,6 +140,20 @@ class HttpKeys(Keys):
                 return None
         described = f"{route.method} {route.url}"
         return f"{reach.nothing} asks for {described}.{suggestion(described, map(' '.join, known))}"
+
+    def _rival(self, route: Route) -> Route | None:
+        """A wider route beside it that comes first, or that took a request whose query this one missed."""
+        has_passed = False
+        for other in self._in_order:
+            has_passed = has_passed or other is route
+            if other is route or (other.method, other.is_shared) != (route.method, route.is_shared):
+                continue
+            pattern = ".*".join(map(re.escape, other.url.split("*"))) + r"(\?.*)?"
+            asked = (call.request.url or "" for reply in other.replies for call in reply.calls)
+            is_missed = "?" in route.url and not route.is_shared and any("?" in url for url in asked)
+            if re.fullmatch(pattern, route.url) and (is_missed or not has_passed):
+                return other
+        return None
 
     def _matcher(self, route: Route) -> Any:
         def is_first_to_fit(request: "PreparedRequest") -> tuple[bool, str]:

@@ -1,13 +1,18 @@
 """Salesforce orgs in a case file."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from ...errors import Remedy
-from ...grammar.keys import Keys, Layers, named
+from ...errors import Remedy, suggestion
+from ...formats.patterns import may_be_equal
+from ...grammar.keys import Keys, Layers, mocked_problem, named, only_mocked
 from ...grammar.literals import DATA, EXPECTED_ROWS, TEXT
 from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import Either, Entries, Fields, ListOf, MapOf, Record, Rows, Shape, at_line, plain
+from ...script.registry import Trait, has_trait
+from ...trace.events import Called
+from ..outside.model import ConnectorActivity
 from .model import endpoint_of
 from .orgs import Orgs, find_org, org_named
 
@@ -43,8 +48,10 @@ class SalesforceKeys(Keys):
         super().set_up([(_by_org(orgs), entry) for orgs, entry in layers])
 
     def give(self, name: str, given: Fields, entry: Entry) -> None:
-        org = self._org_named(name)
+        org, full_name = self._org_named(name), find_org(name or None, [self.project])
         self.offers.append(Offer(entry, lambda reach: reach.without(find_org(name or None, [reach.project]))))
+        if not entry.is_shared:
+            self.offers.append(Offer(entry, lambda _: mocked_problem(full_name, self._calls_of(full_name))))
         for kind, fields in given.get("fields", {}).items():
             org.add_fields(kind, *fields)
         for kind, records in (objects := given.get("records", Fields())).items():
@@ -52,7 +59,9 @@ class SalesforceKeys(Keys):
                 # Reading refuses a misspelt object, whose records no query would ever find.
                 org.records(kind)
                 org.add(kind, plain(records))
-        for rule in given.get("reject", ()):
+        for number, rule in enumerate(given.get("reject", ())):
+            place = entry.inner("reject", number, line=rule.line)
+            self.offers.append(Offer(place, partial(_rule_problem, rule["object"])))
             with at_line(rule.line):
                 org.reject(rule["object"], rule["error"], where=rule.get("where", ""))
         if "run_as" in given:
@@ -67,11 +76,40 @@ class SalesforceKeys(Keys):
         orgs = {name: {"records": self._records(name, org)} for name, org in _by_org(wanted).items()}
         return orgs[""] if isinstance(wanted, Fields) else orgs
 
+    def bypassing(self, expected: Any) -> Called | None:
+        for name, org in ({"": expected} if "records" in expected else expected).items():
+            calls = self._calls_of(find_org(name or None, [self.project]))
+            for kind in map(str.lower, org["records"]):
+                writes = (each for each in calls if "records" in each.envelope)
+                if call := only_mocked(
+                    [each for each in writes if str(each.envelope.get("object")).lower() == kind]
+                ):
+                    return call
+        return None
+
+    def _calls_of(self, org: str) -> list[Called]:
+        """A function's mock isn't told which org is meant."""
+        return [
+            each
+            for each in self.calls
+            if each.envelope.get("endpoint") == org
+            or ("arguments" in each.envelope and has_trait(each.name, Trait.NEEDS_ORG))
+        ]
+
     def _records(self, name: str, wanted: Fields) -> dict[str, object]:
         return {kind: self._org_named(name).records(kind) for kind in named(wanted.get("records"), "object")}
 
     def _org_named(self, name: str) -> "Org":
         return self.org.scope.get(Orgs).open(name or None, [self.project], self.org.clock, self.org.scheduler)
+
+
+def _rule_problem(kind: str, reach: Reach) -> str | None:
+    written = [
+        each.object_name for each in reach.real(ConnectorActivity) if endpoint_of(each) and not each.query
+    ]
+    if any(not each or may_be_equal(each.lower(), kind.lower()) for each in written):
+        return None
+    return f"{reach.nothing} writes to {kind!r}, so this rule has no effect.{suggestion(kind, written)}"
 
 
 def _by_org(orgs: Entries) -> Entries:

@@ -1,0 +1,175 @@
+"""Ordinary slips that would leave a case passing, each beside a case that is meant as it is written."""
+
+import pytest
+
+from pytest_jitterbit.cases.comparing import restated
+
+CONFTEST = """
+import pytest
+from tests.cases.shop import shop
+
+@pytest.fixture(scope="session")
+def jitterbit_project():
+    project = shop()
+    operation, out = project.operation, project.variable_endpoint("kept").write()
+    operation("Approve", "If($amount > 100, $approved = true);")
+    operation("Regional", project.ftp("Depot").read("[region]_*.csv", name="Sales"), out)
+    operation("Open", '''$found = SfLookup("org", "SELECT Id FROM Case WHERE Status='Open'");''')
+    operation("Notify", 'SendEmail("a@example.com", "b@example.com", "Done", "");')
+    operation("Page", project.http("Pages", "https://a.example").get("items?id=7"), out)
+    return project
+"""
+POST = "method: POST, url: 'https://shop.example.com/%s'"
+STOCK = "databases: {Stock: {tables: {stock: [{sku: a, boxes: 2}]}}}"
+UNSOLD = "databases: {Stock: {stock: [{sku: a, boxes: 2}]}}"
+LEADS = "records: {Lead: [{Name: a, Code__c: b}]}"
+MADE = "sql: 'CREATE TABLE stock (sku varchar(9), boxes int)'"
+FINE = "status: Success"
+LARGE, SMALL = "operation: Approve, variables: {amount: 500}", "operation: Approve, variables: {amount: 5}"
+
+
+@pytest.fixture
+def judge(pytester, run_cases):
+    """With a `problem`, the first case must fail and say it. With none, it must pass."""
+    pytester.makeconftest(CONFTEST)
+
+    def run(problem, case, shared="", other=""):
+        others = f"  other: {{{other}, expect: {{{FINE}}}}}" if other else ""
+        result = run_cases(f"given: {{{shared}}}\ncases:\n  first: {{{case}}}\n{others}", "-k", "first")
+        assert (result.ret != 0) is bool(problem) and problem in result.stdout.str()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("run", "problem"),
+    [
+        ("{advance: {hours: 1}}", "This runs nothing"),
+        ("[{advance: {hours: 1}}, {enable_schedules: Tick}]", "This runs nothing"),
+        ("[Echo, {enable_schedules: Tick}]", "Nothing runs after this `enable_schedules`"),
+        ("[Rate, {given: {cache: {env: {rate: 1}}}}]", "Nothing runs after this `given`"),
+        ("[{enable_schedules: Tick}, {advance: {minutes: 1}}]", ""),
+        ("[{start: Rate}, {given: {cache: {env: {rate: 1}}}}]", ""),
+        ("{api: Greet, params: {nmae: a}}", "Did you mean 'name'?"),
+        ("{api: Greet, params: {Name: a, names: b, colour: c}}", ""),
+    ],
+)
+def test_each_item_of_a_run_must_have_an_effect(judge, run, problem):
+    judge(problem, f"run: {run}, expect: {{emails: []}}")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expect", "problem"),
+    [
+        (LARGE, SMALL, "variables: {approved: true}", "approved is missing"),
+        (LARGE, SMALL, "variables: {}", ""),
+        (SMALL, LARGE, "variables: {approved: true}", ""),
+        ("api: Mirror, body: a", "operation: Greet", "reply: {body: a}", "there has been none"),
+        ("script: '1'", "operation: Echo", "result: 1", "there has been none"),
+    ],
+)
+def test_an_item_is_not_credited_with_an_earlier_one_s_results(judge, first, second, expect, problem):
+    judge(problem, f"run: [{{{first}}}, {{{second}, expect: {{{expect}}}}}]")
+
+
+@pytest.mark.parametrize(
+    ("given", "run", "expect", "is_refused"),
+    [
+        ("mocks: {Alert: }", "Fail", "status: Error, emails: []", True),
+        ("mocks: {Alert: }", "Fail", "status: Error, emails: [], calls: [Alert]", False),
+        ("mocks: {Alert: , Send: ok}", "Post", "emails: []", False),
+        ("mocks: {SendEmail: }", "Notify", "emails: []", True),
+        ("mocks: {Send: ok}", "Post", "requests: []", True),
+        ("mocks: {'Stage, step 2': }", "Stage", "files: {}", True),
+        (f"{STOCK}, mocks: {{DBExecute: 1}}", "Sell", UNSOLD, True),
+        (f"{STOCK}, mocks: {{Stock: {{kind: endpoint, returns: 1}}}}", "Sell", UNSOLD, True),
+        (
+            f"salesforce: {{{LEADS}}}, mocks: {{'Copy, step 3': [{{success: true}}]}}",
+            "Copy",
+            "salesforce: {records: {Account: []}}",
+            True,
+        ),
+    ],
+)
+def test_an_expectation_does_not_hold_by_a_mock_taking_the_effect(judge, given, run, expect, is_refused):
+    judge("also say what `calls` must be" * is_refused, f"run: {run}, expect: {{{expect}}}", given)
+
+
+@pytest.mark.parametrize(
+    ("given", "run", "problem"),
+    [
+        (f"http: [{{{POST % '*'}}}, {{{POST % 'orders'}, status: 500}}]", "Post", "answers in place of this"),
+        (f"http: [{{{POST % 'orders'}}}, {{{POST % '*'}, status: 500}}]", "Post", ""),
+        ("http: [{url: 'https://a.example/items?di=7'}, {url: '*'}]", "Page", "answers in place of this"),
+        (f"{STOCK}, mocks: {{'Stock, step 1': [{{sku: b}}]}}", "Stock", "nothing reached 'Stock'"),
+        (f"salesforce: {{{LEADS}}}, mocks: {{CRM: []}}", "Copy", "nothing reached 'CRM'"),
+        (
+            f"databases: {{Stock: {{{MADE}, tables: {{stok: [{{sku: a}}]}}}}}}",
+            "Sell",
+            "Did you mean 'stock'?",
+        ),
+        (f"databases: {{Stock: {{{MADE}, tables: {{sites: [{{id: a}}]}}}}}}", "Sell", ""),
+        (f"salesforce: {{{LEADS}, reject: {{object: Lead, error: Locked}}}}", "Copy", "writes to 'Lead'"),
+        (f"salesforce: {{{LEADS}, reject: {{object: Account, error: Locked}}}}", "Copy", ""),
+        ("mocks: {Ask: [{fails: Busy}, {returns: a}]}", "Pull", "Put them under `answers`"),
+        ("variables: {text: {repeat: x, time: 8000}}", "Echo", "Did you mean 'times'?"),
+        ("files: {Old: {a.txt: {text: é, encodng: cp1252}}}", "Archive", "Did you mean 'encoding'?"),
+        ("files: {Old: {a.txt: {text: é, channel: sales}}}", "Archive", ""),
+    ],
+)
+def test_what_is_given_must_take_effect(judge, given, run, problem):
+    judge(problem, f"given: {{{given}}}, run: {run}, expect: {{emails: []}}")
+
+
+@pytest.mark.parametrize(
+    ("when", "problem"),
+    [
+        ("Status = 'Open'", "expected Success, got Error"),
+        ("SELECT  Id FROM Case", "expected Success, got Error"),
+        ("FROM Csae", "Did you mean 'Case'?"),
+        ("from Case", "Did you mean 'FROM'?"),
+        ("Status = 'Opened'", ""),
+        ("FROM Lead", ""),
+    ],
+)
+def test_a_shared_when_fits_any_spacing_and_is_not_misspelt(judge, when, problem):
+    shared = f'mocks: {{SfLookup: {{answers: [{{when: "{when}", fails: Busy}}, a]}}}}'
+
+    judge(problem, f"run: Open, expect: {{{FINE}}}", shared)
+
+
+@pytest.mark.parametrize(
+    ("files", "run", "other", "is_in_vain"),
+    [
+        ("Sales: {UE_a.csv: a}", "Regional", "", True),
+        ("Sales: {EU_a.csv: a, SU_a.csv: a}", "Regional", "given: {variables: {region: US}}, ", True),
+        ("Sales: {EU_a.csv: a, US_a.csv: a}", "Regional", "given: {variables: {region: US}}, ", False),
+        ("Sales: {EU_a.csv: a}", "{operation: Regional, variables: {region: US}}", "given: {}, ", False),
+        ("Daily: {tue_a.txt: a}", "By day", "given: {}, ", True),
+        ("Daily: {mon_a.txt: a, tue_a.txt: a}", "By day", "given: {settings: {seed: 2}}, ", False),
+    ],
+)
+def test_a_shared_file_must_fit_the_filter_of_some_case(judge, files, run, other, is_in_vain):
+    other = other and f"{other}run: {'By day' if run == 'By day' else 'Regional'}"
+
+    judge(
+        "so it never found" * is_in_vain, f"run: {run}, expect: {{emails: []}}", f"files: {{{files}}}", other
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fitting", "other"),
+    [
+        ("a,{{any}}\n", "a,1,2\n", "a,1\nb,2\n"),
+        ("id\n{{any}},end", "id\n1,end,end", "id\n1,end\n2,end"),
+        ("a\n{{any}}\nz {{any}}\n", "a\nb\nz 1\nz 2\n", "a\nb\nz 1\ny\n"),
+        ("<r><t>{{any}}</t></r>", "<r><t><u/></t></r>", "<r><t>1</t><t>2</t></r>"),
+        ('{"at": "{{any}}"}', r'{"at": "a \"b\""}', '{"at": "1", "tax": "2"}'),
+        ("Error{{any}}", "Error\nin line 2\n", "Error"),
+        ("{{any}}{{any}}", "ab", "a"),
+        ("ab{{any}}bc", "ab-bc", "abc"),
+    ],
+)
+def test_a_gap_stays_within_its_line_element_or_string(pattern, fitting, other):
+    assert restated(fitting, pattern) == pattern
+    assert restated(other, pattern) != pattern
