@@ -21,7 +21,7 @@ from ..trials.starts import LARGE, Start, roots_named, starts_from
 from ..trials.supplying import Supplier, first_sentence
 from .judging import Evidence, Judge
 from .lines import scripts_in
-from .outside import Left, read_elsewhere, readers_of
+from .outside import Left, between_parts, read_elsewhere, readers_of
 from .pairs import PairBench
 from .steering import Telling
 from .versions import Edit, Versions
@@ -165,7 +165,7 @@ class Searching(Job[dict[str, Evidence]]):
         )
 
     def _left(self, entry: Operation) -> Left:
-        """Less what an edited part of its chains reads: the two edits may belong together."""
+        """Less what one edited part of its chains hands to another: the two edits may belong together."""
         if entry not in self._lefts:
             graph = self.versions.graphs[1]
             chains = graph.family(*graph.leading_to(entry))
@@ -179,8 +179,8 @@ class Searching(Job[dict[str, Evidence]]):
                     for writer in side.family(own)
                     if any(each.full_name not in edited for each in readers_of(side, writer))
                 )
-            changed = self._changed_in(set(chains))
-            self._lefts[entry] = Left(frozenset(read.difference(changed.readers)), frozenset(writing))
+            read -= between_parts(self._changed_in(set(chains)))
+            self._lefts[entry] = Left(frozenset(read), frozenset(writing))
         return self._lefts[entry]
 
     @cached_property

@@ -14,7 +14,7 @@ from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
 from .lines import edited_places, scripts_in, text_at
 from .outside import Effect, Left, differing, does_nothing, effects_in, seen_inside, seen_outside
-from .pairs import OneSide, PairBench
+from .pairs import OneSide, PairBench, is_broken
 from .showing import Example, Shrinker
 from .versions import Edit, Versions
 
@@ -37,6 +37,8 @@ class Evidence:
     inside: set[str] = field(default_factory=set)
     # Why a run with it said nothing.
     obstacle: str = ""
+    # How it breaks, or mends, a script.
+    breakage: str = ""
 
 
 class Judge:
@@ -58,15 +60,8 @@ class Judge:
 
     def look_at(self, old: Trial, new: Trial) -> None:
         ran = [each for each in self.edits if self._ran(each, old, 0) | self._ran(each, new, 1)]
-        if stop := new.stop or old.stop:
-            if not (old.stop and new.stop and new.scenario.tries):
-                for each in ran or self.edits:
-                    side = (
-                        "Both exports stop"
-                        if old.stop and new.stop
-                        else f"The {'new' if new.stop else 'old'} export stops"
-                    )
-                    self.evidence[each.address].obstacle = f"{side}: {first_sentence(stop)}"
+        if old.stop or new.stop:
+            self._note_stop(ran or self.edits, old, new)
             return
         for each in ran:
             self.evidence[each.address].tries.append(", ".join(new.scenario.tries.values()))
@@ -130,6 +125,19 @@ class Judge:
                         self.evidence[edit.address].reached.add((traced.script.name, side, place))
         return has_run
 
+    def _note_stop(self, ran: list[Edit], old: Trial, new: Trial) -> None:
+        """An input that we made up may stop both exports, and that says nothing about an edit."""
+        if not (stop := new.stop or old.stop) or (old.stop and new.stop and new.scenario.tries):
+            return
+        side = "new" if new.stop else "old"
+        told = "Both exports stop" if old.stop and new.stop else f"The {side} export stops"
+        for edit in ran:
+            evidence = self.evidence[edit.address]
+            evidence.obstacle = f"{told}: {first_sentence(stop)}"
+            if is_broken(old, new) and bool(self._without(edit, new).stop) == bool(old.stop):
+                evidence.breakage = f"{evidence.obstacle} The other one runs."
+                self.open.discard(edit.address)
+
     def _note_stand_ins(self, trial: Trial) -> None:
         for given in trial.scenario.inputs.values():
             for edit in self.edits if given.reason and given.component else ():
@@ -154,10 +162,13 @@ class Judge:
 
     def _made_by(self, edit: Edit, new: Trial, kinds: Kinds) -> Kinds | None:
         """None if the new export can't run with this edit undone."""
+        undone = self._without(edit, new)
+        return None if undone.stop else {each.kind for each in self._effects(undone, new, kinds)}
+
+    def _without(self, edit: Edit, new: Trial) -> Trial:
         if edit.address not in self._undone:
             self._undone[edit.address] = self._bench.side_for(Supplier(self._versions.undoing(edit)))
-        undone = self._undone[edit.address].run(new.scenario)
-        return None if undone.stop else {each.kind for each in self._effects(undone, new, kinds)}
+        return self._undone[edit.address].run(new.scenario)
 
 
 def places_to_reach(edit: Edit) -> dict[Place, str]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..analysis.flow import is_source, uses, writers
 from ..analysis.graph import Graph, kept
-from ..analysis.variables import globals_of
+from ..analysis.variables import Globals, globals_of
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
 from ..cases.makers import Makers
@@ -36,8 +36,16 @@ class Left(NamedTuple):
 def read_elsewhere(graph: Graph) -> set[str]:
     """The globals that one component sets and another reads."""
     known = globals_of(graph)
-    read = (key for key, readers in known.readers.items() if len({*readers, *known.setters.get(key, ())}) > 1)
-    return {*read, *known.quoted}
+    return between_parts(known) | known.quoted
+
+
+def between_parts(known: Globals) -> set[str]:
+    """The globals that more than one part deals with. Two versions of a part count as one."""
+    return {
+        key
+        for key, readers in known.readers.items()
+        if len({(each.kind, each.full_name) for each in (*readers, *known.setters.get(key, ()))}) > 1
+    }
 
 
 def readers_of(graph: Graph, writer: Operation) -> set[Operation]:

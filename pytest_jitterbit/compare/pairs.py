@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from ..analysis.flow import layout_read
 from ..analysis.variables import globals_of
+from ..errors import ScriptError
 from ..model.components import Encrypted
 from ..model.transformation import Delimited
 from ..script.variables import variable_key
@@ -26,6 +27,11 @@ class _SerialsByAddress(Serials):
 
     def of(self, field: Hashable, address: str) -> int:
         return super().of(address, address)
+
+
+def is_broken(old: Trial, new: Trial) -> bool:
+    """Whether one runs, and the other stops at a mistake in a script."""
+    return not (old.stop and new.stop) and isinstance(old.stop or new.stop, ScriptError)
 
 
 class OneSide(Bench):
@@ -104,12 +110,13 @@ class PairBench(Bench):
         return new
 
     def improve(self, trial: Trial, parent: Trial | None) -> Scenario | None:
-        for side, ran, before in (
-            (self.new, trial, parent),
-            (self.old, self.old_of[trial], parent and self.old_of[parent]),
-        ):
-            if (improved := side.improve(ran, before)) not in (None, trial.scenario):
-                return improved
+        old = self.old_of[trial]
+        for side, ran, before in ((self.new, trial, parent), (self.old, old, parent and self.old_of[parent])):
+            if (improved := side.improve(ran, before)) and improved != trial.scenario:
+                added = (each for door, each in improved.inputs.items() if door not in trial.scenario.inputs)
+                # A stand-in for a step would hide that only one export's script is broken.
+                hides = is_broken(old, trial) and any(each.reason and each.component for each in added)
+                return None if hides else improved
         return None
 
     def attempt(self, scenario: Scenario, parent: Trial | None = None) -> Trial:

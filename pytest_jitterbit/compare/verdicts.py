@@ -84,6 +84,8 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
             key=lambda each: (not each.schedule, each.full_name),
         )
         return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.rank), roots)
+    if breakage := next((each.breakage for each in all_evidence if each.breakage), ""):
+        return Verdict(Kind.DIFFERS, edit.address, edit, breakage)
     reached = {place for each in all_evidence for place in each.reached}
     missed = [text for place, text in places_to_reach(edit).items() if place not in reached]
     if obstacle := next((each.obstacle for each in all_evidence if each.obstacle), ""):

@@ -10,9 +10,9 @@ import random
 import resource
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -50,8 +50,14 @@ def sampled_edits(project, count, seed):
     listed = [
         pair for owner in inventory.owners for edits in inventory.edits_of(owner) for pair in edits.items()
     ]
-    used = [(edit, draft) for edit, draft in listed if draft.target in graph.used and not edit.is_wording]
-    return random.Random(seed).sample(used, min(count, len(used)))
+    used = defaultdict(list)
+    for edit, draft in listed:
+        if draft.target in graph.used and not edit.is_wording:
+            used[edit.component].append((edit, draft))
+    # Components take turns, since one wide mapping or long table can hold most of a project's edits.
+    chance = random.Random(seed)
+    shuffled = [chance.sample(each, len(each)) for each in chance.sample([*used.values()], len(used))]
+    return [each for turn in zip_longest(*shuffled) for each in turn if each][:count]
 
 
 def verdict_on(project, draft):
@@ -70,7 +76,8 @@ def judge_edits(export, count, seed):
         if kind is not Kind.DIFFERS:
             print(f"{kind and kind.value}, {process_time() - start:.0f} s: {edit.component}, {edit.part}")
             print(f"  - {edit.before.strip()[:150]!r}\n  + {edit.after.strip()[:150]!r}")
-            print(f"  {verdict.note}" if verdict and verdict.note else "", flush=True)
+            inside = {key for each in verdict.evidence for key in each.inside} if verdict else ()
+            print(f"  {verdict.note or sorted(inside)}" if verdict else "", flush=True)
     print(f"{Path(export).name}: {kinds[Kind.DIFFERS]} of {kinds.total()} differ.")
     print(f"{handed_over} of those differ only in a global or a temporary file.", flush=True)
 

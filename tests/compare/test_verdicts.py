@@ -135,6 +135,26 @@ def test_a_global_is_a_difference_only_if_something_else_reads_it(compared, read
     assert compared(build, 1, 2)["script 'Set'"].kind is kind
 
 
+def test_a_script_that_reads_its_own_global_still_hands_it_over(compared):
+    def build(shop, value):
+        shop.running("Fill", f'$codes = Dict(); If(!HasKey($codes, "a"), AddToDict($codes, "a", {value}))')
+        shop.sending("Post", '$codes["a"]', shop.http("Shop", "POST", "orders"))
+        fill, post = (f'RunOperation("<TAG>Operations/{name}</TAG>")' for name in ("Fill", "Post"))
+        shop.running(
+            "Main", f"{fill}; If(MD5(1) == 1, {post}); SendEmail('a@example.com', 'b@example.com', 's', 'b')"
+        )
+
+    assert compared(build, 1, 2)["script 'Fill'"].kind is Kind.DIFFERS
+
+
+@pytest.mark.parametrize(("old", "new", "side"), [("qty", "amount", "new"), ("amount", "qty", "old")])
+def test_an_edit_that_breaks_or_mends_a_mapping_differs(compared, old, new, side):
+    verdict = compared(prices, old, new)[PRICE]
+
+    assert verdict.kind is Kind.DIFFERS
+    assert verdict.note.startswith(f"The {side} export stops: The source has no field 'amount'")
+
+
 def test_a_global_may_be_renamed_in_all_of_its_scripts(compared):
     def build(shop, name):
         scripts = shop.script("Set", f"${name} = 5"), shop.script("Use", f"${name} + 1")
