@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Generic, TypeVar
 from weakref import WeakKeyDictionary
 
+from ..analysis.forgetting import forget_scripts
 from ..harmony import Harmony
 from ..model.project import BaseProject
-from ..script import compile_script, usage_of
 from ..secrets.gathering import add_project_secrets
 from ..services.garbage import collecting_garbage_seldom
 from ..trace.events import ScriptTraced
@@ -167,8 +167,7 @@ class Campaign(Generic[_T]):
         self._characters += characters
         if self._characters > _CACHED_CHARACTERS:
             self._characters = 0
-            compile_script.cache_clear()
-            usage_of.cache_clear()
+            forget_scripts()
 
     def _try(self, candidate: Candidate[_T], edit: Edit) -> Outcome:
         trial, tests = Trial(self._inventories, edit, candidate.work), frozenset([candidate.name])

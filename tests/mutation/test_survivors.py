@@ -6,8 +6,12 @@ from textwrap import dedent
 import pytest
 
 from pytest_jitterbit import Csv, Project
+from pytest_jitterbit.analysis.control import situations
+from pytest_jitterbit.analysis.graph import graph_of
 from pytest_jitterbit.mutation import telling
+from pytest_jitterbit.mutation.campaign import Campaign
 from pytest_jitterbit.mutation.marking import marked
+from pytest_jitterbit.script import usage_of
 from tests.salesforce.test_exports import add_upsert, connector  # noqa: F401
 from tests.salesforce.test_wizard_scripts import HEADER, SESSION, signed
 
@@ -176,3 +180,17 @@ def test_the_searches_are_bounded(priced, mutate, monkeypatch):
 
     assert section.count("Add a test that runs") == 1
     assert "no input that was tried" not in section
+
+
+def test_a_campaign_that_frees_its_scripts_leaves_the_search_no_stale_nodes(tmp_path):
+    project = Project()
+    script = project.script("Start", 'If($go, RunOperation("<TAG>operation:Load</TAG>"))')
+    project.operation("Load", script)
+
+    def agree():
+        [mention], [reference] = usage_of(script.source).mentions, graph_of(project).references[script]
+        return reference.call is mention.call and mention.call in situations(script.source, False)
+
+    assert agree()
+    Campaign(tmp_path, None, None)._limit_caches(10**9)
+    assert agree()
