@@ -7,6 +7,7 @@ from ..analysis.changes import VARIABLE, by_address, changes_between, outlines_o
 from ..analysis.contents import UsedSchema, formats_of
 from ..analysis.graph import Graph, graph_of
 from ..exports.fingerprints import stored_fingerprints
+from ..model.activities import Endpoint
 from ..model.components import Component, Unsupported
 from ..project import Project
 from .comparison import Comparison
@@ -31,15 +32,15 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         if validates and len({read().get("") for read in fingerprints}) > 1:
             yield Edit(address, {}, *pair), "It validates, and the export's schema files have changed."
         is_replaced = _is_replaced(versions.stored[1], comparison.versions.stored[1], address)
-        if not (unknown or is_unread or is_replaced):
+        is_login = isinstance(pair[1], Endpoint)
+        if not (unknown or is_unread or is_replaced or is_login):
             continue
         before, after = (read().get(_stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
         if is_replaced and (before != after or address in versions.edits):
             yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
         elif before != after and (is_unread or address not in versions.edits):
-            what = (
-                f"These settings aren't understood: {', '.join(unknown)}." if unknown else "It can't be run."
-            )
+            what = "It can't be run." if is_unread else "No run connects to it."
+            what = f"These settings aren't understood: {', '.join(unknown)}." if unknown else what
             yield Edit(address, {}, *pair), f"What the export stores about it has changed. {what}"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from ..model.components import Operation, Script
 from ..script import usage_of
@@ -59,9 +59,13 @@ class Telling(Objective):
 
     def variations(self, trial: Trial) -> Iterator[Variation]:
         yield from self._odd_values(trial)
-        for each in super().variations(trial):
+        for each in chain(super().variations(trial), self._in_old.variations(self._bench.old_of[trial])):
             # What only one export has can't fail in both.
-            if all(self._bench.old.has(door) for door in each.scenario.failing):
+            if all(
+                side.has(door)
+                for side in (self._bench.old, self._bench.new)
+                for door in each.scenario.failing
+            ):
                 yield each
 
     def variations_of_start(self, trial: Trial) -> Iterator[Variation]:

@@ -72,7 +72,7 @@ def judge_edits(export, count, seed):
     for edit, draft in sampled_edits(project, count, seed):
         start, verdict = process_time(), verdict_on(project, draft)
         kinds[kind := verdict.kind if verdict else None] += 1
-        handed_over += kind is Kind.DIFFERS and not verdict.example.is_direct
+        handed_over += bool(verdict and verdict.example and not verdict.example.is_direct)
         if kind is not Kind.DIFFERS:
             print(f"{kind and kind.value}, {process_time() - start:.0f} s: {edit.component}, {edit.part}")
             print(f"  - {edit.before.strip()[:150]!r}\n  + {edit.after.strip()[:150]!r}")

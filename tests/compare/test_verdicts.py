@@ -78,6 +78,25 @@ def test_an_edit_that_shows_only_when_a_call_fails(compared):
     assert "Shop" in verdict.example.tries[0]
 
 
+@pytest.mark.parametrize("had_it", [True, False])
+def test_an_on_fail_action_that_comes_or_goes(compared, had_it):
+    def build(shop, has_it):
+        alert = shop.sending("Alert", '"failed"', shop.http("Alerts", "POST", "alerts"))
+        shop.running("Main", "1", **({"failure_operation_id": alert} if has_it else {}))
+
+    assert compared(build, had_it, not had_it)["operation 'Main'"].example.tries == ["Main fails"]
+
+
+def test_another_login_could_not_be_tried(compared):
+    def build(shop, host):
+        shop._org = shop.entity("SalesforceConnector", "CRM", host=f"https://{host}.example.com")
+        shop.each_record("Sync", "SELECT Name FROM Account", "@Name$")
+
+    [verdict] = compared(build, "test", "login").values()
+
+    assert verdict.kind is Kind.UNTRIED
+
+
 def test_a_mock_does_not_hide_an_edited_filter(compared):
     def build(shop, kind):
         shop.each_record("Sync", f"SELECT Name FROM Account WHERE Type = '{kind}'", "@Name$")
