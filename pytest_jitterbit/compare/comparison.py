@@ -10,6 +10,8 @@ from ..analysis.flow import is_source, uses, writers
 from ..analysis.variables import Globals
 from ..cases.given.standing import with_given
 from ..errors import JitterbitError
+from ..exports.fingerprints import stored_placeholders
+from ..model.activities import Activity
 from ..model.components import Component, Operation
 from ..model.transformation import Transformation
 from ..project import load_project
@@ -68,6 +70,11 @@ class Searching(Job[dict[str, Evidence]]):
     @property
     def independent(self) -> int:
         return sum(len(self.versions.graphs[1].family(each.entry)) <= LARGE for each in self.starts)
+
+    @property
+    def read_by_endpoints(self) -> Mapping[str, Component]:
+        """The globals in the settings of connections, which no run makes."""
+        return {}
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -170,7 +177,7 @@ class Searching(Job[dict[str, Evidence]]):
             graph = self.versions.graphs[1]
             chains = graph.family(*graph.leading_to(entry))
             edited = {each.full_name for each in chains if each in self.edits_by_user}
-            read: set[str] = set()
+            read = set(self.read_by_endpoints)
             writing: set[str] = set()
             for side, own in zip(self.versions.graphs, (self.versions.shared[entry], entry), strict=True):
                 read |= read_elsewhere(side)
@@ -206,6 +213,18 @@ class Comparison(Searching):
     @cached_property
     def versions(self) -> Versions:  # type: ignore[override]
         return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported
+
+    @cached_property
+    def read_by_endpoints(self) -> Mapping[str, Component]:
+        graph = self.exported.graphs[1]
+        endpoints = (each.endpoint for each in graph.used if isinstance(each, Activity))
+        used = {stored_id(each): each for each in endpoints if each.id}
+        names = stored_placeholders(self.new, used) if used else {}
+        return {variable_key(name): used[key] for key, each in names.items() for name in each}
+
+
+def stored_id(component: Component) -> str:
+    return component.id.rpartition(".")[2]
 
 
 def _edited_parts(edit: Edit) -> list[Component]:

@@ -10,7 +10,8 @@ from ..exports.fingerprints import stored_fingerprints
 from ..model.activities import Endpoint
 from ..model.components import Component, Unsupported
 from ..project import Project
-from .comparison import Comparison
+from ..script.variables import variable_key
+from .comparison import Comparison, stored_id
 from .versions import Edit
 
 
@@ -23,6 +24,10 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         if address not in versions.changes.edited and (address.startswith(VARIABLE) or address in old):
             edit = Edit(address, {}, old.get(address), new.get(address))
             yield edit, "A credential that it stores has changed. Runs have invented ones in their place."
+    for edit in comparison.versions.edits.values():
+        if endpoint := comparison.read_by_endpoints.get(variable_key(edit.variable)):
+            reason = f"The endpoint {endpoint.name!r} reads it, and no run connects to that."
+            yield Edit(edit.address, {}, endpoint, endpoint), reason
     fingerprints = [cache(partial(stored_fingerprints, each)) for each in (comparison.old, comparison.new)]
     for address in filter(old.__contains__, new):
         pair = old[address], new[address]
@@ -35,7 +40,7 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         is_login = isinstance(pair[1], Endpoint)
         if not (unknown or is_unread or is_replaced or is_login):
             continue
-        before, after = (read().get(_stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
+        before, after = (read().get(stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
         if is_replaced and (before != after or address in versions.edits):
             yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
         elif before != after and (is_unread or address not in versions.edits):
@@ -56,7 +61,3 @@ def _is_replaced(exported: Project, given: Project, address: str) -> bool:
         return False
     current = given.components.current(component)
     return current not in given.components or current.id != component.id
-
-
-def _stored_id(component: Component) -> str:
-    return component.id.rpartition(".")[2]

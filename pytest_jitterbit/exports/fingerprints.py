@@ -6,6 +6,7 @@ made afresh for each export.
 
 import json
 import re
+from collections.abc import Collection
 from os import PathLike
 
 from ..formats.references import GUID
@@ -18,26 +19,41 @@ from .loading import locate, open_export
 from .settings import revealed
 
 _PASSING_ITEMS = re.compile(r"description|migratedfrom\..*|debug_mode_until", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\[([A-Za-z_][\w.]*)[\]{]")
 # These entities aren't components, so they count as part of those that use them.
 _HELD = ("Document", "Schedule")
 
 
 def stored_fingerprints(path: str | PathLike[str]) -> dict[str, str]:
     """By the stored id. Any schema files have one between them, under ""."""
+    return {key: fingerprint(form) for key, form in _forms(path).items()}
+
+
+def stored_placeholders(path: str | PathLike[str], ids: Collection[str]) -> dict[str, set[str]]:
+    """The names in brackets in all that is stored under each of these ids."""
+    forms = _forms(path, ids)
+    return {key: set(_PLACEHOLDER.findall(forms.get(key, ""))) for key in ids}
+
+
+def _forms(path: str | PathLike[str], only: Collection[str] = ()) -> dict[str, str]:
     location = locate(path)
     export = open_export(location)
     if isinstance(export, ExportFiles):
         entities = read_entities(export, export.xml("project.xml"))
-        forms = {each.id: _entity(each, entities) for each in entities.values()}
+        forms = {
+            each.id: _entity(each, entities) for each in entities.values() if not only or each.id in only
+        }
         names = [entry for entry in export.entries if entry.startswith("files/") and entry.endswith(".xsd")]
-        schemas = [" ".join(export.read(entry).decode("utf-8-sig", "replace").split()) for entry in names]
+        schemas = [
+            " ".join(export.read(entry).decode("utf-8-sig", "replace").split()) for entry in names if not only
+        ]
     else:
         by_id = parse_export(location, export).by_id
         forms = {key: _text(lasting(each, by_id)) for key, each in by_id.items()}
         schemas = [forms[key] for key, each in by_id.items() if each["type"] == SCHEMA]
     if schemas:
         forms[""] = "".join(sorted(GUID.sub("", each) for each in schemas))
-    return {key: fingerprint(form) for key, form in forms.items()}
+    return forms
 
 
 def _text(form: object) -> str:

@@ -97,6 +97,32 @@ def test_another_login_could_not_be_tried(compared):
     assert verdict.kind is Kind.UNTRIED
 
 
+def test_a_variable_that_only_a_login_reads_is_in_use(compared):
+    def build(shop, host):
+        shop.entity("ProjectVariable", "crm_host", value=host)
+        shop._org = shop.entity("SalesforceConnector", "CRM", server_host="https://[crm_host]")
+        shop.each_record("Sync", "SELECT Name FROM Account", "@Name$")
+
+    [verdict] = compared(build, "test.example.com", "login.example.com").values()
+
+    assert (verdict.kind, verdict.address) == (Kind.UNTRIED, "project variable 'crm_host'")
+
+
+@pytest.mark.parametrize("setting", ["locator", "path", "file_name", "login"])
+def test_another_place_on_a_server_fails_the_run(compared, setting):
+    def build(shop, word):
+        settings = {
+            "locator": "a.example.com",
+            "path": "in",
+            "file_name": "a.txt",
+            "login": "u",
+            setting: word,
+        }
+        shop.sending("Send", '"text"', shop.target("Out", "FTP", **settings))
+
+    assert compared(build, "test", "live")["target 'Out'"].fails
+
+
 def test_a_mock_does_not_hide_an_edited_filter(compared):
     def build(shop, kind):
         shop.each_record("Sync", f"SELECT Name FROM Account WHERE Type = '{kind}'", "@Name$")
