@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -78,6 +79,16 @@ def _number(node: Node) -> float:
 
 def _path(node: Node) -> Path:
     return node.folder / _text(node).replace("\\", "/")
+
+
+def _no_path(node: Node) -> str:
+    text = _text(node)
+    if node.style == "plain" and isfile(_path(node)):
+        raise CaseError(
+            f"This gives the text {node}. Write {{file: {text}}}, or put the text in quotes.",
+            node.line,
+        )
+    return text
 
 
 def _scalar(node: Node) -> object:
@@ -232,7 +243,7 @@ CONTENT = Named(
     "content",
     "Text, JSON written as YAML, {file: path}, {base64: text}, {text, encoding} or {repeat, times}.",
     Converted(
-        _Given(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT)),
+        _Given(_CONTENT_FORMS, Either(is_scalar, Leaf(_no_path, TEXT.described), JSON_TEXT)),
         _as_content,
     ),
 )
