@@ -6,8 +6,9 @@ from functools import cache, partial
 from ..analysis.changes import VARIABLE, by_address, changes_between, outlines_of
 from ..analysis.contents import UsedSchema, formats_of
 from ..analysis.graph import Graph, graph_of
+from ..analysis.variables import templates_of
 from ..exports.fingerprints import stored_fingerprints
-from ..model.activities import Endpoint
+from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Unsupported
 from ..project import Project
 from ..script.variables import variable_key
@@ -37,16 +38,24 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         if validates and len({read().get("") for read in fingerprints}) > 1:
             yield Edit(address, {}, *pair), "It validates, and the export's schema files have changed."
         is_replaced = _is_replaced(versions.stored[1], comparison.versions.stored[1], address)
-        is_login = isinstance(pair[1], Endpoint)
+        is_login = _holds_a_login(versions.graphs[1], *pair)
         if not (unknown or is_unread or is_replaced or is_login):
             continue
         before, after = (read().get(stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
         if is_replaced and (before != after or address in versions.edits):
             yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
         elif before != after and (is_unread or address not in versions.edits):
-            what = "It can't be run." if is_unread else "No run connects to it."
+            what = (
+                "It can't be run." if is_unread else "That is in settings that no run uses, such as a login."
+            )
             what = f"These settings aren't understood: {', '.join(unknown)}." if unknown else what
             yield Edit(address, {}, *pair), f"What the export stores about it has changed. {what}"
+
+
+def _holds_a_login(graph: Graph, old: Component, new: Component) -> bool:
+    """In Design Studio a source is its own endpoint. A respaced query would change what it stores too."""
+    is_own_endpoint = isinstance(new, Activity) and new.endpoint not in graph.project.components
+    return isinstance(new, Endpoint) or (is_own_endpoint and [*templates_of(old)] == [*templates_of(new)])
 
 
 def _validates(graph: Graph, component: Component) -> bool:
