@@ -3,12 +3,10 @@
 import json
 import re
 from base64 import b64decode
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
-from os.path import isfile
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +27,6 @@ from .parts import (
     Record,
     Shape,
     Variants,
-    near_miss,
-    unknown_key,
     wrong,
 )
 
@@ -81,16 +77,6 @@ def _path(node: Node) -> Path:
     return node.folder / _text(node).replace("\\", "/")
 
 
-def _no_path(node: Node) -> str:
-    text = _text(node)
-    if node.style == "plain" and isfile(_path(node)):
-        raise CaseError(
-            f"This gives the text {node}. Write {{file: {text}}}, or put the text in quotes.",
-            node.line,
-        )
-    return text
-
-
 def _scalar(node: Node) -> object:
     """It is a number only if that would be written in the same way, so `0047`, `1.10` and `2.0` are text."""
     text = _text(node)
@@ -126,29 +112,6 @@ class _Data(Shape):
 
     def schema(self, definitions: dict[str, Any]) -> dict[str, Any]:
         return {}
-
-
-@dataclass
-class _Given(Shape):
-    """One of `forms`, or other data. A form with a misspelt key would else pass for data."""
-
-    forms: Mapping[str, Record]
-    otherwise: Shape
-
-    def read(self, node: Node) -> Any:
-        for form in (self.forms[name] for name in node.keys if name in self.forms):
-            strange = [name for name in node.keys if name not in form.fields]
-            meant = [near_miss(name, form.fields.keys() - node.keys.keys()) for name in strange]
-            if strange and form.takes({*node.keys, *meant} - {*strange}):
-                raise unknown_key(node.keys[strange[0]], list(form.fields))
-        return self._variants.read(node)
-
-    def schema(self, definitions: dict[str, Any]) -> dict[str, Any]:
-        return self._variants.schema(definitions)
-
-    @cached_property
-    def _variants(self) -> Variants:
-        return Variants(self.forms, self.otherwise, exactly=True)
 
 
 def _as_content(data: Any) -> Any:
@@ -235,7 +198,7 @@ _FORMS = {
 VALUE = Named(
     "value",
     "Any data, or one of {file: path}, {base64: text} and {repeat: text, times: number}.",
-    Converted(_Given(_FORMS, DATA), _as_value),
+    Converted(Variants(_FORMS, DATA, exactly=True), _as_value),
 )
 EXPECTED_VALUE = Leaf(_expected_value, {})
 _CONTENT_FORMS = {**_FORMS, "text": _record(text=TEXT, encoding=TEXT)}
@@ -243,7 +206,7 @@ CONTENT = Named(
     "content",
     "Text, JSON written as YAML, {file: path}, {base64: text}, {text, encoding} or {repeat, times}.",
     Converted(
-        _Given(_CONTENT_FORMS, Either(is_scalar, Leaf(_no_path, TEXT.described), JSON_TEXT)),
+        Variants(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT), exactly=True),
         _as_content,
     ),
 )

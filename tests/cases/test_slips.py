@@ -112,11 +112,6 @@ def test_an_expectation_does_not_hold_by_a_mock_taking_the_effect(judge, given, 
         (f"salesforce: {{{LEADS}, reject: {{object: Lead, error: Locked}}}}", "Copy", "writes to 'Lead'"),
         (f"salesforce: {{{LEADS}, reject: {{object: Account, error: Locked}}}}", "Copy", ""),
         ("mocks: {Ask: [{fails: Busy}, {returns: a}]}", "Pull", "Put them under `answers`"),
-        ("variables: {text: {repeat: x, time: 8000}}", "Echo", "Did you mean 'times'?"),
-        ("files: {Old: {a.txt: {text: é, encodng: cp1252}}}", "Archive", "Did you mean 'encoding'?"),
-        ("files: {Old: {a.txt: conftest.py}}", "Archive", "Write {file: conftest.py}"),
-        ("files: {Old: {a.txt: 'conftest.py'}}", "Archive", ""),
-        ("files: {Old: {a.txt: {text: é, channel: sales}}}", "Archive", ""),
     ],
 )
 def test_what_is_given_must_take_effect(judge, given, run, problem):
