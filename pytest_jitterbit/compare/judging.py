@@ -12,8 +12,9 @@ from ..trace.events import ScriptTraced
 from ..trials.naming import identity
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
+from .handovers import Left
 from .lines import edited_places, scripts_in, text_at
-from .outside import Effect, Left, differing, does_nothing, effects_in, seen_inside, seen_outside
+from .outside import Effect, differing, does_nothing, effects_in, seen_inside, seen_outside
 from .pairs import OneSide, PairBench, is_broken
 from .showing import Example, Shrinker
 from .versions import Edit, Versions

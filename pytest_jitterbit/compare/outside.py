@@ -4,64 +4,22 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..analysis.flow import is_source, uses, writers
-from ..analysis.graph import Graph, kept
-from ..analysis.variables import Globals, globals_of
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
 from ..cases.makers import Makers
 from ..connectors import CONNECTORS
 from ..effects import moments_of
 from ..harmony import organization_of
-from ..model.components import Operation
 from ..script.variables import variable_key
 from ..trace.events import Status
 from ..trials.trial import Trial
+from .handovers import Left
 
 # A run with nothing but these does nothing that anyone can see.
 _ABOUT_THE_RUN = {"status", "schedules", "failures"}
 _MOST_DIFFERENCES = 1000
 _DELETED = "deleted"
 _ENDINGS = {each.value for each in Status if not each.succeeded}
-
-
-class Left(NamedTuple):
-    """What a run leaves that something else reads: globals, and the temporary files of some operations."""
-
-    globals: frozenset[str]
-    writers: frozenset[str]
-
-
-@kept
-def read_elsewhere(graph: Graph) -> set[str]:
-    """The globals that one component sets and another reads."""
-    known = globals_of(graph)
-    return between_parts(known) | known.quoted
-
-
-def between_parts(known: Globals) -> set[str]:
-    """The globals that more than one part deals with. Two versions of a part count as one."""
-    return {
-        key
-        for key, readers in known.readers.items()
-        if len({(each.kind, each.full_name) for each in (*readers, *known.setters.get(key, ()))}) > 1
-    }
-
-
-def readers_of(graph: Graph, writer: Operation) -> set[Operation]:
-    """The operations that read its temporary files."""
-    return _readers_by_writer(graph).get(writer, set())
-
-
-@kept
-def _readers_by_writer(graph: Graph) -> dict[Operation, set[Operation]]:
-    found: dict[Operation, set[Operation]] = {}
-    for read in (use for operation in graph.operations for use in uses(graph, operation)):
-        for write in (
-            writers(graph, read) if is_source(read.activity) and read.store and not read.store.lasts else ()
-        ):
-            found.setdefault(write.operation, set()).add(read.operation)
-    return found
 
 
 def seen_outside(trial: Trial, left: Left) -> dict[str, Any]:

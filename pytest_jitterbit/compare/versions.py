@@ -133,10 +133,20 @@ class Versions:
 
     def users_of(self, edit: Edit) -> list[Operation]:
         """The operations that both exports have and that use it in either. They are the new export's."""
-        names = {
-            each.full_name for side in (0, 1) for each in self._users[side].get(self._subject(edit, side), ())
-        }
-        return [each for each in self.shared if each.full_name in names] if names else []
+        users = (each for side in (1, 0) for each in self._users[side].get(self._subject(edit, side), ()))
+        return [*filter(None, map(self._shared_by_name.get, dict.fromkeys(each.full_name for each in users)))]
+
+    @cached_property
+    def _shared_by_name(self) -> dict[str, Operation]:
+        return {each.full_name: each for each in self.shared}
+
+    @cached_property
+    def edits_by_user(self) -> dict[Operation, list[Edit]]:
+        found: dict[Operation, list[Edit]] = {}
+        for edit in self.edits.values():
+            for user in self.users_of(edit):
+                found.setdefault(user, []).append(edit)
+        return found
 
     def is_in_use(self, edit: Edit) -> bool:
         return self._subject(edit, 1) in self._users[1]

@@ -3,6 +3,7 @@
 import pytest
 
 from pytest_jitterbit.compare.verdicts import Kind
+from pytest_jitterbit.trials.starts import LARGE
 
 from .projects import handing_over, posting, prices
 
@@ -145,6 +146,23 @@ def test_two_edits_each_get_their_own_effect(compared):
 
     stage, send = (found[f"transformation {name!r}"].example.effects for name in ("Stage", "Send"))
     assert ["!" in text for _, text in stage + send] == [False, True]
+
+
+@pytest.mark.parametrize(("rate", "kind"), [(5, Kind.SAME), (6, Kind.DIFFERS)])
+def test_two_edits_in_different_parts_of_a_large_chain_are_tried_together(compared, rate, kind):
+    def build(shop, version):
+        name, value = version
+        shop.running("Set", f"${name} = {value}")
+        shop.sending("Post", f"${name} + 1", shop.http("Shop", "POST", "orders"))
+        others = [f"Other {number}" for number in range(LARGE)]
+        for each in others:
+            shop.running(each, "1")
+        calls = (f'RunOperation("<TAG>Operations/{each}</TAG>")' for each in ("Set", "Post", *others))
+        shop.running("Main", ";".join(calls))
+
+    found = compared(build, ("rate", 5), ("tax_rate", rate))
+
+    assert found["script 'Set'"].kind is kind
 
 
 def test_what_no_input_reaches_could_not_be_tried(compared):
