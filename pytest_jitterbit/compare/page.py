@@ -118,6 +118,7 @@ def _account(verdict: Verdict, in_full: bool) -> Iterator[str | Code]:
             lines += [*filter(None, [place]), *(f"{'  ' * bool(place)}{text}" for _, text in group)]
         lines += [f"and {len(example.effects) - len(effects)} more"] * (effects != example.effects)
         yield Code("\n".join(lines))
+        yield from filter(None, [verdict.note])
         roots = [repr(each.name) + " (scheduled)" * bool(each.schedule) for each in verdict.roots]
         yield f"Felt by {_listed(roots, in_full)}."
     elif verdict.evidence:

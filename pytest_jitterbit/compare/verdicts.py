@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ..analysis.changes import by_address, kind_and_name
+from ..connectors import CONNECTORS
+from ..engine.api import connector_for
 from ..model.components import Operation, schedule_in_words
 from ..trials.supplying import feed_of
 from .comparison import Comparison, Searching
@@ -83,7 +85,8 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
             (each for each in leading if each.schedule or not graph.callers(each)),
             key=lambda each: (not each.schedule, each.full_name),
         )
-        return Verdict(Kind.DIFFERS, edit.address, edit, "", min(examples, key=lambda each: each.rank), roots)
+        example = min(examples, key=lambda each: each.rank)
+        return Verdict(Kind.DIFFERS, edit.address, edit, _witness(edit), example, roots)
     if breakage := next((each.breakage for each in all_evidence if each.breakage), ""):
         return Verdict(Kind.DIFFERS, edit.address, edit, breakage)
     reached = {place for each in all_evidence for place in each.reached}
@@ -104,6 +107,14 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
             "A mock stands in for it, and the call doesn't show this setting.",
         )
     return Verdict(Kind.SAME, edit.address, edit, evidence=all_evidence)
+
+
+def _witness(edit: Edit) -> str:
+    """A mock gives both versions of a query the same records, which a real system wouldn't."""
+    is_same_kind = edit.new and type(edit.old) is type(edit.new)
+    return (
+        connector_for(edit.new, CONNECTORS).witness(edit.old, edit.new) if edit.new and is_same_kind else ""
+    )
 
 
 def _of_names(search: Searching) -> Iterator[Verdict]:

@@ -283,6 +283,10 @@ class Connector:
         """What a field of a record must hold, as in "a date", if its system is sure to refuse this value."""
         return ""
 
+    def witness(self, old: Any, new: Any) -> str:
+        """For a comparison: a record that only one version of a query selects, in words."""
+        return ""
+
     def effects(self, world: World) -> Mapping[str, object]:
         """Its keys of `jitterbit.effects`. Each has a list or a mapping, whose items may be an `Effect`."""
         return {}

@@ -132,6 +132,7 @@ def test_a_mock_does_not_hide_an_edited_filter(compared):
 
     assert verdict.kind is Kind.DIFFERS
     assert "'Customer'" in verdict.example.effects[0][1].partition("->")[0]
+    assert verdict.note.startswith("A record with Type = 'Customer' is no longer selected.")
 
 
 def test_an_effect_downstream_is_listed_under_its_cause(compared):

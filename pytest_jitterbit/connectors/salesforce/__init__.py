@@ -75,6 +75,11 @@ class Salesforce(OutsideSystems):
 
         return objection(project, component, field, value)
 
+    def witness(self, old: ConnectorActivity, new: ConnectorActivity) -> str:
+        from .witnesses import witness
+
+        return witness(old.query, new.query) if old.query != new.query else ""
+
     def read_step(self, host: Host, source: ConnectorActivity) -> list[Document]:
         from .calls import after_query
 
