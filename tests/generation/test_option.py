@@ -18,6 +18,15 @@ def test_each_root_gets_a_file_that_names_the_export_relatively(export, generate
     assert "Wrote 4 cases in 2 files." in suite.report
 
 
+def test_the_page_and_the_summary_say_what_was_written(pytester, export, generate):
+    export.running("Stamp", "$done = 1")
+
+    generate("--jitterbit-report=cases.html", "--jitterbit-summary=cases.md")
+
+    for name in ("cases.html", "cases.md"):
+        assert "test_stamp.jitterbit.yaml: 1 case" in (pytester.path / name).read_text("utf-8")
+
+
 def test_file_names_suit_windows_and_differ_in_more_than_case(export, generate):
     for name in ("Été: a/b?", "ete a B", "???", "x" * 300):
         export.operation(name, export.script(f"Script {len(export.files)}", "1"))

@@ -14,7 +14,7 @@ from ...reports.digest import Code, Digest, markdown
 from ...trials.starts import roots_named
 from ..outputs import write_output
 from .checking import silencing_of
-from .trying import Progress, chosen_export, samples_folder, show, usage_errors, workers
+from .trying import Progress, chosen_export, samples_folder, show, usage_errors, workers, write_page
 
 
 def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> pytest.ExitCode:
@@ -32,9 +32,15 @@ def write_suite(config: pytest.Config, given: str, settings: dict[str, Any]) -> 
         lines = list(report(suite, given or ".", in_full=config.getoption("verbose") > 0))
         lines += _findings(config, generation, suite)
         show(lines)
+        status, notes = _status_of(suite), [Code("\n".join(lines[1:]))]
+        digest = Digest("Cases", f"Cases for {export.name}", lines[0], notes=notes, has_passed=not status)
         if summary := config.getoption("jitterbit_summary"):
-            digest = Digest("Cases", f"Cases for {export.name}", lines[0], notes=[Code("\n".join(lines[1:]))])
             write_output(config, summary, markdown([digest]))
+        write_page(config, [digest], None)
+    return status
+
+
+def _status_of(suite: Suite) -> pytest.ExitCode:
     if any(each.has_crashed for each in suite.outcomes):
         return pytest.ExitCode.INTERNAL_ERROR
     return (
