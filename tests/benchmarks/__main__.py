@@ -1,35 +1,65 @@
-"""The whole benchmark. Each part also runs alone, as `python -m tests.benchmarks.<part>`."""
+"""The whole benchmark. Each part also runs alone, as `python -m tests.benchmarks.PART`."""
 
+import shlex
 import subprocess
 import sys
 from argparse import ArgumentParser
 
-parser = ArgumentParser("python -m tests.benchmarks", description=__doc__)
-parser.add_argument("exports", nargs="*", help="real exports to load, check, describe, generate and mutate")
-parser.add_argument("--peer", help="the folder in which the Node peer is installed")
-parser.add_argument("--ubl", help="the folder with the UBL 2.1 schemas")
-given = parser.parse_args()
 
-PARTS = {
-    "suites": [],
-    "cases": given.exports,
-    "scale": [],
-    "growth": [],
-    **({"script_peer": [given.peer]} if given.peer else {}),
-    "javascript": [],
-    "format_pairs": [],
-    "wide_transformations": [given.ubl] if given.ubl else [],
-    "database": [],
-    "salesforce": [],
-    "export_load": given.exports,
-    "blind": given.exports,
-    "describing": given.exports,
-    "generating": given.exports,
-    **({"catching": given.exports[:1]} if given.exports else {}),
-    "auditing": given.exports,
-    "mutation": given.exports,
-}
+def parts(exports=(), revisions=(), peer=None, ubl=None):
+    """By part, the arguments of each of its runs. Text in their place says what a run lacks."""
+    together = [exports or "an EXPORT"]
+    one_by_one = [[each] for each in exports] or together
+    in_order = [revisions if revisions[1:] else "two --revisions"]
+    return {
+        "suites": [[]],
+        "cases": [exports],
+        "scale": [[]],
+        "growth": [[]],
+        "script_peer": [[peer] if peer else "--peer"],
+        "javascript": [[]],
+        "format_pairs": [[]],
+        "wide_transformations": [[ubl] if ubl else []],
+        "database": [[]],
+        "sql_agreement": [[]],
+        "tables_for_mocks": one_by_one,
+        "salesforce": [[]],
+        "export_load": [exports],
+        "blind": [exports],
+        "describing": [exports],
+        "graph": [[]],
+        "field_map": together,
+        "generating": [exports],
+        "catching": one_by_one,
+        "history": in_order,
+        "auditing": [[], *together],
+        "compare_growth": [[]],
+        "comparing": [["--edits=100", *exports] if exports else "an EXPORT", *in_order],
+        "mutation": together,
+    }
 
-for part, arguments in PARTS.items():
-    print(f"\n{part}", flush=True)
-    subprocess.run([sys.executable, "-m", f"{__package__}.{part}", *arguments], check=True)
+
+def main(arguments=None):
+    parser = ArgumentParser("python -m tests.benchmarks", description=__doc__)
+    add = parser.add_argument
+    add("exports", nargs="*", metavar="EXPORT", help="a real project")
+    add("--revisions", nargs="+", default=[], metavar="FILE", help="exports of one project, the oldest first")
+    add("--peer", help="the folder in which the Node peer is installed")
+    add("--ubl", help="the folder with the UBL 2.1 schemas")
+    add("--only", action="append", choices=parts(), metavar="PART", help="run this part: %(choices)s")
+    add("--list", action="store_true", help="print the commands, and run none")
+    given, failed = parser.parse_args(arguments), []
+    for part, runs in parts(given.exports, given.revisions, given.peer, given.ubl).items():
+        for run in runs if part in (given.only or [part]) else ():
+            if isinstance(run, str):
+                print(f"\nSkipped a run of {part}, which needs {run}.", flush=True)
+                continue
+            command = ["-m", f"{__package__}.{part}", *run]
+            print(f"\npython {shlex.join(command)}", flush=True)
+            if not given.list and subprocess.run([sys.executable, *command]).returncode:
+                failed.append(part)
+    return f"These parts failed: {', '.join(failed)}." if failed else None
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -16,8 +16,11 @@ from lxml import etree
 from tests.audit.shop import Shop
 
 
-def invented(folder, jobs, under_one_root):
-    """Each job has four operations: a look-up, a query, a post for each record and a write-back."""
+def invented(folder, jobs, under_one_root, edited=()):
+    """Each job has four operations: a look-up, a query, a post for each record and a write-back.
+
+    The `edited` jobs post a name in capitals.
+    """
     shop, starts = Shop(folder), []
     mail = shop.mail()
     for job in range(jobs):
@@ -25,6 +28,7 @@ def invented(folder, jobs, under_one_root):
         back = shop.saving(f"Note {job}", "Update", {"Id": "$id", "Sent__c": "true"}, failure_message_id=mail)
         target = shop.http(f"ERP {job}", "POST", f"customers/c{job}")
         text = """'{"name": "' + $name + '", "id": "' + $id + '"}'"""
+        text = text.replace("$name", "ToUpper($name)") if job in edited else text
         post = shop.sending(f"Send {job}", text, target, success_operation_id=back, failure_message_id=mail)
         script = f'RunOperation("op.{rates}"); $id = @Id$; $name = @Name$; RunOperation("op.{post}")'
         starts.append(

@@ -4,6 +4,8 @@ import sys
 from collections import Counter
 from contextlib import closing
 
+import pytest
+
 from tests.connectors.test_database_against_postgres import compare
 from tests.support.postgres import postgres_server
 
@@ -23,4 +25,7 @@ def main(seeds=1000):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    try:
+        main(*map(int, sys.argv[1:]))
+    except pytest.skip.Exception as reason:
+        print(f"Skipped. {reason}")

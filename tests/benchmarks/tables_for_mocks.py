@@ -1,7 +1,6 @@
 """Tries each operation that uses a database on tables, in place of its generated mock.
 
-    pytest --jitterbit-project=EXPORT --jitterbit-generate=SUITE
-    python -m tests.benchmarks.tables_for_mocks EXPORT SUITE
+    python -m tests.benchmarks.tables_for_mocks EXPORT
 
 The tables hold the mock's rows, changed so that they pass the query's filters and joins.
 """
@@ -11,9 +10,8 @@ from collections import Counter, defaultdict
 from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from unittest.mock import patch
-
-import yaml
 
 from pytest_jitterbit import load_project
 from pytest_jitterbit.cases.recording import Recorder
@@ -23,8 +21,10 @@ from pytest_jitterbit.connectors.database.memory.parser import parse
 from pytest_jitterbit.connectors.database.memory.problems import UndecidedError
 from pytest_jitterbit.errors import JitterbitError
 from pytest_jitterbit.formats.sql import tokenize
+from pytest_jitterbit.generation.suite import Generation
 from pytest_jitterbit.trace.events import Called
 from pytest_jitterbit.trace.trace import Trace
+from tests.generation.conftest import data_in
 
 
 def comparisons(node):
@@ -143,7 +143,7 @@ def on_tables(project, shared, case, operation, calls):
 def main(export, suite):
     project, outcomes = load_project(export), {}
     for path in sorted(Path(suite).glob("*.jitterbit.yaml")):
-        file = yaml.safe_load(path.read_text(encoding="utf-8"))
+        file = data_in(path.read_text(encoding="utf-8"))
         shared, case = file.get("given", {}), next(iter(file["cases"].values()))
         by_operation = defaultdict(list)
         for call in queries(run(project, shared, {"given": case.get("given"), "run": case["run"]})[0]):
@@ -156,4 +156,7 @@ def main(export, suite):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    export = Path(sys.argv[1]).resolve()
+    with TemporaryDirectory() as folder:
+        Generation(export, Path(folder), {}).run()
+        main(export, folder)
