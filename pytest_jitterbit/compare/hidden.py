@@ -29,7 +29,12 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         if endpoint := comparison.read_by_endpoints.get(variable_key(edit.variable)):
             reason = f"The endpoint {endpoint.name!r} reads it, and no run connects to that."
             yield Edit(edit.address, {}, endpoint, endpoint), reason
-    fingerprints = [cache(partial(stored_fingerprints, each)) for each in (comparison.old, comparison.new)]
+    exported = by_address(graph_of(versions.stored[0]))
+    pairs = ((exported.get(before), new[after]) for before, after in versions.changes.renamed.items())
+    names = {each.name for pair in pairs for each in pair if each}
+    fingerprints = [
+        cache(partial(stored_fingerprints, each, names)) for each in (comparison.old, comparison.new)
+    ]
     for address in filter(old.__contains__, new):
         pair = old[address], new[address]
         unknown = sorted({name for each in pair for name in each.unknown_settings})

@@ -24,9 +24,12 @@ _PLACEHOLDER = re.compile(r"\[([A-Za-z_][\w.]*)[\]{]")
 _HELD = ("Document", "Schedule")
 
 
-def stored_fingerprints(path: str | PathLike[str]) -> dict[str, str]:
-    """By the stored id. Any schema files have one between them, under ""."""
-    return {key: fingerprint(form) for key, form in _forms(path).items()}
+def stored_fingerprints(path: str | PathLike[str], without: Collection[str] = ()) -> dict[str, str]:
+    """By the stored id, and `without` some names. Any schema files have one between them, under ""."""
+    forms = _forms(path)
+    for name in without:
+        forms = {key: form.replace(_text(name), '""') for key, form in forms.items()}
+    return {key: fingerprint(form) for key, form in forms.items()}
 
 
 def stored_placeholders(path: str | PathLike[str], ids: Collection[str]) -> dict[str, set[str]]:

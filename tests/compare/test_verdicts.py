@@ -62,6 +62,16 @@ def test_a_rename_is_no_difference(compared):
     assert kinds(found) == {"transformation 'Pricing'": Kind.RENAMED}
 
 
+def test_a_renamed_target_may_store_its_own_id(compared):
+    def build(shop, name):
+        target = shop.target(name, "FTP", file_name="a.txt", target_id="its own")
+        entry = f"Data/Target/{target}.xml"
+        shop.files[entry] = shop.files[entry].replace("its own", target)
+        shop.sending("Send", '"text"', target)
+
+    assert kinds(compared(build, "Out", "Outbox")) == {"target 'Outbox'": Kind.RENAMED}
+
+
 def test_new_logging_is_no_difference_outside(compared):
     [verdict] = compared(posting, 'WriteToOperationLog("a"); "x"', 'WriteToOperationLog("b"); "x"').values()
 
