@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
-from typing import Any
+from functools import cached_property, lru_cache
+from heapq import heappop, heappush
+from typing import Any, AnyStr
 
 from pyfakefs.fake_file import FakeDirectory, FakeFile
 from pyfakefs.fake_filesystem import FakeFilesystem
@@ -16,6 +16,65 @@ from .contents import SizeOnly
 from .unmounted import UnmountedFile, UnmountedFolder
 
 _FOLDERS = (UnmountedFolder, FakeDirectory)
+
+
+class GrowingFile(FakeFile):
+    """A file that keeps appended pieces apart until it is read. A `FakeFile` would copy all it holds."""
+
+    _appended: list[bytes] | None = None
+
+    def append(self, data: bytes) -> None:
+        self.filesystem.change_disk_usage(len(data), self.name, self.st_dev)
+        self.st_size += len(data)
+        self.epoch += 1
+        self._appended = self._appended or []
+        self._appended.append(data)
+
+    def _join(self) -> None:
+        if self._appended:
+            self.set_initial_contents(b"".join([super().byte_contents or b"", *self._appended]))
+
+    def set_initial_contents(self, contents: AnyStr) -> bool:
+        self._appended = None
+        return super().set_initial_contents(contents)
+
+    @property
+    def byte_contents(self) -> bytes | None:
+        self._join()
+        return super().byte_contents
+
+    @property
+    def size(self) -> int:
+        return self.st_size
+
+    @size.setter
+    def size(self, size: int) -> None:
+        self._join()
+        FakeFile.size.fset(self, size)  # type: ignore[attr-defined]
+
+
+class Matching:
+    """The names in a folder that match a filter, for those who ask for the first of them again and again."""
+
+    def __init__(self, matches: Callable[[str], object]) -> None:
+        self._matches = matches
+        self._seen: dict[str, object] = {}
+        self._heap: list[str] = []
+
+    def first(self, entries: dict[str, Any]) -> str | None:
+        # Whoever has added entries, they are at the end.
+        for name, entry in reversed(entries.items()):
+            if self._seen.get(name) is entry:
+                break
+            self._seen[name] = entry
+            if self._matches(name):
+                heappush(self._heap, name)
+        while self._heap:
+            file = entries.get(self._heap[0])
+            if file is not None and not isinstance(file, _FOLDERS):
+                return self._heap[0]
+            self._seen.pop(heappop(self._heap), None)
+        return None
 
 
 def clean_path(*parts: str) -> str:
@@ -40,7 +99,7 @@ def new_filesystem() -> FakeFilesystem:
 def _write(file: Any, data: bytes, mtime: float, append: bool = False) -> None:
     if isinstance(data, SizeOnly) or (append and file.is_large_file()):
         file.set_large_file_size(len(data) + (file.size if append else 0))
-    elif append and isinstance(file, UnmountedFile):
+    elif append and isinstance(file, (GrowingFile, UnmountedFile)):
         file.append(data)
     else:
         file.set_initial_contents(file.byte_contents + data if append else data)
@@ -83,6 +142,9 @@ class Disk:
         # By folder and name. Those of files that cleanup removed are kept apart, to explain a later miss.
         self.stamps: dict[str, dict[str, Stamp]] = {}
         self._cleaned: dict[str, dict[str, Stamp]] = {}
+        # How often a write has come from another chain than the one before it, or from the test.
+        self.turns = 0
+        self._last_chain: object = None
         self._filesystem = filesystem
         self._clock = clock
         self._gate = gate
@@ -111,7 +173,7 @@ class Disk:
 
     def _add_file(self, parent: Any, name: str) -> Any:
         mounted = isinstance(parent, FakeDirectory)
-        file = FakeFile(name, filesystem=self._filesystem()) if mounted else UnmountedFile(name)
+        file = GrowingFile(name, filesystem=self._filesystem()) if mounted else UnmountedFile(name)
         parent.add_entry(file)
         return file
 
@@ -151,10 +213,20 @@ class Disk:
         entries = self._entries(folder).items()
         return sorted(name for name, entry in entries if isinstance(entry, _FOLDERS) == folders)
 
+    def first_name(self, folder: str, matches: Callable[[str], object]) -> str | None:
+        """The first of `names` that matches."""
+        return self._matching(matches, folder, "files").first(self._entries(folder))
+
     def first_cleaned(self, folder: str, matches: Callable[[str], object]) -> list[tuple[str, Stamp]]:
         """The name and the stamp of the first matching file that cleanup removed, if there is one."""
-        cleaned = self._cleaned.get(folder, {})
-        return [(name, cleaned[name]) for name in islice(filter(matches, cleaned), 1)]
+        cleaned = self._cleaned.get(folder)
+        if cleaned and (name := self._matching(matches, folder, "cleaned").first(cleaned)):
+            return [(name, cleaned[name])]
+        return []
+
+    @cached_property
+    def _matching(self) -> Callable[..., Matching]:
+        return lru_cache(maxsize=16)(lambda matches, *place: Matching(matches))
 
     def walk(self, folder: str = "") -> Iterator[str]:
         prefix = f"{folder}/" if folder else ""
@@ -190,6 +262,9 @@ class Disk:
         _write(file, data, self._clock.micros / SECOND, append)
         self.stamps.setdefault(folder, {})[name] = stamp
         self._cleaned.get(folder, {}).pop(name, None)
+        chain = stamp.writer and stamp.writer.chain
+        self.turns += chain is None or chain is not self._last_chain
+        self._last_chain = chain
         self._changed(path)
 
     def remove(self, path: str) -> None:

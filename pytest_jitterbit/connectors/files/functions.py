@@ -16,7 +16,7 @@ from ...services.contents import require_contents
 from . import buffers, hazards
 from .model import FileRead, FileWrite
 from .places import Search, describe_miss, search
-from .reading import delete, find, load
+from .reading import delete, find, find_first, load
 from .writing import destination, save
 
 TEST_MODE_LIMIT = 50 * 1024
@@ -33,24 +33,32 @@ def _ending_only_the_script(host: Host, function: str) -> Iterator[None]:
         raise FileFunctionError(f"{function} failed. {error.message}") from None
 
 
-def _read(host: Host, source: str, filter: str = "", most: int | None = None) -> list[Document]:
+def _first(host: Host, source: str, filter: str) -> Document:
     activity = host.find(source, "source")
     if isinstance(activity, FileRead) and not host.mock_for(activity):
         host.stop_if_unsupported(activity)
         wanted = search(host, activity, filter=filter)
-        if not (names := find(host, wanted)):
+        if (name := find_first(host, wanted)) is None:
             raise OperationError(describe_miss(wanted))
-        return [load(host, wanted, name) for name in names[:most]]
-    if not (documents := host.read(activity)):
+        document = load(host, wanted, name)
+    elif documents := host.read(activity):
+        document = documents[0]
+    else:
         raise OperationError(f"File not found: the mock of {activity.name!r} returned nothing.")
-    return documents
-
-
-def _first(host: Host, source: str, filter: str) -> Document:
-    document = _read(host, source, filter, most=1)[0]
     if host.test_mode and len(document.data()) > TEST_MODE_LIMIT:
         raise OperationError("In test mode, a file over 50 KB can't be read.")
     return document
+
+
+def _all(host: Host, source: str) -> list[Document]:
+    activity = host.find(source, "source")
+    if not isinstance(activity, FileRead) or host.mock_for(activity):
+        return host.read(activity)
+    host.stop_if_unsupported(activity)
+    wanted = search(host, activity)
+    if not (names := find(host, wanted)):
+        raise OperationError(describe_miss(wanted))
+    return [load(host, wanted, name) for name in names]
 
 
 def _search(host: Host, source: str, function: str, path: str = "", filter: str = "") -> Search:
@@ -105,7 +113,7 @@ def run_xslt(host: Host, stylesheet: str, document: str, *more: str) -> list[Val
     results: list[Value] = []
     try:
         apply = compile_stylesheet(parsed(_first(host, stylesheet, "")))
-        for file in (each for source in (document, *more) for each in _read(host, source)):
+        for file in (each for source in (document, *more) for each in _all(host, source)):
             with host.budget.searching(file.size, is_sweep=True):
                 results.append(apply(parsed(file)))
     except BeyondXsltError as error:

@@ -19,6 +19,12 @@ from .places import FILE_UNAVAILABLE, Search, describe_miss, protocol_of, requir
 from .writing import store
 
 
+class Surveyed(State, dict[tuple[object, ...], list[int]]):
+    """The wildcards whose every match a chain has checked for hazards, with the agents' `Disk.turns` then."""
+
+    lifetime = Lifetime.CHAIN
+
+
 def find(host: Host, wanted: Search) -> list[str]:
     """The names that match, with any hazards of looking for them."""
     wanted.announce()
@@ -26,12 +32,30 @@ def find(host: Host, wanted: Search) -> list[str]:
         host.budget.spend(LISTED_FILE_STEPS * len(wanted.disk.stamps.get(wanted.folder, ())))
     hazards.maybe_clean_early(host, wanted)
     names = wanted.names(_listing_limit(host, wanted))
-    hazards.check_read(host, wanted, names)
-    if not names:
+    _report(host, wanted, names)
+    return names
+
+
+def find_first(host: Host, wanted: Search) -> str | None:
+    """The first that `find` gives. A loop that takes file after file goes through the folder only once."""
+    if not (wanted.exact or host.gate.explores or _listing_limit(host, wanted)):
+        surveyed, key = host.state(Surveyed), (wanted.activity, wanted.disk, wanted.folder, wanted.filter)
+        turns = [disk.turns for agent in host.agents.members for disk in (agent.temporary, agent.local)]
+        if surveyed.get(key) == turns:
+            wanted.announce()
+            if name := wanted.disk.first_name(wanted.folder, wanted.matches):
+                _report(host, wanted._replace(exact=name), [name])
+                return name
+        surveyed[key] = turns
+    return next(iter(find(host, wanted)), None)
+
+
+def _report(host: Host, wanted: Search, found: list[str]) -> None:
+    hazards.check_read(host, wanted, found)
+    if not found:
         _report_miss(host, wanted)
     if ftp := protocol_of(wanted.activity):
-        host.system[ftp.code] = FILE_UNAVAILABLE if wanted.exact and not names else ftp.success
-    return names
+        host.system[ftp.code] = FILE_UNAVAILABLE if wanted.exact and not found else ftp.success
 
 
 def _listing_limit(host: Host, wanted: Search) -> int | None:
