@@ -58,7 +58,10 @@ class Shrinker:
             effects.setdefault(each.kind, (each.step, _before_and_after(each.difference)))
         scenario = self._new.scenario
         tries = dict.fromkeys(text for subject, text in scenario.tries.items() if subject != ALONE)
-        values = list(dict.fromkeys(_values_read(edit, self._old, self._new)))[:_MOST_VALUES]
+        read: dict[str, str] = {}
+        for name, value in _values_read(edit, self._old, self._new):
+            read.setdefault(name, f"{name} = {value}")
+        values = [*read.values()][:_MOST_VALUES]
         return Example(
             scenario.entry.full_name,
             [*tries],
@@ -127,7 +130,7 @@ def _before_and_after(difference: Difference) -> str:
     return f"{difference.place}: {before} -> {after}"
 
 
-def _values_read(edit: Edit, before: Trial, after: Trial) -> Iterator[str]:
+def _values_read(edit: Edit, before: Trial, after: Trial) -> Iterator[tuple[str, str]]:
     """What the edited lines read, the first time that the two versions gave different results."""
     runs = {each.script: each for trial in (before, after) for each in trial.scripts}
     for pair in scripts_in(edit):
@@ -138,13 +141,13 @@ def _values_read(edit: Edit, before: Trial, after: Trial) -> Iterator[str]:
             yield from _read_at(ran, edited_lines(ran.script, other), time) if ran else ()
 
 
-def _read_at(ran: Seen, lines: set[int], time: int) -> Iterator[str]:
+def _read_at(ran: Seen, lines: set[int], time: int) -> Iterator[tuple[str, str]]:
     targets = {each.target for each in nodes.walk(ran.tree) if isinstance(each, nodes.Assignment)}
     for node in nodes.walk(ran.tree):
         if node.line in lines and node not in targets and ran.of(node) and (name := _name_of(node)):
             value = ran.at(node, time)
             plain = value if isinstance(value, str | int | float | None) else str(value)
-            yield f"{name} = {shown(plain, _LONGEST_VALUE)}"
+            yield name, shown(plain, _LONGEST_VALUE)
 
 
 def _name_of(node: nodes.Node) -> str:

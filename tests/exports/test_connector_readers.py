@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pytest
 
 from pytest_jitterbit import Project
-from pytest_jitterbit.connectors import CONNECTORS
+from pytest_jitterbit.connectors import CONNECTORS, declared_in
 from pytest_jitterbit.engine.api import Connector
 from pytest_jitterbit.exports.design_studio.reader import EntityReader, source_or_target
 from pytest_jitterbit.model.activities import Activity
@@ -40,8 +40,10 @@ class Queues(Connector):
 @pytest.fixture
 def registered():
     CONNECTORS.insert(0, Queues())
+    declared_in.cache_clear()
     yield
     del CONNECTORS[0]
+    declared_in.cache_clear()
 
 
 def test_its_builder_needs_no_shortcut():

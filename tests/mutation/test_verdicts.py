@@ -302,7 +302,7 @@ def test_it(jitterbit, monkeypatch):
     real = pkgutil.resolve_name(name)
     def is_edited(): return jitterbit.trace.runs[0].variables["a"] != 1
     ours = {{"__name__": "pytest_jitterbit.planted", "real": real, "json": json, "is_edited": is_edited}}
-    monkeypatch.setattr(name, eval("lambda one: json.loads('') if is_edited() else real(one)", ours))
+    monkeypatch.setattr(name, eval("lambda *a: json.loads('') if is_edited() else real(*a)", ours))
     jitterbit.run("Sum")
     assert jitterbit.effects
 """
