@@ -174,7 +174,7 @@ class Chain(Task):
         if operation is caller.run.operation or operation in self.lineage:
             self._count_repeat(caller, operation)
         self.org.queue.before_adding(operation)
-        variables = self.org.trace.secrets.watching(caller.variables.snapshot())
+        variables = self.org.trace.secrets.watching(caller.variables.for_another_chain())
         self._dispatcher.submit(
             Chain(self._dispatcher, self.family, self.deployment, operation, variables, caller)
         )

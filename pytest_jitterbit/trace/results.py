@@ -36,7 +36,7 @@ class VariablesView(MutableMapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         with self._around_reads():
-            value = self._variables[variable_key(name)]
+            value = self._variables.complete()[variable_key(name)]
         if variable_key(name) not in self._variables:
             raise UnknownNameError(f"The variable {name!r} isn't set.{suggestion(name, self)}")
         return to_python(value)
@@ -45,10 +45,10 @@ class VariablesView(MutableMapping[str, Any]):
         self._variables[variable_key(name)] = from_python(value, self._zone)
 
     def __delitem__(self, name: str) -> None:
-        del self._variables[variable_key(name)]
+        del self._variables.complete()[variable_key(name)]
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name in self._variables if not name.startswith("jitterbit."))
+        return (name for name in self._variables.complete() if not name.startswith("jitterbit."))
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
@@ -78,6 +78,7 @@ class _Result(Sealed):
 
 def changed_variables(before: Variables, after: Variables) -> Variables:
     """Those of `after` that are new or different."""
+    before, after = before.complete(), after.complete()
     changed = (
         (name, value)
         for name, value in after.items()

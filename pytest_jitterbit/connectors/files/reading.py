@@ -5,6 +5,7 @@ from functools import partial
 from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.placeholders import fill_path
+from ...engine.state import Lifetime, State
 from ...formats.patterns import example_of, name_for
 from ...model.components import Encrypted
 from ...script.running.budget import LISTED_FILE_STEPS, READ_FILE_STEPS

@@ -5,7 +5,7 @@ from typing import Any
 from ...errors import OperationError, UnsupportedError
 from ..values import Date, NamedArray, Value, to_bool, to_int, to_string, type_name
 from ..variables import Variables, variable_key
-from .containers import dictionary_key, element, has_key, modify, put_element
+from .containers import ONLY_ADDS, dictionary_key, element, has_key, is_new_key, modify, put_element
 from .summaries import forget
 
 
@@ -69,6 +69,10 @@ def set_element(collection: Value, value: Value, *indexes: Value) -> tuple[Value
         keys.append(index)
         level = element(level, index)
     return put_element(collection, keys, value), value
+
+
+ONLY_ADDS[add_entry] = lambda dictionary, key, value: is_new_key(dictionary, key)
+ONLY_ADDS[set_element] = lambda array, value, *indexes: isinstance(array, list) and indexes == (-1,)
 
 
 def set_global(variables: Variables, name: Value, value: Value, *indexes: Value) -> None:

@@ -1,10 +1,13 @@
 """Reading and writing the elements of arrays and dictionaries. `values.py` describes their ownership."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import islice
+from typing import Any, TypeAlias, TypeGuard
 
 from ...errors import OperationError
-from ..values import NamedArray, OwnedArray, OwnedDictionary, Value, to_number, to_string, type_name
+from ..values import NamedArray, OwnedArray, OwnedDictionary, Value, share, to_number, to_string, type_name
 from .limits import check_array_length
 from .summaries import forget
 
@@ -13,6 +16,51 @@ Owned: TypeAlias = OwnedArray | OwnedDictionary
 Change: TypeAlias = Callable[..., tuple[Value, Value]]
 
 _VARIABLE = object()
+# The owner of a variable's collection that may only be added to, because a `Prefix` stands for its start.
+_ADDING_VARIABLE = object()
+# For the changes that may do no more than add an element: whether one will, given its arguments.
+ONLY_ADDS: dict[Change, Callable[..., bool]] = {}
+
+
+@dataclass(frozen=True)
+class Prefix:
+    """A collection as it was before its variable added to it. It is copied only if it is read."""
+
+    collection: Owned = field(compare=False, repr=False)
+    identity: int
+    length: int
+
+    def value(self) -> Value:
+        return share(self.collection) if len(self.collection) == self.length else _copy_of(self)
+
+
+def prefix_of(value: Value) -> Prefix | None:
+    """What a variable now holds, if that is a collection which it has been changing."""
+    if _belongs_to(value, _VARIABLE) or _belongs_to(value, _ADDING_VARIABLE):
+        value.owner = _ADDING_VARIABLE
+        return Prefix(value, id(value), len(value))
+    return None
+
+
+@lru_cache(maxsize=64)
+def _copy_of(prefix: Prefix) -> Value:
+    whole = prefix.collection
+    if isinstance(whole, dict):
+        return dict(islice(whole.items(), prefix.length))
+    copy = NamedArray()
+    copy.extend(whole[: prefix.length])
+    copy.names = whole.names
+    return copy
+
+
+def is_new_key(collection: Value, key: Value) -> bool:
+    if isinstance(collection, dict):
+        return not has_key(collection, key)
+    return isinstance(collection, list) and type(key) is int and key >= len(collection)
+
+
+def _belongs_to(value: Value, owner: object) -> TypeGuard[Owned]:
+    return (type(value) is OwnedArray or type(value) is OwnedDictionary) and value.owner is owner
 
 
 def dictionary_key(key: Value) -> str:
@@ -98,7 +146,10 @@ def store(variable: Value, key: Value, value: Value) -> Value:
     elif type(variable) is OwnedArray and key == len(variable) and variable.owner is _VARIABLE:
         variable.append(value)
         return variable
-    collection = _collection_for(variable, key, _VARIABLE)
+    if _belongs_to(variable, _ADDING_VARIABLE) and is_new_key(variable, key):
+        collection = variable
+    else:
+        collection = _collection_for(variable, key, _VARIABLE)
     _put(collection, key, value)
     return collection
 
@@ -113,7 +164,10 @@ def modify(
         collection = _collection_for(value, key, owner)
         path.append((collection, key))
         value, owner = element(collection, key), collection.token
-    value, result = change(value if change is replace else writable(value, owner), *arguments)
+    is_addition = (
+        _belongs_to(value, _ADDING_VARIABLE) and change in ONLY_ADDS and ONLY_ADDS[change](value, *arguments)
+    )
+    value, result = change(value if change is replace or is_addition else writable(value, owner), *arguments)
     for collection, key in reversed(path):
         _put(collection, key, value)
         value = collection

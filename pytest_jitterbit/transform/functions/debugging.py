@@ -42,7 +42,7 @@ def _account(host: Host) -> str:
     own = current_locals()
     shared = {
         f"${name}": value
-        for name, value in host.variables.items()
+        for name, value in host.variables.complete().items()
         if not (name.startswith("jitterbit.") or is_internal(name))
     }
     lines = [f"DebugBreak in {host.run.name!r}, at {current_location()}", *_assignments(own | shared)]
