@@ -109,8 +109,11 @@ def _edited_parts(edit: Edit) -> list[Component]:
 
 
 def _read_elsewhere(graph: Graph) -> set[str]:
+    """The platform reads its own, such as a limit on rows that no sample reaches."""
     known = globals_of(graph)
-    return _between_parts(known) | known.quoted
+    return (
+        _between_parts(known) | known.quoted | {key for key in known.setters if key.startswith("jitterbit.")}
+    )
 
 
 def _between_parts(known: Globals) -> set[str]:

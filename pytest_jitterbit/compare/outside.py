@@ -10,6 +10,7 @@ from ..cases.makers import Makers
 from ..connectors import CONNECTORS
 from ..effects import moments_of
 from ..harmony import organization_of
+from ..script.values import to_string
 from ..script.variables import variable_key
 from ..trace.events import Status
 from ..trials.trial import Trial
@@ -28,9 +29,16 @@ def seen_outside(trial: Trial, left: Left) -> dict[str, Any]:
     seen = dict(trial.done.behaviour)
     ran, variables, _ = (seen.pop(key, {}) for key in ("operations", "variables", "hazards"))
     seen["failures"] = [f"{each['name']}: {each['status']}" for each in ran if each.get("status") in _ENDINGS]
+    variables = {**variables, **_platform_variables(trial)}
     seen["variables"] = {name: each for name, each in variables.items() if variable_key(name) in left.globals}
     seen["files"] = _lasting_files(trial, seen.get("files", {}), left.writers)
     return {key: value for key, value in seen.items() if value}
+
+
+def _platform_variables(trial: Trial) -> dict[str, str]:
+    """A run's effects leave these out."""
+    last = trial.trace.runs[0].variables.items() if trial.trace.runs else ()
+    return {key: to_string(value) for key, value in last if key.startswith("jitterbit.")}
 
 
 def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collection[str]) -> dict[str, Any]:

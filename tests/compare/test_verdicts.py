@@ -229,6 +229,14 @@ def test_an_edit_that_breaks_or_mends_a_mapping_differs(compared, old, new, side
     assert verdict.note.startswith(f"The {side} export stops: The source has no field 'amount'")
 
 
+def test_the_platform_reads_its_own_variables(compared):
+    [verdict] = compared(
+        posting, *(f'$jitterbit.scripting.db.max_rows = {each}; "x"' for each in (-1, 5000))
+    ).values()
+
+    assert "max_rows" in verdict.example.effects[0][1]
+
+
 def test_a_global_may_be_renamed_in_all_of_its_scripts(compared):
     def build(shop, name):
         scripts = shop.script("Set", f"${name} = 5"), shop.script("Use", f"${name} + 1")
