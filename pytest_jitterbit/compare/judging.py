@@ -8,7 +8,7 @@ from typing import Any
 
 from ..model.components import Operation
 from ..script.registry import Trait, has_trait
-from ..trace.events import ScriptTraced
+from ..trace.events import ActionFired, ScriptTraced
 from ..trials.naming import identity
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
@@ -23,6 +23,8 @@ from .versions import Edit, Versions
 Place = tuple[str, int, tuple[int, int]]
 # An edit that has shown only in what it hands over gets this many inputs to show further out.
 _TRIES_FOR_DIRECT = 6
+# The place of an action, which has no lines.
+_WHOLE = (0, 0)
 # Kinds of effect.
 Kinds = set[tuple[str, str]]
 
@@ -67,7 +69,8 @@ class Judge:
         for each in ran:
             self.evidence[each.address].tries.append(", ".join(new.scenario.tries.values()))
         self._note_stand_ins(new)
-        self._is_idle.setdefault(new.scenario.entry, self._does_nothing(old, new))
+        if new.scenario.entry not in self._is_idle:
+            self._is_idle[new.scenario.entry] = self._does_nothing(old, new)
         if not (found := differing(self.seen(old), self.seen(new))):
             inside = (
                 {str(each.where.way[0]) for each in differing(seen_inside(old), seen_inside(new))}
@@ -103,7 +106,7 @@ class Judge:
     def _does_nothing(self, *trials: Trial) -> bool:
         is_root = not self._versions.graphs[1].callers(trials[0].scenario.entry)
         return is_root and all(
-            does_nothing(seen_outside(each, self._left(each.scenario.entry))) for each in trials
+            does_nothing(each, seen_outside(each, self._left(each.scenario.entry))) for each in trials
         )
 
     def _ran(self, edit: Edit, trial: Trial, side: int) -> bool:
@@ -112,6 +115,9 @@ class Judge:
             return False
         versions = {pair[side]: pair[1 - side] for pair in scripts_in(edit) if pair[side]}
         has_run = len([*scripts_in(edit)]) < len(edit.parts)
+        for fired in trial.events(ActionFired):
+            if edit.new and identity(fired.run.operation) == identity(edit.new):
+                self.evidence[edit.address].reached.add((fired.condition.replace(" ", "_"), side, _WHOLE))
         for traced in trial.events(ScriptTraced):
             if traced.script in versions and traced.hits:
                 has_run = True
@@ -174,7 +180,13 @@ class Judge:
 
 def places_to_reach(edit: Edit) -> dict[Place, str]:
     """The edited places of both versions, each with the text of its line. Logging needn't be reached."""
-    return {
+    actions = {
+        (name, side, _WHOLE): f"its action {name.replace('_', ' ')}"
+        for name in edit.parts.keys() & {"on_success", "on_fail"}
+        for side, part in enumerate(edit.parts[name])
+        if part and part.value
+    }
+    return actions | {
         (script.name, side, place): text
         for pair in scripts_in(edit)
         for side, script in enumerate(pair)

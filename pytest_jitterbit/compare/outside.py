@@ -4,6 +4,7 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Any, NamedTuple
 
+from ..audit.sends import sends_of
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
 from ..cases.makers import Makers
@@ -72,8 +73,11 @@ def seen_inside(trial: Trial) -> dict[str, Any]:
     return seen | {"logs": [line for run in trial.trace.runs for line in trial.trace.messages[run]]}
 
 
-def does_nothing(seen: dict[str, Any]) -> bool:
-    return seen.keys() <= _ABOUT_THE_RUN
+def does_nothing(trial: Trial, seen: dict[str, Any]) -> bool:
+    """To ask another system for data is to do nothing with it yet."""
+    return seen.keys() <= _ABOUT_THE_RUN | {"calls", "requests"} and all(
+        each.by.kind == "activity" and each.intent.does == "reads" for each in sends_of(trial)
+    )
 
 
 class Effect(NamedTuple):

@@ -7,6 +7,7 @@ from enum import Enum
 from ..analysis.changes import by_address, kind_and_name
 from ..connectors import CONNECTORS
 from ..engine.api import connector_for
+from ..model.activities import Activity
 from ..model.components import Operation, schedule_in_words
 from ..trials.supplying import feed_of
 from .comparison import Comparison, Searching
@@ -89,24 +90,25 @@ def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evid
         return Verdict(Kind.DIFFERS, edit.address, edit, _witness(edit), example, roots)
     if breakage := next((each.breakage for each in all_evidence if each.breakage), ""):
         return Verdict(Kind.DIFFERS, edit.address, edit, breakage)
-    reached = {place for each in all_evidence for place in each.reached}
-    missed = [text for place, text in places_to_reach(edit).items() if place not in reached]
-    if obstacle := next((each.obstacle for each in all_evidence if each.obstacle), ""):
-        return Verdict(Kind.UNTRIED, edit.address, edit, obstacle)
-    if not any(each.tries for each in all_evidence):
-        return Verdict(Kind.UNTRIED, edit.address, edit, "None of the inputs that were tried leads to it.")
-    if missed:
-        return Verdict(
-            Kind.UNTRIED, edit.address, edit, f"None of the inputs that were tried reaches: {missed[0]}"
-        )
-    if edit.new and feed_of(edit.new).by in ("mock", "query"):
-        return Verdict(
-            Kind.UNTRIED,
-            edit.address,
-            edit,
-            "A mock stands in for it, and the call doesn't show this setting.",
-        )
+    if reason := _why_untried(edit, all_evidence):
+        return Verdict(Kind.UNTRIED, edit.address, edit, reason)
     return Verdict(Kind.SAME, edit.address, edit, evidence=all_evidence)
+
+
+def _why_untried(edit: Edit, evidence: list[Evidence]) -> str:
+    if obstacle := next((each.obstacle for each in evidence if each.obstacle), ""):
+        return obstacle
+    if not any(each.tries for each in evidence):
+        return "None of the inputs that were tried leads to it."
+    reached = {place for each in evidence for place in each.reached}
+    if missed := [text for place, text in places_to_reach(edit).items() if place not in reached]:
+        return f"None of the inputs that were tried reaches: {missed[0]}"
+    if edit.new and feed_of(edit.new).by in ("mock", "query"):
+        return "A mock stands in for it, and the call doesn't show this setting."
+    # A script can be rewritten to do the same, but a filter or a switch is edited to do something.
+    if isinstance(edit.new, Activity) and not any(each.inside for each in evidence):
+        return "None of the inputs that were tried shows what this setting does."
+    return ""
 
 
 def _witness(edit: Edit) -> str:

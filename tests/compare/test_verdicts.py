@@ -229,6 +229,41 @@ def test_an_edit_that_breaks_or_mends_a_mapping_differs(compared, old, new, side
     assert verdict.note.startswith(f"The {side} export stops: The source has no field 'amount'")
 
 
+def test_the_temporary_file_of_a_root_that_only_reads_is_all_that_it_does(compared):
+    def build(shop, mapping):
+        price = shop.mapping("Price", ("qty",), {"total": mapping})
+        shop.operation(
+            "Fetch", shop.http("Shop", "GET", "stock"), price, shop.target("Out", file_name="a.csv")
+        )
+
+    assert compared(build, "qty", "Int(qty) + 1")[PRICE].kind is Kind.DIFFERS
+
+
+def test_a_setting_that_no_input_shows_could_not_be_tried(compared):
+    def build(shop, appends):
+        target = shop.target("Out", "FTP", file_name="a.csv", append_file=appends)
+        shop.sending("Main", 'RaiseError("always")', target)
+
+    assert compared(build, 0, 1)["target 'Out'"].kind is Kind.UNTRIED
+
+
+def test_an_action_that_fired_and_only_logs_is_no_difference(compared):
+    def build(shop, has_it):
+        log = shop.running("Log", 'WriteToOperationLog("done")')
+        action = {"success_operation_id": log} if has_it else {}
+        shop.sending("Main", '"order"', shop.http("Shop", "POST", "orders"), **action)
+
+    assert compared(build, False, True)["operation 'Main'"].kind is Kind.SAME
+
+
+def test_an_action_that_never_fired_could_not_be_tried(compared):
+    def build(shop, has_it):
+        alert = shop.sending("Alert", '"done"', shop.http("Alerts", "POST", "alerts"))
+        shop.running("Main", 'RaiseError("always")', **({"success_operation_id": alert} if has_it else {}))
+
+    assert compared(build, False, True)["operation 'Main'"].note.endswith("reaches: its action on success")
+
+
 def test_the_platform_reads_its_own_variables(compared):
     [verdict] = compared(
         posting, *(f'$jitterbit.scripting.db.max_rows = {each}; "x"' for each in (-1, 5000))
