@@ -8,6 +8,7 @@ from pathlib import Path
 from ..cases.given.standing import with_given
 from ..errors import JitterbitError
 from ..exports.fingerprints import stored_placeholders
+from ..formats.references import without_prefix
 from ..model.activities import Activity
 from ..model.components import Component, Operation
 from ..project import load_project
@@ -40,11 +41,8 @@ class Searching(Job[dict[str, Evidence]]):
     @cached_property
     def starts(self) -> list[Start]:
         """An operation that the new export no longer starts is a root there, and so is tried too."""
-        graph, shared, edits_by_user = (
-            self.versions.graphs[1],
-            self.versions.shared,
-            self.versions.edits_by_user,
-        )
+        graph, shared = self.versions.graphs[1], self.versions.shared
+        edits_by_user = self.versions.edits_by_user
         roots = roots_named(graph, self.only)
         # One that only a new operation starts has to be run by itself.
         covered = set(graph.family(*(each for each in roots if each in shared)))
@@ -78,9 +76,11 @@ class Searching(Job[dict[str, Evidence]]):
         family = graph.family(entry)
         users = [each for each in family if each in edits_by_user]
         edits = list({edit.address: edit for each in users for edit in edits_by_user[each]}.values())
-        inside = set(family) if len(family) > LARGE else ()
-        smaller = {each.entry for each in self.starts[:number] if each.entry in inside} if inside else set()
-        shown = self._shown_from(smaller) if smaller else set()
+        smaller: set[Operation] = set()
+        shown: set[str] = set()
+        if len(family) > LARGE:
+            smaller = {each.entry for each in self.starts[:number]}.intersection(family)
+            shown = self._shown_from(smaller)
         # A large family is slow to run, so it leaves its parts to their own searches if they have one.
         apart = set(graph.family(*smaller))
         own = [
@@ -152,10 +152,6 @@ class Comparison(Searching):
     def read_by_endpoints(self) -> Mapping[str, Component]:
         graph = self.exported.graphs[1]
         endpoints = (each.endpoint for each in graph.used if isinstance(each, Activity))
-        used = {stored_id(each): each for each in endpoints if each.id}
+        used = {without_prefix(each.id): each for each in endpoints if each.id}
         names = stored_placeholders(self.new, used) if used else {}
         return {variable_key(name): used[key] for key, each in names.items() for name in each}
-
-
-def stored_id(component: Component) -> str:
-    return component.id.rpartition(".")[2]

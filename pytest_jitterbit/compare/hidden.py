@@ -8,11 +8,12 @@ from ..analysis.contents import UsedSchema, formats_of
 from ..analysis.graph import Graph, graph_of
 from ..analysis.variables import templates_of
 from ..exports.fingerprints import stored_fingerprints
+from ..formats.references import without_prefix
 from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Unsupported
 from ..project import Project
 from ..script.variables import variable_key
-from .comparison import Comparison, stored_id
+from .comparison import Comparison
 from .versions import Edit
 
 
@@ -46,7 +47,9 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         is_login = _holds_a_login(versions.graphs[1], *pair)
         if not (unknown or is_unread or is_replaced or is_login):
             continue
-        before, after = (read().get(stored_id(each)) for read, each in zip(fingerprints, pair, strict=True))
+        before, after = (
+            read().get(without_prefix(each.id)) for read, each in zip(fingerprints, pair, strict=True)
+        )
         if is_replaced and (before != after or address in versions.edits):
             yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
         elif before != after and (is_unread or address not in versions.edits):

@@ -42,6 +42,10 @@ def _platform_variables(trial: Trial) -> dict[str, str]:
     return {key: to_string(value) for key, value in last if key.startswith("jitterbit.")}
 
 
+def _lasts(key: str, place: str) -> bool:
+    return all(each.lasts(key, place) for each in CONNECTORS)
+
+
 def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collection[str]) -> dict[str, Any]:
     """A deleted file counts only if it was there before the run."""
     assert trial.done
@@ -52,8 +56,7 @@ def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collect
         if content is None:
             return path.rpartition("/")[2] in given
         acted = moments.get(("files", place, path))
-        lasts = all(each.lasts("files", place) for each in CONNECTORS)
-        return lasts or bool(acted and acted.run.operation.full_name in read_by_others)
+        return _lasts("files", place) or bool(acted and acted.run.operation.full_name in read_by_others)
 
     kept = {
         place: {
@@ -95,7 +98,7 @@ class Effect(NamedTuple):
     def is_direct(self) -> bool:
         """A global or a temporary file matters only through what reads it."""
         key, place, *_ = map(str, (*self.difference.where.way, ""))
-        return key != "variables" and all(each.lasts(key, place) for each in CONNECTORS)
+        return key != "variables" and _lasts(key, place)
 
 
 def differing(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..cases.text.writing import format_cases
 from ..check import Finding, check
+from ..formats.brief import first_few
 from ..model.catalog import noun
 from ..model.components import Operation
 from ..reports.digest import Code, Digest, Entry, Section
@@ -141,5 +142,4 @@ def _some(items: list[Any], most: int, in_full: bool) -> list[Any]:
 
 
 def _listed(names: list[str], in_full: bool, separator: str = ", ") -> str:
-    shown = _some(names, _MOST_NAMES, in_full)
-    return separator.join(shown) + f" and {len(names) - len(shown)} more" * (shown != names)
+    return first_few(names, len(_some(names, _MOST_NAMES, in_full)), separator)

@@ -17,10 +17,11 @@ from ..engine.api import Host
 from ..errors import OperationError, UnsupportedError, mock_of
 from ..formats.json import read_json
 from ..formats.paths import parse_path
+from ..formats.wire import wire_text
 from ..formats.xml import Element, read_xml
 from ..model.activities import Activity
 from ..model.transformation import SchemaNode, Transformation
-from ..transform.documents.markup import from_element, wire_text
+from ..transform.documents.markup import from_element
 from ..transform.paths import TEXT, holder, schema_child
 
 Facts = Mapping[str, Any]

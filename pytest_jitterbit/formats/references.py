@@ -11,9 +11,15 @@ _SECTIONS = {
     "t": "Targets",
     "m": "Email Messages",
 }
+PREFIX = re.compile(rf"\b(?:{'|'.join(_SECTIONS)})\.")
 GUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 REFERENCE = re.compile(rf"(?<![\w.])(?P<prefix>{'|'.join(_SECTIONS)})\.(?P<id>{GUID.pattern})")
 
 
 def tag_for(prefix: str, full_name: str) -> str:
     return f"<TAG>{_SECTIONS[prefix]}/{full_name}</TAG>"
+
+
+def without_prefix(id: str) -> str:
+    """A component's id as the export stores it."""
+    return PREFIX.sub("", id)

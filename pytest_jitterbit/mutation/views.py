@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import groupby
 
+from ..formats.brief import first_few
 from ..reports.page.edits import MissedEdit, Mutation, Piece
 from ..reports.printable import one_line
 from ..secrets.showing import Mask
@@ -177,5 +178,4 @@ def _plain(pieces: Iterable[Piece]) -> str:
 
 
 def _some(names: Sequence[str], in_full: bool, most: int = 3) -> str:
-    shown = names if in_full else names[:most]
-    return ", ".join(shown) + f" and {len(names) - len(shown)} more" * (shown != names)
+    return first_few(names, None if in_full else most)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ..formats.wire import wire_text
 from ..script.variables import variable_key
-from ..transform.documents.markup import wire_text
 from .real.data import Reference
 
 _API, _REQUEST = "jitterbit.api.", "jitterbit.api.request."

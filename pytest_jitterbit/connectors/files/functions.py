@@ -20,8 +20,6 @@ from .reading import delete, find, find_first, load
 from .writing import destination, save
 
 TEST_MODE_LIMIT = 50 * 1024
-# These work on the files themselves, so the mock of an activity can't answer them.
-NEED_REAL_FILES = ("filelist", "dirlist", "deletefile", "deletefiles")
 
 
 @contextmanager

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from ...engine.api import Host
 from ...engine.document import Document
 from ...engine.encodings import read_text
+from ...formats.wire import wire_text
 from ...model.transformation import SchemaNode
-from ...transform.documents.markup import wire_text
 from ..envelopes import enveloped, nodes_below, opened, pairs_in, paths_read_next, plain, unexplained
 from .model import HttpRequest
 

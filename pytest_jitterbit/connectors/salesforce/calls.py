@@ -11,10 +11,10 @@ from ...engine.placeholders import fill
 from ...errors import UnsupportedError, override_of
 from ...formats.csv import CsvReader, split_lines
 from ...formats.sql import select_list
+from ...formats.wire import wire_text
 from ...model.activities import Activity
 from ...model.transformation import QUERY_RESULT, Delimited, Field, Message
 from ...transform.documents.delimited import write_rows
-from ...transform.documents.markup import wire_text
 from ...transform.documents.readers import Reader
 from ...transform.mapping.source import Source
 from ..email import Email, send_notification

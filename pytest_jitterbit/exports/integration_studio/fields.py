@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from ...formats.placeholders import PLACEHOLDER
+from ...formats.wire import wire_text
 from ...model.components import Encrypted
 from ..settings import revealed
 from .stored import Stored
@@ -187,15 +188,11 @@ def _row(stored: object, table: Field) -> tuple[str, str] | None:
             value = Field(value).answer
         if meaning and meaning not in cells and not isinstance(value, dict | list):
             is_secret = column.is_secret or isinstance(revealed(value), Encrypted)
-            cells[meaning] = credential(value) if is_secret else _cell_text(value)
+            cells[meaning] = credential(value) if is_secret else wire_text(value)
         # A column that is switched off may switch its row off.
         elif meaning != "" and value not in (None, "") and (gist(column.title), value) != ("enabled", True):
             return None
     return (cells["name"], cells.get("value", "")) if "name" in cells else None
-
-
-def _cell_text(value: object) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _columns(table: Stored) -> Mapping[str, Field]:

@@ -13,6 +13,7 @@ from ...analysis.graph import Graph
 from ...check import RULES, Finding, Silencing, broken_but_unused, check, noun, obstacles
 from ...check.readings import readings
 from ...errors import ExportError, UnknownNameError
+from ...formats.brief import first_few
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...project import Project, load_project
@@ -198,5 +199,4 @@ def _list_readings(graph: Graph, ran: set[Component], terminal: Any) -> None:
 def _some(components: set[Component], terminal: Any) -> str:
     """A few of their names, or with -v all."""
     names = sorted(repr(each.name) for each in components)
-    shown = names if terminal.verbosity > 0 else names[:3]
-    return ", ".join(shown) + (f" and {len(names) - len(shown)} more" if names != shown else "")
+    return first_few(names, None if terminal.verbosity > 0 else 3)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...analysis.fields import fields_read
 from ...analysis.references import resolve_action
+from ...formats.references import PREFIX, without_prefix
 from ...model.activities import Activity
 from ...model.catalog import noun
 from ...model.components import Component, Encrypted, Operation, Reading, Script, Unsupported
@@ -24,8 +25,7 @@ from .schemas import schema_lines
 _NOT_LISTED = {"name", "folder", "id", "file", "role", "numbers", "root", "tool_name"}
 _LONGEST_SETTING = 120
 # Design Studio's scripts put a prefix before an id, for the kind of component.
-_PREFIX = re.compile(r"\b(?:op|sc|so|s|t|m)\.")
-_ID = re.compile(rf"({_PREFIX.pattern})?([0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}})")
+_ID = re.compile(rf"({PREFIX.pattern})?([0-9a-f]{{8}}(?:-[0-9a-f]{{4}}){{3}}-[0-9a-f]{{12}})")
 _MISTAKABLE = re.compile(r"""\W?|yes|no|['"(].*|.*\\.*""")
 _ONE_BLOCK = re.compile(r"\s*<trans>((?:(?!</?trans>).)*)</trans>\s*", re.DOTALL)
 
@@ -54,7 +54,7 @@ class Writer:
         if component not in self._texts:
             lines = list(self._fields(component))
             if _is_partly_read(component) and (
-                stored := component.id and self._stored.get(_bare_id(component))
+                stored := component.id and self._stored.get(without_prefix(component.id))
             ):
                 lines.append(f"as stored: {stored}")
             self._texts[component] = _joined([self._reference(component), *_indented(lines)])
@@ -174,7 +174,7 @@ class Writer:
 
     @cached_property
     def _by_id(self) -> dict[str, Component]:
-        return {_bare_id(each): each for each in self._project.components}
+        return {without_prefix(each.id): each for each in self._project.components}
 
     def _reference(self, component: Component) -> str:
         return " ".join(self._label(component).split("\n"))
@@ -205,10 +205,6 @@ def _settings(owner: Any) -> Iterator[tuple[str, Any]]:
         default = each.default if each.default_factory is MISSING else each.default_factory()
         if value not in (default, None, {}) and each.name not in _NOT_LISTED:
             yield each.name, value
-
-
-def _bare_id(component: Component) -> str:
-    return _PREFIX.sub("", component.id)
 
 
 def _name_of(value: object) -> list[str]:

@@ -7,11 +7,12 @@ from typing import Any
 from ...engine.document import Record
 from ...errors import ScriptError, UnsupportedError, suggestion
 from ...formats.paths import parse_path, path_name
+from ...formats.wire import wire_text
 from ...script.values import is_numeric, to_number
 from ..functions.diff import Change, Session
 from ..mapping.source import Data, Siblings
 from ..paths import TEXT
-from .markup import ELEMENT, wire_text
+from .markup import ELEMENT
 
 Key = tuple[str, ...]
 

@@ -6,6 +6,7 @@ from typing import Any
 from lxml import etree
 
 from ...errors import UnsupportedError
+from ...formats.wire import wire_text
 from ...formats.xml import RESERVED_PREFIXES, XSI, Element
 from ..functions.source_nodes import NIL
 from ..mapping.source import Siblings
@@ -71,11 +72,6 @@ def to_element(name: str, instance: Any, columns: bool) -> Element:
     else:
         element.text = _xml_text(instance)
     return element
-
-
-def wire_text(value: object) -> str:
-    """A Python value as a connector would have sent it."""
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _xml_text(value: object) -> str:

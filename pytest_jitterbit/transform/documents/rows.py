@@ -9,12 +9,12 @@ from ...engine.api import Connector, connector_for
 from ...engine.document import Document
 from ...errors import OperationError, suggestion
 from ...formats.csv import CsvReader, split_lines
+from ...formats.wire import wire_text
 from ...model.activities import Activity, TextOptions
 from ...model.catalog import Catalog
 from ...model.components import Operation
 from ...model.transformation import Delimited
 from .delimited import write_rows
-from .markup import wire_text
 
 
 class Layout(NamedTuple):

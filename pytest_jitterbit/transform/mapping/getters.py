@@ -9,9 +9,10 @@ from lxml import etree
 
 from ...engine.api import Host
 from ...errors import ScriptError
+from ...formats.wire import wire_text
 from ...script.functions.xml_text import XmlNode
 from ...script.values import Value, from_python, is_numeric
-from ..documents.markup import to_element, wire_text
+from ..documents.markup import to_element
 from ..documents.scalars import typed
 from ..paths import TEXT, picks_in
 from .source import UNBOUND, Siblings, Source, SourceNode

@@ -6,9 +6,9 @@ from os.path import isabs, isfile, relpath
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...formats.wire import wire_text
 from ...grammar.files import AS_ROWS, CHANGED, DELIMITER, FIRST, QUALIFIER
 from ...model.components import Operation
-from ...transform.documents.markup import wire_text
 
 # The search runs many times, so it has only this many of a file's records. One trial has them all.
 MOST_RECORDS = 10

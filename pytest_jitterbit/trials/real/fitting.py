@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...analysis.flow import Use, giver, is_source, is_target, taker, uses, writers
 from ...errors import JitterbitError
+from ...formats.brief import first_few
 from ...formats.patterns import wildcards
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.files import AS_ROWS
@@ -352,7 +353,4 @@ def _key(name: str) -> str:
 
 
 def _some(names: Sequence[str], between: str = ", ") -> str:
-    names = list(dict.fromkeys(names))
-    return between.join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
-        len(names) > _MOST_NAMED
-    )
+    return first_few(list(dict.fromkeys(names)), _MOST_NAMED, between)

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
+from ...formats.wire import wire_text
 from ...formats.xml import XSI, Element
 from ...model.transformation import Delimited, Json, Xml
-from ...transform.documents.markup import wire_text
 from ...transform.documents.rows import Layout
 from ...transform.paths import TEXT
 from ..scenario import Input, Scenario, Slot

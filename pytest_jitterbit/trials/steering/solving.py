@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from ...formats.paths import parse_path
 from ...formats.patterns import example_of
+from ...formats.wire import wire_text
 from ...script.notations.dates import read_date
 from ...script.syntax import nodes
 from ...script.values import Date, Value
-from ...transform.documents.markup import wire_text
 from ..calling import is_in_request
 from ..samples.origins import text_of
 from ..scenario import Door, Slot
