@@ -6,7 +6,7 @@ import sys
 from argparse import ArgumentParser
 
 
-def parts(exports=(), revisions=(), peer=None, ubl=None):
+def parts(exports=(), revisions=(), peer=None, ubl=None, against=None):
     """By part, the arguments of each of its runs. Text in their place says what a run lacks."""
     together = [exports or "an EXPORT"]
     one_by_one = [[each] for each in exports] or together
@@ -36,6 +36,7 @@ def parts(exports=(), revisions=(), peer=None, ubl=None):
         "compare_growth": [[]],
         "comparing": [["--edits=100", *exports] if exports else "an EXPORT", *in_order],
         "mutation": together,
+        "same_results": [[against, *exports] if against and exports else "--against and an EXPORT"],
     }
 
 
@@ -46,10 +47,11 @@ def main(arguments=None):
     add("--revisions", nargs="+", default=[], metavar="FILE", help="exports of one project, the oldest first")
     add("--peer", help="the folder in which the Node peer is installed")
     add("--ubl", help="the folder with the UBL 2.1 schemas")
+    add("--against", metavar="COMMIT", help="an earlier commit, whose results and times to compare with")
     add("--only", action="append", choices=parts(), metavar="PART", help="run this part: %(choices)s")
     add("--list", action="store_true", help="print the commands, and run none")
     given, failed = parser.parse_args(arguments), []
-    for part, runs in parts(given.exports, given.revisions, given.peer, given.ubl).items():
+    for part, runs in parts(given.exports, given.revisions, given.peer, given.ubl, given.against).items():
         for run in runs if part in (given.only or [part]) else ():
             if isinstance(run, str):
                 print(f"\nSkipped a run of {part}, which needs {run}.", flush=True)
