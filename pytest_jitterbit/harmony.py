@@ -51,7 +51,7 @@ if TYPE_CHECKING:
 
     from responses import RequestsMock
 
-    from .services.salesforce import Org
+    from .services.salesforce.org import Org
 
 ProjectSource = Project | str | PathLike[str]
 _P = ParamSpec("_P")

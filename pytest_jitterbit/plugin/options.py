@@ -10,6 +10,7 @@ from typing import Any
 import pytest
 
 from ..errors import suggestion
+from ..services.garbage import collecting_garbage_seldom
 from ..settings import DEFAULTS, check_settings
 from .fixtures import MainFixtures
 from .hooks import start_watching
@@ -121,9 +122,10 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
         return write_suite(config, folder, _checked_ini_settings(config))
     if config.getoption("jitterbit_describe") is None and config.getoption("jitterbit_fields") is None:
         return None
-    from .commands.describing import print_export
+    with collecting_garbage_seldom():
+        from .commands.describing import print_export
 
-    return print_export(config)
+        return print_export(config)
 
 
 def _refuse_strays(config: pytest.Config) -> None:
@@ -185,9 +187,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
         start_mutating(config)
     if config.getoption("jitterbit_check"):
-        from .commands.checking import Checker
+        with collecting_garbage_seldom():
+            from .commands.checking import Checker
 
-        config.pluginmanager.register(Checker(config), "jitterbit-checker")
+            config.pluginmanager.register(Checker(config), "jitterbit-checker")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -5,7 +5,8 @@ from datetime import UTC, date, datetime
 import pytest
 
 from pytest_jitterbit import ScriptError, UnknownNameError
-from pytest_jitterbit.services.salesforce import FieldSchema, FieldType, ObjectSchema
+from pytest_jitterbit.services.salesforce.field_types import FieldType
+from pytest_jitterbit.services.salesforce.schema import FieldSchema, ObjectSchema
 
 from .test_org_writes import codes, column
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_jitterbit.services.access import Gate, Mode
-from pytest_jitterbit.services.salesforce import OrgApi
+from pytest_jitterbit.services.salesforce.api import OrgApi
 
 WHOLE_ORG = ("salesforce", "CRM")
 ACCOUNTS, CONTACTS = (*WHOLE_ORG, "account"), (*WHOLE_ORG, "contact")

@@ -8,7 +8,8 @@ import pytest
 from pytest_jitterbit.errors import ScriptError, SimulationError, UnknownNameError, UnsupportedError
 from pytest_jitterbit.services.access import Gate
 from pytest_jitterbit.services.clock import SimulatedClock
-from pytest_jitterbit.services.salesforce import Org, OrgApi
+from pytest_jitterbit.services.salesforce.api import OrgApi
+from pytest_jitterbit.services.salesforce.org import Org
 
 
 def add_values(org, *values):

@@ -6,7 +6,9 @@ import pytest
 
 from pytest_jitterbit.errors import ScriptError, UnknownNameError
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.salesforce import FieldSchema, FieldType, ObjectSchema, OrgApi, to_text
+from pytest_jitterbit.services.salesforce.api import OrgApi
+from pytest_jitterbit.services.salesforce.field_types import FieldType, to_text
+from pytest_jitterbit.services.salesforce.schema import FieldSchema, ObjectSchema
 
 TYPES = {
     "Size__c": "currency",

@@ -6,7 +6,8 @@ import pytest
 
 from pytest_jitterbit.errors import UnsupportedError
 from pytest_jitterbit.services.access import Gate
-from pytest_jitterbit.services.salesforce import Org, OrgApi
+from pytest_jitterbit.services.salesforce.api import OrgApi
+from pytest_jitterbit.services.salesforce.org import Org
 
 NOW = datetime(2025, 5, 14, 10, tzinfo=UTC)
 NO_SUCH_ID = "001000000000999AAA"

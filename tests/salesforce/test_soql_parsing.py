@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from pytest_jitterbit.errors import OperationError, ScriptError, UnsupportedError
-from pytest_jitterbit.services.salesforce import parse_query
+from pytest_jitterbit.services.salesforce.soql import parse_query
 
 WHERE = "SELECT Id FROM Account WHERE "
 

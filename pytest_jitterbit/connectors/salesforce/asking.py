@@ -9,7 +9,8 @@ from ...engine.api import Host
 from ...engine.document import Record, as_documents
 from ...errors import UnsupportedError, mock_of
 from ...model.activities import Endpoint
-from ...services.salesforce import ANY_USER, Query, parse_query
+from ...services.salesforce.api import ANY_USER
+from ...services.salesforce.soql import Query, parse_query
 from ...trace.events import Called
 from ..outside.faults import raising_faults
 from ..outside.model import ConnectorActivity

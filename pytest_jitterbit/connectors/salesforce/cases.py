@@ -17,7 +17,7 @@ from .model import endpoint_of
 from .orgs import Orgs, find_org, org_named
 
 if TYPE_CHECKING:
-    from ...services.salesforce import Org
+    from ...services.salesforce.org import Org
 
 _REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["object", "error"])
 _ORG = Record(

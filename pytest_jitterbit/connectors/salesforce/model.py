@@ -11,7 +11,7 @@ from ...model.transformation import Delimited, Field
 from ..outside.model import ConnectorActivity
 
 if TYPE_CHECKING:
-    from ...services.salesforce import ObjectSchema
+    from ...services.salesforce.schema import ObjectSchema
 
 # By the names that exports give them.
 _ACTIONS = {

@@ -15,7 +15,8 @@ from .hazards import ORG_DEPENDENT
 from .model import endpoint_of
 
 if TYPE_CHECKING:
-    from ...services.salesforce import Org, OrgApi
+    from ...services.salesforce.api import OrgApi
+    from ...services.salesforce.org import Org
 
 _T = TypeVar("_T")
 
@@ -28,7 +29,8 @@ class Orgs(State, dict[str, "OrgApi"]):
     def open(
         self, reference: str | None, projects: Sequence[BaseProject], clock: SimulatedClock, gate: Gate
     ) -> "Org":
-        from ...services.salesforce import Org, OrgApi
+        from ...services.salesforce.api import OrgApi
+        from ...services.salesforce.org import Org
         from .schemas import schemas_in
 
         name = find_org(reference, projects)

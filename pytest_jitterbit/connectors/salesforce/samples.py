@@ -6,8 +6,7 @@ from typing import Any
 
 from ...engine.api import Feed
 from ...model.project import BaseProject
-from ...services.salesforce import FieldType, to_text
-from ...services.salesforce.field_types import convert
+from ...services.salesforce.field_types import FieldType, convert, to_text
 from ...services.salesforce.ids import is_id
 from ..outside.model import ConnectorActivity
 from .model import BulkLoad

@@ -10,8 +10,9 @@ from typing import Any
 from ...model.components import Operation
 from ...model.project import BaseProject
 from ...model.transformation import Message, SchemaNode, Transformation
-from ...services.salesforce import FieldSchema, FieldType, ObjectSchema
+from ...services.salesforce.field_types import FieldType
 from ...services.salesforce.naming import link_field
+from ...services.salesforce.schema import FieldSchema, ObjectSchema
 from ...transform.paths import holder, record_path, schema_child
 from .model import SalesforceCall
 

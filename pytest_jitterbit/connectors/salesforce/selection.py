@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from ...engine.api import Host
 from ...engine.document import Record
 from ...errors import ScriptError, UnsupportedError
-from ...services.salesforce import Query, parse_query
+from ...services.salesforce.soql import Query, parse_query
 from .hazards import UNSELECTED_FIELD
 
 # Names, each with those below it.

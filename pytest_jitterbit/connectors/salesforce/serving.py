@@ -10,8 +10,10 @@ from ...engine.api import Host
 from ...engine.document import Document, Record
 from ...errors import SoapFault, UnsupportedError
 from ...script.notations.zones import zone
-from ...services.salesforce import FieldType, OrgApi, Query, parse_query, to_text
+from ...services.salesforce.api import OrgApi
+from ...services.salesforce.field_types import FieldType, to_text
 from ...services.salesforce.naming import is_compound
+from ...services.salesforce.soql import Query, parse_query
 from ..outside.model import ConnectorActivity
 from .hazards import ORG_DEPENDENT
 from .model import BulkLoad

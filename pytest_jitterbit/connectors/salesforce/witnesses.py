@@ -10,8 +10,9 @@ from itertools import islice, product
 from ...errors import JitterbitError
 from ...services.access import Gate
 from ...services.clock import SimulatedClock
-from ...services.salesforce import Org, OrgApi, to_text
-from ...services.salesforce.field_types import Value
+from ...services.salesforce.api import OrgApi
+from ...services.salesforce.field_types import Value, to_text
+from ...services.salesforce.org import Org
 from ...services.salesforce.soql import Comparison, Condition, Junction, LikePattern, Negation, Period, Query
 from .selection import understood
 

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 from ...reports.description import describe_export
-from ...reports.fields import as_csv
 from .trying import fields_asked_for, usage_errors, write_page
 
 
@@ -17,6 +16,8 @@ def print_export(config: pytest.Config) -> pytest.ExitCode:
         if (rows := fields_asked_for(config)) is None:
             data = describe_export(config.invocation_params.dir / described).encode()
         else:
+            from ...reports.fields import as_csv
+
             data = as_csv(rows)
             write_page(config, [], rows)
     # As bytes, or Windows would change the encoding and the line ends.

@@ -7,17 +7,18 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
 from ...errors import JitterbitError
 from ...project import load_project
 from ...reports.digest import Code, Digest, junit, markdown, terminal_lines
-from ...reports.fields import field_rows
-from ...trials.real.fitting import RealFiles
 from ..fixtures import export_path
 from ..outputs import write_output
+
+if TYPE_CHECKING:
+    from ...trials.real.fitting import RealFiles
 
 # In seconds. A terminal's line is rewritten, and a log gets a new line less often.
 _QUIET, _IN_A_LOG = 2, 10
@@ -37,7 +38,7 @@ def samples_folder(config: pytest.Config) -> Path | None:
     return config.invocation_params.dir / given if (given := config.getoption("jitterbit_samples")) else None
 
 
-def with_samples(digest: Digest, files: RealFiles) -> Digest:
+def with_samples(digest: Digest, files: "RealFiles") -> Digest:
     lines = "\n".join(files.lines())
     return replace(digest, notes=[Code(lines), *digest.notes]) if lines else digest
 
@@ -101,8 +102,11 @@ def publish(
 
 
 def fields_asked_for(config: pytest.Config) -> list[tuple[str, ...]] | None:
-    given = config.getoption("jitterbit_fields")
-    return None if given is None else field_rows(load_project(config.invocation_params.dir / given))
+    if (given := config.getoption("jitterbit_fields")) is None:
+        return None
+    from ...reports.fields import field_rows
+
+    return field_rows(load_project(config.invocation_params.dir / given))
 
 
 def write_page(
