@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..cases.given.standing import with_given
 from ..errors import JitterbitError
-from ..exports.fingerprints import stored_placeholders
+from ..exports.fingerprints import StoredExport
 from ..formats.references import without_prefix
 from ..model.activities import Activity
 from ..model.components import Component, Operation
@@ -149,9 +149,15 @@ class Comparison(Searching):
         return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported
 
     @cached_property
+    def stored(self) -> tuple[StoredExport, StoredExport]:
+        return StoredExport(self.old), StoredExport(self.new)
+
+    @cached_property
     def read_by_endpoints(self) -> Mapping[str, Component]:
-        graph = self.exported.graphs[1]
-        endpoints = (each.endpoint for each in graph.used if isinstance(each, Activity))
+        endpoints = (each.endpoint for each in self.exported.graphs[1].used if isinstance(each, Activity))
         used = {without_prefix(each.id): each for each in endpoints if each.id}
-        names = stored_placeholders(self.new, used) if used else {}
-        return {variable_key(name): used[key] for key, each in names.items() for name in each}
+        return {
+            variable_key(name): each
+            for key, each in used.items()
+            for name in self.stored[1].placeholders(key)
+        }

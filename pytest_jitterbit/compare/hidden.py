@@ -1,13 +1,11 @@
 """Changes that are in the exports, but not in the projects that are run."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 
 from ..analysis.changes import VARIABLE, by_address, changes_between, outlines_of
 from ..analysis.contents import UsedSchema, formats_of
 from ..analysis.graph import Graph, graph_of
 from ..analysis.variables import templates_of
-from ..exports.fingerprints import stored_fingerprints
 from ..formats.references import without_prefix
 from ..model.activities import Activity, Endpoint
 from ..model.components import Component, Unsupported
@@ -15,6 +13,9 @@ from ..project import Project
 from ..script.variables import variable_key
 from .comparison import Comparison
 from .versions import Edit
+
+# What Design Studio stores about a connection. No run uses it, so no edit that was tried answers for it.
+_LOGIN = ("login", "port")
 
 
 def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
@@ -30,34 +31,43 @@ def hidden_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
         if endpoint := comparison.read_by_endpoints.get(variable_key(edit.variable)):
             reason = f"The endpoint {endpoint.name!r} reads it, and no run connects to that."
             yield Edit(edit.address, {}, endpoint, endpoint), reason
+    yield from _unread_changes(comparison)
+
+
+def _unread_changes(comparison: Comparison) -> Iterator[tuple[Edit, str]]:
+    """Those that only the files show."""
+    versions, (before, after) = comparison.exported, comparison.stored
+    old, new = map(by_address, versions.graphs)
     exported = by_address(graph_of(versions.stored[0]))
-    pairs = ((exported.get(before), new[after]) for before, after in versions.changes.renamed.items())
-    names = {each.name for pair in pairs for each in pair if each}
-    fingerprints = [
-        cache(partial(stored_fingerprints, each, names)) for each in (comparison.old, comparison.new)
-    ]
+    pairs = ((exported.get(was), new[now]) for was, now in versions.changes.renamed.items())
+    renamed = {each.name for pair in pairs for each in pair if each}
+    old_prints, new_prints = before.fingerprints(renamed), after.fingerprints(renamed)
     for address in filter(old.__contains__, new):
         pair = old[address], new[address]
+        edit, is_edited = Edit(address, {}, *pair), address in versions.edits
+        if old_prints.get("") != new_prints.get("") and _validates(versions.graphs[1], pair[1]):
+            yield edit, "It validates, and the export's schema files have changed."
+        old_id, new_id = (without_prefix(each.id) for each in pair)
+        has_changed = old_prints.get(old_id) != new_prints.get(new_id)
+        if _is_replaced(versions.stored[1], comparison.versions.stored[1], address) and (
+            has_changed or is_edited
+        ):
+            yield edit, "It has changed, and your `replace` stands in for it."
+            continue
         unknown = sorted({name for each in pair for name in each.unknown_settings})
         is_unread = any(isinstance(each, Unsupported) or getattr(each, "unsupported", "") for each in pair)
-        validates = address not in versions.edits and _validates(versions.graphs[1], pair[1])
-        if validates and len({read().get("") for read in fingerprints}) > 1:
-            yield Edit(address, {}, *pair), "It validates, and the export's schema files have changed."
-        is_replaced = _is_replaced(versions.stored[1], comparison.versions.stored[1], address)
-        is_login = _holds_a_login(versions.graphs[1], *pair)
-        if not (unknown or is_unread or is_replaced or is_login):
-            continue
-        before, after = (
-            read().get(without_prefix(each.id)) for read, each in zip(fingerprints, pair, strict=True)
-        )
-        if is_replaced and (before != after or address in versions.edits):
-            yield Edit(address, {}, *pair), "It has changed, and your `replace` stands in for it."
-        elif before != after and (is_unread or address not in versions.edits):
+        # An edit changes the fingerprint even if it makes no difference, and then only single settings tell.
+        is_telling = is_unread or (not is_edited and (unknown or _holds_a_login(versions.graphs[1], *pair)))
+        unused = [*unknown, *_LOGIN]
+        if (is_telling and has_changed) or (
+            (unknown or has_changed)
+            and before.settings(old_id, unused, renamed) != after.settings(new_id, unused, renamed)
+        ):
             what = (
                 "It can't be run." if is_unread else "That is in settings that no run uses, such as a login."
             )
             what = f"These settings aren't understood: {', '.join(unknown)}." if unknown else what
-            yield Edit(address, {}, *pair), f"What the export stores about it has changed. {what}"
+            yield edit, f"What the export stores about it has changed. {what}"
 
 
 def _holds_a_login(graph: Graph, old: Component, new: Component) -> bool:

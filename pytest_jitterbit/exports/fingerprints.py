@@ -6,15 +6,15 @@ made afresh for each export.
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from os import PathLike
 
 from ..formats.references import GUID
 from ..secrets.masking import fingerprint
-from .design_studio.entities import Entities, Entity, read_entities
+from .design_studio.entities import read_entities
 from .files import Element, ExportFiles
 from .integration_studio.fingerprints import lasting
-from .integration_studio.stored import SCHEMA, parse_export
+from .integration_studio.stored import SCHEMA, Stored, parse_export
 from .loading import locate, open_export
 from .settings import revealed
 
@@ -24,53 +24,86 @@ _PLACEHOLDER = re.compile(r"\[([A-Za-z_][\w.]*)[\]{]")
 _HELD = ("Document", "Schedule")
 
 
-def stored_fingerprints(path: str | PathLike[str], without: Collection[str] = ()) -> dict[str, str]:
-    """By the stored id, and `without` some names. Any schema files have one between them, under ""."""
-    forms = _forms(path)
-    for name in without:
-        forms = {key: form.replace(_text(name), '""') for key, form in forms.items()}
-    return {key: fingerprint(form) for key, form in forms.items()}
+class StoredExport:
+    """Its components are known by their stored ids. Any schema files count as one, under ""."""
 
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self._forms: dict[str, str] = {}
+        # Each component as plain data, and after it the formats that it holds.
+        self._data: dict[str, list[object]] = {}
+        self._names: dict[str, str] = {}
+        export = open_export(location := locate(path))
+        if isinstance(export, ExportFiles):
+            schemas = self._read_entities(export)
+        else:
+            schemas = self._read_components(parse_export(location, export).by_id)
+        if schemas:
+            self._forms[""] = "".join(sorted(GUID.sub("", each) for each in schemas))
 
-def stored_placeholders(path: str | PathLike[str], ids: Collection[str]) -> dict[str, set[str]]:
-    """The names in brackets in all that is stored under each of these ids."""
-    forms = _forms(path, ids)
-    return {key: set(_PLACEHOLDER.findall(forms.get(key, ""))) for key in ids}
+    def fingerprints(self, without: Collection[str] = ()) -> dict[str, str]:
+        """`without` are names that don't count."""
+        return {key: fingerprint(_without(without, form)) for key, form in self._forms.items()}
 
+    def settings(self, key: str, names: Collection[str], without: Collection[str]) -> str:
+        """Only what a component stores under these names, at any depth, as a text to compare."""
+        text = _text([*_under({each.lower() for each in names}, self._data.get(key))])
+        return _without(without, _named(text, self._names))
 
-def _forms(path: str | PathLike[str], only: Collection[str] = ()) -> dict[str, str]:
-    location = locate(path)
-    export = open_export(location)
-    if isinstance(export, ExportFiles):
+    def placeholders(self, key: str) -> list[str]:
+        """The names in brackets in all that is stored about a component."""
+        return _PLACEHOLDER.findall(self._forms.get(key, ""))
+
+    def _read_entities(self, export: ExportFiles) -> list[str]:
+        """Gives the schemas."""
         entities = read_entities(export, export.xml("project.xml"))
-        forms = {
-            each.id: _entity(each, entities) for each in entities.values() if not only or each.id in only
+        own = {
+            key: [_element(part) for part in each.element if part.tag != "Header"]
+            for key, each in entities.items()
         }
-        names = [entry for entry in export.entries if entry.startswith("files/") and entry.endswith(".xsd")]
-        schemas = [
-            " ".join(export.read(entry).decode("utf-8-sig", "replace").split()) for entry in names if not only
-        ]
-    else:
-        by_id = parse_export(location, export).by_id
-        forms = {key: _text(lasting(each, by_id)) for key, each in by_id.items()}
-        schemas = [forms[key] for key, each in by_id.items() if each["type"] == SCHEMA]
-    if schemas:
-        forms[""] = "".join(sorted(GUID.sub("", each) for each in schemas))
-    return forms
+        texts = {key: _text(each) for key, each in own.items()}
+        self._names = {key: each.name for key, each in entities.items()}
+        held = {key: _named(texts[key], self._names) for key, each in entities.items() if each.type in _HELD}
+        in_full = self._names | held
+        for key, text in texts.items():
+            self._forms[key] = held.get(key) or _named(text, in_full)
+            self._data[key] = [own[key], *(own[each] for each in GUID.findall(text) if each in held)]
+        files = (entry for entry in export.entries if entry.startswith("files/") and entry.endswith(".xsd"))
+        return [" ".join(export.read(each).decode("utf-8-sig", "replace").split()) for each in files]
+
+    def _read_components(self, by_id: dict[str, Stored]) -> list[str]:
+        """Gives the schemas."""
+        own = {key: lasting(each, by_id) for key, each in by_id.items()}
+        for key, stored in by_id.items():
+            sides = (each for each in map(stored.get, ("source", "target")) if isinstance(each, dict))
+            self._forms[key] = _text(own[key])
+            self._data[key] = [own[key], *(own.get(each.get("id", "")) for each in sides)]
+        return [self._forms[key] for key, each in by_id.items() if each["type"] == SCHEMA]
+
+
+def _named(text: str, names: Mapping[str, str]) -> str:
+    return GUID.sub(lambda found: names.get(found[0], ""), text)
+
+
+def _without(names: Collection[str], text: str) -> str:
+    for name in names:
+        text = text.replace(json.dumps(name), '""')
+    return text
+
+
+def _under(names: Collection[str], data: object) -> Iterator[object]:
+    """A setting is an entry of a mapping, or the title and the answer of a form's field."""
+    match data:
+        case [str(name), value] if name.lower() in names:
+            yield name.lower(), value
+        case dict():
+            yield from _under(names, sorted(data.items()))
+        case [*items]:
+            for each in items:
+                yield from _under(names, each)
 
 
 def _text(form: object) -> str:
     return json.dumps(form, sort_keys=True).replace(r"\r\n", r"\n")
-
-
-def _entity(entity: Entity, entities: Entities) -> str:
-    def named(found: re.Match[str]) -> str:
-        if not (other := entities.get(found[0])):
-            return ""
-        is_held = other.type in _HELD and entity.type not in _HELD
-        return _entity(other, entities) if is_held else other.name
-
-    return GUID.sub(named, _text([_element(each) for each in entity.element if each.tag != "Header"]))
 
 
 def _element(element: Element) -> object:

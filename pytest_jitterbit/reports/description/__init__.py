@@ -2,7 +2,7 @@
 
 from os import PathLike
 
-from ...exports.fingerprints import stored_fingerprints
+from ...exports.fingerprints import StoredExport
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...project import load_project
@@ -21,7 +21,7 @@ def describe(component: Component, project: BaseProject) -> str:
 def describe_export(path: str | PathLike[str]) -> str:
     """The whole of an export, with fingerprints for what it stores and the model doesn't hold."""
     project, _ = redacted(load_project(path))
-    writer = DistinguishingWriter(project, stored_fingerprints(path))
+    writer = DistinguishingWriter(project, StoredExport(path).fingerprints())
     ranked = {(_rank(each), writer.text(each)) for each in project.components}
     return "\n".join([writer.heading(), *(text for _, text in sorted(ranked))])
 
