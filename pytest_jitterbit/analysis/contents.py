@@ -154,7 +154,7 @@ def _form(graph: Graph, value: Any, links: list[Component], name: str = "") -> s
 
 
 def _code(graph: Graph, script: Script, links: list[Component]) -> str:
-    references = graph.references[script] if "<TAG>" in script.source else []
+    references = graph.references(script) if "<TAG>" in script.source else []
     targets = {each.literal.value: each.target for each in references if each.target}
     try:
         tokens = tokenize(Source(script.source, ""))

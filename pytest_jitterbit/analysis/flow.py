@@ -91,11 +91,11 @@ def given_settings(reference: Reference) -> dict[str, str]:
 @kept
 def uses(graph: Graph, operation: Operation) -> list[Use]:
     """Its sources and targets, those that take responses, and those that its scripts read, list or write."""
-    steps, parts = enumerate(operation.steps), graph.parts[operation]
+    steps, parts = enumerate(operation.steps), graph.parts(operation)
     found = [Use(operation, step, at) for at, step in steps if isinstance(step, Activity | PreviousTarget)]
     for part in parts:
         found += (Use(operation, held) for held in part.parts if isinstance(held, Activity))
-        for each in graph.references[part] if isinstance(part, Script) else ():
+        for each in graph.references(part) if isinstance(part, Script) else ():
             # With no call, the reference is kept in a variable, and may be used for anything.
             if isinstance(each.target, Activity) and (not each.call or has_trait(each.function, _MOVES_DATA)):
                 found.append(Use(operation, each.target, None, each))
@@ -197,7 +197,7 @@ def _nearest(graph: Graph, writes: list[Use], reader: Operation) -> list[Use]:
 
 def _previous_targets(graph: Graph, operation: Operation) -> Iterator[Use]:
     for caller in graph.callers(operation):
-        for position in {each.position for each in graph.triggers[caller] if each.target is operation}:
+        for position in {each.position for each in graph.triggers(caller) if each.target is operation}:
             steps = enumerate(caller.steps[:position])
             targets = [
                 Use(caller, step, at) for at, step in steps if isinstance(step, Activity) and is_target(step)

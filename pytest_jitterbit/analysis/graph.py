@@ -1,6 +1,6 @@
 """How a project's parts hang together. Each answer is worked out when it is first asked for, and kept."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
@@ -13,8 +13,6 @@ from ..script import usage_of
 from .references import Reference, closure, reached, references_in, resolve_action, scripts_of
 from .triggers import Trigger, triggers
 
-_K = TypeVar("_K")
-_V = TypeVar("_V")
 _Question = TypeVar("_Question", bound=Callable[..., Any])
 
 
@@ -29,22 +27,6 @@ def kept(question: _Question) -> _Question:
         return graph.answers[key]
 
     return cast(_Question, ask)
-
-
-class _Each(Mapping[_K, _V]):
-    """The answer for each key. Asking about one needs no list of the rest."""
-
-    def __init__(self, keys: Callable[[], Iterable[_K]], answer: Callable[[_K], _V]) -> None:
-        self._keys, self._answer = keys, answer
-
-    def __getitem__(self, key: _K) -> _V:
-        return self._answer(key)
-
-    def __iter__(self) -> Iterator[_K]:
-        return iter(self._keys())
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
 
 
 class Graph:
@@ -77,17 +59,19 @@ class Graph:
         """Each script, and the component that answers for it."""
         return {script: each for each in self.components for script in scripts_of(each)}
 
-    @property
-    def references(self) -> Mapping[Script, list[Reference]]:
-        return _Each(lambda: self.owners, self._references)
+    @kept
+    def references(self, script: Script) -> list[Reference]:
+        return list(references_in(self.project, script))
 
-    @property
-    def triggers(self) -> Mapping[Operation, list[Trigger]]:
-        return _Each(lambda: self.operations, self._triggers)
+    @kept
+    def triggers(self, operation: Operation) -> list[Trigger]:
+        return triggers(self.project, operation)
 
-    @property
-    def parts(self) -> Mapping[Operation, list[Component]]:
-        return _Each(lambda: self.operations, self._parts)
+    @kept
+    def parts(self, operation: Operation) -> list[Component]:
+        targets = (resolve_action(self.project, each) for each in operation.actions)
+        emails = (each for each in targets if each and each.kind == "email")
+        return [*reached(self.project, operation), *emails]
 
     @property
     @kept
@@ -109,11 +93,11 @@ class Graph:
         return self.used | {each for each in self.components for kind in kinds if is_kind(each, kind)}
 
     def parts_of(self, operations: Iterable[Operation]) -> list[Component]:
-        return list(dict.fromkeys(part for each in operations for part in self._parts(each)))
+        return list(dict.fromkeys(part for each in operations for part in self.parts(each)))
 
     def chain(self, *operations: Operation) -> list[Operation]:
         """They and all that may run on their agents because of them."""
-        return closure(operations, lambda each: (to.target for to in self._triggers(each) if to.synchronous))
+        return closure(operations, lambda each: (to.target for to in self.triggers(each) if to.synchronous))
 
     def family(self, *operations: Operation) -> list[Operation]:
         """They and all that may run because of them."""
@@ -131,7 +115,7 @@ class Graph:
     def _callers(self, in_chain: bool) -> dict[Operation, dict[Operation, None]]:
         callers: dict[Operation, dict[Operation, None]] = {}
         for caller in self.operations:
-            for trigger in self._triggers(caller):
+            for trigger in self.triggers(caller):
                 if trigger.synchronous or not in_chain:
                     callers.setdefault(trigger.target, {})[caller] = None
         return callers
@@ -154,23 +138,7 @@ class Graph:
         return picked
 
     def _started_by(self, operation: Operation) -> Iterator[Operation]:
-        return (trigger.target for trigger in self._triggers(operation))
-
-    @kept
-    def _references(self, script: Script) -> list[Reference]:
-        return list(references_in(self.project, script))
-
-    @kept
-    def _triggers(self, operation: Operation) -> list[Trigger]:
-        return triggers(self.project, operation)
-
-    @kept
-    def _parts(self, operation: Operation) -> list[Component]:
-        targets = filter(None, (resolve_action(self.project, each) for each in operation.actions))
-        return [
-            *reached(self.project, operation),
-            *(each for each in targets if each and each.kind == "email"),
-        ]
+        return (trigger.target for trigger in self.triggers(operation))
 
 
 def graph_of(project: BaseProject) -> Graph:
@@ -188,7 +156,7 @@ def _answers_for(components: tuple[Component, ...]) -> dict[tuple[Hashable, ...]
 def may_use(project: BaseProject, operation: Operation, target: Component | str) -> bool:
     """Whether the operation, or a script that it runs, names a component or calls a function."""
     graph = graph_of(project)
-    parts = graph.parts[operation]
+    parts = graph.parts(operation)
     scripts = [usage_of(part.source) for part in parts if isinstance(part, Script)]
     if isinstance(target, str):
         return any(target in usage.functions for usage in scripts)
@@ -197,6 +165,6 @@ def may_use(project: BaseProject, operation: Operation, target: Component | str)
     return target in (
         *parts,
         *map(connection_of, parts),
-        *(trigger.target for trigger in graph.triggers[operation]),
+        *(trigger.target for trigger in graph.triggers(operation)),
         *(resolve_action(project, action) for action in operation.actions),
     )

@@ -21,7 +21,7 @@ def users(graph: Graph) -> dict[Component, list[Operation]]:
     """The operations that each component is a part of. An operation is its own."""
     found: dict[Component, list[Operation]] = {}
     for operation in graph.operations:
-        for part in (operation, *graph.parts[operation]):
+        for part in (operation, *graph.parts(operation)):
             found.setdefault(part, []).append(operation)
     return found
 
@@ -62,7 +62,7 @@ def _names(part: Component) -> Iterator[str]:
 
 
 def _sends(graph: Graph, script: Script, sending: set[object]) -> bool:
-    targets = (each.target for each in graph.references[script] if each.target in sending)
+    targets = (each.target for each in graph.references(script) if each.target in sending)
     return _calls(script, _SENDS) or any(each and is_target(each) for each in targets)
 
 
@@ -70,7 +70,7 @@ def steers(graph: Graph, component: Component) -> bool:
     """Whether it has a say in what runs, or in how that ends."""
     if not isinstance(component, Script):
         return isinstance(component, Operation)
-    starts = any(isinstance(each.target, Operation | Script) for each in graph.references[component])
+    starts = any(isinstance(each.target, Operation | Script) for each in graph.references(component))
     sets_up = any(key.startswith("jitterbit.") for key in usage_of(component.source).written_globals)
     return starts or sets_up or _calls(component, Trait.RAISES)
 

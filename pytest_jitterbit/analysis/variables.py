@@ -120,7 +120,7 @@ def globals_of(graph: Graph) -> Globals:
 @kept
 def globals_in(graph: Graph, operation: Operation) -> Globals:
     """For one operation, without those that it starts."""
-    return Globals(graph.parts[operation])
+    return Globals(graph.parts(operation))
 
 
 def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:

@@ -74,7 +74,7 @@ class _Calls(Objective):
     def goals(self, trial: Observed) -> Iterator[tuple[Goal, bool, Test, Seen]]:
         """Only a script that names a component, or a node's condition, decides what is used."""
         for goal in super().goals(trial):
-            if (script := goal[3].script) in self._conditions or self._graph.references[script]:
+            if (script := goal[3].script) in self._conditions or self._graph.references(script):
                 yield goal
 
     def variations(self, trial: Trial) -> Iterator[Variation]:

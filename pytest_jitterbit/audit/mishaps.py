@@ -60,7 +60,7 @@ def mishaps(lab: Lab, trial: Trial) -> Iterator[Mishap]:
 def mishap_of(lab: Lab, send: Send, is_midway: bool = False) -> Mishap | None:
     """None if it is no call that can be made to fail."""
     operation = lab.stored(send.run)
-    calls = (Mishap(operation, each) for each in lab.graph.parts[operation] if _may_fail(each))
+    calls = (Mishap(operation, each) for each in lab.graph.parts(operation) if _may_fail(each))
     if not (mishap := next((each for each in calls if each.concerns(send)), None)):
         return None
     if feed_of(mishap.part).by == "query" and (sql := send.data.get("query", "")).strip():

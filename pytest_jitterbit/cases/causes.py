@@ -111,7 +111,7 @@ class Blame:
     def _edits_that_ran(self) -> Iterator[tuple[int, str, Maker]]:
         for run in self._trace.runs:
             start = Maker(self._makers.moments[run], run)
-            actions = (each for each in self._graph.parts[run.operation] if each.kind == "email")
+            actions = (each for each in self._graph.parts(run.operation) if each.kind == "email")
             yield from ((start.moment, each, start) for each in self._edits_among([run.operation, *actions]))
             for step in self._trace.steps[run]:
                 maker = Maker(self._makers.moments[step], run, step)
@@ -120,7 +120,7 @@ class Blame:
 
     def _edits_in(self, step: Component) -> list[str]:
         def parts(component: Component) -> Iterator[Component]:
-            references = self._graph.references[component] if isinstance(component, Script) else ()
+            references = self._graph.references(component) if isinstance(component, Script) else ()
             held = (*component.parts, *(each.target for each in references))
             return (each for each in held if isinstance(each, Component) and each.kind != "operation")
 

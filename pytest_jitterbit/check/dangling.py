@@ -24,8 +24,8 @@ def missing_references(graph: Graph) -> Iterator[Finding]:
             if isinstance(part, Unsupported) and part.dangling:
                 message = f"{place} refers to nothing: the export doesn't hold its {part.missing}."
                 yield Finding(_RULE, component, message, fails=True, subject=re.sub(r" \d+", "", place))
-    for references in graph.references.values():
-        for each in references:
+    for script in graph.owners:
+        for each in graph.references(script):
             if each.call and not each.target and (finding := _unresolved(graph, each)):
                 yield finding
 

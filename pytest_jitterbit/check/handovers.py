@@ -27,14 +27,14 @@ def files_of_other_chains(graph: Graph) -> Iterator[Finding]:
 def asynchronous_variables(graph: Graph) -> Iterator[Finding]:
     causes = {
         trigger.target: caller
-        for caller, triggers in graph.triggers.items()
-        for trigger in triggers
+        for caller in graph.operations
+        for trigger in graph.triggers(caller)
         if not trigger.synchronous
     }
     for operation in graph.family(*causes):
-        for trigger in graph.triggers[operation]:
+        for trigger in graph.triggers(operation):
             causes.setdefault(trigger.target, causes[operation])
-        for part in graph.parts[operation]:
+        for part in graph.parts(operation):
             if isinstance(part, Activity) and part.variables:
                 caller = causes[operation].name
                 message = f"It uses the Variable {label(part)} after an asynchronous call in {caller!r}."

@@ -36,7 +36,7 @@ def obstacles(graph: Graph) -> dict[str, list[Operation]]:
     causes: dict[Component, set[str]] = {}
     for operation in graph.operations:
         actions = (resolve_action(graph.project, each) for each in operation.actions)
-        parts = [*graph.parts[operation], *filter(None, actions)]
+        parts = [*graph.parts(operation), *filter(None, actions)]
         for part in parts:
             if part not in causes:
                 causes[part] = set(_causes(graph, part, encrypted))
@@ -75,5 +75,5 @@ def _script_causes(graph: Graph, script: Script) -> Iterator[str]:
         yield ORG
     if compile_error(script, unknown, in_mapping=graph.owners.get(script, script) is not script):
         yield BROKEN
-    if any(each.call and not each.target for each in graph.references.get(script, ())):
+    if any(each.call and not each.target for each in graph.references(script)):
         yield MISSING

@@ -11,7 +11,7 @@ from .findings import Finding, location_of
 
 
 def unchecked_operations(graph: Graph) -> Iterator[Finding]:
-    called = {each.target for references in graph.references.values() for each in references}
+    called = {each.target for script in graph.owners for each in graph.references(script)}
     for script, owner in graph.owners.items():
         if "runoperation" not in usage_of(script.source).functions:
             continue
@@ -30,7 +30,7 @@ def unchecked_operations(graph: Graph) -> Iterator[Finding]:
 
 def _unchecked(graph: Graph, script: Script, is_used: bool) -> Iterator[tuple[nodes.Call, bool]]:
     """Each such call, and whether it is inside `Eval`."""
-    targets = {each.call: each.target for each in graph.references[script]}
+    targets = {each.call: each.target for each in graph.references(script)}
     for call, reaction in reactions(script.source, is_used).items():
         waits = all(isinstance(flag, nodes.Constant) and flag.value for flag in call.arguments[1:])
         if waits and reaction == "ignored":

@@ -17,7 +17,7 @@ def unset_placeholders(graph: Graph) -> Iterator[Finding]:
     for component in graph.components:
         yield from _findings(graph, component, placeholders(component))
     for script, owner in graph.owners.items():
-        for each in graph.references[script]:
+        for each in graph.references(script):
             if each.target and (given := given_settings(each)):
                 location = location_of(each.literal, script)
                 yield from _findings(graph, owner, placeholders(each.target, given), location)

@@ -92,7 +92,7 @@ class Handovers:
     def _changed_parts(self, operation: Operation) -> list[Component]:
         edits = self._versions.edits_by_user.get(operation, ())
         changed = [each for edit in edits for each in _edited_parts(edit)]
-        changed += self._added.intersection(self._graph.parts[operation])
+        changed += self._added.intersection(self._graph.parts(operation))
         return [part for each in changed for part in (each, *each.parts) if isinstance(part, Component)]
 
     @cached_property

@@ -169,7 +169,7 @@ class Versions:
                 key for key in map(variable_key, graph.project.variables) if key.startswith("jitterbit.")
             ]
             for operation in graph.operations:
-                parts = graph.parts[operation]
+                parts = graph.parts(operation)
                 known = globals_in(graph, operation)
                 for used in {
                     operation,

@@ -109,6 +109,6 @@ class Reach:
     def _users(self) -> dict[Component, list[Operation]]:
         users: dict[Component, list[Operation]] = {}
         for operation in self._graph.operations:
-            for part in (operation, *self._graph.parts[operation]):
+            for part in (operation, *self._graph.parts(operation)):
                 users.setdefault(part, []).append(operation)
         return users

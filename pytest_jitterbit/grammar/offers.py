@@ -55,7 +55,7 @@ class Reach:
         """A mocked one runs no steps, but its actions fire."""
 
         def started_by(operation: Operation) -> Iterable[Operation]:
-            triggers, runs = self.graph.triggers[operation], not self.is_mocked(operation)
+            triggers, runs = self.graph.triggers(operation), not self.is_mocked(operation)
             return (each.target for each in triggers if runs or each.position is None)
 
         return closure(self._roots, started_by)
@@ -76,7 +76,7 @@ class Reach:
         scripts = tuple(each for each in others if isinstance(each, Script))
         further = self.graph.parts_of([*operations, Operation("", scripts)]) if kinds else self.named
         actions = (each for one in operations for each in (*one.actions, *one.unknown_actions))
-        emails = (each for one in operations for each in self.graph.parts[one] if each.kind == "email")
+        emails = (each for one in operations for each in self.graph.parts(one) if each.kind == "email")
         parts = {*operations, *further, *others, *emails, *(a for a in actions if isinstance(a, Component))}
         return parts | set(map(connection_of, parts))
 

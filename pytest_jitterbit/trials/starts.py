@@ -31,7 +31,7 @@ def starts_from(graph: Graph, roots: Iterable[Operation]) -> list[Start]:
 
     def parts_of(entry: Operation) -> list[Operation]:
         families[entry] = graph.family(entry)
-        return [each.target for each in graph.triggers[entry]] if len(families[entry]) > LARGE else []
+        return [each.target for each in graph.triggers(entry)] if len(families[entry]) > LARGE else []
 
     entries = closure(roots, parts_of)
     in_charge = {entry: entry for entry in entries}

@@ -76,7 +76,7 @@ class Supplier:
         for operation in family:
             if self.stated_actions and (name := self._name(operation)) in self.stated_actions:
                 scenario = scenario.with_settings(name, self.stated_actions[name])
-            for part in self.graph.parts[operation]:
+            for part in self.graph.parts(operation):
                 scenario = self._with_feed(scenario, operation, part)
         return scenario
 

@@ -89,11 +89,11 @@ def parts_used(
     for traced in trial.events(ScriptTraced):
         probes = traced.program.probes
         missed = {probe.line for probe in probes} - {probes[hit].line for hit in traced.hits}
-        references = graph.references.get(traced.script, ()) if traced.hits else ()
+        references = graph.references(traced.script) if traced.hits else ()
         used += [each.target for each in references if each.target and each.literal.line not in missed]
     keys = set(map(identity, used))
     for operation in filter(None, map(operations.get, trial.operations)):
-        for part in graph.parts[operation]:
+        for part in graph.parts(operation):
             if part.kind in ("activity", "endpoint", "email") and identity(part) in keys:
                 yield operation, part
 
@@ -115,7 +115,7 @@ def with_failing(
     if routes := [each for each in inputs if each.door.by == "route"]:
         return in_state(scenario, routes, "failing")
     catalog = graph.project.components
-    users = (each for each in graph.family(scenario.entry) if part in graph.parts[each])
+    users = (each for each in graph.family(scenario.entry) if part in graph.parts(each))
     is_shared = any(identity(each) != identity(operation) for each in users) or feed_of(part).by == "query"
     door = Door("mock", name_of(part, catalog), part.kind, name_of(operation, catalog) if is_shared else "")
     return replace(scenario, failing=(*scenario.failing, door))

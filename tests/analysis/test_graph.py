@@ -16,7 +16,7 @@ def project():
 
 def triggers_of(project, *steps, **actions):
     main = project.operation("Main", *steps, **actions)
-    return Graph(project).triggers[main]
+    return Graph(project).triggers(main)
 
 
 def test_calls_are_listed_as_they_run_and_as_often(jitterbit):
@@ -96,8 +96,8 @@ def test_a_cycle_that_nothing_leads_to_has_one_root():
 
 def test_answers_are_shared_until_a_component_changes(project):
     main = project.operation("Main", project.script("Start", 'RunOperation("A")'))
-    before, changed = graph_of(project).triggers[main], project.copy()
+    before, changed = graph_of(project).triggers(main), project.copy()
     changed.replace("Start", 'RunOperation("B")')
 
-    assert graph_of(project.copy()).triggers[main] is before
+    assert graph_of(project.copy()).triggers(main) is before
     assert [each.name for each in graph_of(changed).family(changed.operations["Main"])] == ["Main", "B"]

@@ -188,7 +188,7 @@ def test_a_campaign_that_frees_its_scripts_leaves_the_search_no_stale_nodes(tmp_
     project.operation("Load", script)
 
     def agree():
-        [mention], [reference] = usage_of(script.source).mentions, graph_of(project).references[script]
+        [mention], [reference] = usage_of(script.source).mentions, graph_of(project).references(script)
         return reference.call is mention.call and mention.call in situations(script.source, False)
 
     assert agree()

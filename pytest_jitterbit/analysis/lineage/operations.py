@@ -81,7 +81,7 @@ class _Chain:
         self._visits = Counter[Hashable]()
 
     def references(self, script: Script) -> list[Reference]:
-        return self._graph.references[script]
+        return self._graph.references(script)
 
     def run_script(self, script: Component, arguments: Sequence[Mix], call: nodes.Call | None = None) -> Mix:
         if not isinstance(script, Script):

@@ -24,7 +24,7 @@ _MOST_RUNS = 100
 
 def suspicions(lab: Lab, base: Trial) -> Iterator[Suspicion]:
     for step in (each for each in base.events(StepFinished) if each.run.chain.is_asynchronous):
-        activities = (each for each in lab.graph.parts[lab.stored(step.run)] if isinstance(each, Activity))
+        activities = (each for each in lab.graph.parts(lab.stored(step.run)) if isinstance(each, Activity))
         for key in (variable_key(name) for each in activities for name in each.variables):
             carried = [slot for slots in base.origins.within(step.variables.get(key)) for slot in slots]
             for slot in (each for each in carried if not each.field):

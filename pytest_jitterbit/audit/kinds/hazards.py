@@ -135,7 +135,7 @@ def _matters(lab: Lab, trial: Trial, hazard: Hazard, operation: Operation) -> bo
 
 
 def _is_delivered(lab: Lab, operation: Operation, field: str) -> bool:
-    sources = set(map(identity, lab.graph.parts[operation]))
+    sources = set(map(identity, lab.graph.parts(operation)))
     origins = (origin for mix in deliveries(lab.graph).values() for origin, _ in mix.flows)
     return any(
         each.source and identity(each.source) in sources and f".{each.name}".endswith(f".{field}")
@@ -148,7 +148,7 @@ def _is_read_later(lab: Lab, operation: Operation, names: list[str]) -> bool:
     own = {
         script for step in operation.steps if isinstance(step, Transformation) for script in scripts_of(step)
     }
-    started = lab.graph.family(*(each.target for each in lab.graph.triggers[operation] if each.repeats))
+    started = lab.graph.family(*(each.target for each in lab.graph.triggers(operation) if each.repeats))
     spared, keys = own.union(lab.graph.parts_of(started)), {variable_key(name[1:]) for name in names}
     later = (Globals([each]) for each in lab.graph.parts_of(lab.family.values()) if each not in spared)
     return any(keys.intersection(each.spellings).difference(each.setters) for each in later)

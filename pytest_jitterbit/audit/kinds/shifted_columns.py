@@ -63,7 +63,7 @@ def _are_alike(field: str, source: str) -> bool:
 
 def _columns_read(lab: Lab, operation: Operation, trial: Trial) -> dict[str, str]:
     """The name under which its mappings read each value."""
-    scripts = set(lab.graph.parts[operation])
+    scripts = set(lab.graph.parts(operation))
     return {
         str(value): node.name
         for seen in trial.scripts

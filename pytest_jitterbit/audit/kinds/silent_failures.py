@@ -74,7 +74,7 @@ def _of_caller(lab: Lab, trial: Trial, failed: OperationStarted, name: str) -> F
     assert callee.parent
     caller, is_async = lab.stored(callee.parent), callee.trigger == "async call"
     reaction = "never hears of it" if is_async else "goes on"
-    references = (each.reference for each in lab.graph.triggers[caller] if each.target is lab.stored(callee))
+    references = (each.reference for each in lab.graph.triggers(caller) if each.target is lab.stored(callee))
     scripts = [lab.graph.owners[each.script] for each in references if each]
     unchecked = (
         each for each in lab.checked if each.rule == "unchecked-operation" and each.component in scripts

@@ -40,7 +40,7 @@ class Arrow(NamedTuple):
 
 def arrows_from(operation: Operation, project: BaseProject, coverage: Collector) -> Iterator[Arrow]:
     """Its calls in the order in which it makes them, and then its actions."""
-    in_steps = [each for each in graph_of(project).triggers[operation] if each.position is not None]
+    in_steps = [each for each in graph_of(project).triggers(operation) if each.position is not None]
     calls = [each for each in in_steps if each.how != "mention"]
     for call, number in zip(calls, _numbers(calls), strict=True):
         lines = [(coverage.key_of(operation, project), (call.position or 0) + 1)]

@@ -79,7 +79,7 @@ class Journal:
 
 def _outline(operation: Operation, project: BaseProject, coverage: Collector) -> Outline:
     graph = graph_of(project)
-    scripts = (script for part in graph.parts[operation] for script in scripts_of(part))
+    scripts = (script for part in graph.parts(operation) for script in scripts_of(part))
     return Outline(
         schedule_in_words(operation) if operation.schedule else "",
         len(graph.family(operation)),
