@@ -68,7 +68,7 @@ class Host(ScriptHost, Protocol):
     def warn(self, message: str) -> None:
         """The same, and a success becomes Success with Warning."""
 
-    def hazard(self, kind: str, message: str, subject: str = "") -> None:
+    def hazard(self, kind: str, message: str, subject: str = "", involves: tuple[str, ...] = ()) -> None:
         """Report something that the platform does silently. The message says how to avoid it."""
 
     def could_arise(self, kind: str) -> None:

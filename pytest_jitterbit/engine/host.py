@@ -196,11 +196,11 @@ class OperationHost:
             text += f"\n{kept}" if text else kept
             self.variables[PREFIX + level] = text
 
-    def hazard(self, kind: str, message: str, subject: str = "") -> None:
+    def hazard(self, kind: str, message: str, subject: str = "", involves: tuple[str, ...] = ()) -> None:
         self.secrets.learn(self.variables)
         if location := current_location():
             message += f" ({location.script}, line {location.line})"
-        hazard = Hazard(kind, self.run.name, self.secrets.hide_values(message), self.run, subject)
+        hazard = Hazard(kind, self.run.name, self.secrets.hide_values(message), self.run, subject, involves)
         # A loop would otherwise repeat it thousands of times.
         if hazard not in self._reported:
             self._reported.add(hazard)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from ..errors import ScriptError
-from ..formats.script_tags import opening_tag
 from ..model.components import Script
+from ..script.languages import is_javascript
 from ..script.syntax.source import Source
 from . import jitterbit_script
 from .edits import Draft
@@ -26,7 +26,7 @@ def _spliced(script: Script, splice: Splice, current: object) -> dict[str, str] 
 
 
 def _splices_of(source: Source, is_mapping: bool) -> Iterator[Splice]:
-    if opening_tag(source.text) != "javascript":
+    if not is_javascript(source):
         return jitterbit_script.splices_of(source, is_mapping)
     from . import javascript  # Its parser is slow to import.
 

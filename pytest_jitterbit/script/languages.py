@@ -14,7 +14,7 @@ from .usage import Usage
 _MOST_KEPT = 32_768
 
 
-def _is_javascript(source: Source) -> bool:
+def is_javascript(source: Source) -> bool:
     return opening_tag(source.text) == "javascript"
 
 
@@ -34,7 +34,7 @@ def compile_script(
     lower case, go to the host. Text without tags is Jitterbit Script.
     """
     text = Source(source, name)
-    if not _is_javascript(text):
+    if not is_javascript(text):
         # A transformation has asked for its mappings' usage already. A watch needs nodes of its own.
         parsed = usage_of(text.text).tree if fields is not None and not watched else None
         return program.build(text, fields or frozenset(), mocked, traced, watched, parsed)
@@ -59,7 +59,7 @@ def usage_of(source: str) -> Usage:
 
 
 def _tree_of(source: Source) -> nodes.Node:
-    if not _is_javascript(source):
+    if not is_javascript(source):
         return parser.parse_source(source)
     from . import javascript
 

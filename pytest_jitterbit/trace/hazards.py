@@ -35,6 +35,7 @@ class Hazard(Event):
     """Something that the platform does silently.
 
     Its `subject` is the variable, the field or the row that it befell, or the operation that wrote the file.
+    It `involves` some files and operations, whose events explain it.
     """
 
     kind: str
@@ -42,6 +43,7 @@ class Hazard(Event):
     message: str
     run: OperationStarted | None = field(default=None, repr=False, compare=False)
     subject: str = field(default="", repr=False)
+    involves: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     def __str__(self) -> str:
         return f"{self.kind}{f' in {self.operation!r}' if self.operation else ''}: {self.message}"

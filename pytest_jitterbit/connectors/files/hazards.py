@@ -93,6 +93,7 @@ def check_read(host: Host, wanted: Search, found: list[str]) -> None:
                 UNFLUSHED_READ,
                 f"{path!r} was read while data for it was still in a WriteFile buffer of {writer!r}. "
                 "Call FlushFile before reading.",
+                involves=(path, writer),
             )
     writer_of_missed = None
     if wanted.disk in (host.agent.temporary, host.agent.local):
@@ -126,12 +127,13 @@ def _check_agents(host: Host, wanted: Search, found: set[str]) -> OperationStart
                 unbound = unbound or (name, writer, disk)
     if expired:
         name, stamp = expired
-        author = repr(stamp.writer.name) if stamp.writer else "The test"
+        path, author = wanted.path(name), stamp.writer.name if stamp.writer else ""
         host.hazard(
             EXPIRED_FILE,
-            f"{author} wrote {wanted.path(name)!r}, but {stamp.removed}. Keep data that must outlast "
-            "a chain in the cloud cache or Cloud Datastore.",
-            stamp.writer.name if stamp.writer else "",
+            f"{repr(author) if author else 'The test'} wrote {path!r}, but {stamp.removed}. Keep data that "
+            "must outlast a chain in the cloud cache or Cloud Datastore.",
+            author,
+            involves=(path, author),
         )
     if unbound and len(disks) > 1:
         name, writer, disk = unbound
@@ -147,17 +149,18 @@ def _report_unbound(
     found: bool,
     reader: OperationStarted | None = None,
 ) -> None:
-    reader = reader or host.run
+    reader, author = reader or host.run, writer.name if writer else ""
     outcome = "didn't find it"
     if found:
         outcome = "found it only by chance" if disk.place == reader.agent.label else "found a different copy"
     host.hazard(
         AGENT_AFFINITY,
-        f"{repr(writer.name) if writer else 'The test'} wrote {path!r} on {disk.place}. {reader.name!r}, in "
+        f"{repr(author) if author else 'The test'} wrote {path!r} on {disk.place}. {reader.name!r}, in "
         f"another chain, looked on {reader.agent.label} and {outcome}. Each agent has its own disk, and only "
         "one chain is sure to stay on one agent. Put both operations in one chain, or pass the data through "
         "the cloud cache. If your group has a single agent, set agents=1.",
-        writer.name if writer else "",
+        author,
+        involves=(path, author, reader.name),
     )
 
 
@@ -215,6 +218,7 @@ def check_rename(host: Host, disk: Disk, old: str, new: str) -> None:
             OVERWRITE,
             f"{old!r} was renamed to {new!r}, and replaced the file of that name. "
             "Put [file] and [unique] in the new name.",
+            involves=(old, new),
         )
 
 
@@ -228,12 +232,14 @@ def check_overwrite(host: Host, path: str, template: str, before: Stamp) -> None
             f"{host.run.name!r} replaced {path!r} while the chain of {writer.name!r}, which wrote it, "
             "was still running. Give each chain its own file name, with [unique] or a variable.",
             writer.name,
+            involves=(path, writer.name),
         )
     elif "[time]" in template.lower() and not before.was_read:
         host.hazard(
             OVERWRITE,
             f"{path!r} from {writer.name!r} was replaced unread, because [time] gave the same name twice. "
             "Add [unique] to the name or, if real runs are seconds apart, set operation_seconds.",
+            involves=(path, writer.name),
         )
 
 
@@ -243,4 +249,5 @@ def report_same_name(host: Host, target: str, path: str) -> None:
         f"{target!r} wrote several files named {path!r}, so only the last is left. "
         "Put [sequence] or [unique] in the name.",
         host.run.name,
+        involves=(path,),
     )

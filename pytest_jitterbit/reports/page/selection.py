@@ -48,7 +48,7 @@ def _first_hazards(events: list[Shown]) -> list[int]:
 
 
 def _referred_to(events: list[Shown], place: int) -> list[int]:
-    """A hazard, the use that it warns of, and the latest of the runs and files that its message quotes."""
+    """A hazard, the use that it warns of, and the latest of the runs and files that it involves."""
     hazard = events[place]
     assert isinstance(hazard, Hazard)
     uses = (at for at in range(place, len(events)) if isinstance(events[at], Note))
@@ -56,11 +56,11 @@ def _referred_to(events: list[Shown], place: int) -> list[int]:
     writers = [getattr(events[at], "source", None) for at in following]
     latest: dict[object, int] = {}
     for at, event in enumerate(events[:place]):
-        if isinstance(event, OperationStarted) and repr(event.name) in hazard.message:
+        if isinstance(event, OperationStarted) and event.name in hazard.involves:
             latest[event.name] = at
-        elif isinstance(event, Note) and repr(event.subject) in hazard.message:
+        elif isinstance(event, Note) and event.subject in hazard.involves:
             latest[event.verb, event.subject, event.run in writers] = at
-        elif isinstance(event, Note) and event.is_missing and repr(event.run.name) in hazard.message:
+        elif isinstance(event, Note) and event.is_missing and event.run.name in hazard.involves:
             latest[event.verb] = at
     return [place, *following, *latest.values()]
 
