@@ -18,7 +18,7 @@ def parse(sql: str, tokens: Sequence[Token], has_parameters: bool = False) -> St
     parser.parameters = count() if has_parameters else None
     statement = parser.statement()
     if parser.next.kind != "end":
-        raise parser.unreadable()
+        raise parser.unexpected()
     return statement
 
 

@@ -72,11 +72,7 @@ class QueryParser(Reader):
     def _select(self, may_have_top: bool = True) -> tuple[Select, int | None]:
         self.expect("SELECT")
         distinct, top = self.take("DISTINCT", "ALL") == "DISTINCT", None
-        if (
-            may_have_top
-            and (self.after_next.kind == "number" or self.after_next.key == "(")
-            and self.take("TOP")
-        ):
+        if may_have_top and (self.peek(1).kind == "number" or self.peek(1).key == "(") and self.take("TOP"):
             top = self.enclosed(self.whole) if self.next.key == "(" else self.whole()
         select = Select(self.listed(self._item), distinct)
         if self.take("FROM") and not self.take("DUAL"):
@@ -187,13 +183,13 @@ class QueryParser(Reader):
             return Parameter(next(self.parameters))
         if word := self.take(*_WORDS, *_CLOCKS):
             return _WORDS.get(word) or Call(word)
-        if self.after_next.kind == "string" and (word := self.take("DATE", "TIMESTAMP")):
+        if self.peek(1).kind == "string" and (word := self.take("DATE", "TIMESTAMP")):
             return Cast(self._literal(), DATE if word == "DATE" else TIMESTAMP)
         if self.take("CASE"):
             return self._case()
         if self.take("EXISTS"):
             return Subquery("exists", self.enclosed(self.query))
-        if self.after_next.key == "(" and (self.is_at_name or self.next.key in ("LEFT", "RIGHT", "ISNULL")):
+        if self.peek(1).key == "(" and (self.is_at_name or self.next.key in ("LEFT", "RIGHT", "ISNULL")):
             name = self.advance().text.upper()
             return self.enclosed(lambda: self._call(name))
         path = [self.name()]
@@ -213,7 +209,7 @@ class QueryParser(Reader):
             return Constant(bytes.fromhex(self.advance().text[2:-1]), BINARY)
         # A quote that stands alone in it was taken for one that a backslash escapes.
         if not text.lstrip("Nn").startswith("'") or "'" in text.lstrip("Nn")[1:-1].replace("''", ""):
-            raise self.unreadable()
+            raise self.unexpected()
         return Constant(self.advance().value, LITERAL)
 
     def _case(self) -> Node:

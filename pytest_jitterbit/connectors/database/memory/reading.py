@@ -1,14 +1,12 @@
-"""Steps through the tokens of one statement."""
+"""Reads the smallest parts of a statement: names, numbers and types."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
+from ....formats.cursor import TokenCursor
 from ....formats.sql import Token
 from .nodes import Path
 from .problems import UndecidedError
 from .types import MOST_DIGITS, NAMED, Type
-
-_T = TypeVar("_T")
 
 _RESERVED = frozenset(
     """
@@ -20,60 +18,18 @@ _RESERVED = frozenset(
 )
 
 
-class Reader:
+class Reader(TokenCursor):
     def __init__(self, sql: str, tokens: Sequence[Token]) -> None:
+        super().__init__(tokens, tokens[-1].end)
         self.sql = sql
-        self._tokens = [*tokens, *[Token("end", "", tokens[-1].end, "", 0)] * 2]
-        self._at = 0
 
-    @property
-    def next(self) -> Token:
-        return self._tokens[self._at]
-
-    @property
-    def after_next(self) -> Token:
-        return self._tokens[self._at + 1]
-
-    def advance(self) -> Token:
-        if (token := self.next).kind == "end":
-            raise self.unreadable()
-        self._at += 1
-        return token
-
-    def unreadable(self) -> UndecidedError:
-        rest = self.sql[self.next.start : self._tokens[-1].start]
+    def unexpected(self, wanted: str = "") -> UndecidedError:
+        """It doesn't say what was wanted, since a server may take much else."""
+        rest = self.sql[self.next.start : self.tokens[-1].start]
         place = f"from {rest!r:.60} on" if rest else "to its end"
         return UndecidedError(
             f"It can't be read {place}: that is a syntax error, or SQL that isn't simulated."
         )
-
-    def take(self, *phrases: str) -> str:
-        """Passes the first of the phrases that comes next, and gives it."""
-        key = self.next.key
-        for phrase in phrases if key else ():
-            if phrase.startswith(key):
-                keys = phrase.split()
-                if [token.key for token in self._tokens[self._at : self._at + len(keys)]] == keys:
-                    self._at += len(keys)
-                    return phrase
-        return ""
-
-    def expect(self, *phrases: str) -> str:
-        if not (phrase := self.take(*phrases)):
-            raise self.unreadable()
-        return phrase
-
-    def listed(self, read: Callable[[], _T], separator: str = ",") -> list[_T]:
-        items = [read()]
-        while self.take(separator):
-            items.append(read())
-        return items
-
-    def enclosed(self, read: Callable[[], _T]) -> _T:
-        self.expect("(")
-        inner = read()
-        self.expect(")")
-        return inner
 
     @property
     def is_at_name(self) -> bool:
@@ -83,7 +39,7 @@ class Reader:
 
     def name(self) -> str:
         if not self.is_at_name:
-            raise self.unreadable()
+            raise self.unexpected()
         return self.advance().value
 
     def names(self) -> list[str]:
@@ -97,7 +53,7 @@ class Reader:
 
     def whole(self) -> int:
         if not (self.next.kind == "number" and self.next.text.isdigit() and len(self.next.text) < 19):
-            raise self.unreadable()
+            raise self.unexpected()
         return int(self.advance().text)
 
     def type(self) -> Type:
@@ -117,6 +73,6 @@ class Reader:
         if bare.kind == "number":
             scale = self.whole() if self.take(",") else 0
             if not scale <= size <= MOST_DIGITS:
-                raise self.unreadable()
+                raise self.unexpected()
             return bare._replace(size=size, scale=scale)
         return bare._replace(size=size, national=self.take("CHAR", "BYTE") == "CHAR" or bare.national)

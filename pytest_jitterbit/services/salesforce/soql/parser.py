@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import NamedTuple, TypeVar
 
+from ....formats.cursor import TokenCursor
+from ....formats.sql import Token
 from ..naming import child_objects
 from .nodes import Comparison, Condition, Grouping, Junction, Literal, Negation, Ordering, Path, Query, Term
 from .problems import malformed, unsupported
 from .rules import AGGREGATES, Use, check_grouping, check_relationships, check_subqueries
-from .tokens import Token, read_literal, read_pattern, tokenize
+from .tokens import read_literal, read_pattern, tokenize
 
 _Item = TypeVar("_Item")
 
@@ -62,61 +64,58 @@ class _Written(NamedTuple):
     alias: Token | None = None
 
 
-class _Parser:
+class _Parser(TokenCursor):
     """Recursive descent over one query's tokens."""
 
     def __init__(self, soql: str) -> None:
+        super().__init__(tokenize(soql), len(soql))
         self._soql = soql
-        self._tokens = tokenize(soql)
-        self._index = 0
         self._depth = 0
         # While HAVING or ORDER BY of a query that groups is read, the terms so far.
         self._uses: list[Use] | None = None
 
     def parse(self) -> Query:
         query = self._query()
-        if self._next.kind != "end":
-            self._fail("the end of the query")
+        if self.next.kind != "end":
+            raise self.unexpected("the end of the query")
         return query
 
     def _query(self, *, is_child: bool = False) -> Query:
-        self._expect("SELECT")
+        self.expect("SELECT")
         is_outermost = not self._depth
         items = self._select_list()
-        self._expect("FROM")
+        self.expect("FROM")
         object, aliases = self._source(is_child)
         written = [item for item in items if isinstance(item, _Written)]
         children = tuple(item for item in items if isinstance(item, Query))
-        where = self._condition(aliases) if self._accept("WHERE") else None
-        if not items and self._next.word in ("ORDER", "GROUP"):
-            raise malformed(f"COUNT() has no {self._next.word} BY", self._soql, self._next.start)
+        where = self._condition(aliases) if self.take("WHERE") else None
+        if not items and self.next.key in ("ORDER", "GROUP"):
+            raise malformed(f"COUNT() has no {self.next.key} BY", self._soql, self.next.start)
         grouping = None
-        if self._next.word == "GROUP" or any(each.function for each in written):
+        if self.next.key == "GROUP" or any(each.function for each in written):
             if children or not is_outermost:
                 raise malformed("only the outermost query, with no child query, can aggregate", self._soql, 0)
             grouping, order = self._grouping(written, aliases)
             fields = self._column_names(written)
         else:
             fields, order = self._fields(written, aliases), self._order(aliases)
-        limit = self._whole_number(2**31 - 1) if self._accept("LIMIT") else None
-        offset = self._whole_number(_MAX_OFFSET) if self._accept("OFFSET") else 0
+        limit = self._whole_number(2**31 - 1) if self.take("LIMIT") else None
+        offset = self._whole_number(_MAX_OFFSET) if self.take("OFFSET") else 0
         query = Query(self._soql, object, fields, children, where, order, limit, offset, grouping)
         check_subqueries(query, is_child=is_child)
         check_relationships(query)
         return query
 
     def _grouping(self, written: list[_Written], aliases: set[str]) -> tuple[Grouping, tuple[Ordering, ...]]:
-        keys: tuple[Use, ...] = ()
-        if self._accept("GROUP", "BY"):
-            keys = self._list(lambda: self._use(self._term(), aliases))
+        keys = self.listed(lambda: self._use(self._term(), aliases)) if self.take("GROUP BY") else []
         selected = [self._use(each, aliases) for each in written]
         uses = self._uses = [*selected]
-        having = self._condition(aliases) if keys and self._accept("HAVING") else None
+        having = self._condition(aliases) if keys and self.take("HAVING") else None
         order = self._order(aliases)
         self._uses = None
         check_grouping(self._soql, keys, uses)
-        if not keys and self._next.word == "LIMIT":
-            raise malformed("an aggregate has a LIMIT only with GROUP BY", self._soql, self._next.start)
+        if not keys and self.next.key == "LIMIT":
+            raise malformed("an aggregate has a LIMIT only with GROUP BY", self._soql, self.next.start)
         terms = [tuple(use.term for use in each) for each in (selected, keys, (*keys, *uses))]
         return Grouping(terms[0], terms[1], terms[2], having), order
 
@@ -133,11 +132,11 @@ class _Parser:
         return tuple((name,) for name in names.values())
 
     def _term(self) -> _Written:
-        first = self._next
-        if first.word not in (*AGGREGATES, *_DATE_FUNCTIONS) or not self._is_at(first.word, "("):
+        first = self.next
+        if first.key not in (*AGGREGATES, *_DATE_FUNCTIONS) or self.peek(1).key != "(":
             return _Written("", self._name("a field"), first.start)
-        self._take()
-        return _Written(first.word, self._parenthesized(lambda: self._name("a field")), first.start)
+        self.advance()
+        return _Written(first.key, self.enclosed(lambda: self._name("a field")), first.start)
 
     def _use(self, written: _Written, aliases: set[str]) -> Use:
         return Use(Term(written.function, self._path(written.field, aliases)), written.start)
@@ -149,20 +148,20 @@ class _Parser:
         self._uses.append(use := self._use(self._term(), aliases))
         return (use.term.key,)
 
-    def _select_list(self) -> tuple[_Written | Query, ...]:
-        if not self._depth and self._accept("COUNT", "(", ")"):
-            return ()
-        return self._list(self._select_item)
+    def _select_list(self) -> list[_Written | Query]:
+        if not self._depth and self.take("COUNT ( )"):
+            return []
+        return self.listed(self._select_item)
 
     def _select_item(self) -> _Written | Query:
-        if self._next.word == "TYPEOF":
-            self._unsupported("TYPEOF")
-        if self._next.word == "(":
-            return self._parenthesized(lambda: self._query(is_child=True))
+        if self.next.key == "TYPEOF":
+            raise self._unsupported("TYPEOF")
+        if self.next.key == "(":
+            return self.enclosed(lambda: self._query(is_child=True))
         term = self._term()
         # Only a query that groups has aliases, so anywhere else a second name is a missing comma.
-        groups = term.function or (self._at_name and any(each.word == "GROUP" for each in self._tokens))
-        return term._replace(alias=self._take()) if groups and self._at_name else term
+        groups = term.function or (self._at_name and any(each.key == "GROUP" for each in self.tokens))
+        return term._replace(alias=self.advance()) if groups and self._at_name else term
 
     def _source(self, is_child: bool) -> tuple[str, set[str]]:
         """The object or relationship, and the names in lower case that may stand before its fields."""
@@ -171,10 +170,10 @@ class _Parser:
             raise malformed(f"{token.text} isn't the name of an object", self._soql, token.start)
         object = token.text.rpartition(".")[2]
         aliases = [object, *(child_objects(object) if is_child else ())]
-        if self._accept("AS") or (self._at_name and self._next.word not in _CLAUSES):
+        if self.take("AS") or (self._at_name and self.next.key not in _CLAUSES):
             aliases.append(self._name("an alias").text)
-        if self._next.word == ",":
-            self._unsupported("more than one name after FROM")
+        if self.next.key == ",":
+            raise self._unsupported("more than one name after FROM")
         return object, {alias.lower() for alias in aliases}
 
     def _fields(self, written: list[_Written], aliases: set[str]) -> tuple[Path, ...]:
@@ -197,48 +196,44 @@ class _Parser:
 
     def _condition(self, aliases: set[str]) -> Condition:
         parts = [self._operand(aliases)]
-        operator = self._next.word
-        while self._next.word in ("AND", "OR"):
-            if self._next.word != operator:
-                raise malformed("AND and OR can be mixed only with parentheses", self._soql, self._next.start)
-            self._take()
+        operator = self.next.key
+        while self.next.key in ("AND", "OR"):
+            if self.next.key != operator:
+                raise malformed("AND and OR can be mixed only with parentheses", self._soql, self.next.start)
+            self.advance()
             parts.append(self._operand(aliases))
         return Junction(operator, tuple(parts)) if len(parts) > 1 else parts[0]
 
     def _operand(self, aliases: set[str]) -> Condition:
-        negated = self._accept("NOT")
-        if self._next.word == "(":
-            operand = self._parenthesized(lambda: self._condition(aliases))
+        negated = self.take("NOT")
+        if self.next.key == "(":
+            operand = self.enclosed(lambda: self._condition(aliases))
         else:
             operand = self._comparison(aliases)
         return Negation(operand) if negated else operand
 
     def _comparison(self, aliases: set[str]) -> Comparison:
-        start = self._next.start
+        start = self.next.start
         field = self._field(aliases)
         literals: tuple[Literal, ...] = ()
         subquery = None
-        operator = self._next.word
-        if self._accept("IN") or self._accept("NOT", "IN"):
-            operator = "IN" if operator == "IN" else "NOT IN"
-            if self._is_at("(", "SELECT") and self._uses is None:
-                subquery = self._parenthesized(self._subquery)
+        if operator := self.take("IN", "NOT IN"):
+            if (self.next.key, self.peek(1).key) == ("(", "SELECT") and self._uses is None:
+                subquery = self.enclosed(self._subquery)
             else:
-                literals = self._parenthesized(lambda: self._list(self._literal))
-        elif self._accept("LIKE"):
-            if self._next.kind != "text":
-                self._fail("a pattern in single quotes")
-            literals = (read_pattern(self._take(), self._soql),)
-        elif operator in _OPERATORS:
-            operator = self._take().word.replace("<>", "!=")
+                literals = tuple(self.enclosed(lambda: self.listed(self._literal)))
+        elif operator := self.take("LIKE"):
+            if self.next.kind != "text":
+                raise self.unexpected("a pattern in single quotes")
+            literals = (read_pattern(self.advance(), self._soql),)
+        elif operator := self.take(*_OPERATORS).replace("<>", "!="):
             literals = (self._literal(),)
         else:
-            self._fail("an operator, such as =, LIKE or IN")
-        end = self._tokens[self._index - 1].end
-        return Comparison(field, operator, literals, subquery, start, end)
+            raise self.unexpected("an operator, such as =, LIKE or IN")
+        return Comparison(field, operator, literals, subquery, start, self.peek(-1).end)
 
     def _subquery(self) -> Query:
-        start = self._next.start
+        start = self.next.start
         query = self._query()
         if query.children or len(query.fields) != 1 or len(query.fields[0]) != 1:
             raise malformed("a subquery after IN selects one field of its own object", self._soql, start)
@@ -249,86 +244,57 @@ class _Parser:
         return query
 
     def _literal(self) -> Literal:
-        literal = read_literal(self._next, self._soql)
+        literal = read_literal(self.next, self._soql)
         if literal is None:
-            self._fail("a value, such as 'text', 5, true, null, TODAY, 2025-01-31 or 2025-01-31T09:30:00Z")
-        self._take()
+            raise self.unexpected(
+                "a value, such as 'text', 5, true, null, TODAY, 2025-01-31 or 2025-01-31T09:30:00Z"
+            )
+        self.advance()
         return literal
 
     def _order(self, aliases: set[str]) -> tuple[Ordering, ...]:
-        return self._list(lambda: self._ordering(aliases)) if self._accept("ORDER", "BY") else ()
+        return tuple(self.listed(lambda: self._ordering(aliases))) if self.take("ORDER BY") else ()
 
     def _ordering(self, aliases: set[str]) -> Ordering:
         field = self._field(aliases)
-        descending = not self._accept("ASC") and self._accept("DESC")
-        nulls_last = not self._accept("NULLS", "FIRST") and self._accept("NULLS", "LAST")
-        return Ordering(field, descending, nulls_last)
+        direction, nulls = self.take("ASC", "DESC"), self.take("NULLS FIRST", "NULLS LAST")
+        return Ordering(field, direction == "DESC", nulls == "NULLS LAST")
 
     def _whole_number(self, most: int) -> int:
-        text = self._next.text
+        text = self.next.text
         if not (text.isascii() and text.isdigit() and len(text) <= 10 and int(text) <= most):
-            self._fail(f"a whole number up to {most:,}")
-        return int(self._take().text)
+            raise self.unexpected(f"a whole number up to {most:,}")
+        return int(self.advance().text)
 
     def _name(self, what: str) -> Token:
         if not self._at_name:
-            self._fail(what)
-        if self._is_at(word := self._next.word, "("):
-            if word in AGGREGATES:
-                raise malformed(f"{word} can't be used here", self._soql, self._next.start)
+            raise self.unexpected(what)
+        if self.peek(1).key == "(":
+            if (word := self.next.key) in AGGREGATES:
+                raise malformed(f"{word} can't be used here", self._soql, self.next.start)
             if word in _DATE_FUNCTIONS or word in _OTHER_FUNCTIONS:
-                self._unsupported(f"{self._next.text}(...)")
-        return self._take()
+                raise self._unsupported(f"{self.next.text}(...)")
+        return self.advance()
 
-    def _list(self, read: Callable[[], _Item]) -> tuple[_Item, ...]:
-        items = [read()]
-        while self._accept(","):
-            items.append(read())
-        return tuple(items)
-
-    def _parenthesized(self, read: Callable[[], _Item]) -> _Item:
+    def enclosed(self, read: Callable[[], _Item]) -> _Item:
         if self._depth == _MAX_NESTING:
-            self._unsupported(f"more than {_MAX_NESTING} levels of parentheses")
-        self._expect("(")
+            raise self._unsupported(f"more than {_MAX_NESTING} levels of parentheses")
         self._depth += 1
-        item = read()
+        item = super().enclosed(read)
         self._depth -= 1
-        self._expect(")")
         return item
 
     @property
-    def _next(self) -> Token:
-        return self._tokens[self._index]
-
-    @property
     def _at_name(self) -> bool:
-        token = self._next
-        return token.kind == "name" and token.word not in _RESERVED and ":" not in token.word
+        token = self.next
+        return token.kind == "name" and token.key not in _RESERVED and ":" not in token.key
 
-    def _take(self) -> Token:
-        self._index += 1
-        return self._tokens[self._index - 1]
-
-    def _is_at(self, *words: str) -> bool:
-        return self._next.word == words[0] and words == tuple(
-            token.word for token in self._tokens[self._index : self._index + len(words)]
-        )
-
-    def _accept(self, *words: str) -> bool:
-        if found := self._is_at(*words):
-            self._index += len(words)
-        return found
-
-    def _expect(self, word: str) -> None:
-        if not self._accept(word):
-            self._fail(repr(word))
-
-    def _fail(self, expected: str) -> NoReturn:
-        token = self._next
-        if token.word in _UNSUPPORTED:
-            self._unsupported(_UNSUPPORTED[token.word])
+    def unexpected(self, wanted: str) -> Exception:
+        token = self.next
+        if token.key in _UNSUPPORTED:
+            return self._unsupported(_UNSUPPORTED[token.key])
         found = "the end" if token.kind == "end" else repr(token.text[:60])
-        raise malformed(f"expected {expected}, but found {found}", self._soql, token.start)
+        return malformed(f"expected {wanted}, but found {found}", self._soql, token.start)
 
-    def _unsupported(self, what: str) -> NoReturn:
-        raise unsupported(what, self._soql, self._next.start)
+    def _unsupported(self, what: str) -> Exception:
+        return unsupported(what, self._soql, self.next.start)

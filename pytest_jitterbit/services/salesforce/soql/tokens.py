@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime
 from decimal import Decimal
-from typing import NamedTuple
 
+from ....formats.sql import Token
 from .nodes import LikePattern, Literal
 from .periods import read_period
 from .problems import malformed, unsupported
@@ -28,25 +28,8 @@ _MAX_TEXT = 4_000
 _CONSTANTS = {"NULL": None, "TRUE": True, "FALSE": False}
 
 
-class Token(NamedTuple):
-    """`kind` is a group of the pattern above, or "end". `word` is the text in upper case."""
-
-    kind: str
-    text: str
-    word: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
-def tokenize(soql: str) -> list[Token]:
-    tokens = [Token(str(each.lastgroup), each[0], each[0].upper(), each.start()) for each in _scan(soql)]
-    return [*tokens, Token("end", "", "", len(soql))]
-
-
-def _scan(soql: str) -> Iterator[re.Match[str]]:
+def tokenize(soql: str) -> Iterator[Token]:
+    """A token's `kind` is a group of the pattern above, and its `key` is always its text in upper case."""
     for match in _TOKEN.finditer(soql):
         if match[0] == "'":
             raise malformed("this text has no closing quote", soql, match.start())
@@ -54,7 +37,7 @@ def _scan(soql: str) -> Iterator[re.Match[str]]:
             raise malformed("a line break in text must be written as \\n", soql, match.start())
         if match.lastgroup == "text" and _is_too_long(match[0][1:-1]):
             raise malformed(f"text has {_MAX_TEXT:,} characters at most", soql, match.start())
-        yield match
+        yield Token(str(match.lastgroup), match[0], match.start(), match[0].upper(), 0)
 
 
 def _is_too_long(text: str) -> bool:
@@ -72,7 +55,7 @@ def read_literal(token: Token, soql: str) -> Literal | None:
         value = Decimal(token.text)
     elif token.kind in ("date", "datetime"):
         try:
-            value = (date if token.kind == "date" else datetime).fromisoformat(token.word)
+            value = (date if token.kind == "date" else datetime).fromisoformat(token.key)
         except ValueError:
             raise malformed(f"there is no such date as {token.text}", soql, token.start) from None
     else:
@@ -81,11 +64,11 @@ def read_literal(token: Token, soql: str) -> Literal | None:
 
 
 def _read_word(token: Token, soql: str) -> Literal | None:
-    if token.word in _CONSTANTS:
-        return Literal(_CONSTANTS[token.word], token.start, token.end)
-    if period := read_period(token.word):
+    if token.key in _CONSTANTS:
+        return Literal(_CONSTANTS[token.key], token.start, token.end)
+    if period := read_period(token.key):
         return Literal(period, token.start, token.end)
-    if token.kind == "time" or "_FISCAL_" in token.word or re.fullmatch(r"[A-Z]{3}\d+", token.word):
+    if token.kind == "time" or "_FISCAL_" in token.key or re.fullmatch(r"[A-Z]{3}\d+", token.key):
         raise unsupported(f"the literal {token.text}", soql, token.start)
     return None
 
