@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from pytest_jitterbit.errors import OperationError, ScriptError, UnsupportedError
-from pytest_jitterbit.services.salesforce.soql import parse_query
+from pytest_jitterbit.services.salesforce.soql.parser import parse_query
 
 WHERE = "SELECT Id FROM Account WHERE "
 
@@ -63,7 +63,8 @@ def test_objects_may_be_named_like_clauses():
     ],
 )
 def test_literals(text, value):
-    assert parse_query(f"{WHERE}A = {text}").literals() == [(value, len(WHERE) + 4, len(WHERE + text) + 4)]
+    literals = parse_query(f"{WHERE}A = {text}").where.literals
+    assert literals == ((value, len(WHERE) + 4, len(WHERE + text) + 4),)
 
 
 def test_literals_and_comparisons_know_their_places():
@@ -72,8 +73,9 @@ def test_literals_and_comparisons_know_their_places():
         "AND Id NOT IN (SELECT AccountId FROM Case WHERE CreatedDate = LAST_N_DAYS:7)"
     )
     query = parse_query(soql)
-    assert [soql[each.start : each.end] for each in query.literals()] == ["18", "'A'", "'B'", "LAST_N_DAYS:7"]
-    first = next(query.comparisons())
+    first, second = query.comparisons()
+    literals = [*query.children[0].where.literals, *first.literals, *second.subquery.where.literals]
+    assert [soql[each.start : each.end] for each in literals] == ["18", "'A'", "'B'", "LAST_N_DAYS:7"]
     assert soql[first.start : first.end] == "Type IN ('A', 'B')"
 
 

@@ -22,7 +22,7 @@ from .model import BulkLoad, BulkQuery, SalesforceWrite, WizardResponse, action_
 from .orgs import org_for, over_the_network
 
 if TYPE_CHECKING:
-    from ...services.salesforce.soql import Query
+    from ...services.salesforce.soql.nodes import Query
 
 
 class Queries(State, dict[Component, "Query | None"]):

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from ...engine.api import Host
 from ...engine.document import Record, as_documents
 from ...errors import UnsupportedError, mock_of
+from ...formats.wire import wire_text
 from ...model.activities import Endpoint
 from ...services.salesforce.api import ANY_USER
-from ...services.salesforce.soql import Query, parse_query
+from ...services.salesforce.soql.nodes import Query
+from ...services.salesforce.soql.parser import parse_query
 from ...trace.events import Called
 from ..outside.faults import raising_faults
 from ..outside.model import ConnectorActivity
@@ -83,4 +85,4 @@ def _text(record: Record, path: tuple[str, ...]) -> str | None:
     value = field_of(record, name := ".".join(path))
     if isinstance(value, Mapping):
         raise UnsupportedError(f"A look-up can't give the compound field {name}. Select its parts.")
-    return None if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    return None if value is None else wire_text(value)

@@ -3,7 +3,6 @@
 In Design Studio a wizard stores one entity for the call, and makes an operation that names that entity.
 """
 
-import re
 from collections import defaultdict
 from dataclasses import replace
 from functools import partial
@@ -15,6 +14,7 @@ from ...exports.integration_studio.forms import NO_EFFECT
 from ...exports.integration_studio.reader import ActivityForm, FormReader
 from ...exports.integration_studio.stored import text
 from ...exports.settings import StoredSettings
+from ...formats.sql import tokenize
 from ...model.activities import Activity, Endpoint
 from ...model.components import Component, Script
 from ...model.transformation import Transformation
@@ -26,7 +26,6 @@ from .wizard_scripts import with_wizard_scripts, without_org_ids
 
 _WIZARD = "salesforce_wizard_guid"
 _FAILURE_EMAIL = "target_records_email.failure"
-_NESTED_OR_QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|\([^()]*\)")
 
 
 class DesignStudio(EntityReader):
@@ -200,7 +199,6 @@ def _soql(query: object, where: str) -> str:
     if not soql or where.upper() in ("", "WHERE"):
         return soql
     # A subquery's WHERE isn't the query's.
-    outer, removed = soql, 1
-    while removed:
-        outer, removed = _NESTED_OR_QUOTED.subn(" ", outer)
-    return soql if where in outer or re.search(r"(?i)\sWHERE\s", outer) else f"{soql} {where}"
+    outer = [token.text for token in tokenize(soql) if not token.depth]
+    has_clause = " ".join(token.text for token in tokenize(where)) in " ".join(outer)
+    return soql if has_clause or "WHERE" in map(str.upper, outer) else f"{soql} {where}"

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
-from typing import Any, TypeAlias
+from typing import Any
 
 from ...engine.api import Host
 from ...engine.document import Record
 from ...errors import ScriptError, UnsupportedError
-from ...services.salesforce.soql import Query, parse_query
+from ...services.salesforce.soql.nodes import Query, Tree, tree_of
+from ...services.salesforce.soql.parser import parse_query
 from .hazards import UNSELECTED_FIELD
 
-# Names, each with those below it.
-_Tree: TypeAlias = dict[str, "_Tree"]
 _NEAR_MISS = 0.75
 
 
@@ -37,16 +36,7 @@ def field_of(record: Any, name: str) -> object:
     return fields.get(name.lower())
 
 
-def _tree(paths: Iterable[Sequence[str]]) -> _Tree:
-    tree: _Tree = {}
-    for path in paths:
-        level = tree
-        for name in path:
-            level = level.setdefault(name, {})
-    return tree
-
-
-def _trimmed(value: Any, selection: _Tree) -> Any:
+def _trimmed(value: Any, selection: Tree) -> Any:
     if isinstance(value, list | tuple):
         return [_trimmed(each, selection) for each in value]
     if not (selection and isinstance(value, Mapping)):
@@ -90,10 +80,10 @@ def as_read(host: Host, source: str, query: Query, records: Any, fields: Iterabl
             "Add the field to the query, or remove the mapping.",
             path,
         )
-    return _respelled(records, _tree(paths), selection)
+    return _respelled(records, tree_of(paths), selection)
 
 
-def _respelled(value: Any, read: _Tree, selection: _Tree) -> Any:
+def _respelled(value: Any, read: Tree, selection: Tree) -> Any:
     if isinstance(value, list):
         plain = not any(read.values()) and selection.keys() >= set(map(str.lower, read))
         return [

@@ -13,7 +13,8 @@ from ...script.notations.zones import zone
 from ...services.salesforce.api import OrgApi
 from ...services.salesforce.field_types import FieldType, to_text
 from ...services.salesforce.naming import is_compound
-from ...services.salesforce.soql import Query, parse_query
+from ...services.salesforce.soql.nodes import Query
+from ...services.salesforce.soql.parser import parse_query
 from ..outside.model import ConnectorActivity
 from .hazards import ORG_DEPENDENT
 from .model import BulkLoad

@@ -13,7 +13,8 @@ from ...services.clock import SimulatedClock
 from ...services.salesforce.api import OrgApi
 from ...services.salesforce.field_types import Value, to_text
 from ...services.salesforce.org import Org
-from ...services.salesforce.soql import Comparison, Condition, Junction, LikePattern, Negation, Period, Query
+from ...services.salesforce.soql.nodes import Comparison, Condition, Junction, LikePattern, Negation, Query
+from ...services.salesforce.soql.periods import Period
 from .selection import understood
 
 _MOST_RECORDS = 500

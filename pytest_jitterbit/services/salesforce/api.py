@@ -13,7 +13,7 @@ from .grouping import aggregate
 from .reading import Reading
 from .results import SaveResult
 from .schema import ObjectSchema
-from .soql import parse_query
+from .soql.parser import parse_query
 from .store import Store
 from .writing import Records, Writing, user_named
 
@@ -31,8 +31,7 @@ class OrgApi:
     """The calls that an org takes. Each write gives one result for each record, in order.
 
     Relative dates, and times that state no zone, are in the clock's. Writes are stamped with the id of the
-    User whose Username is `username`, if the org has one. With `clear_nulls`, a field that is `None` or "" is
-    cleared, and otherwise it is left alone. The Bulk API is the one that never `trims` text. The caller
+    User whose Username is `username`, if the org has one. Their `options` are those of `Writing`. The caller
     limits a call's size, as it does for mocks.
     """
 
@@ -54,36 +53,17 @@ class OrgApi:
             rows = reading.rows(include_deleted)
             return QueryResult([] if query.is_count else list(map(reading.record, rows)), len(rows))
 
-    def insert(
-        self, object: str, records: Records, *, all_or_none: bool = False, trims: bool = True
-    ) -> list[SaveResult]:
-        with self._writing(object, "inserted", True, trims) as writing:
-            return writing.insert(records, all_or_none)
+    def insert(self, object: str, records: Records, **options: bool) -> list[SaveResult]:
+        with self._writing(object, "inserted", options) as writing:
+            return writing.insert(records)
 
-    def update(
-        self,
-        object: str,
-        records: Records,
-        *,
-        clear_nulls: bool = True,
-        all_or_none: bool = False,
-        trims: bool = True,
-    ) -> list[SaveResult]:
-        with self._writing(object, "updated", clear_nulls, trims) as writing:
-            return writing.save_by_key(records, "Id", all_or_none, creates=False)
+    def update(self, object: str, records: Records, **options: bool) -> list[SaveResult]:
+        with self._writing(object, "updated", options) as writing:
+            return writing.save_by_key(records, "Id", creates=False)
 
-    def upsert(
-        self,
-        object: str,
-        external_id: str,
-        records: Records,
-        *,
-        clear_nulls: bool = True,
-        all_or_none: bool = False,
-        trims: bool = True,
-    ) -> list[SaveResult]:
-        with self._writing(object, "upserted", clear_nulls, trims) as writing:
-            return writing.save_by_key(records, external_id, all_or_none, creates=True)
+    def upsert(self, object: str, external_id: str, records: Records, **options: bool) -> list[SaveResult]:
+        with self._writing(object, "upserted", options) as writing:
+            return writing.save_by_key(records, external_id, creates=True)
 
     def delete(
         self, object: str, ids: Iterable[Value], *, all_or_none: bool = False, hard: bool = False
@@ -100,7 +80,7 @@ class OrgApi:
         return user.id if user else ANY_USER
 
     @contextmanager
-    def _writing(self, object: str, verb: str, clear_nulls: bool, trims: bool) -> Iterator[Writing]:
+    def _writing(self, object: str, verb: str, options: dict[str, bool]) -> Iterator[Writing]:
         table = self.store.known_table(object, loosely=False)
         with self.store.call(table, Mode.WRITE, verb):
-            yield Writing(self.store, table, clear_nulls=clear_nulls, trims=trims, username=self.username)
+            yield Writing(self.store, table, self.username, **options)

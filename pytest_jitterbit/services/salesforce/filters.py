@@ -13,7 +13,8 @@ from .field_types import FieldType, Value, comparable, is_storable, ordinal, to_
 from .ids import is_id
 from .keys import doubt_case
 from .paths import Route, find_route
-from .soql import Comparison, Condition, Junction, LikePattern, Literal, Negation, Period, Query
+from .soql.nodes import Comparison, Condition, Junction, LikePattern, Literal, Negation, Query
+from .soql.periods import Period
 from .soql.problems import malformed, unsupported
 from .store import Store
 from .table import MISFIT, Row, Table, oldest_first

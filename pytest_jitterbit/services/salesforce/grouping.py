@@ -11,7 +11,7 @@ from .filters import build_filter, key_reader
 from .ordering import Pager, sort_keys
 from .paths import Route, find_route
 from .schema import FieldSchema, ObjectSchema
-from .soql import Grouping, Query, Term
+from .soql.nodes import Grouping, Query, Term
 from .soql.problems import refused
 from .store import Store
 from .table import Row, Table

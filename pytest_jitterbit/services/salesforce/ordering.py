@@ -7,7 +7,7 @@ from typing import Any
 from .field_types import FieldType, ordinal, shape_of, to_text, type_of
 from .filters import key_reader
 from .paths import Route, find_route
-from .soql import Query
+from .soql.nodes import Query
 from .soql.problems import refused
 from .store import Store
 from .table import Row, Table

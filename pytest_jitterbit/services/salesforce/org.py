@@ -8,7 +8,7 @@ from .api import OrgApi
 from .filters import build_filter
 from .results import Refusal
 from .schema import FieldSchema, ObjectSchema
-from .soql import parse_query
+from .soql.parser import parse_query
 from .table import Row, Rule, Table
 from .writing import Writing, user_named
 
@@ -36,7 +36,7 @@ class Org:
         table = self._store.table(object)
         ids: list[str] = []
         with self._store.call(table, Mode.WRITE, "added"):
-            writing = Writing(self._store, table)
+            writing = Writing(self._store, table, trims=False)
             for number, record in enumerate(records, 1):
                 try:
                     ids.append(writing.add(record))

@@ -8,7 +8,7 @@ from ...errors import UnknownNameError, UnsupportedError
 from . import naming
 from .field_types import FieldType, Value, to_text
 from .schema import FieldSchema
-from .soql import Path
+from .soql.nodes import Path
 from .soql.problems import refused
 from .store import Store, new_object
 from .table import Row, Table

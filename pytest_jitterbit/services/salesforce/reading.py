@@ -9,7 +9,7 @@ from .filters import build_filter
 from .ordering import Pager
 from .paths import asks_for_type, find_children, parent_table, type_at
 from .schema import FieldSchema
-from .soql import Path, Query
+from .soql.nodes import Path, Query
 from .store import Store
 from .table import Row, Table, oldest_first
 

@@ -85,19 +85,25 @@ def stamps(store: Store) -> Changes:
 
 
 class Writing:
-    """One call that writes records of one object. `username` is the login of the user who makes it."""
+    """One call that writes records of one object. `username` is the login of the user who makes it.
+
+    With `clear_nulls`, a field that is `None` or "" is cleared, and otherwise it is left alone. The Bulk API
+    is the one that never `trims` text.
+    """
 
     def __init__(
         self,
         store: Store,
         table: Table,
-        *,
-        clear_nulls: bool = True,
-        trims: bool = False,
         username: str | None = None,
+        *,
+        all_or_none: bool = False,
+        clear_nulls: bool = True,
+        trims: bool = True,
     ) -> None:
         self._store = store
         self._table = table
+        self._all_or_none = all_or_none
         self._reader = ChangeReader(store, table, clear_nulls=clear_nulls, trims=trims)
         self._modified = stamps(store)
         self._created: Changes = {"createddate": self._modified["systemmodstamp"]}
@@ -127,13 +133,11 @@ class Writing:
             self._store.remove(self._table.rows[id], {})
         return id
 
-    def insert(self, records: Records, all_or_none: bool) -> list[SaveResult]:
+    def insert(self, records: Records) -> list[SaveResult]:
         drafts = attempt(lambda record: self._draft(None, self._reader.read(record)), records)
-        return conclude(self._save, drafts, all_or_none)
+        return conclude(self._save, drafts, self._all_or_none)
 
-    def save_by_key(
-        self, records: Records, key: str, all_or_none: bool, *, creates: bool
-    ) -> list[SaveResult]:
+    def save_by_key(self, records: Records, key: str, *, creates: bool) -> list[SaveResult]:
         """Update the records that have these keys. With `creates`, insert the others."""
         field = key_field(self._table, key)
         name, kind, zone = key.lower(), field.type or FieldType.TEXT, self._store.zone
@@ -162,7 +166,7 @@ class Writing:
                 return self._draft(None, changes)
             return self._draft(existing_row(self._store, self._table, changes.get("id")), changes)
 
-        return conclude(self._save, attempt(draft, attempt(read, records)), all_or_none)
+        return conclude(self._save, attempt(draft, attempt(read, records)), self._all_or_none)
 
     def _match(self, field: FieldSchema, value: Value) -> Row | None:
         if value is None:

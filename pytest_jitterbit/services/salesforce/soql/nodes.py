@@ -1,7 +1,7 @@
 """A parsed query. Names are spelled as they were written, less any alias before them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -12,8 +12,8 @@ from .periods import Period
 
 # Relationships, and then a field: ("Account", "Owner", "Name").
 Path: TypeAlias = tuple[str, ...]
-# From names in lower case to what is selected below them, which for a field is nothing.
-Selection: TypeAlias = dict[str, "Selection"]
+# Names, each with those below it. A field has none.
+Tree: TypeAlias = dict[str, "Tree"]
 
 
 class LikePattern(NamedTuple):
@@ -139,18 +139,17 @@ class Query:
                 case comparison:
                     yield comparison
 
-    def literals(self) -> list[Literal]:
-        """Every literal, in the order of the text, with those of child queries and subqueries."""
-        found = [literal for child in self.children for literal in child.literals()]
-        for comparison in self.comparisons():
-            found += comparison.subquery.literals() if comparison.subquery else comparison.literals
-        return found
-
     @cached_property
-    def selection(self) -> Selection:
-        selection = {child.object.lower(): child.selection for child in self.children}
-        for path in self.fields:
-            level = selection
-            for name in path:
-                level = level.setdefault(name.lower(), {})
-        return selection
+    def selection(self) -> Tree:
+        """Its names are in lower case."""
+        fields = tree_of(map(str.lower, path) for path in self.fields)
+        return fields | {child.object.lower(): child.selection for child in self.children}
+
+
+def tree_of(paths: Iterable[Iterable[str]]) -> Tree:
+    tree: Tree = {}
+    for path in paths:
+        level = tree
+        for name in path:
+            level = level.setdefault(name, {})
+    return tree
