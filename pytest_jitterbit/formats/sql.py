@@ -18,6 +18,7 @@ _TOKEN = r"""
 """
 _STANDARD = re.compile(_TOKEN % "[^']", re.VERBOSE | re.DOTALL)
 _WITH_BACKSLASHES = re.compile(_TOKEN % r"[^'\\]|\\.", re.VERBOSE | re.DOTALL)
+_NAME_PART = re.compile(r'(?:^|\.)((?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[^.])*)')
 _AFTER_SELECT_LIST = (
     *("FROM", "INTO", "WHERE", "GROUP", "HAVING", "ORDER", "LIMIT", "FOR"),
     *("UNION", "EXCEPT", "INTERSECT", "MINUS", ";"),
@@ -112,6 +113,11 @@ def split(tokens: Sequence[Token], separator: str, depth: int = 0) -> list[list[
         else:
             runs[-1].append(token)
     return [run for run in runs if run]
+
+
+def name_parts(name: str) -> list[str]:
+    """Of a table's name in a setting, each with its quotes. Unlike in SQL, `Order Details` needs none."""
+    return _NAME_PART.findall(name)
 
 
 def select_list(text: str) -> list[SelectItem]:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from ...errors import JitterbitError, OperationError, UnsupportedError, mock_of
 from ...formats.sql import split, tokenize
@@ -23,9 +23,15 @@ _SQLITE_LIMIT = re.compile(
 class Result(NamedTuple):
     """`columns` is empty when a mock answered with sequences."""
 
-    columns: Sequence[str]
-    rows: Sequence[Sequence[Any]]
+    columns: Sequence[str] = ()
+    rows: Sequence[Sequence[Any]] = ()
     affected: int = 0
+
+
+def of_batch(results: Sequence[Result]) -> Result:
+    """A batch gives its first set of rows, and the count of all the rows that it changed."""
+    first = next((each for each in results if each.columns), Result())
+    return first._replace(affected=sum(each.affected for each in results))
 
 
 class Statements:
@@ -51,11 +57,11 @@ class Statements:
 
     def required_columns(self, table: str) -> list[str]:
         """Those that don't allow NULL. DB-API has a place for this, which not every driver fills."""
-        cursor = self._cursor
+        cursor, path = self._cursor, tuple(token.value for token in tokenize(table) if token.is_name)
         if self._is_in_memory:
-            return list(cursor.required_columns(table))
+            return list(cursor.required_columns(path))
         if isinstance(cursor, sqlite3.Cursor):
-            *schema, name = (token.value for token in tokenize(table) if token.is_name)
+            *schema, name = path
             self.latest = f"SELECT name FROM pragma_table_info(?{', ?' * len(schema)}) WHERE [notnull]"
             cursor.execute(self.latest, [name, *schema])
         elif type(cursor).__module__.startswith(("psycopg", "pg8000")):
@@ -106,8 +112,13 @@ class Transaction:
         if self._suspends_autocommit:
             connection.autocommit = False
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        self.end(commit=error is None)
+
     def execute(self, sql: str, limit: int | None) -> Result:
-        """A batch gives its first set of rows, and the count of all the rows that it changed."""
         if not self._lasting and _is_begin(sql):
             raise UnsupportedError(
                 f"{sql!r:.80} on {self._name!r} would be committed at once, since a transaction that SQL "
@@ -123,16 +134,14 @@ class Transaction:
             statements = _statements(sql)
             # By itself sqlite3 begins a transaction only before INSERT, UPDATE, DELETE and REPLACE.
             is_held = self._lasting or len(statements) > 1
-            results = [self._on_sqlite(cursor, statement, limit, is_held) for statement in statements]
-        first = next((result for result in results if result.columns), results[0])
-        return first._replace(affected=sum(result.affected for result in results))
+            return of_batch([self._on_sqlite(cursor, statement, limit, is_held) for statement in statements])
 
     def _on_sqlite(self, cursor: Any, statement: str, limit: int | None, is_held: bool) -> Result:
         connection = self._connection
         if is_held:
             self._begin_on_sqlite(cursor)
         if connection.in_transaction and _is_begin(statement):
-            return Result((), ())
+            return Result()
         before = connection.total_changes
         result = _fetch(cursor, statement, limit)
         # Nor does it count the rows of other statements, such as one that starts with WITH.
@@ -214,7 +223,7 @@ def _statements(sql: str) -> list[str]:
 def _fetch(cursor: Any, sql: str, limit: int | None) -> Result:
     cursor.execute(sql)
     if cursor.description is None:
-        return Result((), (), max(cursor.rowcount, 0))
+        return Result(affected=max(cursor.rowcount, 0))
     columns = [column[0] for column in cursor.description]
     rows = cursor.fetchall() if limit is None else cursor.fetchmany(limit)
     return Result(columns, _as_sequences(rows), max(cursor.rowcount, 0))

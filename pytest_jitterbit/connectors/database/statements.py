@@ -1,8 +1,7 @@
 """Runs SQL on the DB-API connection that a test gave for an endpoint, or on the endpoint's mock."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
@@ -167,7 +166,7 @@ class Database:
             return _from_mock(self._mock.call(host, self._sql_goes_to, sql), limit)
         self._report(self._sql_goes_to, query=sql)
         if id(self._connection) not in self._open and not in_transaction:
-            with self._committed(lasting=False) as transaction:
+            with Transaction(self.name, self._connection, lasting=False) as transaction:
                 return transaction.execute(sql, limit)
         owner, transaction = self._shared()
         result = transaction.execute(sql, limit)
@@ -191,7 +190,7 @@ class Database:
         elif owner and shared and (in_transaction or not shared.has_only_read):
             raise self._entangled(owner, "a target's" if owner is host.run else "another operation's")
         else:
-            with self._committed(lasting=together) as transaction:
+            with Transaction(self.name, self._connection, lasting=together) as transaction:
                 self._send(transaction, batches, keep_each=not together)
 
     def _send(self, transaction: Transaction, batches: list[Write], keep_each: bool) -> None:
@@ -235,15 +234,6 @@ class Database:
             del self._open[id(self._connection)]
             transaction.end(commit)
 
-    @contextmanager
-    def _committed(self, lasting: bool) -> Iterator[Transaction]:
-        transaction, succeeded = Transaction(self.name, self._connection, lasting), False
-        try:
-            yield transaction
-            succeeded = True
-        finally:
-            transaction.end(commit=succeeded)
-
 
 def _is_a_value(name: str, sql: str) -> bool:
     """Whether it is all that a string holds, and so is neither a column nor part of a LIKE pattern."""
@@ -255,7 +245,7 @@ def _is_a_value(name: str, sql: str) -> bool:
 
 def _from_mock(answer: object, limit: int | None) -> Result:
     if answer is None or isinstance(answer, int):
-        return Result((), (), answer or 0)
+        return Result(affected=answer or 0)
     if isinstance(answer, list | tuple):
         if all(isinstance(row, Mapping) for row in answer):
             columns = list({name: None for row in answer for name in row})

@@ -1,14 +1,12 @@
 """The SQL that puts a record into a table. Values are always parameters."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
 from ...engine.document import Record
+from ...formats.sql import name_parts, tokenize
 from .drivers import Statements
 from .model import DatabaseWrite
-
-_NAME_PART = re.compile(r'"((?:[^"]|"")*)"|\[([^\]]*)\]|`([^`]*)`|([^.]+)')
 
 
 class TableWriter:
@@ -19,7 +17,7 @@ class TableWriter:
         self._target = target
         # A target sends NULL only where it is allowed. DBLoad sends it anywhere.
         self._spares_required = target.quotes_words
-        parts = [self._name(part) for part in _NAME_PART.finditer(target.table)]
+        parts = [self._name(part.strip()) for part in name_parts(target.table) if part]
         self._table = schema_delimiter.join(parts)
         # SQLite takes an unknown name in quotes for a string, unless it follows its table's.
         self._where = " AND ".join(f"{parts[-1]}.{self._column(key)} = {{}}" for key in target.keys)
@@ -68,18 +66,15 @@ class TableWriter:
         assignments = ", ".join(f"{self._column(name)} = {{}}" for name in names)
         return f"UPDATE {self._table} SET {assignments} WHERE {self._where}"
 
-    def _name(self, part: re.Match[str]) -> str:
-        if part[4]:
-            return self._column(part[4].strip())
-        return _quote(part[1].replace('""', '"') if part[1] else part[2] or part[3] or "")
+    def _name(self, name: str) -> str:
+        """It may bring quotes of its own."""
+        if len(tokens := tokenize(name)) == 1 and tokens[0].kind == "quoted":
+            return _quote(tokens[0].value)
+        return name if name.isidentifier() and not self._target.quotes_words else _quote(name)
 
     def _column(self, name: str) -> str:
-        """A script's call may bring quotes of its own."""
-        if self._target.quotes_words:
-            return _quote(name)
-        if (part := _NAME_PART.fullmatch(name)) and not part[4]:
-            return self._name(part)
-        return name if name.isidentifier() else _quote(name)
+        """Only in a script's call do quotes mean anything."""
+        return _quote(name) if self._target.quotes_words else self._name(name)
 
 
 def _quote(name: str) -> str:

@@ -3,19 +3,17 @@
 A join in SQL would need column lists, which exports lack, and a mock couldn't answer table by table.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 
 from ...engine.document import Document, Record
 from ...errors import ScriptError, UnsupportedError, suggestion
+from ...formats.sql import name_parts
 from ...model.transformation import Relation, Table, Tables
 from ..mapping.source import Data
 from .readers import flat
 
 Select = Callable[[str], list[Record]]
-
-_QUOTED_OR_DOT = re.compile(r'"[^"]*"|\[[^\]]*\]|`[^`]*`|\.')
 
 
 def read_tables(source: Tables, select: Select, schema_delimiter: str = ".") -> Data:
@@ -56,7 +54,7 @@ def from_records(source: Tables, document: Document) -> Data:
 def _query(table: Table, quotes: tuple[str, str], schema_delimiter: str) -> str:
     if table.sql:
         return table.sql
-    name = _QUOTED_OR_DOT.sub(lambda piece: schema_delimiter if piece[0] == "." else piece[0], table.name)
+    name = schema_delimiter.join(name_parts(table.name))
 
     def quoted(column: str) -> str:
         return f"{name}.{column.join(quotes)}"

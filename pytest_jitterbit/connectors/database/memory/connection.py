@@ -8,12 +8,12 @@ from operator import itemgetter
 from typing import Any, TypeVar
 
 from ....errors import CaseError, UnsupportedError
-from ....formats.sql import normalized, tokenize
+from ....formats.sql import normalized
 from ....grammar.parts import Fields
-from .database import Answer, MemoryDatabase, written
+from ..drivers import Result
+from .database import MemoryDatabase, written
 from .nodes import Column, CreateTable, Path
 from .problems import RefusalError, UndecidedError
-from .reading import Reader
 from .tables import Table
 from .types import INTEGER, TEXT, UNKNOWN, guess
 
@@ -33,7 +33,7 @@ class MemoryConnection:
     def cursor(self) -> "Cursor":
         return Cursor(self)
 
-    def run(self, sql: str, parameters: Sequence[Any] | None = None) -> Answer:
+    def run(self, sql: str, parameters: Sequence[Any] | None = None) -> Result:
         return self._or_stop(sql, partial(self._database.run, sql, parameters))
 
     def commit(self) -> None:
@@ -44,10 +44,8 @@ class MemoryConnection:
         if not self._has_stopped:
             self._or_stop("ROLLBACK", self._database.rollback)
 
-    def required_columns(self, table: str) -> list[str]:
-        found = self._or_stop(
-            table, lambda: self._database.catalog.table(Reader(table, tokenize(table)).path())
-        )
+    def required_columns(self, table: Path) -> list[str]:
+        found = self._or_stop(".".join(table), partial(self._database.catalog.table, table))
         return [column.name for column in found.columns if column.required]
 
     def _or_stop(self, sql: str, work: Callable[[], _T]) -> _T:

@@ -7,6 +7,7 @@ from .dialects import POSTGRESQL
 from .nodes import ForeignKey
 from .problems import RefusalError, UndecidedError, differing
 from .tables import Catalog, Positions, Row, Table, cells
+from .types import shown
 
 
 class Change(NamedTuple):
@@ -154,9 +155,5 @@ def _equal(table: Table, positions: Positions, values: Row) -> list[int]:
 
 
 def _shown(table: Table, positions: Positions, values: Row) -> str:
-    texts = (
-        "NULL" if each is None else f"{each!r:.60}" if isinstance(each, str) else each for each in values
-    )
-    return " and ".join(
-        f"{table.columns[at].name} = {text}" for at, text in zip(positions, texts, strict=True)
-    )
+    pairs = zip(positions, values, strict=True)
+    return " and ".join(f"{table.columns[at].name} = {shown(value)}" for at, value in pairs)

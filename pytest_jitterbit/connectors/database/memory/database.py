@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....formats.sql import Token, split, tokenize
+from ..drivers import Result, of_batch
 from . import nodes
 from .changes import Changed, Changes
 from .constraints import Journal, check_row, links_to
@@ -22,19 +23,13 @@ from .types import as_written
 _PASSED_OVER = (["BEGIN"], ["PRAGMA"], ["ATTACH"], ["CREATE", "SCHEMA"])
 
 
-class Answer(NamedTuple):
-    columns: Sequence[str] = ()
-    rows: Sequence[Row] = ()
-    affected: int = 0
-
-
 class MemoryDatabase:
     def __init__(self, now: Callable[[], datetime]) -> None:
         self.catalog = Catalog()
         self._session = Session(self.catalog, now, plan_of)
         self.changes = Changes(self._session)
         self.journal = Journal(self.catalog)
-        self._prepared: dict[str, Callable[[], Answer]] = {}
+        self._prepared: dict[str, Callable[[], Result]] = {}
         self._was_refused = self._has_defined = False
 
     def set_up(self, sql: str) -> None:
@@ -48,19 +43,17 @@ class MemoryDatabase:
         self.commit()
         self.changes.is_setting_up = False
 
-    def run(self, sql: str, parameters: Sequence[Any] | None = None) -> Answer:
-        """A batch gives its first set of rows, and the count of all the rows that it changed."""
+    def run(self, sql: str, parameters: Sequence[Any] | None = None) -> Result:
         self._session.parameters = parameters or ()
         if parameters is None:
-            answers = [self._checked(partial(self._prepare, sql, each)) for each in split(tokenize(sql), ";")]
-            first = next((each for each in answers if each.columns), Answer())
-            return first._replace(affected=sum(each.affected for each in answers))
+            statements = split(tokenize(sql), ";")
+            return of_batch([self._checked(partial(self._prepare, sql, each)) for each in statements])
         # Only a target's statements have parameters. They come again for every record.
         if sql not in self._prepared:
             self._prepared[sql] = self._prepare(sql, tokenize(sql), has_parameters=True)
         return self._checked(lambda: self._prepared[sql])
 
-    def _checked(self, prepare: Callable[[], Callable[[], Answer]]) -> Answer:
+    def _checked(self, prepare: Callable[[], Callable[[], Result]]) -> Result:
         start = len(self.journal.changes)
         try:
             answer = prepare()()
@@ -87,7 +80,7 @@ class MemoryDatabase:
 
     def _prepare(
         self, sql: str, tokens: Sequence[Token], has_parameters: bool = False
-    ) -> Callable[[], Answer]:
+    ) -> Callable[[], Result]:
         match statement := parse(sql, tokens, has_parameters):
             case nodes.Query():
                 return self._query(statement)
@@ -99,29 +92,29 @@ class MemoryDatabase:
                 return partial(self._end, statement.commits)
         return partial(self.define, statement)
 
-    def _query(self, query: nodes.Query) -> Callable[[], Answer]:
+    def _query(self, query: nodes.Query) -> Callable[[], Result]:
         plans = [plan_of(query, Scope(self._session, dialect)) for dialect in DIALECTS]
         fields = plans[0].fields
         names = [field.name for field in fields]
-        return lambda: Answer(
+        return lambda: Result(
             names, [written(row, fields) for row in agreed([plan.rows(()) for plan in plans])]
         )
 
-    def _change(self, table: Table, changed: Changed) -> Answer:
+    def _change(self, table: Table, changed: Changed) -> Result:
         self.journal.apply(table, rows := changed())
-        return Answer(affected=len(rows))
+        return Result(affected=len(rows))
 
-    def _truncate(self, table: Table, changed: Changed) -> Answer:
+    def _truncate(self, table: Table, changed: Changed) -> Result:
         if links_to(table, self.catalog) or any(column.numbered for column in table.columns):
             raise differing("TRUNCATE of a table that numbers its rows, or that a foreign key refers to")
         self._has_defined = True
         return self._change(table, changed)._replace(affected=0)
 
-    def _end(self, commits: bool) -> Answer:
+    def _end(self, commits: bool) -> Result:
         (self.commit if commits else self.rollback)()
-        return Answer()
+        return Result()
 
-    def define(self, definition: nodes.Definition) -> Answer:
+    def define(self, definition: nodes.Definition) -> Result:
         self._has_defined = True
         self._prepared.clear()
         match definition:
@@ -139,7 +132,7 @@ class MemoryDatabase:
                 if any(link.child is not table for link in links_to(table, self.catalog)):
                     raise UndecidedError(f"A foreign key refers to {table.name!r}, so it can't be dropped.")
                 del self.catalog[lowered(table.path)]
-        return Answer()
+        return Result()
 
     def _add(self, path: nodes.Path, content: Table | nodes.Query) -> None:
         if lowered(path) in self.catalog:

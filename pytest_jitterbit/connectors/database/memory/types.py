@@ -163,12 +163,14 @@ def convert(value: Any, to: Type) -> Any:
         raise UndecidedError(f"{str(error).removesuffix('.')}.{ADVICE}") from None
 
 
-def _shown(value: object) -> str:
+def shown(value: object) -> str:
+    if value is None:
+        return "NULL"
     return f"{value!r:.60}" if isinstance(value, str | bytes) else f"{value!s:.60}"
 
 
 def _unclear(value: object, to: str) -> UndecidedError:
-    return differing(f"{_shown(value)} as {to}")
+    return differing(f"{shown(value)} as {to}")
 
 
 def _number(value: Any, to: Type) -> int | Decimal:
@@ -177,7 +179,7 @@ def _number(value: Any, to: Type) -> int | Decimal:
         if not (_PLAIN_NUMBER if to.guessed else _NUMBER).fullmatch(text):
             if _NUMBER_SOMEWHERE.fullmatch(text):
                 raise _unclear(value, "a number")
-            raise RefusalError(f"{_shown(value)} isn't a number")
+            raise RefusalError(f"{shown(value)} isn't a number")
         if to.whole and "." in text:
             raise _unclear(value, "a whole number")
         number = Decimal(text)
@@ -198,7 +200,7 @@ def _number(value: Any, to: Type) -> int | Decimal:
     if to.size is None:
         return int(number) if to.guessed and number.as_tuple().exponent == 0 else number
     if (number := rounded(number, to.scale or 0)).copy_abs() >= 10 ** (to.size - (to.scale or 0)):
-        raise RefusalError(f"{_shown(value)} is too large for DECIMAL({to.size}, {to.scale or 0})")
+        raise RefusalError(f"{shown(value)} is too large for DECIMAL({to.size}, {to.scale or 0})")
     return number
 
 
@@ -219,9 +221,9 @@ def _text(value: Any, to: Type) -> str:
         raise _unclear(text, "text")
     if to.size is not None:
         if len(text.rstrip(" ")) > to.size:
-            raise RefusalError(f"{_shown(text)} is longer than {to.size} characters")
+            raise RefusalError(f"{shown(text)} is longer than {to.size} characters")
         if (len(text) if to.national else len(text.encode(errors="replace"))) > to.size:
-            raise differing(f"whether {_shown(text)} fits a length of {to.size}")
+            raise differing(f"whether {shown(text)} fits a length of {to.size}")
     return text.ljust(to.size or 0) if to.padded else text
 
 
@@ -231,15 +233,15 @@ def _timestamp(value: Any, to: Type) -> datetime:
     try:
         moment = datetime.fromisoformat(str(value))
     except ValueError:
-        raise RefusalError(f"{_shown(value)} is no date") from None
+        raise RefusalError(f"{shown(value)} is no date") from None
     if to.scale is not None and moment.microsecond % 10 ** max(0, 6 - to.scale):
-        raise differing(f"how the seconds of {_shown(value)} are rounded")
+        raise differing(f"how the seconds of {shown(value)} are rounded")
     return moment
 
 
 def _date(value: Any, to: Type) -> date:
     if (moment := _timestamp(value, to)).time() != time():
-        raise differing(f"whether a DATE keeps the time of {_shown(value)}")
+        raise differing(f"whether a DATE keeps the time of {shown(value)}")
     return moment.date()
 
 
@@ -259,7 +261,7 @@ def _binary(value: Any, to: Type) -> bytes:
     if not isinstance(value, bytes):
         raise _unclear(value, "binary data")
     if to.size is not None and len(value) > to.size:
-        raise RefusalError(f"{_shown(value)} is longer than {to.size} bytes")
+        raise RefusalError(f"{shown(value)} is longer than {to.size} bytes")
     return value
 
 
