@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from ..engine.api import Host
 from ..errors import OperationError, ReplyError
@@ -13,8 +13,7 @@ from ..model.components import Component
 NO_REPLY = -1
 
 
-@dataclass(frozen=True)
-class Protocol:
+class Protocol(NamedTuple):
     """The names of the variables that hold a reply's code and set its timeout, and the code of a success."""
 
     code: str

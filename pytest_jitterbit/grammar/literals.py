@@ -13,6 +13,7 @@ from typing import Any
 from ..engine.document import shown_bytes
 from ..errors import CaseError
 from ..formats.json import json_text
+from ..formats.wire import HTTP_METHODS
 from .files import AS_ROWS, CHANGED, DELIMITER, FIRST, QUALIFIER, content_of_file
 from .nodes import Node
 from .parts import (
@@ -218,7 +219,7 @@ EXPECTED_CONTENT = Named(
         Variants(_FORMS, nullable(Either(is_scalar, TEXT, _EXPECTED_JSON)), exactly=True), _as_expected
     ),
 )
-METHOD = Choice("method", ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"))
+METHOD = Choice("method", HTTP_METHODS)
 HEADERS = MapOf(TEXT, identity=str.lower)
 EXPECTED_HEADERS = MapOf(TEXT, may_be_incomplete=True)
 EXPECTED_FILES = MapOf(EXPECTED_CONTENT, may_be_incomplete=True)

@@ -7,16 +7,15 @@ from json import dumps
 from urllib.parse import parse_qsl, quote, urlencode
 
 from ...errors import unknown
+from ...formats.wire import HTTP_METHODS, charset_of
 from ...script.values import Value
 
 Fields = Mapping[str, str | int | float | Sequence[str | int | float]]
 Pairs = list[tuple[str, str]]
 
 _PREFIX = "jitterbit.api.request."
-_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 _FORM = "application/x-www-form-urlencoded"
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_CHARSET = re.compile(r';\s*charset="?([^\s";]+)', re.IGNORECASE)
 
 
 class Request:
@@ -32,15 +31,15 @@ class Request:
         headers: Fields | None,
     ) -> None:
         self.method = str(method).upper()
-        if self.method not in _METHODS:
-            raise unknown("HTTP method", str(method), _METHODS)
+        if self.method not in HTTP_METHODS:
+            raise unknown("HTTP method", str(method), HTTP_METHODS)
         self._parameters = _pairs("params", params)
         self._headers = _headers(headers)
         content, content_type = _content(json, body, form)
         if content_type:
             self._headers.setdefault("content_type", content_type)
-        named = _CHARSET.search(self._headers.get("content_type", ""))
-        self.charset = codecs.lookup(named[1]).name if named else "utf-8" if isinstance(content, str) else ""
+        named = charset_of(self._headers.get("content_type", ""))
+        self.charset = codecs.lookup(named).name if named else "utf-8" if isinstance(content, str) else ""
         self.body = content.encode(self.charset) if isinstance(content, str) else content
 
     def variables(self, operation: str) -> dict[str, Value]:

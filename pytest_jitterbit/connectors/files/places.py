@@ -24,10 +24,6 @@ from .model import REMOTE_ADAPTERS, FileActivity, FileRead
 # An FTP server's reply when a file or a folder is missing.
 FILE_UNAVAILABLE = 550
 
-_FTP = {
-    side: Protocol(f"{side}.ftp.return_code", f"{side}.ftp.transfer_timeout", 226)
-    for side in ("source", "target")
-}
 _LOCAL_FILES_DISABLED = (
     "Using local files as a source/target, trigger file, or success/error folders is disabled by default.\n"
     "Set EnableLocalFileLocation=true in the [Settings] section of jitterbit.conf "
@@ -66,7 +62,7 @@ def find_server(name: str, components: Iterable[Component]) -> str | Encrypted:
     """The server that has this name, or that the endpoint or activity with this name uses."""
     servers: dict[object, str | Encrypted] = {}
     for each in components:
-        if isinstance(each, FileActivity) and each.endpoint.adapter in REMOTE_ADAPTERS:
+        if isinstance(each, FileActivity) and each.is_outside:
             servers |= dict.fromkeys((each.name, each.tag, each.endpoint.name, each.server), each.server)
         elif isinstance(each, Endpoint) and each.adapter in REMOTE_ADAPTERS:
             servers.setdefault(each.name, each.name)
@@ -76,7 +72,10 @@ def find_server(name: str, components: Iterable[Component]) -> str | Encrypted:
 
 
 def protocol_of(activity: FileActivity) -> Protocol | None:
-    return _FTP[side_of(activity)] if activity.endpoint.adapter == "ftp" else None
+    if activity.endpoint.adapter != "ftp":
+        return None
+    side = side_of(activity)
+    return Protocol(f"{side}.ftp.return_code", f"{side}.ftp.transfer_timeout", 226)
 
 
 def require_local_files(host: Host) -> None:

@@ -15,7 +15,7 @@ from ...trace.events import FoundNothing
 from . import hazards
 from .changes import FileChanges, place_name
 from .hazards import FileUsed
-from .model import REMOTE_ADAPTERS, FileRead
+from .model import FileRead
 from .places import FILE_UNAVAILABLE, Search, describe_miss, protocol_of, require_local_files, search
 from .writing import store
 
@@ -102,7 +102,7 @@ def read(host: Host, activity: FileRead) -> list[Document]:
         host.at_end(lambda succeeded: delete(host, trigger, triggers if succeeded else []))
     wanted = search(host, activity)
     names = find(host, wanted)
-    if activity.endpoint.adapter in REMOTE_ADAPTERS:
+    if activity.is_outside:
         names = names[: host.system.limit("source.file_limit")]
     documents = [load(host, wanted, name) for name in names]
     if not documents:

@@ -15,7 +15,7 @@ from ...model.project import BaseProject
 from ...script.variables import Variables, variable_key
 from ...services.disk import Stamp, clean_path
 from ...services.files import Remote
-from .model import REMOTE_ADAPTERS, FileRead
+from .model import FileRead
 from .places import Awaited, Remotes, find_server, matcher, split_filter
 
 # By name. The file that is named "" is to be called after the source's filter.
@@ -100,7 +100,7 @@ def _put(
     folder = filled(source.path) if isinstance(source.path, str) else ""
     agents, adapter = org.agents.members, source.endpoint.adapter
     disks = [agent.temporary if adapter == "tempstorage" else agent.local for agent in agents]
-    if adapter in REMOTE_ADAPTERS:
+    if source.is_outside:
         disks = [org.scope.get(Remotes).at(source.server, variables, org.clock, org.scheduler)]
     for name, data in staged.items():
         path = clean_path(folder, inner, filled(name) if name else name_for(filter))

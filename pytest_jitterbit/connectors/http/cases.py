@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ...errors import CaseError, Remedy, override_of, suggestion, value_for
 from ...formats.patterns import GAP, may_be_equal
 from ...formats.placeholders import PLACEHOLDER
+from ...formats.wire import charset_of
 from ...grammar.keys import Keys, Layers
 from ...grammar.literals import (
     CONTENT,
@@ -199,6 +200,5 @@ def _reply(entry: Fields) -> dict[str, Any]:
         default = "application/octet-stream"
     content_type = next(iter(stated), default)
     if isinstance(body, str):
-        charset = re.search(r"charset=\"?([\w-]+)", content_type, re.IGNORECASE)
-        body = body.encode(charset[1] if charset else "utf-8")
+        body = body.encode(charset_of(content_type) or "utf-8")
     return {"status": status, "headers": headers, "content_type": content_type, "body": body}

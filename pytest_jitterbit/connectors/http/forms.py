@@ -6,12 +6,12 @@ from ...exports.integration_studio.fields import credential, words_in
 from ...exports.integration_studio.forms import NO_EFFECT, Form
 from ...exports.integration_studio.reader import ActivityForm
 from ...exports.settings import text_options
+from ...formats.wire import HTTP_METHODS
 from ...model.activities import Activity, Role
 from ...model.components import Encrypted
 from .envelope import is_only_a_body, is_request_envelope, is_response_envelope
 from .model import FULL_URL, HttpRequest
 
-_METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS")
 _BOTH = {
     "headers": "Request Headers, Headers, HTTP Headers, Custom Headers, Default Headers, Additional Headers",
     "params": (
@@ -99,10 +99,10 @@ def read_request(form: ActivityForm) -> Activity:
 
 
 def _method(form: ActivityForm, settings: Form) -> str:
-    named = {word.upper() for word in form.verbs}.intersection(_METHODS)
+    named = {word.upper() for word in form.verbs}.intersection(HTTP_METHODS)
     if (chosen := settings.code("http_method").upper()) not in ("", "CUSTOM"):
         named.add(chosen)
-    if len(named) != 1 or not named <= {*_METHODS}:
+    if len(named) != 1 or not named <= {*HTTP_METHODS}:
         settings.refuse("it isn't known which HTTP method it uses")
     return min(named, default="GET" if form.polarity == "source" else "POST")
 

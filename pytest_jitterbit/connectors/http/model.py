@@ -13,10 +13,6 @@ from ...model.transformation import SchemaNode
 from ..replies import NO_REPLY, Protocol, side_of
 
 FULL_URL = re.compile(r"https?://", re.IGNORECASE)
-_PROTOCOLS = {
-    side: Protocol(f"{side}.http.status_code", f"{side}.http.transfer_timeout", 200)
-    for side in ("source", "target")
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -110,7 +106,8 @@ class HttpEndpoint(EndpointBuilder):
 
 
 def protocol_of(activity: HttpRequest) -> Protocol:
-    return _PROTOCOLS[side_of(activity)]
+    side = side_of(activity)
+    return Protocol(f"{side}.http.status_code", f"{side}.http.transfer_timeout", 200)
 
 
 def forget_response(host: Host, activity: HttpRequest) -> None:

@@ -3,8 +3,6 @@
 import re
 from base64 import b64encode
 from collections.abc import Mapping
-from email.message import Message
-from functools import lru_cache
 from hashlib import sha256
 from urllib.parse import quote
 
@@ -19,6 +17,7 @@ from ...engine.document import Document
 from ...engine.encodings import read_text, write_bytes
 from ...engine.placeholders import UNSET_PLACEHOLDER, fill_setting
 from ...errors import OperationError, SimulationError, UnsupportedError, mock_of, override_of
+from ...formats.wire import charset_of
 from ...model.components import Encrypted
 from ...services.clock import SECOND
 from ...services.contents import require_contents
@@ -65,7 +64,7 @@ def request(host: Host, activity: HttpRequest, document: Document | None) -> Doc
     system[prefix + "status_code"] = response.status_code
     for name, value in response.headers.items():
         system[f"{prefix}response.header.{name.lower()}"] = value
-    charset = _charset(response.headers.get("Content-Type", ""))
+    charset = charset_of(response.headers.get("Content-Type", ""))
     answer = Document(content, origin=activity, encoding=charset)
     if response.status_code >= 400:
         system[prefix + "response"] = read_text(host, answer)
@@ -197,10 +196,3 @@ def _follow(prepared: requests.PreparedRequest, redirects: int) -> requests.Resp
         f"{shown_url(str(prepared.url))} has been redirected {_ENDLESS_REDIRECTS} times, and seems to have "
         "no end. Mend its route, or give max_redirs a positive number."
     )
-
-
-@lru_cache(maxsize=64)
-def _charset(content_type: str) -> str:
-    header = Message()
-    header["Content-Type"] = content_type
-    return header.get_content_charset("")
