@@ -73,6 +73,10 @@ class Use(NamedTuple):
             )
         return store
 
+    @property
+    def is_temporary(self) -> bool:
+        return bool((store := self.store) and not store.lasts)
+
 
 def given_settings(reference: Reference) -> dict[str, str]:
     """What a call puts in place of its activity's settings. A computed one is shown as a placeholder."""
@@ -106,7 +110,7 @@ def writers(graph: Graph, read: Use) -> list[Use]:
     """The writes whose data a source gets. One name often serves for several files, so the nearest count."""
     if isinstance(read.activity, PreviousTarget):
         return list(_previous_targets(graph, read.operation))
-    if not (store := read.store):
+    if not (is_source(read.activity) and (store := read.store)):
         return []
     if writes := [each for each in writes_named_by(graph, store) if not _comes_after(each, read)]:
         related = (each for each in writes if are_related(graph, each, read))

@@ -1,6 +1,6 @@
 """How a project's parts hang together. Each answer is worked out when it is first asked for, and kept."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
@@ -77,7 +77,7 @@ class Graph:
     @kept
     def used(self) -> set[Component]:
         """Any operation can be started by hand or by an API, so each counts as used."""
-        return {*self.operations, *self.parts_of(self.operations)}
+        return self.within(self.operations)
 
     @property
     @kept
@@ -94,6 +94,10 @@ class Graph:
 
     def parts_of(self, operations: Iterable[Operation]) -> list[Component]:
         return list(dict.fromkeys(part for each in operations for part in self.parts(each)))
+
+    def within(self, operations: Collection[Operation]) -> set[Component]:
+        """They and their parts."""
+        return {*operations, *self.parts_of(operations)}
 
     def chain(self, *operations: Operation) -> list[Operation]:
         """They and all that may run on their agents because of them."""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from ..check import RULES, Finding
+from ..formats.brief import cut_short
 from ..model.components import Operation
 from ..trials.naming import identity
 from ..trials.trial import Trial
@@ -67,7 +68,5 @@ def suspicions_from(proofs: Callable[[Trial], Iterable[Proof]], base: Trial) -> 
 
 def listed(names: Iterable[str], last_word: str = "and") -> str:
     """As in "a, b and c". The end of a long list is only counted."""
-    *others, last = distinct = list(dict.fromkeys(names))
-    if len(distinct) > _NAMED + 1:
-        others, last = distinct[:_NAMED], f"{len(distinct) - _NAMED} more"
+    *others, last = cut_short(list(dict.fromkeys(names)), _NAMED, "{} more".format)
     return f"{', '.join(others)} {last_word} {last}" if others else last

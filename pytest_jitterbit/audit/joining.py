@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..analysis.graph import Graph
-from ..model.components import Component, Operation
+from ..model.components import Operation
 from ..trials.naming import Identity, identity
 from .findings import Flaw, flaw_from
 from .kinds import shifted_columns
@@ -40,14 +40,13 @@ def joined(
     for component, rest in found:
         flaw = Flaw(component=components[component], **rest)
         flaws.setdefault(flaw.key, flaw)
-    covered, inside = {key for each in flaws.values() for key in each.covers}, _within(graph, roots)
+    covered, inside = (
+        {key for each in flaws.values() for key in each.covers},
+        graph.within(graph.family(*roots)),
+    )
     for finding in checked(graph, agents_in(settings)):
         if finding.key not in covered and finding.component in inside:
             flaw = shifted_columns.as_flaw(finding) if finding.rule == "column-order" else flaw_from(finding)
             flaws.setdefault(flaw.key, flaw)
-    scheduled = _within(graph, [each for each in graph.operations if each.schedule])
+    scheduled = graph.within(graph.family(*(each for each in graph.operations if each.schedule)))
     return [replace(each, is_scheduled=each.component in scheduled) for each in flaws.values()]
-
-
-def _within(graph: Graph, roots: list[Operation]) -> set[Component]:
-    return {*(family := graph.family(*roots)), *graph.parts_of(family)}

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..analysis.flow import Use, is_source, uses, writers
+from ..analysis.flow import Use, uses, writers
 from ..analysis.graph import Graph, kept
 from ..check import Finding, check
 from ..model.components import Operation
@@ -62,6 +62,9 @@ class Lab:
     def ran_in(self, trial: Trial) -> list[Operation]:
         return [self.operations[each] for each in trial.operations]
 
+    def uses_in(self, trial: Trial) -> Iterator[Use]:
+        return (each for operation in self.ran_in(trial) for each in uses(self.graph, operation))
+
     def name(self, operation: Operation) -> str:
         return name_of(operation, self.graph.project.components)
 
@@ -116,10 +119,8 @@ class Lab:
 
     def handovers(self, base: Trial) -> Iterator[tuple[Use, Operation]]:
         """Each read of what only another root writes, with that root."""
-        for read in (each for operation in self.ran_in(base) for each in uses(self.graph, operation)):
-            makers = (
-                [each.operation for each in writers(self.graph, read)] if is_source(read.activity) else []
-            )
+        for read in self.uses_in(base):
+            makers = [each.operation for each in writers(self.graph, read)]
             if makers and self.family.keys().isdisjoint(map(identity, makers)):
                 leading = self.graph.leading_to(makers[0])
                 yield read, next(each for each in leading if each in roots_of(self.graph))

@@ -10,11 +10,11 @@ from ..model.components import Component, Operation
 from ..trials.naming import identity
 from ..trials.samples.queries import is_query, opening
 from ..trials.scenario import Fault, Scenario
+from ..trials.sends import Send
 from ..trials.supplying import feed_of
 from ..trials.trial import Trial
 from ..trials.variations import in_state, inputs_of, parts_used, with_failing
 from .lab import Lab
-from .sends import Send
 
 
 class Mishap(NamedTuple):

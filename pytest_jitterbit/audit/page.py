@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..check.findings import AUDIT_RULES, noun
-from ..formats.brief import counted
+from ..formats.brief import counted, cut_short
 from ..reports.digest import Digest, Entry, Section
 from .auditing import Result
 from .findings import Flaw, listed
@@ -47,8 +47,8 @@ def in_brief(flaws: list[Flaw], export: str) -> Iterator[str]:
     """For the end of another command."""
     if groups := _by_cause(flaws):
         yield "\nThese look like bugs, and the cases expect them as they are:"
-        yield from (f"  {_title(each)}: {_told(each[0])}" for each in groups[:_IN_BRIEF])
-        yield from [f"  and {len(groups) - _IN_BRIEF} more"] * (len(groups) > _IN_BRIEF)
+        lines = [f"  {_title(each)}: {_told(each[0])}" for each in groups]
+        yield from cut_short(lines, _IN_BRIEF, "  and {} more".format)
     yield f'To look for {"more " * bool(groups)}bugs, each with a case: pytest --jitterbit-audit="{export}"'
 
 

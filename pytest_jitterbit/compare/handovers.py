@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..analysis.changes import by_address
-from ..analysis.flow import is_source, uses, writers
+from ..analysis.flow import uses, writers
 from ..analysis.graph import Graph, kept
 from ..analysis.variables import Globals, globals_of
 from ..model.components import Component, Operation
@@ -66,7 +66,6 @@ class Handovers:
             for graph, operations in self._families(entry)
             for each in operations
             for use in uses(graph, each)
-            if is_source(use.activity)
             for write in writers(graph, use)
         )
 
@@ -130,7 +129,6 @@ def _readers_by_writer(graph: Graph) -> dict[Operation, set[str]]:
     """The names of the operations that read each one's temporary files."""
     found: dict[Operation, set[str]] = {}
     for read in (use for operation in graph.operations for use in uses(graph, operation)):
-        if is_source(read.activity) and read.store and not read.store.lasts:
-            for write in writers(graph, read):
-                found.setdefault(write.operation, set()).add(read.operation.full_name)
+        for write in writers(graph, read) if read.is_temporary else ():
+            found.setdefault(write.operation, set()).add(read.operation.full_name)
     return found

@@ -4,16 +4,13 @@ from collections.abc import Collection
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..audit.sends import sends_of
 from ..cases.comparing import restated, same, writable
 from ..cases.differences import Difference, Where, differences
 from ..cases.makers import Makers
-from ..connectors import CONNECTORS
-from ..effects import moments_of
-from ..harmony import organization_of
 from ..script.values import to_string
 from ..script.variables import variable_key
 from ..trace.events import Status
+from ..trials.sends import lasts, sends_of
 from ..trials.trial import Trial
 from .handovers import Left
 
@@ -26,8 +23,7 @@ _ENDINGS = {each.value for each in Status if not each.succeeded}
 
 def seen_outside(trial: Trial, left: Left) -> dict[str, Any]:
     """Without logs and hazards, and without the globals and temporary files that nothing else reads."""
-    assert trial.done
-    seen = dict(trial.done.behaviour)
+    seen = dict(trial.behaviour)
     ran, variables, _ = (seen.pop(key, {}) for key in ("operations", "variables", "hazards"))
     seen["failures"] = [f"{each['name']}: {each['status']}" for each in ran if each.get("status") in _ENDINGS]
     variables = {**variables, **_platform_variables(trial)}
@@ -42,21 +38,15 @@ def _platform_variables(trial: Trial) -> dict[str, str]:
     return {key: to_string(value) for key, value in last if key.startswith("jitterbit.")}
 
 
-def _lasts(key: str, place: str) -> bool:
-    return all(each.lasts(key, place) for each in CONNECTORS)
-
-
 def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collection[str]) -> dict[str, Any]:
     """A deleted file counts only if it was there before the run."""
-    assert trial.done
     given = {door.detail.rpartition("/")[2] for door in trial.scenario.inputs if door.by == "file"}
-    moments = moments_of(organization_of(trial.done.harmony)) if places and read_by_others else {}
 
     def counts(place: str, path: str, content: object) -> bool:
         if content is None:
             return path.rpartition("/")[2] in given
-        acted = moments.get(("files", place, path))
-        return _lasts("files", place) or bool(acted and acted.run.operation.full_name in read_by_others)
+        acted = trial.acts.get(("files", place, path)) if read_by_others else None
+        return lasts("files", place) or bool(acted and acted.run.operation.full_name in read_by_others)
 
     kept = {
         place: {
@@ -71,8 +61,7 @@ def _lasting_files(trial: Trial, places: dict[str, Any], read_by_others: Collect
 
 def seen_inside(trial: Trial) -> dict[str, Any]:
     """All that the run did, with its logs."""
-    assert trial.done
-    seen = {key: value for key, value in trial.done.behaviour.items() if key != "hazards"}
+    seen = {key: value for key, value in trial.behaviour.items() if key != "hazards"}
     return seen | {"logs": [line for run in trial.trace.runs for line in trial.trace.messages[run]]}
 
 
@@ -98,7 +87,7 @@ class Effect(NamedTuple):
     def is_direct(self) -> bool:
         """A global or a temporary file matters only through what reads it."""
         key, place, *_ = map(str, (*self.difference.where.way, ""))
-        return key != "variables" and _lasts(key, place)
+        return key != "variables" and lasts(key, place)
 
 
 def differing(before: dict[str, Any], after: dict[str, Any]) -> list[Difference]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..cases.text.writing import format_cases
 from ..check import Finding, check
-from ..formats.brief import first_few
+from ..formats.brief import counted, cut_short, first_few
 from ..model.catalog import noun
 from ..model.components import Operation
 from ..reports.digest import Code, Digest, Entry, Section
@@ -35,10 +35,10 @@ def digest_of(
     sections = []
     for kind, group in groupby(verdicts, lambda each: each.kind):
         entries = [_entry(each, cases.get(each.address, ""), in_full) for each in group]
-        is_list = not any(each.body for each in entries)
-        shown = _some(entries, _MOST_LISTED, in_full or not is_list)
-        more = [Entry(f"and {len(entries) - len(shown)} more, which -v lists")] * (shown != entries)
-        sections.append(Section(f"{kind.value} ({len(entries)})", shown + more))
+        heading = f"{kind.value} ({len(entries)})"
+        if not (in_full or any(each.body for each in entries)):
+            entries = cut_short(entries, _MOST_LISTED, lambda left: Entry(f"and {left} more, which -v lists"))
+        sections.append(Section(heading, entries))
     news = [
         Entry(
             f"{each.rule}: {noun(each.component)} {each.component.name!r}", [each.message], fails=each.fails
@@ -57,7 +57,7 @@ def new_findings(versions: Versions, agents: int, scope: set[Operation]) -> list
     if not (versions.edits or versions.changes.added or versions.changes.removed):
         return []
     old, new = versions.graphs
-    within = {*scope, *new.parts_of(scope)}
+    within = new.within(scope)
     found = [each for each in check(new, agents) if each.component in within]
     known = {each.key for each in check(old, agents)} if found else set()
     return [each for each in found if each.key not in known]
@@ -102,22 +102,22 @@ def _entry(verdict: Verdict, case: str, in_full: bool) -> Entry:
     if verdict.kind not in (Kind.DIFFERS, Kind.UNTRIED, Kind.SAME):
         return Entry(f"{verdict.address}: {verdict.note}" if verdict.note else verdict.address)
     lines = edit_lines(verdict.edit) if verdict.edit else []
-    shown = _some(lines, _MOST_LINES if verdict.fails else _MOST_LINES // 2, in_full)
-    edit = "\n".join(shown + [f"  and {len(lines) - len(shown)} more lines"] * (shown != lines))
-    body = [*([Code(edit, "diff")] if edit else ()), *_account(verdict, in_full)]
+    if not in_full:
+        lines = cut_short(
+            lines, _MOST_LINES if verdict.fails else _MOST_LINES // 2, "  and {} more lines".format
+        )
+    body = [*([Code("\n".join(lines), "diff")] if lines else ()), *_account(verdict, in_full)]
     return Entry(verdict.address, body, case, in_full and bool(case), verdict.fails)
 
 
 def _account(verdict: Verdict, in_full: bool) -> Iterator[str | Code]:
     if example := verdict.example:
-        data = ", and ".join(example.tries) or "typical data"
-        yield f"Run {example.entry.rpartition('/')[2]!r} with: {data}" + (
-            f" ({', '.join(example.values)})" if example.values else ""
-        )
-        effects, lines = _some(example.effects, _MOST_EFFECTS, in_full), []
+        yield f"Run {example.input}"
+        effects, lines = example.effects, []
+        if not in_full:
+            effects = cut_short(effects, _MOST_EFFECTS, lambda left: ("", f"and {left} more"))
         for place, group in groupby(effects, lambda each: each[0]):
             lines += [*filter(None, [place]), *(f"{'  ' * bool(place)}{text}" for _, text in group)]
-        lines += [f"and {len(example.effects) - len(effects)} more"] * (effects != example.effects)
         yield Code("\n".join(lines))
         yield from filter(None, [verdict.note])
         roots = [repr(each.name) + " (scheduled)" * bool(each.schedule) for each in verdict.roots]
@@ -129,7 +129,7 @@ def _account(verdict: Verdict, in_full: bool) -> Iterator[str | Code]:
         inside = [
             word for key, word in _INSIDE.items() if any(key in each.inside for each in verdict.evidence)
         ]
-        yield f"Tried {len(tries)} input{'s' * (len(tries) > 1)}: {_listed(tries, in_full, '; ')}."
+        yield f"Tried {counted(len(tries), 'input')}: {_listed(tries, in_full, '; ')}."
         yield from (
             [f"Only these differ, which the outside doesn't see: {', '.join(inside)}."] if inside else ()
         )
@@ -137,9 +137,5 @@ def _account(verdict: Verdict, in_full: bool) -> Iterator[str | Code]:
         yield verdict.note
 
 
-def _some(items: list[Any], most: int, in_full: bool) -> list[Any]:
-    return items if in_full or len(items) <= most + 1 else items[:most]
-
-
 def _listed(names: list[str], in_full: bool, separator: str = ", ") -> str:
-    return first_few(names, len(_some(names, _MOST_NAMES, in_full)), separator)
+    return first_few(names, None if in_full or len(names) <= _MOST_NAMES + 1 else _MOST_NAMES, separator)

@@ -34,6 +34,12 @@ class Example(NamedTuple):
     is_direct: bool
 
     @property
+    def input(self) -> str:
+        data = ", and ".join(self.tries) or "typical data"
+        values = f" ({', '.join(self.values)})" if self.values else ""
+        return f"{self.entry.rpartition('/')[2]!r} with: {data}{values}"
+
+    @property
     def rank(self) -> tuple[bool, int, int]:
         """The best to show is the least."""
         return not self.is_direct, len(self.tries), len(repr(self.given))

@@ -123,7 +123,7 @@ def _of_names(search: Searching) -> Iterator[Verdict]:
     """A schedule that comes or goes with its operation is seen by the outside."""
     versions = search.versions
     old, new = map(by_address, versions.graphs)
-    within = {*search.scope, *versions.graphs[1].parts_of(search.scope)}
+    within = versions.graphs[1].within(search.scope)
     for kind, addresses, components in (
         (Kind.ADDED, versions.changes.added, new),
         (Kind.REMOVED, versions.changes.removed, old),

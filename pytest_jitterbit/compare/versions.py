@@ -10,6 +10,7 @@ from ..analysis.graph import Graph, graph_of
 from ..analysis.references import resolve_action
 from ..analysis.variables import globals_in
 from ..errors import JitterbitError
+from ..formats.grouping import by_key
 from ..model.activities import Activity, connection_of
 from ..model.components import Component, Encrypted, Operation
 from ..project import Project
@@ -142,11 +143,7 @@ class Versions:
 
     @cached_property
     def edits_by_user(self) -> dict[Operation, list[Edit]]:
-        found: dict[Operation, list[Edit]] = {}
-        for edit in self.edits.values():
-            for user in self.users_of(edit):
-                found.setdefault(user, []).append(edit)
-        return found
+        return by_key((user, edit) for edit in self.edits.values() for user in self.users_of(edit))
 
     def is_in_use(self, edit: Edit) -> bool:
         return self._subject(edit, 1) in self._users[1]
@@ -162,25 +159,18 @@ class Versions:
 
     @cached_property
     def _users(self) -> list[dict[object, list[Operation]]]:
-        """Of each component, endpoint and global. Any operation may read the platform's variables."""
-        found: list[dict[object, list[Operation]]] = [{}, {}]
-        for users, graph in zip(found, self.graphs, strict=True):
-            settings = [
-                key for key in map(variable_key, graph.project.variables) if key.startswith("jitterbit.")
-            ]
-            for operation in graph.operations:
-                parts = graph.parts(operation)
-                known = globals_in(graph, operation)
-                for used in {
-                    operation,
-                    *parts,
-                    *map(connection_of, parts),
-                    *known.readers,
-                    *known.quoted,
-                    *settings,
-                }:
-                    users.setdefault(used, []).append(operation)
-        return found
+        return [*map(_users_in, self.graphs)]
+
+
+def _users_in(graph: Graph) -> dict[object, list[Operation]]:
+    """Of each component, endpoint and global. Any operation may read the platform's variables."""
+    settings = [key for key in map(variable_key, graph.project.variables) if key.startswith("jitterbit.")]
+
+    def used_by(operation: Operation) -> set[object]:
+        parts, known = graph.parts(operation), globals_in(graph, operation)
+        return {operation, *parts, *map(connection_of, parts), *known.readers, *known.quoted, *settings}
+
+    return by_key((used, each) for each in graph.operations for used in used_by(each))
 
 
 def _value(value: object) -> Part:

@@ -1,8 +1,10 @@
 """Values and counts, as they suit a message."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from reprlib import Repr
+from typing import TypeVar
 
+_T = TypeVar("_T")
 _REPR = Repr()
 _REPR.maxstring = _REPR.maxother = 200
 _REPR.maxdict, _REPR.maxlist, _REPR.maxlevel = 100, 10, 3
@@ -17,3 +19,8 @@ def first_few(names: Sequence[str], most: int | None, between: str = ", ") -> st
     """As in "a, b and 3 more". With no `most`, they are all named."""
     shown = names[:most]
     return between.join(shown) + (f" and {len(names) - len(shown)} more" if len(shown) < len(names) else "")
+
+
+def cut_short(items: list[_T], most: int, more: Callable[[int], _T]) -> list[_T]:
+    """The first few, and what `more` makes of the number left out. Just one is shown rather than counted."""
+    return items if len(items) <= most + 1 else [*items[:most], more(len(items) - most)]

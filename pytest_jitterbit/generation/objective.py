@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ..analysis.graph import Graph
+from ..formats.grouping import by_key
 from ..model.components import Operation, Script
 from ..model.transformation import Transformation
 from ..trials.objective import Objective
@@ -53,10 +54,7 @@ class Coverage(Objective):
 
 
 def _alike(results: dict[Script, list[str]]) -> Iterator[tuple[Script, Script]]:
-    groups: dict[tuple[str, ...], list[Script]] = {}
-    for script, texts in results.items():
-        groups.setdefault(tuple(texts), []).append(script)
-    for group in groups.values():
+    for group in by_key((tuple(texts), script) for script, texts in results.items()).values():
         for number, script in enumerate(group, 1):
             others = (other for other in group[number:] if other.source != script.source)
             yield from ((script, other) for other in islice(others, _NEIGHBOURS))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..cases.recording import Recording
 from ..connectors import need_of
+from ..formats.grouping import by_key
 from ..model.components import Component, Operation
 from ..reports.coverage.collector import Collector
 from ..reports.coverage.missed import missed
@@ -84,9 +85,7 @@ class Reach:
         return Tally(covered, total - sum(each.total - each.covered for each in lost))
 
     def gaps(self) -> Iterator[Gap]:
-        by_name: dict[tuple[str, str], list[Component]] = {}
-        for each in self._graph.components:
-            by_name.setdefault((each.kind, each.full_name), []).append(each)
+        by_name = by_key(((each.kind, each.full_name), each) for each in self._graph.components)
         for entry in (*self.summary.entries, *self.summary.unused):
             if entry.tally.covered < entry.tally.total:
                 yield Gap(entry, missed(entry), *self._reason(by_name.get((entry.kind, entry.name), [])))
@@ -107,8 +106,5 @@ class Reach:
 
     @cached_property
     def _users(self) -> dict[Component, list[Operation]]:
-        users: dict[Component, list[Operation]] = {}
-        for operation in self._graph.operations:
-            for part in (operation, *self._graph.parts(operation)):
-                users.setdefault(part, []).append(operation)
-        return users
+        graph = self._graph
+        return by_key((part, each) for each in graph.operations for part in (each, *graph.parts(each)))

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..analysis.changes import kind_and_name
-from ..formats.brief import counted
+from ..formats.brief import counted, cut_short
+from ..formats.grouping import by_key
 from .reach import UNUSED, Gap, Reach
 from .suite import Outcome, Suite
 
@@ -63,8 +64,7 @@ def _tidings(outcome: Outcome) -> Iterator[str]:
 
 
 def _some(lines: list[str], in_full: bool) -> list[str]:
-    left = len(lines) - _SHOWN
-    return lines if in_full or left <= 1 else [*lines[:_SHOWN], f"  and {left} more, which -v lists"]
+    return lines if in_full else cut_short(lines, _SHOWN, "  and {} more, which -v lists".format)
 
 
 def _coverage(reach: Reach, in_full: bool) -> Iterator[str]:
@@ -77,10 +77,7 @@ def _coverage(reach: Reach, in_full: bool) -> Iterator[str]:
     if reach.stand_ins:
         yield "\nA mock stands in for each of these:"
         yield from (f"  {name}: {reason}" for name, reason in reach.stand_ins.items())
-    by_reason: dict[str, list[Gap]] = {}
-    for gap in reach.gaps():
-        by_reason.setdefault(gap.reason, []).append(gap)
-    for reason, gaps in by_reason.items():
+    for reason, gaps in by_key((gap.reason, gap) for gap in reach.gaps()).items():
         yield f"\nNot reached. {reason}"
         lines = [_gap(each, in_full) for each in gaps]
         yield from (

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from ..compare.comparison import Searching
 from ..compare.page import case_text
-from ..compare.showing import Example
 from ..compare.verdicts import Kind, verdicts
 from ..compare.versions import Versions
 from ..project import load_project
@@ -60,15 +59,6 @@ class Teller:
         found = next(iter(verdicts(search, search.results())), None)
         if found and found.example:
             named = replace(found, address=f"{edit.component} ({edit.kind}, {edit.id})")
-            return _told(found.example, case_text(named, path_from(folder, export), self._settings, folder))
+            case = case_text(named, path_from(folder, export), self._settings, folder)
+            return Told(found.example.input, [text for _, text in found.example.effects], case)
         return Told() if found and found.kind is Kind.SAME else None
-
-
-def _told(example: Example, case: str) -> Told:
-    values = f" ({', '.join(example.values)})" if example.values else ""
-    data = ", and ".join(example.tries) or "typical data"
-    return Told(
-        f"{example.entry.rpartition('/')[2]!r} with: {data}{values}",
-        [text for _, text in example.effects],
-        case,
-    )

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..engine.api import Feed
+from ..formats.grouping import by_key
 from ..model.components import Component, Operation
 from ..script.variables import variable_key
 from .real.data import Outlet, Pair, RealData
@@ -120,10 +121,8 @@ class Scenario:
     @cached_property
     def choices(self) -> dict[str, list[tuple[Slot, str]]]:
         """Its kinds and edits, by the name of their door."""
-        found: dict[str, list[tuple[Slot, str]]] = {}
-        for slot, choice in (*self.kinds.items(), *self.edits.items()):
-            found.setdefault(slot.door.name, []).append((slot, repr(choice)))
-        return found
+        chosen = (*self.kinds.items(), *self.edits.items())
+        return by_key((slot.door.name, (slot, repr(choice))) for slot, choice in chosen)
 
     def variable(self, name: str) -> Door | None:
         """The door of a variable that it is given, however that is spelt."""

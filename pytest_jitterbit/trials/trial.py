@@ -1,18 +1,21 @@
 """One run on sample data, and what its scripts and steps did."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from traceback import walk_tb
 from typing import Any, NamedTuple, TypeVar
 
 from ..cases.recording import Recording
+from ..effects import Path, moments_of
 from ..errors import JitterbitError
-from ..model.components import Operation, Script
+from ..harmony import organization_of
+from ..model.components import Component, Operation, Script
 from ..scheduling import coroutine
 from ..script.syntax import nodes
 from ..script.values import Value
 from ..script.watch import Watch
-from ..trace.events import Event, ScriptTraced, StepFinished
+from ..trace.events import Acted, Event, OperationStarted, ScriptTraced, StepFinished
 from ..trace.trace import Trace
 from .givens import Givens
 from .naming import Identity, identity
@@ -57,6 +60,27 @@ class Observed:
                 raise error.__cause__ or error from None
             self.stop = error
 
+    @property
+    def behaviour(self) -> dict[str, Any]:
+        assert self.done
+        return self.done.behaviour
+
+    @cached_property
+    def acts(self) -> dict[Path, Acted]:
+        """The event that made each of its effects."""
+        assert self.done
+        return moments_of(organization_of(self.done.harmony))
+
+    @cached_property
+    def moments(self) -> dict[Event, int]:
+        return {event: at for at, event in enumerate(self.trace.events)}
+
+    def step_at(self, event: Event, run: OperationStarted) -> Component:
+        """The step that was under way, or else the operation."""
+        steps = self.trace.steps[run]
+        later = steps[bisect(steps, self.moments[event], key=self.moments.__getitem__) :]
+        return later[0].step if later and isinstance(later[0].step, Component) else run.operation
+
     def events(self, kind: type[_E]) -> Iterator[_E]:
         return (event for event in self.trace.events if isinstance(event, kind))
 
@@ -93,12 +117,12 @@ class Trial(Observed):
         self.scenario = scenario
         self.givens = givens
         self.origins = Origins(givens.slots)
-        # What a tool has worked out about it.
-        self.notes: dict[str, Any] = {}
+        # What `sends_of` has worked out.
+        self.sends: list[Any] | None = None
         super().__init__(run)
 
     def did_the_same_as(self, other: "Trial") -> bool:
-        return bool(self.done and other.done and self.done.behaviour == other.done.behaviour)
+        return bool(self.done and other.done and self.behaviour == other.behaviour)
 
 
 def _is_crash(error: BaseException | None) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..analysis.graph import Graph
+from ..formats.grouping import by_key
 from ..model.components import Component, Operation
 from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
 from .naming import Identity, door_at, identity, name_of
-from .samples.inventing import Flag, telling_combinations
-from .scenario import Door, Input, Scenario, Slot
+from .samples.inventing import telling_combinations
+from .scenario import Door, Input, Scenario
 from .supplying import feed_of
 from .trial import Trial
 
@@ -71,9 +72,7 @@ def variations_of_start(trial: Trial) -> Iterator[Variation]:
         bare = in_state(scenario, unset, "empty").trying("the globals that nothing sets have no value")
         yield Variation((identity(scenario.entry), "unset"), bare, wanted=True)
     # Three records have only so many patterns of true and false to give to their booleans.
-    fields: dict[Slot, list[Flag]] = {}
-    for slot, flag in trial.givens.flags.items():
-        fields.setdefault(slot.column, []).append(flag)
+    fields = by_key((slot.column, flag) for slot, flag in trial.givens.flags.items())
     for number in telling_combinations(list(fields.values())):
         varied = replace(scenario, combination=number).trying("other booleans are true")
         yield Variation((identity(scenario.entry), number), varied)

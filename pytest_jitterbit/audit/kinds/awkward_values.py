@@ -69,8 +69,7 @@ PLAIN = Awkward("other plain text", "Plain", ())
 
 def columns_used(base: Trial) -> list[Slot]:
     """The fields of free text whose values get into something that the run writes or sends."""
-    assert base.done
-    scenario, seen = base.scenario, set(serials_in(repr(base.done.behaviour)))
+    scenario, seen = base.scenario, set(serials_in(repr(base.behaviour)))
     texts = ((slot, value) for slot, value in base.origins.values.items() if isinstance(value, str))
     used = (
         slot for slot, text in texts if seen.intersection(serials_in(text)) and slot not in scenario.edits

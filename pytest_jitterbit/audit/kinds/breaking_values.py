@@ -9,17 +9,19 @@ from functools import partial
 from typing import NamedTuple
 
 from ...check.findings import label
+from ...formats.grouping import by_key
 from ...model.components import Component, Operation, Script
 from ...model.transformation import Transformation
 from ...script.registry import Trait, has_trait
 from ...trace.events import OperationStarted, StepFinished
 from ...trace.results import StepRun
 from ...trials.scenario import Slot
+from ...trials.sends import Send, Site, sends_of
 from ...trials.supplying import feed_of
 from ...trials.trial import Trial
+from ..expecting import expecting
 from ..findings import Flaw, Proof, Suspicion, listed
 from ..lab import Lab, ending_as_before, error_of, new_failure
-from ..sends import Send, Site, expecting, sends_of
 from .awkward_values import AWKWARD, PLAIN, Awkward, columns_used
 from .breakages import Breakage, breakage
 
@@ -92,9 +94,7 @@ def _is_deliberate(trial: Trial, failed: OperationStarted) -> bool:
 def _broken_sends(
     lab: Lab, base: Trial, trial: Trial, awkward: Awkward, samples: dict[Slot, str]
 ) -> Iterator[Symptom]:
-    later: dict[Site, list[Send]] = {}
-    for send in sends_of(trial) if awkward.text else ():
-        later.setdefault(send.site, []).append(send)
+    later = by_key((send.site, send) for send in sends_of(trial)) if awkward.text else {}
     for usual in sends_of(base):
         send = later[usual.site].pop(0) if later.get(usual.site) else usual
         if usual.path[0] == "emails" or len(usual.texts) != len(send.texts):

@@ -10,11 +10,11 @@ from ...script.variables import variable_key
 from ...trace.events import Called, StepFinished
 from ...trials.samples.queries import is_bounded
 from ...trials.scenario import Door, Slot
+from ...trials.sends import Send, sends_of
 from ...trials.supplying import feed_of
 from ...trials.trial import Trial
 from ..findings import Flaw, Proof, Suspicion
 from ..lab import Lab, ending_as_before, new_failure
-from ..sends import Send, sends_of
 from .hazards import proofs
 
 _SIZES, _LONG_TEXT = (16, 64, 256, 1024), 8000

@@ -20,7 +20,6 @@ from ...trials.trial import Trial
 from ...trials.variations import in_state
 from ..findings import Flaw, Proof, Suspicion, flaw_from, suspicions_from
 from ..lab import Lab
-from ..sends import step_at
 
 _A_DAY = {"advance": {"hours": 25}}
 # These follow from a failure or from a sample's size or encoding, for which other experiments answer.
@@ -48,11 +47,13 @@ def _other_runs(lab: Lab, base: Trial) -> Iterator[tuple[str, str, Callable[[Tri
             "unset-placeholder",
             lambda trial: lab.bench.run(in_state(trial.scenario, _never_set(lab, trial), "empty")),
         )
-    if base.scenario.is_api or not any(_reads_temporary(lab, each) for each in lab.ran_in(base)):
+    if base.scenario.is_api or not any(
+        each.is_temporary and is_source(each.activity) for each in lab.uses_in(base)
+    ):
         return
     other = min(lab.agents, 2)
     for read, writer in lab.handovers(base):
-        if read.store and not read.store.lasts:
+        if read.is_temporary:
             after = partial(lab.after, read=read, writer=writer)
             yield "", "agent-affinity", partial(after, agent=other)
             yield f"If it runs a day after {writer.name!r}: ", "expired-file", partial(after, pause=_A_DAY)
@@ -67,11 +68,6 @@ def _never_set(lab: Lab, base: Trial) -> list[Input]:
     return [each for door, each in inputs if each.is_unset and f"[{variable_key(door.name)}]" in causes]
 
 
-def _reads_temporary(lab: Lab, operation: Operation) -> bool:
-    stores = (each.store for each in uses(lab.graph, operation) if is_source(each.activity))
-    return any(each and not each.lasts for each in stores)
-
-
 def _after(
     lab: Lab, when: str, kind: str, experiment: Callable[[Trial], Trial], base: Trial
 ) -> Iterator[Proof]:
@@ -84,7 +80,7 @@ def proofs(lab: Lab, trial: Trial, when: str = "", only: str = "") -> Iterator[P
     for hazard in hazards:
         kind = str(hazard.kind)
         if hazard.run and only in ("", kind) and _matters(lab, trial, hazard, lab.stored(hazard.run)):
-            step = label(step_at(trial, hazard, hazard.run))
+            step = label(trial.step_at(hazard, hazard.run))
             flaw = Flaw(kind, lab.stored(hazard.run), when + hazard.message, subject=step, cause=step)
             expect = {"hazards": [str(each.kind) for each in hazards if each.kind != kind]}
             yield Proof(_refined(lab, hazard, flaw), trial, expect, f"{hazard.operation} meets no {kind}")
@@ -116,9 +112,7 @@ def _matters(lab: Lab, trial: Trial, hazard: Hazard, operation: Operation) -> bo
     match str(hazard.kind):
         case "agent-affinity":
             # A local folder is often a share, or on a group of one agent.
-            return bool(hazard.subject) and any(
-                each.store and not each.store.lasts for each in uses(lab.graph, operation)
-            )
+            return bool(hazard.subject) and any(each.is_temporary for each in uses(lab.graph, operation))
         case "expired-file" | "overwrite":
             return bool(hazard.subject)
         case "merged-records":

@@ -9,10 +9,11 @@ from ...exploration.explain import explain
 from ...exploration.options import Options
 from ...exploration.recorder import Recorder
 from ...exploration.search import search
+from ...trials.sends import sends_of
 from ...trials.trial import Trial
+from ..expecting import expecting
 from ..findings import Flaw, Proof, Suspicion
 from ..lab import Lab, ending_as_before, error_of, new_failure
-from ..sends import expecting, sends_of
 
 _OPTIONS = Options(max_runs=16)
 

@@ -7,11 +7,11 @@ from ...connectors import CONNECTORS
 from ...engine.api import connector_for
 from ...trials.real.fitting import RealFiles
 from ...trials.real.trying import used_by
+from ...trials.sends import sends_of
 from ...trials.trial import Trial
 from ..bases import on_real_files
 from ..findings import Flaw, Proof, listed
 from ..lab import Lab, ending_as_before, error_of, failures, new_failure
-from ..sends import sends_of
 from . import hazards, silent_failures
 from .wrong_fields import proof_of
 

@@ -11,12 +11,13 @@ from ...check.findings import label
 from ...model.activities import Activity
 from ...trials.naming import identity
 from ...trials.scenario import Door, Slot
+from ...trials.sends import Send, Site, sends_of
 from ...trials.supplying import feed_of
 from ...trials.trial import Trial
+from ..expecting import expecting_none_of
 from ..findings import Flaw, Proof, Suspicion
 from ..lab import Lab
 from ..mishaps import Mishap, mishap_of
-from ..sends import Send, Site, expecting_none_of, sends_of
 
 _MOST_MISHAPS = 4
 

@@ -10,10 +10,10 @@ from ...model.activities import Activity
 from ...model.components import Operation
 from ...script.syntax import nodes
 from ...trials.samples.inventing import words_in
+from ...trials.sends import sends_of
 from ...trials.trial import Trial
 from ..findings import Flaw, Proof, Suspicion, flaw_from
 from ..lab import Lab
-from ..sends import sends_of
 from .wrong_fields import bare, meaning, problem_with, proof_of, sibling, source_of
 
 _FIX = "Use one file format for both the writing and the reading. The check calls this column-order."

@@ -11,12 +11,12 @@ from ...script import usage_of
 from ...script.registry import Trait, has_trait
 from ...trace.events import ActionFired, OperationStarted
 from ...trials.naming import identity
+from ...trials.sends import Send, sends_of
 from ...trials.trial import Trial
 from ..bases import is_data
 from ..findings import Flaw, Proof, Suspicion
 from ..lab import Lab, failures, runs_of
 from ..mishaps import Mishap, mishaps
-from ..sends import Send, sends_of
 
 _ALARM = re.compile(r"fail|error|refus|reject|exception", re.IGNORECASE)
 _TEST = (

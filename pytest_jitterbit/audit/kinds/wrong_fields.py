@@ -13,11 +13,12 @@ from ...model.components import Operation
 from ...trials.naming import identity
 from ...trials.samples.inventing import words_in
 from ...trials.scenario import Slot
+from ...trials.sends import Send, Site, sends_of
 from ...trials.trial import Trial
 from ..bases import is_data
+from ..expecting import expecting
 from ..findings import Flaw, Proof, Suspicion, suspicions_from
 from ..lab import Lab
-from ..sends import Send, Site, expecting, sends_of
 
 # What a field holds, by the end of its name. A name that may mean anything, such as "code", has no entry.
 _MEANINGS = {

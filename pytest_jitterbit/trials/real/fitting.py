@@ -9,6 +9,7 @@ from pathlib import Path
 from ...analysis.flow import Use, giver, is_source, is_target, taker, uses, writers
 from ...errors import JitterbitError
 from ...formats.brief import first_few
+from ...formats.grouping import by_key
 from ...formats.patterns import wildcards
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.files import AS_ROWS
@@ -125,8 +126,7 @@ class _Fitter:
 
     def _is_outside(self, outlet: Outlet) -> bool:
         """Whether its data is not the project's own."""
-        use = self._inlets[outlet]
-        return not (is_source(use.activity) and writers(self._graph, use))
+        return not writers(self._graph, self._inlets[outlet])
 
     def _outlets_for(self, path: Path) -> list[Outlet]:
         """By its name or its folder's, then by a source's filter, and last by what it holds."""
@@ -201,11 +201,11 @@ class _Fitter:
 
     @cached_property
     def _readers_of_writes(self) -> dict[tuple[Operation, int | None], list[Outlet]]:
-        found: dict[tuple[Operation, int | None], list[Outlet]] = {}
-        for outlet, use in self._inlets.items():
-            for write in writers(self._graph, use) if is_source(use.activity) else ():
-                found.setdefault((write.operation, write.position), []).append(outlet)
-        return found
+        return by_key(
+            ((write.operation, write.position), outlet)
+            for outlet, use in self._inlets.items()
+            for write in writers(self._graph, use)
+        )
 
     def _reading(self, path: Path, outlet: Outlet) -> Reading:
         component = outlet.component
@@ -249,17 +249,12 @@ class _Fitter:
         )
 
     def _listed(self, outlets: Iterable[Outlet]) -> str:
-        users: dict[object, list[Outlet]] = {}
-        for each in outlets:
-            users.setdefault(each.component, []).append(each)
-        return _some(
-            [
-                f"{_step_name(first)!r} in "
-                + (f"{len(others) + 1} operations" if others else repr(first.operation.name))
-                for first, *others in users.values()
-            ],
-            " and ",
-        )
+        names = [
+            f"{_step_name(first)!r} in "
+            + (f"{len(others) + 1} operations" if others else repr(first.operation.name))
+            for first, *others in by_key((each.component, each) for each in outlets).values()
+        ]
+        return _some(names, " and ")
 
     # A debug log's files
 

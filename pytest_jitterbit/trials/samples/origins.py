@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from ...formats.grouping import by_key
 from ...script.values import Date, to_string
 from ..scenario import Slot
 from .inventing import words_in
@@ -23,18 +24,12 @@ class Origins:
 
     @cached_property
     def _by_text(self) -> dict[str, list[Slot]]:
-        found: dict[str, list[Slot]] = {}
-        for slot, value in self.values.items():
-            if len(text := text_of(value).lower()) >= _SHORTEST:
-                found.setdefault(text, []).append(slot)
-        return found
+        texts = ((text_of(value).lower(), slot) for slot, value in self.values.items())
+        return by_key((text, slot) for text, slot in texts if len(text) >= _SHORTEST)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Slot]]:
-        found: dict[str, list[Slot]] = {}
-        for slot in self.values:
-            found.setdefault(_bare(slot.name), []).append(slot)
-        return found
+        return by_key((_bare(slot.name), slot) for slot in self.values)
 
     def equal_to(self, value: object) -> list[Slot]:
         """Several, if an edit has copied a value. Case is ignored, since scripts often change it."""

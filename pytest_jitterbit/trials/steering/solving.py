@@ -9,6 +9,7 @@ from datetime import UTC, timedelta
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from ...formats.grouping import by_key
 from ...formats.paths import parse_path
 from ...formats.patterns import example_of
 from ...formats.wire import wire_text
@@ -134,10 +135,9 @@ class Solver:
         return self._trial.scenario.variable(node.name) is not None
 
     def _by_name(self, name: str, time: int, target: object, by: str = "") -> Iterator[Edits]:
-        columns: dict[Slot, list[Slot]] = {}
-        for slot in self._origins.named(name):
-            if slot.door.by == by or not by:
-                columns.setdefault(slot.column, []).append(slot)
+        columns = by_key(
+            (slot.column, slot) for slot in self._origins.named(name) if by in ("", slot.door.by)
+        )
         # What was supplied last is nearest to the operation under test.
         for slots in list(columns.values())[::-1]:
             yield {slots[min(time, len(slots) - 1)]: target}
