@@ -9,6 +9,7 @@ from operator import eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import CaseError, JitterbitError
+from ..formats.xml_names import local_name
 from ..grammar.literals import JsonDocument
 from ..grammar.parts import Entries
 from .comparing import aligned, as_json, same
@@ -133,24 +134,20 @@ def _as_xml(text: str) -> dict[str, Any] | None:
 
     try:
         root = read_xml(text, "The text")
-        return {_local(root.tag): _element(root)}
+        return {local_name(root.tag): _element(root)}
     except (JitterbitError, RecursionError):
         return None
 
 
 def _element(element: "Element") -> object:
-    fields: dict[str, object] = {f"@{_local(str(name))}": value for name, value in element.items()}
+    fields: dict[str, object] = {f"@{local_name(str(name))}": value for name, value in element.items()}
     counts = Counter[str]()
     for child in element:
-        name = _local(child.tag)
+        name = local_name(child.tag)
         counts[name] += 1
         fields[name if counts[name] == 1 else f"{name} #{counts[name]}"] = _element(child)
     text = element.text or ""
     return fields | ({"text()": text} if text.strip() else {}) if fields else text
-
-
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]
 
 
 def _rows(expected: str, actual: str, where: Where) -> Iterator[Difference]:

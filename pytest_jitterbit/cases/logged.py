@@ -8,8 +8,9 @@ from ..analysis.variables import Globals
 from ..effects import as_plain_data
 from ..errors import CaseError, JitterbitError
 from ..formats.csv import split_lines
-from ..formats.records import JsonRecords, XmlRecords, document_in, local_name
-from ..formats.xml import XSI, Element
+from ..formats.records import JsonRecords, XmlRecords, document_in
+from ..formats.xml import Element
+from ..formats.xml_names import XSI, local_name
 from ..grammar.files import text_in
 from ..grammar.parts import Entries, at_line
 from ..harmony import Harmony

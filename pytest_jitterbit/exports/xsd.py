@@ -12,7 +12,7 @@ from lxml import etree
 
 from ..analysis.references import closure
 from ..errors import UnsupportedError
-from ..formats.xml import XML
+from ..formats.xml_names import XML
 from ..model.transformation import SchemaNode
 from .files import Element, ExportFiles
 from .structures import value_type, with_children

@@ -16,7 +16,9 @@ from lxml import etree
 from ..errors import OperationError
 from .csv import CsvReader, split_lines
 from .json import json_text, read_json
-from .xml import XSI, Element, read_xml
+from .wire import wire_text
+from .xml import Element, read_xml
+from .xml_names import XSI, local_name
 
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,15})?")
 _DELIMITERS = ",;\t|"
@@ -107,7 +109,7 @@ class XmlRecords(Records):
             if XSI not in str(key):
                 yield Leaf((*way, f"@{local_name(key)}"), value, partial(_set_attribute, element, str(key)))
         if not len(element):
-            yield Leaf(way, element.text or "", lambda value: setattr(element, "text", _as_text(value)))
+            yield Leaf(way, element.text or "", lambda value: setattr(element, "text", wire_text(value)))
         for name, group in _groups(element).items():
             for index, child in enumerate(group):
                 yield from self._leaves(child, (*way, name, index) if group[1:] else (*way, name))
@@ -126,10 +128,6 @@ class XmlRecords(Records):
         return etree.tostring(self.root, encoding="unicode")
 
 
-def local_name(tag: object) -> str:
-    return str(tag).rpartition("}")[2]
-
-
 def _groups(element: Element) -> dict[str, list[Element]]:
     groups: dict[str, list[Element]] = {}
     for child in element:
@@ -141,11 +139,7 @@ def _set_attribute(element: Element, key: str, value: object) -> None:
     if value is None:
         del element.attrib[key]
     else:
-        element.set(key, _as_text(value))
-
-
-def _as_text(value: object) -> str:
-    return "" if value is None else json.dumps(value) if isinstance(value, bool) else str(value)
+        element.set(key, wire_text(value))
 
 
 class DelimitedRecords(Records):
@@ -170,7 +164,7 @@ class DelimitedRecords(Records):
 
     def _put(self, number: int, column: int, value: object) -> None:
         row, old = self.rows[number], self._texts[number]
-        row[column], written = _as_text(value), io.StringIO()
+        row[column], written = wire_text(value), io.StringIO()
         if self._qualifier:
             csv.writer(written, delimiter=self._delimiter, quotechar=self._qualifier).writerow(row)
         line = written.getvalue()[:-2] if self._qualifier else self._delimiter.join(row)

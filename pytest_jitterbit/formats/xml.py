@@ -6,11 +6,6 @@ from ..errors import OperationError, SimulationError, UnsupportedError
 
 Element = etree._Element
 
-XML = "http://www.w3.org/XML/1998/namespace"
-XSI = "http://www.w3.org/2001/XMLSchema-instance"
-# The prefixes that mean the same in any document, so that a path can spell them.
-RESERVED_PREFIXES = {"xml": XML, "xsi": XSI}
-
 # libxml2's codes for refusing a document that may well be sound. Not every lxml has names for them.
 _PARSER_LIMITS = {
     1,  # An internal error, which is how versions before 2.13 report a limit.

@@ -7,8 +7,8 @@ from lxml import etree
 
 from ...errors import UnsupportedError
 from ...formats.wire import wire_text
-from ...formats.xml import RESERVED_PREFIXES, XSI, Element
-from ..functions.source_nodes import NIL
+from ...formats.xml import Element
+from ...formats.xml_names import NIL, RESERVED_PREFIXES, XSI
 from ..mapping.source import Siblings
 from ..paths import TEXT
 

@@ -15,9 +15,9 @@ from ...formats.json import read_json
 from ...formats.nesting import limited_nesting
 from ...formats.paths import PathPart, parse_path
 from ...formats.xml import Element, read_xml
+from ...formats.xml_names import local_name
 from ...model.transformation import QUERY_RESULT, Delimited, Json, Message, SchemaNode, Xml
 from ...services.contents import require_contents
-from ..functions.source_nodes import local_name
 from ..mapping.source import Data
 from ..paths import CHOICE, holder, record_path, schema_child
 from .delimited import Rows

@@ -6,7 +6,8 @@ from typing import Any
 from lxml import etree
 
 from ...errors import UnsupportedError
-from ...formats.xml import RESERVED_PREFIXES, XSI, Element
+from ...formats.xml import Element
+from ...formats.xml_names import NIL, RESERVED_PREFIXES, XSI
 from ...model.transformation import SchemaNode
 from ...script.system_variables import SystemVariables
 from ...script.values import Value
@@ -17,7 +18,7 @@ from .scalars import as_xml
 # Puts one instance of a node in an element.
 Filler = Callable[[Element, Any], None]
 
-_NIL, _TYPE = f"{{{XSI}}}nil", f"{{{XSI}}}type"
+_TYPE = f"{{{XSI}}}type"
 
 
 class XmlWriter:
@@ -47,7 +48,7 @@ class XmlWriter:
             ) from None
         _settle(root)
         if not self._marks_nil:
-            etree.strip_attributes(root, _NIL)
+            etree.strip_attributes(root, NIL)
         etree.cleanup_namespaces(root, keep_ns_prefixes=list(declared))
         if self._indents:
             etree.indent(root, "\t")
@@ -97,7 +98,7 @@ class XmlWriter:
             text = value if is_text and type(value) is str else self._text(value, schema)
             if text is None:
                 if self._keeps_null:
-                    etree.SubElement(parent, tag, {_NIL: "true"})
+                    etree.SubElement(parent, tag, {NIL: "true"})
             elif text or self._keeps_empty:
                 etree.SubElement(parent, tag).text = text or None
 
@@ -118,7 +119,7 @@ class XmlWriter:
             text = self._text(value, schema)
             if text is None:
                 if self._keeps_null:
-                    element.set(_NIL, "true")
+                    element.set(NIL, "true")
             elif text or (self._keeps_empty and element.text is None):
                 element.text = text
 
@@ -157,7 +158,9 @@ class XmlWriter:
 
 def _tag(node: TargetNode) -> str:
     prefix, _, name = node.name.rpartition(":")
-    return f"{{{RESERVED_PREFIXES[prefix]}}}{name}" if prefix in RESERVED_PREFIXES else node.tag
+    if prefix in RESERVED_PREFIXES:
+        return f"{{{RESERVED_PREFIXES[prefix]}}}{name}"
+    return f"{{{node.schema.namespace}}}{node.name}" if node.schema and node.schema.namespace else node.name
 
 
 def _has_text(node: TargetNode) -> bool:
@@ -165,14 +168,14 @@ def _has_text(node: TargetNode) -> bool:
 
 
 def _extent(element: Element) -> tuple[int, str, int]:
-    return len(element), element.text or "", len(element.attrib) - (_NIL in element.attrib)
+    return len(element), element.text or "", len(element.attrib) - (NIL in element.attrib)
 
 
 def _settle(element: Element) -> None:
     """Finishes an element that has text of its own. With any content, it can't be nil."""
     element.text = element.text or None
-    if (element.text or len(element)) and _NIL in element.attrib:
-        del element.attrib[_NIL]
+    if (element.text or len(element)) and NIL in element.attrib:
+        del element.attrib[NIL]
 
 
 def _in_turn(fillers: list[tuple[Filler, bool]], sequences: list[object]) -> Filler:

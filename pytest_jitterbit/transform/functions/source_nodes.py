@@ -5,17 +5,12 @@ from typing import Any
 
 from ...engine.api import Host
 from ...errors import ScriptError
+from ...formats.xml_names import NIL, local_name
 from ...script.functions.xml_text import XmlNode
 from ...script.registry import Trait, builtin
 from ...script.values import NamedArray, Value
 from ..mapping.progress import Transforming
 from .instances import in_progress
-
-NIL = "{http://www.w3.org/2001/XMLSchema-instance}nil"
-
-
-def local_name(tag: Any) -> str:
-    return str(tag).rpartition("}")[2]
 
 
 def _element(node: Value, function: str) -> Any:

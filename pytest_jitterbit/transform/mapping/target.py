@@ -49,12 +49,6 @@ class TargetNode:
         self.keeps_text = self.type not in CONVERSIONS
 
     @property
-    def tag(self) -> str:
-        return (
-            f"{{{self.schema.namespace}}}{self.name}" if self.schema and self.schema.namespace else self.name
-        )
-
-    @property
     def is_attribute(self) -> bool:
         return self.schema.attribute if self.schema else not self.part.mark
 

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from ...errors import JitterbitError
 from ...formats.paths import path_name
-from ...formats.records import DelimitedRecords, JsonRecords, Leaf, Records, XmlRecords, local_name
+from ...formats.records import DelimitedRecords, JsonRecords, Leaf, Records, XmlRecords
+from ...formats.xml_names import local_name
 from ...grammar.files import AS_ROWS, DELIMITER, QUALIFIER, encoding_of, records_of
 from ...model.transformation import Delimited, Json, Message, Tables, Xml
 from ...secrets.finding import without_credentials

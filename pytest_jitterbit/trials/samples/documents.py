@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from ...formats.wire import wire_text
-from ...formats.xml import XSI, Element
+from ...formats.xml import Element
+from ...formats.xml_names import XSI
 from ...model.transformation import Delimited, Json, Xml
 from ...transform.documents.rows import Layout
 from ...transform.paths import TEXT
