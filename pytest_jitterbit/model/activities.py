@@ -46,6 +46,10 @@ class TextOptions:
     line_end: str = ""
     default_encoding: str = "utf-8"
 
+    def kept(self, lines: list[str]) -> list[str]:
+        """Without those that are ignored at each end."""
+        return lines[self.ignore_first : max(0, len(lines) - self.ignore_last)]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Activity(Component):

@@ -70,7 +70,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Delimited:
-    """Text with one kind of record, such as CSV."""
+    """Text with one kind of record, such as CSV. The delimiter is one character, as is any qualifier."""
 
     fields: tuple[Field, ...]
     delimiter: str = ","

@@ -144,7 +144,6 @@ def as_records(host: Host, activity: BulkLoad, file: Document) -> Document:
 
 def _cells(host: Host, file: Document) -> list[list[str]]:
     options = file.options
-    lines = split_lines(read_text(host, file).rstrip("\r\n"))
-    lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
+    lines = options.kept(split_lines(read_text(host, file).rstrip("\r\n")))
     reader = CsvReader(lines, file.name or "The file", skipped=options.ignore_first)
     return [[text or "" for text in row] for row in reader if row]

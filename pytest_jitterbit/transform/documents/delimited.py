@@ -6,35 +6,29 @@ from collections.abc import Iterable, Iterator, Sequence
 from types import SimpleNamespace
 from typing import Any
 
+from ...engine.api import Host
+from ...engine.document import Document
+from ...engine.encodings import read_text
 from ...errors import OperationError, UnsupportedError
 from ...formats.csv import CsvReader, split_lines
-from ...model.activities import TextOptions
 from ...model.transformation import Delimited, Field
-from ...script.system_variables import SystemVariables
 from ..mapping.source import Stream
 
 
 class Rows(Stream):
     """The records of one file."""
 
-    def __init__(
-        self,
-        layout: Delimited,
-        text: str,
-        options: TextOptions,
-        name: str,
-        trim: bool,
-        system: SystemVariables,
-    ) -> None:
+    def __init__(self, host: Host, document: Document, layout: Delimited, trim: bool) -> None:
+        text, options = read_text(host, document), document.options
         lines = split_lines(text)
         while lines and not lines[-1].strip():
             lines.pop()
-        self._lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
+        self._lines = options.kept(lines)
         self._skipped = options.ignore_first
         self._layout = layout
-        self._name = name or "The source"
+        self._name = document.name or "The source"
         self._trim = trim
-        self._system = system
+        self._system = host.system
         self._has_nul = "\0" in text
         if layout.escape_sequences and "\\" in text:
             self._refuse(
@@ -65,7 +59,7 @@ class Rows(Stream):
             self._lines,
             self._name,
             skipped=self._skipped,
-            delimiter=_delimiter(layout),
+            delimiter=layout.delimiter,
             qualifier=layout.qualifier,
             # A pre-script may have set these since the file was opened.
             trim=self._trim and not self._system.flag("source.preserve_char_whitespace"),
@@ -113,18 +107,9 @@ def write_rows(layout: Delimited, rows: Iterable[Sequence[Any]], line_end: str) 
     lines: list[str] = []
     csv.writer(
         SimpleNamespace(write=lines.append),
-        delimiter=_delimiter(layout),
+        delimiter=layout.delimiter,
         quotechar=layout.qualifier,
         quoting=csv.QUOTE_ALL if layout.always_qualify else csv.QUOTE_MINIMAL,
         lineterminator=terminator,
     ).writerows(rows)
     return "".join([line[:-2] for line in lines])
-
-
-def _delimiter(layout: Delimited) -> str:
-    if len(layout.delimiter) != 1 or len(layout.qualifier) > 1:
-        raise UnsupportedError(
-            f"The delimiter {layout.delimiter!r} with the qualifier {layout.qualifier!r} can't be simulated: "
-            "each must be one character. Mock the transformation."
-        )
-    return layout.delimiter

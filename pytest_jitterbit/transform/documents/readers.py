@@ -66,9 +66,7 @@ class Reader:
         schema, names = _schema_of(layout), tuple(field.name for field in layout.fields)
         if isinstance(self.document.content, list):
             return Data({"": _checked(self.document.content)}, schema, names, complete=True)
-        text = read_text(self.host, self.document)
-        rows = Rows(layout, text, self.document.options, self._name, self.trim, self.host.system)
-        return Data({"": rows}, schema, names)
+        return Data({"": Rows(self.host, self.document, layout, self.trim)}, schema, names)
 
     def _json(self) -> Any:
         return read_json(read_text(self.host, self.document, default="utf-8"), self._name)

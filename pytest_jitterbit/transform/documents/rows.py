@@ -89,12 +89,8 @@ def _rows_in(content: str) -> list[dict[str, object]] | None:
 def _short_row(text: str, layout: Layout) -> str:
     """The run itself fails on a row that is too wide, or that has no delimiter."""
     columns, options = layout
-    if len(columns.delimiter) != 1:
-        return ""
-    lines = split_lines(text.rstrip("\r\n"))
-    lines = lines[options.ignore_first : max(0, len(lines) - options.ignore_last)]
     reader = CsvReader(
-        lines,
+        options.kept(split_lines(text.rstrip("\r\n"))),
         "the text",
         skipped=options.ignore_first,
         delimiter=columns.delimiter,

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
 from typing import Any
 
 from lxml import etree
@@ -38,12 +37,9 @@ def write(
 ) -> Iterator[Document]:
     with limited_nesting("The target"):
         if isinstance(structure, Delimited):
-            # A pre-script may set the variable, and has run only once the first row is asked for.
-            rows = iter(instances)
-            first = list(islice(rows, 1))
             if host.system.flag("text.qualifier_required"):
                 structure = replace(structure, always_qualify=True)
-            yield _delimited_document(structure, chain(first, rows), options)
+            yield _delimited_document(structure, instances, options)
             return
         for entry in [list(instances)] if root.part.repeats else instances:
             yield _tree_document(host, structure, root, options, entry)
@@ -80,19 +76,21 @@ def _tree_document(
 def _delimited_document(layout: Delimited, rows: Iterable[list[Any]], options: TextOptions) -> Document:
     line_end = options.line_end or "\n"
     header = [[field.name for field in layout.fields]] if options.write_headers else []
-    texts = _texts(layout, rows)
-    if any(field.required for field in layout.fields):
-        texts = _complete(layout, texts)
-    text = write_rows(layout, texts, line_end)
+    text = write_rows(layout, _texts(layout, rows), line_end)
     return Document(text, header=write_rows(layout, header, line_end))
 
 
 def _texts(layout: Delimited, rows: Iterable[list[Any]]) -> Iterator[list[str]]:
-    kinds = [(number, field.type) for number, field in enumerate(layout.fields) if field.type != "string"]
-    for row in rows:
-        for number, kind in kinds:
-            row[number] = typed(row[number], kind)
-        yield row if _is_text(row) else [value if type(value) is str else to_string(value) for value in row]
+    kinds = [(column, field.type) for column, field in enumerate(layout.fields) if field.type != "string"]
+    required = [(column, field) for column, field in enumerate(layout.fields) if field.required]
+    for number, row in enumerate(rows, 1):
+        for column, kind in kinds:
+            row[column] = typed(row[column], kind)
+        texts = row if _is_text(row) else [value if type(value) is str else to_string(value) for value in row]
+        for column, field in required:
+            if not texts[column]:
+                raise empty_field(field, f"The target, row {number}")
+        yield texts
 
 
 def _is_text(values: list[Any]) -> bool:
@@ -101,14 +99,6 @@ def _is_text(values: list[Any]) -> bool:
     except TypeError:
         return False
     return True
-
-
-def _complete(layout: Delimited, rows: Iterable[list[str]]) -> Iterator[list[str]]:
-    for number, row in enumerate(rows, 1):
-        for field, text in zip(layout.fields, row, strict=True):
-            if field.required and not text:
-                raise empty_field(field, f"The target, row {number}")
-        yield row
 
 
 def _json_document(root: TargetNode, instance: Any, encoding: str) -> Document:
