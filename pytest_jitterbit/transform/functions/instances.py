@@ -1,7 +1,5 @@
 """The functions that ask about the transformation in progress, or steer it."""
 
-from functools import partial
-
 from ...engine.api import Host
 from ...errors import OperationError, ScriptError, suggestion
 from ...script.registry import builtin, unsupported
@@ -103,7 +101,7 @@ def set_chunk_data_element(host: Host, name: str, value: Value) -> Value:
     key = CHUNK_SCOPE + name.lower()
     if not host.state(Transforming).progress and key not in host.variables:
         # No chunk will end, so the value lasts as long as the operation.
-        host.at_end(partial(_forget, host, key))
+        host.at_end(lambda succeeded: host.variables.pop(key, None))
     host.variables[key] = share(value)
     return value
 
@@ -112,7 +110,3 @@ def set_chunk_data_element(host: Host, name: str, value: Value) -> Value:
 def get_chunk_data_element(host: Host, name: str) -> Value:
     """A value stored in the current chunk, or null."""
     return host.variables[CHUNK_SCOPE + name.lower()]
-
-
-def _forget(host: Host, key: str, succeeded: bool) -> None:
-    host.variables.pop(key, None)

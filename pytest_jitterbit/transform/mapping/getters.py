@@ -1,7 +1,6 @@
 """Gives a script the values of the source paths that it reads."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -39,8 +38,21 @@ class Getters:
             return _gathering(list(zip(node.lineage[-len(picks) :], picks, strict=True)), finish)
         plain = not (node.virtual or node.part.repeats or (node.schema and node.schema.type != "string"))
         if plain and not path.startswith("["):
-            return _Text(self, node, self._blanks).get
-        return partial(_current, finish, node)
+            return self._text(node)
+        return lambda: finish(node, node.instance())
+
+    def _text(self, node: SourceNode) -> Getter:
+        """The usual case, a string in the record being visited, costs one call."""
+        parent, key, blanks = node.parent, node.key, self._blanks
+
+        def get() -> Value:
+            record = parent.current
+            held = record.get(key) if type(record) is dict else node.instance()
+            if type(held) is str:
+                return held.strip(blanks)
+            return self.value(node, node.instance() if type(held) is Siblings else held)
+
+        return get
 
     def value(self, node: SourceNode, instance: Any) -> Value:
         if instance is None:
@@ -73,27 +85,6 @@ class Getters:
         xml = XmlNode(etree.tostring(element, encoding="unicode", with_tail=False))
         xml.name, xml.element = node.key, element
         return xml
-
-
-class _Text:
-    """The usual case, a string in the record being visited, costs one call."""
-
-    __slots__ = ("_blanks", "_getters", "_key", "_node", "_parent")
-
-    def __init__(self, getters: Getters, node: SourceNode, blanks: str) -> None:
-        self._getters, self._node, self._blanks = getters, node, blanks
-        self._parent, self._key = node.parent, node.key
-
-    def get(self) -> Value:
-        record = self._parent.current
-        held = record.get(self._key) if type(record) is dict else self._node.instance()
-        if type(held) is str:
-            return held.strip(self._blanks)
-        return self._getters.value(self._node, self._node.instance() if type(held) is Siblings else held)
-
-
-def _current(finish: Callable[[SourceNode, Any], Any], node: SourceNode) -> Any:
-    return finish(node, node.instance())
 
 
 def _gathering(

@@ -5,12 +5,11 @@ from functools import cache, partial
 from typing import Any
 
 from ...engine.api import Host
-from ...errors import JitterbitError, OperationError, ScriptError, UnsetLocalError
+from ...errors import FileFunctionError, JitterbitError, OperationError, ScriptError, UnsetLocalError
 from ...formats.paths import ROW
 from ...model.components import Script
 from ...script import usage_of
-from ...script.values import Value, to_bool, to_string
-from .evaluation import Evaluation
+from ...script.values import Value, share, to_bool, to_string
 from .getters import Getter, Getters
 from .normalization import Fields, Normalizer, is_gathered, takes_every_row
 from .progress import Loop, Progress, SortKeys
@@ -22,6 +21,7 @@ from .whereabouts import Whereabouts
 Builder = Callable[[], Any]
 # These are given a field's value, and need the field.
 _FIELD_FUNCTIONS = frozenset(("getinputstring", "isnil"))
+_TRIM_LINE_BREAKS = "transformation.trim_extra_linebreaks"
 
 
 def asks_for_field(script: Script) -> bool:
@@ -195,8 +195,33 @@ class Mapper:
         sources = [self._getter(path) for path in program.paths]
         if asks_for_field(script):
             sources = list(map(self._noting, program.paths, sources))
-        explain = partial(self._explain, script)
-        return Evaluation(self._host, self.progress, program, hits, sources, unmapped, explain).value
+        return self._evaluation(script, sources, unmapped)
+
+    def _evaluation(self, script: Script, sources: list[Getter], unmapped: Any) -> Builder:
+        host, progress = self._host, self.progress
+        program, hits = self._programs(script)
+        run = host.budget.for_each_row(program.run) if program.spends else program.run
+
+        def evaluate() -> Any:
+            try:
+                value = run(host, progress.arguments, sources, hits)
+            except FileFunctionError as error:
+                host.script_aborted(error)
+                value = None
+            except JitterbitError as error:
+                self._explain(script, error)
+                raise
+            if progress.unmapped:
+                progress.unmapped = False
+                return unmapped
+            if type(value) is not str:
+                return share(value)
+            # Few values hold a line break, and `in` is the quickest way to pass the rest.
+            if ("\n" in value or "\r" in value) and host.system.flag(_TRIM_LINE_BREAKS):
+                return value.rstrip("\r\n")
+            return value
+
+        return evaluate
 
     def _explain(self, script: Script, error: JitterbitError) -> None:
         if isinstance(error, UnsetLocalError):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
 
@@ -22,14 +21,6 @@ _LOOKUPS = ("findbypos", "findvalue")
 _DISABLED = "transformation.disable_normalization"
 
 
-@dataclass
-class _Loss:
-    """The rows that were dropped for one reason, with the first as an example."""
-
-    example: str
-    count: int = 0
-
-
 class Normalizer:
     """Groups the rows of a flat source, one level of the target at a time.
 
@@ -46,7 +37,8 @@ class Normalizer:
         self._uses_every_row = False
         self._merged = False
         self._first_rows: list[Record] = []
-        self._losses: dict[str, _Loss] = {}
+        # For each reason, how many rows were dropped, and the first of them.
+        self._losses: dict[str, tuple[int, str]] = {}
         host.could_arise(MERGED_RECORDS)
 
     @property
@@ -134,19 +126,20 @@ class Normalizer:
             self._lose("for repeating an earlier row in every field that is mapped", duplicates, fields)
 
     def report(self, transformation: str) -> None:
-        for reason, loss in self._losses.items():
+        for reason, (count, example) in self._losses.items():
             self._host.hazard(
                 MERGED_RECORDS,
-                f"Normalization in {transformation!r} dropped {loss.count:,} row{'s' * (loss.count > 1)} "
-                f"{reason}, starting with {loss.example:.200}. To keep every row, map the fields that tell "
+                f"Normalization in {transformation!r} dropped {count:,} row{'s' * (count > 1)} "
+                f"{reason}, starting with {example:.200}. To keep every row, map the fields that tell "
                 f"them apart below a repeating node, or set $jitterbit.{_DISABLED} to true.",
-                loss.example,
+                example,
             )
 
     def _lose(self, reason: str, rows: list[Record], fields: Fields) -> None:
         if rows:
             example = repr({name: rows[0].get(name) for name in fields or rows[0]})
-            self._losses.setdefault(reason, _Loss(example)).count += len(rows)
+            count, example = self._losses.get(reason, (0, example))
+            self._losses[reason] = count + len(rows), example
 
     def _keys(self, fields: Fields) -> Iterator[Hashable] | None:
         """What each row has in these fields, or None as soon as one field tells all the rows apart."""

@@ -13,6 +13,7 @@ from ...errors import ScriptError
 from ...formats.paths import ROW, PathPart, parse_path, path_name
 from ...model.transformation import SchemaNode
 from ..paths import CHOICE, is_derived_type, picks_in, schema_child
+from .nodes import Node
 
 UNBOUND: Any = object()
 # A loop's position, with the position and the instance of each node on the way.
@@ -44,7 +45,7 @@ class Data:
     records: str = ""
 
 
-class SourceNode:
+class SourceNode(Node):
     """A place in the source that some path reads, such as `orders$order.`.
 
     `current` is the instance that a loop is visiting. `found` says whether the data has the node.
@@ -154,12 +155,6 @@ class SourceNode:
         else:
             for outer in self.parent.below(anchor):
                 yield from self.within(outer)
-
-    def descendants(self) -> Iterator["SourceNode"]:
-        for child in self.children.values():
-            yield child
-            if child.children:
-                yield from child.descendants()
 
 
 class Source:

@@ -12,13 +12,14 @@ from ...model.components import Script
 from ...model.transformation import Delimited, Json, Message, SchemaNode, Transformation, ValueType, Xml
 from ..documents.scalars import CONVERSIONS
 from ..paths import CHOICE, TEXT, as_copy, holder, is_derived_type, record_path, schema_child
+from .nodes import Node
 
 # What a field holds after `Unmap`, and a node whose condition was false.
 UNMAPPED: Any = object()
 
 
 @dataclass(eq=False, slots=True)
-class TargetNode:
+class TargetNode(Node):
     """A place in the target that a mapping reaches, with the scripts that fill it.
 
     An instance is the mapping's value if there are no `children`, and else a list with one entry for each.
@@ -57,12 +58,6 @@ class TargetNode:
         return self.part == ROW and not any(
             each.children or each.part.repeats for each in self.children.values()
         )
-
-    def descendants(self) -> Iterator["TargetNode"]:
-        for child in self.children.values():
-            yield child
-            if child.children:
-                yield from child.descendants()
 
     def inner_loops(self) -> Iterator["TargetNode"]:
         """The nearest repeating nodes below this one."""
