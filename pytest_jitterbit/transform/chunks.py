@@ -52,23 +52,18 @@ def chunk_facts(chunked: bool, chunks: int = 1, threads: int = 1) -> dict[str, V
     }
 
 
-class ChunkScope:
+@contextmanager
+def chunk_scope(host: Host, inherited: Mapping[str, Value] | None = None) -> Iterator[Mapping[str, Value]]:
     """Chunk variables last until the block ends. Its dict then gets them, with and without the prefix."""
-
-    def __init__(self, host: Host, inherited: Mapping[str, Value] | None = None) -> None:
-        self._variables = host.variables
-        self._before = _chunk_variables(host.variables)
-        self._kept: dict[str, Value] = {}
-        if inherited:
-            host.variables.update(_chunk_variables(inherited))
-
-    def __enter__(self) -> Mapping[str, Value]:
-        return self._kept
-
-    def __exit__(self, *error: object) -> None:
-        for key in _chunk_variables(self._variables):
-            self._kept[key] = self._kept[key.removeprefix(CHUNK_SCOPE)] = self._variables.pop(key)
-        self._variables.update(self._before)
+    variables, before = host.variables, _chunk_variables(host.variables)
+    variables.update(_chunk_variables(inherited or {}))
+    kept: dict[str, Value] = {}
+    try:
+        yield kept
+    finally:
+        for key in _chunk_variables(variables):
+            kept[key] = kept[key.removeprefix(CHUNK_SCOPE)] = variables.pop(key)
+        variables.update(before)
 
 
 def _chunk_variables(variables: Mapping[str, Value]) -> dict[str, Value]:

@@ -15,13 +15,13 @@ from ..model.components import Chunking, Unsupported
 from ..model.transformation import Delimited, Json, Message, Tables, Transformation, Xml
 from ..script import usage_of
 from ..script.values import Value
-from .chunks import Batch, ChunkScope, chunk_facts, describing, merge, on_threads, split
+from .chunks import Batch, chunk_facts, chunk_scope, describing, merge, on_threads, split
 from .documents.changes import keep_changes, unknown_result
 from .documents.readers import Reader
 from .documents.splitting import divide, record_route
 from .documents.tables import from_records, read_tables
 from .documents.writers import table_rows, write
-from .functions.diff import Change, Session
+from .functions.diff import Request
 from .mapping.mapper import Mapper, asks_for_field
 from .mapping.normalization import Normalizer
 from .mapping.progress import Transforming
@@ -32,54 +32,21 @@ from .paths import record_path
 _BLANKS = " \t\r\n"
 
 
-def run_transformation(
-    host: Host,
-    transformation: Transformation,
-    documents: list[Document],
-    target: Activity | None,
-    diff: tuple[Session, Change] | None,
-) -> list[Document]:
-    chunking = host.run.operation.chunking or Chunking()
-    state = host.state(Transforming)
-    sent, state.sent_chunks = state.sent_chunks, []
-    run = _Run(host, transformation, target, chunking, diff)
-    if diff and len(documents) != 1:
-        raise unknown_result(diff[0], f"is given {len(documents)} files, and compares one file or table")
-    with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
-        if transformation.source is None:
-            outputs = run.transform(Data({}))
-        elif _are_responses(documents, len(sent)):
-            # Each response is handled as part of the chunk that made its request, and on its thread.
-            responses = list(zip(documents, sent, strict=True))
-            handled = on_threads(host, responses, chunking.threads, lambda response: run.handle(*response))
-            outputs = [*chain.from_iterable(handled)]
-        else:
-            outputs = [*chain.from_iterable(map(run.handle, documents))]
-    if chunking.size and run.makes_requests:
-        state.sent_chunks = [output.variables for output in outputs]
-    return outputs
-
-
 def _are_responses(documents: list[Document], requests: int) -> bool:
     fetched = any(document.origin and document.origin.role == "source" for document in documents)
     return len(documents) == requests > 0 and not fetched
 
 
-class _Run:
+class TransformationRun:
     """A transformation, with the activity that gets its output and the operation's chunking."""
 
     def __init__(
-        self,
-        host: Host,
-        transformation: Transformation,
-        target: Activity | None,
-        chunking: Chunking,
-        diff: tuple[Session, Change] | None,
+        self, host: Host, transformation: Transformation, target: Activity | None, diff: Request | None
     ) -> None:
         self._host = host
         self._transformation = transformation
         self._options = target.text if target else TextOptions()
-        self._chunking = chunking
+        self._chunking = host.run.operation.chunking or Chunking()
         self._diff = diff
         if need := host.connector(transformation).needs(transformation):
             raise self._refusal(need.reason)
@@ -88,10 +55,31 @@ class _Run:
         self._root = target_tree(transformation)
         message = self._structure if isinstance(self._structure, Message) else None
         connector = host.connector(target) if target else None
-        self.makes_requests = bool(message or (connector and connector.takes_requests))
+        self._makes_requests = bool(message or (connector and connector.takes_requests))
         to_table = message and (message.rows or (connector and connector.takes_rows))
         self._makes_rows = bool(to_table) and self._root.is_flat
         self._can_split = connector is not None and connector.splits_into_files(target)
+
+    def outputs(self, documents: list[Document]) -> list[Document]:
+        host, transformation, chunking = self._host, self._transformation, self._chunking
+        state = host.state(Transforming)
+        sent, state.sent_chunks = state.sent_chunks, []
+        if self._diff and len(documents) != 1:
+            cause = f"is given {len(documents)} files, and compares one file or table"
+            raise unknown_result(self._diff[0], cause)
+        with describing(host, {"transformation.name": transformation.name, **chunk_facts(chunking.size > 0)}):
+            if transformation.source is None:
+                outputs = self._transform(Data({}))
+            elif _are_responses(documents, len(sent)):
+                # Each response is handled as part of the chunk that made its request, and on its thread.
+                responses = list(zip(documents, sent, strict=True))
+                handled = on_threads(host, responses, chunking.threads, lambda each: self._handle(*each))
+                outputs = [*chain.from_iterable(handled)]
+            else:
+                outputs = [*chain.from_iterable(map(self._handle, documents))]
+        if chunking.size and self._makes_requests:
+            state.sent_chunks = [output.variables for output in outputs]
+        return outputs
 
     def _refusal(self, reason: str) -> UnsupportedError:
         name = self._transformation.full_name
@@ -100,7 +88,7 @@ class _Run:
             remedies=[mock_of(name, "transformation")],
         )
 
-    def handle(self, document: Document, chunk: Mapping[str, Value] | None = None) -> list[Document]:
+    def _handle(self, document: Document, chunk: Mapping[str, Value] | None = None) -> list[Document]:
         """`chunk` is given for a response: the variables of the chunk that it answers."""
         about: dict[str, Value] = {
             "source.filename": document.name,
@@ -113,7 +101,7 @@ class _Run:
                 raise unknown_result(self._diff[0], f"is given {len(sources)} documents, and compares one")
             if self._diff:
                 keep_changes(sources[0], *self._diff)
-            outputs = [each for data in sources for each in self.transform(data, document.origin, chunk)]
+            outputs = [each for data in sources for each in self._transform(data, document.origin, chunk)]
         return [replace(output, name=document.name) for output in outputs]
 
     def _blanks(self, origin: Activity | None) -> str:
@@ -169,7 +157,7 @@ class _Run:
                 if names[: len(above)] == above and names != above:
                     yield names[len(above) :]
 
-    def transform(
+    def _transform(
         self, data: Data, origin: Activity | None = None, chunk: Mapping[str, Value] | None = None
     ) -> list[Document]:
         host = self._host
@@ -186,7 +174,7 @@ class _Run:
         try:
             if self._chunking.size and chunk is None:
                 return self._write(mapper, self._in_chunks(source, mapper))
-            with ChunkScope(host, chunk) as variables:
+            with chunk_scope(host, chunk) as variables:
                 # Rows stream to the writer. The first is built now, since its scripts may say how to write.
                 rest = iter(self._instances(mapper))
                 return self._write(mapper, [Batch(chain(list(islice(rest, 1)), rest), variables)])
@@ -210,7 +198,7 @@ class _Run:
 
         def run(chunk: Any) -> Batch:
             source.restart(chunk)
-            with ChunkScope(self._host) as variables:
+            with chunk_scope(self._host) as variables:
                 return Batch(list(self._instances(mapper)), variables)
 
         return on_threads(self._host, chunks or [tree], chunking.threads, run)
@@ -228,7 +216,7 @@ class _Run:
         outputs: Iterable[Batch] = parts
         if own_files and limit:
             outputs = self._files(parts, limit, together=one_document and not uncombined)
-        elif len(parts) != 1 and not (own_files or self.makes_requests):
+        elif len(parts) != 1 and not (own_files or self._makes_requests):
             outputs = [self._combined(parts, one_document)]
             if mapper.normalizer and not record_route(self._root, ""):
                 mapper.normalizer.lose_later_chunks()

@@ -39,11 +39,11 @@ class Transformations(Connector):
                 "Put a source before it, or give the data as its input."
             )
         # On demand, since it is slow to import.
-        from .run import run_transformation
+        from .run import TransformationRun
 
         if operation.chunking:
             host.could_arise(CHUNK_VARIABLES)
         target = next((each for each in operation.steps[host.position :] if isinstance(each, Activity)), None)
         if target:
             documents = host.connector(target).adjust_source(target, documents)
-        payload.documents = run_transformation(host, step, documents, target, diff)
+        payload.documents = TransformationRun(host, step, target, diff).outputs(documents)

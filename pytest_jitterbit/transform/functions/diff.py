@@ -36,6 +36,10 @@ class Session:
     changes: dict[Change, list[Record]] = field(default_factory=dict)
 
 
+# What a script has asked that the next transformation be given.
+Request = tuple[Session, Change]
+
+
 @dataclass
 class _Files:
     """What an agent keeps under one id."""
@@ -55,8 +59,7 @@ class _Current(State):
     session: Session | None = None
 
 
-def take_request(host: Host) -> tuple[Session, Change] | None:
-    """What a script has asked that the next transformation be given."""
+def take_request(host: Host) -> Request | None:
     session = host.state(_Current).session
     if not (session and session.wanted):
         return None
