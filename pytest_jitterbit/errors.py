@@ -6,7 +6,7 @@ On Fail see it. Every other error is a fault in the test or in the project, and 
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -259,6 +259,12 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     if 0 < len(by_lower) <= 12:
         return f" The choices are {', '.join(map(repr, by_lower.values()))}."
     return ""
+
+
+def check_known(what: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(what, name, known)
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> UnknownNameError:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
-from ..errors import UnknownNameError, unknown
+from ..errors import UnknownNameError, check_known
 from ..model.activities import Activity, TextOptions, own_settings
 from ..model.catalog import Catalog, Place
 from ..model.components import Component, Encrypted, Operation
@@ -27,18 +27,10 @@ def override(catalog: Catalog, overrides: Overrides) -> None:
             assert isinstance(operation, Operation)
             catalog.substitute(operation, _with_actions(operation, settings))
             continue
-        if catalog.matches(name, "email") and (
-            not catalog.matches(name, "activity") or settings.keys() & _ADDRESSES
-        ):
-            email = catalog.find(name, "email")
-            catalog.substitute(email, _with_texts(email, settings))
-            continue
         place = catalog.place(name)
-        activities = [_activity_at(place)] if place else _activities(catalog, name)
-        known = [setting for activity in activities for setting in _settings(activity)]
-        for setting in settings.keys() - known:
-            raise unknown(f"setting of {name!r}", setting, known)
-        for old in map(catalog.current, activities):
+        named = [_activity_at(place)] if place else _named(catalog, name, settings)
+        check_known(f"setting of {name!r}", settings, [each for one in named for each in _settings(one)])
+        for old in map(catalog.current, named):
             new = old
             for setting, value in settings.items():
                 new = _with_setting(new, setting, value)
@@ -48,7 +40,7 @@ def override(catalog: Catalog, overrides: Overrides) -> None:
                 catalog.substitute(old, new)
 
 
-def _activity_at(place: Place) -> Activity:
+def _activity_at(place: Place) -> Component:
     if not isinstance(place.step, Activity):
         raise UnknownNameError(
             f"{str(place)!r} is {place.step!r}, and only an activity has settings. Use `replace`."
@@ -56,51 +48,46 @@ def _activity_at(place: Place) -> Activity:
     return place.step
 
 
-def _activities(catalog: Catalog, name: str) -> list[Activity]:
-    """One activity, or a source and a target that share the name."""
+def _named(catalog: Catalog, name: str, settings: Mapping[str, Any]) -> list[Component]:
+    """An e-mail, one activity, or a source and a target that share the name."""
+    if catalog.matches(name, "email") and (
+        not catalog.matches(name, "activity") or settings.keys() & _ADDRESSES
+    ):
+        return [catalog.find(name, "email")]
     sources, targets = catalog.matches(name, "source"), catalog.matches(name, "target")
     for found in (sources, targets):
         if len(found) > 1:
             raise catalog.ambiguous(name, found)
-    found = list(dict.fromkeys(sources + targets)) or [catalog.find(name, "activity")]
-    return [each for each in found if isinstance(each, Activity)]
+    return list(dict.fromkeys(sources + targets)) or [catalog.find(name, "activity")]
 
 
-def _settings(activity: Activity) -> list[str]:
-    unavailable = (*activity.fixed, *_OTHER_SIDE.get(activity.role, ()))
-    return [name for name in (*own_settings(activity), *_TEXT_OPTIONS) if name not in unavailable]
+def _settings(component: Component) -> list[str]:
+    if not isinstance(component, Activity):
+        return list(own_settings(component))
+    unavailable = (*component.fixed, *_OTHER_SIDE.get(component.role, ()))
+    return [name for name in (*own_settings(component), *_TEXT_OPTIONS) if name not in unavailable]
 
 
-def _with_setting(activity: Activity, setting: str, value: Any) -> Activity:
-    if setting not in _settings(activity):
-        return activity
+def _with_setting(component: Any, setting: str, value: Any) -> Any:
+    if setting not in _settings(component):
+        return component
     is_text_option = setting in _TEXT_OPTIONS
-    stored = getattr(activity.text if is_text_option else activity, setting)
+    stored = getattr(component.text if is_text_option else component, setting)
     expected = str if isinstance(stored, Encrypted) else type(stored)
     if not isinstance(value, expected):
         raise TypeError(
-            f"The {setting} of {activity.name!r} must be a {expected.__name__}, not {type(value).__name__}."
+            f"The {setting} of {component.name!r} must be a {expected.__name__}, not {type(value).__name__}."
         )
     change: dict[str, Any] = {setting: value}
     if is_text_option:
-        change = {"text": replace(activity.text, **change)}
-    return replace(activity, **change)
-
-
-def _with_texts(email: Component, settings: Mapping[str, Any]) -> Component:
-    for setting, value in settings.items():
-        if setting not in own_settings(email):
-            raise unknown(f"setting of {email.name!r}", setting, own_settings(email))
-        if not isinstance(value, str):
-            raise TypeError(f"The {setting} of {email.name!r} must be a str, not {type(value).__name__}.")
-    return replace(email, **settings)
+        change = {"text": replace(component.text, **change)}
+    return replace(component, **change)
 
 
 def _with_actions(operation: Operation, settings: Mapping[str, Any]) -> Operation:
     """The test states the actions, in place of those whose condition the export doesn't reveal."""
+    check_known(f"setting of {operation.name!r}", settings, sorted(_ACTIONS))
     actions: dict[str, Any] = {"unknown_actions": ()}
     for setting, names in settings.items():
-        if setting not in _ACTIONS:
-            raise unknown(f"setting of {operation.name!r}", setting, sorted(_ACTIONS))
         actions[setting] = (names,) if isinstance(names, str) else tuple(names or ())
     return replace(operation, **actions)

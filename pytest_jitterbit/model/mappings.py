@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from ..errors import unknown
+from ..errors import check_known, unknown
 from .transformation import Delimited, Field, Json, Message, Structure, Transformation, ValueType, Xml
 
 _TYPES = ("string", "integer", "double", "boolean")
@@ -25,11 +25,8 @@ class Csv:
             raise ValueError('Csv needs the name of each field, once: Csv("sku", "quantity").')
         if len(delimiter) != 1 or len(qualifier) > 1 or delimiter == qualifier:
             raise ValueError("Csv needs a delimiter of one character, and a different qualifier or none.")
-        for name, value_type in types.items():
-            if name not in fields:
-                raise unknown("field", name, fields)
-            if value_type not in _TYPES:
-                raise unknown("type", str(value_type), _TYPES)
+        check_known("field", types, fields)
+        check_known("type", map(str, types.values()), _TYPES)
         typed = tuple(Field(name, types.get(name, "string")) for name in fields)
         self.structure = Delimited(typed, delimiter, qualifier, always_qualify)
 
@@ -48,8 +45,8 @@ def check_paths(transformation: Transformation) -> None:
             )
     nodes = [*transformation.loops, *transformation.conditions, *transformation.prescripts]
     if isinstance(target, Delimited):
-        _check_names("target field", mapped, [field.name for field in target.fields])
-        _check_names("target node", nodes, [""])
+        check_known("target field", mapped, [field.name for field in target.fields])
+        check_known("target node", nodes, [""])
     else:
         _check_tree(name, target, mapped, nodes)
 
@@ -64,16 +61,10 @@ def structure_of(given: Format) -> Structure:
 
 def _check_tree(name: str, target: Structure, paths: list[str], nodes: list[str]) -> None:
     ancestors = {path[: end + 1]: None for path in paths for end, mark in enumerate(path) if mark in "$."}
-    _check_names("target node", nodes, ["", *ancestors])
+    check_known("target node", nodes, ["", *ancestors])
     if isinstance(target, Message):
         return
     root = "json$" if isinstance(target, Json) else next(iter(ancestors), "")
     if not (paths and root.endswith("$") and all(path.startswith(root) for path in paths)):
         example = "json$orders$item.sku$" if isinstance(target, Json) else "orders$order.sku$"
         raise ValueError(f"{name}: every target path must start at the one root, as {example!r} does.")
-
-
-def _check_names(what: str, used: list[str], known: list[str]) -> None:
-    for name in used:
-        if name not in known:
-            raise unknown(what, name, known)

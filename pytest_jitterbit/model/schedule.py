@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
-from ..errors import unknown
+from ..errors import check_known
 
 WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _LONGEST_GAP_DAYS = 366 * 30
@@ -35,9 +35,7 @@ class Schedule:
     def __post_init__(self) -> None:
         if isinstance(self.weekdays, str):
             object.__setattr__(self, "weekdays", (self.weekdays,))
-        for day in self.weekdays:
-            if day not in WEEKDAYS:
-                raise unknown("weekday", day, WEEKDAYS)
+        check_known("weekday", self.weekdays, WEEKDAYS)
         if self.interval < 1 or self.every_minutes < 0 or not 0 <= self.day_of_month <= 31:
             raise ValueError("A schedule needs interval >= 1, every_minutes >= 0 and day_of_month up to 31.")
         if self.week_of_month and not (self.weekdays and self.week_of_month in (-1, 1, 2, 3, 4)):
