@@ -25,7 +25,7 @@ from .stored import (
     other_keys,
     settings_of,
 )
-from .tools import is_a_kind, is_tool, read_invoke, references, settings_in
+from .tools import is_a_kind, read_invoke, references, settings_in
 
 _CONDITIONS = {100: "success", 200: "failure"}
 _CONDITIONS_IN_WORDS = {"success": "success", "fail": "failure", "failure": "failure"}
@@ -52,9 +52,11 @@ def read_operation(
     name, outcomes = stored["name"], stored.get("outcomes") or ()
     options = settings_of((stored.get("properties") or {}) | (stored.get("options") or {}))
     steps: dict[int, Step] = {}
+    unread: list[str] = []
     for number, step in enumerate(stored["steps"], 1):
         component = components.get((stored["id"], number)) or components.get(step.get("id"))
         steps[number] = _step(step_name(stored, number), step, by_id, component)
+        unread += () if isinstance(steps[number], Invoke) else other_keys(step)
     actions: dict[str, list[Action]] = {"success": [], "failure": []}
     unknown = [unknown_action(name, label) for label in action_keys(options)]
     emailing = []
@@ -67,16 +69,13 @@ def read_operation(
         else:
             reading = Reading(shape=shape_of(by_id, outcome))
             unknown.append(replace(unknown_action(name, str(number)), reading=reading))
+        unread += () if number in emailing else other_keys(outcome, _OUTCOME_KEYS)
 
     keys = [*options, *(key.lower() for key, value in stored.items() if value)]
     scheduled = any("schedule" in key and key != "schedule_policy" for key in keys)
     schedule = Unsupported(f"{name}, schedule", "schedules are in an unknown form") if scheduled else None
     operation = build_operation(identity(stored), options, steps, schedule)
-    unread = [*options.unknown(_WITHOUT_EFFECT), *other_keys(stored, _KEYS)]
-    for number, step in enumerate(stored["steps"], 1):
-        unread += () if isinstance(steps[number], Invoke) else other_keys(step)
-    for number, outcome in enumerate(outcomes, 1):
-        unread += () if number in emailing else other_keys(outcome, _OUTCOME_KEYS)
+    unread = [*options.unknown(_WITHOUT_EFFECT), *other_keys(stored, _KEYS), *unread]
     return replace(
         operation,
         on_success=tuple(actions["success"]),
@@ -90,7 +89,7 @@ def read_operation(
 def _step(place: str, step: Stored, by_id: Mapping[str, Stored], component: Component | None) -> Step:
     stored = by_id.get(step.get("id", ""), {})
     code = step.get("type", stored.get("type"))
-    invoke = read_invoke(step, stored, by_id) if is_tool(stored) else ""
+    invoke = read_invoke(step, stored, by_id)
     if isinstance(invoke, Invoke):
         return invoke
     if component and code == stored["type"] and (code in _STEPS or isinstance(component, Unsupported)):

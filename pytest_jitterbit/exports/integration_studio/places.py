@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from .stored import ACTIVITY, OPERATION, TRANSFORMATION, Stored
-from .tools import is_tool, read_invoke
+from .tools import read_invoke
 
 
 class Surroundings(NamedTuple):
@@ -57,9 +57,7 @@ def _data_steps(operation: Stored, by_id: Mapping[str, Stored]) -> dict[int, Sto
         match step:
             case {"id": str(step_id)}:
                 stored = by_id.get(step_id, step)
-                is_activity = stored.get("type") == ACTIVITY and not (
-                    is_tool(stored) and read_invoke(step, stored, by_id)
-                )
+                is_activity = stored.get("type") == ACTIVITY and not read_invoke(step, stored, by_id)
                 if is_activity or stored.get("type") == TRANSFORMATION:
                     steps[number] = stored
     return steps

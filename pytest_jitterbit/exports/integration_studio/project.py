@@ -1,6 +1,6 @@
 """Makes a component of each entry in the list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ...formats.script_tags import as_javascript
@@ -17,7 +17,7 @@ from .reader import ActivityForm, FormReader, read_endpoint, setting_names
 from .schemas import Schemas
 from .shapes import shape_of
 from .stored import Export, Stored, identity, is_partial, other_keys, parse_export, text
-from .tools import is_tool, read_invoke
+from .tools import read_invoke
 from .transformations import read_transformations
 
 _NOT_COMPONENTS = (codes.SCHEMA, codes.PROJECT_VARIABLE, codes.GLOBAL_VARIABLE)
@@ -63,12 +63,12 @@ class _Components:
 
     def is_invoke(self, stored: Stored) -> bool:
         """Such a tool is no component here: it is read as a step, wherever it stands."""
-        steps = self._steps.get(stored["id"], [{}])
-        return all(isinstance(self._as_tool(each, stored), Invoke) for each in steps)
+        return all(isinstance(each, Invoke) for each in self._as_tool(stored))
 
-    def _as_tool(self, step: Stored, stored: Stored) -> Invoke | str:
-        is_candidate = stored["type"] != codes.OPERATION and is_tool(stored)
-        return read_invoke(step, stored, self._by_id) if is_candidate else ""
+    def _as_tool(self, stored: Stored) -> Iterator[Invoke | str]:
+        """How it reads in each step that names it."""
+        for step in self._steps.get(stored["id"], [{}]):
+            yield "" if stored["type"] == codes.OPERATION else read_invoke(step, stored, self._by_id)
 
     def read(self, stored: Stored) -> Component:
         try:
@@ -83,8 +83,8 @@ class _Components:
     def _read(self, stored: Stored) -> Component:
         if is_partial(stored):
             return self._unsupported(stored, "the export holds only a part of it")
-        for step in self._steps.get(stored["id"], [{}]):
-            if (reason := self._as_tool(step, stored)) and isinstance(reason, str):
+        for reason in self._as_tool(stored):
+            if reason and isinstance(reason, str):
                 return self._unsupported(stored, reason)
         places = self._places.get(stored["id"], [])
         match stored["type"]:

@@ -48,8 +48,30 @@ class Uploads(ExportFiles):
         held = [each for each in schemas if each.get("format") == "xsd" and each.get("originalContent")]
         self.entries = {f"files/{each.get('filename')}": each for each in held}
         self.entries |= {f"files/{each['path']}": each for each in assets}
+        self._schemas = SchemaFiles(self)
 
-    def root_name(self, schema: Stored) -> str:
+    def sample(self, schema: Stored) -> SchemaNode | None:
+        """The tree of a JSON file, if it can be read."""
+        entry = f"files/{schema.get('filename')}"
+        try:
+            content = schema.get("originalContent") or (self.read(entry) if entry in self.entries else "")
+            data = json.loads(content.removeprefix("\ufeff") if isinstance(content, str) else content)
+        except (ValueError, ExportError):
+            return None
+        return sample_tree([data])
+
+    def xml_structure(self, name: str, side: Side, schema: Stored) -> Structure:
+        """`name` is the transformation's."""
+        if schema.get("format") not in ("xsd", "xml"):
+            return Unsupported(name, f"its schema {schema['name']!r} is a file that isn't XSD, XML or JSON")
+        try:
+            root = self._schemas.root(schema["filename"], self._root_name(schema), wildcards=side == "target")
+        except ExportError as error:
+            return Unsupported(name, f"its schema {schema['name']!r} is damaged ({error})")
+        missing = f"the export doesn't hold the root element of its schema {schema['name']!r}"
+        return Xml(root) if root else Unsupported(name, missing)
+
+    def _root_name(self, schema: Stored) -> str:
         """The element that was chosen, or else the file's only one. It is "" if neither is known."""
         if chosen := (schema.get("otherProperties") or {}).get("rootNode"):
             return str(chosen)
@@ -152,46 +174,17 @@ class Schemas:
         if schema.is_json:
             return self._from_json(name, schema)
         if schema.upload and not schema.document:
-            return self._from_upload(name, side, schema.upload)
+            return self._uploads.xml_structure(name, side, schema.upload)
         return _from_document(name, schema, payload == "batches")
 
     def _from_json(self, name: str, schema: Schema) -> Structure:
-        sample = self._sample(schema.upload) if schema.upload else None
-        if schema.document:
-            return Json(json_tree(whole(schema.document["root"]), sample))
-        return (
-            Json(sample)
-            if sample
-            else Unsupported(name, "its JSON schema has no tree and no readable sample")
-        )
-
-    def _sample(self, upload: Stored) -> SchemaNode | None:
-        uploads, entry = self._uploads[0], f"files/{upload.get('filename')}"
-        try:
-            content = upload.get("originalContent") or (
-                uploads.read(entry) if entry in uploads.entries else ""
-            )
-            return sample_tree(
-                [json.loads(content.removeprefix("\ufeff") if isinstance(content, str) else content)]
-            )
-        except (ValueError, ExportError):
-            return None
+        sample = self._uploads.sample(schema.upload) if schema.upload else None
+        root = json_tree(whole(schema.document["root"]), sample) if schema.document else sample
+        return Json(root) if root else Unsupported(name, "its JSON schema has no tree and no readable sample")
 
     @cached_property
-    def _uploads(self) -> tuple[Uploads, SchemaFiles]:
-        uploads = Uploads(self._path, self._assets, self._components)
-        return uploads, SchemaFiles(uploads)
-
-    def _from_upload(self, name: str, side: Side, schema: Stored) -> Structure:
-        uploads, files = self._uploads
-        if schema.get("format") not in ("xsd", "xml"):
-            return Unsupported(name, f"its schema {schema['name']!r} is a file that isn't XSD, XML or JSON")
-        try:
-            root = files.root(schema["filename"], uploads.root_name(schema), wildcards=side == "target")
-        except ExportError as error:
-            return Unsupported(name, f"its schema {schema['name']!r} is damaged ({error})")
-        missing = f"the export doesn't hold the root element of its schema {schema['name']!r}"
-        return Xml(root) if root else Unsupported(name, missing)
+    def _uploads(self) -> Uploads:
+        return Uploads(self._path, self._assets, self._components)
 
 
 def _is_upload(component: Stored) -> bool:

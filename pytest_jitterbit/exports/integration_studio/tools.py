@@ -71,12 +71,9 @@ class Setting(NamedTuple):
         return set(words_in(self.path[-1]))
 
     @property
-    def is_off(self) -> bool:
-        return is_blank(self.value) or self.value == 0
-
-    @property
     def is_set(self) -> bool:
-        return not (self.is_off if self.is_default is None else self.is_default)
+        is_off = is_blank(self.value) or self.value == 0
+        return not (is_off if self.is_default is None else self.is_default)
 
     def says(self, word: set[str]) -> bool:
         """Whether its key has such a word, and nothing that qualifies it. A vague key takes its parent's."""
@@ -148,7 +145,7 @@ def is_a_kind(setting: Setting, words: set[str]) -> bool:
     return is_a_code and len(setting.path) == 1 and not isinstance(setting.value, bool)
 
 
-def is_tool(stored: Stored) -> bool:
+def _is_tool(stored: Stored) -> bool:
     """Whether a step's component may be a tool, whatever type code it is stored under."""
     code = stored.get("type")
     if code == ACTIVITY:
@@ -158,10 +155,12 @@ def is_tool(stored: Stored) -> bool:
 
 
 def read_invoke(step: Stored, tool: Stored, by_id: Mapping[str, Stored]) -> Invoke | str:
-    """Invoke Operation, or else why it can't be run as that. That is "" if it refers to no operation.
+    """Invoke Operation, or else why it can't be run as that. That is "" if it is no tool that runs one.
 
     Its settings may be in the operation's `step`, in the component that the step names, or in both.
     """
+    if not _is_tool(tool):
+        return ""
     if tool.get("type") == OPERATION:
         step, tool = {**step, "operation": tool["id"]}, {}
     targets, others = references([*settings_in(step), *settings_in(tool)], by_id)
