@@ -106,15 +106,13 @@ def _run_python(host: OperationHost, step: PythonScript) -> None:
             f"{step.name} returned {result!r}, which does nothing. Raise an error, and call "
             "context.run_operation() to run an operation."
         )
-    if type(result) in (int, float) and host.payload.documents is None:
-        host.payload.value = result
     if isinstance(result, dict | list):
         result = json.dumps(result, default=str)
-    if isinstance(result, str | bytes):
-        if host.payload.documents is None:
-            host.payload.value = result
-        else:
-            host.payload.replace(result)
+    is_data = isinstance(result, str | bytes)
+    if host.payload.documents is None and (is_data or type(result) in (int, float)):
+        host.payload.value = result
+    elif is_data:
+        host.payload.replace(result)
 
 
 def _decide(host: OperationHost, step: DecisionScript) -> None:

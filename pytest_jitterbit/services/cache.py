@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import CacheError, suggestion
+from ..formats.sizes import size_in_bytes
 from ..safeguards.assertions import Sealed
 from ..script.values import Value, from_python, share, to_python, to_string
 from .access import Gate, Mode
@@ -85,7 +86,7 @@ class SimulatedCache:
     def write(self, name: str, value: Value, expires_in: float, scope: str) -> None:
         key = self.key(name, scope)
         self.store.admit(key, Mode.WRITE, "wrote")
-        size = len(value if isinstance(value, bytes) else to_string(value).encode(errors="replace"))
+        size = size_in_bytes(value if isinstance(value, bytes) else to_string(value))
         if size > MAX_BYTES:
             raise CacheError(
                 f"The value for {name!r} is {size:,} bytes, over the cloud cache's limit of 1 MB."

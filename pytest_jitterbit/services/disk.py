@@ -1,7 +1,7 @@
 """A folder tree on a standalone pyfakefs filesystem, with a record of who wrote each file."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from heapq import heappop, heappush
 from typing import Any, AnyStr
@@ -120,6 +120,7 @@ class Stamp:
     removed: str = ""
 
 
+@dataclass(eq=False, repr=False)
 class Disk:
     """One place that holds files: an agent's temporary storage or Local Storage, or a remote server.
 
@@ -127,27 +128,18 @@ class Disk:
     `area` is the same for disks that play the same part on each agent. `place` names the agent or server.
     """
 
-    def __init__(
-        self,
-        area: str,
-        place: str,
-        filesystem: Callable[[], FakeFilesystem],
-        root: str,
-        clock: SimulatedClock,
-        gate: Gate,
-    ) -> None:
-        self.area = area
-        self.place = place
-        self.root = root
-        # By folder and name. Those of files that cleanup removed are kept apart, to explain a later miss.
-        self.stamps: dict[str, dict[str, Stamp]] = {}
-        self._cleaned: dict[str, dict[str, Stamp]] = {}
-        # How often a write has come from another chain than the one before it, or from the test.
-        self.turns = 0
-        self._last_chain: object = None
-        self._filesystem = filesystem
-        self._clock = clock
-        self._gate = gate
+    area: str
+    place: str
+    _filesystem: Callable[[], FakeFilesystem]
+    root: str
+    _clock: SimulatedClock
+    _gate: Gate
+    # By folder and name. Those of files that cleanup removed are kept apart, to explain a later miss.
+    stamps: dict[str, dict[str, Stamp]] = field(default_factory=dict)
+    _cleaned: dict[str, dict[str, Stamp]] = field(default_factory=dict)
+    # How often a write has come from another chain than the one before it, or from the test.
+    turns: int = 0
+    _last_chain: object = None
 
     @cached_property
     def _root(self) -> Any:
