@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from .model.components import Chunking as Chunking
     from .model.components import Invoke as Invoke
     from .model.decisions import Decision as Decision
-    from .model.mappings import Csv as Csv
+    from .model.hand_written import Csv as Csv
     from .model.schedule import Schedule as Schedule
     from .project import Project as Project
     from .project import load_project as load_project
@@ -66,7 +66,7 @@ _MODULES = {
     ".harmony": "Harmony",
     ".model.components": "Chunking Invoke",
     ".model.decisions": "Decision",
-    ".model.mappings": "Csv",
+    ".model.hand_written": "Csv",
     ".project": "Project load_project",
     ".model.schedule": "Schedule",
     ".services.agents": "Agent AgentGroup",

@@ -18,7 +18,7 @@ from .catalog import Catalog, Place, untagged
 from .components import Action, Chunking, Component, Invoke, Operation, PythonScript, Script, Step
 from .decisions import Decision
 from .endpoints import EndpointBuilder
-from .mappings import Csv, Format, check_paths, structure_of
+from .hand_written import Csv, Format, check_paths, structure_of
 from .schedule import Schedule
 from .transformation import Transformation
 

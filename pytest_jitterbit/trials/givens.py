@@ -9,7 +9,7 @@ from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.transformation import Delimited
 from ..script.registry import FUNCTIONS
-from ..transform.documents.rows import Layout, layout_for, layouts_of
+from ..transform.documents.given_rows import Layout, layout_for, layouts_of
 from .calling import api_call, is_in_request
 from .naming import name_of
 from .real.data import RealData, Reference

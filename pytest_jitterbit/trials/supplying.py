@@ -20,7 +20,7 @@ from ..script.syntax import nodes
 from ..script.variables import is_internal, variable_key
 from ..trace.events import Called, FoundNothing, StepFinished
 from ..trace.results import StepRun
-from ..transform.documents.rows import options_at
+from ..transform.documents.given_rows import options_at
 from ..transform.hazards import MERGED_RECORDS
 from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text

@@ -27,7 +27,7 @@ from ...script.registry import Trait, has_trait
 from ...script.variables import variable_key
 from ...services.disk import clean_path
 from ...trace.events import Called
-from ...transform.documents.rows import as_read, layouts_of
+from ...transform.documents.given_rows import as_read, layouts_of
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
 from .places import Searches, matcher
 from .staging import find_source, is_read_with_other_filters, remote_named, stage

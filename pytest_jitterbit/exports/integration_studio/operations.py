@@ -13,7 +13,6 @@ from .fingerprints import as_stored
 from .forms import nothing_explains
 from .places import step_name
 from .reader import setting_names
-from .shapes import shape_of
 from .stored import (
     ACTIVITY,
     EMAIL,
@@ -26,6 +25,7 @@ from .stored import (
     settings_of,
 )
 from .tools import is_a_kind, read_invoke, references, settings_in
+from .unreadable import shape_of
 
 _CONDITIONS = {100: "success", 200: "failure"}
 _CONDITIONS_IN_WORDS = {"success": "success", "fail": "failure", "failure": "failure"}

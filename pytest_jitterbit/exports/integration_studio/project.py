@@ -15,10 +15,10 @@ from .operations import read_operation
 from .places import steps_by_id, surroundings_by_id
 from .reader import ActivityForm, FormReader, read_endpoint, setting_names
 from .schemas import Schemas
-from .shapes import shape_of
 from .stored import Export, Stored, identity, is_partial, other_keys, parse_export, text
 from .tools import read_invoke
 from .transformations import read_transformations
+from .unreadable import shape_of
 
 _NOT_COMPONENTS = (codes.SCHEMA, codes.PROJECT_VARIABLE, codes.GLOBAL_VARIABLE)
 # Activities hold endpoints, and operations hold the rest.

@@ -14,9 +14,9 @@ from .fields import fields_in, words_in
 from .fingerprints import as_stored
 from .forms import Form, Labels, nothing_explains
 from .places import Surroundings
-from .shapes import shape_of
 from .stored import ABOUT_THE_FORM, BOOKKEEPING, SCHEMA, TRANSFORMATION, Stored, identity, other_keys, text
 from .trees import Direction, has_attachment, own_tree
+from .unreadable import shape_of
 
 # What an adapter's activities exchange: plain documents, a table's rows, messages, or batches of records.
 Exchanged = Literal["documents", "rows", "messages", "batches"]

@@ -10,7 +10,7 @@ from ...formats.wire import wire_text
 from ...formats.xml import Element
 from ...formats.xml_names import XSI
 from ...model.transformation import Delimited, Json, Xml
-from ...transform.documents.rows import Layout
+from ...transform.documents.given_rows import Layout
 from ...transform.paths import TEXT
 from ..scenario import Input, Scenario, Slot
 from .inventing import BOOLEAN, Flag, Serials, flag, guess_kind, sample
