@@ -18,7 +18,6 @@ from .connectors.datastore import fields_in_use
 from .connectors.email import Outbox, SentEmail
 from .connectors.files.functions import TEST_MODE_LIMIT
 from .connectors.salesforce.orgs import Orgs
-from .engine import functions as _functions  # noqa: F401  (registers them)
 from .engine.chain import Chain
 from .engine.document import Document, as_documents
 from .engine.host import CACHE_EXPIRY, OperationHost

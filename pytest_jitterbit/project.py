@@ -15,6 +15,7 @@ from .connectors.http.model import HttpEndpoint
 from .connectors.outside.model import ConnectorEndpoint
 from .connectors.salesforce.builder import SalesforceEndpoint
 from .connectors.variable import VariableEndpoint
+from .engine import functions as _functions  # noqa: F401  (registers them, for runs and for analysis)
 from .exports.overrides import Overrides, override
 from .model.activities import PreviousTarget
 from .model.catalog import Catalog

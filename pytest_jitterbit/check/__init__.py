@@ -1,6 +1,5 @@
 """Checks a project without running it."""
 
-from .. import harmony as _harmony  # noqa: F401  (registers the platform's built-ins)
 from ..analysis.graph import Graph, kept
 from .columns import shifted_columns
 from .dangling import missing_references

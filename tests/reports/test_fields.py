@@ -229,6 +229,20 @@ def test_the_option_prints_nothing_else(pytester):
     assert (row["Operation"], row["Comes from"]) == ("Café", 'constant: "é"')
 
 
+def test_the_option_knows_the_functions_of_the_platform(pytester):
+    """In a process of its own, where no run has loaded them."""
+    export = Export(pytester.path)
+    export.script("Name", '"Ada"')
+    caller = export.script("Text", 'RunScript("<TAG>Scripts/Name</TAG>")')
+    export.operation("Send", caller, export.target("Out", "FTP", file_name="a.txt"))
+    export.pack()
+
+    pytester.runpytest_subprocess("--jitterbit-fields=Orders.jpk")
+
+    (row,) = table((pytester.path / "stdout").read_bytes())
+    assert row["Comes from"] == 'constant: "Ada"'
+
+
 def test_the_map_goes_on_the_page_alone_or_beside_a_comparison_and_an_audit(pytester, request):
     export = request.config.rootpath / "examples/exports/orders"
     fields, page = f"--jitterbit-fields={export}", pytester.path / "report.html"
