@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from .. import harmony as _harmony  # noqa: F401  (declares every kind of hazard)
 from ..errors import Location, unknown
 from ..model.catalog import noun as noun
 from ..model.components import Component, Script

@@ -139,6 +139,13 @@ def test_findings_are_silenced_by_rule_or_component(run, flawed, entry, counts):
     run(CHECK, f"--jitterbit-check-ignore={entry}").stdout.fnmatch_lines([counts])
 
 
+def test_a_hazard_that_only_a_run_raises_can_be_silenced(pytester, flawed):
+    """The audit shares the list. In a process of its own, no run has declared the hazard."""
+    result = pytester.runpytest_subprocess(CHECK, "--jitterbit-check-ignore=unseen-failure")
+
+    result.stdout.fnmatch_lines(["1 broken, 2 suspect, 0 silenced."])
+
+
 def test_the_ini_file_silences_too_and_gives_the_number_of_agents(run, export, pytester):
     export.operation("Reader", export.source("In", file_name="a"))
     export.operation("Writer", export.script("Odd", "Frob(); Left()"), export.target("Out", file_name="a"))
