@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.graph import Graph
-from ..errors import JitterbitError
 from ..model.components import Operation
 from ..project import load_project
 from ..secrets.stored import invent_credentials
 from ..trials.bench import Bench
 from ..trials.real.fitting import RealFiles, real_files
-from ..trials.spreading import Job, Progress, crash_in_words
+from ..trials.spreading import Job, Progress, problem_in
 from ..trials.starts import roots_named
-from ..trials.supplying import Supplier, first_sentence
+from ..trials.supplying import Supplier
 from ..trials.trial import Trial
 from .bases import bases_of
 from .cases import case_text
@@ -50,7 +49,7 @@ _KINDS = (
 class Examined:
     """What became of one root. A `gap` says what of it couldn't be tried, and a crash is our own fault."""
 
-    flaws: list[Packed] = field(default_factory=list)
+    flaws: dict[str, Packed] = field(default_factory=dict)
     gap: str = ""
     has_crashed: bool = False
 
@@ -76,8 +75,9 @@ class Audit(Job[Examined]):
 
     def run(self, workers: int = 1, progress: Progress | None = None) -> Result:
         named, examined = roots_named(self.graph, self.only), self.results(workers, progress)
+        found = (flaw for each in examined for flaw in each.flaws.values())
         return Result(
-            joined(self.graph, self.settings, [flaw for each in examined for flaw in each.flaws], named),
+            joined(self.graph, self.settings, found, named),
             self._roots,
             {root.name: each.gap for root, each in zip(self._roots, examined, strict=True) if each.gap},
             [each for each in named if each not in self._roots],
@@ -109,30 +109,23 @@ class Audit(Job[Examined]):
         """One root that can't be handled mustn't cost the others their findings."""
         examined = Examined()
         try:
-            for flaw in self._flaws(self._roots[number], examined):
-                examined.flaws.append(packed(flaw))
-        except JitterbitError as error:
-            examined.gap = first_sentence(error)
+            for proof in self._proofs(self._roots[number], examined):
+                examined.flaws[proof.flaw.key] = packed(self._with_case(proof))
         except Exception as error:
-            examined.gap, examined.has_crashed = crash_in_words(error), True
+            examined.gap, examined.has_crashed = problem_in(error)
         return examined
 
-    def _flaws(self, root: Operation, examined: Examined) -> Iterator[Flaw]:
-        lab, found = Lab(root, Bench(self._supplier, self.settings)), set()
+    def _proofs(self, root: Operation, examined: Examined) -> Iterator[Proof]:
+        """Of the flaws that it doesn't have yet."""
+        lab, found = Lab(root, Bench(self._supplier, self.settings)), examined.flaws
         bases = bases_of(root, lab.bench)
         for run in failures(bases[0])[:1]:
             examined.gap = f"{run.name!r} fails on the sample data: {error_of(bases[0], run)}"
         for base, suspicion in _suspicions(lab, bases):
-            if not (proof := lab.prove(base, suspicion)) or proof.flaw.key in found:
-                continue
-            found.add(proof.flaw.key)
-            yield self._with_case(
-                lab.shrunk(base, suspicion, proof) if self.shown and proof.expect else proof
-            )
-        for proof in real_data.proofs(Lab(root, Bench(self._supplier, self.settings)), bases[0], self.files):
-            if proof.flaw.key not in found:
-                found.add(proof.flaw.key)
-                yield self._with_case(proof)
+            if (proof := lab.prove(base, suspicion)) and proof.flaw.key not in found:
+                yield lab.shrunk(base, suspicion, proof) if self.shown and proof.expect else proof
+        proofs = real_data.proofs(Lab(root, Bench(self._supplier, self.settings)), bases[0], self.files)
+        yield from (each for each in proofs if each.flaw.key not in found)
 
     def _with_case(self, proof: Proof) -> Flaw:
         if not (self.shown and proof.expect):

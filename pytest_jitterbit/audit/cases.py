@@ -9,6 +9,7 @@ from ..cases.recording import Recorder, drop_unused
 from ..cases.text.spelling import spelt
 from ..cases.text.writing import format_cases
 from ..project import Project
+from ..trials.givens import file_given, filled
 from ..trials.real.data import referring_from
 from .findings import Proof
 
@@ -17,7 +18,7 @@ _LONGEST_FILLER = 100
 
 def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str, object]) -> str:
     """It fails for as long as the flaw is there."""
-    shared = {"credentials": "invented", **({"settings": dict(settings)} if settings else {})}
+    shared = file_given(settings)
     given, run = deepcopy(proof.trial.givens.beyond()), proof.trial.givens.run
     for each in proof.trial.scenario.inputs.values():
         # On the platform it has no value anyway, and its name may be the very slip that is to be mended.
@@ -25,13 +26,14 @@ def case_text(proof: Proof, project: Project, export: str, settings: Mapping[str
             given["variables"].pop(each.door.name, None)
     drop_unused(given, Recorder(project, shared).record({"given": given, "run": run}))
     case = {
-        "given": spelt(_short({section: entries for section, entries in given.items() if entries})),
+        "given": spelt(_short(filled(given))),
         **proof.options,
         "run": spelt(_short(run), False),
         "expect": spelt(proof.expect, False),
     }
-    cases = {proof.hope: {key: each for key, each in case.items() if each}}
-    text = format_cases({"project": export, "given": shared, "cases": cases}, is_dense=True)
+    text = format_cases(
+        {"project": export, "given": shared, "cases": {proof.hope: filled(case)}}, is_dense=True
+    )
     return text.replace("\n\ncases:", "\ncases:", 1)
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from ..analysis.graph import Graph
 from ..model.components import Operation
+from ..trials.bench import agents_in
 from ..trials.naming import Identity, identity
 from .findings import Flaw, flaw_from
 from .kinds import shifted_columns
-from .lab import agents_in, checked
+from .lab import checked
 
 _LEFTOVER = re.compile(
     r"^(x[\d_ ]|zz|(test|old|bad|unused)\W)|[\W_](old|unused|deprecated|obsolete|do not use)\W*$",

@@ -1,16 +1,14 @@
 """The trials of one root on which experiments are made, and the smallest trial that proves a flaw."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from ..analysis.flow import Use, uses, writers
 from ..analysis.graph import Graph, kept
 from ..check import Finding, check
 from ..model.components import Operation
-from ..settings import DEFAULTS
 from ..trace.events import OperationStarted
-from ..trials.bench import Bench
+from ..trials.bench import Bench, agents_in
 from ..trials.naming import Identity, identity, name_of
 from ..trials.scenario import Scenario
 from ..trials.starts import LARGE
@@ -19,10 +17,6 @@ from .findings import Proof, Suspicion
 
 # Runs of operations. Beyond them, the time would grow with the square of a root's size.
 _MOST_WHOLE_RUNS = 4000
-
-
-def agents_in(settings: Mapping[str, Any]) -> int:
-    return int(settings.get("agents", DEFAULTS["agents"]))
 
 
 @kept

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from ..analysis.changes import changes_between, outlines_of
 from ..analysis.graph import Graph
 from ..check import Silencing
+from ..trials.bench import agents_in
 from .findings import Flaw
-from .lab import agents_in, checked
+from .lab import checked
 
 
 def not_silenced(

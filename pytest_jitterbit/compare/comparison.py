@@ -11,7 +11,7 @@ from ..exports.fingerprints import StoredExport
 from ..formats.references import without_prefix
 from ..model.activities import Activity
 from ..model.components import Component, Operation
-from ..project import load_project
+from ..project import Project, load_project
 from ..script.variables import variable_key
 from ..trials.real.fitting import RealFiles, real_files
 from ..trials.search import Search
@@ -25,13 +25,34 @@ from .steering import Telling
 from .versions import Versions
 
 
-class Searching(Job[dict[str, Evidence]]):
-    """One piece is one search. It gives its evidence by the addresses of the edits."""
+@dataclass
+class Comparison(Job[dict[str, Evidence]]):
+    """One piece is one search. It gives its evidence by the addresses of the edits.
 
-    versions: Versions
+    `given` is a case file whose own overrides, replacements and variables apply to both exports.
+    """
+
+    old: Path | Project
+    new: Path | Project
     settings: Mapping[str, object]
-    only: Sequence[str]
+    only: Sequence[str] = ()
+    given: Path | None = None
     samples: Path | None = None
+
+    @cached_property
+    def exported(self) -> Versions:
+        return Versions(
+            *(load_project(each) if isinstance(each, Path) else each for each in (self.old, self.new))
+        )
+
+    @cached_property
+    def versions(self) -> Versions:
+        return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported
+
+    @cached_property
+    def stored(self) -> list[StoredExport]:
+        """Projects that are only in memory store nothing more."""
+        return [StoredExport(each) for each in (self.old, self.new) if isinstance(each, Path)]
 
     @cached_property
     def scope(self) -> set[Operation]:
@@ -62,10 +83,12 @@ class Searching(Job[dict[str, Evidence]]):
     def independent(self) -> int:
         return sum(len(self.versions.graphs[1].family(each.entry)) <= LARGE for each in self.starts)
 
-    @property
+    @cached_property
     def read_by_endpoints(self) -> Mapping[str, Component]:
         """The globals in the settings of connections, which no run makes."""
-        return {}
+        endpoints = (each.endpoint for each in self.exported.graphs[1].used if isinstance(each, Activity))
+        used = {without_prefix(each.id): each for each in endpoints if each.id and self.stored}
+        return {variable_key(name): used[key] for key in used for name in self.stored[1].placeholders(key)}
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -127,37 +150,3 @@ class Searching(Job[dict[str, Evidence]]):
     @cached_property
     def _handovers(self) -> Handovers:
         return Handovers(self.versions, self.read_by_endpoints)
-
-
-@dataclass
-class Comparison(Searching):
-    """`given` is a case file whose own overrides, replacements and variables apply to both exports."""
-
-    old: Path
-    new: Path
-    settings: Mapping[str, object]
-    only: Sequence[str] = ()
-    given: Path | None = None
-    samples: Path | None = None
-
-    @cached_property
-    def exported(self) -> Versions:
-        return Versions(load_project(self.old), load_project(self.new))
-
-    @cached_property
-    def versions(self) -> Versions:  # type: ignore[override]
-        return Versions(*with_given(self.given, *self.exported.stored)) if self.given else self.exported
-
-    @cached_property
-    def stored(self) -> tuple[StoredExport, StoredExport]:
-        return StoredExport(self.old), StoredExport(self.new)
-
-    @cached_property
-    def read_by_endpoints(self) -> Mapping[str, Component]:
-        endpoints = (each.endpoint for each in self.exported.graphs[1].used if isinstance(each, Activity))
-        used = {without_prefix(each.id): each for each in endpoints if each.id}
-        return {
-            variable_key(name): each
-            for key, each in used.items()
-            for name in self.stored[1].placeholders(key)
-        }

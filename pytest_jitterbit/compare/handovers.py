@@ -10,7 +10,6 @@ from ..analysis.graph import Graph, kept
 from ..analysis.variables import Globals, globals_of
 from ..model.components import Component, Operation
 from ..model.transformation import Transformation
-from .lines import scripts_in
 from .versions import Edit, Versions
 
 
@@ -102,7 +101,7 @@ class Handovers:
 
 def _edited_parts(edit: Edit) -> list[Component]:
     """Its edited scripts, or all of it if it has another edit."""
-    pairs = [*scripts_in(edit)]
+    pairs = edit.scripts
     is_more = len(pairs) < len(edit.parts) and not isinstance(edit.new, Transformation)
     return [each for pair in ([(edit.old, edit.new)] if is_more else pairs) for each in pair if each]
 

@@ -13,7 +13,7 @@ from ..trials.naming import identity
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
 from .handovers import Left
-from .lines import edited_places, scripts_in, text_at
+from .lines import edited_places, text_at
 from .outside import Effect, differing, does_nothing, effects_in, seen_inside, seen_outside
 from .pairs import OneSide, PairBench, is_broken
 from .showing import Example, Shrinker
@@ -113,8 +113,8 @@ class Judge:
         """For a script, this also notes the edited places that were reached."""
         if self._users[edit.address].isdisjoint(trial.operations):
             return False
-        versions = {pair[side]: pair[1 - side] for pair in scripts_in(edit) if pair[side]}
-        has_run = len([*scripts_in(edit)]) < len(edit.parts)
+        versions = {pair[side]: pair[1 - side] for pair in edit.scripts if pair[side]}
+        has_run = len(edit.scripts) < len(edit.parts)
         for fired in trial.events(ActionFired):
             if edit.new and identity(fired.run.operation) == identity(edit.new):
                 self.evidence[edit.address].reached.add((fired.condition.replace(" ", "_"), side, _WHOLE))
@@ -147,8 +147,8 @@ class Judge:
 
     def _note_stand_ins(self, trial: Trial) -> None:
         for given in trial.scenario.inputs.values():
-            for edit in self.edits if given.reason and given.component else ():
-                if edit.new and identity(edit.new) == identity(given.component or edit.new):
+            for edit in self.edits:
+                if given.reason and given.is_for(edit.new):
                     self.evidence[edit.address].obstacle = given.reason
 
     def _causes(self, ran: list[Edit], new: Trial, kinds: Kinds) -> Iterator[tuple[Edit, Kinds]]:
@@ -188,7 +188,7 @@ def places_to_reach(edit: Edit) -> dict[Place, str]:
     }
     return actions | {
         (script.name, side, place): text
-        for pair in scripts_in(edit)
+        for pair in edit.scripts
         for side, script in enumerate(pair)
         if script
         for place in edited_places(script, pair[1 - side])

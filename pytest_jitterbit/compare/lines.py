@@ -23,12 +23,6 @@ _CONTEXT, _LONGEST_LINE = 40, 150
 _MARKS = ("open", "close", "end")
 
 
-def scripts_in(edit: Edit) -> Iterator[tuple[Script | None, Script | None]]:
-    """The old and the new version of each script that was edited."""
-    pairs = ((script_in(old), script_in(new)) for old, new in edit.parts.values())
-    return (pair for pair in pairs if any(pair))
-
-
 class _Line(NamedTuple):
     """`words` are its tokens, which start at `columns`. `text` is without comments."""
 

@@ -3,18 +3,18 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from ..cases.text.writing import format_cases
 from ..check import Finding, check
 from ..formats.brief import counted, cut_short, first_few
 from ..model.catalog import noun
-from ..model.components import Operation
 from ..reports.digest import Code, Digest, Entry, Section
+from ..trials.bench import agents_in
+from ..trials.givens import file_given
 from ..trials.real.data import referring_from
+from .comparison import Comparison
 from .lines import edit_lines
 from .verdicts import Kind, Verdict
-from .versions import Versions
 
 _MOST_LINES, _MOST_EFFECTS, _MOST_NAMES, _MOST_LISTED = 6, 3, 3, 12
 _INSIDE = {
@@ -52,12 +52,13 @@ def digest_of(
     return Digest("Comparison", title, _verdict(verdicts, findings), sections, notes, has_passed)
 
 
-def new_findings(versions: Versions, agents: int, scope: set[Operation]) -> list[Finding]:
+def new_findings(comparison: Comparison) -> list[Finding]:
     """Those of the check that the old export doesn't have."""
+    versions, agents = comparison.versions, agents_in(comparison.settings)
     if not (versions.edits or versions.changes.added or versions.changes.removed):
         return []
     old, new = versions.graphs
-    within = new.within(scope)
+    within = new.within(comparison.scope)
     found = [each for each in check(new, agents) if each.component in within]
     known = {each.key for each in check(old, agents)} if found else set()
     return [each for each in found if each.key not in known]
@@ -67,16 +68,8 @@ def case_text(verdict: Verdict, export: str, settings: Mapping[str, object], fol
     """It holds for the new export, and not for the old."""
     if not (verdict.example and verdict.example.case):
         return ""
-    given: dict[str, Any] = {
-        "credentials": "invented",
-        **({"settings": dict(settings)} if settings else {}),
-        **verdict.example.given,
-    }
-    data = {
-        "project": export,
-        "given": given,
-        "cases": {f"the edit of {verdict.address}": verdict.example.case},
-    }
+    cases = {f"the edit of {verdict.address}": verdict.example.case}
+    data = {"project": export, "given": file_given(settings) | verdict.example.given, "cases": cases}
     return format_cases(referring_from(folder, data), is_dense=True)
 
 

@@ -12,9 +12,10 @@ from ..cases.text.spelling import spelt
 from ..generation.expecting import expectation
 from ..script.syntax import nodes
 from ..trials.bench import Bench
+from ..trials.givens import filled
 from ..trials.scenario import ALONE, Scenario, Slot
 from ..trials.trial import Seen, Trial
-from .lines import edited_lines, scripts_in
+from .lines import edited_lines
 from .outside import Effect
 from .pairs import PairBench
 from .versions import Edit
@@ -108,7 +109,7 @@ class Shrinker:
             drop_unused(given, done)
             done = self._run(self._bench.new, given).done
         case = {"run": spelt(self._new.givens.run, False), "expect": expectation(done)} if done else {}
-        return spelt({key: value for key, value in given.items() if value}), case
+        return spelt(filled(given)), case
 
 
 def _without(scenario: Scenario, subject: object) -> Scenario | None:
@@ -139,7 +140,7 @@ def _before_and_after(difference: Difference) -> str:
 def _values_read(edit: Edit, before: Trial, after: Trial) -> Iterator[tuple[str, str]]:
     """What the edited lines read, the first time that the two versions gave different results."""
     runs = {each.script: each for trial in (before, after) for each in trial.scripts}
-    for pair in scripts_in(edit):
+    for pair in edit.scripts:
         old, new = (runs.get(each) if each else None for each in pair)
         results = [each.of(each.tree) if each else [] for each in (old, new)]
         time = next((at for at, (one, other) in enumerate(zip(*results, strict=False)) if one != other), 0)

@@ -13,7 +13,7 @@ from ..trials.steering.solving import Solver
 from ..trials.trial import Observed, Seen, Trial
 from ..trials.variations import Variation
 from .judging import Judge
-from .lines import edited_lines, scripts_in
+from .lines import edited_lines
 from .pairs import PairBench
 from .versions import Versions
 
@@ -33,7 +33,7 @@ class Telling(Objective):
         # Each edited script of either export: its edit's address, its edited lines and its other version.
         self._edited: dict[Script, tuple[str, set[int], Script | None]] = {}
         for edit in judge.edits:
-            for old, new in scripts_in(edit):
+            for old, new in edit.scripts:
                 for script, other in ((old, new), (new, old)):
                     if script:
                         self._edited[script] = edit.address, edited_lines(script, other), other
@@ -89,10 +89,9 @@ class Telling(Objective):
                 for value in (*_literals(seen.script, other), *_VALUES):
                     for node in read[:_MOST_INPUTS]:
                         if address in self._judge.open and (change := solver.giving(seen, node, value)):
-                            varied = trial.scenario.with_edits(change.edits).trying(
-                                change.name, tuple(change.edits)
+                            yield Variation(
+                                (seen.script.name, repr(change.edits)), change.made_in(trial.scenario)
                             )
-                            yield Variation((seen.script.name, repr(change.edits)), varied)
 
 
 def _literals(script: Script, other: Script | None) -> list[object]:

@@ -10,7 +10,7 @@ from ..engine.api import connector_for
 from ..model.activities import Activity
 from ..model.components import Operation, schedule_in_words
 from ..trials.supplying import feed_of
-from .comparison import Comparison, Searching
+from .comparison import Comparison
 from .hidden import hidden_changes
 from .judging import Evidence, places_to_reach
 from .showing import Example
@@ -47,27 +47,27 @@ class Verdict:
         return self.kind in (Kind.DIFFERS, Kind.UNTRIED)
 
 
-def verdicts(search: Searching, results: list[dict[str, Evidence]]) -> list[Verdict]:
-    versions, found = search.versions, []
+def verdicts(comparison: Comparison, results: list[dict[str, Evidence]]) -> list[Verdict]:
+    versions, found = comparison.versions, []
     for edit in versions.edits.values():
         evidence = [
             (start.entry, each[edit.address])
-            for start, each in zip(search.starts, results, strict=True)
+            for start, each in zip(comparison.starts, results, strict=True)
             if edit.address in each
         ]
         users = versions.users_of(edit)
-        if users and (evidence or not search.only):
-            found.append(_of_edit(search, edit, evidence))
-        elif not (search.only or edit.address in (*versions.changes.added, *versions.changes.removed)):
+        if users and (evidence or not comparison.only):
+            found.append(_of_edit(comparison, edit, evidence))
+        elif not (comparison.only or edit.address in (*versions.changes.added, *versions.changes.removed)):
             is_new_use = versions.is_in_use(edit)
             found.append(
                 Verdict(Kind.ADDED, edit.address, note="edited, and only new operations use it")
                 if is_new_use
                 else Verdict(Kind.UNUSED, edit.address, edit)
             )
-    if isinstance(search, Comparison):
-        found += _unseen(search, {each.address for each in found if each.fails})
-    judged = {each.address: each for each in [*_of_names(search), *found]}
+    if comparison.stored:
+        found += _unseen(comparison, {each.address for each in found if each.fails})
+    judged = {each.address: each for each in [*_of_names(comparison), *found]}
     return sorted(
         judged.values(),
         key=lambda each: (
@@ -78,8 +78,8 @@ def verdicts(search: Searching, results: list[dict[str, Evidence]]) -> list[Verd
     )
 
 
-def _of_edit(search: Searching, edit: Edit, evidence: list[tuple[Operation, Evidence]]) -> Verdict:
-    graph, all_evidence = search.versions.graphs[1], [each for _, each in evidence]
+def _of_edit(comparison: Comparison, edit: Edit, evidence: list[tuple[Operation, Evidence]]) -> Verdict:
+    graph, all_evidence = comparison.versions.graphs[1], [each for _, each in evidence]
     if examples := [each.example for each in all_evidence if each.example]:
         leading = {each for entry, found in evidence if found.example for each in graph.leading_to(entry)}
         roots = sorted(
@@ -119,18 +119,18 @@ def _witness(edit: Edit) -> str:
     )
 
 
-def _of_names(search: Searching) -> Iterator[Verdict]:
+def _of_names(comparison: Comparison) -> Iterator[Verdict]:
     """A schedule that comes or goes with its operation is seen by the outside."""
-    versions = search.versions
+    versions = comparison.versions
     old, new = map(by_address, versions.graphs)
-    within = versions.graphs[1].within(search.scope)
+    within = versions.graphs[1].within(comparison.scope)
     for kind, addresses, components in (
         (Kind.ADDED, versions.changes.added, new),
         (Kind.REMOVED, versions.changes.removed, old),
     ):
         for address in addresses:
             component = components.get(address)
-            if search.only and component not in within:
+            if comparison.only and component not in within:
                 continue
             if isinstance(component, Operation) and component.schedule:
                 note = f"It is {kind.value.lower()}, and with it a schedule: {schedule_in_words(component)}."
@@ -138,7 +138,7 @@ def _of_names(search: Searching) -> Iterator[Verdict]:
             else:
                 yield Verdict(kind, address)
     for before, address in versions.changes.renamed.items():
-        if not search.only or new[address] in within:
+        if not comparison.only or new[address] in within:
             yield Verdict(Kind.RENAMED, address, note=f"it was {kind_and_name(before)[1]!r}")
 
 

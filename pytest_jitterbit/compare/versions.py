@@ -5,14 +5,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..analysis.changes import VARIABLE, by_address, changes_between, kind_and_name, outlines_of
-from ..analysis.contents import Part, contents_of, formats_of
+from ..analysis.contents import Part, contents_of, formats_of, script_in
 from ..analysis.graph import Graph, graph_of
 from ..analysis.references import resolve_action
 from ..analysis.variables import globals_in
 from ..errors import JitterbitError
 from ..formats.grouping import by_key
 from ..model.activities import Activity, connection_of
-from ..model.components import Component, Encrypted, Operation
+from ..model.components import Component, Encrypted, Operation, Script
 from ..project import Project
 from ..script.variables import variable_key
 from ..secrets.stored import invent_credentials
@@ -32,6 +32,12 @@ class Edit(NamedTuple):
     @property
     def variable(self) -> str:
         return "" if self.new else kind_and_name(self.address)[1]
+
+    @property
+    def scripts(self) -> list[tuple[Script | None, Script | None]]:
+        """The old and the new version of each script that was edited."""
+        pairs = ((script_in(old), script_in(new)) for old, new in self.parts.values())
+        return [pair for pair in pairs if any(pair)]
 
 
 class Versions:

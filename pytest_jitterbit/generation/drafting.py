@@ -1,18 +1,15 @@
 """Turns what a search kept into the parts of a case file."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from copy import deepcopy
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..cases.recording import Recorder, Recording
+from ..cases.recording import Recorder, Recording, drop_unused
 from ..cases.text.spelling import spelt
 from ..project import Project
 from ..trace.trace import Trace
-from ..trials.givens import Given, mock_label
+from ..trials.givens import Given, file_given, filled, mock_label
 from ..trials.real.data import referring_from
 from ..trials.scenario import ALONE
 from ..trials.search import Search
@@ -44,15 +41,14 @@ class Draft:
         self._folder = folder
         self._project = project
         self._typical = typical = search.kept[0]
-        self._shared: Given = {"credentials": "invented", "settings": dict(settings)}
-        self._shared |= deepcopy(typical.givens.beyond())
+        self._shared = file_given(settings) | deepcopy(typical.givens.beyond())
         self._recorder = Recorder(project, self._shared)
         self.cases: dict[str, Candidate] = {}
         # Why each stand-in is there, by the label of its mock.
         self.reasons: dict[str, str] = {}
         for trial in search.kept:
             self._add(trial, is_wanted=trial in search.wanted)
-        self.given: Given = spelt(_filled(referring_from(folder, self._shared)))
+        self.given: Given = spelt(filled(referring_from(folder, self._shared)))
 
     def _add(self, trial: Trial, is_wanted: bool) -> None:
         case = {"given": deepcopy(trial.givens.beyond(self._typical.givens)), "run": trial.givens.run}
@@ -64,7 +60,7 @@ class Draft:
         subject = named[-1] if is_wanted else ""
         given, run = referring_from(self._folder, case).values()
         logged = trial.scenario.logged and logged_expectation(trial.scenario.logged, done, self._folder)
-        candidate = Candidate(spelt(_filled(given)), spelt(run, False), trial, done, subject, logged)
+        candidate = Candidate(spelt(filled(given)), spelt(run, False), trial, done, subject, logged)
         self.cases[unique(_case_name(named, start), self.cases, "{} ({})")] = candidate
         inputs = trial.scenario.inputs.items()
         self.reasons |= {mock_label(door): each.reason for door, each in inputs if each.reason}
@@ -72,22 +68,14 @@ class Draft:
     def _record(self, case: dict[str, Any]) -> Recording:
         """What nothing can use would fail the case, so it is taken out."""
         done = self._recorder.record(case, Trace(follows_scripts=True))
-        # The last first, so that the places in a list stay right.
-        for unused in done.unused[::-1]:
-            if unused.is_shared and self.cases:
-                raise unused
-            *way, last = unused.keys
-            given: Any = self._shared if unused.is_shared else case["given"]
-            with suppress(KeyError):
-                del reduce(getitem, way, given)[last]
         if not done.unused:
             return done
+        # The first case is the typical one, whose `given` is the file's.
+        if self.cases and (shared := [each for each in done.unused if each.is_shared]):
+            raise shared[-1]
+        drop_unused(case["given"] if self.cases else self._shared, done)
         self._recorder = Recorder(self._project, self._shared)
         return self._record(case)
-
-
-def _filled(given: Any) -> Given:
-    return {section: entries for section, entries in given.items() if entries}
 
 
 def _case_name(tries: list[str], start: str) -> str:

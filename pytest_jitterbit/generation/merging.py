@@ -13,6 +13,7 @@ from ..errors import CaseError, JitterbitError
 from ..grammar.columns import BY_COLUMN
 from ..project import Project
 from ..trace.trace import Trace
+from ..trials.givens import file_given, filled
 from ..trials.objective import Features, Objective
 from ..trials.supplying import first_sentence
 from ..trials.trial import Observed
@@ -78,7 +79,7 @@ class Merge:
 
     def give_up(self) -> None:
         """The file's operation has gone. What is left of ours is only what a person's cases may use."""
-        self._merge_given({"credentials": "invented"}, {})
+        self._merge_given(file_given({}), {})
         list(self._weed(list(self.cases)))
 
     def _merge_given(self, drafted: dict[str, Any], ours: dict[str, Any]) -> None:
@@ -135,8 +136,7 @@ class Merge:
         )
 
     def _add(self, name: str, candidate: Candidate, draft: Draft) -> None:
-        case = {"given": self._given_of(candidate, draft), "run": candidate.run}
-        case = {key: value for key, value in case.items() if value}
+        case = filled({"given": self._given_of(candidate, draft), "run": candidate.run})
         done: Recording | None = candidate.done
         if entries_of(self.given) != entries_of(draft.given):
             ran = Observed(partial(self._record, case))

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from itertools import count
 
 _LONGEST_STEM = 60
+_SUFFIX = ".jitterbit.yaml"
 
 
 def slug(name: str) -> str:
@@ -18,3 +19,10 @@ def unique(name: str, taken: Collection[str], template: str) -> str:
     if name not in taken:
         return name
     return next(each for number in count(2) if (each := template.format(name, number)) not in taken)
+
+
+def file_name(stem: str, taken: Collection[str]) -> str:
+    return (
+        unique(stem, {each.removesuffix(_SUFFIX) for each in taken if each.endswith(_SUFFIX)}, "{}_{}")
+        + _SUFFIX
+    )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,9 +14,7 @@ from ..cases.text.reading import read_cases, read_file
 from ..errors import CaseError
 from ..model.components import Component, Operation
 from ..trials.starts import Start, roots_named, starts_from
-from .naming import slug
-
-_FILE = "test_{}.jitterbit.yaml"
+from .naming import file_name, slug
 
 
 class Planned(NamedTuple):
@@ -39,21 +36,16 @@ def plan(graph: Graph, manifest: Manifest, only: Sequence[str]) -> list[Planned]
         roots += [each for each, name in names.items() if (folder / name).exists()]
     taken = {each.name.lower() for each in folder.glob("*")} | set(listed)
     for start in starts_from(graph, roots):
-        name = names.get(start.entry) or next(each for each in _names_for(start.entry) if each not in taken)
+        name = names.get(start.entry) or file_name(f"test_{slug(start.entry.name)}", taken)
         taken.add(name)
         planned.append(Planned(name, start))
     return planned
 
 
-def _names_for(operation: Operation) -> Iterator[str]:
-    stem = slug(operation.name)
-    return (_FILE.format(f"{stem}_{number}" if number > 1 else stem) for number in count(1))
-
-
 def _unlisted(graph: Graph, folder: Path) -> Iterator[tuple[str, Component | None]]:
     """The generated files that no manifest lists, each with the operation that its first case runs."""
     listed = {name for each in manifests_in(folder) for name in each.files}
-    for path in sorted(folder.glob(_FILE.format("*")), reverse=True):
+    for path in sorted(folder.glob("test_*.jitterbit.yaml"), reverse=True):
         with suppress(CaseError):
             text = "" if path.name in listed else read_file(path)[0]
             if HEADING.search(text) or OLD_HEADING.search(text):

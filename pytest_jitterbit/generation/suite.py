@@ -25,7 +25,7 @@ from ..trials.bench import Bench
 from ..trials.real.data import path_from
 from ..trials.real.fitting import RealFiles, real_files
 from ..trials.search import Search
-from ..trials.spreading import Job, Progress, crash_in_words
+from ..trials.spreading import Job, Progress, problem_in
 from ..trials.starts import Start
 from ..trials.supplying import Supplier, first_sentence
 from ..trials.trial import Trial
@@ -155,10 +155,8 @@ class Generation(Job[Outcome]):
             self._generate(outcome, start)
         except CaseError as error:
             outcome.problem = f"{name}:{error.line}: {first_sentence(error)}"
-        except JitterbitError as error:
-            outcome.problem = first_sentence(error)
         except Exception as error:
-            outcome.problem, outcome.has_crashed = crash_in_words(error), True
+            outcome.problem, outcome.has_crashed = problem_in(error)
         return outcome
 
     def _generate(self, outcome: Outcome, start: Start | None) -> None:
@@ -175,13 +173,14 @@ class Generation(Job[Outcome]):
         reasons = self._search(start, merge, outcome) if start else {}
         if not start:
             merge.give_up()
+        export = path_from(self.folder, self.export)
         if not merge.cases:
             outcome.data, outcome.is_set_aside = b"", has_comments(text)
         elif not text:
-            text = new_text(outcome.operation, self._export_path, merge.given, merge.cases, reasons)
+            text = new_text(outcome.operation, export, merge.given, merge.cases, reasons)
             outcome.data, outcome.is_new = outcome.headed(text).encode(), True
         else:
-            text = edited_text(text, self.folder, self._export_path, merge.given, merge.cases, reasons)
+            text = edited_text(text, self.folder, export, merge.given, merge.cases, reasons)
             outcome.data = (
                 data if (data := outcome.headed(text).encode(encoding)) != path.read_bytes() else None
             )
@@ -198,10 +197,6 @@ class Generation(Job[Outcome]):
             outcome.reached.add(candidate.trial.scenario, candidate.done)
             outcome.has_real_data |= bool(candidate.trial.givens.real)
         return draft.reasons
-
-    @cached_property
-    def _export_path(self) -> str:
-        return path_from(self.folder, self.export)
 
 
 def _validate(text: str, folder: Path) -> None:

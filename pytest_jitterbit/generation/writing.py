@@ -16,6 +16,7 @@ from ..cases.text.spelling import SHARED, Aliases, shared_values, spelling_of, s
 from ..cases.text.writing import Noted, Writer, format_cases
 from ..errors import CaseError
 from ..grammar.nodes import parse
+from ..trials.givens import filled
 from .shortening import repeated_in
 
 _STAND_IN = "A stand-in. "
@@ -30,8 +31,7 @@ def new_text(name: str, export: str, given: Any, cases: dict[str, Any], reasons:
         SHARED: _anchored(shared),
         "cases": {name: _shortened(case, Aliases(shared), reasons) for name, case in cases.items()},
     }
-    filled = {key: value for key, value in data.items() if value}
-    return format_cases(filled, {(): heading(repr(name))}, is_dense=True)
+    return format_cases(filled(data), {(): heading(repr(name))}, is_dense=True)
 
 
 def has_comments(text: str) -> bool:

@@ -1,15 +1,14 @@
 """Asks the comparison for an input that tells a surviving edit from the export."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..compare.comparison import Searching
+from ..compare.comparison import Comparison
 from ..compare.page import case_text
 from ..compare.verdicts import Kind, verdicts
-from ..compare.versions import Versions
 from ..project import load_project
 from ..trials.real.data import path_from
 from .edits import Edit
@@ -27,13 +26,6 @@ class Told(NamedTuple):
     input: str = ""
     effects: Sequence[str] = ()
     case: str = ""
-
-
-@dataclass
-class _Search(Searching):
-    versions: Versions
-    settings: Mapping[str, object]
-    only: Sequence[str] = ()
 
 
 def worth_a_search(ledger: Ledger) -> list[Edit]:
@@ -55,7 +47,7 @@ class Teller:
             old = draft.target
             edited.components.substitute(old, replace(old, **draft.change(old) or {}))
         # A comparison's case holds for the second of its two projects.
-        search = _Search(Versions(edited, project), self._settings)
+        search = Comparison(edited, project, self._settings)
         found = next(iter(verdicts(search, search.results())), None)
         if found and found.example:
             named = replace(found, address=f"{edit.component} ({edit.kind}, {edit.id})")

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 from ..cases.recording import Recorder
 from ..errors import CaseError
 from ..scheduling.chooser import Chooser
+from ..settings import DEFAULTS
 from .givens import Givens
 from .samples.documents import Samples
 from .scenario import Scenario
@@ -16,6 +18,10 @@ from .trial import Trial
 _LIMITS = {"max_repeats": 20, "max_script_steps": 400_000}
 # Runs allowed for getting one scenario going, and more for each of its operations.
 _ROUNDS, _ROUNDS_FOR_EACH = 40, 4
+
+
+def agents_in(settings: Mapping[str, Any]) -> int:
+    return int(settings.get("agents", DEFAULTS["agents"]))
 
 
 class Bench:

@@ -150,11 +150,9 @@ class Givens:
         door = given.door
         if door.detail:
             return
-        queries = [each for each in self._scenario.inputs.values() if each.door._replace(detail="") == door]
         answers = [
             {"when": each.door.detail, "returns": rows}
-            for each in sorted(queries, key=lambda each: -len(each.door.detail))
-            if each.door.detail
+            for each in sorted(self._scenario.queries(door), key=lambda each: -len(each.door.detail))
             for rows in (self._content(each), *self._afterwards(each))
         ]
         self._put_mock(door, given, {"answers": [*answers, {"returns": []}]} if answers else {"returns": []})
@@ -202,7 +200,17 @@ class Givens:
                 given[section] = [reply for name in exact_first for reply in own[name]]
             else:
                 given[section] = {name: value for name, value in own.items() if value != {} or name in known}
-        return {section: entries for section, entries in given.items() if entries}
+        return filled(given)
+
+
+def filled(data: Mapping[str, Any]) -> dict[str, Any]:
+    """A case file leaves out the sections that are empty."""
+    return {key: value for key, value in data.items() if value}
+
+
+def file_given(settings: Mapping[str, object]) -> Given:
+    """What a file must state for its cases to run as trials do."""
+    return filled({"credentials": "invented", "settings": dict(settings)})
 
 
 def mock_label(door: Door) -> str:

@@ -7,8 +7,10 @@ from typing import Literal, NamedTuple
 
 from ..engine.api import Feed
 from ..formats.grouping import by_key
+from ..model.catalog import Catalog
 from ..model.components import Component, Operation
 from ..script.variables import variable_key
+from .naming import identity, name_of
 from .real.data import Outlet, Pair, RealData
 from .samples.inventing import Kind
 from .samples.queries import row_shape
@@ -29,6 +31,14 @@ class Door(NamedTuple):
     name: str
     detail: str = ""
     operation: str = ""
+
+
+def door_at(operation: Operation, position: int, catalog: Catalog) -> Door:
+    """The mock of one step. Where it has a name of its own, that outlasts a change in the steps' numbers."""
+    step, name = operation.steps[position], name_of(operation, catalog)
+    if isinstance(step, Component) and step.id and operation.steps.count(step) == 1:
+        return Door("mock", name_of(step, catalog), step.kind, name)
+    return Door("mock", f"{name}, step {operation.number_of(position)}")
 
 
 class Slot(NamedTuple):
@@ -79,6 +89,9 @@ class Input:
             return shape
         return record_shape(self.feed.fields) if self.feed.fields else None
 
+    def is_for(self, component: Component | None) -> bool:
+        return bool(self.component and component and identity(self.component) == identity(component))
+
     def read_by(self, reader: Reader) -> "Input":
         """Data has one format, so a reader of another is left to fail."""
         fits = not self.readers or type(self.readers[0].structure) is type(reader.structure)
@@ -128,6 +141,11 @@ class Scenario:
         """The door of a variable that it is given, however that is spelt."""
         doors = (door for door in self.inputs if door.by == "variable")
         return next((door for door in doors if variable_key(door.name) == variable_key(name)), None)
+
+    def queries(self, door: Door) -> list[Input]:
+        """The statements that one operation sends to the database at this door."""
+        database = door._replace(detail="")
+        return [each for at, each in self.inputs.items() if at.detail and at._replace(detail="") == database]
 
     def with_inputs(self, *inputs: Input) -> "Scenario":
         return replace(self, inputs={**self.inputs, **{each.door: each for each in inputs}})

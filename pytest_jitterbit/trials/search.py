@@ -189,9 +189,7 @@ class Search:
         return kept
 
     def _changed(self, parent: Trial, change: Change) -> Trial:
-        return self._run(
-            parent.scenario.with_edits(change.edits).trying(change.name, tuple(change.edits)), parent
-        )
+        return self._run(change.made_in(parent.scenario), parent)
 
 
 def _is_large(trial: Trial) -> bool:

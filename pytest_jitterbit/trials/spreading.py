@@ -10,7 +10,9 @@ from pathlib import Path
 from traceback import extract_tb
 from typing import Any, Generic, TypeVar
 
+from ..errors import JitterbitError
 from ..services.garbage import collecting_garbage_seldom
+from .supplying import first_sentence
 
 _T = TypeVar("_T")
 
@@ -55,10 +57,13 @@ class Job(Generic[_T]):
         yield from (_do(number, self) for number in range(len(self.done), len(self)))
 
 
-def crash_in_words(error: Exception) -> str:
+def problem_in(error: Exception) -> tuple[str, bool]:
+    """Why a piece couldn't be done, and whether that is a crash of ours."""
+    if isinstance(error, JitterbitError):
+        return first_sentence(error), False
     frame = extract_tb(error.__traceback__)[-1]
     place = f"{Path(frame.filename).name}, line {frame.lineno}"
-    return f"pytest-jitterbit crashed, with {error!r} in {place}. Please report that."
+    return f"pytest-jitterbit crashed, with {error!r} in {place}. Please report that.", True
 
 
 _JOBS: list[Job[Any]] = []

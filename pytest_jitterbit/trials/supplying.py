@@ -24,11 +24,11 @@ from ..transform.documents.given_rows import options_at
 from ..transform.hazards import MERGED_RECORDS
 from .calling import is_in_request, serves_an_api, takes_a_sample
 from .givens import as_text
-from .naming import door_at, identity, name_of
+from .naming import identity, name_of
 from .samples.inventing import ROOT_FOLDER, URL, guess_kind
 from .samples.queries import is_bounded, is_filled_from, is_query, opening, table_for
 from .samples.shapes import Reader, reader_of
-from .scenario import Door, Input, Scenario, Slot
+from .scenario import Door, Input, Scenario, Slot, door_at
 from .steering.kinds import wanted_kinds
 from .steering.parsing import readers_in_scripts
 from .steering.solving import ways_out
@@ -64,15 +64,12 @@ class Supplier:
 
     def prepare(self, scenario: Scenario) -> Scenario:
         family = self.graph.family(scenario.entry)
-        scenario = self._with_variables(scenario, self.graph.parts_of(family))
-        for part in self.graph.parts_of(family):
-            calls = usage_of(part.source).calls if isinstance(part, Script) else ()
-            for name in {
-                each.name.lower(): each.name for each in calls if each.name.lower() not in FUNCTIONS
-            }.values():
-                scenario = scenario.with_inputs(
-                    Input(Door("function", name), reason=f"{name} isn't a known function.")
-                )
+        scenario = self._with_variables(scenario, parts := self.graph.parts_of(family))
+        for script in (each for each in parts if isinstance(each, Script)):
+            for key, name in {each.name.lower(): each.name for each in usage_of(script.source).calls}.items():
+                if key not in FUNCTIONS:
+                    stand_in = Input(Door("function", name), reason=f"{name} isn't a known function.")
+                    scenario = scenario.with_inputs(stand_in)
         for operation in family:
             if self.stated_actions and (name := self._name(operation)) in self.stated_actions:
                 scenario = scenario.with_settings(name, self.stated_actions[name])
@@ -150,7 +147,7 @@ class Supplier:
             route = Door("route", feed.address)
             # Two activities can't be told apart at one address, so the second gets a mock.
             other = scenario.inputs.get(route)
-            door = route if other is None or identity(other.component or part) == identity(part) else door
+            door = route if other is None or other.is_for(part) else door
         if door is None:
             return scenario
         given = scenario.inputs.get(door) or self._input(door, part, feed)
@@ -227,7 +224,7 @@ class Supplier:
         for door, database in scenario.inputs.items():
             if door.by != "query" or door.detail or not database.component:
                 continue
-            known = [each.detail for each in scenario.inputs if each._replace(detail="") == door]
+            known = ["", *(each.door.detail for each in scenario.queries(door))]
             for call in self._calls(trial, database):
                 sql = str(call.envelope.get("query", ""))
                 if is_query(sql) and (start := opening(sql)) not in known and len(known) <= _MOST_QUERIES:
@@ -249,9 +246,9 @@ class Supplier:
     def _single_rows(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
         """A transformation that takes one row is given one, unless a query is sure to give it more."""
         rows = (each.subject for each in trial.trace.hazards if each.kind == MERGED_RECORDS)
-        for door in {
-            slot.door: None for row in rows for slots in trial.origins.within(row) for slot in slots
-        }:
+        for door in dict.fromkeys(
+            slot.door for row in rows for slots in trial.origins.within(row) for slot in slots
+        ):
             if door not in trial.givens.real and (given := scenario.inputs.get(door)):
                 asked = [str(each.envelope.get("query", "")) for each in self._calls(trial, given)]
                 if not (given.size or any(sql and not is_bounded(sql) for sql in asked)):
@@ -277,9 +274,10 @@ class Supplier:
             if parent and identity(operation) in parent.operations and not is_new_branch:
                 continue
             door = Door("file", miss.place or self._name(miss.source), miss.path)
-            known = [each for each in scenario.inputs.values() if each.door.by == "file" and each.component]
             own = [
-                each for each in known if each.component and identity(each.component) == identity(miss.source)
+                each
+                for each in scenario.inputs.values()
+                if each.door.by == "file" and each.is_for(miss.source)
             ]
             if door not in scenario.inputs and len(own) < _MOST_FILES:
                 yield self._with_reader(self._input(door, miss.source), operation, miss.source)

@@ -8,9 +8,9 @@ from ..analysis.graph import Graph
 from ..formats.grouping import by_key
 from ..model.components import Component, Operation
 from ..trace.events import ActionFired, Called, OperationStarted, ScriptTraced, StepFinished
-from .naming import Identity, door_at, identity, name_of
+from .naming import Identity, identity, name_of
 from .samples.inventing import telling_combinations
-from .scenario import Door, Input, Scenario
+from .scenario import Door, Input, Scenario, door_at
 from .supplying import feed_of
 from .trial import Trial
 
@@ -100,7 +100,7 @@ def parts_used(
 def inputs_of(scenario: Scenario, part: Component, operation: Operation, graph: Graph) -> Iterator[Input]:
     name = name_of(operation, graph.project.components)
     for door, given in scenario.inputs.items():
-        if given.component and identity(given.component) == identity(part) and door.operation in ("", name):
+        if given.is_for(part) and door.operation in ("", name):
             yield given
 
 

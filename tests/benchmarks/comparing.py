@@ -11,7 +11,7 @@ import resource
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,9 +19,8 @@ from time import process_time
 
 from pytest_jitterbit import load_project
 from pytest_jitterbit.analysis.graph import graph_of
-from pytest_jitterbit.compare.comparison import Searching
+from pytest_jitterbit.compare.comparison import Comparison
 from pytest_jitterbit.compare.verdicts import Kind, verdicts
-from pytest_jitterbit.compare.versions import Versions
 from pytest_jitterbit.mutation.inventory import Inventories
 from pytest_jitterbit.services.garbage import collecting_garbage_seldom
 
@@ -36,13 +35,6 @@ for each in sys.argv[1:]:
     check(graph_of(load_project(each)), 2)
 print(time.process_time() - start)
 """
-
-
-@dataclass
-class InMemory(Searching):
-    versions: Versions
-    settings: dict
-    only: tuple = ()
 
 
 def sampled_edits(project, count, seed):
@@ -63,7 +55,7 @@ def sampled_edits(project, count, seed):
 def verdict_on(project, draft):
     edited = project.copy()
     edited.components.substitute(draft.target, replace(draft.target, **draft.change(draft.target)))
-    search = InMemory(Versions(project, edited), {})
+    search = Comparison(project, edited, {})
     return next(iter(verdicts(search, search.results())), None)
 
 

@@ -98,8 +98,7 @@ def _follows(send: Send, write: Send) -> bool:
 
 def _carries_reply(send: Send, answered: Send) -> bool:
     inputs = send.trial.scenario.inputs
-    givers = (inputs[slot.door].component for slot in send.slots if slot.door in inputs)
-    return any(each and identity(each) == answered.site.part for each in givers)
+    return any(inputs[slot.door].is_for(answered.by) for slot in send.slots if slot.door in inputs)
 
 
 def _asked(trial: Trial, sends: list[Send], doors: set[Door]) -> list[Send]:

@@ -14,10 +14,9 @@ import pytest
 from ...compare.comparison import Comparison
 from ...compare.page import case_text, digest_of, new_findings
 from ...compare.verdicts import verdicts
-from ...generation.naming import slug, unique
+from ...generation.naming import file_name, slug
 from ...reports.digest import Digest
 from ...services.garbage import collecting_garbage_seldom
-from ...settings import DEFAULTS
 from ...trials.real.data import path_from
 from .trying import Progress, chosen_export, samples_folder, usage_errors, with_samples, workers
 
@@ -34,9 +33,7 @@ def compare(config: pytest.Config, settings: dict[str, Any]) -> Digest:
         comparison = Comparison(old, new, settings, option("jitterbit_only"), given, samples_folder(config))
         files = comparison.files
         found = verdicts(comparison, comparison.results(workers(config), Progress("Comparing")))
-        findings = new_findings(
-            comparison.versions, settings.get("agents", DEFAULTS["agents"]), comparison.scope
-        )
+        findings = new_findings(comparison)
         folder = here / (option("jitterbit_keep") or "tests")
         export = path_from(folder, here / _split(names[1], here)[1])
         cases = {each.address: text for each in found if (text := case_text(each, export, settings, folder))}
@@ -64,11 +61,7 @@ def _export(name: str, here: Path, cleanup: ExitStack) -> Path:
     try:
         archive = subprocess.run(command, cwd=here, capture_output=True, check=True).stdout
     except (OSError, subprocess.CalledProcessError) as error:
-        reason = (
-            error.stderr.decode(errors="replace").strip()
-            if isinstance(error, subprocess.CalledProcessError)
-            else error
-        )
+        reason = error if isinstance(error, OSError) else error.stderr.decode(errors="replace").strip()
         raise pytest.UsageError(f"There is no file {name}, and git can't give it: {reason}") from None
     folder = Path(cleanup.enter_context(TemporaryDirectory()))
     ZipFile(BytesIO(archive)).extractall(folder)
@@ -79,10 +72,8 @@ def _keep(cases: dict[str, str], folder: Path) -> int:
     """No file is overwritten."""
     folder.mkdir(parents=True, exist_ok=True)
     for address, text in cases.items():
-        taken = {each.name.removesuffix(".jitterbit.yaml"): each for each in folder.glob("*.jitterbit.yaml")}
         stem = f"test_edit_of_{slug(address)}"
-        if not any(
-            path.read_bytes() == text.encode() for name, path in taken.items() if name.startswith(stem)
-        ):
-            (folder / f"{unique(stem, taken, '{}_{}')}.jitterbit.yaml").write_bytes(text.encode())
+        namesakes = {each.name: each.read_bytes() for each in folder.glob(f"{stem}*.jitterbit.yaml")}
+        if text.encode() not in namesakes.values():
+            (folder / file_name(stem, namesakes)).write_bytes(text.encode())
     return len(cases)

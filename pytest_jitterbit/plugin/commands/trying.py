@@ -59,17 +59,11 @@ class Progress:
 
     def __call__(self, done: int, total: int) -> None:
         is_terminal = sys.stderr.isatty()
-        if done == total:
-            print(
-                f"\r{' ' * len(self._shown)}\r" if is_terminal and self._shown else "",
-                end="",
-                file=sys.stderr,
-            )
-        elif monotonic() >= self._due:
-            self._shown, self._due = (
-                f"{self._doing}: {done} of {total}",
-                monotonic() + (not is_terminal) * _IN_A_LOG,
-            )
+        if done == total and is_terminal and self._shown:
+            print(f"\r{' ' * len(self._shown)}\r", end="", file=sys.stderr)
+        elif done < total and monotonic() >= self._due:
+            self._shown = f"{self._doing}: {done} of {total}"
+            self._due = monotonic() + (not is_terminal) * _IN_A_LOG
             print(self._shown, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
 
 

@@ -27,6 +27,24 @@ class Value(NamedTuple):
     value: object
 
 
+class Reading(NamedTuple):
+    """What a file holds, as one step reads it. `form` has the keys by which a case reads it.
+
+    `likeness` is the share of the fields in use that it has. A `problem` keeps it from being read.
+    """
+
+    form: dict[str, Any]
+    values: tuple[Value, ...] = ()
+    # The rows before its first record.
+    header: int = 0
+    is_long: bool = False
+    likeness: float = 0
+    lacking: tuple[str, ...] = ()
+    problem: str = ""
+    # Invented values for the places that hold credentials, and whether each is among its first records.
+    credentials: tuple[tuple[Value, bool], ...] = ()
+
+
 class Outlet(NamedTuple):
     """Where data comes into an operation: from the step at `position`, or from what a script reads."""
 
@@ -37,7 +55,7 @@ class Outlet(NamedTuple):
 
 @dataclass(frozen=True)
 class RealData:
-    """`name` is the file's path in its folder, and `form` has the keys by which a case reads it.
+    """`name` is the file's path in its folder.
 
     Files from one run of the platform have the same `log`. One that isn't `is_sound` can't be read as the
     step's data, and one that `is_wrapped` holds more than the other system sent.
@@ -45,13 +63,7 @@ class RealData:
 
     name: str
     outlet: Outlet
-    form: Mapping[str, Any] = field(compare=False)
-    values: tuple[Value, ...] = field(default=(), compare=False)
-    # The rows before its first record.
-    header: int = 0
-    is_long: bool = False
-    # Invented values for the places that hold credentials, and whether each is among its first records.
-    credentials: tuple[tuple[Value, bool], ...] = field(default=(), compare=False)
+    reading: Reading = field(compare=False)
     is_sound: bool = True
     is_wrapped: bool = False
     log: str | None = None
@@ -61,22 +73,22 @@ class RealData:
 
     def values_in(self, size: int) -> list[Value]:
         """`size` is 1 for the first record alone."""
-        return [each for each in self.values if size != 1 or not any(each.instance)]
+        return [each for each in self.reading.values if size != 1 or not any(each.instance)]
 
     def reference(self, edits: Mapping[Value, object], size: int, as_text: bool, hides: bool) -> Reference:
         """If it `hides` its credentials, they can reach no expectation and no page."""
-        form = Reference(self.form)
-        if size == 1 and len(self.values_in(1)) < len(self.values):
-            form[FIRST] = self.header + 1
-        elif self.is_long and not self.is_whole:
-            form[FIRST] = self.header + MOST_RECORDS
+        form = Reference(self.reading.form)
+        if size == 1 and len(self.values_in(1)) < len(self.reading.values):
+            form[FIRST] = self.reading.header + 1
+        elif self.reading.is_long and not self.is_whole:
+            form[FIRST] = self.reading.header + MOST_RECORDS
         changed = {
             each.place: wire_text(new) if isinstance(each.value, str) and new is not None else new
             for each, new in edits.items()
         }
         changed = {
             each.place: each.value
-            for each, is_early in self.credentials * hides
+            for each, is_early in self.reading.credentials * hides
             if FIRST not in form or (is_early and not (size == 1 and any(each.instance)))
         } | changed
         if changed:

@@ -20,8 +20,8 @@ from ...script.registry import Trait, has_trait
 from ..naming import name_of
 from ..samples.shapes import Reader
 from ..supplying import Supplier, feed_of
-from .data import Outlet, Pair, RealData, path_from
-from .reading import AS_WIDE, Reading, reading_of
+from .data import Outlet, Pair, Reading, RealData, path_from
+from .reading import AS_WIDE, reading_of
 
 # A browser numbers a download whose name is taken.
 _COPY = r" ?\(\d+\)"
@@ -237,11 +237,7 @@ class _Fitter:
         return RealData(
             self._name(path),
             outlet,
-            reading.form,
-            reading.values,
-            reading.header,
-            reading.is_long,
-            reading.credentials,
+            reading,
             is_sound=not reading.problem and path.stat().st_size > 0,
             is_wrapped=bool(feed and feed.is_wrapped and (log is not None or reading.likeness >= AS_WIDE)),
             log=log,

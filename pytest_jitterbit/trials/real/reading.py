@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...errors import JitterbitError
 from ...formats.paths import path_name
@@ -14,24 +14,11 @@ from ...model.transformation import Delimited, Json, Message, Tables, Xml
 from ...secrets.finding import without_credentials
 from ..samples.shapes import Reader, Shape, shape_of
 from ..supplying import first_sentence
-from .data import MOST_RECORDS, Value
+from .data import MOST_RECORDS, Reading, Value
 
 _FORMATS = {Json: (JsonRecords, "JSON"), Xml: (XmlRecords, "XML")}
 # Delimited text with no header can show only that it is as wide as it should be.
 ALL, AS_WIDE = 1.0, 0.7
-
-
-class Reading(NamedTuple):
-    """`likeness` is the share of the fields in use that it has. A `problem` keeps it from being read."""
-
-    form: dict[str, Any]
-    values: tuple[Value, ...] = ()
-    header: int = 0
-    is_long: bool = False
-    likeness: float = 0
-    lacking: tuple[str, ...] = ()
-    problem: str = ""
-    credentials: tuple[tuple[Value, bool], ...] = ()
 
 
 def reading_of(path: Path, reader: Reader | None, gives_rows: bool) -> Reading:

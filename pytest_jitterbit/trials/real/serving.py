@@ -23,27 +23,21 @@ def serves(data: RealData, given: Input, scenario: Scenario) -> bool:
     if door.by == "variable":
         is_its_own = not is_in_request(door.name) or identity(operation) == identity(scenario.entry)
         return is_its_own and variable_key(door.name) == variable_key(data.variable)
-    if not (given.component and component is not None and identity(given.component) == identity(component)):
+    if not given.is_for(component):
         return False
     if door.operation and not f"/{operation.full_name}".endswith(f"/{door.operation}"):
         return False
     if door.by == "query":
         # Of the queries that go to one database, it answers the one that asks for most of its columns.
-        queries = [
-            each
-            for each in scenario.inputs.values()
-            if each.door._replace(detail="") == door._replace(detail="")
-        ]
-        own = [each for each in queries if each.readers and each.door.detail] or [
-            each for each in queries if each.door.detail
-        ]
+        queries = scenario.queries(door)
+        own = [each for each in queries if each.readers] or queries
         return bool(own) and max(own, key=lambda each: _shared_columns(data, each)).door == door
     return not (door.by == "route" and data.is_wrapped)
 
 
 def _shared_columns(data: RealData, query: Input) -> int:
     asked = {name.lower() for name, _ in query.shape.children} if query.shape else set()
-    return len(asked.intersection(path_name(each.field[-1]).lower() for each in data.values))
+    return len(asked.intersection(path_name(each.field[-1]).lower() for each in data.reading.values))
 
 
 def served(data: RealData, given: Input, scenario: Scenario) -> tuple[Reference, dict[Slot, object]]:

@@ -12,9 +12,9 @@ from ...secrets.finding import without_credentials
 from ...trace.events import StepFinished
 from ...trace.results import StepRun
 from ..bench import Bench
-from ..naming import Identity, door_at, identity
+from ..naming import Identity, identity
 from ..samples.origins import text_of
-from ..scenario import ALONE, Input, Scenario, Slot
+from ..scenario import ALONE, Input, Scenario, Slot, door_at
 from ..supplying import first_sentence
 from ..trial import Trial
 from .data import Pair, RealData
@@ -74,12 +74,12 @@ class RealTrials:
         for data in self._files.data:
             is_due = identity(data.outlet.operation) in operations and not self._was_tried(data)
             if is_due and (base := self._base(data)):
-                name = f"all of {data.name}" if data.is_long else f"the data of {data.name}"
+                name = f"all of {data.name}" if data.reading.is_long else f"the data of {data.name}"
                 yield from self._run(self._with(base, data, name), base, data)
 
     def _was_tried(self, data: RealData) -> bool:
         return any(
-            each.name == data.name and (each.is_whole or not each.is_long)
+            each.name == data.name and (each.is_whole or not each.reading.is_long)
             for trial in self._kept
             for door, each in trial.givens.real.items()
             if not any(slot.door == door for slot in trial.scenario.edits) and not trial.scenario.failing

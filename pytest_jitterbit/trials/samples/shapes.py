@@ -158,9 +158,10 @@ def _add_fields(shape: Shape) -> None:
         _add_node(shape, node)
 
 
-def _add_node(shape: Shape, node: SchemaNode) -> None:
+def _add_node(shape: Shape, node: SchemaNode, choice: SchemaNode | None = None) -> None:
+    """An alternative stands where its `choice` does."""
     assert shape.schema is not None
-    order = (shape.schema.children.index(node),)
+    order = (shape.schema.children.index(choice or node),)
     shape.add(Shape(node.name, node, node.repeats, node.attribute, order=order))
 
 
@@ -168,9 +169,7 @@ def _choose(shape: Shape, choice: SchemaNode) -> None:
     """The first alternative, unless one is there already."""
     options = [each for each in choice.children if not each.virtual]
     if options and not any(child.schema in options for child in shape.children.values()):
-        assert shape.schema is not None
-        order = (shape.schema.children.index(choice),)
-        shape.add(Shape(options[0].name, options[0], options[0].repeats, order=order))
+        _add_node(shape, options[0], choice)
 
 
 def _complete(shape: Shape, required_levels: int) -> None:

@@ -18,7 +18,7 @@ from ...script.syntax import nodes
 from ...script.values import Date, Value
 from ..calling import is_in_request
 from ..samples.origins import text_of
-from ..scenario import Door, Slot
+from ..scenario import Door, Scenario, Slot
 from ..trial import Seen, Trial
 from .conditions import Outcome, Test, is_comparison, is_true, number_in, outcomes, tests_in
 
@@ -38,6 +38,13 @@ class Change(NamedTuple):
     edits: Edits
     name: str
     fits_together: bool = False
+
+    @classmethod
+    def of(cls, edits: Edits) -> "Change":
+        return cls(edits, ", ".join(_described(*each) for each in edits.items()))
+
+    def made_in(self, scenario: Scenario) -> Scenario:
+        return scenario.with_edits(self.edits).trying(self.name, tuple(self.edits))
 
 
 class Solver:
@@ -60,12 +67,12 @@ class Solver:
             for operand, target in aims:
                 for edits in self._aim(seen, operand, time, target, _DEEPEST):
                     if any(self._origins.values.get(slot, ...) != value for slot, value in edits.items()):
-                        yield Change(edits, ", ".join(_described(*each) for each in edits.items()))
+                        yield Change.of(edits)
 
     def giving(self, seen: Seen, node: nodes.Node, target: object) -> Change | None:
         """A change that may give an expression this value, in the last record."""
         edits = next(self._aim(seen, node, len(seen.of(node)) - 1, target, _DEEPEST), None)
-        return Change(edits, ", ".join(_described(*each) for each in edits.items())) if edits else None
+        return Change.of(edits) if edits else None
 
     def _find_key(self, seen: Seen, dictionary: nodes.Node, key: nodes.Node) -> Iterator[Change]:
         found = []
@@ -124,15 +131,14 @@ class Solver:
         ]
         if node.name.lower().startswith("jitterbit.") and not is_in_request(node.name):
             yield from self._by_name(node.name.rpartition(".")[2], 0, target, "route")
-        elif is_global and (not assignments or seen.at(node, 0) in (None, "") or self._is_given(node)):
-            yield {Slot(self._trial.scenario.variable(node.name) or Door("variable", node.name)): target}
+        elif is_global:
+            door = self._trial.scenario.variable(node.name)
+            if door or not assignments or seen.at(node, 0) in (None, ""):
+                yield {Slot(door or Door("variable", node.name)): target}
         for script, assignment in assignments[::-1]:
             yield from self._aim(script, assignment.value, time, target, depth - 1)
         if not is_global:
             yield from self._by_name(node.name, time, target)
-
-    def _is_given(self, node: nodes.Name | nodes.Global) -> bool:
-        return self._trial.scenario.variable(node.name) is not None
 
     def _by_name(self, name: str, time: int, target: object, by: str = "") -> Iterator[Edits]:
         columns = by_key(
