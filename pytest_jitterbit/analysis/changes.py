@@ -2,9 +2,8 @@
 
 from ast import literal_eval
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -25,6 +24,8 @@ class Outline(NamedTuple):
 
 
 Outlines = Mapping[str, Outline]
+# Where a component is linked to: each owner's address, and the position among its links.
+_Places = list[tuple[str, int]]
 
 
 @dataclass(frozen=True)
@@ -91,17 +92,11 @@ def _renames(old: Outlines, new: Outlines) -> dict[str, str]:
     came = {each for each in new if each not in old}
     renamed: dict[str, str] = {}
     old_places, new_places = _places(old, gone), _places(new, came)
-
-    def of_old(key: int, address: str) -> Hashable:
-        places = [(renamed.get(owner, owner), at) for owner, at in old_places[address]]
-        return _likenesses(address, _relinked(old[address], renamed), places)[key]
-
-    def of_new(key: int, address: str) -> Hashable:
-        return _likenesses(address, new[address], new_places[address])[key]
-
     key = 0
     while gone and came and key < _LIKENESSES:
-        before, after = _unique(gone, partial(of_old, key)), _unique(came, partial(of_new, key))
+        moved = {each: [(renamed.get(owner, owner), at) for owner, at in old_places[each]] for each in gone}
+        before = _unique(key, {each: _relinked(old[each], renamed) for each in gone}, moved)
+        after = _unique(key, {each: new[each] for each in came}, new_places)
         found = {before[each]: after[each] for each in before.keys() & after.keys()}
         renamed |= found
         gone, came = gone - found.keys(), came - set(found.values())
@@ -110,7 +105,7 @@ def _renames(old: Outlines, new: Outlines) -> dict[str, str]:
     return dict(sorted(renamed.items()))
 
 
-def _likenesses(address: str, outline: Outline, places: list[tuple[str, int]]) -> tuple[Hashable, ...]:
+def _likenesses(address: str, outline: Outline, places: _Places) -> tuple[Hashable, ...]:
     """The ways to know a component under another name, the surest first. None says nothing."""
     kind, name = kind_and_name(address)
     return (
@@ -123,8 +118,8 @@ def _likenesses(address: str, outline: Outline, places: list[tuple[str, int]]) -
     )
 
 
-def _places(outlines: Outlines, wanted: Iterable[str]) -> dict[str, list[tuple[str, int]]]:
-    places: dict[str, list[tuple[str, int]]] = {address: [] for address in wanted}
+def _places(outlines: Outlines, wanted: Iterable[str]) -> dict[str, _Places]:
+    places: dict[str, _Places] = {address: [] for address in wanted}
     for owner, outline in outlines.items():
         for position, link in enumerate(outline.links):
             if link in places:
@@ -132,7 +127,8 @@ def _places(outlines: Outlines, wanted: Iterable[str]) -> dict[str, list[tuple[s
     return places
 
 
-def _unique(addresses: Iterable[str], likeness: Callable[[str], Hashable]) -> dict[Hashable, str]:
-    keys = {address: likeness(address) for address in addresses}
-    counts = Counter(keys.values())
-    return {key: address for address, key in keys.items() if key is not None and counts[key] == 1}
+def _unique(key: int, outlines: Outlines, places: Mapping[str, _Places]) -> dict[Hashable, str]:
+    """Each address by that one of its likenesses, unless another has it too."""
+    found = {address: _likenesses(address, each, places[address])[key] for address, each in outlines.items()}
+    counts = Counter(found.values())
+    return {each: address for address, each in found.items() if each is not None and counts[each] == 1}

@@ -9,7 +9,7 @@ from ..formats.paths import parse_path, path_name
 from ..formats.references import REFERENCE
 from ..formats.sql import tokenize as sql_tokens
 from ..model.activities import Endpoint
-from ..model.components import Component, Encrypted, Invoke, Operation, Script, Unsupported
+from ..model.components import CONDITIONS, Component, Encrypted, Invoke, Operation, Script, Unsupported
 from ..model.transformation import Json, Message, SchemaNode, Transformation, Xml
 from ..script import usage_of
 from ..script.syntax.lexer import string_value, tokenize
@@ -67,7 +67,7 @@ def _parts(graph: Graph, component: Component) -> Iterator[tuple[str, object]]:
             value = getattr(component, each.name)
             if isinstance(component, Operation) and each.name == "steps":
                 yield from ((f"step {component.number_of(at)}", step) for at, step in enumerate(value))
-            elif each.name in ("on_success", "on_fail"):
+            elif each.name in CONDITIONS:
                 yield each.name, tuple(resolve_action(graph.project, action) or action for action in value)
             elif each.repr and each.name not in _NOT_CONTENT:
                 yield each.name, value

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from ..script import usage_of
 from ..script.registry import Trait, function_named, has_trait
 from ..script.syntax import nodes
+from ..script.syntax.nodes import function_of
 
 # What a caller does about a failed operation. One that has "checked" it goes on all the same.
 OnFailure = Literal["ignored", "checked", "stops"]
@@ -24,14 +25,14 @@ class Branch(NamedTuple):
     def tests(self) -> tuple[nodes.Node, ...]:
         """What decides whether it runs."""
         earlier = self.chooser.children()[: self.position]
-        return earlier[function_named(_name(self.chooser)).conditions] or earlier
+        return earlier[function_named(function_of(self.chooser)).conditions] or earlier
 
     @property
     def is_loop(self) -> bool:
-        return _name(self.chooser) == "while"
+        return function_of(self.chooser) == "while"
 
     def excludes(self, other: "Branch") -> bool:
-        is_choice = self.chooser is other.chooser and _name(self.chooser) in ("if", "case")
+        is_choice = self.chooser is other.chooser and function_of(self.chooser) in ("if", "case")
         first = min(self.position, other.position)
         # Every later condition of a Case has the earlier ones before it.
         return is_choice and self.position != other.position and first % 2 == 1
@@ -59,7 +60,7 @@ def situations(source: str, is_used: bool) -> dict[nodes.Node, Situation]:
 
 
 def _children(node: nodes.Node, outer: Situation) -> Iterator[tuple[nodes.Node, Situation]]:
-    children, name = node.children(), _name(node)
+    children, name = node.children(), function_of(node)
     function, positions = function_named(name), range(len(children))
     is_lazy = isinstance(node, nodes.Binary) and any(each.operator in ("&&", "||") for each in node.terms)
     for at, child in enumerate(children):
@@ -92,12 +93,12 @@ def reactions(source: str, is_used: bool) -> dict[nodes.Call, OnFailure]:
         if situation.is_recovery:
             continue
         reads_error |= _subject(node) == _ERROR_VARIABLES
-        if has_trait(_name(node), Trait.RAISES):
+        if has_trait(function_of(node), Trait.RAISES):
             tests = (test for branch in situation.branches for test in branch.tests)
             guards.update(_subject(each) for test in tests for each in nodes.walk(test))
         elif isinstance(node, nodes.Assignment) and _subject(node.target) in guards:
             guards.update(map(_subject, nodes.walk(node.value)))
-        elif isinstance(node, nodes.Call) and _name(node) == "runoperation":
+        elif isinstance(node, nodes.Call) and function_of(node) == "runoperation":
             is_checked = situation.is_used or reads_error
             found[node] = (
                 "stops" if guards & {node, _ERROR_VARIABLES} else "checked" if is_checked else "ignored"
@@ -107,12 +108,8 @@ def reactions(source: str, is_used: bool) -> dict[nodes.Call, OnFailure]:
 
 def _subject(node: nodes.Node) -> object:
     """The same for all that name one variable, and for all that read the last error."""
-    if has_trait(_name(node), Trait.READS_ERROR):
+    if has_trait(function_of(node), Trait.READS_ERROR):
         return _ERROR_VARIABLES
     if isinstance(node, nodes.Global):
         return _ERROR_VARIABLES if node.key in _ERROR_VARIABLES else f"${node.key}"
     return node.name.lower() if isinstance(node, nodes.Name) else node
-
-
-def _name(node: nodes.Node) -> str:
-    return node.name.lower() if isinstance(node, nodes.Call) else ""

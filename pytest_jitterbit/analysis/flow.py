@@ -65,6 +65,10 @@ class Use(NamedTuple):
     reference: Reference | None = None
 
     @property
+    def giver(self) -> int | None:
+        return None if self.position is None else giver(self.operation, self.position)
+
+    @property
     def store(self) -> Store | None:
         store = self.activity.store if isinstance(self.activity, Activity) else None
         if store and self.reference and (given := given_settings(self.reference)):
@@ -104,6 +108,11 @@ def uses(graph: Graph, operation: Operation) -> list[Use]:
             if isinstance(each.target, Activity) and (not each.call or has_trait(each.function, _MOVES_DATA)):
                 found.append(Use(operation, each.target, None, each))
     return found
+
+
+def reads(graph: Graph) -> list[Use]:
+    """Each use of a source, anywhere in the project."""
+    return [use for each in graph.operations for use in uses(graph, each) if is_source(use.activity)]
 
 
 def writers(graph: Graph, read: Use) -> list[Use]:

@@ -145,7 +145,7 @@ def _slip(graph: Graph, name: str, variables: tuple[str, ...], sources: tuple[st
     known = globals_of(graph)
     if key in known.spellings or key in known.quoted:
         return ""
-    if nearest := _nearest(key, variables):
+    if nearest := nearest_name(key, variables):
         return (
             f"There is no project variable named {name!r}. Did you mean {nearest!r}? "
             "A new one can be added to the project's `variables`, in Python."
@@ -167,7 +167,7 @@ def _has_python(project: BaseProject) -> bool:
     return any(isinstance(each, PythonScript) for each in (*project.components, *steps))
 
 
-def _nearest(key: str, names: tuple[str, ...]) -> str:
+def nearest_name(key: str, names: Iterable[str]) -> str:
     known = {variable_key(name): name for name in names}
     nearest = get_close_matches(key, known, n=1, cutoff=_NEAR_MISS)
     return known[nearest[0]] if nearest else ""

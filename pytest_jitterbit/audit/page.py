@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from ..check.findings import AUDIT_RULES, noun
+from ..check.findings import AUDIT_RULES
 from ..formats.brief import counted, cut_short
+from ..model.catalog import noun
 from ..reports.digest import Digest, Entry, Section
 from .auditing import Result
 from .findings import Flaw, listed

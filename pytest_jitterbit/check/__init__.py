@@ -3,14 +3,14 @@
 from ..analysis.graph import Graph, kept
 from .columns import shifted_columns
 from .dangling import missing_references
-from .findings import RULES, Finding, Silencing, noun
+from .findings import RULES, Finding, Silencing
 from .handovers import asynchronous_variables, files_of_other_chains
 from .obstacles import obstacles
 from .scripts import compiler_complaints
 from .unchecked import unchecked_operations
 from .variables import unset_placeholders
 
-__all__ = ["RULES", "Finding", "Silencing", "broken_but_unused", "check", "noun", "obstacles"]
+__all__ = ["RULES", "Finding", "Silencing", "broken_but_unused", "check", "obstacles"]
 
 
 def check(graph: Graph, agents: int) -> list[Finding]:

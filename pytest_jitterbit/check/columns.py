@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..analysis.fields import fields_read
-from ..analysis.flow import Use, giver, is_source, layout_made, layout_read, takers, uses, writers
+from ..analysis.flow import Use, is_source, layout_made, layout_read, reads, takers, uses, writers
 from ..analysis.graph import Graph
 from ..analysis.references import closure
 from ..model.components import Component
@@ -56,30 +56,23 @@ def shifted_columns(graph: Graph) -> Iterator[Finding]:
 
 
 def _reads(graph: Graph) -> Iterator[_Side]:
-    for operation in graph.operations:
-        for use in uses(graph, operation):
-            for at in (
-                takers(operation, use.position)
-                if use.position is not None and is_source(use.activity)
-                else ()
-            ):
-                if (layout := layout_read(operation, at)) and isinstance(
-                    step := operation.steps[at], Component
-                ):
-                    yield _Side(use, step, layout)
+    for read in reads(graph):
+        for at in () if read.position is None else takers(read.operation, read.position):
+            step = read.operation.steps[at]
+            if isinstance(step, Component) and (layout := layout_read(read.operation, at)):
+                yield _Side(read, step, layout)
 
 
 def _writes(graph: Graph, read: Use) -> Iterator[_Side]:
     """Those that made the columns, however often the text was copied since."""
 
     def copied_from(write: Use) -> list[Use]:
-        at = None if write.position is None else giver(write.operation, write.position)
+        at = write.giver
         sources = (each for each in uses(graph, write.operation) if at is not None and each.position == at)
         return [earlier for each in sources if is_source(each.activity) for earlier in writers(graph, each)]
 
     for write in closure(writers(graph, read), copied_from):
-        at = None if write.position is None else giver(write.operation, write.position)
-        if at is not None and (layout := layout_made(write.operation, at)):
+        if (at := write.giver) is not None and (layout := layout_made(write.operation, at)):
             step = write.operation.steps[at]
             assert isinstance(step, Component)
             yield _Side(write, step, layout)

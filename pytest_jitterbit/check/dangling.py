@@ -33,9 +33,7 @@ def missing_references(graph: Graph) -> Iterator[Finding]:
 def _held_by(component: Component) -> Iterator[tuple[str, object]]:
     if isinstance(component, Operation):
         yield from ((f"Step {component.number_of(at)}", step) for at, step in enumerate(component.steps))
-        yield from (("On Success", action) for action in component.on_success)
-        yield from (("On Fail", action) for action in component.on_fail)
-        yield from (("On SOAP Fault", action) for action in component.on_soap_fault)
+        yield from component.labelled_actions
     elif isinstance(component, Transformation):
         yield from (("Its source", component.source), ("Its target", component.target))
 

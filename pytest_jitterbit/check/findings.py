@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from .. import harmony as _harmony  # noqa: F401  (declares every kind of hazard)
 from ..errors import Location, unknown
-from ..model.catalog import noun as noun
+from ..model.catalog import noun
 from ..model.components import Component, Script
 from ..model.project import BaseProject
 from ..script.syntax import nodes

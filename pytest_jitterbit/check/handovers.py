@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from ..analysis.flow import are_related, is_source, uses, writes_named_by, writes_that_may_feed
+from ..analysis.flow import are_related, reads, writes_named_by, writes_that_may_feed
 from ..analysis.graph import Graph
 from ..model.activities import Activity
 from .findings import Finding, label
 
 
 def files_of_other_chains(graph: Graph) -> Iterator[Finding]:
-    for read in (use for operation in graph.operations for use in uses(graph, operation)):
-        if not (is_source(read.activity) and (store := read.store) and store.kind == "tempstorage"):
+    for read in reads(graph):
+        if not ((store := read.store) and store.kind == "tempstorage"):
             continue
         writes = writes_named_by(graph, store)
-        if not writes or any(are_related(graph, each, read, in_chain=True) for each in writes):
-            continue
-        if not any(
-            are_related(graph, each, read, in_chain=True) for each in writes_that_may_feed(graph, store)
+        if writes and not any(
+            are_related(graph, each, read, in_chain=True)
+            for find in (writes_named_by, writes_that_may_feed)
+            for each in find(graph, store)
         ):
             names = ", ".join(sorted({repr(each.operation.name) for each in writes}))
             message = f"Its {label(read.activity)} reads what another chain writes, in {names}."

@@ -28,13 +28,8 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
             yield Finding("argument-count", owner, message, location_of(call, script), True, name)
         elif name not in FUNCTIONS and name not in unknown:
             unknown.add(name)
-            yield Finding(
-                "unknown-function",
-                owner,
-                _in_one_line(no_such_function(call.name)),
-                location_of(call, script),
-                subject=name,
-            )
+            message = _in_one_line(no_such_function(call.name))
+            yield Finding("unknown-function", owner, message, location_of(call, script), subject=name)
     for key, node in usage_of(script.source).globals.items():
         if hint := misspelling(key):
             yield Finding("misspelt-variable", owner, hint, location_of(node, script), subject=key)
@@ -43,7 +38,7 @@ def _complaints(script: Script, owner: Component) -> Iterator[Finding]:
         yield Finding("syntax", owner, _in_one_line(problem), problem.location, fails=is_certain)
 
 
-def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool = False) -> ScriptError | None:
+def compile_error(script: Script, mocked: frozenset[str], in_mapping: bool) -> ScriptError | None:
     # Many mappings share a text, and only an error needs a script's name.
     if not _error_in(script.source, "script", mocked, in_mapping):
         return None

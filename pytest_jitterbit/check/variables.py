@@ -1,11 +1,10 @@
 """Placeholders whose globals nothing sets."""
 
 from collections.abc import Iterable, Iterator
-from difflib import get_close_matches
 
 from ..analysis.flow import given_settings
 from ..analysis.graph import Graph
-from ..analysis.variables import Placeholder, globals_of, placeholders
+from ..analysis.variables import Placeholder, globals_of, nearest_name, placeholders
 from ..errors import Location
 from ..model.components import Component
 from ..script.system_variables import misspelling
@@ -36,13 +35,12 @@ def _complaint(graph: Graph, name: str, setting: str) -> str:
     key, known = variable_key(name), globals_of(graph)
     if slip := misspelling(key):
         return f"[{name}] is in the {setting}. {slip}"
-    names = {variable_key(each): each for each in graph.project.variables}
-    if key in names or known.may_set(key):
+    if key in map(variable_key, graph.project.variables) or known.may_set(key):
         return ""
-    names |= {each: known.spellings[each] for each in known.setters}
-    nearest = get_close_matches(key, names, n=1, cutoff=0.8)
+    assigned = (known.spellings[each] for each in known.setters)
+    nearest = nearest_name(key, [*graph.project.variables, *assigned])
     # In prose, a word in brackets is as likely to be a label, such as [URGENT].
     if not nearest and setting in ("subject", "body"):
         return ""
-    hint = f" Did you mean [{names[nearest[0]]}]?" if nearest else ""
+    hint = f" Did you mean [{nearest}]?" if nearest else ""
     return f"Nothing sets [{name}], which is in the {setting}.{hint}"

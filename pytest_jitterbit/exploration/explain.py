@@ -6,9 +6,7 @@ from .recorder import Choice, Recorder, Turn, conflict, descends
 
 _MOST_PLACEMENTS = 6
 _FAULTS = {
-    "cache": "The {description} failed in {label}",
-    "http": "The {description} failed in {label}",
-    "salesforce": "The {description} failed in {label}",
+    **dict.fromkeys(("cache", "http", "salesforce"), "The {description} failed in {label}"),
     "agent": "{description} was lost, with its disk, before {label} started",
     "cleanup": "Cleanup removed {description} before {label} read it",
 }

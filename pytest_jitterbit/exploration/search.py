@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from ..errors import ExplorationError
+from ..formats.brief import counted
 from .explain import explain
 from .options import Options
 from .recorder import Departures, Planned, Recorder
@@ -31,7 +32,7 @@ class Exploration:
     unvaried: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        tried = f"{self.runs} schedule{'s' * (self.runs != 1)}"
+        tried = counted(self.runs, "schedule")
         gaps = ", and ".join(f"{what} wasn't varied" for what in self.unvaried) or "others remain untried"
         reach = "exhaustive" if self.exhaustive else f"not exhaustive: {gaps}"
         return "; ".join([f"{tried}, {reach}", *(f"no {kind} fault could occur" for kind in self.unmet)])

@@ -7,11 +7,10 @@ from typing import Any
 from ..errors import UnknownNameError, check_known
 from ..model.activities import Activity, TextOptions, own_settings
 from ..model.catalog import Catalog, Place
-from ..model.components import Component, Encrypted, Operation
+from ..model.components import CONDITIONS, Component, Encrypted, Operation
 
 Overrides = Mapping[str, Mapping[str, Any]]
 
-_ACTIONS = {"on_success", "on_fail", "on_soap_fault"}
 _ADDRESSES = {"to", "cc", "bcc", "sender", "reply_to"}
 _TEXT_OPTIONS = [field.name for field in fields(TextOptions) if field.name != "default_encoding"]
 # The text options that mean nothing on each side.
@@ -22,7 +21,7 @@ def override(catalog: Catalog, overrides: Overrides) -> None:
     for name, settings in overrides.items():
         if not isinstance(settings, Mapping):
             raise TypeError(f'overrides[{name!r}] must be a dict of settings, such as {{"path": "in"}}.')
-        if settings.keys() & _ACTIONS:
+        if settings.keys() & CONDITIONS:
             operation = catalog.find(name, "operation")
             assert isinstance(operation, Operation)
             catalog.substitute(operation, _with_actions(operation, settings))
@@ -86,7 +85,7 @@ def _with_setting(component: Any, setting: str, value: Any) -> Any:
 
 def _with_actions(operation: Operation, settings: Mapping[str, Any]) -> Operation:
     """The test states the actions, in place of those whose condition the export doesn't reveal."""
-    check_known(f"setting of {operation.name!r}", settings, sorted(_ACTIONS))
+    check_known(f"setting of {operation.name!r}", settings, sorted(CONDITIONS))
     actions: dict[str, Any] = {"unknown_actions": ()}
     for setting, names in settings.items():
         actions[setting] = (names,) if isinstance(names, str) else tuple(names or ())

@@ -160,6 +160,8 @@ class Chunking:
 Step = Component | Invoke
 # An operation or an e-mail, or the name or id of one.
 Action = Component | str
+# The fields of an operation that hold actions, each with the designer's words for when those run.
+CONDITIONS = {"on_success": "On Success", "on_fail": "On Fail", "on_soap_fault": "On SOAP Fault"}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -185,6 +187,11 @@ class Operation(Component):
     @property
     def actions(self) -> tuple[Action, ...]:
         return (*self.on_success, *self.on_fail, *self.on_soap_fault, *self.unknown_actions)
+
+    @property
+    def labelled_actions(self) -> list[tuple[str, Action]]:
+        known = [(when, action) for name, when in CONDITIONS.items() for action in getattr(self, name)]
+        return known + [("Unknown condition", action) for action in self.unknown_actions]
 
     def number_of(self, index: int) -> int:
         return self.numbers[index] if self.numbers else index + 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..script.registry import FUNCTIONS, Support, Trait, function_named, has_trait
 from ..script.syntax import nodes
-from ..script.syntax.nodes import Node
+from ..script.syntax.nodes import Node, function_of
 from ..script.syntax.source import Source
 from ..script.syntax.spans import Span, Spans
 from ..script.usage import Usage
@@ -16,15 +16,11 @@ def splices_of(source: Source, is_mapping: bool) -> Iterator[Splice]:
     return _Editor(source, is_mapping).splices()
 
 
-def _function(node: Node) -> str:
-    return node.name.lower() if isinstance(node, nodes.Call) else ""
-
-
 def _acts(node: Node) -> bool:
     """Whether the node itself does more than give a value."""
     if not isinstance(node, nodes.Call):
         return isinstance(node, nodes.Assignment | nodes.Increment)
-    name = _function(node)
+    name = function_of(node)
     if (function := FUNCTIONS.get(name)) is None or function.support is not Support.RUNS:
         return True
     changes_platform = function.takes_host and not (function.reads_only or name.startswith("get"))
@@ -39,7 +35,7 @@ def _has_effect(tree: Node) -> bool:
 def _only_logs(node: Node) -> bool:
     if isinstance(node, nodes.Block):
         return all(map(_only_logs, node.statements))
-    function, arguments = _function(node), node.children()
+    function, arguments = function_of(node), node.children()
     if function in ("if", "case"):
         form = FUNCTIONS[function]
         conditions, branches = arguments[form.conditions], arguments[form.branches]
@@ -120,13 +116,13 @@ class _Editor:
     def _dropped(self, node: Node) -> Iterator[Splice]:
         """What is in an `If` or a loop goes a statement at a time, and a mapping's only one goes with it."""
         is_whole = (
-            isinstance(node, nodes.Block) or node.children()[function_named(_function(node)).conditions]
+            isinstance(node, nodes.Block) or node.children()[function_named(function_of(node)).conditions]
         )
         if is_whole or node not in self._spans or not _has_effect(node):
             return
         if self._is_mapping and self._tree.statements == (node,):
             return
-        kind = "dropped RaiseError" if _function(node) == "raiseerror" else "dropped statement"
+        kind = "dropped RaiseError" if function_of(node) == "raiseerror" else "dropped statement"
         if node in self._followed:
             yield Splice(kind, self._spans.with_semicolon(node), "")
         else:
@@ -150,7 +146,7 @@ class _Editor:
                 yield from operator_splices(self._text, self._spans.token(node))
 
     def _call(self, call: nodes.Call) -> Iterator[Splice]:
-        function, arguments = _function(call), call.arguments
+        function, arguments = function_of(call), call.arguments
         if not all(each in self._spans for each in arguments):  # The parser's own, for text outside tags.
             return
         known = function_named(function)

@@ -6,17 +6,15 @@ from functools import partial
 
 from ..connectors import CONNECTORS
 from ..engine.api import connector_for
-from ..model.components import Component, Invoke, Operation
+from ..model.components import CONDITIONS, Component, Invoke, Operation
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
 from ..reports.coverage.parts import action_name
 from .edits import Draft
 
-_CONDITIONS = {"on_success": "On Success", "on_fail": "On Fail", "on_soap_fault": "On SOAP Fault"}
-
 
 def operation_drafts(operation: Operation, project: BaseProject) -> Iterator[Draft]:
-    for setting, condition in _CONDITIONS.items():
+    for setting, condition in CONDITIONS.items():
         actions = getattr(operation, setting)
         for at, action in enumerate(actions):
             change = partial(_setting, operation, setting, actions[:at] + actions[at + 1 :])

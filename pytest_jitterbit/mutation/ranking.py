@@ -12,7 +12,8 @@ _OFTEN_IDLE = ("changed constant", "dropped statement")
 
 def ranked(edits: Iterable[Edit], ledger: Ledger) -> list[Edit]:
     """By what is at stake, and then a transformation's first. Otherwise they keep their order."""
-    return sorted(edits, key=lambda each: _rank(each, ledger))
+    in_order = sorted(edits, key=lambda each: not each.component.startswith("transformation "))
+    return sorted(in_order, key=lambda each: -ledger.bearings[each].stake)
 
 
 def foremost(edits: Iterable[Edit], ledger: Ledger, most: int) -> list[Edit]:
@@ -22,7 +23,3 @@ def foremost(edits: Iterable[Edit], ledger: Ledger, most: int) -> list[Edit]:
         counts[edit.owner] += 1
         turns[edit] = -ledger.bearings[edit].stake, edit.kind in _OFTEN_IDLE, counts[edit.owner]
     return sorted(turns, key=turns.__getitem__)[:most]
-
-
-def _rank(edit: Edit, ledger: Ledger) -> tuple[int, bool]:
-    return -ledger.bearings[edit].stake, not edit.component.startswith("transformation ")

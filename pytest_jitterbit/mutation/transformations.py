@@ -18,6 +18,8 @@ from .splices import ANYWHERE
 
 _TAGS = re.compile("</?trans>", re.IGNORECASE)
 _ROLES = {"prescripts": "pre-script", "conditions": "condition", "mappings": "mapping"}
+# By path. None drops the script.
+_Scripts = Mapping[str, Script | None]
 
 
 def transformation_drafts(transformation: Transformation) -> Iterator[Draft]:
@@ -30,11 +32,9 @@ def _of_scripts(transformation: Transformation) -> Iterator[Draft]:
         for path, script in scripts.items():
             if script.is_boilerplate:
                 continue
-            part = f"{word} {path}".strip()
-            whole = partial(_whole, transformation, role, script, part)
             if role != "prescripts" and not _is_idle(transformation, role, script):
-                yield whole(f"dropped {word}", "", {path: None})
-            for draft in script_drafts(script, part, is_mapping=True):
+                yield _whole(transformation, role, path, f"dropped {word}", "", {path: None})
+            for draft in script_drafts(script, f"{word} {path}".strip(), is_mapping=True):
                 change = partial(_within, transformation, role, path, draft.change)
                 yield draft._replace(target=transformation, change=change)
 
@@ -71,9 +71,7 @@ def _swaps(transformation: Transformation) -> Iterator[Draft]:
                 other: replace(neighbour, source=script.source),
             }
             kind = f"swapped with {other if is_flat else parse_path(other)[-1].name}"
-            yield _whole(
-                transformation, "mappings", script, f"mapping {path}", kind, _code(neighbour), swapped
-            )
+            yield _whole(transformation, "mappings", path, kind, _code(neighbour), swapped)
 
 
 def _code(script: Script) -> str:
@@ -95,15 +93,10 @@ def _is_idle(transformation: Transformation, role: str, script: Script) -> bool:
 
 
 def _whole(
-    transformation: Transformation,
-    role: str,
-    script: Script,
-    part: str,
-    kind: str,
-    after: str,
-    scripts: Mapping[str, Script | None],
+    transformation: Transformation, role: str, path: str, kind: str, after: str, scripts: _Scripts
 ) -> Draft:
     """An edit that takes a script away, or gives it another's text. It is shown at its first line of code."""
+    script, part = getattr(transformation, role)[path], f"{_ROLES[role]} {path}".strip()
     source = Source(script.source, "").text
     lines = without_comments(_TAGS.sub("", source)).split("\n")
     line = next((at for at, text in enumerate(lines, 1) if text.strip()), 1)
@@ -119,7 +112,7 @@ def _within(
 
 
 def _with_scripts(
-    transformation: Transformation, role: str, scripts: Mapping[str, Script | None], current: object
+    transformation: Transformation, role: str, scripts: _Scripts, current: object
 ) -> dict[str, object] | None:
     if current is not transformation:
         return None

@@ -32,7 +32,6 @@ MARKERS = {
         "placement, order, delay and fault tried."
     ),
 }
-_REPORTS = ("cov", "cov_fail_under", "cov_xml", "report")
 # What Notepad, a copy or a slip makes of the name. One that ends in .bak or .off is set aside on purpose.
 _NEARLY_A_CASE_FILE = re.compile(r"(test_|.*jit+erbit).*\.ya?ml(\.txt)?|.*\.jitterbit(\.txt|\.y\w+)?")
 _BOOLEANS = {
@@ -112,7 +111,7 @@ def pytest_addoption(parser: pytest.Parser, pluginmanager: pytest.PytestPluginMa
 def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
     refuse_inputs(config)
     _refuse_strays(config)
-    if any(config.getoption(f"jitterbit_{name}") is not None for name in ("compare", "audit", "audit_since")):
+    if _is_given(config, "compare", "audit"):
         from .commands.reviewing import review
 
         return review(config, _checked_ini_settings(config))
@@ -120,12 +119,18 @@ def pytest_cmdline_main(config: pytest.Config) -> pytest.ExitCode | None:
         from .commands.generating import write_suite
 
         return write_suite(config, folder, _checked_ini_settings(config))
-    if config.getoption("jitterbit_describe") is None and config.getoption("jitterbit_fields") is None:
+    if not _is_given(config, "describe", "fields"):
         return None
     with collecting_garbage_seldom():
         from .commands.describing import print_export
 
         return print_export(config)
+
+
+def _is_given(config: pytest.Config, *commands: str) -> bool:
+    """An option such as --jitterbit-cov-xml implies the one that its name starts with."""
+    starts = tuple(f"jitterbit_{each}" for each in commands)
+    return any(value is not None for name, value in vars(config.option).items() if name.startswith(starts))
 
 
 def _refuse_strays(config: pytest.Config) -> None:
@@ -140,7 +145,6 @@ def _refuse_strays(config: pytest.Config) -> None:
 
 
 def _add_mutation_options(parser: pytest.Parser) -> None:
-    """Each of them implies the first."""
     add = partial(parser.getgroup("jitterbit").addoption, default=None)
     add("--jitterbit-mutate", action="store_true", help="Show the edits of the project that no test notices.")
     add("--jitterbit-mutate-fail-under", metavar="N", type=float, help="Fail if under N percent are caught.")
@@ -166,7 +170,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.stash[INI_SETTINGS] = _checked_ini_settings(config)
     if config.getoption("jitterbit_explore") or config.getoption("jitterbit_replay"):
         _start_exploring(config)
-    if any(config.getoption(f"jitterbit_{name}") is not None for name in _REPORTS):
+    if _is_given(config, "cov", "report"):
         from .reporting.publishing import start_reporting
 
         start_reporting(config)
@@ -178,11 +182,7 @@ def pytest_configure(config: pytest.Config) -> None:
         from .commands.updating import Updater
 
         config.pluginmanager.register(Updater(config), "jitterbit-updater")
-    if any(
-        value is not None
-        for name, value in vars(config.option).items()
-        if name.startswith("jitterbit_mutate")
-    ):
+    if _is_given(config, "mutate"):
         from .commands.scoring import start_mutating
 
         start_mutating(config)
@@ -228,7 +228,7 @@ def _start_exploring(config: pytest.Config) -> None:
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_terminal_summary(terminalreporter: Any) -> Generator[None, None, None]:
     if any(hasattr(report, ACCOUNT) for reports in terminalreporter.stats.values() for report in reports):
-        from .reporting.causes import summary
+        from .reporting.accounts import summary
 
         yield from summary(terminalreporter)
     else:

@@ -30,11 +30,11 @@ def invent_credentials(project: _P) -> _P:
     """
     if project._is_invented:
         return project.copy()
-    return stored_in(project).copy_of(project, _as_invented)[0]
+    return stored_in(project).copy_of(project, _as_invented)
 
 
-def redacted(project: _P) -> tuple[_P, Callable[[Any], Any]]:
-    """A copy to be read, with a mask and a fingerprint for each credential, and the way to its components."""
+def redacted(project: _P) -> _P:
+    """A copy to be read, with a mask and a fingerprint for each credential."""
     return stored_in(project).copy_of(project, _as_withheld)
 
 
@@ -131,7 +131,7 @@ class Stored:
             spans += [(*tag.span(), _without_login(tag[0], catalog)) for tag in _TAG.finditer(text.text)]
         return replaced(text.text, spans)
 
-    def copy_of(self, project: _P, style: Style) -> tuple[_P, Callable[[Any], Any]]:
+    def copy_of(self, project: _P, style: Style) -> _P:
         """All the copies of an export share its components."""
         change = partial(self._changed, project.components, style)
         counterpart = partial(rewritten, change=change, made=self._made[style])
@@ -144,7 +144,7 @@ class Stored:
             name: change(Text("", name, value)) if isinstance(value, str) else value
             for name, value in other.variables.items()
         }
-        return other, counterpart
+        return other
 
     def neutral(self, text: str, component: Component) -> str:
         """A part of a component's text, the same whether its credentials are stored or invented."""

@@ -12,8 +12,9 @@ import pytest
 
 from pytest_jitterbit import Csv, Harmony, Invoke, Project, Schedule, load_project
 from pytest_jitterbit.model.components import Encrypted
-from pytest_jitterbit.reports.description import describe, describe_export
+from pytest_jitterbit.reports.description import describe_export
 from pytest_jitterbit.reports.description.writer import Writer
+from pytest_jitterbit.secrets.stored import redacted
 from tests.support.design_studio import CIPHERTEXT, DesignStudioExport
 from tests.support.integration_studio import activity, component, endpoint, operation
 
@@ -76,6 +77,11 @@ target Shop
     X-Key: ******** #
   as stored: #
 """
+
+
+def describe(component, project):
+    shown = redacted(project)
+    return Writer(shown, {}).text(dict(zip(project.components, shown.components, strict=True))[component])
 
 
 def orders(folder, extra_fields=""):

@@ -11,7 +11,7 @@ from ...model.components import Action, Component, Invoke, Operation, PythonScri
 from ...model.transformation import Transformation
 from ...script.syntax import nodes
 from ...script.variables import variable_key
-from ..flow import Use, is_source, is_target, uses, writers
+from ..flow import Use, is_source, is_target, reads, writers
 from ..graph import Graph, kept
 from ..references import Reference, resolve_action
 from ..variables import placeholders
@@ -54,8 +54,7 @@ class _Tracer:
         self.graph = graph
         self.delivered: dict[Delivery, Mix] = {}
         self.written: dict[Use, Mix] = {}
-        reads = (use for each in graph.operations for use in uses(graph, each) if is_source(use.activity))
-        self.writers = {read: writers(graph, read) for read in reads}
+        self.writers = {read: writers(graph, read) for read in reads(graph)}
         self.read_back = {write for writes in self.writers.values() for write in writes}
         self._waiting = set(graph.roots())
 
@@ -75,13 +74,10 @@ class _Chain:
 
     def __init__(self, tracer: _Tracer, root: Operation) -> None:
         self.memory = Memory()
-        self._tracer, self._graph = tracer, tracer.graph
+        self._tracer, self.graph = tracer, tracer.graph
         self._operation = root
         self._under_way: list[Component] = []
         self._visits = Counter[Hashable]()
-
-    def references(self, script: Script) -> list[Reference]:
-        return self._graph.references(script)
 
     def run_script(self, script: Component, arguments: Sequence[Mix], call: nodes.Call | None = None) -> Mix:
         if not isinstance(script, Script):
@@ -120,7 +116,7 @@ class _Chain:
 
     def _act(self, actions: Sequence[Action]) -> Operation | None:
         """Send the e-mails, and give the operation."""
-        targets = [target for each in actions if (target := resolve_action(self._graph.project, each))]
+        targets = [target for each in actions if (target := resolve_action(self.graph.project, each))]
         for target in targets:
             self.send_settings(target)
         return next((each for each in targets if isinstance(each, Operation)), None)
@@ -130,7 +126,7 @@ class _Chain:
         value = request = NOTHING
         for position, step in enumerate(operation.steps):
             if isinstance(step, Invoke):
-                if isinstance(target := resolve_action(self._graph.project, step.operation), Operation):
+                if isinstance(target := resolve_action(self.graph.project, step.operation), Operation):
                     self.run_operation(target, not step.asynchronous, (operation, position))
             elif isinstance(step, Script | PythonScript):
                 value = self.run_script(step, ())

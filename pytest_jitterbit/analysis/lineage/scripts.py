@@ -11,6 +11,7 @@ from ...script import usage_of
 from ...script.registry import Builtin, Support, Trait, function_named
 from ...script.syntax import nodes
 from ...script.variables import variable_key
+from ..graph import Graph
 from ..references import Reference
 from .memory import Memory
 from .mixes import ANY, KEYS, NOTHING, Mix, Origin, joined
@@ -23,9 +24,8 @@ _ARITHMETIC = ("-", "*", "/", "^")
 class Surroundings(Protocol):
     """The operation that a script runs in."""
 
+    graph: Graph
     memory: Memory
-
-    def references(self, script: Script) -> list[Reference]: ...
 
     def run_script(self, script: Component, arguments: Sequence[Mix], call: nodes.Call) -> Mix: ...
 
@@ -174,11 +174,8 @@ class ScriptWalk:
 
     def _platform_call(self, call: nodes.Call, function: Builtin, values: list[Mix]) -> Mix:
         around, traits = self._around, function.traits
-        references = (
-            [each for each in around.references(self._script) if each.call is call]
-            if function.refers_to
-            else []
-        )
+        named = around.graph.references(self._script) if function.refers_to else []
+        references = [each for each in named if each.call is call]
         target = references[0].target if references else None
         if function.name == "RunScript" and target:
             return around.run_script(target, values[1:], call).through(f"script {target.name}")
@@ -192,10 +189,9 @@ class ScriptWalk:
         if Trait.SENDS_EMAIL in traits:
             if target:
                 around.send_settings(target)
-            for parameter, value in (
-                () if function.refers_to else zip(function.parameters, values, strict=False)
-            ):
-                around.send(function.name, parameter.name, value)
+            if not function.refers_to:
+                for parameter, value in zip(function.parameters, values, strict=False):
+                    around.send(function.name, parameter.name, value)
             return Mix.of(Origin("function", function.name))
         if function.query is not None and values[function.query :]:
             result = self._query(function, target, values[function.query])

@@ -10,10 +10,11 @@ from typing import Any
 import pytest
 
 from ...analysis.graph import Graph
-from ...check import RULES, Finding, Silencing, broken_but_unused, check, noun, obstacles
+from ...check import RULES, Finding, Silencing, broken_but_unused, check, obstacles
 from ...check.readings import readings
 from ...errors import ExportError, UnknownNameError
 from ...formats.brief import first_few
+from ...model.catalog import noun
 from ...model.components import Component
 from ...model.project import BaseProject
 from ...project import Project, load_project

@@ -5,10 +5,9 @@ from typing import Any
 import pytest
 
 from ...errors import JitterbitError
-from ...mutation.edits import Edit
 from ...mutation.inventory import Inventories, Inventory
 from ...mutation.selection import Selection
-from ...mutation.telling import Teller, Told, worth_a_search
+from ...mutation.telling import tell_apart
 from ...mutation.views import Views
 from ...project import load_project
 from ..reporting.thresholds import Threshold
@@ -83,22 +82,12 @@ class Scorer:
             problems.append("There is no score, because the run ended before every edit was tried.")
         else:
             self._threshold.count_configured_project(self._mutator.campaign.add_project, "edited")
-            self._views = Views(self._ledger, self._tell_apart(), self._selection.only)
+            told = tell_apart(self._ledger, self._config.rootpath, self._config.stash[INI_SETTINGS])
+            self._views = Views(self._ledger, told, self._selection.only)
             if self._config.getoption("jitterbit_report"):
                 self._config.stash[MUTATION] = self._views.page()
             self._judge()
         fail_run(session, [f"Mutation testing: {each}" for each in problems])
-
-    def _tell_apart(self) -> dict[Edit, Told]:
-        """Each case is written for the folder of a test that let its edit through."""
-        config, ledger, told = self._config, self._ledger, {}
-        settings = {name: value for name, value in config.stash[INI_SETTINGS].items() if name != "project"}
-        teller = Teller(config.rootpath, settings)
-        for edit in worth_a_search(ledger):
-            test = config.rootpath / min(ledger.outcomes[edit].tests).partition("::")[0]
-            if found := teller.tell_apart(edit, ledger.exports[edit.project], test.parent):
-                told[edit] = found
-        return told
 
     def _judge(self) -> None:
         known, score, threshold = self._ledger.known, self._ledger.score, self._threshold

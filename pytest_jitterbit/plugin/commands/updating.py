@@ -12,7 +12,7 @@ from ...cases.text.rewriting import Changes, rewritten, save
 from ...cases.text.writing import Keys
 from ...errors import CaseError, JitterbitError
 from ...generation.writing import shortened_text
-from ..reporting.causes import by_suite, is_narrowed
+from ..reporting.accounts import by_suite, is_narrowed
 from ..stash import ACCOUNT, fail_run
 from ..workers import hand_over, handed_over, is_worker
 

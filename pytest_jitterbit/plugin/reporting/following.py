@@ -11,7 +11,7 @@ import pytest
 
 from ...reports.page.outcomes import CATEGORIES, NOT_RUN, Cause, Ending, Failure, Outcome
 from ..stash import CHAINS, PROBLEMS
-from .causes import causes_of, details_of
+from .accounts import causes_of, details_of
 
 _Report = pytest.TestReport | pytest.CollectReport
 _ERROR_LINE = re.compile(r"^E {3}(.*)", re.MULTILINE)

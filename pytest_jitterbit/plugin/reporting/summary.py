@@ -8,7 +8,7 @@ import pytest
 from ...reports.digest import Code, Digest, Entry, Section, markdown
 from ..outputs import write_output
 from ..stash import PROBLEMS, fail_run
-from .causes import causes_of, symptom_lines
+from .accounts import causes_of, symptom_lines
 
 _MOST_FAILURES = 20
 

@@ -11,7 +11,7 @@ from ...model.project import BaseProject
 from ...model.transformation import Transformation
 from ...trace.events import ActionFired, Called, OperationStarted, ScriptTraced
 from ...trace.trace import Trace
-from .parts import OperationPart, Part, PartId, ScriptPart, actions_of, parts_of
+from .parts import OperationPart, Part, PartId, ScriptPart, parts_of
 
 
 class Collector:
@@ -101,6 +101,6 @@ def _positions(event: ActionFired) -> list[int]:
     project = event.run.chain.deployment.project
     return [
         position
-        for position, (when, action) in enumerate(actions_of(event.run.operation))
+        for position, (when, action) in enumerate(event.run.operation.labelled_actions)
         if when.lower() == event.condition.lower() and resolve_action(project, action) is event.target
     ]

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from ...analysis.references import resolve_action
+from ...analysis.references import resolve_action, scripts_of
 from ...errors import JitterbitError
 from ...model.components import Action, Component, Invoke, Operation, PythonScript, Script, Step
 from ...model.project import BaseProject
@@ -45,7 +45,7 @@ class PartId(NamedTuple):
     """
 
     project: str
-    kind: Literal["operation", "script", "transformation"]
+    kind: str
     name: str
     mapping: str
     content: str
@@ -107,7 +107,7 @@ class ScriptPart:
     def points(self) -> dict[Point, bool]:
         probes = self._compiled
         if probes is None:
-            lines = enumerate(lines_of(self.source), 1)
+            lines = enumerate(Source(self.source, "").text.split("\n"), 1)
             probes = tuple(Probe(number, "") for number, text in lines if text.strip())
         points: dict[Point, bool] = {}
         for number, probe in sorted(enumerate(probes), key=lambda each: each[1].line):
@@ -137,25 +137,15 @@ Part = OperationPart | ScriptPart
 
 def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Component, PartId, Part]]:
     """A component's own part, and those of the scripts that it holds."""
-    if isinstance(component, Script):
-        key = PartId(project.name, "script", component.full_name, "", _digest(_code(component, component)))
-        yield (
-            component,
-            key,
-            ScriptPart(component.source, component.file, is_mapping=False, folder=component.folder),
-        )
-    elif isinstance(component, Transformation):
-        for script in component.scripts:
-            name = script.name.removeprefix(component.name).lstrip(":, ").removeprefix("mapping ")
+    if isinstance(component, Script | Transformation):
+        for script in scripts_of(component):
+            is_mapping = script is not component
+            name = _mapping_name(script, component) if is_mapping else ""
             content = _digest(_code(script, component))
-            key = PartId(project.name, "transformation", component.full_name, name or script.name, content)
-            yield (
-                script,
-                key,
-                ScriptPart(script.source, script.file, is_mapping=True, folder=component.folder),
-            )
+            key = PartId(project.name, component.kind, component.full_name, name, content)
+            yield script, key, ScriptPart(script.source, script.file, is_mapping, component.folder)
     elif isinstance(component, Operation):
-        actions = [f"{when} -> {action_name(action, project)}" for when, action in actions_of(component)]
+        actions = [f"{when} -> {action_name(action, project)}" for when, action in component.labelled_actions]
         content = _digest(*actions, *map(_step_content, component.steps))
         key = PartId(project.name, "operation", component.full_name, "", content)
         steps = [_step_label(step, component.number_of(at)) for at, step in enumerate(component.steps)]
@@ -165,22 +155,13 @@ def parts_of(component: Component, project: BaseProject) -> Iterable[tuple[Compo
                 yield from parts_of(step, project)
 
 
-def lines_of(source: str) -> list[str]:
-    return Source(source, "").text.split("\n")
-
-
-def actions_of(operation: Operation) -> list[tuple[str, Action]]:
-    return [
-        *(("On Success", action) for action in operation.on_success),
-        *(("On Fail", action) for action in operation.on_fail),
-        *(("On SOAP Fault", action) for action in operation.on_soap_fault),
-        *(("Unknown condition", action) for action in operation.unknown_actions),
-    ]
-
-
 def action_name(action: Action, project: BaseProject) -> str:
     target = resolve_action(project, action)
     return target.full_name if target else str(action)
+
+
+def _mapping_name(script: Script, owner: Component) -> str:
+    return script.name.removeprefix(owner.name).lstrip(":, ").removeprefix("mapping ") or script.name
 
 
 def _step_label(step: Step, number: int) -> str:

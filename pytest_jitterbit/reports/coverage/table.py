@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from textwrap import wrap
 
+from ...formats.brief import first_few
 from ..printable import one_line
 from .missed import EVERYTHING, missed
 from .summary import Entry, Summary, Tally
@@ -42,10 +43,8 @@ def _unused(summary: Summary, verbose: bool) -> Iterator[str]:
 
 
 def _row(entry: Entry, verbose: bool) -> tuple[str, str, str]:
-    texts = missed(entry)
-    if not verbose and len(texts) > _MOST_MISSED:
-        texts[_MOST_MISSED:] = [f"and {len(texts) - _MOST_MISSED} more"]
-    return str(entry.tally), f"{entry.kind} {one_line(entry.title)}", one_line(", ".join(texts))
+    never_ran = first_few(missed(entry), None if verbose else _MOST_MISSED)
+    return str(entry.tally), f"{entry.kind} {one_line(entry.title)}", one_line(never_ran)
 
 
 def _aligned(rows: list[tuple[str, str, str]], width: int) -> Iterator[str]:

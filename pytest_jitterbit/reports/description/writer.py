@@ -11,7 +11,7 @@ from ...analysis.references import resolve_action
 from ...formats.references import PREFIX, without_prefix
 from ...model.activities import Activity
 from ...model.catalog import noun
-from ...model.components import Component, Encrypted, Operation, Reading, Script, Unsupported
+from ...model.components import CONDITIONS, Component, Encrypted, Operation, Reading, Script, Unsupported
 from ...model.project import BaseProject
 from ...model.transformation import Json, Message, Structure, Transformation, Xml
 from ...script.syntax.source import Source
@@ -31,11 +31,17 @@ _ONE_BLOCK = re.compile(r"\s*<trans>((?:(?!</?trans>).)*)</trans>\s*", re.DOTALL
 
 
 class Writer:
-    """Describes the components of one project. `stored` has the export's fingerprints, by id."""
+    """Describes the components of one project. `stored` has the export's fingerprints, by id.
 
-    def __init__(self, project: BaseProject, stored: Mapping[str, str]) -> None:
+    Components that share a name are told apart by a fingerprint of what the `plain` writer says of each.
+    """
+
+    def __init__(
+        self, project: BaseProject, stored: Mapping[str, str], plain: "Writer | None" = None
+    ) -> None:
         self._project = project
         self._stored = stored
+        self._plain = plain
         self._texts: dict[Component, str] = {}
 
     def heading(self) -> str:
@@ -53,9 +59,8 @@ class Writer:
     def text(self, component: Component) -> str:
         if component not in self._texts:
             lines = list(self._fields(component))
-            if _is_partly_read(component) and (
-                stored := component.id and self._stored.get(without_prefix(component.id))
-            ):
+            stored = component.id and self._stored.get(without_prefix(component.id))
+            if stored and _is_partly_read(component):
                 lines.append(f"as stored: {stored}")
             self._texts[component] = _joined([self._reference(component), *_indented(lines)])
         return self._texts[component]
@@ -67,7 +72,7 @@ class Writer:
                 case Operation(), "steps":
                     for index, step in enumerate(value):
                         yield from self._entry(f"step {owner.number_of(index)}", step)
-                case Operation(), "on_success" | "on_fail" | "on_soap_fault":
+                case Operation(), _ if name in CONDITIONS:
                     for action in value:
                         yield from self._entry(label, resolve_action(self._project, action) or action)
                 case Script(), "source":
@@ -111,8 +116,7 @@ class Writer:
                 if is_read
                 else [*owner.mappings, *owner.loops]
             )
-            for line in schema_lines(structure.root, paths, record):
-                yield f"  {line}"
+            yield from _indented(schema_lines(structure.root, paths, record))
 
     def _entries(self, label: str, values: Mapping[str, object]) -> Iterator[str]:
         yield f"{label}:"
@@ -129,7 +133,7 @@ class Writer:
             value = value.replace(", ", ",\n ")
         if isinstance(value, str) and "\n" in value.strip():
             yield f"{label}:"
-            yield from (f"  {line}" for line in self._block(value))
+            yield from _indented(self._block(value))
         elif isinstance(value, tuple | list) and any(map(is_dataclass, value)):
             for each in value:
                 yield from self._entry(label.removesuffix("s"), each)
@@ -180,22 +184,12 @@ class Writer:
         return " ".join(self._label(component).split("\n"))
 
     def _label(self, component: Component) -> str:
-        return f"{noun(component)} {component.full_name}"
-
-
-class DistinguishingWriter(Writer):
-    """Tells components that share a name apart, by a fingerprint of what a plain `Writer` says of each."""
-
-    @cached_property
-    def _plain(self) -> Writer:
-        return Writer(self._project, self._stored)
-
-    def _label(self, component: Component) -> str:
-        label, named = super()._label(component), self._project.components.under(component.full_name)
+        label, plain = f"{noun(component)} {component.full_name}", self._plain
+        named = self._project.components.under(component.full_name)
         namesakes = [each for each in named if noun(each) == noun(component)]
-        if len(namesakes) < 2 or len(set(map(self._plain.text, namesakes))) < 2:
-            return label
-        return f"{label} {fingerprint(self._plain.text(component))}"
+        if plain and namesakes[1:] and len(set(map(plain.text, namesakes))) > 1:
+            return f"{label} {fingerprint(plain.text(component))}"
+        return label
 
 
 def _settings(owner: Any) -> Iterator[tuple[str, Any]]:

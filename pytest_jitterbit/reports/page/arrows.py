@@ -12,7 +12,7 @@ from ...model.project import BaseProject
 from ...trace.events import ActionFired, OperationStarted
 from ...trace.trace import Trace
 from ..coverage.collector import Collector
-from ..coverage.parts import PartId, actions_of
+from ..coverage.parts import PartId
 
 _ON_FAILURE = {"ignored": "goes on", "checked": "checks, and goes on", "stops": "stops"}
 
@@ -51,7 +51,7 @@ def arrows_from(operation: Operation, project: BaseProject, coverage: Collector)
     called = {each.target for each in calls}
     for target in dict.fromkeys(each.target for each in in_steps if each.target not in called):
         yield Arrow(_edge(project, operation, "call", target), "named in a script")
-    for when, action in actions_of(operation):
+    for when, action in operation.labelled_actions:
         if (found := resolve_action(project, action)) and found.kind in ("operation", "email"):
             yield Arrow(_edge(project, operation, when, found), when)
 

@@ -158,6 +158,11 @@ def walk(tree: Node) -> Iterator[Node]:
         pending.extend(reversed(node.children()))
 
 
+def function_of(node: Node) -> str:
+    """The name that it calls, in lower case, or "" if it is no call."""
+    return node.name.lower() if isinstance(node, Call) else ""
+
+
 def variable_of(node: Node) -> Name | Global | None:
     """The variable that writing to this node would change, if it can be written to."""
     base = node.base if isinstance(node, Index) else node

@@ -11,6 +11,7 @@ import pytest
 from ...cases.causes import Cause, grouped
 from ...cases.manifest import manifests_in
 from ...errors import JitterbitError
+from ...formats.brief import counted, first_few
 from ...project import load_project
 from ..stash import ACCOUNT
 
@@ -57,7 +58,7 @@ def _account(report: object) -> dict[str, Any]:
 
 def _lines(causes: list[Cause], in_full: bool) -> Iterator[str]:
     for number, cause in enumerate(causes if in_full else causes[:_MOST_CAUSES], 1):
-        yield f"{number}. {cause.title} ({len(cause.cases)} case{'s' * (len(cause.cases) > 1)})"
+        yield f"{number}. {cause.title} ({counted(len(cause.cases), 'case')})"
         yield from (f"   {line}" for line in symptom_lines(cause, in_full))
     if not in_full and (more := len(causes[_MOST_CAUSES:])):
         yield f"And {more} more, which -v lists."
@@ -98,10 +99,8 @@ def _unreached(terminal: Any) -> Iterator[str]:
         return
     accounts = (_account(report) for reports in terminal.stats.values() for report in reports)
     for (folder, export), suite in by_suite(accounts).items():
-        files, ran = (
-            {basename(each["path"]) for each in suite},
-            {name for each in suite for name in each["ran"]},
-        )
+        files = {basename(each["path"]) for each in suite}
+        ran = {name for each in suite for name in each["ran"]}
         with suppress(JitterbitError):
             generated = (
                 {name for name in each.files if (folder / name).exists()} for each in manifests_in(folder)
@@ -110,7 +109,6 @@ def _unreached(terminal: Any) -> Iterator[str]:
                 continue
             names = (each.full_name for each in load_project(export).operations.values())
             if missed := sorted(name for name in names if name not in ran):
-                shown = missed if terminal.verbosity > 0 else missed[:_MOST_OPERATIONS]
-                more = f" and {len(missed) - len(shown)} more" if shown != missed else ""
-                yield f"No case reaches these operations: {', '.join(map(repr, shown))}{more}."
+                listed = first_few([*map(repr, missed)], None if terminal.verbosity > 0 else _MOST_OPERATIONS)
+                yield f"No case reaches these operations: {listed}."
                 yield "To add cases for them, generate again."
