@@ -35,20 +35,17 @@ class Handovers:
         self._versions, self._graph = versions, versions.graphs[1]
         self._read = frozenset(read_outside).union(*map(_read_elsewhere, versions.graphs))
         self._chains: dict[frozenset[Operation], _Chains] = {}
-        self._left: dict[Operation, Left] = {}
 
     def left_by(self, entry: Operation) -> Left:
         """Less what one edited part of its chains hands to another: the two edits may belong together."""
-        if entry not in self._left:
-            chains = self._chains_of(entry)
-            writing = (
-                writer.full_name
-                for graph, family in self._families(entry)
-                for writer in family
-                if not chains.edited.issuperset(_readers_by_writer(graph).get(writer, ()))
-            )
-            self._left[entry] = Left(self._read - chains.shared_globals, frozenset(writing))
-        return self._left[entry]
+        chains = self._chains_of(entry)
+        writing = (
+            writer.full_name
+            for graph, family in self._families(entry)
+            for writer in family
+            if not chains.edited.issuperset(_readers_by_writer(graph).get(writer, ()))
+        )
+        return Left(self._read - chains.shared_globals, frozenset(writing))
 
     def depends_on_edits(self, entry: Operation) -> bool:
         """Run by itself, it would get samples in place of what an edited part of its chain hands it."""

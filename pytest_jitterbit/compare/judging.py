@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from ..model.components import Operation
@@ -50,7 +50,7 @@ class Judge:
     def __init__(
         self, versions: Versions, bench: PairBench, edits: list[Edit], left: Callable[[Operation], Left]
     ) -> None:
-        self._versions, self._bench, self._left = versions, bench, left
+        self._versions, self._bench, self._left = versions, bench, cache(left)
         self.edits = edits
         self.evidence = {each.address: Evidence() for each in edits}
         # The edits that are still to be shown.
@@ -72,13 +72,9 @@ class Judge:
         if new.scenario.entry not in self._is_idle:
             self._is_idle[new.scenario.entry] = self._does_nothing(old, new)
         if not (found := differing(self.seen(old), self.seen(new))):
-            inside = (
-                {str(each.where.way[0]) for each in differing(seen_inside(old), seen_inside(new))}
-                if ran
-                else set()
-            )
-            for each in ran:
-                self.evidence[each.address].inside |= inside
+            inside = differing(seen_inside(old), seen_inside(new)) if ran else []
+            for edit in ran:
+                self.evidence[edit.address].inside.update(str(each.where.way[0]) for each in inside)
         elif self.open.intersection(each.address for each in ran or self.edits):
             effects = effects_in(new, found)
             for edit, own in [*self._causes(ran or self.edits, new, {each.kind for each in effects})]:

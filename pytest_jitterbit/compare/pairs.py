@@ -129,14 +129,9 @@ class PairBench(Bench):
         """Delimited text is read by position, so both get the columns that the old export reads."""
         for given in scenario.inputs.values():
             if given.readers[1:] and isinstance(given.readers[0].structure, Delimited):
-                readers = tuple(
-                    sorted(given.readers, key=lambda each: each.structure not in self._old_layouts)
-                )
-                scenario = (
-                    scenario.with_inputs(replace(given, readers=readers))
-                    if readers != given.readers
-                    else scenario
-                )
+                readers = sorted(given.readers, key=lambda each: each.structure not in self._old_layouts)
+                if readers != list(given.readers):
+                    scenario = scenario.with_inputs(replace(given, readers=tuple(readers)))
         return scenario
 
     @cached_property

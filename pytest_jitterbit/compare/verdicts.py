@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from ..analysis.changes import by_address, kind_and_name
-from ..connectors import CONNECTORS
-from ..engine.api import connector_for
+from ..connectors import connector_of
 from ..model.activities import Activity
 from ..model.components import Operation, schedule_in_words
 from ..trials.supplying import feed_of
@@ -114,9 +113,7 @@ def _why_untried(edit: Edit, evidence: list[Evidence]) -> str:
 def _witness(edit: Edit) -> str:
     """A mock gives both versions of a query the same records, which a real system wouldn't."""
     is_same_kind = edit.new and type(edit.old) is type(edit.new)
-    return (
-        connector_for(edit.new, CONNECTORS).witness(edit.old, edit.new) if edit.new and is_same_kind else ""
-    )
+    return connector_of(edit.new).witness(edit.old, edit.new) if edit.new and is_same_kind else ""
 
 
 def _of_names(comparison: Comparison) -> Iterator[Verdict]:

@@ -37,9 +37,13 @@ CONNECTORS: list[Connector] = [
 ]
 
 
+def connector_of(component: Component) -> Connector:
+    return connector_for(component, CONNECTORS)
+
+
 def need_of(component: Component) -> Need | None:
     """What its connector says that a test must supply."""
-    return connector_for(component, CONNECTORS).needs(component)
+    return connector_of(component).needs(component)
 
 
 @cache

@@ -8,7 +8,6 @@ from ..analysis.changes import kind_and_name
 from ..cases.authorship import Authorship
 from ..cases.manifest import Manifest
 from ..cases.renaming import Renames, mentions_in, with_names
-from ..cases.text.reading import BOM
 from ..grammar.nodes import Node, parse
 from ..trials.givens import mock_label
 from ..trials.scenario import Door
@@ -24,8 +23,7 @@ _NAMED = re.compile(
 def followed(
     text: str, authorship: Authorship, renames: Renames, manifest: Manifest
 ) -> tuple[str, Authorship]:
-    mark, plain = BOM * text.startswith(BOM), text.removeprefix(BOM)
-    root, ours = parse(plain, Path()), {"", *authorship.cases}
+    root, ours = parse(text, Path()), {"", *authorship.cases}
     mentions = (each for each in mentions_in(root) if each.case in ours)
     names = {each.node.start: (each.node, new) for each in mentions if (new := renames.new_name(each))}
     names |= _labels(root, ours, {start: new for start, (_, new) in names.items()})
@@ -40,7 +38,7 @@ def followed(
     names |= {cases[old].start: (cases[old], new) for old, new in titles.items() if old in cases}
     if not names:
         return text, authorship
-    new_text, authorship = mark + with_names(plain, names), deepcopy(authorship)
+    new_text, authorship = with_names(text, names), deepcopy(authorship)
     authorship.carry_over(text, new_text)
     authorship.cases = [titles.get(each, each) for each in authorship.cases]
     return new_text, authorship

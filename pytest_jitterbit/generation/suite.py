@@ -163,12 +163,13 @@ class Generation(Job[Outcome]):
         manifest, _, renames = self._history
         path, address = self.folder / outcome.name, self.project.components.address
         authorship = Authorship(address(start.entry) if start else manifest.files[outcome.name].operation)
-        text, encoding, file = "", "utf-8", {}
+        mark, text, encoding, file = "", "", "utf-8", {}
         if path.exists():
             text, encoding = read_file(path)
+            mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
             _validate(text := without_ids(text, self.project), self.folder)
             text, authorship = followed(text, manifest.files.get(outcome.name, authorship), renames, manifest)
-            file = spelling_of(parse(text.removeprefix(BOM), self.folder), follow_aliases=True)
+            file = spelling_of(parse(text, self.folder), follow_aliases=True)
         merge = Merge(file, authorship, self.project, self.folder)
         reasons = self._search(start, merge, outcome) if start else {}
         if not start:
@@ -181,9 +182,8 @@ class Generation(Job[Outcome]):
             outcome.data, outcome.is_new = outcome.headed(text).encode(), True
         else:
             text = edited_text(text, self.folder, export, merge.given, merge.cases, reasons)
-            outcome.data = (
-                data if (data := outcome.headed(text).encode(encoding)) != path.read_bytes() else None
-            )
+            data = (mark + outcome.headed(text)).encode(encoding)
+            outcome.data = None if data == path.read_bytes() else data
         outcome.tidings, outcome.authorship = merge.tidings, merge.authorship() if merge.cases else None
 
     def _search(self, start: Start, merge: Merge, outcome: Outcome) -> dict[str, str]:

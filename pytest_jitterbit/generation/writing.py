@@ -36,16 +36,13 @@ def new_text(name: str, export: str, given: Any, cases: dict[str, Any], reasons:
 
 def has_comments(text: str) -> bool:
     """Other than those that generating writes."""
-    return bool(
-        re.search(rf"(?<!\S)#(?! {_STAND_IN})", OLD_HEADING.sub("", HEADING.sub("", text.lstrip(BOM))))
-    )
+    return bool(re.search(rf"(?<!\S)#(?! {_STAND_IN})", OLD_HEADING.sub("", HEADING.sub("", text))))
 
 
 def edited_text(
     text: str, folder: Path, export: str, given: Any, cases: dict[str, Any], reasons: Mapping[str, str]
 ) -> str:
     """Raises `CaseError` if the text can't be made to say that."""
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     root = parse(text, folder)
     old, shared = spelling_of(root, follow_aliases=True), shared_values(root)
     news = {name: _news(case, old["cases"].get(name, {})) for name, case in cases.items()}
@@ -71,7 +68,7 @@ def edited_text(
     ours = [name for name, case in cases.items() if case != old["cases"].get(name)]
     if written["cases"].keys() != cases.keys() or any(written["cases"][each] != cases[each] for each in ours):
         raise CaseError("Its cases can't be changed without changing something else.", 1)
-    return mark + result
+    return result
 
 
 def shortened_text(text: str, folder: Path) -> str:

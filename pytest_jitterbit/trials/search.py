@@ -43,7 +43,7 @@ class Search:
 
     def run(self) -> list[Trial]:
         """Raises the stop that kept the typical trial from running, if nothing got past it."""
-        typical = self.typical()
+        typical = self._typical()
         self._explore(typical)
         for operation in self._start.charges:
             # Alone, it reads samples, which tell its mappings apart better than another's output does.
@@ -57,7 +57,7 @@ class Search:
         self._try_files()
         return self.kept
 
-    def typical(self) -> Trial:
+    def _typical(self) -> Trial:
         entry = self._start.entry
         real = usual_data(self._files, self._bench.supplier.graph.family(entry))
         trial = self._run(self._bench.prepare(Scenario(entry, real=real)))

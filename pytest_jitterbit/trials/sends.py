@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from ..cases.comparing import as_json
-from ..connectors import CONNECTORS
+from ..connectors import CONNECTORS, connector_of
 from ..effects import Path
-from ..engine.api import Intent, connector_for
+from ..engine.api import Intent
 from ..model.components import Component
 from ..trace.events import Called, OperationStarted, Requested
 from .naming import Identity, identity
@@ -49,7 +49,7 @@ class Send:
             return Intent("changes" if self.data is not None else "deletes")
         if self.by.kind not in ("activity", "endpoint"):
             return Intent("reads")
-        return connector_for(self.by, CONNECTORS).intent(self.by, self.data)
+        return connector_of(self.by).intent(self.by, self.data)
 
     @cached_property
     def texts(self) -> list[tuple[str, str]]:

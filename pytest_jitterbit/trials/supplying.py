@@ -7,8 +7,8 @@ from ..analysis.flow import layout_read, taker
 from ..analysis.graph import graph_of
 from ..analysis.references import reached, resolve_action
 from ..analysis.variables import Globals
-from ..connectors import CONNECTORS
-from ..engine.api import Feed, connector_for
+from ..connectors import CONNECTORS, connector_of
+from ..engine.api import Feed
 from ..errors import CaseError, JitterbitError, SimulationError
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Encrypted, Operation, Script, Unsupported
@@ -41,7 +41,7 @@ _FOLDER = guess_kind("folder", None)
 
 
 def feed_of(component: Component) -> Feed:
-    return connector_for(component, CONNECTORS).feed(component)
+    return connector_of(component).feed(component)
 
 
 class Supplier:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ...check.findings import label
-from ...connectors import CONNECTORS
-from ...engine.api import connector_for
+from ...connectors import connector_of
 from ...trials.real.fitting import RealFiles
 from ...trials.real.trying import used_by
 from ...trials.sends import sends_of
@@ -35,9 +34,9 @@ def _shown_by(lab: Lab, typical: Trial, trial: Trial) -> Iterator[Proof]:
         yield Proof(flaw, trial, ending_as_before(lab, typical, operation), f"{operation.name} takes {names}")
     real = {str(value) for slot, value in trial.origins.values.items() if slot.door in trial.givens.real}
     for send in sends_of(trial):
-        connector, target = connector_for(send.by, CONNECTORS), label(send.by)
+        target = label(send.by)
         for field, value in (each for each in send.fields if each[1] and each[1] in real):
-            if wanted := connector.objection(lab.graph.project, send.by, field, value):
+            if wanted := connector_of(send.by).objection(lab.graph.project, send.by, field, value):
                 message = f"{when}, its {target} refuses {value!r} as its {field!r}, which must be {wanted}."
                 subject = f"{field} of {target}"
                 flaw = Flaw("wrong-field", lab.stored(send.run), message, subject=subject, cause=target)

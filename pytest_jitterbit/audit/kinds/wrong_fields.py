@@ -7,8 +7,7 @@ from functools import partial
 from ...analysis.graph import Graph, kept
 from ...analysis.lineage import deliveries
 from ...check.findings import label
-from ...connectors import CONNECTORS
-from ...engine.api import connector_for
+from ...connectors import connector_of
 from ...model.components import Operation
 from ...trials.naming import identity
 from ...trials.samples.inventing import words_in
@@ -69,8 +68,7 @@ def proof_of(flaw: Flaw, send: Send, field: str, value: str, right: str) -> Proo
 
 
 def problem_with(lab: Lab, send: Send, field: str, value: str) -> str:
-    connector = connector_for(send.by, CONNECTORS)
-    wanted = value and connector.objection(lab.graph.project, send.by, field, value)
+    wanted = value and connector_of(send.by).objection(lab.graph.project, send.by, field, value)
     # A sample is invented from its field's name, so a refusal alone shows only that we guessed badly.
     if slot := source_of(send.trial, value):
         if _is_swapped(send, slot, field):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...errors import JitterbitError
 from ...formats.records import DelimitedRecords, Records, document_in
 from ...grammar.files import text_in
-from ...model.components import Operation
+from ...model.components import Component, Operation
 from ...model.transformation import Delimited
 from ...secrets.finding import without_credentials
 from ...trace.events import StepFinished
@@ -38,20 +38,14 @@ def refuse_stops(real: Trial, invented: Trial) -> None:
     """A stand-in for a step that only a file stops would hide that the file was never read."""
     known = {door for door, each in invented.scenario.inputs.items() if each.reason}
     steps = (each for door, each in real.scenario.inputs.items() if each.reason and door not in known)
-    reasons = (
-        [first_sentence(real.stop)]
-        if real.stop
-        else [
-            each.reason for each in steps if each.component and _has_run(invented, identity(each.component))
-        ]
-    )
-    if reasons and not invented.stop:
-        raise _stopped(used_by(real), reasons[0])
-
-
-def _has_run(trial: Trial, step: Identity) -> bool:
-    steps = (each.step for each in trial.events(StepFinished) if each.completed)
-    return any(hasattr(each, "tag") and identity(each) == step for each in steps)  # type: ignore[arg-type]
+    ran = [
+        each.step
+        for each in invented.events(StepFinished)
+        if each.completed and isinstance(each.step, Component)
+    ]
+    reasons = [each.reason for each in steps if any(map(each.is_for, ran))]
+    if (real.stop or reasons) and not invented.stop:
+        raise _stopped(used_by(real), first_sentence(real.stop) if real.stop else reasons[0])
 
 
 def _stopped(data: Sequence[RealData], reason: str) -> JitterbitError:
@@ -104,21 +98,14 @@ class RealTrials:
         beside = [each for each in self._files.data if each.log == data.log is not None and each.is_sound]
         whole = [replace(each, is_whole=True) for each in (data, *beside)]
         scenario = replace(base.scenario, real=(*whole, *base.scenario.real))
-        doors = {
-            door
+        served = {
+            door: each
             for door, each in scenario.inputs.items()
             if any(serves(one, each, scenario) for one in whole)
         }
-        scenario = replace(
-            scenario.with_inputs(
-                *(
-                    replace(scenario.inputs[door], state="", size=0)
-                    for door in doors
-                    if scenario.inputs[door].state != "once"
-                )
-            ),
-            edits={slot: value for slot, value in scenario.edits.items() if slot.door not in doors},
-        ).trying(name)
+        usual = (replace(each, state="", size=0) for each in served.values() if each.state != "once")
+        edits = {slot: value for slot, value in scenario.edits.items() if slot.door not in served}
+        scenario = replace(scenario.with_inputs(*usual), edits=edits).trying(name)
         if any(real_for(each, scenario) == whole[0] for each in scenario.inputs.values()):
             return scenario
         operation, _, position = data.outlet
