@@ -127,7 +127,7 @@ def test_a_crash_of_ours_fails_the_command_and_is_never_mocked(monkeypatch, expo
     def crash(*arguments, **options):
         raise TypeError("Our own fault")
 
-    monkeypatch.setattr("pytest_jitterbit.transform.run.run_transformation", crash)
+    monkeypatch.setattr("pytest_jitterbit.transform.run.TransformationRun.outputs", crash)
     rows(["sku"], {"code": "sku"})
     export.running("Fine", "1")
 
