@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from .. import harmony as _harmony  # noqa: F401  (declares every kind of hazard)
 from ..errors import Location, unknown
 from ..model.catalog import noun
 from ..model.components import Component, Script
@@ -108,6 +107,8 @@ class Silencing:
         return not self._silenced.isdisjoint([(rule, None), (None, component), (rule, component)])
 
     def add(self, entry: str) -> None:
+        from .. import harmony  # noqa: F401  (declares every kind of hazard)
+
         rule, colon, name = (part.strip() for part in entry.partition(":"))
         names = [each.full_name for project in self._projects for each in project.components]
         rules = [*RULES, *AUDIT_RULES, *HAZARD_KINDS]

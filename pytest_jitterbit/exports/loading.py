@@ -8,10 +8,8 @@ from pathlib import Path
 from ..errors import ExportError
 from ..model.project import BaseProject
 from ..services.garbage import collecting_garbage_seldom
-from .design_studio import project as design_studio
 from .design_studio.reader import EntityReader
 from .files import Archive, ExportFiles, Folder, read_file
-from .integration_studio import project as integration_studio
 from .integration_studio.reader import FormReader
 
 Reader = type[EntityReader] | type[FormReader]
@@ -63,8 +61,12 @@ def _parse(path: Path, state: Hashable, readers: tuple[Reader, ...]) -> BaseProj
     if isinstance(export, Folder):
         export.hold_schemas()
     if isinstance(export, ExportFiles):
+        from .design_studio import project as design_studio
+
         return design_studio.read_project(
             export, [each for each in readers if issubclass(each, EntityReader)]
         )
+    from .integration_studio import project as integration_studio
+
     of_forms = [each() for each in readers if issubclass(each, FormReader)]
     return integration_studio.read_project(path, export, of_forms)

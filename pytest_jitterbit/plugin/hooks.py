@@ -25,6 +25,8 @@ _IMPORTED_ON_DEMAND = (
     "pytest_jitterbit.transform.run",
     "pytest_jitterbit.scheduling.waits",
     "pytest_jitterbit.exports.loading",
+    "pytest_jitterbit.exports.design_studio.project",
+    "pytest_jitterbit.exports.integration_studio.project",
     "pytest_jitterbit.plugin.judging.verdict",
     "pytest_jitterbit.secrets.gathering",
     "pytest_jitterbit.reports.tree",

@@ -35,8 +35,8 @@ def compile_script(
     """
     text = Source(source, name)
     if not is_javascript(text):
-        # A transformation has asked for its mappings' usage already. A watch needs nodes of its own.
-        parsed = usage_of(text.text).tree if fields is not None and not watched else None
+        # As a rule its usage is asked for too, and one parse serves both. A watch needs nodes of its own.
+        parsed = None if watched else usage_of(source).tree
         return program.build(text, fields or frozenset(), mocked, traced, watched, parsed)
     if fields is not None:
         raise text.error(
