@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 from ...errors import JitterbitError, OperationError, UnsupportedError, mock_of
 from ...formats.sql import split, tokenize
 from .conversions import as_parameter
+from .laxness import refuse_names_as_text
 from .servers import ServerConnection
 
 _MARKERS = {"qmark": "?", "numeric": ":{}", "named": ":p{}", "format": "%s", "pyformat": "%(p{})s"}
@@ -127,7 +128,7 @@ class Transaction:
             )
         if isinstance(self._connection, ServerConnection):
             self._connection.check(sql)
-        self.has_only_read &= _only_reads(sql)
+        self.has_only_read &= only_reads(sql)
         with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
                 return _fetch(cursor, sql, limit)
@@ -142,6 +143,7 @@ class Transaction:
             self._begin_on_sqlite(cursor)
         if connection.in_transaction and _is_begin(statement):
             return Result()
+        refuse_names_as_text(self._name, connection, statement)
         before = connection.total_changes
         result = _fetch(cursor, statement, limit)
         # Nor does it count the rows of other statements, such as one that starts with WITH.
@@ -205,7 +207,7 @@ def _is_begin(sql: str) -> bool:
     return False
 
 
-def _only_reads(sql: str) -> bool:
+def only_reads(sql: str) -> bool:
     statements = split(tokenize(sql), ";")
     return all(each[0].key == "SELECT" and all(token.key != "INTO" for token in each) for each in statements)
 
