@@ -1,8 +1,11 @@
 """Which org an endpoint means, and how a call reaches it."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from ...analysis.graph import graph_of
+from ...analysis.vocabulary import vocabulary
 from ...engine.api import Host, Need
 from ...engine.state import Lifetime, State
 from ...errors import Missing, OperationError, Remedy, UnknownNameError, UnsupportedError, mock_of, suggestion
@@ -35,8 +38,12 @@ class Orgs(State, dict[str, "OrgApi"]):
 
         name = find_org(reference, projects)
         if name not in self:
-            self[name] = OrgApi(clock, gate, name, schemas_in(projects, name))
+            self[name] = OrgApi(clock, gate, name, schemas_in(projects, name), partial(_is_named, projects))
         return Org(self[name])
+
+
+def _is_named(projects: Sequence[BaseProject], field: str) -> bool:
+    return any(field.lower() in vocabulary(graph_of(each)) for each in projects)
 
 
 def find_org(reference: str | None, projects: Sequence[BaseProject]) -> str:

@@ -1,6 +1,6 @@
 """An org as operations see it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -36,9 +36,14 @@ class OrgApi:
     """
 
     def __init__(
-        self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema] = ()
+        self,
+        clock: SimulatedClock,
+        gate: Gate,
+        name: str,
+        schemas: Iterable[ObjectSchema] = (),
+        is_meant: Callable[[str], bool] = bool,
     ) -> None:
-        self.store = Store(clock, gate, name, schemas)
+        self.store = Store(clock, gate, name, schemas, is_meant)
         self.username: str | None = None
 
     def query(self, soql: str, *, include_deleted: bool = False) -> QueryResult:

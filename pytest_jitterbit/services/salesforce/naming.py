@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 
 from ...safeguards.assertions import slip_of
 
@@ -73,6 +74,7 @@ ADDRESS_PARTS = ("street", "city", "state", "stateCode", "postalCode", "country"
 
 _CHECKBOX = re.compile(r"(Is|Has)[A-Z][A-Za-z]*|DoNotCall")
 _SHORTEST_MISTYPED = 8
+_ALIKE = 0.75
 _USER_RELATIONSHIPS = {"owner", "createdby", "lastmodifiedby", "manager"}
 _HIERARCHIES = {
     ("account", "parent"),
@@ -110,6 +112,14 @@ def meant_by(name: str, known: Iterable[str]) -> str:
     stem = name.lower().removesuffix("__c").removesuffix("id")
     others = [each for each in known if stem not in STANDARD_OBJECTS or each.lower().startswith(stem)]
     return slip_of(name, others) or next((each for each in others if _is_mistyped(name, each)), "")
+
+
+def resembles(name: str, other: str) -> bool:
+    """Looser than `meant_by`: also short names, two wrong letters, and a `__c` that was dropped or added."""
+    one, two = (each.lower().removesuffix("__c").replace("_", "") for each in (name, other))
+    if one != two and re.sub(r"\d", "", one) == re.sub(r"\d", "", two):
+        return False
+    return abs(len(one) - len(two)) <= 2 and SequenceMatcher(None, one, two).ratio() >= _ALIKE
 
 
 def _is_mistyped(name: str, other: str) -> bool:

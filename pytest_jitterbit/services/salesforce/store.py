@@ -1,6 +1,6 @@
 """All the records of one org, and the announcements of their use."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -20,7 +20,14 @@ _ID_LENGTH = 18
 class Store:
     """An org's tables. Each is one resource of the gate, and there is one more for reads that span them."""
 
-    def __init__(self, clock: SimulatedClock, gate: Gate, name: str, schemas: Iterable[ObjectSchema]) -> None:
+    def __init__(
+        self,
+        clock: SimulatedClock,
+        gate: Gate,
+        name: str,
+        schemas: Iterable[ObjectSchema],
+        is_meant: Callable[[str], bool],
+    ) -> None:
         self.clock = clock
         self.gate = gate
         self.name = name
@@ -30,7 +37,7 @@ class Store:
         # Where the latest call's answer depended on a setting that no export holds.
         self.doubts: dict[str, None] = {}
         self._rows: dict[str, Row] = {}
-        self._in_call = False
+        self._in_call, self._is_meant = False, is_meant
         for schema in schemas:
             self.table(schema.name).describe(schema)
 
@@ -40,7 +47,7 @@ class Store:
             raise ValueError(f"An object is given by its API name, such as 'Account', not by {name!r}.")
         key = name.lower()
         if key not in self.tables:
-            self.tables[key] = Table(self.name, STANDARD_OBJECTS.get(key, name), self.zone)
+            self.tables[key] = Table(self.name, STANDARD_OBJECTS.get(key, name), self.zone, self._is_meant)
         return self.tables[key]
 
     def known_table(self, name: str, *, loosely: bool = True) -> Table:

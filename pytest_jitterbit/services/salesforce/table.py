@@ -52,9 +52,12 @@ def oldest_first(rows: Iterable[Row]) -> list[Row]:
 
 
 class Table:
-    """The records of one object, oldest first. A field gets an index when it is first searched."""
+    """The records of one object, oldest first. A field gets an index when it is first searched.
 
-    def __init__(self, org: str, name: str, zone: tzinfo) -> None:
+    `is_meant` says whether a project uses a name itself.
+    """
+
+    def __init__(self, org: str, name: str, zone: tzinfo, is_meant: Callable[[str], bool] = bool) -> None:
         self.name = name
         self.key = name.lower()
         self.new_ids = new_ids(org, name)
@@ -64,7 +67,7 @@ class Table:
         # The fields that a schema describes or a record has had, and child relationships, by lower-case name.
         self.fields = {field.name.lower(): field for field in _SYSTEM_FIELDS}
         self.children: dict[str, tuple[str, str]] = {}
-        self._zone = zone
+        self._zone, self._is_meant = zone, is_meant
         self._forbidden = {"delete"} if self.key == "user" else set()
         self._shapes: dict[str, set[FieldType]] = {}
         self._is_complete = False
@@ -104,9 +107,10 @@ class Table:
             return field
         # A query that names both means both, and CreatedDate__c is no slip for a field that all records have.
         named = {*re.findall(r"\w+", soql.lower()), *(_SYSTEM_KEYS if naming.is_custom(name) else ())}
-        if meant := naming.meant_by(
-            name, (each.name for key, each in self.fields.items() if key not in named)
-        ):
+        others = [each.name for key, each in self.fields.items() if key not in named]
+        alike = (each for each in others if each.lower() not in _SYSTEM_KEYS and naming.resembles(name, each))
+        doubtful = (each for each in alike if not (self._is_meant(name) and self._is_meant(each)))
+        if meant := naming.meant_by(name, others) or next(doubtful, ""):
             python = f"org.add_fields({self.name!r}, {name!r})"
             raise UnknownNameError(
                 f"No {self.name} record has a field named {name!r}, but there is {meant!r}. Correct "
