@@ -277,7 +277,7 @@ class Harmony(Runner, Sealed):
         chain.payload.documents = documents
         self._driver.complete(chain)
         if not run.status.succeeded:
-            raise ScriptFailedError(run.error or "", run.operations[0].error_location)
+            raise ScriptFailedError(str(run.error or ""), run.operations[0].error_location)
         return chain.first_host
 
     def mock(

@@ -39,7 +39,7 @@ def logged_problems(jitterbit: Harmony, files: Entries) -> Iterator[CaseError]:
         if any(same(logged, each) for each in outputs):
             continue
         if not outputs:
-            errors = [each.error for run in jitterbit.runs for each in run.operations if each.error]
+            errors = [str(each.error) for run in jitterbit.runs for each in run.operations if each.error]
             yield CaseError(
                 f"On the platform {name!r} gave {file.name}, and here nothing. {''.join(errors[:1])}", line
             )

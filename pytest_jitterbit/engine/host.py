@@ -211,6 +211,11 @@ class OperationHost:
 
     def check_exposure(self, text: str, place: str) -> None:
         self.secrets.learn(self.variables)
+        for name in self.secrets.perhaps_exposed_in(text):
+            self.org.trace.doubts[SECRET_EXPOSED] = (
+                f"The value of the hidden variable ${name} is in {place}, but it is too short or common to "
+                "tell from chance. Give it a longer one for this test."
+            )
         if self.secrets.can_be_exposed:
             self.could_arise(SECRET_EXPOSED)
             for name in sorted(set(self.secrets.exposed_in(text))):

@@ -66,7 +66,7 @@ def _describe(trace: Trace, started: OperationStarted, hazards: list[Hazard]) ->
     if (hidden := len(run.log) - _MOST_LOG_LINES) > 0:
         yield f"  | ... {hidden:,} earlier messages"
     for message in run.log[-_MOST_LOG_LINES:]:
-        text = " ".join(message[: 4 * _WIDTH].split())
+        text = " ".join(str(message)[: 4 * _WIDTH].split())
         yield f"  | {text[:_WIDTH]}{'...' if len(text) > _WIDTH else ''}"
     if run.error_location:
         yield f"  | in {run.error_location}"

@@ -1,24 +1,21 @@
 """Values that refuse a natural assertion which could never fail, and say how to write it."""
 
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from enum import StrEnum
-from itertools import chain
-from linecache import getline
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import suggestion, unknown
+from .sets import checked_hash
 
 _T = TypeVar("_T")
 _SHORTEST_SLIP = 5
-_JOINED_SEARCH = re.compile(r"""\bnot in (["'])[^"']*\1\.join\([^()]*\)(\.\w+\(\))?\s*$""")
 
 
 class StrictEnum(StrEnum):
     """A status. It can be compared only with text that is a status too."""
 
-    __hash__ = str.__hash__
+    __hash__ = checked_hash
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -74,28 +71,13 @@ class Searched(list[_T]):
 
 
 class Log(Searched[str]):
-    """Messages. `unmasked` is what they said before secrets were taken out."""
-
-    def __init__(self, messages: Iterable[str] = (), unmasked: Iterable[str] = ()) -> None:
-        super().__init__(messages)
-        self._unmasked = unmasked
-
-    def __iter__(self) -> Iterator[str]:
-        """`join` makes plain text of masks, so one that is only searched is given the real text as well."""
-        caller = sys._getframe(1)
-        is_searched = _JOINED_SEARCH.search(getline(caller.f_code.co_filename, caller.f_lineno))
-        return chain(super().__iter__(), self._unmasked if is_searched else ())
+    """Messages."""
 
     def _refuse(self, text: str) -> None:
-        if any(text in str(message) for message in self):
+        if any(text in message for message in self):
             raise TypeError(
                 f"`in` compares whole messages, and {text!r} is a part of one. "
                 f'Write `{text!r} in "\\n".join(run.log)`.'
-            )
-        if any(text in message for message in self._unmasked):
-            raise TypeError(
-                "That text was logged, but `run.log` masks secrets. To assert that none is logged, use "
-                '@pytest.mark.jitterbit_hazard("secret-exposed", expected=False).'
             )
 
 

@@ -1,6 +1,7 @@
 """The secrets that an organization meets as it runs. Scripts, requests, files and e-mail never see a mask."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from urllib.parse import unquote, unquote_plus
@@ -14,6 +15,8 @@ from .masking import MASK, PIECE, Secrets, is_telling
 
 # A login is short, and a search of every upload would be slow.
 _LONGEST_LOGIN = 4_000
+# As short as a PIN.
+_SHORTEST_EXPOSED = 4
 
 
 class KnownSecrets(Secrets):
@@ -29,6 +32,7 @@ class KnownSecrets(Secrets):
         self.hidden: set[str] = set()
         self._exposable = Secrets()
         self._holders: dict[str, str] = {}
+        self._commonplace: dict[str, str] = {}
         self._assigned: dict[str, str] = {}
 
     @property
@@ -59,9 +63,11 @@ class KnownSecrets(Secrets):
 
     def _learn(self, name: str, value: str) -> None:
         self.hold(value)
-        if is_telling(value):
+        if is_telling(value) or (_SHORTEST_EXPOSED <= len(value) < PIECE and not value.isalpha()):
             self._exposable.add(value)
             self._holders[value] = min(name, self._holders.get(value, name))
+        elif value:
+            self._commonplace[value] = name
 
     def watching(self, variables: Variables) -> Variables:
         """The same globals, telling of each hidden value. If none is hidden, they stay as fast."""
@@ -96,6 +102,15 @@ class KnownSecrets(Secrets):
             is_encoded = text[start:end].lower() != value.lower()
             if is_distinctive or is_encoded or stands_alone:
                 yield self._holders[value]
+
+    def perhaps_exposed_in(self, text: str) -> Iterator[str]:
+        """Those whose values are words of it, but so short or common that this may be chance."""
+        words = (rf"(?<![^\W_]){re.escape(value)}(?![^\W_])" for value in self._commonplace)
+        return (
+            name
+            for word, name in zip(words, self._commonplace.values(), strict=True)
+            if re.search(word, text)
+        )
 
     def show(self, variables: Mapping[str, object]) -> str:
         return self.hide(repr({name: MASK if name in self.names else variables[name] for name in variables}))

@@ -7,6 +7,7 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Any, Self
 from urllib.parse import quote, quote_plus
 
@@ -57,6 +58,42 @@ class MaskedText(str):
 
     def __contains__(self, part: Any) -> bool:
         return any(part in str(each) for each in (self, *self.readings))
+
+    __hash__ = str.__hash__
+
+
+class ShownMasked(str):
+    """The real text, so that any search or join of it gives a true answer. Only printing it masks it."""
+
+    masked: MaskedText
+
+    def __new__(cls, text: str, masked: str = "") -> Self:
+        shown = super().__new__(cls, text)
+        shown.masked = MaskedText(masked, text)
+        return shown
+
+    def __str__(self) -> str:
+        return self.masked
+
+    def __format__(self, specification: str) -> str:
+        return format(self.masked, specification) if specification else self.masked
+
+    def __repr__(self) -> str:
+        return repr(self.masked)
+
+    def __eq__(self, other: object) -> bool:
+        return self.masked == (other.masked if isinstance(other, ShownMasked) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __contains__(self, part: Any) -> bool:
+        return part in self.masked
+
+    def splitlines(self, keepends: bool = False) -> list[str]:
+        """Snapshots are written line by line."""
+        lines = zip_longest(self.masked.splitlines(keepends), super().splitlines(keepends), fillvalue="")
+        return [MaskedText(*each) for each in lines]
 
     __hash__ = str.__hash__
 
@@ -112,7 +149,7 @@ class Secrets:
 
     def shown(self, text: str) -> str:
         """The same, for a test to compare."""
-        return text if (masked := self.hide_values(text)) == text else MaskedText(masked, text)
+        return text if (masked := self.hide_values(text)) == text else ShownMasked(text, masked)
 
     def find(self, text: str) -> Iterator[tuple[Span, str]]:
         """Each place where a whole secret stands, and which one."""

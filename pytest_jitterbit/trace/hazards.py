@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..errors import unknown
+from ..safeguards.sets import checked_hash
 from .events import Event, OperationStarted
 
 # Each kind, with what must have happened before its absence means anything.
@@ -13,7 +14,7 @@ HAZARD_KINDS: dict[str, str] = {}
 class _Kind(str):
     """It can be compared only with text that is a kind of hazard too."""
 
-    __hash__ = str.__hash__
+    __hash__ = checked_hash
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and str(other) not in HAZARD_KINDS:

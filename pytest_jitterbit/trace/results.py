@@ -13,6 +13,7 @@ from ..safeguards.assertions import Log, Objects, Ordered, Sealed, refuse_text
 from ..script.values import from_python, to_python, to_string
 from ..script.variables import Variables, variable_key
 from ..secrets.known import KnownSecrets
+from ..secrets.masking import MaskedText
 from ..services.agents import Agent
 from .events import Dropped, OperationStarted, Status, StepData, StepFinished
 from .hazards import Hazard, Hazards
@@ -145,6 +146,11 @@ class StepRun:
         return shown_data(data)
 
 
+class MaskedLog(Log):
+    def __repr__(self) -> str:
+        return MaskedText(super().__repr__(), repr([str.__str__(each) for each in self]))
+
+
 class OperationRun(_Result):
     """One run of one operation, as the trace has it. Its text is masked."""
 
@@ -183,7 +189,7 @@ class OperationRun(_Result):
         # A secret that is learnt later may be in an earlier message.
         if self._secrets_known != len(secrets):
             self._secrets_known = len(secrets)
-            self._masked_log = Log(map(secrets.shown, messages), messages)
+            self._masked_log = MaskedLog(map(secrets.shown, messages))
         return self._masked_log or messages
 
     @property

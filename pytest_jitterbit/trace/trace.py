@@ -28,6 +28,8 @@ class Trace:
         self.secrets = KnownSecrets()
         # The kinds of hazard that had a chance to arise.
         self.exercised: set[str] = set()
+        # Those that may have arisen unseen, each with the reason.
+        self.doubts: dict[str, str] = {}
         self.hazards: list[Hazard] = []
         self.runs: list[OperationStarted] = []
         self.runs_by_root: defaultdict[str, list[OperationStarted]] = defaultdict(list)

@@ -1,5 +1,7 @@
 """Where real credentials are in play, masking changes no verdict."""
 
+import re
+
 import pytest
 
 from pytest_jitterbit import Project
@@ -87,7 +89,20 @@ def test_a_search_of_the_joined_log_sees_what_is_masked(jitterbit):
 
     run = jitterbit.run("Log in")
 
-    with pytest.raises(AssertionError):
-        assert "first-k3y" not in "\n".join(run.log)
-    assert "second-k3y" not in "\n".join(run.log)
-    assert "\n".join(run.log) == "As ********"
+    joined, [message] = "\n".join(run.log), run.log
+
+    views = joined, message.lower(), str(message), f"{message}", str(run.log), *message.splitlines()
+    assert ["first-k3y" in each and "second-k3y" not in each for each in views] == [True] * 6
+    assert re.search("first-k3y", message) and run.log == ["As ********"] and message == "As first-k3y"
+
+
+@pytest.mark.jitterbit(project=Project("Keys", {"key": "first-k3y"}, hidden=["key"]))
+@pytest.mark.jitterbit_hazard("secret-exposed")
+def test_a_message_is_masked_wherever_it_is_printed(jitterbit, capsys):
+    jitterbit.project.operation("Log in", 'WriteToOperationLog("As\\n" + $key); RaiseError("Bad " + $key);')
+    run = jitterbit.run("Log in")
+
+    print(run.log, run.error, f"{run.error:>20} {run.error!r} {run}", *run.log[0].splitlines())
+
+    printed = capsys.readouterr().out
+    assert "k3y" not in printed and printed.count("********") == 6

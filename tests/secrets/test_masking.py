@@ -80,3 +80,29 @@ def test_a_header_that_lost_its_scheme_or_its_token_looks_different(header, show
     secrets = Secrets()
     secrets.add_credential(header)
     assert secrets.hide_values(header) == shown
+
+
+@pytest.mark.parametrize(
+    ("value", "logged", "problem"),
+    [
+        ("4821", "$pin", "*This hazard arose*$pin*"),
+        ("abc", "$pin", "*$pin is in the operation log, but it is too short*"),
+        ("secret", "$pin", "*$pin is in the operation log, but it is too short*"),
+        ("4821", '"148215"', ""),
+    ],
+)
+def test_a_short_secret_is_not_vouched_for(pytester, value, logged, problem):
+    pytester.makepyfile(f"""
+        import pytest
+        from pytest_jitterbit import Project
+
+        @pytest.mark.jitterbit(project=Project("P", {{"pin": "{value}", "key": "l0ng-k3y"}}, ["pin", "key"]))
+        @pytest.mark.jitterbit_hazard("secret-exposed", expected=False)
+        def test_it(jitterbit):
+            jitterbit.run(jitterbit.project.operation("Tell", 'WriteToOperationLog("Got " + {logged})'))
+    """)
+
+    result = pytester.runpytest()
+
+    result.assert_outcomes(failed=bool(problem), passed=not problem)
+    result.stdout.fnmatch_lines([problem or "*"])

@@ -3,6 +3,7 @@
 import pytest
 
 from pytest_jitterbit import Project, Status, UnknownNameError
+from pytest_jitterbit.engine.chain import UNSEEN_FAILURE
 
 
 @pytest.fixture
@@ -73,7 +74,7 @@ def test_the_masked_log_does_not_vouch_for_a_secret(jitterbit):
     run = jitterbit.run(project.operation("Tell", 'WriteToOperationLog("key: " + $key)'), project=project)
 
     assert "k9-unsaid" not in run.log
-    with pytest.raises(TypeError, match="secret-exposed"):
+    with pytest.raises(TypeError, match="is a part of one"):
         assert "hunter2-abc" not in run.log
     assert run.hazards[0].kind == "secret-exposed" and run.hazards[0].kind != "truncation"
     with pytest.raises(UnknownNameError, match="Did you mean 'secret-exposed'"):
@@ -84,3 +85,19 @@ def test_a_near_miss_of_a_project_variable_is_refused(jitterbit):
     for start in (jitterbit.run, jitterbit.start):
         with pytest.raises(UnknownNameError, match="Did you mean 'dry_run'"):
             start("Report", {"dryrun": "true"})
+
+
+FAILURES = {"Error", "Failed"}
+
+
+def test_a_slip_in_a_set_is_refused(jitterbit):
+    status = jitterbit.run(jitterbit.project.operation("Fine", "1")).status
+
+    assert status not in {"Error", "Canceled"}
+    assert status in {"Success"}
+    with pytest.raises(UnknownNameError, match="'Failed'"):
+        assert status not in {"Error", "Failed"}
+    with pytest.raises(UnknownNameError, match="'Failed'"):
+        assert not [each for each in [status] if each in FAILURES]
+    with pytest.raises(UnknownNameError, match="Did you mean 'truncation'"):
+        assert UNSEEN_FAILURE not in {"truncated"}

@@ -128,7 +128,7 @@ class _Drawing:
 
     def _run(self, started: OperationStarted) -> Row:
         run = OperationRun(self._trace, started)
-        log = [self._text(message) for message in run.log[-_MOST_LOG_LINES:]]
+        log = [self._text(str(message)) for message in run.log[-_MOST_LOG_LINES:]]
         if len(run.log) > len(log):
             log.insert(0, f"… {len(run.log) - len(log):,} earlier messages")
         return Row(
