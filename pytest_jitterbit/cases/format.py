@@ -23,6 +23,7 @@ from ..grammar.literals import (
     METHOD,
     NUMBER,
     PATH,
+    PAYLOAD,
     SCALAR,
     TEXT,
     VALUE,
@@ -124,7 +125,7 @@ _SETTINGS = Record(
     }
 )
 _ANSWER: dict[str, Shape] = {
-    "returns": Rows(VALUE),
+    "returns": Rows(PAYLOAD),
     "fails": Either(is_scalar, TEXT, Record({"status": WHOLE, "body": CONTENT}, required=["status"])),
     "soap_fault": Record({"code": TEXT, "reason": TEXT}, short="code", required=["code"]),
 }
@@ -262,7 +263,7 @@ _ACTIONS = dict(
             agent=TEXT,
         ),
         _action("script", VALUE, variables=_VARIABLES, agent=TEXT),
-        _action("transformation", TEXT, input=VALUE, variables=_VARIABLES),
+        _action("transformation", TEXT, input=PAYLOAD, variables=_VARIABLES),
         _action("advance", Record(dict.fromkeys(("days", "hours", "minutes", "seconds"), NUMBER))),
         _action("move_to", TEXT),
         _action("enable_schedules", _NAMES),

@@ -44,6 +44,8 @@ class CaseRun:
         self._case = case
         self._set_up = SetUp(jitterbit, cleanup)
         self._answers: dict[str, object] = {}
+        # Each API call whose operation didn't fail, with the status of its reply.
+        self._replies: list[tuple[Fields, int]] = []
         self._first_run = 0
         # The runs that had ended before the item whose `expect` is being checked.
         self._past: set[str] = set()
@@ -86,7 +88,8 @@ class CaseRun:
         jitterbit = self._jitterbit
         options = {key: plain(action[key]) for key in ("variables", "agent") if key in action}
         for name, line in action["variables"].lines.items() if "variables" in action else ():
-            self._set_up.offer_variable(name, Entry(("variables", name), line, is_shared=False))
+            entry = Entry(("variables", name), line, is_shared=False)
+            self._set_up.offer_variable(name, action["variables"][name], entry)
         match action:
             case {"operation": name}:
                 jitterbit.run(name, **options)
@@ -129,6 +132,19 @@ class CaseRun:
         reply = self._jitterbit.call_api(name, method, **options)
         status, headers = int(reply.status_code), dict(reply.headers)
         self._answers["reply"] = {"status": status, "headers": headers, "body": reply.content}
+        if not self._jitterbit.runs[self._first_run].status.failed:
+            self._replies.append((action, status))
+
+    def unstated_replies(self) -> Iterator[CaseError]:
+        """The case's `reply` is the last one, which mustn't hide that an earlier call was refused."""
+        last: Any = self._answers.get("reply")
+        for action, status in self._replies if "reply" in self._case.get("expect", ()) else ():
+            if 400 <= status != last["status"] and "status" not in action.get("expect", {}).get("reply", ()):
+                yield CaseError(
+                    f"This call got the status {status}, and the case's `reply` is only the last call's. "
+                    f"If that is right, give this item `expect: {{reply: {{status: {status}}}}}`.",
+                    action.line,
+                )
 
     def everything(self) -> dict[str, Any]:
         """What an empty `expect` gets."""

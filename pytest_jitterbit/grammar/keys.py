@@ -86,6 +86,16 @@ def mocked_problem(name: str, calls: list[Called]) -> str | None:
     return f"The mock of {call.name!r} answered, so nothing reached {name!r}." if call else None
 
 
+def unreached_problem(calls: int, turn: int, key: str, reach: Reach) -> str | None:
+    """For an answer that has this many before it, in a row that has had that many calls."""
+    if not 0 < calls <= turn or reach.minds(key):
+        return None
+    return (
+        f"This is answer {turn + 1}, but the calls stopped after {calls}. Remove it or, to show that it "
+        f"isn't reached, say what `{key}` must be."
+    )
+
+
 def named(entries: Entries | None, what: str) -> Entries:
     if not entries:
         raise ValueError(f"This names no {what}, so it would hold whatever happened.")

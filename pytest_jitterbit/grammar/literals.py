@@ -3,10 +3,12 @@
 import json
 import re
 from base64 import b64decode
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
+from os.path import isfile
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ from .nodes import Node
 from .parts import (
     Choice,
     Converted,
+    Doubted,
     Either,
     Fields,
     Leaf,
@@ -28,11 +31,13 @@ from .parts import (
     Record,
     Shape,
     Variants,
+    near_miss,
     wrong,
 )
 
 LARGEST_WHOLE = 2**63 - 1
 _LONGEST_REPEATED = 100_000_000
+_MOST_KEYS = 7
 _JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,9})?")
 _JSON_WORDS = {"true": True, "false": False, "null": None, "~": None}
 _WORDS = {**_JSON_WORDS, ".inf": float("inf"), "-.inf": float("-inf"), ".nan": float("nan")}
@@ -159,12 +164,39 @@ def _expected_value(node: Node) -> Any:
     return EXPECTED_DATA.read(node)
 
 
+def _names_a_file(node: Node) -> bool:
+    return isinstance(node.value, str) and isfile(node.folder / node.value.replace("\\", "/"))
+
+
+def _bare_path(node: Node) -> str | None:
+    if node.style == "plain" and _names_a_file(node):
+        return f"This gives the text {node}. Write {{file: {node.value}}}, or put the text in quotes."
+    return None
+
+
+def _misspelt_form(forms: Mapping[str, Record], node: Node) -> str | None:
+    for form in forms.values() if 0 < len(node.keys) <= _MOST_KEYS else ():
+        strange = node.keys.keys() - form.fields.keys()
+        if len(strange) != 1 or (key := node.keys[name := strange.pop()]).style != "plain":
+            continue
+        meant = near_miss(name, form.fields.keys() - node.keys.keys()) or name.lower()
+        # Data may well have a key such as `files` or `title`.
+        is_likely = meant != "file" or _names_a_file(node.value[name])
+        if form.takes(node.keys.keys() - {name} | {meant}) and is_likely:
+            return f"This is taken as data. Did you mean {meant!r}? If not, put the key {key} in quotes."
+    return None
+
+
 def is_scalar(node: Node) -> bool:
     return isinstance(node.value, str)
 
 
 def nullable(shape: Shape) -> Shape:
     return Either(lambda node: node.is_null, Leaf(lambda node: None, {"type": "null"}), shape)
+
+
+def _given(forms: Mapping[str, Record], otherwise: Shape) -> Shape:
+    return Variants(forms, Doubted(otherwise, partial(_misspelt_form, forms)), exactly=True)
 
 
 def _record(**fields: Shape) -> Record:
@@ -199,17 +231,16 @@ _FORMS = {
 VALUE = Named(
     "value",
     "Any data, or one of {file: path}, {base64: text} and {repeat: text, times: number}.",
-    Converted(Variants(_FORMS, DATA, exactly=True), _as_value),
+    Converted(_given(_FORMS, DATA), _as_value),
 )
+# What a step is given or gives, which is seldom the name of a file.
+PAYLOAD = Doubted(VALUE, _bare_path)
 EXPECTED_VALUE = Leaf(_expected_value, {})
 _CONTENT_FORMS = {**_FORMS, "text": _record(text=TEXT, encoding=TEXT)}
 CONTENT = Named(
     "content",
     "Text, JSON written as YAML, {file: path}, {base64: text}, {text, encoding} or {repeat, times}.",
-    Converted(
-        Variants(_CONTENT_FORMS, Either(is_scalar, TEXT, JSON_TEXT), exactly=True),
-        _as_content,
-    ),
+    Converted(_given(_CONTENT_FORMS, Either(is_scalar, Doubted(TEXT, _bare_path), JSON_TEXT)), _as_content),
 )
 _EXPECTED_JSON = Converted(_Data(Leaf(_json_scalar, {}), may_be_incomplete=True), JsonDocument)
 EXPECTED_CONTENT = Named(

@@ -32,6 +32,8 @@ class Node:
     start: int
     end: int
     folder: Path
+    # The file's likely slips, noted as it is read. Each fails only the case that holds it.
+    slips: list[CaseError]
     keys: dict[str, "Node"] = field(default_factory=dict)
     is_alias: bool = False
     anchor: str = ""
@@ -93,6 +95,7 @@ class _Composer:
     def __init__(self, events: Iterator[Any], folder: Path) -> None:
         self._events = events
         self._folder = folder
+        self._slips: list[CaseError] = []
         self._anchors: dict[str, Node] = {}
         self._aliased = 0
 
@@ -109,7 +112,7 @@ class _Composer:
 
     def _node(self, event: Any, depth: int) -> Node:
         mark = event.start_mark
-        node = Node("", "plain", mark.line + 1, mark.index, event.end_mark.index, self._folder)
+        node = Node("", "plain", mark.line + 1, mark.index, event.end_mark.index, self._folder, self._slips)
         if isinstance(event, yaml.AliasEvent):
             return self._alias(str(event.anchor), node, depth)
         if event.tag:

@@ -13,6 +13,7 @@ from ..model.components import Component, Operation, PythonScript, Script
 from ..model.project import BaseProject
 from ..script import usage_of
 from ..script.usage import Usage
+from ..script.variables import variable_key
 from .parts import Fields
 
 _C = TypeVar("_C", bound=Component)
@@ -32,7 +33,7 @@ class Entry(NamedTuple):
 class Reach:
     """What some operations could use, whichever way their conditions go. `nothing` starts a complaint.
 
-    `cases` are those that share a `given`, starting with the one that has run.
+    `cases` start with the one that has run, and go on with any that share its `given`.
     """
 
     def __init__(
@@ -105,6 +106,20 @@ class Reach:
     def is_open(self) -> bool:
         """There is no telling what a Python step does."""
         return any(isinstance(each, PythonScript) for each in self.parts)
+
+    def minds(self, key: str, name: str = "") -> bool:
+        """Whether a case says what becomes of a key of `expect`, or of the variable `name` in it.
+
+        It may then mean to show that something isn't used. An empty `expect` is about to say everything.
+        """
+        for case in self.cases:
+            expects = [each["expect"] for each in (case, *case["run"]) if each.get("expect")]
+            if not expects or "xfail" in case or any("nothing_else" in each for each in expects):
+                return True
+            for stated in (each[key] for each in expects if key in each):
+                if not name or variable_key(name) in map(variable_key, map(str, stated)):
+                    return True
+        return False
 
     def without(self, *names: str) -> str | None:
         """The complaint, if it uses nothing of these names, nor their endpoints."""

@@ -35,7 +35,8 @@ class Entries(dict[Any, Any]):
 class Fields(Entries):
     """A mapping whose keys are the format's own, so that one which is left out says nothing."""
 
-    __slots__ = ()
+    # What is probably a slip, anywhere inside it.
+    slips: Sequence[CaseError] = ()
 
 
 def plain(data: Any) -> Any:
@@ -179,7 +180,7 @@ class Record(Shape):
         return set(self.required) <= names <= self.fields.keys()
 
     def read(self, node: Node) -> Fields:
-        fields = Fields(node.line)
+        fields, earlier = Fields(node.line), len(node.slips)
         if self.short and not (isinstance(node.value, dict) or node.is_omitted):
             fields.put(self.short, self.fields[self.short].read(node), node.line)
         else:
@@ -192,6 +193,8 @@ class Record(Shape):
                 raise CaseError(f"This needs the key {name!r}.", node.line)
         if len(rivals := [name for name in fields if name in self.exclusive]) > 1:
             raise CaseError(f"Give {rivals[0]!r} or {rivals[1]!r}, not both.", fields.lines[rivals[1]])
+        if slips := node.slips[earlier:]:
+            fields.slips = slips
         return fields
 
     def schema(self, definitions: Schema) -> Schema:
@@ -278,6 +281,22 @@ class Converted(Shape):
         data = self.shape.read(node)
         with at_line(node.line):
             return self.convert(data)
+
+    def schema(self, definitions: Schema) -> Schema:
+        return self.shape.schema(definitions)
+
+
+@dataclass
+class Doubted(Shape):
+    """A shape that takes almost anything, so `slip` says if something else was probably meant."""
+
+    shape: Shape
+    slip: Callable[[Node], str | None]
+
+    def read(self, node: Node) -> Any:
+        if problem := self.slip(node):
+            node.slips.append(CaseError(problem, node.line))
+        return self.shape.read(node)
 
     def schema(self, definitions: Schema) -> Schema:
         return self.shape.schema(definitions)

@@ -218,6 +218,8 @@ class CaseItem(pytest.Function):
     def runtest(self) -> None:
         jitterbit: Any = self.funcargs["jitterbit"]
         self._file.bring_up_to_date(jitterbit.project)
+        if slips := [*self._file.given.slips, *self._case.slips]:
+            raise self._file.failure(*slips)
         with ExitStack() as cleanup:
             run = CaseRun(jitterbit, self._file.given, self._case, cleanup)
             try:
@@ -282,6 +284,8 @@ class CaseItem(pytest.Function):
             if expected and (bypassed := list(run.bypassed(actual, expected.lines))):
                 raise NotAsExpected(self._file.shown_path, partial(iter, bypassed))
             self._judge_claims(jitterbit, expected, actual)
+        if refused := list(run.unstated_replies()):
+            raise NotAsExpected(self._file.shown_path, partial(iter, refused))
         unused = self._unused(run)
         if unused and not (self._file.is_old_suite and is_recorded(self._case.get("expect", Fields()))):
             raise self._file.failure(*unused)

@@ -112,6 +112,7 @@ def test_nothing_of_one_run_reaches_the_next(run_cases):
             run: [{start: Tick}, {start: Tick}, Sell, Look up, {script: "$list[1] = 2; Length($list)"}]
             expect:
               variables: {found: first, ...: }
+              calls: [Stock, SfLookup]
               databases: {Stock: {stock: [{boxes: 0}]}}
     """)
 

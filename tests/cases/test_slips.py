@@ -17,7 +17,29 @@ def jitterbit_project():
     operation("Open", '''$found = SfLookup("org", "SELECT Id FROM Case WHERE Status='Open'");''')
     operation("Notify", 'SendEmail("a@example.com", "b@example.com", "Done", "");')
     operation("Page", project.http("Pages", "https://a.example").get("items?id=7"), out)
+    project.variables.update(mode="live", dry=False)
+    project.script("Start", "$dry = false;")
+    decide = 'If(!$dry, SendEmail("a@example.com", "b@example.com", "Done", ""));'
+    for name, start in STARTS.items():
+        operation(name, start, decide)
+    operation("Reset", "$dry = false;")
+    operation("Mode", "$kept = $mode;")
+    refuse = "$jitterbit.api.response.status_code = 403"
+    operation("Gate", f'If($jitterbit.api.request.parameters.key != "a", {refuse});')
+    operation("Late", 'RaiseError("Order 5 is late (code 7)");')
+    operation("Query", project.salesforce("CRM").query("SELECT Name, Stage__c FROM Case"), out)
     return project
+
+STARTS = {
+    "Set": "$dry = false;",
+    "Set by script": 'RunScript("<TAG>script:Start</TAG>");',
+    "Set by child": 'RunOperation("<TAG>operation:Reset</TAG>");',
+    "Set apart": 'RunOperation("<TAG>operation:Reset</TAG>", false);',
+    "Default": "If(IsNull($dry), $dry = false);",
+    "Keep": "$was = $dry; $dry = false;",
+    "Keep by name": '$was = Get("dry"); $dry = false;',
+    "In JavaScript": "<javascript>if (1 > 2) { $dry = false; }</javascript>",
+}
 """
 POST = "method: POST, url: 'https://shop.example.com/%s'"
 STOCK = "databases: {Stock: {tables: {stock: [{sku: a, boxes: 2}]}}}"
@@ -112,6 +134,29 @@ def test_an_expectation_does_not_hold_by_a_mock_taking_the_effect(judge, given, 
         (f"salesforce: {{{LEADS}, reject: {{object: Lead, error: Locked}}}}", "Copy", "writes to 'Lead'"),
         (f"salesforce: {{{LEADS}, reject: {{object: Account, error: Locked}}}}", "Copy", ""),
         ("mocks: {Ask: [{fails: Busy}, {returns: a}]}", "Pull", "Put them under `answers`"),
+        ("variables: {text: {repeat: x, time: 8000}}", "Echo", "Did you mean 'times'?"),
+        ("variables: {text: {repaet: x, times: 8000}}", "Echo", "Did you mean 'repeat'?"),
+        ("variables: {text: {repeat: x, 'time': 8000}}", "Echo", ""),
+        ("files: {Old: {a.txt: {text: é, encodng: cp1252}}}", "Archive", "Did you mean 'encoding'?"),
+        ("files: {Old: {a.txt: {flie: conftest.py}}}", "Archive", "Did you mean 'file'?"),
+        ("files: {Old: {a.txt: {files: none}}}", "Archive", ""),
+        ("files: {Old: {a.txt: conftest.py}}", "Archive", "Write {file: conftest.py}"),
+        ("files: {Old: {a.txt: 'conftest.py'}}", "Archive", ""),
+        ("files: {Old: {a.txt: {text: é, channel: sales}}}", "Archive", ""),
+        ("mocks: {Ask: conftest.py}", "Pull", "Write {file: conftest.py}"),
+        ("variables: {text: conftest.py}", "Echo", ""),
+        ("salesforce: {records: {Case: [{Nmae: a}]}}", "Query", "but there is 'Nmae'"),
+        ("salesforce: {records: {Case: [{Stage: a}]}}", "Query", "but there is 'Stage'"),
+        ("salesforce: {records: {Case: [{Stage: a}]}, fields: {Case: Stage__c}}", "Query", ""),
+        ("salesforce: {records: {Case: [{Name: a, Subject: b}]}}", "Query", ""),
+        (
+            f"salesforce: {{{LEADS}, reject: {{object: Account, where: Nmae != null, error: No}}}}",
+            "Copy",
+            "but there is 'Name'",
+        ),
+        ("variables: {mode: test}", "Echo", "reads the variable 'mode'"),
+        ("variables: {mode: live, api_key: another}", "Echo", ""),
+        ("variables: {mode: test}", "Mode", ""),
     ],
 )
 def test_what_is_given_must_take_effect(judge, given, run, problem):
@@ -170,3 +215,84 @@ def test_a_shared_file_must_fit_the_filter_of_some_case(judge, files, run, other
 def test_a_gap_stays_within_its_line_element_or_string(pattern, fitting, other):
     assert restated(fitting, pattern) == pattern
     assert restated(other, pattern) != pattern
+
+
+def test_a_slip_in_content_fails_only_its_own_case(run_cases):
+    result = run_cases("""
+        cases:
+          slip: {run: {operation: Echo, variables: {text: {repeat: x, time: 9}}}, expect: {status: Success}}
+          sound: {run: {operation: Echo, variables: {text: x}}, expect: {status: Success}}
+    """)
+
+    result.assert_outcomes(passed=1, failed=1)
+
+
+@pytest.mark.parametrize("is_shared", [False, True])
+@pytest.mark.parametrize(
+    ("run", "given", "expect", "is_lost"),
+    [
+        ("Set", "", "", True),
+        ("Set by script", "", "", True),
+        ("Set by child", "", "", True),
+        ("Set", "", ", variables: {dry: false}", False),
+        ("Set by script", "mocks: {Start: }", "", False),
+        ("[Set, Default]", "", "", False),
+        *(
+            (name, "", "", False)
+            for name in ("Set apart", "Default", "Keep", "Keep by name", "In JavaScript")
+        ),
+    ],
+)
+def test_a_variable_must_not_be_set_before_it_is_read(judge, is_shared, run, given, expect, is_lost):
+    own, shared = ("", "variables: {dry: true}") if is_shared else ("variables: {dry: true}, ", "")
+    case = f"given: {{{own}{given}}}, run: {run}, expect: {{{FINE}{expect}}}"
+
+    judge("before anything reads it" * is_lost, case, shared)
+
+
+@pytest.mark.parametrize(
+    ("given", "run", "expect", "problem"),
+    [
+        ("mocks: {Ask: {answers: [a, b]}}", "Pull", FINE, "answer 2, but the calls stopped after 1"),
+        ("mocks: {Ask: {answers: [a, b]}}", "Pull", "calls: [Ask]", ""),
+        ("mocks: {Ask: {answers: [a, b]}}", "[Pull, Pull]", FINE, ""),
+        (f"http: [{{{POST % '*'}}}, {{{POST % '*'}, status: 500}}]", "Post", FINE, "what `requests` must be"),
+        (
+            f"http: [{{{POST % '*'}}}, {{{POST % '*'}, status: 500}}]",
+            "Post",
+            "requests: [{method: POST}]",
+            "",
+        ),
+    ],
+)
+def test_each_answer_in_a_row_must_be_reached(judge, given, run, expect, problem):
+    judge(problem, f"given: {{{given}}}, run: {run}, expect: {{{expect}}}")
+
+
+@pytest.mark.parametrize(
+    ("error", "problem"),
+    [
+        ("[Timeout]", "doesn't match"),
+        ("Order 5 | refused", "doesn't match"),
+        ("Timeout|", "doesn't match"),
+        ("", "An empty error fits any"),
+        ("late (code 7)", ""),
+        ("[Oo]rder [0-9] is (late|lost)", ""),
+    ],
+)
+def test_a_pasted_error_means_itself(judge, error, problem):
+    judge(problem, f"run: Late, expect: {{outcome: {{operation: Late, error: '{error}'}}}}")
+
+
+@pytest.mark.parametrize(
+    ("first", "problem"),
+    [
+        ("params: {key: b}", "This call got the status 403"),
+        ("params: {key: b}, expect: {reply: {status: 403}}", ""),
+        ("params: {key: a}", ""),
+    ],
+)
+def test_the_last_reply_hides_no_earlier_refusal(judge, first, problem):
+    run = f"[{{api: Gate, {first}}}, {{api: Gate, params: {{key: a}}}}]"
+
+    judge(problem, f"run: {run}, expect: {{reply: {{status: 200}}}}")

@@ -6,6 +6,7 @@ from collections import Counter
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
 from ...formats.sql import tokenize
+from ...grammar.keys import unreached_problem
 from ...grammar.offers import Reach
 from ...grammar.parts import Fields, near_miss, plain
 
@@ -49,6 +50,9 @@ class Answers(Canned):
         if self.turns and not self.turns[when]:
             return f"The mock was called, but never with {when!r} unless an earlier `when` fitted too."
         return None
+
+    def unreached(self, when: str | None, turn: int, reach: Reach) -> str | None:
+        return unreached_problem(self.turns[when], turn, "calls", reach)
 
     def slip(self, when: str, reach: Reach) -> str | None:
         """Another case may use a `when` that its file shares, but not if the project has no such word."""

@@ -1,5 +1,6 @@
 """Sets up what a case is given, with the calls that a Python test would make."""
 
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -18,7 +19,15 @@ from ...script.variables import is_internal, variable_key
 from ..format import KEYS
 from .answers import Answers, answer_of, refuse_bare_answers
 from .replacing import described_step
-from .unused import cache_problem, mock_problem, parameter_problem, step_problem, variable_problem
+from .unused import (
+    cache_problem,
+    mock_problem,
+    overwriting_problem,
+    parameter_problem,
+    project_variable_problem,
+    step_problem,
+    variable_problem,
+)
 
 _NOTHING = Fields()
 # Where a file keeps its overrides once they are in its project.
@@ -53,16 +62,20 @@ class SetUp:
         for cache, entry in under("cache"):
             self._cache(cache, entry)
 
-    def offer_variable(self, name: str, entry: Entry) -> None:
-        """The platform reads its own, and may read the project's in settings that have no effect here."""
-        key, known = variable_key(name), self._project.variables
-        if not (
-            name in known
-            or key.startswith("jitterbit.")
-            or is_internal(key)
-            or key in map(variable_key, known)
-        ):
-            self.offers.append(Offer(entry, partial(variable_problem, name)))
+    def offer_variable(self, name: str, value: object, entry: Entry) -> None:
+        key, project = variable_key(name), self._org.deployments[0].original
+        if key.startswith("jitterbit.") or is_internal(key):
+            return
+        stored = [each for known, each in project.variables.items() if variable_key(known) == key]
+        if not stored:
+            problem = variable_problem
+        elif stored == [value]:
+            return
+        else:
+            # A file may list those of an environment, and a credential has to be given if it might be read.
+            is_private = isinstance(stored[0], Encrypted) or key in map(variable_key, project.hidden)
+            problem = overwriting_problem if entry.is_shared or is_private else project_variable_problem
+        self.offers.append(Offer(entry, partial(problem, name)))
 
     def offer_parameters(self, parameters: Entries) -> None:
         for name, line in parameters.lines.items():
@@ -79,7 +92,7 @@ class SetUp:
         self.offers.append(Offer(entry, partial(step_problem, name, holders)))
 
     def _variable(self, name: str, value: object, entry: Entry) -> None:
-        self.offer_variable(name, entry)
+        self.offer_variable(name, value, entry)
         if name in self._project.variables:
             self._project.variables[name] = plain(value)
         else:
@@ -103,11 +116,15 @@ class SetUp:
         # Asking whether it was `called` is refused if a later one took its place, as a case's may its file's.
         calls = partial(getattr, made, "mock_calls" if entry.is_shared else "called")
         self.offers.append(Offer(entry, partial(mock_problem, name, mock), calls))
+        answers, turns = made.side_effect, Counter[str | None]()
         for number, each in enumerate(mock.get("answers", ())):
-            if "when" in each:
-                answers, place = made.side_effect, entry.inner("answers", number, line=each.line)
-                problem = partial(answers.slip if entry.is_shared else answers.problem, each["when"])
+            when, place = each.get("when"), entry.inner("answers", number, line=each.line)
+            if when is not None:
+                problem = partial(answers.slip if entry.is_shared else answers.problem, when)
                 self.offers.append(Offer(place, problem, rests_on_run=True))
+            if not entry.is_shared:
+                self.offers.append(Offer(place, partial(answers.unreached, when, turns[when])))
+            turns[when] += 1
 
     def _cache(self, cache: Fields, entry: Entry) -> None:
         options = {"expires_in": cache["expires_in"]} if "expires_in" in cache else {}

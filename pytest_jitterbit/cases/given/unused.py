@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 
-from ...analysis.variables import Globals, globals_in
+from ...analysis.overwriting import overwriter
+from ...analysis.variables import Globals, globals_in, globals_of
 from ...engine.mock_targets import at_place, resolve
 from ...engine.organization import Organization
 from ...errors import CaseError, UnknownNameError, suggestion
 from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import Fields, near_miss
+from ...model.activities import Activity
 from ...model.components import Operation, Script
 from ...model.project import BaseProject
 from ...script.registry import Trait, has_trait
@@ -72,7 +74,7 @@ def reach_of(case: Fields, org: Organization) -> Reach:
     project = org.deployments[0].project
     ran = (project.components.current(run.operation) for run in org.trace.runs)
     roots = [*ran, *roots_of(case, project)]
-    return Reach(project, roots, is_mocked=org.mocks.covers)
+    return Reach(project, roots, is_mocked=org.mocks.covers, cases=[case])
 
 
 def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharers | None) -> list[Unused]:
@@ -107,13 +109,50 @@ def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharer
 
 def variable_problem(name: str, reach: Reach) -> str | None:
     key = variable_key(name)
-    if any(
-        globals_in(reach.graph, each).may_read(key) for each in reach.operations if not reach.is_mocked(each)
-    ):
-        return None
+    running = (each for each in reach.operations if not reach.is_mocked(each))
+    if any(globals_in(reach.graph, each).may_read(key) for each in running):
+        return overwriting_problem(name, reach)
     if (known := Globals(reach.parts)).may_read(key):
         return None
     return f"{reach.nothing} reads the variable {name!r}.{suggestion(key, known.readers)}"
+
+
+def project_variable_problem(name: str, reach: Reach) -> str | None:
+    """One that nothing reads here may stand in a login, or in another setting that has no effect offline."""
+    problem, key = variable_problem(name, reach), variable_key(name)
+    if problem and any(isinstance(each, Activity) and each.is_outside for each in reach.parts):
+        return problem if globals_of(reach.graph).may_read(key) else None
+    return problem
+
+
+def overwriting_problem(name: str, reach: Reach) -> str | None:
+    key, graph = variable_key(name), reach.graph
+    if reach.minds("variables", name):
+        return None
+    roots = {root: None for case in reach.cases for root in roots_of(case, reach.project)}
+    scripts = {root: overwriter(graph, root, key) for root in roots}
+    if not (script := next(filter(None, scripts.values()), None)) or _changes_scripts(reach):
+        return None
+    others = graph.family(*(root for root in roots if not scripts[root]))
+    if any(globals_in(graph, each).may_read(key) for each in others):
+        return None
+    return (
+        f"{script.name!r} sets the variable {name!r} before anything reads it, so this value is lost. "
+        "To show just that, expect the variable."
+    )
+
+
+def _changes_scripts(reach: Reach) -> bool:
+    """A mock or a replacement may take away what sets a variable, for one of the cases or for all."""
+    givens = [each.get("given", {}) for case in reach.cases for each in (case, *case["run"])]
+    catalog, mocked = (
+        reach.project.components,
+        list[object](each for each in reach.parts if reach.is_mocked(each)),
+    )
+    for name in (mock.get("name", label) for each in givens for label, mock in each.get("mocks", {}).items()):
+        mocked += [place.step] if (place := catalog.place(name)) else catalog.matches(name)
+    is_replaced = any("replace" in each for each in givens)
+    return is_replaced or any(isinstance(each, Script | Operation) for each in mocked)
 
 
 def parameter_problem(name: str, given: Collection[str], reach: Reach) -> str | None:

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Mapping
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -42,15 +43,17 @@ def read_cases(text: str, folder: Path) -> Fields:
 def read_data(data: Mapping[str, Any], folder: Path, has_tables: bool = True) -> Fields:
     """What a file would say if this were written to it. No line of it is known."""
 
+    node = partial(Node, line=0, start=0, end=0, folder=folder, slips=[])
+
     def node_of(value: object) -> Node:
         if isinstance(value, str):
-            return Node(str(value), "quoted", 0, 0, 0, folder)
+            return node(str(value), "quoted")
         if isinstance(value := plain_data(value), dict):
             children = {str(key): node_of(each) for key, each in value.items()}
-            return Node(children, "block", 0, 0, 0, folder, {key: node_of(key) for key in children})
+            return node(children, "block", keys={key: node_of(key) for key in children})
         if isinstance(value, list):
-            return Node([node_of(each) for each in value], "block", 0, 0, 0, folder)
-        return Node(inline(value), "plain", 0, 0, 0, folder)
+            return node([node_of(each) for each in value], "block")
+        return node(inline(value), "plain")
 
     return meaning_of(node_of(data), has_tables)
 

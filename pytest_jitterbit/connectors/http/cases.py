@@ -1,6 +1,7 @@
 """HTTP in a case file."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -10,7 +11,7 @@ from ...errors import CaseError, Remedy, override_of, suggestion, value_for
 from ...formats.patterns import GAP, may_be_equal
 from ...formats.placeholders import PLACEHOLDER
 from ...formats.wire import charset_of
-from ...grammar.keys import Keys, Layers
+from ...grammar.keys import Keys, Layers, unreached_problem
 from ...grammar.literals import (
     CONTENT,
     EXPECTED_CONTENT,
@@ -61,6 +62,9 @@ class Route:
     def was_used(self) -> bool:
         return any(reply.call_count for reply in self.replies)
 
+    def unreached(self, turn: int, reach: Reach) -> str | None:
+        return unreached_problem(sum(reply.call_count for reply in self.replies), turn, "requests", reach)
+
 
 class HttpKeys(Keys):
     """Of the routes that fit a request, the one that was given last answers: so a case's beats its file's.
@@ -78,9 +82,13 @@ class HttpKeys(Keys):
     def set_up(self, layers: Layers) -> None:
         for entries, entry in layers:
             with at_line(entry.line):
+                turns = Counter[Route]()
                 for number, route in enumerate(self._add(entries, entry.is_shared)):
                     place = entry.inner(number, line=entries[number].line)
                     self.offers.append(Offer(place, partial(self._problem, route), route.was_used))
+                    if not entry.is_shared:
+                        self.offers.append(Offer(place, partial(route.unreached, turns[route])))
+                    turns[route] += 1
 
     def _add(self, entries: list[Fields], is_shared: bool) -> list[Route]:
         """Among those that are given together, the first that fits answers. Returns each entry's route."""

@@ -18,6 +18,8 @@ from ...trace.results import OperationRun
 from ...trace.trace import Trace
 
 _E = TypeVar("_E", bound=Event)
+# Words or a number in brackets, and a bar that parts no two alternatives.
+_PASTED = re.compile(r"(?<!\\)(?:\[[\w .:]{3,}\](?![*+?{])| \| |^\||\|\||\|$)")
 
 
 class Evidence:
@@ -44,6 +46,9 @@ class Evidence:
 
     def could_arise(self, kind: str) -> bool:
         return any(kind in harmony.trace.exercised for harmony in self._events)
+
+    def doubt(self, kind: str) -> str | None:
+        return next(filter(None, (harmony.trace.doubts.get(kind) for harmony in self._events)), None)
 
 
 class Expectation:
@@ -106,7 +111,7 @@ class HazardArose(Expectation):
             return f"This hazard arose: {arisen[0]}"
         if not evidence.could_arise(self.kind):
             return f"There is nothing to judge: it means something only once {HAZARD_KINDS[self.kind]}."
-        return None
+        return evidence.doubt(self.kind)
 
     def concerns(self, hazard: Hazard) -> bool:
         return hazard.kind == self.kind
@@ -238,6 +243,8 @@ class Outcome(Expectation):
             re.compile(self.error or "")
         except re.error as error:
             raise ValueError(f"error is a regular expression, and this one is broken: {error}.") from None
+        if self.error == "":
+            raise ValueError("An empty error fits any. For no error, give the status. For any, write '.'.")
 
     def problem(self, evidence: Evidence) -> str | None:
         runs = _runs_of(evidence, self.operation)
@@ -264,8 +271,8 @@ class Outcome(Expectation):
         found = []
         if self.status is not None and run.status != self.status:
             found.append(f"its status is {run.status!r}, not {str(self.status)!r}")
-        errors = [text for text in (ending.error if ending else None, run.error) if text is not None]
-        if self.error is not None and not any(re.search(self.error, text) for text in errors):
+        errors = [str(text) for text in (ending.error if ending else None, run.error) if text is not None]
+        if self.error is not None and not any(_fits(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
         finished, faulted = bool(ending and ending.finished), fired == "on SOAP fault"
         for wanted, actual, yes, no in (
@@ -277,3 +284,10 @@ class Outcome(Expectation):
             if wanted not in (None, actual):
                 found.append(yes if actual else no)
         return found
+
+
+def _fits(pattern: str | re.Pattern[str], error: str) -> bool:
+    """Text that was pasted from a message means itself. As a pattern, "[Timeout]" would fit almost any."""
+    if isinstance(pattern, str) and (pattern in error or _PASTED.search(pattern)):
+        return pattern in error
+    return bool(re.search(pattern, error))
