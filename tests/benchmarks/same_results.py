@@ -23,7 +23,8 @@ COMMANDS = {
     "audit": ["--jitterbit-audit={export}"],
     "compare": ["--jitterbit-project={export}", "--jitterbit-compare={previous}"],
 }
-DURATION = re.compile(rb" in [\d.]+ ?s\b.*")
+# The time that it took, and the lines of progress that come with time.
+TIMING = re.compile(rb" in [\d.]+ ?s\b.*|^[A-Z]\w+ing: \d+ of \d+\n", re.MULTILINE)
 
 
 def unpack(revision, folder):
@@ -46,7 +47,7 @@ def run(package, arguments, folder):
         capture_output=True,
     )
     after = os.times()
-    printed = DURATION.sub(b"", done.stdout + done.stderr).replace(bytes(folder), b".")
+    printed = TIMING.sub(b"", done.stdout + done.stderr).replace(bytes(folder), b".")
     (folder / "printed.txt").write_bytes(printed + b"Exit code %d\n" % done.returncode)
     return after.children_user + after.children_system - before.children_user - before.children_system
 

@@ -105,4 +105,4 @@ def test_a_message_is_masked_wherever_it_is_printed(jitterbit, capsys):
     print(run.log, run.error, f"{run.error:>20} {run.error!r} {run}", *run.log[0].splitlines())
 
     printed = capsys.readouterr().out
-    assert "k3y" not in printed and printed.count("********") == 6
+    assert "k3y" not in printed and printed.count("********") == 7
