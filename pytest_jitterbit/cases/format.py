@@ -35,15 +35,16 @@ from ..grammar.nodes import Node
 from ..grammar.parts import (
     Choice,
     Converted,
+    Doubted,
     Either,
     Leaf,
     ListOf,
     MapOf,
     Named,
     Record,
-    Rows,
     Shape,
     Variants,
+    as_rows,
 )
 from ..settings import DEFAULTS
 from ..trace.events import Status
@@ -70,11 +71,10 @@ def _version(node: Node) -> int:
     return version
 
 
-def _reason(node: Node) -> str:
-    reason: str = TEXT.read(node)
-    if reason.strip(" .").lower() in _NO_REASON:
-        raise CaseError(f"This takes a reason, so {node} wouldn't turn it off. Remove the key.", node.line)
-    return reason
+def _no_reason(node: Node) -> CaseError | None:
+    if TEXT.read(node).strip(" .").lower() in _NO_REASON:
+        return CaseError(f"This takes a reason, so {node} wouldn't turn it off. Remove the key.", node.line)
+    return None
 
 
 def _true(node: Node) -> bool:
@@ -111,7 +111,7 @@ def _variable_name(name: str) -> str:
     return name.removeprefix("$").lower()
 
 
-_REASON = Leaf(_reason, {"type": "string"})
+_REASON = Doubted(Leaf(TEXT.read, {"type": "string"}), _no_reason)
 _NAMES = ListOf(TEXT)
 _PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
 _VARIABLES = MapOf(VALUE, identity=_variable_name)
@@ -125,7 +125,7 @@ _SETTINGS = Record(
     }
 )
 _ANSWER: dict[str, Shape] = {
-    "returns": Rows(PAYLOAD),
+    "returns": as_rows(PAYLOAD),
     "fails": Either(is_scalar, TEXT, Record({"status": WHOLE, "body": CONTENT}, required=["status"])),
     "soap_fault": Record({"code": TEXT, "reason": TEXT}, short="code", required=["code"]),
 }

@@ -50,7 +50,7 @@ class Recorder:
             given = _read({"given": given, "cases": {"case": {"run": "none"}}})["given"]
         self._project, self._given = project.copy(), Fields(given.line)
         self._given.update(given)
-        self._given.lines = given.lines
+        self._given.lines, self._given.slips = given.lines, given.slips
         # Once for all its cases, as a file does.
         apply_overrides(self._project, self._given)
         self._given[APPLIED] = self._given.pop("overrides", Fields())

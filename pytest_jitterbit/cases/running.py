@@ -56,6 +56,8 @@ class CaseRun:
 
     def checkpoints(self) -> Iterator[tuple[Keys, Fields]]:
         """Run it, pausing at each action that has an `expect`, and at the end. Each comes with its keys."""
+        for slip in (*self._shared.slips, *self._case.slips):
+            raise CaseError.of(slip, slip.line)
         self._set_up.apply(self._case.get("given", Fields()), self._shared)
         for number, action in enumerate(self._case["run"]):
             self.line, self._first_run = action.line, len(self._jitterbit.runs)

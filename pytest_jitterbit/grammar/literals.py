@@ -168,13 +168,15 @@ def _names_a_file(node: Node) -> bool:
     return isinstance(node.value, str) and isfile(node.folder / node.value.replace("\\", "/"))
 
 
-def _bare_path(node: Node) -> str | None:
+def _bare_path(node: Node) -> CaseError | None:
     if node.style == "plain" and _names_a_file(node):
-        return f"This gives the text {node}. Write {{file: {node.value}}}, or put the text in quotes."
+        return CaseError(
+            f"This gives the text {node}. Write {{file: {node.value}}}, or put it in quotes.", node.line
+        )
     return None
 
 
-def _misspelt_form(forms: Mapping[str, Record], node: Node) -> str | None:
+def _misspelt_form(forms: Mapping[str, Record], node: Node) -> CaseError | None:
     for form in forms.values() if 0 < len(node.keys) <= _MOST_KEYS else ():
         strange = node.keys.keys() - form.fields.keys()
         if len(strange) != 1 or (key := node.keys[name := strange.pop()]).style != "plain":
@@ -183,7 +185,9 @@ def _misspelt_form(forms: Mapping[str, Record], node: Node) -> str | None:
         # Data may well have a key such as `files` or `title`.
         is_likely = meant != "file" or _names_a_file(node.value[name])
         if form.takes(node.keys.keys() - {name} | {meant}) and is_likely:
-            return f"This is taken as data. Did you mean {meant!r}? If not, put the key {key} in quotes."
+            return CaseError(
+                f"This is taken as data. Did you mean {meant!r}? If not, put {key} in quotes.", key.line
+            )
     return None
 
 

@@ -210,11 +210,11 @@ class Record(Shape):
         return {"anyOf": [mapping, short]}
 
 
-def near_miss(name: str, known: Iterable[str]) -> str:
+def near_miss(name: str, known: Iterable[str], cutoff: float = _NEAR) -> str:
     """The known name that this one nearly is. `line1` beside `line2` is no slip."""
     by_key = {_without_digits(each): each for each in sorted(known)}
     key = _without_digits(name)
-    return next((by_key[each] for each in get_close_matches(key, by_key.keys() - {key}, 1, _NEAR)), "")
+    return next((by_key[each] for each in get_close_matches(key, by_key.keys() - {key}, 1, cutoff)), "")
 
 
 def unknown_key(key: Node, known: Sequence[str]) -> CaseError:
@@ -271,10 +271,19 @@ class Either(Shape):
 
 
 @dataclass
-class Converted(Shape):
-    """A shape whose data is then made into something else, or refused."""
+class _Around(Shape):
+    """Adds something to another shape."""
 
     shape: Shape
+
+    def schema(self, definitions: Schema) -> Schema:
+        return self.shape.schema(definitions)
+
+
+@dataclass
+class Converted(_Around):
+    """A shape whose data is then made into something else, or refused."""
+
     convert: Callable[[Any], Any]
 
     def read(self, node: Node) -> Any:
@@ -282,24 +291,17 @@ class Converted(Shape):
         with at_line(node.line):
             return self.convert(data)
 
-    def schema(self, definitions: Schema) -> Schema:
-        return self.shape.schema(definitions)
-
 
 @dataclass
-class Doubted(Shape):
+class Doubted(_Around):
     """A shape that takes almost anything, so `slip` says if something else was probably meant."""
 
-    shape: Shape
-    slip: Callable[[Node], str | None]
+    slip: Callable[[Node], CaseError | None]
 
     def read(self, node: Node) -> Any:
         if problem := self.slip(node):
-            node.slips.append(CaseError(problem, node.line))
+            node.slips.append(problem)
         return self.shape.read(node)
-
-    def schema(self, definitions: Schema) -> Schema:
-        return self.shape.schema(definitions)
 
 
 @dataclass
@@ -319,31 +321,25 @@ class Named(Shape):
         return {"$ref": f"#/definitions/{self.name}"}
 
 
-@dataclass
-class Rows(Shape):
-    """Any data. In a list of mappings, a column that is misspelt in one row would read as null."""
+def as_rows(shape: Shape) -> Shape:
+    return Doubted(shape, _misspelt_column)
 
-    shape: Shape
 
-    def read(self, node: Node) -> Any:
-        rows = node.value if isinstance(node.value, list) else []
-        layouts = {frozenset(row.keys): row for row in rows}
-        for later, (columns, row) in enumerate(layouts.items()):
-            for others, other in islice(layouts.items(), min(later, _MOST_LAYOUTS)):
-                lacking = {_without_digits(name): name for name in others - columns}
-                for name in sorted(columns - others):
-                    key = _without_digits(name)
-                    near = get_close_matches(key, lacking.keys() - {key}, n=1, cutoff=_ALIKE)
-                    if near and not any({name, lacking[near[0]]} <= each for each in layouts):
-                        raise CaseError(
-                            f"This row has {name!r} where line {other.line} has {lacking[near[0]]!r}. "
-                            "If both are meant, give one row both.",
-                            row.keys[name].line,
-                        )
-        return self.shape.read(node)
-
-    def schema(self, definitions: Schema) -> Schema:
-        return self.shape.schema(definitions)
+def _misspelt_column(node: Node) -> CaseError | None:
+    """In a list of mappings, a column that is misspelt in one row would read as null."""
+    rows = node.value if isinstance(node.value, list) else []
+    layouts = {frozenset(row.keys): row for row in rows}
+    for later, (columns, row) in enumerate(layouts.items()):
+        for others, other in islice(layouts.items(), min(later, _MOST_LAYOUTS)):
+            for name in sorted(columns - others):
+                meant = near_miss(name, others - columns, _ALIKE)
+                if meant and not any({name, meant} <= each for each in layouts):
+                    return CaseError(
+                        f"This row has {name!r} where line {other.line} has {meant!r}. "
+                        "If both are meant, give one row both.",
+                        row.keys[name].line,
+                    )
+    return None
 
 
 def _without_digits(name: str) -> str:

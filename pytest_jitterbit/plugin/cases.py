@@ -183,7 +183,7 @@ class CaseItem(pytest.Function):
                 yield getattr(pytest.mark, name)
         if settings := settings_of(file, case):
             yield pytest.mark.jitterbit(**settings)
-        if "skip" in case:
+        if "skip" in case and not case.slips:
             yield pytest.mark.skip(reason=case["skip"])
         if "xfail" in case:
             yield pytest.mark.xfail(reason=case["xfail"], raises=NotAsExpected, strict=True)
@@ -218,8 +218,6 @@ class CaseItem(pytest.Function):
     def runtest(self) -> None:
         jitterbit: Any = self.funcargs["jitterbit"]
         self._file.bring_up_to_date(jitterbit.project)
-        if slips := [*self._file.given.slips, *self._case.slips]:
-            raise self._file.failure(*slips)
         with ExitStack() as cleanup:
             run = CaseRun(jitterbit, self._file.given, self._case, cleanup)
             try:

@@ -146,12 +146,6 @@ def test_what_is_written_reads_back(data):
     assert same(read(text)["cases"]["a"]["expect"]["variables"]["x"], data)
 
 
-@pytest.mark.parametrize("key", ["skip: false", "xfail: False", "skip: no", "xfail: null", "xfail: none"])
-def test_a_case_is_never_skipped_by_saying_that_it_is_not(key):
-    with pytest.raises(CaseError, match="takes a reason"):
-        read(f"cases: {{a: {{run: A, {key}}}}}")
-
-
 def test_nothing_can_be_expected_of_what_is_only_queued():
     with pytest.raises(CaseError, match="only queues"):
         read("cases: {a: {run: {start: A, expect: {emails: []}}}}")

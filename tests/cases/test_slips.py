@@ -217,14 +217,21 @@ def test_a_gap_stays_within_its_line_element_or_string(pattern, fitting, other):
     assert restated(other, pattern) != pattern
 
 
-def test_a_slip_in_content_fails_only_its_own_case(run_cases):
-    result = run_cases("""
-        cases:
-          slip: {run: {operation: Echo, variables: {text: {repeat: x, time: 9}}}, expect: {status: Success}}
-          sound: {run: {operation: Echo, variables: {text: x}}, expect: {status: Success}}
-    """)
+@pytest.mark.parametrize(
+    ("slip", "problem"),
+    [
+        ("given: {variables: {text: {repeat: x, time: 9}}}", "Did you mean 'times'?"),
+        ("given: {mocks: {Ask: [{amount: 1}, {amuont: 2}]}}", "has 'amuont' where line 2 has 'amount'"),
+        *((key, "takes a reason") for key in ("skip: false", "xfail: False", "skip: none", "xfail: null")),
+    ],
+)
+def test_a_slip_that_is_seen_in_the_file_fails_only_its_own_case(run_cases, slip, problem):
+    case = f"run: Echo, expect: {{{FINE}}}"
+
+    result = run_cases(f"cases:\n  slip: {{{slip}, {case}}}\n  sound: {{{case}}}")
 
     result.assert_outcomes(passed=1, failed=1)
+    assert problem in result.stdout.str()
 
 
 @pytest.mark.parametrize("is_shared", [False, True])

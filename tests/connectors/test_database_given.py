@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import pytest_jitterbit.connectors.database.memory.connection
 import pytest_jitterbit.plugin.cases  # noqa: F401  (an inner run unloads what it imports)
 from pytest_jitterbit import Csv, UnsupportedError
 from pytest_jitterbit.cases.text.reading import read_cases

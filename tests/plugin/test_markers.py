@@ -116,7 +116,7 @@ def test_it_holds_and_accounts_for_its_hazards(judged, markers, operations):
         ("_outcome('Break', 'Success')", "Break", "'Break': its status is 'Error', not 'Success'."),
         ("_outcome('Break', 'Error')", "Break Break:0", "(run 2 of 2): its status is 'Success'"),
         ("_outcome('Break', error='^stock')", "Break", "doesn't match '^stock'"),
-        ("_outcome('Break', error='')", "Break:0", "its error is None"),
+        ("_outcome('Break', error='.*')", "Break:0", "its error is None"),
         ("_outcome('Break', finished=True)", "Break", "its last step didn't run"),
         (
             "_outcome('Break', on_success=True, on_fail=False)",

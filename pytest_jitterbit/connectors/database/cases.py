@@ -25,7 +25,7 @@ from ...grammar.parts import (
     ListOf,
     MapOf,
     Record,
-    Rows,
+    as_rows,
     at_line,
     near_miss,
 )
@@ -47,7 +47,7 @@ _AMOUNT = re.compile(r"-?(?:0|[1-9][0-9]*)\.[0-9]+")
 _CHANGES = {"INSERT", "UPDATE", "DELETE", "MERGE", "TRUNCATE"}
 _BEFORE_TABLES = ("FROM", "JOIN", "INTO", "UPDATE", "TABLE", ".")
 _FUNCTIONS = ("dbexecute", "dblookup", "dblookupall", "cachelookup", "dbload", "dbwrite")
-_TABLE = Record({"columns": ListOf(TEXT), "rows": Rows(ListOf(MapOf(VALUE)))}, short="rows")
+_TABLE = Record({"columns": ListOf(TEXT), "rows": as_rows(ListOf(MapOf(VALUE)))}, short="rows")
 _SERVER = Record(
     {"type": Choice("type of server", list(PRODUCTS)), "variable": TEXT}, required=["type", "variable"]
 )

@@ -8,7 +8,7 @@ from ...formats.patterns import may_be_equal
 from ...grammar.keys import Keys
 from ...grammar.literals import EXPECTED_ROWS, TEXT, WHOLE, nullable
 from ...grammar.offers import Entry, Offer, Reach
-from ...grammar.parts import Choice, Fields, ListOf, MapOf, Record, Rows, at_line, plain
+from ...grammar.parts import Choice, Fields, ListOf, MapOf, Record, as_rows, at_line, plain
 from ...services.datastore.storage import Storage
 from .model import DatastoreActivity
 
@@ -18,7 +18,7 @@ _STORAGE = Record(
         "fields": MapOf(TEXT),
         "retries": WHOLE,
         "retry_minutes": WHOLE,
-        "items": Rows(ListOf(MapOf(nullable(TEXT)))),
+        "items": as_rows(ListOf(MapOf(nullable(TEXT)))),
     },
     short="items",
 )

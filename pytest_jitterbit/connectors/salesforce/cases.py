@@ -9,7 +9,7 @@ from ...formats.patterns import may_be_equal
 from ...grammar.keys import Keys, Layers, mocked_problem, named, only_mocked
 from ...grammar.literals import DATA, EXPECTED_ROWS, TEXT
 from ...grammar.offers import Entry, Offer, Reach
-from ...grammar.parts import Either, Entries, Fields, ListOf, MapOf, Record, Rows, Shape, at_line, plain
+from ...grammar.parts import Either, Entries, Fields, ListOf, MapOf, Record, Shape, as_rows, at_line, plain
 from ...script.registry import Trait, has_trait
 from ...trace.events import Called
 from ..outside.model import ConnectorActivity
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _REJECTION = Record({"object": TEXT, "where": TEXT, "error": TEXT}, required=["object", "error"])
 _ORG = Record(
     {
-        "records": MapOf(Rows(ListOf(MapOf(DATA)))),
+        "records": MapOf(as_rows(ListOf(MapOf(DATA)))),
         "reject": ListOf(_REJECTION),
         "fields": MapOf(ListOf(TEXT)),
         "run_as": TEXT,
