@@ -239,9 +239,9 @@ def test_a_value_in_another_encoding_is_told_what_to_add(run_cases, pytester):
     ],
 )
 def test_a_column_that_is_misspelt_in_one_row_is_refused(run_cases, given):
-    def collect(rows):
-        return run_cases(f"given: {{{given % rows}}}" + TWO, "--collect-only")
+    def problem(rows):
+        return run_cases(f"given: {{{given % rows}}}" + TWO).stdout.str()
 
-    collect("[{sku: a, boxes: 1}, {sku: b, boxs: 2}]").stdout.fnmatch_lines(["*has 'boxs' where*'boxes'*"])
-    assert collect("[{sku: a, line1: 1}, {sku: b, line2: 2}, {sku: c, note: x}, {sku: d}]").ret == 0
-    assert collect("[{boxes: 1}, {boxs: 2}, {boxes: 1, boxs: 2}]").ret == 0
+    assert "has 'boxs' where line 1 has 'boxes'" in problem("[{sku: a, boxes: 1}, {sku: b, boxs: 2}]")
+    assert "This row" not in problem("[{sku: a, line1: 1}, {sku: b, line2: 2}, {sku: c, note: x}, {sku: d}]")
+    assert "This row" not in problem("[{boxes: 1}, {boxs: 2}, {boxes: 1, boxs: 2}]")
