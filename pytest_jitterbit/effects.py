@@ -43,11 +43,10 @@ def moments_of(org: Organization) -> dict[Path, Acted]:
 
 def _gathered(org: Organization, past: Container[str] = ()) -> dict[str, object]:
     trace = org.trace
-    calls = (each for each in trace.events if type(each) is Called)
     return {
         "operations": [_operation(trace, run) for run in trace.runs],
         **{key: data for connector in org.connectors for key, data in connector.effects(org).items()},
-        "calls": [Effect({"name": each.name, **each.envelope}, each) for each in calls],
+        "calls": [Effect({"name": each.name, **each.envelope}, each) for each in trace.of(Called)],
         "cache": _cache(org),
         "variables": _variables(org, past),
         "hazards": [

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..formats.grouping import by_key
 from ..formats.placeholders import PLACEHOLDER
 from ..model.activities import Activity, PreviousTarget
 from ..model.components import Component, Invoke, Operation, PythonScript, Script, Step
@@ -181,11 +182,8 @@ def layout_made(operation: Operation, position: int) -> Delimited | None:
 
 @kept
 def _writes(graph: Graph) -> dict[tuple[str, str], list[Use]]:
-    found: dict[tuple[str, str], list[Use]] = {}
-    for use in (use for operation in graph.operations for use in uses(graph, operation)):
-        if is_target(use.activity) and (store := use.store):
-            found.setdefault(store.key, []).append(use)
-    return found
+    every = (use for operation in graph.operations for use in uses(graph, operation))
+    return by_key((use.store.key, use) for use in every if is_target(use.activity) and use.store)
 
 
 @kept

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..formats.grouping import by_key
 from ..model.activities import Activity
 from ..model.components import Component, Operation, Script
 from ..model.transformation import Transformation
@@ -19,11 +20,7 @@ _SENDS = Trait.CALLS_OUTSIDE | Trait.SENDS_EMAIL
 @kept
 def users(graph: Graph) -> dict[Component, list[Operation]]:
     """The operations that each component is a part of. An operation is its own."""
-    found: dict[Component, list[Operation]] = {}
-    for operation in graph.operations:
-        for part in (operation, *graph.parts(operation)):
-            found.setdefault(part, []).append(operation)
-    return found
+    return by_key((part, each) for each in graph.operations for part in (each, *graph.parts(each)))
 
 
 @kept

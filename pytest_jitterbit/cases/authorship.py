@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from ..grammar.nodes import parse
-from .text.reading import BOM
 from .text.spelling import spelling_of
 
 # A section of a `given`, and the name of an entry in it.
@@ -27,10 +26,9 @@ class Authorship:
 
     def carry_over(self, old: str, new: str) -> None:
         """After a tool has changed the file's text. If it has renamed anything, it has added nothing."""
-        files = (
-            spelling_of(parse(each.removeprefix(BOM), Path()), follow_aliases=True) for each in (old, new)
+        before, after = (
+            marks_in(spelling_of(parse(each, Path()), follow_aliases=True)) for each in (old, new)
         )
-        before, after = map(marks_in, files)
         places = zip(before, after if len(after) == len(before) else before, strict=True)
         carried = {after[now] for was, now in places if before[was] in self.marks and now in after}
         self.marks = self.marks.difference(before.values()) | carried

@@ -9,6 +9,7 @@ from itertools import pairwise, zip_longest
 from typing import Any
 
 from ..errors import JitterbitError
+from ..formats.grouping import by_key
 from ..formats.json import read_json
 from ..formats.sql import normalized, same_statement
 from ..grammar.literals import LARGEST_WHOLE, JsonDocument, is_form
@@ -136,9 +137,7 @@ def _restated_text(actual: str, expected: str) -> str:
     snippets = {each: [one for piece in each.split(ANY) for one in _snippets(piece)] for each in patterns}
     counts = Counter(one for each in snippets.values() for one in each)
     # Each is filed under its rarest snippet, so that a line isn't tried against them all.
-    filed: dict[str, list[str]] = {}
-    for pattern, own in snippets.items():
-        filed.setdefault(min(own, key=counts.__getitem__, default=""), []).append(pattern)
+    filed = by_key((min(own, key=counts.__getitem__, default=""), each) for each, own in snippets.items())
 
     def with_gaps(line: str) -> str:
         likely = (each for one in dict.fromkeys(["", *_snippets(line)]) for each in filed.get(one, ()))

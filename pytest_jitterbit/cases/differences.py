@@ -57,7 +57,7 @@ class Difference(NamedTuple):
         if self.actual is NOTHING:
             return f"{self.place} is missing. Expected {shown(self.expected)}"
         expected, actual = shown(self.expected), shown(self.actual)
-        if _is_text(self.expected) != _is_text(self.actual):
+        if isinstance(self.expected, str) != isinstance(self.actual, str):
             expected, actual = _with_type(self.expected), _with_type(self.actual)
         if len(expected) + len(actual) <= 60:
             return f"{self.place}: expected {expected}, got {actual}"
@@ -191,12 +191,8 @@ def _near_difference(expected: Any, actual: Any, where: Where) -> Difference:
     )
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str)
-
-
 def _with_type(value: object) -> str:
-    return f"the text {shown(value)}" if _is_text(value) else shown(value)
+    return f"the text {shown(value)}" if isinstance(value, str) else shown(value)
 
 
 def shown(value: object, longest: int = _LONGEST_SHOWN) -> str:

@@ -12,7 +12,6 @@ from ..project import load_project
 from ..secrets.stored import invent_credentials
 from .manifest import MANIFESTS, Manifest, manifest_for, manifests_in
 from .renaming import Renames, mentions_in
-from .text.reading import BOM
 
 
 def history_of(folder: Path, export: Path) -> Manifest:
@@ -43,7 +42,7 @@ def old_names(path: Path, text: str, case: str, export: Path) -> Iterator[CaseEr
         return
     renames, authorship = Renames(load_project(export), manifest.addresses), manifest.files.get(path.name)
     told = set()
-    for each in mentions_in(parse(text.removeprefix(BOM), path.parent)):
+    for each in mentions_in(parse(text, path.parent)):
         if each.case in ("", case) and each.node.value not in told and (new := renames.new_name(each)):
             told.add(each.node.value)
             is_generated = authorship and each.case in ("", *authorship.cases)

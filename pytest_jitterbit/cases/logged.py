@@ -7,6 +7,7 @@ from pathlib import Path
 from ..analysis.variables import Globals
 from ..effects import as_plain_data
 from ..errors import CaseError, JitterbitError
+from ..formats.brief import cut_short
 from ..formats.csv import split_lines
 from ..formats.records import JsonRecords, XmlRecords, document_in
 from ..formats.xml import Element
@@ -34,7 +35,7 @@ def logged_problems(jitterbit: Harmony, files: Entries) -> Iterator[CaseError]:
         with at_line(line):
             step = jitterbit.project.components.find(name, "transformation")
             logged = content_of(text_in(file))
-        ran = (each for each in trace.events if isinstance(each, StepFinished) and each.step is step)
+        ran = (each for each in trace.of(StepFinished) if each.step is step)
         outputs = [content_of(StepRun(trace, each).output or "") for each in ran if each.completed]
         if any(same(logged, each) for each in outputs):
             continue
@@ -47,12 +48,12 @@ def logged_problems(jitterbit: Harmony, files: Entries) -> Iterator[CaseError]:
         # Both with their secrets masked, and with the layout of neither.
         sides = (as_plain_data(each, labels) for each in (logged, outputs[0]))
         found = [str(each) for each in differences(*sides, Where(line, file.name))]  # type: ignore[call-arg]
-        more = [f"and {len(found) - _MOST_SHOWN} more"] * (len(found) > _MOST_SHOWN)
+        shown = cut_short(found, _MOST_SHOWN, "and {} more".format)
         read = Globals(each for each in step.parts if isinstance(each, Script))
         unknown = ", ".join(f"${read.spellings[key]}" for key in read.readers if key not in read.setters)
         advice = [f"It reads {unknown}, which no log holds. See that `given` leads to the same values."]
         first = f"{name!r} doesn't give what the platform logged. An update never changes this."
-        yield CaseError("\n  ".join([first, *found[:_MOST_SHOWN], *more, *advice * bool(unknown)]), line)
+        yield CaseError("\n  ".join([first, *shown, *advice * bool(unknown)]), line)
 
 
 def content_of(text: str) -> object:

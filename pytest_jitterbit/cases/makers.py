@@ -47,7 +47,7 @@ class Makers:
     def __init__(self, jitterbit: Harmony) -> None:
         self._org, self._trace = organization_of(jitterbit), jitterbit.trace
         self.catalog = jitterbit.project.components
-        self.steps = [each for each in self._trace.events if isinstance(each, StepFinished)]
+        self.steps = self._trace.of(StepFinished)
         self.moments: dict[Event, int] = {event: at for at, event in enumerate(self._trace.events)}
 
     @cached_property

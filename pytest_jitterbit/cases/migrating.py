@@ -2,7 +2,7 @@
 
 import re
 from ast import literal_eval
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from functools import reduce
 from operator import getitem
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.references import GUID, REFERENCE, tag_for
-from ..grammar.nodes import Node, parse
+from ..grammar.nodes import parse
 from ..grammar.parts import Entries, Fields
 from ..model.catalog import Catalog
 from ..model.components import Component
@@ -19,7 +19,6 @@ from .behaviour import NOTHING_ELSE
 from .renaming import STEP, Mention, mentions_in, with_names
 from .text.editing import Editor
 from .text.heading import OLD_HEADING, with_todays_heading
-from .text.reading import BOM
 from .text.spelling import spelling_of
 from .text.writing import Keys, Writer
 
@@ -41,7 +40,6 @@ def without_ids(text: str, project: BaseProject) -> str:
     """The text with names in their place. Every line keeps its number."""
     if not holds_ids(text):
         return text
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     catalog, root = project.components, parse(text, Path())
     mentions = [each for each in mentions_in(root) if _ID.fullmatch(STEP.sub("", each.node.value))]
     known = _components(text, mentions, catalog)
@@ -59,10 +57,10 @@ def without_ids(text: str, project: BaseProject) -> str:
             return catalog.name_of(named)
         return tag_for(found["prefix"], named.full_name) if found["prefix"] else found[0]
 
-    for node in _scalars_in(root):
+    for node in root.scalars():
         if node.style != "block" and (new := _ID.sub(shown, node.value)) != node.value:
             names.setdefault(node.start, (node, new))
-    return mark + with_names(text, names)
+    return with_names(text, names)
 
 
 def _components(text: str, mentions: list[Mention], catalog: Catalog) -> dict[str, Component]:
@@ -93,7 +91,6 @@ def migrated(text: str) -> str:
 
     Its credentials become invented ones, since its cases are about to say more than they did.
     """
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     text = with_todays_heading(_EXPLANATION.sub("", text))
     root = parse(text, Path())
     old, new = spelling_of(root), spelling_of(root)
@@ -107,7 +104,7 @@ def migrated(text: str) -> str:
             }
     new["given"] = {"credentials": "invented", **new["given"]}
     editor = Editor(text, Writer())
-    return mark + (editor.result() if editor.edit_inside(root, old, new) else text)
+    return editor.result() if editor.edit_inside(root, old, new) else text
 
 
 def is_recorded(expected: Fields) -> bool:
@@ -138,21 +135,10 @@ def _closed(expected: Any) -> Any:
 
 def without_entries(text: str, places: Collection[Keys]) -> str:
     """Less those that release 0.2.0 generated in vain, as it couldn't yet tell."""
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     root, editor = parse(text, Path()), Editor(text, Writer())
     new = spelling_of(root)
     # The last first, so that the places in a list stay right.
     for *way, last in sorted(places, reverse=True):
         with suppress(LookupError, TypeError):
             del reduce(getitem, way, new)[last]
-    return mark + (editor.result() if editor.edit_inside(root, spelling_of(root), new) else text)
-
-
-def _scalars_in(node: Node) -> Iterator[Node]:
-    if isinstance(node.value, str):
-        yield from [] if node.is_alias else [node]
-    elif not node.is_alias:
-        for child in (
-            node.value if isinstance(node.value, list) else [*node.keys.values(), *node.value.values()]
-        ):
-            yield from _scalars_in(child)
+    return editor.result() if editor.edit_inside(root, spelling_of(root), new) else text

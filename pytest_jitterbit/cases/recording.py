@@ -12,10 +12,10 @@ from ..harmony import Harmony
 from ..project import Project
 from ..scheduling.chooser import Chooser
 from ..trace.trace import Trace
-from .given.set_up import APPLIED, apply_overrides
+from .given.set_up import apply_once
 from .given.unused import Sharers, Unused
 from .running import CaseRun
-from .text.reading import read_data
+from .text.reading import read_data, settings_of
 
 
 class Recording:
@@ -48,22 +48,15 @@ class Recorder:
         """A `given` that was read from a file is taken as it is."""
         if not isinstance(given, Fields):
             given = _read({"given": given, "cases": {"case": {"run": "none"}}})["given"]
-        self._project, self._given = project.copy(), Fields(given.line)
-        self._given.update(given)
-        self._given.lines, self._given.slips = given.lines, given.slips
-        # Once for all its cases, as a file does.
-        apply_overrides(self._project, self._given)
-        self._given[APPLIED] = self._given.pop("overrides", Fields())
+        self._project = project.copy()
+        self._given = apply_once(self._project, given)
 
     def record(
         self, case: Mapping[str, Any], trace: Trace | None = None, chooser: Chooser | None = None
     ) -> Recording:
         """A stop is raised as it would be in a Python test."""
         read = case if isinstance(case, Fields) else _read({"cases": {"case": case}})["cases"]["case"]
-        settings: dict[str, Any] = {
-            **self._given.get("settings", {}),
-            **read.get("given", {}).get("settings", {}),
-        }
+        settings = settings_of(self._given, read)
         settings |= {"project": self._project, "trace": trace, "chooser": chooser}
         with ExitStack() as cleanup:
             jitterbit = Harmony(**settings)

@@ -31,18 +31,15 @@ def advice(reach: Reach, keys: list[Keys], trace: Trace, stop: list[Remedy]) -> 
     It is given after a stop, which has these remedies, and after a source has found nothing for want of it.
     """
     catalog = reach.project.components
-    empty = {catalog.name_of(each.source, "source") for each in trace.events if type(each) is FoundNothing}
+    empty = {catalog.name_of(each.source, "source") for each in trace.of(FoundNothing)}
     if not (stop or empty):
         return ""
     lacking = [*(each for one in keys for each in one.lacks(reach)), *_lacking(reach)]
     if not {each[:2] for each in lacking} & {each[:2] for each in stop}:
         lacking += (each for each in stop[:1] if each.key != "run")
     given = _as_given(lacking)
-    if any(given == _as_given([each]) for each in stop) or not (
-        stop or empty & {each.name for each in lacking}
-    ):
-        return ""
-    if not given:
+    is_said = any(given == _as_given([each]) for each in stop)
+    if is_said or not (given and (stop or empty & {each.name for each in lacking})):
         return ""
     block = indented(format_cases(given).splitlines(), 6)
     return "\n".join(

@@ -248,7 +248,7 @@ class CaseRun:
     def _outputs(self, name: str) -> list[str | None]:
         """A transformation's name outlasts a change in the numbers of the steps."""
         catalog, trace = self._jitterbit.project.components, self._jitterbit.trace
-        steps = [each for each in trace.events if isinstance(each, StepFinished)]
+        steps = trace.of(StepFinished)
         if place := catalog.place(name):
             steps = [each for each in steps if (each.run.operation, each.position) == place]
         elif catalog.matches(name, "transformation"):

@@ -111,10 +111,10 @@ class Judge:
             return False
         versions = {pair[side]: pair[1 - side] for pair in edit.scripts if pair[side]}
         has_run = len(edit.scripts) < len(edit.parts)
-        for fired in trial.events(ActionFired):
+        for fired in trial.trace.of(ActionFired):
             if edit.new and identity(fired.run.operation) == identity(edit.new):
                 self.evidence[edit.address].reached.add((fired.condition.replace(" ", "_"), side, _WHOLE))
-        for traced in trial.events(ScriptTraced):
+        for traced in trial.trace.of(ScriptTraced):
             if traced.script in versions and traced.hits:
                 has_run = True
                 starts = sorted(

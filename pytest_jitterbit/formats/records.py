@@ -15,6 +15,7 @@ from lxml import etree
 
 from ..errors import OperationError
 from .csv import CsvReader, split_lines
+from .grouping import by_key
 from .json import json_text, read_json
 from .wire import wire_text
 from .xml import Element, read_xml
@@ -129,10 +130,7 @@ class XmlRecords(Records):
 
 
 def _groups(element: Element) -> dict[str, list[Element]]:
-    groups: dict[str, list[Element]] = {}
-    for child in element:
-        groups.setdefault(local_name(child.tag), []).append(child)
-    return groups
+    return by_key((local_name(child.tag), child) for child in element)
 
 
 def _set_attribute(element: Element, key: str, value: object) -> None:

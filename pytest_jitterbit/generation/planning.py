@@ -47,7 +47,7 @@ def _unlisted(graph: Graph, folder: Path) -> Iterator[tuple[str, Component | Non
     listed = {name for each in manifests_in(folder) for name in each.files}
     for path in sorted(folder.glob("test_*.jitterbit.yaml"), reverse=True):
         with suppress(CaseError):
-            text = "" if path.name in listed else read_file(path)[0]
+            text = "" if path.name in listed else read_file(path)
             if HEADING.search(text) or OLD_HEADING.search(text):
                 first, *_ = read_cases(without_ids(text, graph.project), folder)["cases"].values()
                 name = first["run"][0].get("operation") or first["run"][0].get("api", "")

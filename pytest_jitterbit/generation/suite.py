@@ -13,11 +13,11 @@ from ..cases.manifest import Manifest, manifest_for
 from ..cases.migrating import without_ids
 from ..cases.renaming import Renames
 from ..cases.text.heading import with_real_data
-from ..cases.text.reading import BOM, read_cases, read_file
+from ..cases.text.reading import read_cases, read_file
 from ..cases.text.rewriting import save
 from ..cases.text.spelling import spelling_of
 from ..errors import CaseError, JitterbitError
-from ..grammar.files import MissingFile
+from ..grammar.files import MissingFile, encoding_of
 from ..grammar.nodes import parse
 from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
@@ -163,11 +163,9 @@ class Generation(Job[Outcome]):
         manifest, _, renames = self._history
         path, address = self.folder / outcome.name, self.project.components.address
         authorship = Authorship(address(start.entry) if start else manifest.files[outcome.name].operation)
-        mark, text, encoding, file = "", "", "utf-8", {}
+        text, file = "", {}
         if path.exists():
-            text, encoding = read_file(path)
-            mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
-            _validate(text := without_ids(text, self.project), self.folder)
+            _validate(text := without_ids(read_file(path), self.project), self.folder)
             text, authorship = followed(text, manifest.files.get(outcome.name, authorship), renames, manifest)
             file = spelling_of(parse(text, self.folder), follow_aliases=True)
         merge = Merge(file, authorship, self.project, self.folder)
@@ -182,7 +180,7 @@ class Generation(Job[Outcome]):
             outcome.data, outcome.is_new = outcome.headed(text).encode(), True
         else:
             text = edited_text(text, self.folder, export, merge.given, merge.cases, reasons)
-            data = (mark + outcome.headed(text)).encode(encoding)
+            data = outcome.headed(text).encode(encoding_of(path))
             outcome.data = None if data == path.read_bytes() else data
         outcome.tidings, outcome.authorship = merge.tidings, merge.authorship() if merge.cases else None
 

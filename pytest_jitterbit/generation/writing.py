@@ -10,7 +10,7 @@ from ..cases.authorship import entries_of, given_of
 from ..cases.behaviour import NOTHING_ELSE
 from ..cases.text.editing import Editor
 from ..cases.text.heading import HEADING, OLD_HEADING, heading
-from ..cases.text.reading import BOM, meaning_of
+from ..cases.text.reading import meaning_of
 from ..cases.text.rewriting import means
 from ..cases.text.spelling import SHARED, Aliases, shared_values, spelling_of, spelt
 from ..cases.text.writing import Noted, Writer, format_cases
@@ -73,7 +73,6 @@ def edited_text(
 
 def shortened_text(text: str, folder: Path) -> str:
     """With tables and shared values, as generating writes them today. It says the same, or stays as it is."""
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     root = parse(text, folder)
     old = spelling_of(root)
     whole = (
@@ -86,8 +85,8 @@ def shortened_text(text: str, folder: Path) -> str:
     new["cases"] = new.pop("cases") | {name: _shortened(case, aliases, {}) for name, case in cases.items()}
     with suppress(CaseError):
         if editor.edit_inside(root, old, new) and means(editor.result(), folder, meaning_of(root)):
-            text = editor.result()
-    return mark + text
+            return editor.result()
+    return text
 
 
 def _anchored(shared: Mapping[str, Any]) -> list[Noted]:

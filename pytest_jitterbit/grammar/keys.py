@@ -52,7 +52,7 @@ class Keys:
 
     @property
     def calls(self) -> list[Called]:
-        return [each for each in self.org.trace.events if type(each) is Called]
+        return self.org.trace.of(Called)
 
     def step(self, name: str, described: Any) -> Component:
         """The step that is to replace the one with this name."""

@@ -48,6 +48,16 @@ class Node:
     def is_null(self) -> bool:
         return self.style == "plain" and self.value in ("null", "~")
 
+    def walk(self) -> Iterator["Node"]:
+        """It and all that is written inside it, keys too. An alias isn't followed."""
+        yield self
+        if not (self.is_alias or isinstance(self.value, str)):
+            for child in (*self.keys.values(), *(self.value.values() if self.keys else self.value)):
+                yield from child.walk()
+
+    def scalars(self) -> Iterator["Node"]:
+        return (each for each in self.walk() if isinstance(each.value, str) and not each.is_alias)
+
     def __str__(self) -> str:
         if isinstance(self.value, str):
             return repr(self.value[:60]) if self.value or self.style != "plain" else "nothing"

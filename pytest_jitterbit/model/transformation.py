@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from ..formats.grouping import by_key
 from ..formats.paths import path_name
 from .components import Component, Script, Unsupported
 from .on_demand import OnDemand
@@ -52,9 +53,7 @@ class SchemaNode:
     @cached_property
     def by_path_name(self) -> Mapping[str, Sequence["SchemaNode"]]:
         """Its children, by the names that paths give them. A record may have hundreds."""
-        named: dict[str, list[SchemaNode]] = {}
-        for child in self.children:
-            named.setdefault(path_name(child.name), []).append(child)
+        named = by_key((path_name(child.name), child) for child in self.children)
         return {child.alias: [child] for child in self.children if child.alias} | named
 
 

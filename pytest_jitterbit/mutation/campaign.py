@@ -78,7 +78,7 @@ class Campaign(Generic[_T]):
             harmony.trace.secrets.names, *(each.hidden for each in harmony.projects)
         )
         points = points_of(harmony)
-        scripts = [event.script for event in harmony.trace.events if isinstance(event, ScriptTraced)]
+        scripts = [event.script for event in harmony.trace.of(ScriptTraced)]
         files = self._inventories.of_files(harmony.project, scripts)
         for inventory in (*map(self._inventory_of, harmony.projects), files):
             selected = self._select(inventory)

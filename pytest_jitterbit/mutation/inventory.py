@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from ..analysis.graph import Graph, graph_of
+from ..formats.grouping import by_key
 from ..model.activities import Activity
 from ..model.catalog import Catalog
 from ..model.components import Component, Operation, Script
@@ -66,11 +67,8 @@ class Inventory:
     @cached_property
     def by_point(self) -> Mapping[Hashable, list[Edit]]:
         """Every edit, under what a test must reach for it to matter."""
-        found = defaultdict(list)
-        for edits in chain.from_iterable(map(self.edits_of, self.owners)):
-            for edit, draft in edits.items():
-                found[draft.point].append(edit)
-        return dict(found)
+        groups = chain.from_iterable(map(self.edits_of, self.owners))
+        return by_key((draft.point, edit) for edits in groups for edit, draft in edits.items())
 
     def _list(self, component: Component, owner: str) -> dict[Edit, Draft]:
         drafts = list(self._without_secrets(self._drafts(component)))

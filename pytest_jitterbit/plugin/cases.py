@@ -14,7 +14,7 @@ from ..cases.comparing import same
 from ..cases.differences import Difference, Where, describe, differences
 from ..cases.failures import Failures
 from ..cases.format import CLAIMS, LOGGED
-from ..cases.given.set_up import APPLIED, apply_overrides
+from ..cases.given.set_up import apply_once
 from ..cases.given.unused import Sharers, Unused
 from ..cases.history import history_of, old_names
 from ..cases.logged import logged_problems
@@ -86,8 +86,7 @@ class CaseFile(pytest.File):
 
     def collect(self) -> Iterator["CaseItem"]:
         try:
-            text, _ = read_file(self.path)
-            self._read(text)
+            self._read(text := read_file(self.path))
             self.digest, self._has_ids = digest(text), holds_ids(text)
             self.is_old_suite = "project" in self.content and is_old_suite(text)
             for name, case in self.content["cases"].items():
@@ -117,12 +116,10 @@ class CaseFile(pytest.File):
                 self.bring_up_to_date(project)
                 if "credentials" in self.given:
                     project = invent_credentials(project)
-                # Once for all its cases, since on a large project they can take longer than a case.
-                apply_overrides(project, self.given)
+                self.given = apply_once(project, self.given)
             except CaseError as error:
                 self.setup_problems = self.old_names("") or [error]
                 raise pytest.fail.Exception(str(self.failure(*self.setup_problems)), pytrace=False) from None
-            self.given[APPLIED] = self.given.pop("overrides", Fields())
             self._project = project
             self.add_marker(pytest.mark.jitterbit(project=project))
 
@@ -181,7 +178,7 @@ class CaseItem(pytest.Function):
                         holder.lines["marks"],
                     )
                 yield getattr(pytest.mark, name)
-        if settings := settings_of(file, case):
+        if settings := settings_of(self._file.given, case):
             yield pytest.mark.jitterbit(**settings)
         if "skip" in case and not case.slips:
             yield pytest.mark.skip(reason=case["skip"])

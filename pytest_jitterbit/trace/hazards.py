@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from ..errors import unknown
+from ..formats.grouping import by_key
 from ..safeguards.sets import checked_hash
 from .events import Event, OperationStarted
 
@@ -61,10 +62,7 @@ class Hazards(list[Hazard]):
 
 def group_alike(hazards: Iterable[Hazard]) -> dict[tuple[str, str], list[Hazard]]:
     """By kind and operation."""
-    groups: dict[tuple[str, str], list[Hazard]] = {}
-    for hazard in hazards:
-        groups.setdefault((hazard.kind, hazard.operation), []).append(hazard)
-    return groups
+    return by_key(((each.kind, each.operation), each) for each in hazards)
 
 
 def describe_alike(hazards: list[Hazard]) -> str:

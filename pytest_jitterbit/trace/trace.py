@@ -1,6 +1,7 @@
 """The record of everything that happened. Results, markers, coverage and reports all read it."""
 
 from collections import defaultdict
+from typing import TypeVar
 
 from ..safeguards.assertions import Log
 from ..secrets.known import KnownSecrets
@@ -16,6 +17,8 @@ from .events import (
     StepFinished,
 )
 from .hazards import Hazard
+
+_E = TypeVar("_E", bound=Event)
 
 
 class Trace:
@@ -56,6 +59,9 @@ class Trace:
             self.hazards.append(event)
         elif type(event) is CancelRequested:
             self._canceled.add(event.run)
+
+    def of(self, kind: type[_E]) -> list[_E]:
+        return [each for each in self.events if isinstance(each, kind)]
 
     def status_of(self, run: OperationStarted) -> Status:
         if ending := self.endings.get(run):

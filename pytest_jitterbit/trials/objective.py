@@ -43,10 +43,10 @@ class Objective:
         """The points that it covers."""
         yield from self.operations.keys() & trial.operations.keys()
         yield from (step for step in trial.completed if step[0] in self.operations)
-        for fired in trial.events(ActionFired):
+        for fired in trial.trace.of(ActionFired):
             if (operation := identity(fired.run.operation)) in self.operations:
                 yield operation, fired.condition, identity(fired.target)
-        for traced in trial.events(ScriptTraced):
+        for traced in trial.trace.of(ScriptTraced):
             if traced.script in self._scripts:
                 yield from ((traced.script, traced.program.probes[hit]) for hit in traced.hits)
 

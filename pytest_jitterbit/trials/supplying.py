@@ -206,7 +206,7 @@ class Supplier:
         """Data may be copied from place to place before anything looks inside it."""
         doors = {as_text(content).strip(): door for door, content in trial.givens.contents.items() if content}
         found = list(readers_in_scripts(trial, doors))
-        for event in trial.events(StepFinished):
+        for event in trial.trace.of(StepFinished):
             reader = self.reader_at(event.run.operation, event.position)
             if reader and (door := doors.get((StepRun(trial.trace, event).input or "").strip())):
                 found.append((door, reader))
@@ -217,7 +217,7 @@ class Supplier:
 
     def _calls(self, trial: Trial, given: Input) -> list[Called]:
         name, operation = given.component and given.component.name, given.door.operation
-        calls = (each for each in trial.events(Called) if each.name == name)
+        calls = (each for each in trial.trace.of(Called) if each.name == name)
         return [each for each in calls if not operation or self._name(each.run.operation) == operation]
 
     def _queries(self, trial: Trial, scenario: Scenario) -> Iterator[Input]:
@@ -266,7 +266,7 @@ class Supplier:
 
     def _files(self, trial: Trial, parent: Trial | None) -> Iterator[Input]:
         scenario = trial.scenario
-        for miss in trial.events(FoundNothing):
+        for miss in trial.trace.of(FoundNothing):
             operation = miss.run.operation
             is_new_branch = (
                 parent and scenario.edits != parent.scenario.edits and miss.source not in operation.steps
@@ -305,8 +305,8 @@ class Supplier:
         return scenario.with_inputs(self._with_reader(stand_in, at.run.operation, at.step))
 
     def _asked_again_and_again(self, trial: Trial) -> Iterator[Input]:
-        names = [each.name for each in trial.events(Called)]
-        names += [each.step.name for each in trial.events(StepFinished) if isinstance(each.step, Activity)]
+        names = [each.name for each in trial.trace.of(Called)]
+        names += [each.step.name for each in trial.trace.of(StepFinished) if isinstance(each.step, Activity)]
         # A script's HTTP requests leave no event.
         if at := trial.stopped_at:
             used = [

@@ -1,10 +1,10 @@
 """One run on sample data, and what its scripts and steps did."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cached_property
 from traceback import walk_tb
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..cases.recording import Recording
 from ..effects import Path, moments_of
@@ -21,8 +21,6 @@ from .givens import Givens
 from .naming import Identity, identity
 from .samples.origins import Origins
 from .scenario import Scenario
-
-_E = TypeVar("_E", bound=Event)
 
 
 class Seen(NamedTuple):
@@ -81,9 +79,6 @@ class Observed:
         later = steps[bisect(steps, self.moments[event], key=self.moments.__getitem__) :]
         return later[0].step if later and isinstance(later[0].step, Component) else run.operation
 
-    def events(self, kind: type[_E]) -> Iterator[_E]:
-        return (event for event in self.trace.events if isinstance(event, kind))
-
     @cached_property
     def operations(self) -> dict[Identity, Operation]:
         return {identity(run.operation): run.operation for run in self.trace.runs}
@@ -92,19 +87,19 @@ class Observed:
     def scripts(self) -> list[Seen]:
         return [
             Seen(event.script, event.program.tree, event.hits.values)
-            for event in self.events(ScriptTraced)
+            for event in self.trace.of(ScriptTraced)
             if event.program.tree and isinstance(event.hits, Watch) and event.hits
         ]
 
     @cached_property
     def completed(self) -> set[tuple[Identity, int]]:
-        steps = self.events(StepFinished)
+        steps = self.trace.of(StepFinished)
         return {(identity(each.run.operation), each.position) for each in steps if each.completed}
 
     @property
     def stopped_at(self) -> StepFinished | None:
         """The innermost step that the stop unwound. Its operation never ended."""
-        steps = self.events(StepFinished)
+        steps = self.trace.of(StepFinished)
         return next(
             (each for each in steps if not each.completed and each.run not in self.trace.endings), None
         )

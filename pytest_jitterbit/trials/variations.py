@@ -62,7 +62,7 @@ def variations(trial: Trial, graph: Graph, operations: Mapping[Identity, Operati
 
 
 def _callers(trial: Trial, door: Door) -> Iterable[Identity]:
-    return {identity(each.run.operation): None for each in trial.events(Called) if each.name == door.name}
+    return {identity(each.run.operation): None for each in trial.trace.of(Called) if each.name == door.name}
 
 
 def variations_of_start(trial: Trial) -> Iterator[Variation]:
@@ -82,10 +82,10 @@ def parts_used(
     trial: Trial, graph: Graph, operations: Mapping[Identity, Operation]
 ) -> Iterator[tuple[Operation, Component]]:
     """The activities and e-mails of each operation that ran, less those that the run didn't get to."""
-    steps = (each.step for each in trial.events(StepFinished))
+    steps = (each.step for each in trial.trace.of(StepFinished))
     used = [each for each in steps if isinstance(each, Component)]
-    used += [fired.target for fired in trial.events(ActionFired)]
-    for traced in trial.events(ScriptTraced):
+    used += [fired.target for fired in trial.trace.of(ActionFired)]
+    for traced in trial.trace.of(ScriptTraced):
         probes = traced.program.probes
         missed = {probe.line for probe in probes} - {probes[hit].line for hit in traced.hits}
         references = graph.references(traced.script) if traced.hits else ()

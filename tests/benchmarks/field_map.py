@@ -68,7 +68,9 @@ def field_in(text, delivery):
 
 
 def sent(trial, delivery):
-    steps = (each for each in trial.events(StepFinished) if each.run.operation.tag == delivery.operation.tag)
+    steps = (
+        each for each in trial.trace.of(StepFinished) if each.run.operation.tag == delivery.operation.tag
+    )
     texts = [StepRun(trial.trace, each).input for each in steps if each.step.tag == delivery.target.tag]
     return [value for text in texts if text for value in field_in(text, delivery)]
 

@@ -74,7 +74,7 @@ def test_a_value_has_a_type_only_if_nothing_is_lost(spelling, value):
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (path := tmp_path / "a").write_bytes(data)
 
-    assert read(read_file(path)[0]) == read(CLEAN)
+    assert read(read_file(path)) == read(CLEAN)
     assert read(CLEAN)["cases"]["café"]["given"]["files"] == {"Text": "é\nb\n"}
 
 

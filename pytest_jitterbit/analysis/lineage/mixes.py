@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from ...formats.grouping import by_key
 from ...model.components import Component, Script
 
 # An origin gives a value, or is a key by which one is looked up, or decides which one is taken.
@@ -60,10 +61,7 @@ class Mix:
 
     @cached_property
     def cells(self) -> dict[int | tuple[str, ...], list[Cell]]:
-        found: dict[int | tuple[str, ...], list[Cell]] = {}
-        for cell in (each for each in self.items if isinstance(each, Cell)):
-            found.setdefault(cell.place, []).append(cell)
-        return found
+        return by_key((each.place, each) for each in self.items if isinstance(each, Cell))
 
     def origins(self, role: Role = "value") -> list[Origin]:
         return [origin for origin, its in self.flat.flows if its == role]

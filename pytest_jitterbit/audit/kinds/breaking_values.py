@@ -147,7 +147,7 @@ def _prove(lab: Lab, symptoms: dict[Awkward, Symptom], base: Trial) -> Proof | N
 
 def _maker(send: Send, sample: str) -> tuple[OperationStarted, Component]:
     """A file is often made in one operation, and only passed on by another."""
-    for step in send.trial.events(StepFinished) if isinstance(send.data, str) else ():
+    for step in send.trial.trace.of(StepFinished) if isinstance(send.data, str) else ():
         output = (StepRun(send.trial.trace, step).output or "").strip().splitlines()
         is_sent = any(sample in line != sample for line in output) and set(output) <= set(
             send.data.splitlines()

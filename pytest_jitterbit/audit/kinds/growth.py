@@ -23,7 +23,7 @@ _MOST_RUNS = 100
 
 
 def suspicions(lab: Lab, base: Trial) -> Iterator[Suspicion]:
-    for step in (each for each in base.events(StepFinished) if each.run.chain.is_asynchronous):
+    for step in (each for each in base.trace.of(StepFinished) if each.run.chain.is_asynchronous):
         activities = (each for each in lab.graph.parts(lab.stored(step.run)) if isinstance(each, Activity))
         for key in (variable_key(name) for each in activities for name in each.variables):
             carried = [slot for slots in base.origins.within(step.variables.get(key)) for slot in slots]
@@ -41,7 +41,7 @@ def suspicions(lab: Lab, base: Trial) -> Iterator[Suspicion]:
 def _growing(base: Trial, slots: Iterable[Slot]) -> list[Door]:
     """Those of their doors that may have any number of records."""
     doors = {slot.door for slot in slots if slot.instance}
-    limited = {each.name for each in base.events(Called) if is_bounded(str(each.envelope.get("query", "")))}
+    limited = {each.name for each in base.trace.of(Called) if is_bounded(str(each.envelope.get("query", "")))}
     return [
         door
         for door, given in base.scenario.inputs.items()

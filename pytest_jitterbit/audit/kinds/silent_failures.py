@@ -99,7 +99,7 @@ def _head(run: OperationStarted) -> OperationStarted:
 def _is_told(lab: Lab, base: Trial, trial: Trial) -> bool:
     """By any message that the outside gets only now. A setting may keep an alert from this environment."""
     usual, sent = sends_of(base), sends_of(trial)
-    handlers = (each.target for each in trial.events(ActionFired) if each.condition != "on success")
+    handlers = (each.target for each in trial.trace.of(ActionFired) if each.condition != "on success")
     return (
         any(_is_alert(each, usual) for each in sent)
         or _alarms(sent) > _alarms(usual)

@@ -5,6 +5,7 @@ from collections import Counter
 
 from ...engine.mocks import Canned
 from ...errors import CaseError, OperationError, ReplyError, SoapFault, UnsupportedError
+from ...formats.grouping import by_key
 from ...formats.sql import tokenize
 from ...grammar.keys import unreached_problem
 from ...grammar.offers import Reach
@@ -22,9 +23,7 @@ class Answers(Canned):
 
     def __init__(self, name: str, answers: list[Fields]) -> None:
         self._name = name
-        self._by_when: dict[str | None, list[object]] = {}
-        for each in answers:
-            self._by_when.setdefault(each.get("when"), []).append(answer_of(each))
+        self._by_when = by_key((each.get("when"), answer_of(each)) for each in answers)
         self.turns = Counter[str | None]()
         self._unfitted: set[str] = set()
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import ExitStack
+from copy import copy
 from functools import partial
 from operator import contains
 
@@ -31,7 +32,7 @@ from .unused import (
 
 _NOTHING = Fields()
 # Where a file keeps its overrides once they are in its project.
-APPLIED = "applied overrides"
+_APPLIED = "applied overrides"
 
 
 class SetUp:
@@ -51,8 +52,8 @@ class SetUp:
 
         # In this order, since each may depend on those before it.
         for given in (shared, own):
-            apply_overrides(self._project, given)
-            for name, line in (given.get("overrides") or given.get(APPLIED, _NOTHING)).lines.items():
+            _override(self._project, given)
+            for name, line in (given.get("overrides") or given.get(_APPLIED, _NOTHING)).lines.items():
                 self._offer_step(name, Entry(("overrides", name), line, given is shared))
         give_each(under("variables"), self._variable, variable_key)
         give_each(under("replace"), self._replace)
@@ -142,7 +143,15 @@ class SetUp:
                 )
 
 
-def apply_overrides(project: Project, given: Fields) -> None:
+def apply_once(project: Project, shared: Fields) -> Fields:
+    """Apply a file's overrides, which may take longer than a case. Gives what is left for each case."""
+    _override(project, shared)
+    rest = copy(shared)
+    rest[_APPLIED] = rest.pop("overrides", _NOTHING)
+    return rest
+
+
+def _override(project: Project, given: Fields) -> None:
     for name, settings in (overrides := given.get("overrides", _NOTHING)).items():
         with at_line(overrides.lines[name]):
             if not settings:

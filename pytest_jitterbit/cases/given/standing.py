@@ -16,7 +16,7 @@ _SECTIONS = ("overrides", "variables", "replace")
 def with_given(path: Path, *projects: Project) -> list[Project]:
     """Each project with the file's overrides, variables and replacements. An entry need only suit one."""
     try:
-        given = read_cases(read_file(path)[0], path.parent).get("given", Fields())
+        given = read_cases(read_file(path), path.parent).get("given", Fields())
         if not any(given.get(each) for each in _SECTIONS):
             raise CaseError("Its `given` has no overrides, variables or replacements.", 1)
         with ExitStack() as cleanup:

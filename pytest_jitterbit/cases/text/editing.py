@@ -1,7 +1,6 @@
 """Makes a YAML text hold other data, and changes no more of it than it must."""
 
 import re
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...grammar.columns import BY_COLUMN
@@ -172,24 +171,16 @@ class Editor:
             )
 
     def _comments(self, start: int, end: int, node: Node) -> list[str]:
+        # Within these, a # is only text.
+        texts = (
+            (self._line_end(at.start) if at.style == "block" else at.start, at.end) for at in node.scalars()
+        )
         comments = []
-        for text_start, text_end in [*sorted(self._scalars(node)), (end, end)]:
+        for text_start, text_end in [*sorted(texts), (end, end)]:
             if text_start >= start:
                 comments += _COMMENT.findall(self._text, start, text_start)
                 start = text_end
         return comments
-
-    def _scalars(self, node: Node) -> Iterator[tuple[int, int]]:
-        """Where a # is only text."""
-        if node.is_alias:
-            return
-        if isinstance(node.value, str):
-            yield self._line_end(node.start) if node.style == "block" else node.start, node.end
-        else:
-            for child in (
-                node.value if isinstance(node.value, list) else [*node.keys.values(), *node.value.values()]
-            ):
-                yield from self._scalars(child)
 
     def _end_of_lines(self, node: Node) -> int:
         """A `|` block ends after the empty lines that follow it."""

@@ -1,6 +1,5 @@
 """From a case file to its cases."""
 
-import codecs
 from collections.abc import Mapping
 from functools import partial
 from hashlib import sha256
@@ -9,25 +8,22 @@ from typing import Any
 
 from ...errors import CaseError
 from ...grammar.columns import with_rows
+from ...grammar.files import encoding_of
 from ...grammar.nodes import Node, parse
 from ...grammar.parts import Fields
 from ..format import FILE, VERSION_NUMBER
 from .writing import inline, plain_data
 
-BOM = "\ufeff"
 _LARGEST = 64 * 2**20
 
 
-def read_file(path: Path) -> tuple[str, str]:
-    """Its text, with any byte-order mark, and its encoding. Windows PowerShell saves UTF-16."""
+def read_file(path: Path) -> str:
     if path.stat().st_size > _LARGEST:
         raise CaseError("A case file may be 64 MB at most. Keep large data beside it, as {file: path}.", 1)
-    data = path.read_bytes()
-    encoding = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}.get(data[:2], "utf-8")
     try:
-        return data.decode(encoding), encoding
+        return path.read_bytes().decode(encoding_of(path))
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise CaseError("This line isn't UTF-8 text. Save the file as UTF-8.", line) from None
 
 
@@ -37,7 +33,7 @@ def digest(text: str) -> str:
 
 def read_cases(text: str, folder: Path) -> Fields:
     """All that the file says. `folder` is where its paths start from."""
-    return meaning_of(parse(text.removeprefix(BOM), folder), has_tables="_column" in text)
+    return meaning_of(parse(text, folder), has_tables="_column" in text)
 
 
 def read_data(data: Mapping[str, Any], folder: Path, has_tables: bool = True) -> Fields:
@@ -69,5 +65,5 @@ def meaning_of(root: Node, has_tables: bool = True) -> Fields:
     return file
 
 
-def settings_of(file: Fields, case: Fields) -> dict[str, Any]:
-    return {**file.get("given", {}).get("settings", {}), **case.get("given", {}).get("settings", {})}
+def settings_of(shared: Fields, case: Fields) -> dict[str, Any]:
+    return {**shared.get("settings", {}), **case.get("given", {}).get("settings", {})}

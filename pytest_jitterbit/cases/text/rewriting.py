@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from operator import getitem
 from pathlib import Path
@@ -16,7 +16,7 @@ from ...grammar.parts import Fields
 from ..behaviour import NOTHING_ELSE, in_short
 from ..comparing import aligned, same
 from .editing import Editor
-from .reading import BOM, meaning_of
+from .reading import meaning_of
 from .spelling import SHARED, Aliases, shared_values, spelling_of, spelt
 from .writing import Keys, Writer
 
@@ -45,12 +45,11 @@ def save(path: Path, data: bytes) -> None:
 
 def rewritten(text: str, folder: Path, changes: Changes) -> tuple[str, dict[Keys, CaseError]]:
     """The new text, and what kept any change out of it."""
-    mark, text = BOM * text.startswith(BOM), text.removeprefix(BOM)
     if result := _checked(text, folder, changes) if changes else text:
-        return mark + result, {}
+        return result, {}
     root = parse(text, folder)
     # Their aliases would change with them.
-    aliased = {each.anchor for each in _nodes_in(root) if each.is_alias}
+    aliased = {each.anchor for each in root.walk() if each.is_alias}
     refused = [keys for keys in changes if _has_anchor(_node_at(root, keys), aliased)]
     items = [(keys, expect) for keys, expect in changes.items() if keys not in refused]
     if len(changes) == 1:
@@ -60,7 +59,7 @@ def rewritten(text: str, folder: Path, changes: Changes) -> tuple[str, dict[Keys
     for half in filter(None, [items] if refused else [items[: len(items) // 2], items[len(items) // 2 :]]):
         text, more = rewritten(text, folder, dict(half))
         refusals |= more
-    return mark + text, refusals
+    return text, refusals
 
 
 def _refusal(keys: Keys, root: Node) -> CaseError:
@@ -73,15 +72,8 @@ def _refusal(keys: Keys, root: Node) -> CaseError:
 
 
 def _has_anchor(holder: Node, anchors: set[str]) -> bool:
-    inner = _nodes_in(holder.value["expect"]) if "expect" in holder.keys else ()
+    inner = holder.value["expect"].walk() if "expect" in holder.keys else ()
     return any(each.anchor in anchors and not each.is_alias for each in (holder, *inner))
-
-
-def _nodes_in(node: Node) -> Iterator[Node]:
-    yield node
-    if not (node.is_alias or isinstance(node.value, str)):
-        for child in node.value if isinstance(node.value, list) else node.value.values():
-            yield from _nodes_in(child)
 
 
 def _checked(text: str, folder: Path, changes: Changes) -> str | None:

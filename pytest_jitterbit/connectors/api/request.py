@@ -7,6 +7,7 @@ from json import dumps
 from urllib.parse import parse_qsl, quote, urlencode
 
 from ...errors import unknown
+from ...formats.grouping import by_key
 from ...formats.wire import HTTP_METHODS, charset_of
 from ...script.values import Value
 
@@ -120,7 +121,4 @@ def _pairs(argument: str, given: Fields | None) -> Pairs:
 def _grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     """Names that differ only in letter case are one variable, under the first spelling."""
     spellings: dict[str, str] = {}
-    grouped: dict[str, list[str]] = {}
-    for name, value in pairs:
-        grouped.setdefault(spellings.setdefault(name.lower(), name), []).append(value)
-    return grouped
+    return by_key((spellings.setdefault(name.lower(), name), value) for name, value in pairs)

@@ -9,6 +9,7 @@ from typing import Any
 
 from lxml import etree
 
+from ...formats.grouping import by_key
 from ...formats.references import GUID, REFERENCE, tag_for
 from ...model.activities import Role
 from ...model.components import full_name_of
@@ -145,10 +146,8 @@ def read_entities(files: ExportFiles, index: Element) -> Entities:
 
 def _number_twins(entities: Entities) -> None:
     """Exact namesakes go in the order of what uses them and what they hold, which the next export keeps."""
-    namesakes: dict[tuple[str, str, str], list[Entity]] = {}
-    for each in entities.values():
-        if each.type != "Document":
-            namesakes.setdefault((each.type, each.folder, each.name), []).append(each)
+    named = (each for each in entities.values() if each.type != "Document")
+    namesakes = by_key(((each.type, each.folder, each.name), each) for each in named)
     groups = [group for group in namesakes.values() if group[1:]]
     texts = {each: etree.tostring(each.element, encoding="unicode") for each in entities.values() if groups}
     users: dict[str, list[str]] = {}

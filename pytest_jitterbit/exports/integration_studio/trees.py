@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal
 
+from ...formats.grouping import by_key
 from ...formats.paths import parse_path
 from ...model.transformation import SchemaNode, ValueType
 from ..structures import value_type, with_children
@@ -120,10 +121,7 @@ def sample_tree(values: list[object], name: str = JSON_ROOT) -> SchemaNode:
     if lists := [each for each in values if isinstance(each, list)]:
         item = replace(sample_tree([inner for each in lists for inner in each], ITEM), repeats=True)
         return with_children(replace(node, array=True), [item])
-    members: dict[str, list[object]] = {}
-    for each in values:
-        for key, value in each.items() if isinstance(each, dict) else ():
-            members.setdefault(key, []).append(value)
+    members = by_key(pair for each in values if isinstance(each, dict) for pair in each.items())
     kinds = {_JSON_TYPES.get(type(each), "string") for each in values if each is not None}
     kind = "double" if kinds == {"integer", "double"} else kinds.pop() if len(kinds) == 1 else "string"
     return with_children(replace(node, type=kind), [sample_tree(each, key) for key, each in members.items()])

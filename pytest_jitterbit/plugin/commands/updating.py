@@ -12,6 +12,7 @@ from ...cases.text.rewriting import Changes, rewritten, save
 from ...cases.text.writing import Keys
 from ...errors import CaseError, JitterbitError
 from ...generation.writing import shortened_text
+from ...grammar.files import encoding_of
 from ..reporting.accounts import by_suite, is_narrowed
 from ..stash import ACCOUNT, fail_run
 from ..workers import hand_over, handed_over, is_worker
@@ -85,15 +86,14 @@ class Updater:
     def _write(self, path: Path, digest_when_run: str, text: str, cases: dict[str, Changes]) -> None:
         changes = {keys: expect for each in cases.values() for keys, expect in each.items()}
         try:
-            old, encoding = read_file(path)
-            if digest(old) != digest_when_run:
+            if digest(old := read_file(path)) != digest_when_run:
                 raise CaseError("It changed while its cases ran, so run them again.", 1)
             new, refusals = rewritten(text, path.parent, changes)
             if is_old_suite(old) and not is_old_suite(new):
                 vain = {keys for nodeid in cases for keys in self._updates[nodeid].vain}
                 new = shortened_text(without_entries(new, vain), path.parent)
             if new != old:
-                save(path, new.encode(encoding))
+                save(path, new.encode(encoding_of(path)))
                 note_update(path, old, new)
         except (JitterbitError, OSError) as error:
             self._problems.append(f"{path} wasn't updated. {error}")

@@ -12,6 +12,7 @@ from ...cases.causes import Cause, grouped
 from ...cases.manifest import manifests_in
 from ...errors import JitterbitError
 from ...formats.brief import counted, first_few
+from ...formats.grouping import by_key
 from ...project import load_project
 from ..stash import ACCOUNT
 
@@ -86,10 +87,9 @@ def is_narrowed(config: pytest.Config) -> bool:
 
 def by_suite(accounts: Iterable[dict[str, Any]]) -> dict[tuple[Path, Path], list[dict[str, Any]]]:
     """By the folder of the case files and by their export."""
-    suites: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for each in accounts:
-        if each.get("export"):
-            suites.setdefault((dirname(each["path"]), each["export"]), []).append(each)
+    suites = by_key(
+        ((dirname(each["path"]), each["export"]), each) for each in accounts if each.get("export")
+    )
     return {(Path(folder), Path(export)): each for (folder, export), each in suites.items()}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ...formats.grouping import by_key
 from . import naming
 from .field_types import FieldType
 from .filters import build_filter
@@ -37,9 +38,7 @@ class Reading:
         return {name: read(row) for name, read in self._readers.items()}
 
     def _field_readers(self, table: Table, paths: Sequence[Path]) -> dict[str, _Reader]:
-        by_first_name: dict[tuple[str, bool], list[Path]] = {}
-        for path in paths:
-            by_first_name.setdefault((path[0].lower(), len(path) > 1), []).append(path)
+        by_first_name = by_key(((path[0].lower(), len(path) > 1), path) for path in paths)
         readers, soql = {}, self._query.soql
         for (key, is_parent), group in by_first_name.items():
             if is_parent:

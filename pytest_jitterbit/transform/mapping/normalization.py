@@ -1,12 +1,13 @@
 """Normalization: flat rows that agree on a target node's fields make one instance of that node."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
 from ...engine.api import Host
 from ...engine.document import Record
+from ...formats.grouping import by_key
 from ...formats.paths import parse_path
 from ...model.components import Script
 from ...script import usage_of
@@ -85,9 +86,7 @@ class Normalizer:
         keys = None if len(rows) == 1 or self._host.system.flag(_DISABLED) else self._keys(fields)
         if keys is None:
             return [[row] for row in rows]
-        groups: defaultdict[Hashable, list[Record]] = defaultdict(list)
-        for key, row in zip(keys, rows, strict=False):
-            groups[key].append(row)
+        groups = by_key(zip(keys, rows, strict=False))
         self._merged |= len(groups) < len(rows)
         return list(groups.values())
 

@@ -40,7 +40,7 @@ def refuse_stops(real: Trial, invented: Trial) -> None:
     steps = (each for door, each in real.scenario.inputs.items() if each.reason and door not in known)
     ran = [
         each.step
-        for each in invented.events(StepFinished)
+        for each in invented.trace.of(StepFinished)
         if each.completed and isinstance(each.step, Component)
     ]
     reasons = [each.reason for each in steps if any(map(each.is_for, ran))]
@@ -133,7 +133,7 @@ class RealTrials:
 def _values_in_log(trial: Trial, pair: Pair) -> Iterator[tuple[Slot, object]]:
     """A log holds no globals. But where an invented value fills a field, the log has the real one."""
     operation = identity(pair.input.outlet.operation)
-    steps = (each for each in trial.events(StepFinished) if identity(each.run.operation) == operation)
+    steps = (each for each in trial.trace.of(StepFinished) if identity(each.run.operation) == operation)
     ours = next((StepRun(trial.trace, each).output for each in steps if each.position == pair.position), None)
     target = pair.input.outlet.operation.steps[pair.position].target  # type: ignore[union-attr]
     try:

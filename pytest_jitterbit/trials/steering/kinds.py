@@ -34,7 +34,7 @@ def wanted_kinds(trial: Trial) -> dict[Slot, Kind]:
 
 def _used_values(trial: Trial) -> Iterator[tuple[Value, Kind]]:
     """A target's number field makes 0 of any other text, which would hide what is mapped to it."""
-    steps = {each.step for each in trial.events(StepFinished) if each.completed}
+    steps = {each.step for each in trial.trace.of(StepFinished) if each.completed}
     trees = (target_tree(each) for each in steps if isinstance(each, Transformation) and _has_fields(each))
     numbers = {
         node.mapping: _BY_FIELD_TYPE.get(node.type or "") for tree in trees for node in tree.descendants()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from ....formats.grouping import by_key
 from .dialects import Dialect
 from .expressions import are_same, has_aggregate, term_of, test_of
 from .joins import joined
@@ -149,9 +150,7 @@ def _grouped(
     identity = _identity([term.type for term in terms], scope.dialect)
 
     def rows(around: Row) -> list[Row]:
-        groups: dict[Row, list[Row]] = {}
-        for row in found(around):
-            groups.setdefault(identity(term.of(row) for term in terms), []).append(row)
+        groups = by_key((identity(term.of(row) for term in terms), row) for row in found(around))
         if not (groups or nodes):
             return [(*around[: scope.start], *[None] * len(scope.fields), [])]
         made = [(*members[0], members) for members in groups.values()]
