@@ -9,8 +9,7 @@ from functools import lru_cache
 from ..running import runtime
 from ..syntax import nodes
 from ..usage import Usage
-from .counters import numeric_locals
-from .emitter import Code, Emitter, Kind
+from .emitter import Code, Emitter
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
 
@@ -29,7 +28,6 @@ class Scope:
 
     def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
         self._emit = emitter
-        self._tree = tree
         self._fields = fields
         self._fields_by_key = _by_key(fields)
         self._written = Usage(tree).written_locals if fields else set()
@@ -40,16 +38,7 @@ class Scope:
         # The locals that are sure to have a value at this point, oldest first.
         self._assigned: dict[str, None] = {}
         self._uses_globals = False
-        self._numeric: set[str] | None = None
         self.paths: dict[str, int] = {}
-
-    def find_numbers(self) -> None:
-        """From here on, say which locals are numbers. Finding out pays only where there is a loop."""
-        if self._numeric is None:
-            self._numeric = numeric_locals(self._tree, self._is_given)
-
-    def _is_given(self, key: str) -> bool:
-        return key in self._fields_by_key or bool(_ARGUMENT.fullmatch(key))
 
     def prologue(self) -> None:
         """Emit what must come before the script's own code, once that has been compiled."""
@@ -94,7 +83,7 @@ class Scope:
             return self.source(field)
         local = self._local(key)
         if local in self._assigned or local in self._arguments:
-            return emit.name(local, Kind.NUMBER if self._numeric and key in self._numeric else Kind.ANY)
+            return emit.name(local)
         if field:
             initial = self.source(field)
         else:
