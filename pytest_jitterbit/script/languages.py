@@ -35,9 +35,12 @@ def compile_script(
     """
     text = Source(source, name)
     if not is_javascript(text):
-        # As a rule its usage is asked for too, and one parse serves both. A watch needs nodes of its own.
-        parsed = None if watched else usage_of(source).tree
-        return program.build(text, fields or frozenset(), mocked, traced, watched, parsed)
+        # As a rule its usage is asked for too, and one parse serves both. A watch needs nodes of its own,
+        # and an error needs the script's name.
+        usage = usage_of(source)
+        if watched or usage.tree is None:
+            usage = Usage(parser.parse(text))
+        return program.build(text, usage, fields or frozenset(), mocked, traced, watched)
     if fields is not None:
         raise text.error(
             "The platform allows no JavaScript in a transformation. Put it in a script, and use RunScript.",
@@ -60,7 +63,7 @@ def usage_of(source: str) -> Usage:
 
 def _tree_of(source: Source) -> nodes.Node:
     if not is_javascript(source):
-        return parser.parse_source(source)
+        return parser.parse(source)
     from . import javascript
 
     return javascript.read(source)

@@ -10,17 +10,16 @@ from ..errors import Location
 from .compiling.compiler import Compiler, Probe
 from .compiling.emitter import function
 from .compiling.locations import LOCALS, SOURCE, locate
+from .compiling.scope import field_named
 from .host import ScriptHost
 from .running.limits import room_to_recurse
 from .syntax import nodes
-from .syntax.parser import parse_source
 from .syntax.source import Source
 from .system_variables import misspelling
 from .usage import Usage
 from .values import Value
 
-_PLAIN = "def run(host, args=(), sources=(), hits=None): pass"
-_TRACED = _PLAIN.replace("pass", "hits = {0} if hits is None else hits; pass")
+_TEMPLATE = "def run(host, args=(), sources=(), hits=None): pass"
 
 
 class CompiledFunction(Protocol):
@@ -59,16 +58,12 @@ class Program:
 
 
 def build(
-    text: Source,
-    fields: frozenset[str],
-    mocked: frozenset[str],
-    traced: bool,
-    watched: bool = False,
-    parsed: nodes.Node | None = None,
+    text: Source, usage: Usage, fields: frozenset[str], mocked: frozenset[str], traced: bool, watched: bool
 ) -> Program:
-    """Compile Jitterbit Script. `parsed` is its tree, if that is at hand."""
-    tree = parsed if isinstance(parsed, nodes.Block) else parse_source(text)
-    compiled = partial(_compiled, text, tree, fields, mocked, traced, watched)
+    """Compile Jitterbit Script, from the tree that `usage` has."""
+    tree = usage.tree
+    assert isinstance(tree, nodes.Block)
+    compiled = partial(_compiled, text, tree, usage, fields, mocked, traced, watched)
     # Most mappings only copy a field, which the mapper does without running them.
     if watched or not (path := _copied_path(tree, fields)):
         return compiled()
@@ -76,41 +71,35 @@ def build(
     return Program(text.name, _CompiledWhenCalled(compiled), (path,), path, probes, False, {})
 
 
-def _copied_path(tree: nodes.Block, fields: frozenset[str]) -> str:
+def _copied_path(tree: nodes.Block, fields: frozenset[str]) -> str | None:
     match tree.statements:
         case [nodes.Path(path=path)]:
             return path
-        case [nodes.Name(name=name)] if name in fields:
-            return name
-    return ""
+        case [nodes.Name(name=name)]:
+            return field_named(name, fields)
+    return None
 
 
 def _compiled(
     text: Source,
     tree: nodes.Block,
+    usage: Usage,
     fields: frozenset[str],
     mocked: frozenset[str],
     traced: bool,
     watched: bool,
 ) -> Program:
-    compiler = Compiler(text, tree, fields, mocked, traced, watched)
+    compiler = Compiler(text, usage, fields, mocked, traced, watched)
     with room_to_recurse():
-        run = _function_of(compiler, tree, text, _TRACED if traced else _PLAIN)
-    paths = tuple(compiler.scope.paths)
-    is_lone = len(tree.statements) == 1 and isinstance(tree.statements[0], nodes.Name)
-    only_path = paths[0] if is_lone and paths and not watched else None
-    probes, misspelt = tuple(compiler.probes), misspelt_in(text, tree)
-    return Program(
-        text.name, run, paths, only_path, probes, compiler.spends, misspelt, tree if watched else None
-    )
+        run = _function_of(compiler, tree, text)
+    paths, probes, misspelt = tuple(compiler.scope.paths), tuple(compiler.probes), misspelt_in(text, usage)
+    return Program(text.name, run, paths, None, probes, compiler.spends, misspelt, tree if watched else None)
 
 
-def misspelt_in(source: Source, tree: nodes.Node) -> dict[str, tuple[str, Location]]:
-    # Most scripts name no system variable, and needn't be walked.
-    named = Usage(tree).globals if "jit" in source.text.lower() else {}
+def misspelt_in(source: Source, usage: Usage) -> dict[str, tuple[str, Location]]:
     return {
         key: (hint, source.location(node.line, node.column))
-        for key, node in named.items()
+        for key, node in usage.globals.items()
         if (hint := misspelling(key))
     }
 
@@ -125,7 +114,7 @@ class _CompiledWhenCalled:
         return self.program.run(*arguments, **keywords)
 
 
-def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template: str) -> CompiledFunction:
+def _function_of(compiler: Compiler, tree: nodes.Block, source: Source) -> CompiledFunction:
     emit = compiler.emit
     with emit.into([]) as body:
         result = emit.shared(compiler.value(tree))
@@ -135,7 +124,7 @@ def _function_of(compiler: Compiler, tree: nodes.Block, source: Source, template
         handler.append(ast.Raise(**emit.at))
     compiler.scope.prologue()
     emit.try_(body, Exception, handler)
-    module = ast.Module([function(template, emit.statements)], [])
+    module = ast.Module([function(_TEMPLATE, emit.statements)], [])
     emit.namespace |= {SOURCE: source, LOCALS: compiler.scope.locals}
     shown = "".join(filter(str.isprintable, source.name))
     exec(compile(module, f"<jitterbit script {shown}>", "exec", dont_inherit=True), emit.namespace)

@@ -177,11 +177,6 @@ def builtin(
     return register
 
 
-def special_form(name: str, signature: str, summary: str, **facts: Any) -> None:
-    """`facts` are fields of `Builtin`."""
-    _declare(name, signature, summary, None, **facts)
-
-
 def needs_mock(
     name: str,
     signature: str,
@@ -192,7 +187,7 @@ def needs_mock(
 ) -> None:
     """Declare a function that only a mock can answer. In `signature`, `x?` is optional and `x...` repeats."""
     facts = {"support": Support.NEEDS_MOCK, "refers_to": refers_to, "outputs": outputs, "traits": traits}
-    _declare(name, signature, summary, _refusal(name), **facts)
+    declare(name, signature, summary, _refusal(name), **facts)
 
 
 def no_such_function(name: str, location: Location | None = None) -> ScriptError:
@@ -215,9 +210,10 @@ def _refusal(name: str) -> Callable[..., None]:
     return refuse
 
 
-def _declare(
+def declare(
     name: str, signature: str, summary: str, function: Callable[..., Any] | None, **facts: Any
 ) -> None:
+    """Register a function from its signature as text. `facts` are fields of `Builtin`."""
     parameters = tuple(
         Parameter(
             re.split(r"\W", text)[0], optional="=" in text or text.endswith("?"), repeats=text.endswith("...")

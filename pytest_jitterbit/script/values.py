@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from math import isfinite
@@ -19,15 +20,13 @@ _MILLISECOND = timedelta(milliseconds=1)
 _NUMBER = re.compile(r"\s*([-+]?(?:\d+(\.\d*)?|(\.\d+))([eE][-+]?\d+)?)\s*", re.ASCII)
 
 
+@dataclass(slots=True, unsafe_hash=True)
 class Date:
     """An instant, in milliseconds since 1970, and the zone that shows it."""
 
-    __slots__ = ("ms", "shows_ms", "zone")
-
-    def __init__(self, ms: int, zone: tzinfo, shows_ms: bool = False) -> None:
-        self.ms = ms
-        self.zone = zone
-        self.shows_ms = shows_ms
+    ms: int
+    zone: tzinfo = field(compare=False)
+    shows_ms: bool = field(default=False, compare=False)
 
     @classmethod
     def from_datetime(cls, moment: datetime, zone: tzinfo) -> "Date":
@@ -39,12 +38,6 @@ class Date:
             return (_EPOCH + self.ms * _MILLISECOND).astimezone(self.zone)
         except OverflowError:
             raise SimulationError("The date is outside the simulator's years, 1 to 9999.") from None
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Date) and self.ms == other.ms
-
-    def __hash__(self) -> int:
-        return hash(self.ms)
 
     def __str__(self) -> str:
         text = self.to_datetime().isoformat(" ", "milliseconds")

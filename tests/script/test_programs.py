@@ -34,6 +34,7 @@ def test_a_mapping_reads_its_source(host, source, paths, expected):
     ("source", "path"),
     [
         ("<trans>\nQty; // as is\n</trans>", "Qty"),
+        ("QTY", "Qty"),
         ("a$b.", "a$b."),
         ("other", None),
         ("Qty + 1", None),

@@ -7,6 +7,7 @@ from pytest_jitterbit.script import compile_script
 from pytest_jitterbit.script.syntax import nodes
 from pytest_jitterbit.script.syntax.nodes import walk
 from pytest_jitterbit.script.syntax.parser import parse
+from pytest_jitterbit.script.syntax.source import Source
 
 SAVED = '// café\ntext = "crème\nbrûlée"; /* ü */\nIf(True, ToUpper(TEXT) + $Unset)\n'
 
@@ -86,7 +87,7 @@ def test_names_that_the_compiled_code_uses_are_ordinary_locals(run):
 
 
 def test_walking_a_tree_gives_its_nodes_in_order():
-    tree = parse('$Out =\n  RunScript("<TAG>script:A</TAG>", $in)', "test")
+    tree = parse(Source('$Out =\n  RunScript("<TAG>script:A</TAG>", $in)', "test"))
     assert [(type(node), node.line, node.column) for node in walk(tree)][1:] == [
         (nodes.Assignment, 1, 6),
         (nodes.Global, 1, 1),

@@ -11,6 +11,7 @@ from ..running.budget import PLATFORM_CALL_STEPS, steps_of
 from ..syntax import nodes
 from ..syntax.nodes import Node
 from ..syntax.source import Source
+from ..usage import Usage
 from ..values import to_bool, to_float, to_int, to_string
 from .emitter import Code, Emitter, Kind, Operand
 from .scope import Scope
@@ -56,14 +57,14 @@ class Compiler:
     def __init__(
         self,
         source: Source,
-        tree: Node,
+        usage: Usage,
         fields: frozenset[str],
         mocked: frozenset[str],
         traced: bool,
         watched: bool,
     ) -> None:
         self.emit = Emitter()
-        self.scope = Scope(self.emit, tree, fields)
+        self.scope = Scope(self.emit, usage, fields)
         self.probes: list[Probe] = []
         self.loops = 0
         self.in_stuck_loop = False

@@ -6,7 +6,7 @@ from operator import mul
 from typing import Any
 
 from ...errors import OperationError
-from ..registry import ALL_ARGUMENTS, FIRST_ARGUMENT, LATER_ARGUMENTS, Trait, special_form
+from ..registry import ALL_ARGUMENTS, FIRST_ARGUMENT, LATER_ARGUMENTS, Trait, declare
 from ..running import budget, changes, containers, runtime
 from ..syntax import nodes
 from ..values import to_result
@@ -18,7 +18,7 @@ _Branch = tuple[list[ast.stmt], Code]
 
 def _form(name: str, signature: str, **facts: Any) -> Callable[[Form], Form]:
     def register(form: Form) -> Form:
-        special_form(name, signature, form.__doc__ or "", **facts)
+        declare(name, signature, form.__doc__ or "", None, **facts)
         FORMS[name.lower()] = form
         return form
 
@@ -256,7 +256,7 @@ def _set(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     emit.changes += 1
     current = emit.hold(compiler.read(place, unset_is_null=bool(indexes)))
     with emit.into([]) as by_name:
-        emit.evaluate(emit.call(changes.set_global, compiler.scope.globals(), current, value, *indexes))
+        emit.evaluate(emit.call(changes.set_global, emit.name("variables"), current, value, *indexes))
     if not indexes:
         emit.statements += by_name
         return value

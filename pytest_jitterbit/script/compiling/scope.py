@@ -20,31 +20,33 @@ def _by_key(fields: frozenset[str]) -> dict[str, str]:
     return {field.lower(): field for field in sorted(fields)}
 
 
+def field_named(name: str, fields: frozenset[str]) -> str | None:
+    """One that is spelt exactly so comes before one in another case."""
+    return name if name in fields else _by_key(fields).get(name.lower())
+
+
 class Scope:
     """What each name in one script stands for: a local, an argument, a global or a field of the source.
 
     Locals become variables of the compiled function. `paths` numbers the source paths as they are met.
     """
 
-    def __init__(self, emitter: Emitter, tree: nodes.Node, fields: frozenset[str]) -> None:
+    def __init__(self, emitter: Emitter, usage: Usage, fields: frozenset[str]) -> None:
         self._emit = emitter
         self._fields = fields
-        self._fields_by_key = _by_key(fields)
-        self._written = Usage(tree).written_locals if fields else set()
+        self._written = usage.written_locals
         self._written_keys = {name.lower() for name in self._written}
         # The Python name of each, by its own in lower case.
         self.locals: dict[str, str] = {}
         self._arguments: dict[str, int] = {}
         # The locals that are sure to have a value at this point, oldest first.
         self._assigned: dict[str, None] = {}
-        self._uses_globals = False
         self.paths: dict[str, int] = {}
 
     def prologue(self) -> None:
         """Emit what must come before the script's own code, once that has been compiled."""
         emit = self._emit
-        if self._uses_globals:
-            emit.assign("variables", emit.attribute("host", "variables"))
+        emit.assign("variables", emit.attribute("host", "variables"))
         if emit.variables:
             emit.statements.append(emit.assignment(emit.variables, emit.reference(runtime.NOTHING)))
         for local, index in self._arguments.items():
@@ -59,10 +61,6 @@ class Scope:
         while len(self._assigned) > known:
             self._assigned.popitem()
 
-    def globals(self) -> Code:
-        self._uses_globals = True
-        return self._emit.name("variables")
-
     def argument(self, index: int) -> Code:
         return self._emit.call(runtime.argument, self._emit.name("args"), self._emit.constant(index))
 
@@ -75,10 +73,9 @@ class Scope:
     def read(self, variable: nodes.Name | nodes.Global, unset_is_null: bool = False) -> Code:
         emit = self._emit
         if isinstance(variable, nodes.Global):
-            self._uses_globals = True
             return emit.item("variables", variable.key)
         name, key = variable.name, variable.name.lower()
-        field = name if name in self._fields else self._fields_by_key.get(key)
+        field = field_named(name, self._fields)
         if field and (key not in self._written_keys or (field == name and name not in self._written)):
             return self.source(field)
         local = self._local(key)

@@ -4,6 +4,7 @@ from ...errors import ScriptError
 from ..program import Program, misspelt_in
 from ..syntax import nodes
 from ..syntax.source import Source
+from ..usage import Usage
 from . import es5
 from .functions import BUILT_IN, check_call
 from .instrument import Instrumented
@@ -23,9 +24,8 @@ def read(source: Source) -> nodes.Block:
 
 def build(source: Source, mocked: frozenset[str], traced: bool) -> Program:
     tree = parse_script(source)
-    outlined = outline(tree)
-    calls = [node for node in outlined.statements if isinstance(node, nodes.Call)]
-    for call in calls:
+    usage = Usage(outline(tree))
+    for call in usage.calls:
         try:
             check_call(call.name, len(call.arguments), mocked)
         except ScriptError as error:
@@ -33,6 +33,6 @@ def build(source: Source, mocked: frozenset[str], traced: bool) -> Program:
             raise
     script = Instrumented(tree, traced=traced)
     declared = frozenset(each.text for each in declared_in(tree) if is_global(each.text))
-    stand_ins = frozenset(call.name for call in calls).difference(BUILT_IN)
+    stand_ins = frozenset(call.name for call in usage.calls).difference(BUILT_IN)
     run = Prepared(source, script, words_of(tree), declared, stand_ins, mocked).run
-    return Program(source.name, run, (), None, tuple(script.probes), True, misspelt_in(source, outlined))
+    return Program(source.name, run, (), None, tuple(script.probes), True, misspelt_in(source, usage))

@@ -38,30 +38,28 @@ def room_to_recurse() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
+def _past_limit(what: str, limit: int, setting: ContextVar[int]) -> SimulationError:
+    return SimulationError(
+        f"{what} is past the simulator's limit of {limit:,}. "
+        f"If that is meant, raise the setting {setting.name}."
+    )
+
+
 def check_text_length(length: int) -> None:
     if length > (limit := max_text_length.get()):
-        raise SimulationError(
-            f"A string of {length:,} characters is past the simulator's limit of {limit:,}. "
-            "If that is meant, raise the setting max_text_length."
-        )
+        raise _past_limit(f"A string of {length:,} characters", limit, max_text_length)
 
 
 def check_array_length(length: int) -> None:
     if length > (limit := max_array_length.get()):
-        raise SimulationError(
-            f"An array of {length:,} elements is past the simulator's limit of {limit:,}. "
-            "If that is meant, raise the setting max_array_length."
-        )
+        raise _past_limit(f"An array of {length:,} elements", limit, max_array_length)
 
 
 def check_pieces(text: str, marks: str = "") -> None:
     """Call this before taking a text apart at these characters, or else at every one."""
     limit = max_array_length.get() // _ELEMENTS_PER_PIECE
     if len(text) > limit and (pieces := sum(map(text.count, marks)) if marks else len(text)) > limit:
-        raise SimulationError(
-            f"A text of {pieces:,} pieces is past the simulator's limit of {limit:,}. "
-            "If that is meant, raise the setting max_array_length."
-        )
+        raise _past_limit(f"A text of {pieces:,} pieces", limit, max_array_length)
 
 
 def check_nested_size(value: object) -> None:

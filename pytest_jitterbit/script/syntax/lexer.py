@@ -15,6 +15,7 @@ class Token:
     text: str
     line: int
     column: int
+    offset: int
 
 
 _STRING = r""" "(?:[^"\\]++|\\.)*+" | '(?:[^'\\]++|\\.)*+' """
@@ -75,7 +76,7 @@ def tokenize(source: Source) -> list[Token]:
         word, column = text[start:end], start - line_start + 1
         if kind == "bad":
             raise source.error(_complaint(word), line, column)
-        tokens.append(Token(word if kind == "symbol" else kind, word, line, column))
+        tokens.append(Token(word if kind == "symbol" else kind, word, line, column, start))
     return tokens
 
 

@@ -15,11 +15,6 @@ _AFTER_BLOCK = frozenset((",", ")", "}", "close", "end"))
 _BOOLS = {"true": True, "false": False}
 
 
-def parse(source: str, name: str = "script") -> nodes.Block:
-    """The tree of a script, with or without its tags. Bad syntax raises a located `ScriptError`."""
-    return parse_source(Source(source, name))
-
-
 def check_source_length(source: Source) -> None:
     if len(source.text) > MAX_SOURCE_LENGTH:
         raise ScriptTooLargeError(
@@ -28,7 +23,8 @@ def check_source_length(source: Source) -> None:
         )
 
 
-def parse_source(source: Source) -> nodes.Block:
+def parse(source: Source) -> nodes.Block:
+    """The tree of a script, with or without its tags. Bad syntax raises a located `ScriptError`."""
     check_source_length(source)
     with room_to_recurse():
         return Parser(source, tokenize(source)).script()

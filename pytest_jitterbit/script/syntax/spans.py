@@ -1,7 +1,6 @@
 """Where each node of a script starts and ends, for tools that change its text."""
 
 from collections.abc import Callable
-from itertools import accumulate
 from typing import NamedTuple
 
 from ..running.limits import room_to_recurse
@@ -24,7 +23,6 @@ class Spans(Parser):
     def __init__(self, source: Source) -> None:
         self._tokens = tokenize(source)
         super().__init__(source, self._tokens)
-        self._lines = [0, *accumulate(len(line) + 1 for line in source.text.split("\n"))]
         self._indexes = {(token.line, token.column): index for index, token in enumerate(self._tokens)}
         # For each node, its first token and the one after its last: once for each rule that returned it.
         self._ranges: dict[Node, list[tuple[int, int]]] = {}
@@ -54,11 +52,8 @@ class Spans(Parser):
         return self._indexes[place.line, place.column]
 
     def _span(self, first: int, after: int) -> Span:
-        start, last = self._tokens[first], self._tokens[after - 1]
-        return Span(self._offset(start), self._offset(last) + len(last.text))
-
-    def _offset(self, token: Token) -> int:
-        return self._lines[token.line - 1] + token.column - 1
+        last = self._tokens[after - 1]
+        return Span(self._tokens[first].offset, last.offset + len(last.text))
 
     def _noted(self, rule: Callable[[], Node], only: type[Node] = Node) -> Node:
         first, node = self._index(self._token), rule()
