@@ -318,7 +318,8 @@ class Harmony(Runner, Sealed):
     def connect(self, name: str | EndpointBuilder, connection: Any) -> None:
         """Bind a database endpoint, or a Design Studio source or target, to a DB-API connection."""
         name = name if isinstance(name, str) else name.name
-        self._org.scope.get(Connections).bind(name, connection, self._components())
+        components = [each for project in self.projects for each in project.components]
+        self._org.scope.get(Connections).bind(name, connection, components)
 
     def remote(self, name: str | EndpointBuilder) -> Remote:
         """An FTP server or file share, by the name of its endpoint, its host or one of its activities."""
@@ -361,9 +362,6 @@ class Harmony(Runner, Sealed):
         if not (named or every):
             raise ValueError(f"No operation of {deployment.project.name!r} has a schedule.")
         return [deployment.operation(each) for each in named] or every
-
-    def _components(self) -> list[Component]:
-        return [each for project in self.projects for each in project.components]
 
 
 def organization_of(harmony: Harmony) -> Organization:

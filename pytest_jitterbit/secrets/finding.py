@@ -20,6 +20,7 @@ from .classifying import (
     looks_like_a_key,
     role_of,
 )
+from .masking import replaced
 
 NAMELESS = "text"
 _NAME = r"(?<![\w.-])(?P<name>[\w.-]{1,80}+)"
@@ -174,16 +175,6 @@ def without_credentials(name: str, value: str) -> str:
     return replaced(
         value, ((start, end, invented("credential", value[start:end])) for start, end, *_ in found)
     )
-
-
-def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
-    """With another text in each span. Of two that overlap, the first stays, or else the longer."""
-    pieces, position = [], 0
-    for start, end, new in sorted(spans, key=lambda each: (each[0], -each[1])):
-        if start >= position:
-            pieces += [text[position:start], new]
-            position = end
-    return "".join([*pieces, text[position:]])
 
 
 class Reading(NamedTuple):

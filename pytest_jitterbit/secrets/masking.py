@@ -175,6 +175,16 @@ def is_telling(value: str) -> bool:
     return len(value) >= _SHORTEST_CREDENTIAL and not _COMMON_WORDS.fullmatch(value)
 
 
+def replaced(text: str, spans: Iterable[tuple[int, int, str]]) -> str:
+    """With another text in each span. Of two that overlap, the first stays, or else the longer."""
+    pieces, position = [], 0
+    for start, end, new in sorted(spans, key=lambda each: (each[0], -each[1])):
+        if start >= position:
+            pieces += [text[position:start], new]
+            position = end
+    return "".join([*pieces, text[position:]])
+
+
 def fingerprint(text: str) -> str:
     """Shows that a text has changed. It is short, so that very many texts share it and it names none."""
     return f"#{digest(text)}"
@@ -263,8 +273,5 @@ def _masked(text: str, spans: Iterable[Span], mask: Callable[[str], str] = lambd
     if not (spans := list(spans)):
         return text
     harmless = {at for found in _HARMLESS.finditer(text) for at in range(*found.span())}
-    kept, position = [], 0
-    for start, end in _merged(span for span in spans if not harmless.issuperset(range(*span))):
-        kept += [text[position:start], mask(text[start:end])]
-        position = end
-    return "".join([*kept, text[position:]])
+    merged = _merged(span for span in spans if not harmless.issuperset(range(*span)))
+    return replaced(text, ((start, end, mask(text[start:end])) for start, end in merged))

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from ..script.syntax.source import Source
+from ..script.variables import variable_key
 from .classifying import Kind
-from .finding import Found, in_text, in_value, read_code, replaced
-from .masking import MASK, Secrets, is_telling
+from .finding import Found, in_text, in_value, read_code
+from .masking import MASK, Secrets, is_telling, replaced
 
 _LONGEST_LINE = 1000
 # How far past a cut a secret that starts before it is looked for.
@@ -18,7 +19,7 @@ class Mask:
     def __init__(
         self, values: Iterable[str], hidden_names: Iterable[str], scripts: Iterable[str] = ()
     ) -> None:
-        self._hidden = frozenset(name.lower() for name in hidden_names)
+        self._hidden = frozenset(map(variable_key, hidden_names))
         self._secrets = Secrets(values)
         for script in scripts:
             found = (each for each in read_code(script, self._hidden).found if each.kind is not Kind.PERSON)

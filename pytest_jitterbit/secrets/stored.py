@@ -12,9 +12,10 @@ from ..model.catalog import Catalog
 from ..model.components import Component
 from ..model.project import BaseProject
 from ..model.texts import Text, owner_of, rewritten, texts_of
-from .classifying import INVENTED, Kind, alias_of, digest, invented, looks_like_a_key, with_aliases
-from .finding import Found, in_mapping, in_value, read_code, replaced, texts_in
-from .masking import MASK, is_telling
+from ..script.variables import variable_key
+from .classifying import INVENTED, Kind, alias_of, invented, looks_like_a_key, with_aliases
+from .finding import Found, in_mapping, in_value, read_code, texts_in
+from .masking import MASK, fingerprint, is_telling, replaced
 
 _P = TypeVar("_P", bound=BaseProject)
 # Given a credential and its invented value, what is to stand in its place.
@@ -45,7 +46,7 @@ def _as_invented(value: str, stand_in: str) -> str:
 
 
 def _as_withheld(value: str, stand_in: str) -> str:
-    return f"{MASK} #{digest(value)}"
+    return f"{MASK} {fingerprint(value)}"
 
 
 def credentials_of(project: BaseProject) -> dict[str, str]:
@@ -65,7 +66,7 @@ def stored_in(project: BaseProject) -> "Stored":
 
 
 def _hidden_in(project: BaseProject) -> frozenset[str]:
-    return frozenset(name.lstrip("$").lower() for name in project.hidden)
+    return frozenset(map(variable_key, project.hidden))
 
 
 class Stored:

@@ -45,15 +45,8 @@ def _seed(item: pytest.Item) -> int:
     return seed if isinstance(seed, int) else 0
 
 
-class _Failed(Exception):
-    """Ends a search at its first failure, which nobody needs made smaller."""
-
-    def __init__(self, failure: BaseException) -> None:
-        self.failure = failure
-
-
-class _TimedOut(Exception):
-    """Ends a search at once."""
+class _Ended(Exception):
+    """Ends a search at a failure that is not to be made smaller."""
 
 
 class Explorer:
@@ -127,13 +120,13 @@ class Explorer:
         def attempt(chooser: Recorder) -> bool:
             item.stash[CHOOSER] = chooser
             if failure := first_failure(once()):
-                raise _Failed(failure)
+                raise _Ended from failure
             return False
 
         try:
             search(attempt, _combined(farthest_first(item, "jitterbit_explore")), _seed(item))
-        except _Failed as failed:
-            return failed.failure
+        except _Ended as ended:
+            return ended.__cause__
         except ExplorationError as error:
             return error
         finally:
@@ -154,12 +147,12 @@ class Explorer:
                 each.duration for each, _ in self._results if each.when == "call" and not _is_subtest(each)
             )
             if any(error and is_timeout(error) for _, error in self._results):
-                raise _TimedOut(timeouts.where_it_ended(chooser, item))
+                raise _Ended(timeouts.where_it_ended(chooser, item))
             return any(error for _, error in self._results)
 
         try:
             result = search(attempt, options, _seed(item))
-        except _TimedOut as timeout:
+        except _Ended as timeout:
             add_section(next(report for report, error in self._results if error), _TITLE, str(timeout))
             self._report_last(item, nextitem, "timed out, not exhaustive", False, seconds)
             return None

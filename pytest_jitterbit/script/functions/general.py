@@ -1,6 +1,7 @@
 """General, logical and error functions."""
 
 from string import ascii_letters, digits
+from uuid import UUID
 
 from ...errors import OperationError, RaisedError
 from ..host import ScriptHost
@@ -10,7 +11,6 @@ from ..running.limits import check_array_length, check_nested_size
 from ..running.operators import equal
 from ..values import LONG_LIMIT, Value, is_numeric, to_int, to_number, to_string
 from ..variables import variable_key
-from .conversion import binary_to_uuid
 
 
 @builtin("Null")
@@ -84,9 +84,7 @@ def init_counter(host: ScriptHost, counter: VariableName, initial: int = 0) -> i
 @builtin("GUID", reads_only=True)
 def guid(host: ScriptHost) -> str:
     """A version 4 UUID from the seeded random source."""
-    data = bytearray(host.random.randbytes(16))
-    data[6], data[8] = data[6] & 0x0F | 0x40, data[8] & 0x3F | 0x80
-    return binary_to_uuid(bytes(data))
+    return str(UUID(bytes=host.random.randbytes(16), version=4))
 
 
 @builtin("Random", assumed="The ends may come in either order.", reads_only=True)
