@@ -10,10 +10,8 @@ from ...engine.state import Lifetime, State
 from ...errors import UnsupportedError
 from ...formats.sql import tokenize
 
-_NUMBER = re.compile(
-    r"(?:TINY|SMALL|BIG)?INT(?:EGER)?\b|REAL|FLOAT|DOUBLE|DECIMAL|NUMBER|NUMERIC|MONEY", re.I
-)
-_LIMITED_TEXT = re.compile(r"[A-Z ]*CHAR[A-Z2 ]*\( *(\d+)", re.I)
+_NUMBER = re.compile(r"\w*INT(?:EGER|\d)?\b(?<!POINT)|BIT\b|REAL|FLOAT|DOUBLE|DECIMAL|NUMBER|NUMERIC|MONEY")
+_SIZE = re.compile(r"\( *(\d+)(?: *, *(\d+))?")
 
 
 class _Watched(State, set[int]):
@@ -63,18 +61,29 @@ def watch_types(host: Host, name: str, connection: object) -> None:
 
 
 def _misfits(connection: sqlite3.Connection) -> Iterator[tuple[str, str, str]]:
-    """Text among numbers, and overlong text. Servers differ about blanks."""
     with closing(connection.cursor()) as cursor:
         cursor.row_factory = None
         for schema, table, column, declared in _columns(cursor):
-            limit = _LIMITED_TEXT.match(declared)
-            if limit or _NUMBER.match(declared):
-                value, longest = _quoted(column), int(limit[1]) if limit else 0
+            if refused := _refused(value := _quoted(column), declared.upper()):
                 cursor.execute(
-                    f"SELECT {value} || '' FROM {_quoted(schema)}.{_quoted(table)} "
-                    f"WHERE typeof({value}) = 'text' AND length(rtrim({value})) > {longest}"
+                    f"SELECT {value} || '' FROM {_quoted(schema)}.{_quoted(table)} WHERE {refused}"
                 )
                 yield from ((f"{table}.{column}", declared, each) for [each] in cursor.fetchall())
+
+
+def _refused(value: str, declared: str) -> str:
+    """The condition under which no server takes the value. They differ about blanks, flags and most dates."""
+    size = _SIZE.search(declared)
+    if "CHAR" in declared:
+        return f"length(rtrim({value})) > {size[1]}" if size else ""
+    is_text = f"typeof({value}) = 'text' AND lower(trim({value})) NOT IN ('', 'true', 'false')"
+    if declared.startswith(("DATE", "TIMESTAMP")):
+        day = f"substr({value}, 1, 10)"
+        is_impossible = f"{day} GLOB '[12]???-??-??' AND date({day}, '+0 days') IS NOT {day}"
+        return f"{is_text} AND ({value} NOT GLOB '*[0-9]*' OR {is_impossible})"
+    if size and declared.startswith(("DECIMAL", "NUMBER", "NUMERIC")):
+        return f"{is_text} OR abs({value}) >= 1e{int(size[1]) - int(size[2] or 0)}"
+    return is_text if _NUMBER.match(declared) else ""
 
 
 def _columns(cursor: sqlite3.Cursor) -> Iterator[tuple[str, str, str, str]]:
