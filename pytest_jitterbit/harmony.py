@@ -36,6 +36,7 @@ from .safeguards.assertions import Objects, Sealed
 from .safeguards.watching import announce
 from .scheduling.chooser import Chooser
 from .script.values import to_python
+from .secrets.masking import as_shown
 from .services.cache import Cache, SimulatedCache
 from .services.clock import to_seconds
 from .services.datastore import Datastore
@@ -277,7 +278,7 @@ class Harmony(Runner, Sealed):
         chain.payload.documents = documents
         self._driver.complete(chain)
         if not run.status.succeeded:
-            raise ScriptFailedError(str(run.error or ""), run.operations[0].error_location)
+            raise ScriptFailedError(as_shown(run.error or ""), run.operations[0].error_location)
         return chain.first_host
 
     def mock(

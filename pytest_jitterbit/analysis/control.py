@@ -82,6 +82,12 @@ def _children(node: nodes.Node, outer: Situation) -> Iterator[tuple[nodes.Node, 
         )
 
 
+def tested_globals(source: str) -> set[str]:
+    """The keys of those that are a whole condition."""
+    branches = {branch for each in situations(source, False).values() for branch in each.branches}
+    return {test.key for each in branches for test in each.tests if isinstance(test, nodes.Global)}
+
+
 @lru_cache(maxsize=1024)
 def reactions(source: str, is_used: bool) -> dict[nodes.Call, OnFailure]:
     """For each `RunOperation`, in order."""

@@ -10,7 +10,7 @@ from ..formats.placeholders import PLACEHOLDER
 from ..model.activities import Activity, own_settings
 from ..model.components import Component, Operation, PythonScript, Script
 from ..model.project import BaseProject
-from ..safeguards.assertions import slip_of
+from ..safeguards.slips import slip_of
 from ..script import usage_of
 from ..script.variables import is_internal, variable_key
 from .graph import Graph, graph_of, kept
@@ -89,11 +89,7 @@ class Globals:
         return is_named or is_internal(key) or key.startswith((*_SET_BY_THE_PLATFORM, *self.prefixes))
 
     def may_read(self, key: str) -> bool:
-        return key in self.readers or self.may_read_by_name(key)
-
-    def may_read_by_name(self, key: str) -> bool:
-        """Other than as `$name`: through a text that is, holds or starts its name."""
-        is_named = key in self.quoted or key in self._mentioned or key in self._carried
+        is_named = key in self.readers or key in self.quoted or key in self._mentioned or key in self._carried
         return is_named or key.startswith(self._read_prefixes)
 
     def _note_script(self, script: Script) -> None:

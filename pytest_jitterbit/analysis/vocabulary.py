@@ -1,7 +1,7 @@
 """The words that a project uses, to tell a name that it means from a slip in a test."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..model.components import Component, Script
 from ..model.transformation import Transformation
@@ -12,9 +12,12 @@ from .variables import templates_of
 
 @kept
 def vocabulary(graph: Graph) -> set[str]:
-    """In lower case: those of its settings, queries and mappings, and of the texts in its scripts."""
-    texts = (text for each in (*graph.components, *graph.owners) for text in _texts(each))
-    return {word for text in texts for word in re.findall(r"\w+", text.lower())}
+    return words_in((*graph.components, *graph.owners))
+
+
+def words_in(components: Iterable[Component]) -> set[str]:
+    """In lower case: those of settings, queries and mappings, and of the texts in scripts."""
+    return {word for each in components for text in _texts(each) for word in re.findall(r"\w+", text.lower())}
 
 
 def _texts(component: Component) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import CaseError
 from ..harmony import Harmony
+from ..secrets.masking import as_shown
 from ..trace.events import OperationStarted, Status
 from ..trace.results import OperationRun
 
@@ -52,7 +53,7 @@ class Failures:
         for name, run in {run.name: run for run in self.unstated()[::-1]}.items():
             yield CaseError(
                 f"{name!r} ended in Error, and the case doesn't say so: "
-                f"{' '.join(str(OperationRun(self._trace, run).error).split())}\n"
+                f"{' '.join(as_shown(OperationRun(self._trace, run).error or '').split())}\n"
                 f"  If that is right, give it `status: Error` under `operations`, or run --jitterbit-update.",
                 line,
             )

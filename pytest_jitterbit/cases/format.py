@@ -48,12 +48,13 @@ from ..grammar.parts import (
 )
 from ..settings import DEFAULTS
 from ..trace.events import Status
+from .given.cache import CacheKeys
 
 VERSION = 1
 LOGGED = "logged"
 # The keys of `expect` that stand for markers, or for what the real platform did. No update changes them.
 CLAIMS = ("truncation", "affinity", "outcome", LOGGED)
-KEYS: tuple[type[Keys], ...] = declared_in("cases", Keys)
+KEYS: tuple[type[Keys], ...] = (*declared_in("cases", Keys), CacheKeys)
 ENDPOINTS = {kind: builder for each in CONNECTORS for kind, builder in each.endpoints.items()}
 _NO_REASON = ("", "false", "no", "n", "off", "null", "~", "none", "nil", "never", "nothing", "n/a", "0", "-")
 
@@ -215,9 +216,6 @@ EXPECT = Named(
             **{key: shape for each in KEYS for key, shape in each.expect.items()},
             "calls": ListOf(
                 Record({"name": TEXT, "body": EXPECTED_CONTENT}, short="name", others=EXPECTED_DATA)
-            ),
-            "cache": ListOf(
-                Record({"key": TEXT, "scope": TEXT, "value": EXPECTED_VALUE, "expires": TEXT}, short="key")
             ),
             "variables": MapOf(EXPECTED_VALUE, may_be_incomplete=True, identity=_variable_name),
             "hazards": ListOf(Record(dict.fromkeys(("kind", "operation", "message"), TEXT), short="kind")),

@@ -18,7 +18,7 @@ from ..harmony import Harmony
 from ..model.components import Script
 from ..secrets.classifying import role_of
 from ..secrets.gathering import Labels
-from ..secrets.masking import MASK
+from ..secrets.masking import MASK, as_shown
 from ..trace.events import StepFinished
 from ..trace.results import StepRun
 from .comparing import same
@@ -40,7 +40,7 @@ def logged_problems(jitterbit: Harmony, files: Entries) -> Iterator[CaseError]:
         if any(same(logged, each) for each in outputs):
             continue
         if not outputs:
-            errors = [str(each.error) for run in jitterbit.runs for each in run.operations if each.error]
+            errors = [as_shown(each.error) for run in jitterbit.runs for each in run.operations if each.error]
             yield CaseError(
                 f"On the platform {name!r} gave {file.name}, and here nothing. {''.join(errors[:1])}", line
             )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, Remedy
 from ..grammar.keys import named
-from ..grammar.offers import Entry
+from ..grammar.offers import Entry, Offer
 from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..model.components import schedule_in_words
@@ -21,6 +22,8 @@ from .comparing import JsonText, restated, writable
 from .format import CLAIMS, KEYS
 from .given.set_up import SetUp
 from .given.unused import Sharers, Unused, reach_of, unused
+from .given.variables import carrying_problem
+from .order import LASTING, check_order
 from .remedies import advice
 from .text.writing import Keys
 
@@ -29,7 +32,6 @@ _NO_SUCH = {
     "result": "`result` is that of a `script` or a `transformation` in `run`, and there has been none.",
 }
 _OF_A_REQUEST = ("body", "form", "params", "headers", "timeout_seconds")
-_RUNNING = ("operation", "start", "api", "script", "transformation")
 _AS_WRITTEN = {*CLAIMS, NOTHING_ELSE}
 _OBSERVED = [key for each in KEYS if each.observed for key in each.expect]
 _NOT_EFFECTS = {"status", "schedules", "steps", *_OBSERVED, *_NO_SUCH}
@@ -65,7 +67,7 @@ class CaseRun:
             if "expect" in action:
                 self._past = {root_of(run).chain.root for run in self._jitterbit.runs if run.done}
             try:
-                self._do(action)
+                self._do(action, number)
             except (TypeError, ValueError, OverflowError) as error:
                 raise CaseError(str(error), action.line) from error
             if "expect" in action:
@@ -77,7 +79,7 @@ class CaseRun:
         self._jitterbit.check_finished()
         if "expect" in self._case or not any("expect" in action for action in self._case["run"]):
             yield (), self._case
-        _check_order(self._case["run"])
+        check_order(self._case, any(each.trigger == "schedule" for each in self._jitterbit.trace.runs))
 
     def unused(self, sharers: Sharers | None = None) -> list[Unused]:
         return unused(self._set_up.offers, self._case, organization_of(self._jitterbit), sharers)
@@ -86,12 +88,15 @@ class CaseRun:
         org = organization_of(self._jitterbit)
         return advice(reach_of(self._case, org), self._set_up.keys, org.trace, stop)
 
-    def _do(self, action: Fields) -> None:
-        jitterbit = self._jitterbit
+    def _do(self, action: Fields, number: int) -> None:
+        jitterbit, actions = self._jitterbit, self._case["run"]
         options = {key: plain(action[key]) for key in ("variables", "agent") if key in action}
         for name, line in action["variables"].lines.items() if "variables" in action else ():
-            entry = Entry(("variables", name), line, is_shared=False)
+            entry = Entry(("variables", name), line, False, range(number, number + 1))
             self._set_up.offer_variable(name, action["variables"][name], entry)
+            self._set_up.offers.append(
+                Offer(entry._replace(items=None), partial(carrying_problem, name, number))
+            )
         match action:
             case {"operation": name}:
                 jitterbit.run(name, **options)
@@ -105,7 +110,8 @@ class CaseRun:
             case {"transformation": name}:
                 self._answers["result"] = jitterbit.transform(name, plain(action.get("input")), **options)
             case {"given": given}:
-                self._set_up.apply(given)
+                is_pending = any(each.keys() & LASTING for each in actions[:number])
+                self._set_up.apply(given, items=None if is_pending else range(number, len(actions)))
             case {"advance": length}:
                 if not length:
                     raise CaseError("Say how far, as in `advance: {minutes: 30}`.", action.line)
@@ -123,8 +129,7 @@ class CaseRun:
 
     def _call_api(self, name: str, action: Fields, options: dict[str, Any]) -> None:
         options |= {key: plain(action[key]) for key in _OF_A_REQUEST if key in action}
-        for key in action.keys() & {"params", "form"}:
-            self._set_up.offer_parameters(action[key])
+        self._set_up.offer_request(action)
         if "json" in action:
             # As text, so that its numbers keep their spelling.
             options["body"], headers = action["json"], options.setdefault("headers", {})
@@ -262,24 +267,6 @@ class CaseRun:
 
     def _masked(self, data: object) -> Any:
         return as_plain_data(data, Labels(self._jitterbit.trace))
-
-
-def _check_order(actions: list[Fields]) -> None:
-    """Moving the clock starts nothing unless a schedule is enabled, or a run is queued."""
-    is_due, last = False, -1
-    for number, action in enumerate(actions):
-        if action.keys() & _RUNNING or (is_due and action.keys() & {"advance", "move_to"}):
-            last = number
-        is_due = is_due or bool(action.keys() & {"enable_schedules", "start"})
-    if last < 0:
-        raise CaseError(
-            "This runs nothing, so it would pass whatever the project did. For a schedule, put "
-            "`enable_schedules` first and then move the clock.",
-            actions[0].line,
-        )
-    for action in () if any("start" in each for each in actions) else actions[last + 1 :]:
-        for key in action.keys() & {"given", "enable_schedules"}:
-            raise CaseError(f"Nothing runs after this `{key}`, so it has no effect. Move it up.", action.line)
 
 
 def _in_spelling_of(wanted: Fields, reply: Any) -> dict[str, object]:

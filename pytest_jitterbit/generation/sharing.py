@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from ..cases.authorship import Key, given_of
-from ..cases.given.unused import Sharers, variable_problem
+from ..cases.given.unused import Sharers
+from ..cases.given.variables import variable_problem
 from ..cases.recording import Recorder
 from ..cases.text.reading import read_data
 from ..errors import CaseError

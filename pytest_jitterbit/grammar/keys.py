@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from typing import Any, ClassVar
 
+from ..analysis.graph import Graph, graph_of
 from ..engine.organization import Organization
 from ..errors import Remedy
-from ..model.components import Component
+from ..model.activities import Activity
+from ..model.components import Component, Operation, Script
+from ..script import usage_of
 from ..trace.events import Called
 from .offers import Entry, Offer, Reach
 from .parts import Entries, Shape, at_line
@@ -46,9 +49,21 @@ class Keys:
         """How those things stand that the case names under its key of `expect`."""
         raise NotImplementedError
 
+    def shows(self, maker: Component | str) -> bool:
+        """Whether its key of `expect` shows what this component does, or the function with this name."""
+        return False
+
     def bypassing(self, expected: Any) -> Called | None:
         """The call of a mock without which this value of its key of `expect` might not have held."""
-        return None
+
+        def makers(call: Called) -> Iterable[Component | str]:
+            mocked = call.replaced
+            if isinstance(mocked, Script | Operation):
+                return () if expected else _all_in(mocked, graph_of(self.project))
+            is_source = isinstance(mocked, Activity) and mocked.role == "source"
+            return () if expected and (is_source or ... in expected) else [mocked or call.name]
+
+        return next((call for call in self.calls if any(map(self.shows, makers(call)))), None)
 
     @property
     def calls(self) -> list[Called]:
@@ -57,6 +72,12 @@ class Keys:
     def step(self, name: str, described: Any) -> Component:
         """The step that is to replace the one with this name."""
         raise NotImplementedError
+
+
+def _all_in(mocked: Script | Operation, graph: Graph) -> Iterator[Component | str]:
+    """The components and the functions that it might have run. A mocked operation's actions still fire."""
+    for part in graph.parts_of(graph.family(Operation("", getattr(mocked, "steps", (mocked,))))):
+        yield from usage_of(part.source).functions if isinstance(part, Script) else [part]
 
 
 def give_each(

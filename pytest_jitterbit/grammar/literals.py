@@ -16,6 +16,7 @@ from ..engine.document import shown_bytes
 from ..errors import CaseError
 from ..formats.json import json_text
 from ..formats.wire import HTTP_METHODS
+from ..safeguards.slips import is_typo
 from .files import AS_ROWS, CHANGED, DELIMITER, FIRST, QUALIFIER, content_of_file
 from .nodes import Node
 from .parts import (
@@ -31,7 +32,6 @@ from .parts import (
     Record,
     Shape,
     Variants,
-    near_miss,
     wrong,
 )
 
@@ -58,6 +58,8 @@ def _text(node: Node) -> str:
             'A value is missing. Write "" for empty text, and put text that has a comma or a # in quotes.',
             node.line,
         )
+    if node.is_cut:
+        node.slips.append(CaseError(f"The # ends this text at {node}. Put all of it in quotes.", node.line))
     return node.value
 
 
@@ -181,14 +183,22 @@ def _misspelt_form(forms: Mapping[str, Record], node: Node) -> CaseError | None:
         strange = node.keys.keys() - form.fields.keys()
         if len(strange) != 1 or (key := node.keys[name := strange.pop()]).style != "plain":
             continue
-        meant = near_miss(name, form.fields.keys() - node.keys.keys()) or name.lower()
-        # Data may well have a key such as `files` or `title`.
-        is_likely = meant != "file" or _names_a_file(node.value[name])
-        if form.takes(node.keys.keys() - {name} | {meant}) and is_likely:
-            return CaseError(
-                f"This is taken as data. Did you mean {meant!r}? If not, put {key} in quotes.", key.line
-            )
+        for meant in (each for each in form.fields if each not in node.keys and is_typo(name, each)):
+            value = node.value[name]
+            if form.takes(node.keys.keys() - {name} | {meant}) and _suits(value, form.fields[meant]):
+                return CaseError(
+                    f"This is taken as data. Did you mean {meant!r}? If not, put {key} in quotes.", key.line
+                )
     return None
+
+
+def _suits(node: Node, shape: Shape) -> bool:
+    """Data may well have a key such as `files` or `time`."""
+    try:
+        shape.read(node)
+    except CaseError:
+        return False
+    return shape is not PATH or _names_a_file(node)
 
 
 def is_scalar(node: Node) -> bool:

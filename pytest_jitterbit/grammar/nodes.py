@@ -36,6 +36,8 @@ class Node:
     slips: list[CaseError]
     keys: dict[str, "Node"] = field(default_factory=dict)
     is_alias: bool = False
+    # Whether a comment follows that is more likely the rest of the text, as in `Order #5`.
+    is_cut: bool = False
     anchor: str = ""
     size: int = 1
     height: int = 0
@@ -73,7 +75,7 @@ def parse(text: str, folder: Path) -> Node:
             len(_LINE_END.findall(text, 0, found.start())) + 1,
         )
     try:
-        return _Composer(yaml.parse(text, _Parser), folder).document()
+        return _Composer(text, folder).document()
     except yaml.MarkedYAMLError as error:
         raise _explained(error, _LINE_END.split(text)) from None
 
@@ -102,8 +104,9 @@ def _explained(error: yaml.MarkedYAMLError, lines: list[str]) -> CaseError:
 class _Composer:
     """Builds nodes from the parser's events, and refuses what would be misread or would never end."""
 
-    def __init__(self, events: Iterator[Any], folder: Path) -> None:
-        self._events = events
+    def __init__(self, text: str, folder: Path) -> None:
+        self._events: Iterator[Any] = yaml.parse(text, _Parser)
+        self._cuts = {found.start() for found in re.finditer(r" #\d", text)}
         self._folder = folder
         self._slips: list[CaseError] = []
         self._anchors: dict[str, Node] = {}
@@ -132,6 +135,7 @@ class _Composer:
             )
         if isinstance(event, yaml.ScalarEvent):
             _fill_scalar(node, event)
+            node.is_cut = node.end in self._cuts and node.style == "plain"
         else:
             _check_depth(depth, node)
             self._fill_collection(node, event, depth)

@@ -20,19 +20,24 @@ _C = TypeVar("_C", bound=Component)
 
 
 class Entry(NamedTuple):
-    """Where something is given: `keys` lead to it from `given`, which is its file's if it `is_shared`."""
+    """Where something is given: `keys` lead to it from `given`, which is its file's if it `is_shared`.
+
+    One that is given within `run` serves only those `items` of it.
+    """
 
     keys: tuple[str | int, ...]
     line: int
     is_shared: bool
+    items: range | None = None
 
     def inner(self, *keys: str | int, line: int) -> "Entry":
-        return Entry((*self.keys, *keys), line, self.is_shared)
+        return self._replace(keys=(*self.keys, *keys), line=line)
 
 
 class Reach:
     """What some operations could use, whichever way their conditions go. `nothing` starts a complaint.
 
+    If the case's run `has_gone_wrong`, something that is sure to happen may not have.
     `cases` start with the one that has run, and go on with any that share its `given`.
     """
 
@@ -43,9 +48,10 @@ class Reach:
         nothing: str = "Nothing that this case runs",
         is_mocked: Callable[[Component | str], bool] = lambda _: False,
         cases: Sequence[Fields] = (),
+        has_gone_wrong: bool = False,
     ) -> None:
         self.project, self.nothing, self.is_mocked = project, nothing, is_mocked
-        self._roots, self.cases = roots, cases
+        self._roots, self.cases, self.has_gone_wrong = roots, cases, has_gone_wrong
 
     @cached_property
     def graph(self) -> Graph:

@@ -1,21 +1,19 @@
 """The parts from which the format is described. Each reads a node, and can say the same as JSON Schema."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from itertools import islice
 from typing import Any
 
 from ..errors import CaseError, ExplorationError, JitterbitError, suggestion
+from ..safeguards.slips import near_miss
 from .nodes import Node
 
 Schema = dict[str, Any]
 _TABLE = {"type": "object", "minProperties": 1, "propertyNames": {"enum": ["by_column", "changed_columns"]}}
 
 _ALIKE = 0.65
-_NEAR = 0.75
 _MOST_LAYOUTS = 5
 
 
@@ -210,13 +208,6 @@ class Record(Shape):
         return {"anyOf": [mapping, short]}
 
 
-def near_miss(name: str, known: Iterable[str], cutoff: float = _NEAR) -> str:
-    """The known name that this one nearly is. `line1` beside `line2` is no slip."""
-    by_key = {_without_digits(each): each for each in sorted(known)}
-    key = _without_digits(name)
-    return next((by_key[each] for each in get_close_matches(key, by_key.keys() - {key}, 1, cutoff)), "")
-
-
 def unknown_key(key: Node, known: Sequence[str]) -> CaseError:
     hint = suggestion(key.value, known) or f" The keys are {', '.join(known) or 'none'}."
     return CaseError(f"There is no key {key} here.{hint}", key.line)
@@ -340,7 +331,3 @@ def _misspelt_column(node: Node) -> CaseError | None:
                         row.keys[name].line,
                     )
     return None
-
-
-def _without_digits(name: str) -> str:
-    return re.sub(r"\d", "", name.lower())

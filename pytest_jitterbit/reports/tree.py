@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from ..secrets.masking import as_shown
 from ..trace.events import OperationStarted
 from ..trace.hazards import Hazard
 from ..trace.results import OperationRun, shown_data
@@ -66,7 +67,7 @@ def _describe(trace: Trace, started: OperationStarted, hazards: list[Hazard]) ->
     if (hidden := len(run.log) - _MOST_LOG_LINES) > 0:
         yield f"  | ... {hidden:,} earlier messages"
     for message in run.log[-_MOST_LOG_LINES:]:
-        text = " ".join(str(message)[: 4 * _WIDTH].split())
+        text = " ".join(as_shown(message)[: 4 * _WIDTH].split())
         yield f"  | {text[:_WIDTH]}{'...' if len(text) > _WIDTH else ''}"
     if run.error_location:
         yield f"  | in {run.error_location}"

@@ -9,13 +9,12 @@ from ..errors import suggestion, unknown
 from .sets import checked_hash
 
 _T = TypeVar("_T")
-_SHORTEST_SLIP = 5
 
 
 class StrictEnum(StrEnum):
     """A status. It can be compared only with text that is a status too."""
 
-    __hash__ = checked_hash
+    __hash__ = checked_hash("status")
 
     def __repr__(self) -> str:
         return repr(self.value)
@@ -123,28 +122,3 @@ class Objects(Searched[_T]):
 
 def refuse_text(instead: str, text: str) -> NoReturn:
     raise TypeError(f"This list holds objects, so {text!r} is never in it. Write `{instead}`.")
-
-
-def slip_of(name: str, known: Iterable[str]) -> str:
-    """The known name that differs only in case and punctuation, or by a letter dropped, added or moved.
-
-    Changing a letter or a digit is how names such as "Test A" and "Test B" are told apart, so it is no slip.
-    """
-    plain = _letters_and_digits(name)
-    for each in known:
-        short, long = sorted((plain, _letters_and_digits(each)), key=len)
-        if short == long:
-            return each
-        if len(short) >= _SHORTEST_SLIP and len(long) - len(short) <= 1:
-            cut = _less_a_letter(long)
-            if short in cut or (cut & _less_a_letter(short) and sorted(short) == sorted(long)):
-                return each
-    return ""
-
-
-def _letters_and_digits(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
-
-
-def _less_a_letter(word: str) -> set[str]:
-    return {word[:at] + word[at + 1 :] for at, letter in enumerate(word) if letter.isalpha()}

@@ -3,11 +3,11 @@
 import html
 import json
 import re
+import sys
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import zip_longest
 from typing import Any, Self
 from urllib.parse import quote, quote_plus
 
@@ -31,6 +31,7 @@ _COMMON_WORDS = re.compile(
 # What stands for a secret already.
 _HARMLESS = re.compile(rf"{INVENTED.pattern}|\{{\{{secret [\w#-]+\}}\}}")
 _WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
+_ELLIPSIS = re.compile(r"(?<=[^.\s])\.\.\.(?!\.)|(?<!\.)\.\.\.(?=[^.\s])")
 # Up to this many texts, a search for each is quicker than one walk that looks for them all.
 _FEW = 64
 
@@ -63,7 +64,7 @@ class MaskedText(str):
 
 
 class ShownMasked(str):
-    """The real text, so that any search or join of it gives a true answer. Only printing it masks it."""
+    """The real text, so that any search or join of it gives a true answer. Its `repr` is masked."""
 
     masked: MaskedText
 
@@ -73,10 +74,7 @@ class ShownMasked(str):
         return shown
 
     def __str__(self) -> str:
-        return self.masked
-
-    def __format__(self, specification: str) -> str:
-        return format(self.masked, specification) if specification else self.masked
+        return self
 
     def __repr__(self) -> str:
         return repr(self.masked)
@@ -91,11 +89,15 @@ class ShownMasked(str):
         return part in self.masked
 
     def splitlines(self, keepends: bool = False) -> list[str]:
-        """Snapshots are written line by line."""
-        lines = zip_longest(self.masked.splitlines(keepends), super().splitlines(keepends), fillvalue="")
-        return [MaskedText(*each) for each in lines]
+        """Snapshots get committed, and syrupy writes a text line by line rather than by its `repr`."""
+        is_for_snapshot = sys._getframe(1).f_globals.get("__name__", "").startswith("syrupy.")
+        return str.splitlines(self.masked if is_for_snapshot else self, keepends)
 
     __hash__ = str.__hash__
+
+
+def as_shown(text: str) -> str:
+    return str(text.masked) if isinstance(text, ShownMasked) else text
 
 
 class Secrets:
@@ -135,7 +137,7 @@ class Secrets:
 
     def hide(self, text: str) -> str:
         """For display: mask every secret, and any 8 characters in a row of one. Line ends stay."""
-        return _masked(text, self._find_pieces(text)) if self._values else text
+        return _masked(text, [*self._find_pieces(text), *self._find_cut(text)]) if self._values else text
 
     def hide_values(self, text: str, mask: Callable[[str], str] = lambda secret: MASK) -> str:
         """For text that tests assert on: a word that is also in a secret, such as "password", stays."""
@@ -160,6 +162,17 @@ class Secrets:
     def _find_pieces(self, text: str) -> Iterator[Span]:
         self._index()
         return _search(text, self._pieces)
+
+    def _find_cut(self, text: str) -> Iterator[Span]:
+        """pytest shortens a long text before it is masked, and may leave less than a piece of a secret."""
+        for cut in _ELLIPSIS.finditer(text):
+            start, end = cut.span()
+            for length in range(_SHORTEST, PIECE):
+                before, after = text[max(start - length, 0) : start], text[end : end + length]
+                if len(before) == length and any(value.startswith(before) for value in self._values):
+                    yield start - length, start
+                if len(after) == length and any(value.endswith(after) for value in self._values):
+                    yield end, end + length
 
     def _index(self) -> None:
         while self._unindexed:

@@ -15,7 +15,7 @@ HAZARD_KINDS: dict[str, str] = {}
 class _Kind(str):
     """It can be compared only with text that is a kind of hazard too."""
 
-    __hash__ = checked_hash
+    __hash__ = checked_hash("kind")
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, str) and str(other) not in HAZARD_KINDS:

@@ -147,8 +147,13 @@ class StepRun:
 
 
 class MaskedLog(Log):
+    """Like its messages, it is masked only in its `repr`."""
+
+    def __str__(self) -> str:
+        return repr([str.__str__(each) for each in self])
+
     def __repr__(self) -> str:
-        return MaskedText(super().__repr__(), repr([str.__str__(each) for each in self]))
+        return MaskedText(super().__repr__(), str(self))
 
 
 class OperationRun(_Result):

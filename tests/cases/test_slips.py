@@ -6,6 +6,7 @@ from pytest_jitterbit.cases.comparing import restated
 
 CONFTEST = """
 import pytest
+from pytest_jitterbit import Invoke
 from tests.cases.shop import shop
 
 @pytest.fixture(scope="session")
@@ -28,6 +29,14 @@ def jitterbit_project():
     operation("Gate", f'If($jitterbit.api.request.parameters.key != "a", {refuse});')
     operation("Late", 'RaiseError("Order 5 is late (code 7)");')
     operation("Query", project.salesforce("CRM").query("SELECT Name, Stage__c FROM Case"), out)
+    operation("Tell", "If($amount > 100, $told = true);")
+    operation("Live", "If($live, $sent = true);")
+    operation("Urgent", "$h = $jitterbit.api.request.headers.x_rush;")
+    operation("Both", 'SendEmailMessage("<TAG>email:Alert</TAG>");', Invoke("Notify"))
+    operation("Check", 'If($down, RaiseError("Down")); $dry = false;')
+    operation("Seen", '$seen = ReadCache("seen_" + $id);')
+    bill = project.transformation("Bill", target="records", mappings={"Name": '"a"'})
+    operation("Invoice", bill, project.salesforce("CRM").insert("Invoice__c"))
     return project
 
 STARTS = {
@@ -35,6 +44,8 @@ STARTS = {
     "Set by script": 'RunScript("<TAG>script:Start</TAG>");',
     "Set by child": 'RunOperation("<TAG>operation:Reset</TAG>");',
     "Set apart": 'RunOperation("<TAG>operation:Reset</TAG>", false);',
+    "Set either way": "If($a, $dry = false, If($b, $dry = 0, Set('dry', 0)));",
+    "Set unless down": 'RunOperation("<TAG>operation:Check</TAG>");',
     "Default": "If(IsNull($dry), $dry = false);",
     "Keep": "$was = $dry; $dry = false;",
     "Keep by name": '$was = Get("dry"); $dry = false;',
@@ -74,6 +85,17 @@ def judge(pytester, run_cases):
         ("[{start: Rate}, {given: {cache: {env: {rate: 1}}}}]", ""),
         ("{api: Greet, params: {nmae: a}}", "Did you mean 'name'?"),
         ("{api: Greet, params: {Name: a, names: b, colour: c}}", ""),
+        ("{api: Greet, json: {name: a}}", "Put it under `params`"),
+        ("{api: Urgent, headers: {X-Rsuh: a}}", "Did you mean 'x_rush'?"),
+        ("{api: Urgent, headers: {X-Rush: a, X-Push: b}}", ""),
+        ("{operation: Greet, variables: {jitterbit.api.request.parameters.nmae: a}}", "Did you mean 'name'?"),
+        ("[{advance: {hours: 1}}, {enable_schedules: Tick}, Echo]", "The clock doesn't move after this"),
+        ("[Approve, {given: {variables: {amount: 500}}}, Echo]", "Nothing that runs with this reads"),
+        ("[Archive, {given: {files: {Old: a}}}, Echo]", "Nothing that runs with this reads from 'Old'"),
+        ("[Rate, {given: {cache: {env: {rate: 1}}}}, Echo]", "uses the cache entry 'rate'"),
+        ("[{operation: Echo, variables: {amount: 5}}, Echo]", "Nothing that runs with this reads"),
+        (f"[{{{LARGE}}}, Tell]", "'Tell' reads $amount too"),
+        (f"[{{{LARGE}}}, Approve, {{operation: Tell, variables: {{amount: null}}}}]", ""),
     ],
 )
 def test_each_item_of_a_run_must_have_an_effect(judge, run, problem):
@@ -101,6 +123,10 @@ def test_an_item_is_not_credited_with_an_earlier_one_s_results(judge, first, sec
         ("mocks: {Alert: }", "Fail", "status: Error, emails: [], calls: [Alert]", False),
         ("mocks: {Alert: , Send: ok}", "Post", "emails: []", False),
         ("mocks: {SendEmail: }", "Notify", "emails: []", True),
+        ("mocks: {Alert: }", "Both", "emails: [{subject: Done}]", True),
+        ("mocks: {Notify: }", "Notify", "emails: []", True),
+        ("mocks: {Notify: }", "Notify", "requests: []", False),
+        ("mocks: {WriteCache: }", "Count", "cache: []", True),
         ("mocks: {Send: ok}", "Post", "requests: []", True),
         ("mocks: {'Stage, step 2': }", "Stage", "files: {}", True),
         (f"{STOCK}, mocks: {{DBExecute: 1}}", "Sell", UNSOLD, True),
@@ -154,6 +180,16 @@ def test_an_expectation_does_not_hold_by_a_mock_taking_the_effect(judge, given, 
             "Copy",
             "but there is 'Name'",
         ),
+        ("files: {Old: {a.txt: {case: a}, b.txt: {repeat: daily, time: '09:00'}}}", "Archive", ""),
+        ("mocks: {Ask: [{FirstName: a, min_qty: 1}, {LastName: b, max_qty: 2}]}", "Pull", ""),
+        ("salesforce: {records: {Cases: [{Name: a}]}}", "Query", "'Case'"),
+        ("salesforce: {records: {Invoice: [{Name: a}]}}", "Invoice", "Invoice__c"),
+        ("salesforce: {records: {Lead: [{Name: a}]}}", "Query", "uses records of 'Lead'"),
+        ("salesforce: {records: {Lead: [{Id: L1}]}}", "Query", ""),
+        ("variables: {live: yes}", "Live", "counts as false"),
+        ("variables: {text: yes}", "Echo", ""),
+        ("variables: {amount: 500}", f"{{{SMALL}}}", "has its own value"),
+        ("replace: {'Post, step 2': {decision: {$amuont > 1: Echo}}}", "Post", "Did you mean 'amount'?"),
         ("variables: {mode: test}", "Echo", "reads the variable 'mode'"),
         ("variables: {mode: live, api_key: another}", "Echo", ""),
         ("variables: {mode: test}", "Mode", ""),
@@ -241,6 +277,7 @@ def test_a_slip_that_is_seen_in_the_file_fails_only_its_own_case(run_cases, slip
         ("Set", "", "", True),
         ("Set by script", "", "", True),
         ("Set by child", "", "", True),
+        ("Set either way", "", "", True),
         ("Set", "", ", variables: {dry: false}", False),
         ("Set by script", "mocks: {Start: }", "", False),
         ("[Set, Default]", "", "", False),
@@ -303,3 +340,50 @@ def test_the_last_reply_hides_no_earlier_refusal(judge, first, problem):
     run = f"[{{api: Gate, {first}}}, {{api: Gate, params: {{key: a}}}}]"
 
     judge(problem, f"run: {run}, expect: {{reply: {{status: 200}}}}")
+
+
+@pytest.mark.parametrize(
+    ("route", "expect", "problem"),
+    [
+        (POST % "Orders", FINE, "Another route answered POST"),
+        (POST % "orders/", FINE, "Another route answered POST"),
+        ("url: 'https://shop.example.com/orders'", FINE, "Another route answered POST"),
+        (POST % "orders/", "requests: [{method: POST}]", ""),
+    ],
+)
+def test_a_case_s_route_is_not_missed_for_its_file_s(judge, route, expect, problem):
+    case = f"given: {{http: [{{{route}, status: 500}}]}}, run: Post, expect: {{{expect}}}"
+
+    judge(problem, case, f"http: [{{{POST % 'orders'}}}]")
+
+
+@pytest.mark.parametrize(
+    ("case", "shared", "problem"),
+    [
+        (
+            "run: [{enable_schedules: Tick, expect: {emails: []}}, {advance: {hours: 1}}]",
+            "",
+            "Nothing has run yet",
+        ),
+        (f"run: Rate, expect: {{{FINE}}}", "cache: {project: {rate: 1}}", "read in another scope"),
+        (f"run: Seen, expect: {{{FINE}}}", "variables: {id: 7}, cache: {project: {sen_7: 1}}", "'seen_7'"),
+        ("run: Invoice, expect: {salesforce: {records: {Invoice: []}}}", "salesforce: {}", "Invoice__c"),
+        (
+            "run: Set unless down, expect: {status: Success with Child Error}",
+            "variables: {dry: true, down: true}",
+            "",
+        ),
+    ],
+)
+def test_a_case_is_judged_by_what_ran(judge, case, shared, problem):
+    judge(problem, case, shared)
+
+
+@pytest.mark.usefixtures("judge")
+def test_a_comment_does_not_cut_a_text_short(run_cases):
+    case = (
+        "cases:\n  a:\n    run: Late\n    expect:\n      outcome:\n        operation: Late\n        error: "
+    )
+
+    run_cases(f"{case}Order #6 is late").stdout.fnmatch_lines(["*:7: The # ends this text at 'Order'*"])
+    run_cases(f"{case}Order # of any number").assert_outcomes(passed=1)

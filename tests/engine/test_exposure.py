@@ -19,7 +19,7 @@ def test_scripts_and_mail_get_the_real_error(org, project, kinds):
     assert all(
         SECRET in text for text in (run.variables["last"], run.variables["before"], org.outbox[0].body)
     )
-    assert SECRET not in f"{run['Login'].error} {run['Login'].log[0]}"
+    assert SECRET not in f"{run['Login'].error!r} {run['Login'].log[0]!r}"
     assert kinds() == ["secret-exposed"] * 2
 
 
@@ -37,7 +37,7 @@ def test_a_mocks_error_is_left_as_it_was(org, project, run_steps):
 
 def test_the_cut_counts_the_real_text(run_steps, kinds):
     run = run_steps('WriteToOperationLog(RPadChar("", " ", 51190) + $pw)', variables={"pw": "a1" * 20})
-    assert (str(run.log[0]).strip(), kinds()) == ("********", ["log-truncation"])
+    assert (run.log[0].masked.strip(), kinds()) == ("********", ["log-truncation"])
 
 
 def test_a_secret_learnt_later_is_masked_in_an_earlier_message(run_steps):

@@ -91,18 +91,27 @@ def test_a_search_of_the_joined_log_sees_what_is_masked(jitterbit):
 
     joined, [message] = "\n".join(run.log), run.log
 
-    views = joined, message.lower(), str(message), f"{message}", str(run.log), *message.splitlines()
-    assert ["first-k3y" in each and "second-k3y" not in each for each in views] == [True] * 6
-    assert re.search("first-k3y", message) and run.log == ["As ********"] and message == "As first-k3y"
+    views = joined, str(message).lower(), f"{message} {run.log}", repr(run.log), *message.splitlines()
+    assert ["first-k3y" in each and "second-k3y" not in each for each in views] == [True] * 5
+    assert re.search("first-k3y", str(message)) and run.log == ["As ********"] and message == "As first-k3y"
 
 
-@pytest.mark.jitterbit(project=Project("Keys", {"key": "first-k3y"}, hidden=["key"]))
-@pytest.mark.jitterbit_hazard("secret-exposed")
-def test_a_message_is_masked_wherever_it_is_printed(jitterbit, capsys):
-    jitterbit.project.operation("Log in", 'WriteToOperationLog("As\\n" + $key); RaiseError("Bad " + $key);')
-    run = jitterbit.run("Log in")
+def test_a_message_is_masked_in_reports_and_snapshots(pytester):
+    pytester.makeconftest(CONFTEST % r'WriteToOperationLog("As\n" + $pin + "\n"); RaiseError($pin);')
+    pytester.makepyfile("""
+        def test_snapshot(jitterbit, snapshot):
+            run = jitterbit.run("Run", {"pin": "Wint3r!x"})
+            assert [run.log, run.error] == snapshot
 
-    print(run.log, run.error, f"{run.error:>20} {run.error!r} {run}", *run.log[0].splitlines())
+        def test_shortened(jitterbit):
+            run = jitterbit.run("Run", {"pin": "Wint3r!x"})
+            print(run.log, run.error)
+            assert "raised" not in "\\n".join(run.log)
+    """)
 
-    printed = capsys.readouterr().out
-    assert "k3y" not in printed and printed.count("********") == 7
+    result = pytester.runpytest("--snapshot-update", "-W", "ignore", "-k", "snapshot or shortened")
+
+    result.assert_outcomes(passed=1, failed=1)
+    [snapshot] = pytester.path.glob("__snapshots__/*")
+    shown = [line for line in result.outlines if "jitterbit.run" not in line]
+    assert snapshot.read_text().count("********") == 3 and "Win" not in snapshot.read_text() + str(shown)

@@ -91,13 +91,18 @@ FAILURES = {"Error", "Failed"}
 
 
 def test_a_slip_in_a_set_is_refused(jitterbit):
-    status = jitterbit.run(jitterbit.project.operation("Fine", "1")).status
+    run, kind = jitterbit.run(jitterbit.project.operation("Fine", "1")), UNSEEN_FAILURE
 
-    assert status not in {"Error", "Canceled"}
-    assert status in {"Success"}
+    assert run.status not in {"Error", "Canceled"} and run.names[0] in {"Fine"}
+    assert {each.status for each in run} == {"Success"}
     with pytest.raises(UnknownNameError, match="'Failed'"):
-        assert status not in {"Error", "Failed"}
+        assert run.status not in {
+            "Error",
+            "Failed",
+        }
     with pytest.raises(UnknownNameError, match="'Failed'"):
-        assert not [each for each in [status] if each in FAILURES]
+        assert not [each for each in run if each.status in FAILURES]
+    with pytest.raises(UnknownNameError, match="'Failed'"):
+        assert "Failed" not in {each.status for each in run}
     with pytest.raises(UnknownNameError, match="Did you mean 'truncation'"):
-        assert UNSEEN_FAILURE not in {"truncated"}
+        assert kind not in {"truncated"}

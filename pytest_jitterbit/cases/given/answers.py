@@ -9,7 +9,8 @@ from ...formats.grouping import by_key
 from ...formats.sql import tokenize
 from ...grammar.keys import unreached_problem
 from ...grammar.offers import Reach
-from ...grammar.parts import Fields, near_miss, plain
+from ...grammar.parts import Fields, plain
+from ...safeguards.slips import near_miss
 
 _VERBS = ("SELECT", "INSERT", "UPDATE", "DELETE", "MERGE", "WITH", "EXEC", "EXECUTE", "CALL")
 _OPENING = 500
@@ -59,7 +60,8 @@ class Answers(Canned):
         for word in () if self.turns[when] else (each.text for each in tokenize(when) if each.kind == "word"):
             other_case = next((each for each in sorted(asked) if each.lower() == word.lower()), "")
             meant = word not in asked and (other_case or near_miss(word, asked))
-            if meant and not any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for text in reach.texts):
+            texts = (*reach.texts, repr(reach.cases)) if meant else ()
+            if meant and not any(re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) for text in texts):
                 return f"{reach.nothing} has {word!r}, so this `when` can't fit. Did you mean {meant!r}?"
         return None
 

@@ -7,26 +7,29 @@ from copy import copy
 from functools import partial
 from operator import contains
 
+from ...analysis.variables import refuse_near_miss
 from ...errors import CaseError
 from ...grammar.keys import Layers, give_each
 from ...grammar.literals import as_typed
 from ...grammar.offers import Entry, Offer
-from ...grammar.parts import Entries, Fields, at_line, plain
+from ...grammar.parts import Fields, at_line, plain
 from ...harmony import Harmony, organization_of
 from ...model.activities import own_settings
 from ...model.components import Component, Encrypted
 from ...project import Project
+from ...script import usage_of
 from ...script.variables import is_internal, variable_key
 from ..format import KEYS
 from .answers import Answers, answer_of, refuse_bare_answers
+from .cache import cache_problem
 from .replacing import described_step
-from .unused import (
-    cache_problem,
-    mock_problem,
+from .requests import REQUEST, json_problem, request_problem
+from .unused import mock_problem, step_problem
+from .variables import (
+    flag_problem,
     overwriting_problem,
-    parameter_problem,
     project_variable_problem,
-    step_problem,
+    shadowing_problem,
     variable_problem,
 )
 
@@ -45,16 +48,16 @@ class SetUp:
         self.offers: list[Offer] = []
         self.keys = [each(self._org, self.offers, cleanup) for each in KEYS]
 
-    def apply(self, own: Fields, shared: Fields = _NOTHING) -> None:
+    def apply(self, own: Fields, shared: Fields = _NOTHING, items: range | None = None) -> None:
         def under(key: str) -> Layers:
             givens = (given for given in (shared, own) if key in given)
-            return [(each[key], Entry((key,), each.lines[key], each is shared)) for each in givens]
+            return [(each[key], Entry((key,), each.lines[key], each is shared, items)) for each in givens]
 
         # In this order, since each may depend on those before it.
         for given in (shared, own):
             _override(self._project, given)
             for name, line in (given.get("overrides") or given.get(_APPLIED, _NOTHING)).lines.items():
-                self._offer_step(name, Entry(("overrides", name), line, given is shared))
+                self._offer_step(name, Entry(("overrides", name), line, given is shared, items))
         give_each(under("variables"), self._variable, variable_key)
         give_each(under("replace"), self._replace)
         for keys in self.keys:
@@ -65,8 +68,13 @@ class SetUp:
 
     def offer_variable(self, name: str, value: object, entry: Entry) -> None:
         key, project = variable_key(name), self._org.deployments[0].original
+        if key.startswith(REQUEST):
+            group, _, field = key.removeprefix(REQUEST).partition(".")
+            self.offers.append(Offer(entry, partial(request_problem, group, field, ())))
         if key.startswith("jitterbit.") or is_internal(key):
             return
+        if isinstance(value, str) and value.lower() in ("yes", "on"):
+            self.offers.append(Offer(entry, partial(flag_problem, name, value)))
         stored = [each for known, each in project.variables.items() if variable_key(known) == key]
         if not stored:
             problem = variable_problem
@@ -78,10 +86,16 @@ class SetUp:
             problem = overwriting_problem if entry.is_shared or is_private else project_variable_problem
         self.offers.append(Offer(entry, partial(problem, name)))
 
-    def offer_parameters(self, parameters: Entries) -> None:
-        for name, line in parameters.lines.items():
-            entry = Entry(("params", name), line, is_shared=False)
-            self.offers.append(Offer(entry, partial(parameter_problem, name, parameters)))
+    def offer_request(self, action: Fields) -> None:
+        parameters = {**action.get("params", {}), **action.get("form", {})}
+        for key, group in (("params", "parameters"), ("form", "parameters"), ("headers", "headers")):
+            sent = parameters if group == "parameters" else action.get(key, ())
+            for name, line in action.get(key, _NOTHING).lines.items():
+                problem = partial(request_problem, group, name, sent)
+                self.offers.append(Offer(Entry((key, name), line, False), problem))
+        if "json" in action:
+            problem = partial(json_problem, action["json"], parameters)
+            self.offers.append(Offer(Entry(("json",), action.lines["json"], False), problem))
 
     def _offer_step(self, name: str, entry: Entry) -> None:
         catalog = self._project.components
@@ -94,6 +108,8 @@ class SetUp:
 
     def _variable(self, name: str, value: object, entry: Entry) -> None:
         self.offer_variable(name, value, entry)
+        if not entry.is_shared:
+            self.offers.append(Offer(entry, partial(shadowing_problem, name)))
         if name in self._project.variables:
             self._project.variables[name] = plain(value)
         else:
@@ -101,6 +117,11 @@ class SetUp:
 
     def _replace(self, name: str, described: Fields, entry: Entry) -> None:
         self._offer_step(name, entry)
+        sources = [*described.get("decision", ()), described.get("script", "")]
+        for source in map(str, sources):
+            usage = usage_of(source)
+            for key in usage.read_globals.keys() - usage.written_globals.keys():
+                refuse_near_miss(self._project, usage.read_globals[key])
         step = described_step(self._project, name, described, self.keys)
         self._project.replace(name, step, as_stored=described.get("as_stored", ""))
 
@@ -137,10 +158,10 @@ class SetUp:
                 with at_line(line):
                     self._jitterbit.cache.write(name, plain(cache[scope][name]), scope=scope, **options)
                 key = environment, owner, name
-                problem = partial(cache_problem, key, None if entry.is_shared else store)
-                self.offers.append(
-                    Offer(entry.inner(scope, name, line=line), problem, partial(contains, store.read, key))
-                )
+                problem = partial(cache_problem, key, store)
+                # What was read before it was given doesn't count.
+                was_read = partial(contains, () if key in store.read else store.read, key)
+                self.offers.append(Offer(entry.inner(scope, name, line=line), problem, was_read, True))
 
 
 def apply_once(project: Project, shared: Fields) -> Fields:

@@ -27,9 +27,9 @@ from ...grammar.parts import (
     Record,
     as_rows,
     at_line,
-    near_miss,
 )
 from ...model.activities import Endpoint, connection_of
+from ...safeguards.slips import near_miss
 from ...script.registry import Trait, has_trait
 from ...services.clock import Clock
 from ...trace.events import Called

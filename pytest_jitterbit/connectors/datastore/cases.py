@@ -9,6 +9,7 @@ from ...grammar.keys import Keys
 from ...grammar.literals import EXPECTED_ROWS, TEXT, WHOLE, nullable
 from ...grammar.offers import Entry, Offer, Reach
 from ...grammar.parts import Choice, Fields, ListOf, MapOf, Record, as_rows, at_line, plain
+from ...model.components import Component
 from ...services.datastore.storage import Storage
 from .model import DatastoreActivity
 
@@ -44,6 +45,9 @@ class DatastoreKeys(Keys):
             with at_line(item.line):
                 storage.insert_many([item])
         self.offers.append(Offer(entry, partial(_problem, name)))
+
+    def shows(self, maker: Component | str) -> bool:
+        return isinstance(maker, DatastoreActivity) and maker.action != "query"
 
 
 def _problem(name: str, reach: Reach) -> str | None:

@@ -23,10 +23,10 @@ from ...grammar.parts import (
     MapOf,
 )
 from ...model.activities import Activity
+from ...model.components import Component
 from ...script.registry import Trait, has_trait
 from ...script.variables import variable_key
 from ...services.disk import clean_path
-from ...trace.events import Called
 from ...transform.documents.given_rows import as_read, layouts_of
 from .model import REMOTE_ADAPTERS, FileActivity, FileRead, FileWrite
 from .places import Searches, matcher
@@ -64,8 +64,10 @@ class FileKeys(Keys):
             self.org,
         )
         self._sources.add(source)
+        # A search from before it was given doesn't count.
+        later = () if any(source in key for key in searches) else searches
         self.offers.append(
-            Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in searches))
+            Offer(entry, partial(_source_problem, name), lambda: any(source in key for key in later))
         )
         if isinstance(source, FileRead) and isinstance(files, Entries):
             for path, line in files.lines.items():
@@ -74,14 +76,10 @@ class FileKeys(Keys):
                     problem = partial(_found_by_none, source, path, files, searches)
                 self.offers.append(Offer(entry.inner(path, line=line), problem, rests_on_run=True))
 
-    def bypassing(self, expected: dict[str, object]) -> Called | None:
-        def writes(call: Called) -> bool:
-            is_inside = not has_trait(call.name, Trait.CALLS_OUTSIDE)
-            return isinstance(call.replaced, FileWrite) or (
-                is_inside and has_trait(call.name, Trait.WRITES_DATA)
-            )
-
-        return None if expected else next(filter(writes, self.calls), None)
+    def shows(self, maker: Component | str) -> bool:
+        if isinstance(maker, str):
+            return has_trait(maker, Trait.WRITES_DATA) and not has_trait(maker, Trait.CALLS_OUTSIDE)
+        return isinstance(maker, FileWrite)
 
     def lacks(self, reach: Reach) -> Iterator[Remedy]:
         """A file for each source that nothing here writes to, and that hasn't been given or found one."""

@@ -24,8 +24,7 @@ from ...grammar.literals import (
 )
 from ...grammar.offers import Offer, Reach
 from ...grammar.parts import Fields, ListOf, Record, at_line
-from ...model.components import Encrypted
-from ...trace.events import Called
+from ...model.components import Component, Encrypted
 from .model import HttpRequest
 from .samples import invented_url
 
@@ -58,6 +57,7 @@ class Route:
     probe: "BaseResponse"
     replies: "list[BaseResponse]"
     is_shared: bool
+    has_method: bool
 
     def was_used(self) -> bool:
         return any(reply.call_count for reply in self.replies)
@@ -99,7 +99,9 @@ class HttpKeys(Keys):
         for entry in entries:
             method, url = key = entry.get("method", "GET"), entry["url"]
             if key not in new:
-                new[key] = Route(method, url, Response(method, _matched_as(entry)), [], is_shared)
+                new[key] = Route(
+                    method, url, Response(method, _matched_as(entry)), [], is_shared, "method" in entry
+                )
             route = new[key]
             reply = Response(method, _matched_as(entry), match=[self._matcher(route)], **_reply(entry))
             route.replies.append(self.org.user_code.network.routes.add(reply))
@@ -107,9 +109,8 @@ class HttpKeys(Keys):
         self._in_order[:0] = new.values()
         return routes
 
-    def bypassing(self, expected: list[object]) -> Called | None:
-        requests = (each for each in self.calls if isinstance(each.replaced, HttpRequest))
-        return None if expected else next(requests, None)
+    def shows(self, maker: Component | str) -> bool:
+        return isinstance(maker, HttpRequest)
 
     def lacks(self, reach: Reach) -> Iterator[Remedy]:
         from ...services.http import route_to
@@ -133,6 +134,11 @@ class HttpKeys(Keys):
     def _problem(self, route: Route, reach: Reach) -> str | None:
         if rival := self._rival(route):
             return f"The route {rival.url} answers in place of this one. Put this first, and check its URL."
+        if not (route.is_shared or reach.minds("requests")) and (asked := self._answered_for(route)):
+            return (
+                f"Another route answered {asked}, and nothing asked for this one. Check its method and URL "
+                "or, to show that it isn't asked for, say what `requests` must be."
+            )
         shared = [each for each in self._in_order if each.is_shared]
         if route in shared and any(
             300 <= reply.status < 400 for each in self._in_order for reply in each.replies
@@ -150,6 +156,16 @@ class HttpKeys(Keys):
         described = f"{route.method} {route.url}"
         return f"{reach.nothing} asks for {described}.{suggestion(described, map(' '.join, known))}"
 
+    def _answered_for(self, route: Route) -> str:
+        """A request that went to a route which is wider, or which differs only as a slip would."""
+        url = route.url.partition("?")[0].rstrip("/")
+        for other in self._in_order:
+            is_alike = re.fullmatch(_pattern(other.url.partition("?")[0].rstrip("/")), url, re.IGNORECASE)
+            if is_alike and (other.method == route.method or not route.has_method):
+                for call in (call for reply in other.replies for call in reply.calls):
+                    return f"{call.request.method} {(call.request.url or '').partition('?')[0]}"
+        return ""
+
     def _rival(self, route: Route) -> Route | None:
         """A wider route beside it that comes first, or that took a request whose query this one missed."""
         has_passed = False
@@ -157,7 +173,7 @@ class HttpKeys(Keys):
             has_passed = has_passed or other is route
             if other is route or (other.method, other.is_shared) != (route.method, route.is_shared):
                 continue
-            pattern = ".*".join(map(re.escape, other.url.split("*"))) + r"(\?.*)?"
+            pattern = _pattern(other.url) + r"(\?.*)?"
             asked = (call.request.url or "" for reply in other.replies for call in reply.calls)
             is_missed = "?" in route.url and not route.is_shared and any("?" in url for url in asked)
             if re.fullmatch(pattern, route.url) and (is_missed or not has_passed):
@@ -170,6 +186,10 @@ class HttpKeys(Keys):
             return not any(each.probe.matches(request)[0] for each in earlier), "Another route comes first."
 
         return is_first_to_fit
+
+
+def _pattern(url: str) -> str:
+    return ".*".join(map(re.escape, url.split("*")))
 
 
 def _url_of(request: HttpRequest) -> str:
@@ -190,7 +210,7 @@ def _matched_as(entry: Fields) -> str | re.Pattern[str]:
     url = re.sub(r"^\w+://[^/?@]*(?=[/?]|$)", lambda host: host[0].lower(), requote_uri(url))
     if "*" not in url:
         return url
-    return re.compile(".*".join(map(re.escape, url.split("*"))) + r"/?(\?.*)?\Z")
+    return re.compile(_pattern(url) + r"/?(\?.*)?\Z")
 
 
 def _reply(entry: Fields) -> dict[str, Any]:

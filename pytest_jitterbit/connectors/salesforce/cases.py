@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from ...analysis.graph import graph_of
+from ...analysis.vocabulary import vocabulary, words_in
 from ...errors import Remedy, suggestion
 from ...formats.patterns import may_be_equal
 from ...grammar.keys import Keys, Layers, mocked_problem, named, only_mocked
@@ -59,6 +61,9 @@ class SalesforceKeys(Keys):
                 # Reading refuses a misspelt object, whose records no query would ever find.
                 org.records(kind)
                 org.add(kind, plain(records))
+            if records:
+                place = entry.inner("records", kind, line=objects.lines[kind])
+                self.offers.append(Offer(place, partial(_records_problem, kind, objects)))
         for number, rule in enumerate(given.get("reject", ())):
             place = entry.inner("reject", number, line=rule.line)
             self.offers.append(Offer(place, partial(_rule_problem, rule["object"])))
@@ -97,10 +102,43 @@ class SalesforceKeys(Keys):
         ]
 
     def _records(self, name: str, wanted: Fields) -> dict[str, object]:
-        return {kind: self._org_named(name).records(kind) for kind in named(wanted.get("records"), "object")}
+        for kind in named(wanted.get("records"), "object"):
+            if meant := _meant_by(kind, vocabulary(graph_of(self.project))):
+                raise ValueError(f"Nothing in the project uses {kind!r}. Did you mean {meant!r}?")
+        return {kind: self._org_named(name).records(kind) for kind in wanted["records"]}
 
     def _org_named(self, name: str) -> "Org":
         return self.org.scope.get(Orgs).open(name or None, [self.project], self.org.clock, self.org.scheduler)
+
+
+def _meant_by(kind: str, words: set[str]) -> str:
+    """The object of which this is the plural, or the label."""
+    from ...services.salesforce.naming import STANDARD_OBJECTS, child_objects
+
+    if kind.lower() in words or kind.lower() in STANDARD_OBJECTS:
+        return ""
+    stems = child_objects(kind.removesuffix("__c"))
+    spellings = (each for stem in stems for each in (f"{stem}__c", STANDARD_OBJECTS.get(stem)) if each)
+    return next((each[0].upper() + each[1:] for each in spellings if each.lower() in words), "")
+
+
+def _records_problem(kind: str, objects: Entries, reach: Reach) -> str | None:
+    """A record with an `Id` may be reached by a link whose name is unlike its object's."""
+    words, stem = words_in(reach.parts), kind.lower().removesuffix("__c").removesuffix("y")
+    meant = _meant_by(kind, vocabulary(reach.graph))
+    fields = {field.lower() for records in objects.values() for each in records for field in each}
+    is_linked = kind.lower() == "user" or any("id" in map(str.lower, each) for each in objects[kind])
+    # A query may be made of a variable's value.
+    values = repr(
+        [
+            reach.project.variables,
+            [(each["run"], each.get("given", {}).get("variables")) for each in reach.cases],
+        ]
+    )
+    is_named = any(stem in each for each in (*words, *fields, values.lower()))
+    if not meant and (is_linked or is_named or reach.minds("salesforce")):
+        return None
+    return f"{reach.nothing} uses records of {kind!r}.{f' Did you mean {meant!r}?' if meant else ''}"
 
 
 def _rule_problem(kind: str, reach: Reach) -> str | None:

@@ -12,6 +12,7 @@ from ...errors import JitterbitError, check_flags, suggestion, unknown
 from ...harmony import Harmony
 from ...model.components import Operation
 from ...script.variables import variable_key
+from ...secrets.masking import as_shown
 from ...trace.events import ActionFired, Event, OperationStarted, Status
 from ...trace.hazards import HAZARD_KINDS, Hazard
 from ...trace.results import OperationRun
@@ -271,7 +272,9 @@ class Outcome(Expectation):
         found = []
         if self.status is not None and run.status != self.status:
             found.append(f"its status is {run.status!r}, not {str(self.status)!r}")
-        errors = [str(text) for text in (ending.error if ending else None, run.error) if text is not None]
+        errors = [
+            as_shown(text) for text in (ending.error if ending else None, run.error) if text is not None
+        ]
         if self.error is not None and not any(_fits(self.error, text) for text in errors):
             found.append(f"its error is {run.error!r}, which doesn't match {self.error!r}")
         finished, faulted = bool(ending and ending.finished), fired == "on SOAP fault"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ...engine.api import Note
+from ...secrets.masking import as_shown
 from ...secrets.showing import Mask, shortened
 from ...trace.events import ActionFired, Event, OperationStarted, Status, StepFinished
 from ...trace.hazards import Hazard, group_alike
@@ -128,7 +129,7 @@ class _Drawing:
 
     def _run(self, started: OperationStarted) -> Row:
         run = OperationRun(self._trace, started)
-        log = [self._text(str(message)) for message in run.log[-_MOST_LOG_LINES:]]
+        log = [self._text(as_shown(message)) for message in run.log[-_MOST_LOG_LINES:]]
         if len(run.log) > len(log):
             log.insert(0, f"… {len(run.log) - len(log):,} earlier messages")
         return Row(

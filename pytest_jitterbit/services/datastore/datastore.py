@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ...errors import DatastoreError, suggestion, unknown
-from ...safeguards.assertions import Sealed, slip_of
+from ...safeguards.assertions import Sealed
+from ...safeguards.slips import slip_of
 from ..access import Mode
 from .environment import ALL_STORAGES, Environment
 from .fields import FieldSpec

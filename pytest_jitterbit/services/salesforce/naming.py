@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
-from ...safeguards.assertions import slip_of
+from ...safeguards.slips import near_miss, slip_of
 
 KEY_PREFIXES = {
     "Account": "001",
@@ -74,7 +73,6 @@ ADDRESS_PARTS = ("street", "city", "state", "stateCode", "postalCode", "country"
 
 _CHECKBOX = re.compile(r"(Is|Has)[A-Z][A-Za-z]*|DoNotCall")
 _SHORTEST_MISTYPED = 8
-_ALIKE = 0.75
 _USER_RELATIONSHIPS = {"owner", "createdby", "lastmodifiedby", "manager"}
 _HIERARCHIES = {
     ("account", "parent"),
@@ -115,11 +113,14 @@ def meant_by(name: str, known: Iterable[str]) -> str:
 
 
 def resembles(name: str, other: str) -> bool:
-    """Looser than `meant_by`: also short names, two wrong letters, and a `__c` that was dropped or added."""
-    one, two = (each.lower().removesuffix("__c").replace("_", "") for each in (name, other))
-    if one != two and re.sub(r"\d", "", one) == re.sub(r"\d", "", two):
-        return False
-    return abs(len(one) - len(two)) <= 2 and SequenceMatcher(None, one, two).ratio() >= _ALIKE
+    """Looser than `meant_by`: also a short name, two wrong letters, a dropped `__c`, and a field's label."""
+    one, two = (each.removesuffix("__c") for each in (name, other))
+    stems = {each.lower().replace("_", "").removesuffix("id") for each in (one, two)}
+    if len(stems) == 1 or f"{two}name".lower() == one.lower():
+        return True
+    return (
+        abs(len(one) - len(two)) <= 2 and not stems <= STANDARD_OBJECTS.keys() and bool(near_miss(one, [two]))
+    )
 
 
 def _is_mistyped(name: str, other: str) -> bool:
