@@ -13,7 +13,8 @@ from ..syntax.nodes import Node
 from ..syntax.source import Source
 from ..usage import Usage
 from ..values import to_bool, to_float, to_int, to_string
-from .emitter import Code, Emitter, Kind, Operand
+from .counters import ARITHMETIC
+from .emitter import NUMERIC, Code, Emitter, Kind, Operand
 from .scope import Scope
 from .shortcuts import with_shortcut
 
@@ -23,7 +24,7 @@ FORMS: dict[str, Form] = {}
 
 # The length of a sum is checked once it is made, so not too many texts are joined at once.
 _MOST_JOINED = 8
-_SCALARS = {Kind.TEXT, Kind.BOOL, Kind.INT}
+_SCALARS = {Kind.TEXT, Kind.BOOL, *NUMERIC}
 _KINDS = {"str": Kind.TEXT, "int": Kind.INT, "bool": Kind.BOOL, "float": Kind.SHARED}
 _CONVERSIONS: dict[str, Callable[..., Any]] = {
     "str": to_string,
@@ -278,7 +279,7 @@ class Compiler:
         Where this may be repeated, a string is set aside while the rest is added up, and then extended.
         """
         emit = self.emit
-        may_grow = self.loops or isinstance(place.variable, nodes.Global)
+        may_grow = first.kind not in NUMERIC and (self.loops or isinstance(place.variable, nodes.Global))
         is_counting = all(
             isinstance(term.operand, nodes.Constant) and term.operand.value == 1 for term in terms
         )
@@ -384,7 +385,9 @@ class Compiler:
 
 def _result_kind(sign: str, operands: set[Kind]) -> Kind:
     if sign in operators.COMPARISONS:
-        return Kind.COMPARISON
+        return Kind.BOOL if operands <= NUMERIC else Kind.COMPARISON
+    if sign in ARITHMETIC and operands <= NUMERIC:
+        return Kind.NUMBER
     return Kind.TEXT if sign == "+" and Kind.TEXT in operands and operands <= _SCALARS else Kind.SHARED
 
 

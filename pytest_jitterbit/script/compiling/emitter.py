@@ -30,7 +30,11 @@ class Kind(IntEnum):
     COMPARISON = auto()
     BOOL = auto()
     INT = auto()
+    NUMBER = auto()
     TEXT = auto()
+
+
+NUMERIC = frozenset((Kind.INT, Kind.NUMBER))
 
 
 @dataclass(slots=True)
@@ -50,7 +54,7 @@ class Code:
 # An expression, with the number of statements and of changes that had been emitted when it was due.
 Operand = tuple[Code, int, int]
 
-_CONSTANT_KINDS: dict[type, Kind] = {bool: Kind.BOOL, int: Kind.INT, str: Kind.TEXT}
+_CONSTANT_KINDS: dict[type, Kind] = {bool: Kind.BOOL, int: Kind.INT, float: Kind.NUMBER, str: Kind.TEXT}
 
 
 class Emitter:

@@ -92,6 +92,7 @@ def _while(compiler: Compiler, call: nodes.Call, used: bool) -> Code:
     """Evaluates `body` for as long as the condition is true, up to the iteration limit."""
     emit = compiler.emit
     emit.move_to(call)
+    compiler.scope.find_numbers()
     was_stuck = compiler.in_stuck_loop
     compiler.in_stuck_loop = was_stuck or budget.is_stuck(call)
     steps_each = emit.constant(budget.steps_when_stuck(call) if compiler.in_stuck_loop else 1)

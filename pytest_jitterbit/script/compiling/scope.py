@@ -9,7 +9,8 @@ from functools import lru_cache
 from ..running import runtime
 from ..syntax import nodes
 from ..usage import Usage
-from .emitter import Code, Emitter
+from .counters import numeric_locals
+from .emitter import Code, Emitter, Kind
 
 _ARGUMENT = re.compile(r"_([1-9][0-9]{0,8})")
 
@@ -33,6 +34,7 @@ class Scope:
 
     def __init__(self, emitter: Emitter, usage: Usage, fields: frozenset[str]) -> None:
         self._emit = emitter
+        self._tree = usage.tree
         self._fields = fields
         self._written = usage.written_locals
         self._written_keys = {name.lower() for name in self._written}
@@ -41,7 +43,16 @@ class Scope:
         self._arguments: dict[str, int] = {}
         # The locals that are sure to have a value at this point, oldest first.
         self._assigned: dict[str, None] = {}
+        self._numeric: set[str] | None = None
         self.paths: dict[str, int] = {}
+
+    def find_numbers(self) -> None:
+        """From here on, say which locals are numbers. Finding out pays only where there is a loop."""
+        if self._numeric is None and self._tree:
+            self._numeric = numeric_locals(self._tree, self._is_given)
+
+    def _is_given(self, key: str) -> bool:
+        return key in _by_key(self._fields) or bool(_ARGUMENT.fullmatch(key))
 
     def prologue(self) -> None:
         """Emit what must come before the script's own code, once that has been compiled."""
@@ -80,7 +91,7 @@ class Scope:
             return self.source(field)
         local = self._local(key)
         if local in self._assigned or local in self._arguments:
-            return emit.name(local)
+            return emit.name(local, Kind.NUMBER if self._numeric and key in self._numeric else Kind.ANY)
         if field:
             initial = self.source(field)
         else:

@@ -7,7 +7,7 @@ from functools import partial, reduce
 from typing import Any
 
 from ..running.operators import EXACT_LIMIT, NUMBERS
-from .emitter import Code, Emitter, Kind
+from .emitter import NUMERIC, Code, Emitter, Kind
 
 _ARITHMETIC = {"+": ast.Add(), "-": ast.Sub(), "*": ast.Mult()}
 _COMPARISONS = {
@@ -30,25 +30,33 @@ def with_shortcut(
         left, right = emit.hold(left), emit.hold(right)
     elif not left.is_read:
         left = emit.hold(left)
+    checked = left
+    # Reading a global is slow. Beside an integer it is hardly a growing string, so it is safe to hold.
+    if isinstance(left.expr, ast.Subscript) and right.kind is Kind.INT and left.kind is not Kind.INT:
+        checked, left = _keep(emit, left.expr)
     conditions = [
         emit.compare(emit.call(type, operand), ast.In(), emit.reference(NUMBERS))
-        for operand in (left, right)
-        if operand.kind is not Kind.INT
+        for operand in (checked, right)
+        if operand.kind not in NUMERIC
     ]
     if sign in _COMPARISONS:
         direct = emit.compare(left, _COMPARISONS[sign], right)
     else:
-        name, result = emit.temporary(), ast.BinOp(left.expr, _ARITHMETIC[sign], right.expr, **emit.at)
-        kept = ast.NamedExpr(ast.Name(name, ast.Store(), **emit.at), result, **emit.at)
-        direct = emit.name(name)
+        kept, direct = _keep(emit, ast.BinOp(left.expr, _ARITHMETIC[sign], right.expr, **emit.at))
         low, high = emit.constant(-EXACT_LIMIT).expr, emit.constant(EXACT_LIMIT).expr
-        conditions.append(Code(ast.Compare(low, [ast.Lt(), ast.Lt()], [kept, high], **emit.at)))
+        conditions.append(Code(ast.Compare(low, [ast.Lt(), ast.Lt()], [kept.expr, high], **emit.at)))
     if not conditions:
         return direct
     test = reduce(partial(emit.both, ast.And()), conditions)
     return replace(emit.choose(test, direct, emit.call(general, left, right)), kind=kind)
 
 
+def _keep(emit: Emitter, expr: ast.expr) -> tuple[Code, Code]:
+    """Code that evaluates an expression and keeps the result, and code that reads that back."""
+    name = emit.temporary()
+    return Code(ast.NamedExpr(ast.Name(name, ast.Store(), **emit.at), expr, **emit.at)), emit.name(name)
+
+
 def _suits(code: Code) -> bool:
     # Holding on to an element would stop a string in it from being extended in place.
-    return code.kind in (Kind.INT, Kind.SHARED) or (code.kind is Kind.ANY and code.is_read)
+    return code.kind in (*NUMERIC, Kind.SHARED) or (code.kind is Kind.ANY and code.is_read)

@@ -1,8 +1,23 @@
-"""A loop has inline code for numbers, which must give what the operators give."""
+"""A loop skips the type tests for a local that only holds numbers, so any other must keep them."""
 
 import pytest
 
 from pytest_jitterbit import Csv
+from pytest_jitterbit.script.compiling.counters import numeric_locals
+from pytest_jitterbit.script.syntax.parser import parse
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("i = 0; Total = 1.5; i++; total += i * 2 / (i - 1)", {"i", "total"}),
+        ('a = 1; b = a; c = b; A = "x"; d = 4', {"d"}),
+        ("a = true; b = 1 < 2; c = $g + 1; d = Null(); e = 1; e += x", set()),
+        ("a = 1; a[0] = 2; b = 1; ++b[0]; c = 1; Set(c, 1, 0); d = 1; ArgumentList(d)", set()),
+    ],
+)
+def test_only_arithmetic_on_numbers_keeps_a_local_numeric(source, expected):
+    assert numeric_locals(parse(source), lambda name: False) == expected
 
 
 @pytest.mark.parametrize(
