@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
-from ..model.components import Operation
+from ..model.components import CONDITIONS, Operation
 from ..script.registry import Trait, has_trait
 from ..trace.events import ActionFired, ScriptTraced
 from ..trials.naming import identity
@@ -113,7 +113,9 @@ class Judge:
         has_run = len(edit.scripts) < len(edit.parts)
         for fired in trial.trace.of(ActionFired):
             if edit.new and identity(fired.run.operation) == identity(edit.new):
-                self.evidence[edit.address].reached.add((fired.condition.replace(" ", "_"), side, _WHOLE))
+                self.evidence[edit.address].reached.add(
+                    (fired.condition.lower().replace(" ", "_"), side, _WHOLE)
+                )
         for traced in trial.trace.of(ScriptTraced):
             if traced.script in versions and traced.hits:
                 has_run = True
@@ -178,7 +180,7 @@ def places_to_reach(edit: Edit) -> dict[Place, str]:
     """The edited places of both versions, each with the text of its line. Logging needn't be reached."""
     actions = {
         (name, side, _WHOLE): f"its action {name.replace('_', ' ')}"
-        for name in edit.parts.keys() & {"on_success", "on_fail"}
+        for name in edit.parts.keys() & CONDITIONS
         for side, part in enumerate(edit.parts[name])
         if part and part.value
     }

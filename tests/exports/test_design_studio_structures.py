@@ -133,6 +133,10 @@ def test_joined_tables_ignore_what_is_left_of_earlier_choices(export):
     assert source.quotes == ("`", "`")
 
 
+def test_tables_that_paths_cannot_tell_apart_are_refused(export):
+    assert "have one name" in database_source(export, "A.order,B.order,", with_schema=0).reason
+
+
 def test_one_table_is_read_with_its_stored_select(export):
     name, sql = "['Sites, v1.2$']", "SELECT * FROM ['Sites, v1.2$'] WHERE a=1"
     stale = f'<Filters><Entry table="{name}" column="a" condition="=2"/></Filters>'

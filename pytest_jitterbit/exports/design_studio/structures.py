@@ -43,6 +43,8 @@ def read_tables(entity: Entity, stored: Element, entities: Entities) -> Structur
     names = [name.strip() for name in _TABLE.findall(long_text(stored, "DbTables").strip())]
     with_schema = settings.flag("includeschemaname")
     tables = {name: _table(name, _node(name, with_schema), stored, settings) for name in names}
+    if len({each.node for each in tables.values()}) < len(tables):
+        settings.refuse("two of its tables have one name in its paths, which leave out their schemas")
     if not tables:
         settings.refuse("its database source names no table")
     # A project keeps the SELECT of a one-table source after more tables are joined, and keeps the filters
