@@ -29,6 +29,9 @@ def jitterbit_project():
     operation("Gate", f'If($jitterbit.api.request.parameters.key != "a", {refuse});')
     operation("Late", 'RaiseError("Order 5 is late (code 7)");')
     operation("Query", project.salesforce("CRM").query("SELECT Name, Stage__c FROM Case"), out)
+    web = project.http("Orders", "https://shop.example.com")
+    operation("List", web.get("orders"), out)
+    operation("Upsert", 'If($known, RunOperation("<TAG>operation:List</TAG>"));', web.post("orders"))
     operation("Tell", "If($amount > 100, $told = true);")
     operation("Live", "If($live, $sent = true);")
     operation("Urgent", "$h = $jitterbit.api.request.headers.x_rush;")
@@ -93,7 +96,7 @@ def judge(pytester, run_cases):
         ("[Approve, {given: {variables: {amount: 500}}}, Echo]", "Nothing that runs with this reads"),
         ("[Archive, {given: {files: {Old: a}}}, Echo]", "Nothing that runs with this reads from 'Old'"),
         ("[Rate, {given: {cache: {env: {rate: 1}}}}, Echo]", "uses the cache entry 'rate'"),
-        ("[{operation: Echo, variables: {amount: 5}}, Echo]", "Nothing that runs with this reads"),
+        ("[{operation: Echo, variables: {amount: 5}}, Tell]", "Nothing that runs with this reads"),
         (f"[{{{LARGE}}}, Tell]", "'Tell' reads $amount too"),
         (f"[{{{LARGE}}}, Approve, {{operation: Tell, variables: {{amount: null}}}}]", ""),
     ],
@@ -352,7 +355,7 @@ def test_the_last_reply_hides_no_earlier_refusal(judge, first, problem):
     ],
 )
 def test_a_case_s_route_is_not_missed_for_its_file_s(judge, route, expect, problem):
-    case = f"given: {{http: [{{{route}, status: 500}}]}}, run: Post, expect: {{{expect}}}"
+    case = f"given: {{http: [{{{route}, status: 500}}]}}, run: Upsert, expect: {{{expect}}}"
 
     judge(problem, case, f"http: [{{{POST % 'orders'}}}]")
 

@@ -5,6 +5,7 @@ import pytest
 from pytest_jitterbit import Csv
 from pytest_jitterbit.script.compiling.counters import numeric_locals
 from pytest_jitterbit.script.syntax.parser import parse
+from pytest_jitterbit.script.syntax.source import Source
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,7 @@ from pytest_jitterbit.script.syntax.parser import parse
     ],
 )
 def test_only_arithmetic_on_numbers_keeps_a_local_numeric(source, expected):
-    assert numeric_locals(parse(source), lambda name: False) == expected
+    assert numeric_locals(parse(Source(source, "script")), lambda name: False) == expected
 
 
 @pytest.mark.parametrize(

@@ -96,7 +96,9 @@ def test_a_search_of_the_joined_log_sees_what_is_masked(jitterbit):
     assert re.search("first-k3y", str(message)) and run.log == ["As ********"] and message == "As first-k3y"
 
 
-def test_a_message_is_masked_in_reports_and_snapshots(pytester):
+def test_a_message_is_masked_in_reports_and_snapshots(pytester, monkeypatch):
+    # With this set, syrupy leaves the writing to a main process.
+    monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     pytester.makeconftest(CONFTEST % r'WriteToOperationLog("As\n" + $pin + "\n"); RaiseError($pin);')
     pytester.makepyfile("""
         def test_snapshot(jitterbit, snapshot):

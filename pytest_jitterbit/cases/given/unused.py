@@ -114,7 +114,9 @@ def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharer
                 if (deployment.original, entry) in sharers.usable or not problem_in(original):
                     sharers.usable.add((deployment.original, entry))
                     continue
-        problem = problem_in(own if entry.items is None else _reach_of_items(case, entry.items, org))
+        problem = problem_in(own)
+        if entry.items and not problem:
+            problem = problem_in(_reach_of_items(case, entry.items, org))
         if problem and entry.is_shared:
             problem = not wider.is_open and problem_in(wider)  # type: ignore[assignment]
         if problem and not own.is_open:

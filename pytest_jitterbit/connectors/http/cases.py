@@ -134,11 +134,6 @@ class HttpKeys(Keys):
     def _problem(self, route: Route, reach: Reach) -> str | None:
         if rival := self._rival(route):
             return f"The route {rival.url} answers in place of this one. Put this first, and check its URL."
-        if not (route.is_shared or reach.minds("requests")) and (asked := self._answered_for(route)):
-            return (
-                f"Another route answered {asked}, and nothing asked for this one. Check its method and URL "
-                "or, to show that it isn't asked for, say what `requests` must be."
-            )
         shared = [each for each in self._in_order if each.is_shared]
         if route in shared and any(
             300 <= reply.status < 400 for each in self._in_order for reply in each.replies
@@ -152,19 +147,22 @@ class HttpKeys(Keys):
         for method, url in known:
             is_doubtful = is_strict and (GAP.search(url) or "?" in route.url)
             if method == route.method and may_be_equal(url, route.url.partition("?")[0]) and not is_doubtful:
-                return None
+                return None if route.is_shared or reach.minds("requests") else self._passed_over(route)
         described = f"{route.method} {route.url}"
         return f"{reach.nothing} asks for {described}.{suggestion(described, map(' '.join, known))}"
 
-    def _answered_for(self, route: Route) -> str:
-        """A request that went to a route which is wider, or which differs only as a slip would."""
+    def _passed_over(self, route: Route) -> str | None:
+        """If a request went to a route that is wider, or that differs only as a slip would."""
         url = route.url.partition("?")[0].rstrip("/")
         for other in self._in_order:
             is_alike = re.fullmatch(_pattern(other.url.partition("?")[0].rstrip("/")), url, re.IGNORECASE)
             if is_alike and (other.method == route.method or not route.has_method):
-                for call in (call for reply in other.replies for call in reply.calls):
-                    return f"{call.request.method} {(call.request.url or '').partition('?')[0]}"
-        return ""
+                for asked in (call.request for reply in other.replies for call in reply.calls):
+                    return (
+                        f"Another route answered {asked.method} {str(asked.url).partition('?')[0]}. Check "
+                        "this one's method and URL or, to show that it isn't used, expect `requests`."
+                    )
+        return None
 
     def _rival(self, route: Route) -> Route | None:
         """A wider route beside it that comes first, or that took a request whose query this one missed."""
