@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from ..analysis.changes import outlines_of
+from ..analysis.changes import VARIABLE, outlines_of
 from ..analysis.graph import graph_of
 from ..errors import CaseError, JitterbitError
 from ..grammar.nodes import parse
-from ..project import load_project
+from ..grammar.parts import Fields
+from ..model.components import Encrypted
+from ..project import Project, load_project
 from ..secrets.stored import invent_credentials
 from .manifest import MANIFESTS, Manifest, manifest_for, manifests_in
 from .renaming import Renames, mentions_in
@@ -48,6 +50,19 @@ def old_names(path: Path, text: str, case: str, export: Path) -> Iterator[CaseEr
             is_generated = authorship and each.case in ("", *authorship.cases)
             advice = "Generate again, which renames it here." if is_generated else "Write that in its place."
             yield CaseError(f"{each.node.value!r} is now called {new!r}. {advice}", each.node.line)
+
+
+def refuse_stale_samples(path: Path, given: Fields, project: Project, export: Path) -> None:
+    """A sample for a project variable that had no value would hide the one that it has got since."""
+    for name, line in given.get("variables", Fields()).lines.items():
+        if (value := project.variables.get(name, "")) == "" or isinstance(value, Encrypted):
+            continue
+        address = f"{VARIABLE} {name!r}"
+        for stored in (each for each in manifests_in(path.parent) if path.name in each.files):
+            if stored.components.get(address) != history_of(path.parent, export).components.get(address):
+                raise CaseError(
+                    f"The export has a new value for {name!r}, which this one hides. Generate again.", line
+                )
 
 
 def note_update(path: Path, old: str, new: str) -> None:

@@ -16,7 +16,7 @@ from ..cases.failures import Failures
 from ..cases.format import CLAIMS, LOGGED
 from ..cases.given.set_up import apply_once
 from ..cases.given.unused import Sharers, Unused
-from ..cases.history import history_of, old_names
+from ..cases.history import history_of, old_names, refuse_stale_samples
 from ..cases.logged import logged_problems
 from ..cases.migrating import as_whole, holds_ids, is_old_suite, is_recorded, migrated, without_ids
 from ..cases.remedies import worded
@@ -114,6 +114,7 @@ class CaseFile(pytest.File):
                     is_chosen = self.config.getoption("jitterbit_project")
                     project = load_project(self.export if is_chosen else existing(self.export))
                 self.bring_up_to_date(project)
+                refuse_stale_samples(self.path, self.given, project, self.export)
                 if "credentials" in self.given:
                     project = invent_credentials(project)
                 self.given = apply_once(project, self.given)

@@ -394,3 +394,17 @@ def test_another_export_can_be_named_when_the_files_own_is_missing(team, pyteste
     team.export().pack().rename(pytester.path / "Next.jpk")
 
     assert team.run("--jitterbit-project=Next.jpk").ret == 0
+
+
+def test_a_sample_does_not_hide_the_value_that_a_variable_has_got(pytester):
+    team = Team(pytester)
+    team.export().edit('"4000"', '""').pack()
+    team.generate()
+    assert "ledger:" in team.read() and team.run().ret == 0
+
+    team.export().pack()
+
+    for options in ([], ["--jitterbit-update"]):
+        team.run(*options).stdout.fnmatch_lines(["*new value for 'ledger', which this one hides*"])
+    team.accept(team.export())
+    assert "ledger:" not in team.read() and ":4000" in team.read()
