@@ -13,6 +13,8 @@ from ..script.syntax.nodes import function_of
 OnFailure = Literal["ignored", "checked", "stops"]
 
 _ERROR_VARIABLES = ("jitterbit.operation.error", "jitterbit.operation.last_error")
+# The operators && and || have no name.
+_TESTING = ("if", "case", "while", "")
 
 
 class Branch(NamedTuple):
@@ -85,7 +87,8 @@ def _children(node: nodes.Node, outer: Situation) -> Iterator[tuple[nodes.Node, 
 def tested_globals(source: str) -> set[str]:
     """The keys of those that are a whole condition."""
     branches = {branch for each in situations(source, False).values() for branch in each.branches}
-    return {test.key for each in branches for test in each.tests if isinstance(test, nodes.Global)}
+    tests = (test for each in branches if function_of(each.chooser) in _TESTING for test in each.tests)
+    return {test.key for test in tests if isinstance(test, nodes.Global)}
 
 
 @lru_cache(maxsize=1024)

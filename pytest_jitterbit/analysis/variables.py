@@ -123,6 +123,12 @@ def globals_in(graph: Graph, operation: Operation) -> Globals:
     return Globals(graph.parts(operation))
 
 
+@kept
+def globals_from(graph: Graph, operation: Operation) -> Globals:
+    """For it and all that it may start."""
+    return Globals(graph.parts_of(graph.family(operation)))
+
+
 def refuse_near_miss(project: BaseProject, name: str, *sources: str) -> None:
     """A slip would leave the real variable as it was, and the test none the wiser.
 

@@ -20,6 +20,7 @@ from ..grammar.literals import (
     FLAG,
     HEADERS,
     JSON_TEXT,
+    LABEL,
     METHOD,
     NUMBER,
     PATH,
@@ -73,7 +74,7 @@ def _version(node: Node) -> int:
 
 
 def _no_reason(node: Node) -> CaseError | None:
-    if TEXT.read(node).strip(" .").lower() in _NO_REASON:
+    if LABEL.read(node).strip(" .").lower() in _NO_REASON:
         return CaseError(f"This takes a reason, so {node} wouldn't turn it off. Remove the key.", node.line)
     return None
 
@@ -112,7 +113,7 @@ def _variable_name(name: str) -> str:
     return name.removeprefix("$").lower()
 
 
-_REASON = Doubted(Leaf(TEXT.read, {"type": "string"}), _no_reason)
+_REASON = Doubted(Leaf(LABEL.read, {"type": "string"}), _no_reason)
 _NAMES = ListOf(TEXT)
 _PARAMETERS = MapOf(Either(is_scalar, TEXT, _NAMES))
 _VARIABLES = MapOf(VALUE, identity=_variable_name)
@@ -245,8 +246,8 @@ def _action(name: str, shape: Shape, expect: Shape = EXPECT, **options: Shape) -
 
 _ACTIONS = dict(
     [
-        _action("operation", TEXT, variables=_VARIABLES, agent=TEXT),
-        _action("start", TEXT, Leaf(_too_early, {"not": {}}), variables=_VARIABLES, agent=TEXT),
+        _action("operation", LABEL, variables=_VARIABLES, agent=TEXT),
+        _action("start", LABEL, Leaf(_too_early, {"not": {}}), variables=_VARIABLES, agent=TEXT),
         _action(
             "api",
             TEXT,

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
+from copy import copy
 from functools import cached_property, reduce
 from operator import getitem
 from pathlib import Path
@@ -12,6 +13,7 @@ from ..harmony import Harmony
 from ..project import Project
 from ..scheduling.chooser import Chooser
 from ..trace.trace import Trace
+from .behaviour import NOTHING_ELSE
 from .given.set_up import apply_once
 from .given.unused import Sharers, Unused
 from .running import CaseRun
@@ -56,6 +58,10 @@ class Recorder:
     ) -> Recording:
         """A stop is raised as it would be in a Python test."""
         read = case if isinstance(case, Fields) else _read({"cases": {"case": case}})["cases"]["case"]
+        if "expect" not in read:
+            # As a generated case will.
+            read = copy(read)
+            read["expect"] = {NOTHING_ELSE: True}
         settings = settings_of(self._given, read)
         settings |= {"project": self._project, "trace": trace, "chooser": chooser}
         with ExitStack() as cleanup:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from functools import partial
 from typing import Any
 
 from ..effects import as_plain_data, effects_of
 from ..errors import CaseError, Remedy
 from ..grammar.keys import named
-from ..grammar.offers import Entry, Offer
+from ..grammar.offers import Entry
 from ..grammar.parts import Entries, Fields, at_line, plain
 from ..harmony import Harmony, organization_of
 from ..model.components import schedule_in_words
@@ -22,7 +21,7 @@ from .comparing import JsonText, restated, writable
 from .format import CLAIMS, KEYS
 from .given.set_up import SetUp
 from .given.unused import Sharers, Unused, reach_of, unused
-from .given.variables import carrying_problem
+from .given.variables import uncarried
 from .order import LASTING, check_order
 from .remedies import advice
 from .text.writing import Keys
@@ -51,7 +50,7 @@ class CaseRun:
         self._first_run = 0
         # The runs that had ended before the item whose `expect` is being checked.
         self._past: set[str] = set()
-        self._has_queued = False
+        self._has_queued = self._is_pending = False
         # A case must state each failure, so it has no need of the hazard as well.
         organization_of(jitterbit).reports_unseen_failures = False
         self.line = case.line
@@ -82,7 +81,10 @@ class CaseRun:
         check_order(self._case, any(each.trigger == "schedule" for each in self._jitterbit.trace.runs))
 
     def unused(self, sharers: Sharers | None = None) -> list[Unused]:
-        return unused(self._set_up.offers, self._case, organization_of(self._jitterbit), sharers)
+        org = organization_of(self._jitterbit)
+        own = reach_of(self._case, org)
+        lost = uncarried(own) if self._case["run"][1:] else ()
+        return [*unused(self._set_up.offers, own, org, sharers), *lost]
 
     def advice(self, stop: list[Remedy]) -> str:
         org = organization_of(self._jitterbit)
@@ -94,9 +96,7 @@ class CaseRun:
         for name, line in action["variables"].lines.items() if "variables" in action else ():
             entry = Entry(("variables", name), line, False, range(number, number + 1))
             self._set_up.offer_variable(name, action["variables"][name], entry)
-            self._set_up.offers.append(
-                Offer(entry._replace(items=None), partial(carrying_problem, name, number))
-            )
+        self._is_pending |= bool(action.keys() & LASTING)
         match action:
             case {"operation": name}:
                 jitterbit.run(name, **options)
@@ -110,8 +110,7 @@ class CaseRun:
             case {"transformation": name}:
                 self._answers["result"] = jitterbit.transform(name, plain(action.get("input")), **options)
             case {"given": given}:
-                is_pending = any(each.keys() & LASTING for each in actions[:number])
-                self._set_up.apply(given, items=None if is_pending else range(number, len(actions)))
+                self._set_up.apply(given, items=None if self._is_pending else range(number, len(actions)))
             case {"advance": length}:
                 if not length:
                     raise CaseError("Say how far, as in `advance: {minutes: 30}`.", action.line)
@@ -142,10 +141,10 @@ class CaseRun:
         if not self._jitterbit.runs[self._first_run].status.failed:
             self._replies.append((action, status))
 
-    def unstated_replies(self) -> Iterator[CaseError]:
+    def unstated_replies(self, expected: dict[str, Any]) -> Iterator[CaseError]:
         """The case's `reply` is the last one, which mustn't hide that an earlier call was refused."""
         last: Any = self._answers.get("reply")
-        for action, status in self._replies if "reply" in self._case.get("expect", ()) else ():
+        for action, status in self._replies if "reply" in expected else ():
             if 400 <= status != last["status"] and "status" not in action.get("expect", {}).get("reply", ()):
                 yield CaseError(
                     f"This call got the status {status}, and the case's `reply` is only the last call's. "

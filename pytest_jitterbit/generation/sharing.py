@@ -31,7 +31,7 @@ def left_for(
             unused = Recorder(project, file["given"]).record(IDLE).unused_by(sharers)
         except CaseError:
             return False
-        # A project variable is never given in vain.
+        # A file may give a project variable that nothing reads.
         variables, reach = file["given"].get("variables", ()), sharers.reach(project)
         return not (unused or any(variable_problem(name, reach) for name in variables))
 

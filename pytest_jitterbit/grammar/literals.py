@@ -58,9 +58,13 @@ def _text(node: Node) -> str:
             'A value is missing. Write "" for empty text, and put text that has a comma or a # in quotes.',
             node.line,
         )
+    return node.value
+
+
+def _whole_text(node: Node) -> str:
     if node.is_cut:
         node.slips.append(CaseError(f"The # ends this text at {node}. Put all of it in quotes.", node.line))
-    return node.value
+    return _text(node)
 
 
 def _flag(node: Node) -> bool:
@@ -87,7 +91,7 @@ def _path(node: Node) -> Path:
 
 def _scalar(node: Node) -> object:
     """It is a number only if that would be written in the same way, so `0047`, `1.10` and `2.0` are text."""
-    text = _text(node)
+    text = _whole_text(node)
     if node.style != "plain":
         return text
     if text in _WORDS:
@@ -100,7 +104,7 @@ def _scalar(node: Node) -> object:
 
 
 def _json_scalar(node: Node) -> object:
-    text = _text(node)
+    text = _whole_text(node)
     if node.style != "plain":
         return text
     return Decimal(text) if _JSON_NUMBER.fullmatch(text) else _JSON_WORDS.get(text, text)
@@ -218,7 +222,9 @@ def _record(**fields: Shape) -> Record:
 
 
 # An editor gives types to the scalars that we take as they are typed.
-TEXT = Leaf(_text, {"type": ["string", "number", "boolean"]})
+TEXT = Leaf(_whole_text, {"type": ["string", "number", "boolean"]})
+# A reason, or a name that must be found, which does no harm if a comment cuts it short.
+LABEL = Leaf(_text, TEXT.described)
 FLAG = Leaf(_flag, {"type": "boolean"})
 WHOLE = Leaf(_whole, {"type": "integer"})
 NUMBER = Leaf(_number, {"type": "number"})

@@ -116,16 +116,22 @@ class Reach:
     def minds(self, key: str, name: str = "") -> bool:
         """Whether a case says what becomes of a key of `expect`, or of the variable `name` in it.
 
-        It may then mean to show that something isn't used. An empty `expect` is about to say everything.
+        It may then mean to show that something isn't used. An update fills an empty `expect` with effects.
         """
+        return self._stated is None or (key, variable_key(name)) in self._stated
+
+    @cached_property
+    def _stated(self) -> set[tuple[str, str]] | None:
+        """None for everything."""
+        stated = set()
         for case in self.cases:
             expects = [each["expect"] for each in (case, *case["run"]) if each.get("expect")]
-            if not expects or "xfail" in case or any("nothing_else" in each for each in expects):
-                return True
-            for stated in (each[key] for each in expects if key in each):
-                if not name or variable_key(name) in map(variable_key, map(str, stated)):
-                    return True
-        return False
+            if "xfail" in case or any("nothing_else" in each for each in expects):
+                return None
+            stated |= {(key, "") for each in expects or [("calls", "requests")] for key in each}
+            names = (name for each in expects for name in each.get("variables", ()) if name is not ...)
+            stated |= {("variables", variable_key(name)) for name in names}
+        return stated
 
     def without(self, *names: str) -> str | None:
         """The complaint, if it uses nothing of these names, nor their endpoints."""

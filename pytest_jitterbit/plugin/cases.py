@@ -280,14 +280,15 @@ class CaseItem(pytest.Function):
             if expected and (bypassed := list(run.bypassed(actual, expected.lines))):
                 raise NotAsExpected(self._file.shown_path, partial(iter, bypassed))
             self._judge_claims(jitterbit, expected, actual)
-        if refused := list(run.unstated_replies()):
+        if refused := list(run.unstated_replies(last)):
             raise NotAsExpected(self._file.shown_path, partial(iter, refused))
         unused = self._unused(run)
+        problems = [] if self._updater else [*failures.problems(self._case.lines.get("expect", self._line))]
         if unused and not (self._file.is_old_suite and is_recorded(self._case.get("expect", Fields()))):
-            raise self._file.failure(*unused)
+            raise self._file.failure(*unused, *problems)
+        if problems:
+            raise NotAsExpected(self._file.shown_path, partial(iter, problems))
         if not self._updater:
-            if problems := list(failures.problems(self._case.lines.get("expect", self._line))):
-                raise NotAsExpected(self._file.shown_path, partial(iter, problems))
             return
         if updated.unstated():
             changes["cases", self.name] = run.stating_failures(last)

@@ -8,7 +8,7 @@ from warnings import WarningMessage
 
 import pytest
 
-from .internals import filter_live_logs, suite_properties
+from .internals import filter_live_logs, filter_snapshots, suite_properties
 from .judging.watch import Watch
 
 Hide = Callable[[str], str]
@@ -28,6 +28,19 @@ class Censor:
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._suite_properties = suite_properties(session.config)
         filter_live_logs(session.config, lambda text: self._watch.secrets.hide(text))
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if "snapshot" in getattr(item, "fixturenames", ()):
+            filter_snapshots(item, self._labelled)
+
+    def _labelled(self, snapshot: str) -> str:
+        """It gets committed. Unlike a mask, a label still tells one secret from another."""
+        from ..secrets.gathering import Labels
+
+        for harmony in self._watch.harmonies:
+            snapshot = str(Labels(harmony.trace)(snapshot))
+        return snapshot
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport | pytest.CollectReport) -> None:

@@ -53,6 +53,18 @@ def snapshot_assertions(config: pytest.Config) -> list[object]:
     return getattr(getattr(config, "_syrupy", None), "_assertions", [])
 
 
+def filter_snapshots(item: pytest.Item, change: Callable[[str], str]) -> None:
+    """Change each text that syrupy, if it is installed, saves or compares during this test."""
+    assertion: Any = getattr(sys.modules.get("syrupy.assertion"), "SnapshotAssertion", None)
+    if serialize := getattr(assertion, "_serialize", None):
+
+        def changed(*arguments: object) -> object:
+            return change(text) if isinstance(text := serialize(*arguments), str) else text
+
+        assertion._serialize = changed
+        item.addfinalizer(lambda: setattr(assertion, "_serialize", serialize))
+
+
 def unknown_ini_keys(config: pytest.Config) -> set[str]:
     """Without the private method there are none, and pytest's own warning of them is all there is."""
     try:

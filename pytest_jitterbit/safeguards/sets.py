@@ -50,5 +50,7 @@ def _comparisons(file: str) -> list[ast.Compare]:
 def _sides(comparison: ast.Compare, noun: str) -> Iterator[ast.expr]:
     left, right = comparison.left, comparison.comparators[0]
     for side, other in ((left, right), (right, left)):
-        if ast.unparse(side.elt if isinstance(side, ast.SetComp) else side).endswith(noun):
+        is_set = isinstance(side, ast.SetComp)
+        is_member = side is left and isinstance(comparison.ops[0], ast.In | ast.NotIn)
+        if (is_set or is_member) and ast.unparse(getattr(side, "elt", side)).endswith(noun):
             yield other

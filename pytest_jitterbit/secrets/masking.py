@@ -3,7 +3,6 @@
 import html
 import json
 import re
-import sys
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -31,7 +30,8 @@ _COMMON_WORDS = re.compile(
 # What stands for a secret already.
 _HARMLESS = re.compile(rf"{INVENTED.pattern}|\{{\{{secret [\w#-]+\}}\}}")
 _WORD = re.compile(rf"[^\W_]{{{PIECE},}}")
-_ELLIPSIS = re.compile(r"(?<=[^.\s])\.\.\.(?!\.)|(?<!\.)\.\.\.(?=[^.\s])")
+# As pytest cuts the middle out of a quoted text.
+_ELLIPSIS = re.compile(r"""(?<=[^.'"])\.\.\.(?=[^.'"\n][^\n]{0,300}?['"])""")
 # Up to this many texts, a search for each is quicker than one walk that looks for them all.
 _FEW = 64
 
@@ -87,11 +87,6 @@ class ShownMasked(str):
 
     def __contains__(self, part: Any) -> bool:
         return part in self.masked
-
-    def splitlines(self, keepends: bool = False) -> list[str]:
-        """Snapshots get committed, and syrupy writes a text line by line rather than by its `repr`."""
-        is_for_snapshot = sys._getframe(1).f_globals.get("__name__", "").startswith("syrupy.")
-        return str.splitlines(self.masked if is_for_snapshot else self, keepends)
 
     __hash__ = str.__hash__
 

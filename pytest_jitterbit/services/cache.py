@@ -1,6 +1,6 @@
 """The cloud cache."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -33,8 +33,8 @@ class CacheStore:
         self.clock = clock
         self.gate = gate
         self._entries: Entries = {}
-        # What has been read, and what of that wasn't there.
-        self.read: set[CacheKey] = set()
+        # How often each key has been read, and what of that wasn't there.
+        self.read = Counter[CacheKey]()
         self.missed: set[CacheKey] = set()
         self._calls: deque[int] = deque(maxlen=calls_per_minute)
 
@@ -97,7 +97,7 @@ class SimulatedCache:
     def read(self, name: str, expires_in: float | None, scope: str) -> Value:
         key = self.key(name, scope)
         self.store.admit(key, Mode.READ, "read")
-        self.store.read.add(key)
+        self.store.read[key] += 1
         if (entry := self.store.get(key)) is None:
             self.store.missed.add(key)
             return None

@@ -97,6 +97,7 @@ def judge(pytester, run_cases):
         ("[Archive, {given: {files: {Old: a}}}, Echo]", "Nothing that runs with this reads from 'Old'"),
         ("[Rate, {given: {cache: {env: {rate: 1}}}}, Echo]", "uses the cache entry 'rate'"),
         ("[{operation: Echo, variables: {amount: 5}}, Tell]", "Nothing that runs with this reads"),
+        ("[Rate, {given: {cache: {env: {rate: 1}}}}, Rate]", ""),
         (f"[{{{LARGE}}}, Tell]", "'Tell' reads $amount too"),
         (f"[{{{LARGE}}}, Approve, {{operation: Tell, variables: {{amount: null}}}}]", ""),
     ],
@@ -191,6 +192,9 @@ def test_an_expectation_does_not_hold_by_a_mock_taking_the_effect(judge, given, 
         ("salesforce: {records: {Lead: [{Id: L1}]}}", "Query", ""),
         ("variables: {live: yes}", "Live", "counts as false"),
         ("variables: {text: yes}", "Echo", ""),
+        ("variables: {answer: yes}", "{script: 'IfEmpty($answer, 1)'}", ""),
+        ("variables: {dry: 'false'}", "Echo", ""),
+        ("salesforce: {records: {Case: [{Game: a, Style__c: b}]}}", "Query", ""),
         ("variables: {amount: 500}", f"{{{SMALL}}}", "has its own value"),
         ("replace: {'Post, step 2': {decision: {$amuont > 1: Echo}}}", "Post", "Did you mean 'amount'?"),
         ("variables: {mode: test}", "Echo", "reads the variable 'mode'"),
@@ -390,3 +394,17 @@ def test_a_comment_does_not_cut_a_text_short(run_cases):
 
     run_cases(f"{case}Order #6 is late").stdout.fnmatch_lines(["*:7: The # ends this text at 'Order'*"])
     run_cases(f"{case}Order # of any number").assert_outcomes(passed=1)
+    run_cases("cases:\n  a:\n    skip: waits for #12\n    run: Late #2").assert_outcomes(skipped=1)
+
+
+@pytest.mark.usefixtures("judge")
+@pytest.mark.parametrize(
+    "case",
+    ["run: [{api: Gate}, {api: Gate, params: {key: a}}]", "given: {variables: {live: yes}}, run: Live"],
+)
+def test_an_update_writes_no_case_that_would_then_fail(run_cases, case_file, case):
+    text = f"cases: {{a: {{{case}}}}}\n"
+
+    run_cases(text, "--jitterbit-update").assert_outcomes(failed=1)
+
+    assert case_file.read_text(encoding="utf-8") == text

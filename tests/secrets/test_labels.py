@@ -101,19 +101,23 @@ def test_a_message_is_masked_in_reports_and_snapshots(pytester, monkeypatch):
     monkeypatch.delenv("PYTEST_XDIST_WORKER", raising=False)
     pytester.makeconftest(CONFTEST % r'WriteToOperationLog("As\n" + $pin + "\n"); RaiseError($pin);')
     pytester.makepyfile("""
+        from syrupy.extensions.json import JSONSnapshotExtension
+
         def test_snapshot(jitterbit, snapshot):
             run = jitterbit.run("Run", {"pin": "Wint3r!x"})
-            assert [run.log, run.error] == snapshot
+            assert [run.log, run.error, " ".join(run.log)] == snapshot
+            assert run.log == snapshot(extension_class=JSONSnapshotExtension)
 
         def test_shortened(jitterbit):
             run = jitterbit.run("Run", {"pin": "Wint3r!x"})
-            print(run.log, run.error)
+            print(run.log, run.error, "Loading Win... now")
             assert "raised" not in "\\n".join(run.log)
     """)
 
     result = pytester.runpytest("--snapshot-update", "-W", "ignore", "-k", "snapshot or shortened")
 
     result.assert_outcomes(passed=1, failed=1)
-    [snapshot] = pytester.path.glob("__snapshots__/*")
-    shown = [line for line in result.outlines if "jitterbit.run" not in line]
-    assert snapshot.read_text().count("********") == 3 and "Win" not in snapshot.read_text() + str(shown)
+    saved = "".join(each.read_text() for each in pytester.path.glob("__snapshots__/**/*.*"))
+    shown = "".join(line for line in result.outlines if "Loading" not in line and "jitterbit.run" not in line)
+    assert saved.count("{{secret ") == 7 and "Win" not in saved + shown
+    result.stdout.fnmatch_lines(["*function. Loading Win... now"])

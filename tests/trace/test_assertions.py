@@ -1,5 +1,7 @@
 """Natural assertions that would hold for a failed run are refused, with the way to write them."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from pytest_jitterbit import Project, Status, UnknownNameError
@@ -94,6 +96,7 @@ def test_a_slip_in_a_set_is_refused(jitterbit):
     run, kind = jitterbit.run(jitterbit.project.operation("Fine", "1")), UNSEEN_FAILURE
 
     assert run.status not in {"Error", "Canceled"} and run.names[0] in {"Fine"}
+    assert run.status in {"Success"} and SimpleNamespace(status="Shipped").status == "Shipped"
     assert {each.status for each in run} == {"Success"}
     with pytest.raises(UnknownNameError, match="'Failed'"):
         assert run.status not in {

@@ -1,5 +1,6 @@
 """The cloud cache in a case file."""
 
+import re
 from typing import ClassVar
 
 from ...errors import suggestion
@@ -13,6 +14,7 @@ from ...script.registry import Trait, has_trait
 from ...script.syntax import nodes
 from ...services.cache import CacheKey, CacheStore
 
+_WORD = re.compile(r"[^\W_]+")
 _ENTRY = Record({"key": TEXT, "scope": TEXT, "value": EXPECTED_VALUE, "expires": TEXT}, short="key")
 
 
@@ -21,6 +23,10 @@ class CacheKeys(Keys):
 
     def shows(self, maker: Component | str) -> bool:
         return isinstance(maker, str) and maker.lower() == "writecache"
+
+
+def is_read_again(key: CacheKey, store: CacheStore, earlier_reads: int) -> bool:
+    return store.read[key] > earlier_reads
 
 
 def cache_problem(key: CacheKey, store: CacheStore, reach: Reach) -> str | None:
@@ -34,7 +40,11 @@ def cache_problem(key: CacheKey, store: CacheStore, reach: Reach) -> str | None:
     is_shared = len(reach.cases) != 1
     if name in missed and not (is_shared and scopes & {"env" if project is None else "project", None}):
         return f"The cache entry {name!r} is read in another scope."
-    is_misspelt = slip_of(name, set(missed) - {name}) if is_shared else missed
+    meant = slip_of(name, set(missed) - {name})
+    odd_words = set(_WORD.findall(name)) - set(_WORD.findall(meant))
+    is_misspelt = (
+        (meant and not any(each in repr(reach.cases) for each in odd_words)) if is_shared else missed
+    )
     if name in names or (None in names and not is_misspelt):
         return None
     hint = suggestion(name, filter(None, [*names, *missed]))

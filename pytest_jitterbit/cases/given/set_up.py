@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from copy import copy
 from functools import partial
-from operator import contains
 
 from ...analysis.variables import refuse_near_miss
 from ...errors import CaseError
@@ -21,7 +20,7 @@ from ...script import usage_of
 from ...script.variables import is_internal, variable_key
 from ..format import KEYS
 from .answers import Answers, answer_of, refuse_bare_answers
-from .cache import cache_problem
+from .cache import cache_problem, is_read_again
 from .replacing import described_step
 from .requests import REQUEST, json_problem, request_problem
 from .unused import mock_problem, step_problem
@@ -59,6 +58,7 @@ class SetUp:
             for name, line in (given.get("overrides") or given.get(_APPLIED, _NOTHING)).lines.items():
                 self._offer_step(name, Entry(("overrides", name), line, given is shared, items))
         give_each(under("variables"), self._variable, variable_key)
+        self._refuse_misspelt_globals(under("replace"))
         give_each(under("replace"), self._replace)
         for keys in self.keys:
             keys.set_up(under(keys.given[0]) if keys.given else [])
@@ -78,7 +78,7 @@ class SetUp:
         stored = [each for known, each in project.variables.items() if variable_key(known) == key]
         if not stored:
             problem = variable_problem
-        elif stored == [value]:
+        elif as_typed(stored) == as_typed([value]):
             return
         else:
             # A file may list those of an environment, and a credential has to be given if it might be read.
@@ -108,20 +108,29 @@ class SetUp:
 
     def _variable(self, name: str, value: object, entry: Entry) -> None:
         self.offer_variable(name, value, entry)
-        if not entry.is_shared:
+        if not (entry.is_shared or entry.items):
             self.offers.append(Offer(entry, partial(shadowing_problem, name)))
         if name in self._project.variables:
             self._project.variables[name] = plain(value)
         else:
             self._project.supply({name: plain(value)})
 
+    def _refuse_misspelt_globals(self, replacements: Layers) -> None:
+        """In the scripts and conditions of replacements, which may also set globals for one another."""
+        steps = (step for layer, _ in replacements for step in layer.values())
+        sources = [
+            (step.line, str(text))
+            for step in steps
+            for text in (*step.get("decision", ()), step.get("script", ""))
+        ]
+        written = {key for _, source in sources for key in usage_of(source).written_globals}
+        for line, source in sources:
+            with at_line(line):
+                for key in usage_of(source).read_globals.keys() - written:
+                    refuse_near_miss(self._project, key)
+
     def _replace(self, name: str, described: Fields, entry: Entry) -> None:
         self._offer_step(name, entry)
-        sources = [*described.get("decision", ()), described.get("script", "")]
-        for source in map(str, sources):
-            usage = usage_of(source)
-            for key in usage.read_globals.keys() - usage.written_globals.keys():
-                refuse_near_miss(self._project, usage.read_globals[key])
         step = described_step(self._project, name, described, self.keys)
         self._project.replace(name, step, as_stored=described.get("as_stored", ""))
 
@@ -160,7 +169,7 @@ class SetUp:
                 key = environment, owner, name
                 problem = partial(cache_problem, key, store)
                 # What was read before it was given doesn't count.
-                was_read = partial(contains, () if key in store.read else store.read, key)
+                was_read = partial(is_read_again, key, store, store.read[key])
                 self.offers.append(Offer(entry.inner(scope, name, line=line), problem, was_read, True))
 
 

@@ -1,8 +1,9 @@
 """Finds what a case is given in vain. A slip in a name or a URL would otherwise leave it testing less."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
+from functools import cache
 from typing import Any
 
 from ...engine.mock_targets import at_place, resolve
@@ -13,6 +14,8 @@ from ...grammar.parts import Fields
 from ...model.components import Operation, Script
 from ...model.project import BaseProject
 from ...trace.events import Status
+
+_WELL = (Status.SUCCESS, Status.SUCCESS_WITH_INFO)
 
 
 class Unused(CaseError):
@@ -68,36 +71,33 @@ def reach_of(case: Fields, org: Organization) -> Reach:
     project = org.deployments[0].project
     ran = (project.components.current(run.operation) for run in org.trace.runs)
     roots = [*ran, *roots_of(case, project)]
-    return Reach(
-        project, roots, is_mocked=org.mocks.covers, cases=[case], has_gone_wrong=_has_gone_wrong(org)
-    )
+    has_gone_wrong = any(each.status not in _WELL for each in org.trace.endings.values())
+    return Reach(project, roots, is_mocked=org.mocks.covers, cases=[case], has_gone_wrong=has_gone_wrong)
 
 
-def _reach_of_items(case: Fields, items: range, org: Organization) -> Reach:
-    project, part = org.deployments[0].project, copy(case)
-    part["run"] = [case["run"][at] for at in items]
-    return Reach(
-        project,
-        roots_of(part, project),
-        "Nothing that runs with this",
-        org.mocks.covers,
-        [part],
-        _has_gone_wrong(org),
-    )
+def _narrower(own: Reach) -> Callable[[range], Reach]:
+    """Gives what some items of the case's `run` could use. Items that run the same share their reach."""
+    case, reaches = own.cases[0], dict[frozenset[Operation], Reach]()
+    roots = cache(lambda: [frozenset(_started_by(each, own.project)) for each in case["run"]])
+
+    def narrowed(items: range) -> Reach:
+        key = frozenset[Operation]().union(*set(roots()[items.start : items.stop]))
+        if key not in reaches:
+            part = copy(case)
+            part["run"] = case["run"][items.start : items.stop]
+            nothing = "Nothing that runs with this"
+            ordered = roots_of(part, own.project)
+            reaches[key] = Reach(own.project, ordered, nothing, own.is_mocked, [part], own.has_gone_wrong)
+        return reaches[key]
+
+    return narrowed
 
 
-def _has_gone_wrong(org: Organization) -> bool:
-    return any(
-        each.status not in (Status.SUCCESS, Status.SUCCESS_WITH_INFO) for each in org.trace.endings.values()
-    )
-
-
-def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharers | None) -> list[Unused]:
+def unused(offers: list[Offer], own: Reach, org: Organization, sharers: Sharers | None) -> list[Unused]:
     """With no `sharers`, the other cases are taken to run whatever leads to this one's operations."""
-    deployment, found = org.deployments[0], []
-    own = reach_of(case, org)
+    deployment, found, narrowed = org.deployments[0], [], _narrower(own)
     if sharers:
-        original, wider = sharers.reach(deployment.original), sharers.reach(deployment.project, case)
+        original, wider = sharers.reach(deployment.original), sharers.reach(deployment.project, own.cases[0])
     else:
         leading = (each for root in own.operations[:1] for each in own.graph.leading_to(root))
         wider = Reach(deployment.project, leading)
@@ -114,9 +114,10 @@ def unused(offers: list[Offer], case: Fields, org: Organization, sharers: Sharer
                 if (deployment.original, entry) in sharers.usable or not problem_in(original):
                     sharers.usable.add((deployment.original, entry))
                     continue
-        problem = problem_in(own)
-        if entry.items and not problem:
-            problem = problem_in(_reach_of_items(case, entry.items, org))
+        problem = problem_in(own if entry.items is None else narrowed(entry.items))
+        if problem and entry.items:
+            # The plainer complaint, if nothing in the case could use it.
+            problem = problem_in(own) or problem
         if problem and entry.is_shared:
             problem = not wider.is_open and problem_in(wider)  # type: ignore[assignment]
         if problem and not own.is_open:

@@ -128,7 +128,7 @@ class Transaction:
             )
         if isinstance(self._connection, ServerConnection):
             self._connection.check(sql)
-        self.has_only_read &= only_reads(sql)
+        self.has_only_read &= _only_reads(sql)
         with self._driver_errors(lambda: sql), closing(self._connection.cursor()) as cursor:
             if not self._is_sqlite:
                 return _fetch(cursor, sql, limit)
@@ -207,7 +207,7 @@ def _is_begin(sql: str) -> bool:
     return False
 
 
-def only_reads(sql: str) -> bool:
+def _only_reads(sql: str) -> bool:
     statements = split(tokenize(sql), ";")
     return all(each[0].key == "SELECT" and all(token.key != "INTO" for token in each) for each in statements)
 

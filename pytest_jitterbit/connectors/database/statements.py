@@ -21,8 +21,8 @@ from ...script.variables import variable_key
 from ...services.access import OUTSIDE, Mode
 from ...trace.events import Called, OperationStarted
 from .conversions import as_field
-from .drivers import Result, Transaction, only_reads
-from .laxness import watch_types
+from .drivers import Result, Transaction
+from .laxness import keep_to_types
 from .model import DatabaseQuery, DatabaseWrite
 from .tables import TableWriter
 
@@ -166,8 +166,7 @@ class Database:
         if self._mock:
             return _from_mock(self._mock.call(host, self._sql_goes_to, sql), limit)
         self._report(self._sql_goes_to, query=sql)
-        if not only_reads(sql):
-            watch_types(host, self.name, self._connection)
+        keep_to_types(host, self._connection, sql)
         if id(self._connection) not in self._open and not in_transaction:
             with Transaction(self.name, self._connection, lasting=False) as transaction:
                 return transaction.execute(sql, limit)
@@ -185,7 +184,8 @@ class Database:
             for write, records in batches:
                 self._mock.call(host, write, records)
             return
-        watch_types(host, self.name, self._connection)
+        for write, _ in batches:
+            keep_to_types(host, self._connection, f"INSERT INTO {write.table}")
         owner, shared = (
             self._shared() if in_transaction else self._open.get(id(self._connection), (None, None))
         )

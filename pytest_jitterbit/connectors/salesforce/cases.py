@@ -63,7 +63,9 @@ class SalesforceKeys(Keys):
                 org.add(kind, plain(records))
             if records:
                 place = entry.inner("records", kind, line=objects.lines[kind])
-                self.offers.append(Offer(place, partial(_records_problem, kind, objects)))
+                self.offers.append(
+                    Offer(place, partial(_records_problem, kind, objects), partial(self._is_queried, kind))
+                )
         for number, rule in enumerate(given.get("reject", ())):
             place = entry.inner("reject", number, line=rule.line)
             self.offers.append(Offer(place, partial(_rule_problem, rule["object"])))
@@ -101,6 +103,9 @@ class SalesforceKeys(Keys):
             or ("arguments" in each.envelope and has_trait(each.name, Trait.NEEDS_ORG))
         ]
 
+    def _is_queried(self, kind: str) -> bool:
+        return any(kind.lower() in str(each.envelope.get("query", "")).lower().split() for each in self.calls)
+
     def _records(self, name: str, wanted: Fields) -> dict[str, object]:
         for kind in named(wanted.get("records"), "object"):
             if meant := _meant_by(kind, vocabulary(graph_of(self.project))):
@@ -129,12 +134,8 @@ def _records_problem(kind: str, objects: Entries, reach: Reach) -> str | None:
     fields = {field.lower() for records in objects.values() for each in records for field in each}
     is_linked = kind.lower() == "user" or any("id" in map(str.lower, each) for each in objects[kind])
     # A query may be made of a variable's value.
-    values = repr(
-        [
-            reach.project.variables,
-            [(each["run"], each.get("given", {}).get("variables")) for each in reach.cases],
-        ]
-    )
+    given = [(each["run"], each.get("given", {}).get("variables")) for each in reach.cases]
+    values = f"{dict(reach.project.variables)} {given}"
     is_named = any(stem in each for each in (*words, *fields, values.lower()))
     if not meant and (is_linked or is_named or reach.minds("salesforce")):
         return None

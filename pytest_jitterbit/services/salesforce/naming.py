@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from ...safeguards.slips import near_miss, slip_of
+from ...safeguards.slips import is_typo, slip_of
 
 KEY_PREFIXES = {
     "Account": "001",
@@ -113,14 +113,13 @@ def meant_by(name: str, known: Iterable[str]) -> str:
 
 
 def resembles(name: str, other: str) -> bool:
-    """Looser than `meant_by`: also a short name, two wrong letters, a dropped `__c`, and a field's label."""
+    """Looser than `meant_by`: also a slip in a short name, a dropped `__c`, and a field's label."""
     one, two = (each.removesuffix("__c") for each in (name, other))
     stems = {each.lower().replace("_", "").removesuffix("id") for each in (one, two)}
     if len(stems) == 1 or f"{two}name".lower() == one.lower():
         return True
-    return (
-        abs(len(one) - len(two)) <= 2 and not stems <= STANDARD_OBJECTS.keys() and bool(near_miss(one, [two]))
-    )
+    is_changed = len(one) == len(two) and sorted(one.lower()) != sorted(two.lower())
+    return is_typo(one, two) and not is_changed and not stems <= STANDARD_OBJECTS.keys()
 
 
 def _is_mistyped(name: str, other: str) -> bool:
