@@ -165,10 +165,9 @@ def _keys_by_gist(labels: tuple[tuple[str, str], ...]) -> dict[str, str]:
 
 def _repeats(field: Field, outer: Field) -> bool:
     """An article counts here: Cloud Datastore has both "Select storage" and "Select a storage"."""
-    is_alike = gist(field.label) == gist(outer.label) and ("a" in words_in(field.label)) == (
-        "a" in words_in(outer.label)
-    )
-    return bool(field.label) and len(outer.groups) < len(field.groups) and is_alike
+    if len(outer.groups) >= len(field.groups) or not field.label or gist(field.label) != gist(outer.label):
+        return False
+    return ("a" in words_in(field.label)) == ("a" in words_in(outer.label))
 
 
 def _with_group(field: Field) -> str:
