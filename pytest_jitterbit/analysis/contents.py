@@ -43,8 +43,8 @@ def contents_of(graph: Graph, component: Component) -> dict[str, Part]:
 
 @kept
 def formats_of(graph: Graph, component: Component) -> dict[str, Part]:
-    """A transformation's two structures. They are apart from the rest, since schemas are slow to read."""
-    if not isinstance(component, Transformation):
+    """The two structures of a transformation, if it is in use. Schemas are slow to read."""
+    if not (isinstance(component, Transformation) and component in graph.used):
         return {}
     read = [path for script in component.scripts for path in usage_of(script.source).paths]
     formats = {

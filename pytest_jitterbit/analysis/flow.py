@@ -116,6 +116,7 @@ def reads(graph: Graph) -> list[Use]:
     return [use for each in graph.operations for use in uses(graph, each) if is_source(use.activity)]
 
 
+@kept
 def writers(graph: Graph, read: Use) -> list[Use]:
     """The writes whose data a source gets. One name often serves for several files, so the nearest count."""
     if isinstance(read.activity, PreviousTarget):
@@ -131,6 +132,12 @@ def writers(graph: Graph, read: Use) -> list[Use]:
             return _nearest(graph, writes, read.operation) or writes
     writes = [each for each in writes_that_may_feed(graph, store) if not _comes_after(each, read)]
     return _nearest(graph, writes, read.operation)
+
+
+@kept
+def readers(graph: Graph) -> dict[Use, list[Use]]:
+    """The sources that get the data of each write."""
+    return by_key((write, read) for read in reads(graph) for write in writers(graph, read))
 
 
 def _listings(graph: Graph, operation: Operation) -> Iterator[Store]:

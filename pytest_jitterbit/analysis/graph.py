@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
+from ..formats.grouping import by_key
 from ..model.activities import Activity, connection_of
 from ..model.catalog import is_kind
 from ..model.components import Component, Operation, Script
@@ -71,7 +72,7 @@ class Graph:
     def parts(self, operation: Operation) -> list[Component]:
         targets = (resolve_action(self.project, each) for each in operation.actions)
         emails = (each for each in targets if each and each.kind == "email")
-        return [*reached(self.project, operation), *emails]
+        return [*reached(self.project, operation.steps), *emails]
 
     @property
     @kept
@@ -91,6 +92,12 @@ class Graph:
         scripts = (script for each in self.used for script in scripts_of(each))
         kinds = {kind for script in scripts for kind in usage_of(script.source).computed_kinds}
         return self.used | {each for each in self.components for kind in kinds if is_kind(each, kind)}
+
+    @property
+    @kept
+    def users(self) -> dict[Component, list[Operation]]:
+        """The operations that each component is a part of. An operation is its own."""
+        return by_key((part, each) for each in self.operations for part in (each, *self.parts(each)))
 
     def parts_of(self, operations: Iterable[Operation]) -> list[Component]:
         return list(dict.fromkeys(part for each in operations for part in self.parts(each)))
@@ -123,6 +130,18 @@ class Graph:
                 if trigger.synchronous or not in_chain:
                     callers.setdefault(trigger.target, {})[caller] = None
         return callers
+
+    def roots_of(self, operation: Operation) -> list[Operation]:
+        """The roots that lead to it, nearest first."""
+        return [each for each in self.leading_to(operation) if self.is_root(each)]
+
+    def is_root(self, operation: Operation) -> bool:
+        return operation in self._roots
+
+    @property
+    @kept
+    def _roots(self) -> set[Operation]:
+        return set(self.roots())
 
     def roots(self) -> list[Operation]:
         """Those that have a schedule or that nothing starts, and one of each cycle that nothing leads to."""

@@ -2,25 +2,19 @@
 
 from collections.abc import Iterator
 
-from ..formats.grouping import by_key
 from ..model.activities import Activity
 from ..model.components import Component, Operation, Script
 from ..model.transformation import Transformation
 from ..script import usage_of
-from ..script.registry import Trait, has_trait
+from ..script.registry import Trait
 from ..script.variables import variable_key
 from .flow import giver, is_target
 from .graph import Graph, kept
 from .lineage import deliveries
+from .references import any_calls
 from .variables import placeholders
 
 _SENDS = Trait.CALLS_OUTSIDE | Trait.SENDS_EMAIL
-
-
-@kept
-def users(graph: Graph) -> dict[Component, list[Operation]]:
-    """The operations that each component is a part of. An operation is its own."""
-    return by_key((part, each) for each in graph.operations for part in (each, *graph.parts(each)))
 
 
 @kept
@@ -34,15 +28,15 @@ def senders(graph: Graph) -> set[Component]:
         stops.update(stop.lower() for way in mix.flows.values() for stop in way)
         positions = (giver(operation, at) for at, step in enumerate(operation.steps) if step is target)
         found.update((cell.maker,) if cell else (operation.steps[at] for at in positions if at is not None))
-    for part in users(graph):
+    for part in graph.users:
         if part.kind == "email" or (isinstance(part, Activity) and part.is_outside):
             found.add(part)
             stops.update(f"${variable_key(each.name)}" for each in placeholders(part))
-    found.update(part for part in users(graph) if not stops.isdisjoint(map(str.lower, _names(part))))
+    found.update(part for part in graph.users if not stops.isdisjoint(map(str.lower, _names(part))))
     found.update(
         script for each in list(found) if isinstance(each, Transformation) for script in each.scripts
     )
-    found.update([each for each in users(graph) if isinstance(each, Script) and _sends(graph, each, found)])
+    found.update([each for each in graph.users if isinstance(each, Script) and _sends(graph, each, found)])
     return {each for each in found if isinstance(each, Component)}
 
 
@@ -60,7 +54,7 @@ def _names(part: Component) -> Iterator[str]:
 
 def _sends(graph: Graph, script: Script, sending: set[object]) -> bool:
     targets = (each.target for each in graph.references(script) if each.target in sending)
-    return _calls(script, _SENDS) or any(each and is_target(each) for each in targets)
+    return any_calls([script], _SENDS) or any(each and is_target(each) for each in targets)
 
 
 def steers(graph: Graph, component: Component) -> bool:
@@ -69,8 +63,4 @@ def steers(graph: Graph, component: Component) -> bool:
         return isinstance(component, Operation)
     starts = any(isinstance(each.target, Operation | Script) for each in graph.references(component))
     sets_up = any(key.startswith("jitterbit.") for key in usage_of(component.source).written_globals)
-    return starts or sets_up or _calls(component, Trait.RAISES)
-
-
-def _calls(script: Script, traits: Trait) -> bool:
-    return any(has_trait(name, traits) for name in usage_of(script.source).functions)
+    return starts or sets_up or any_calls([component], Trait.RAISES)

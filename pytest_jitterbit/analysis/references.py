@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ..errors import UnknownNameError
-from ..model.components import Component, Operation, Script, Unsupported
+from ..model.components import Component, Operation, Script, Step, Unsupported
 from ..model.project import BaseProject
 from ..model.transformation import Transformation
 from ..script import usage_of
+from ..script.registry import Trait, has_trait
 from ..script.syntax import nodes
 
 _T = TypeVar("_T", bound=Hashable)
@@ -46,8 +47,8 @@ def references_in(project: BaseProject, script: Script) -> Iterator[Reference]:
         yield Reference(script, literal, call, kind, _resolve(project, literal.value, kind))
 
 
-def reached(project: BaseProject, operation: Operation) -> list[Component]:
-    """Its steps and their parts, and all that those refer to, through any `RunScript`. No operations."""
+def reached(project: BaseProject, steps: Iterable[Step]) -> list[Component]:
+    """The steps and their parts, and all that those refer to, through any `RunScript`. No operations."""
 
     def parts(component: Component) -> Iterable[Component | None]:
         if isinstance(component, Script):
@@ -57,7 +58,7 @@ def reached(project: BaseProject, operation: Operation) -> list[Component]:
         )
 
     return closure(
-        (step for step in operation.steps if isinstance(step, Component)),
+        (step for step in steps if isinstance(step, Component)),
         lambda component: (part for part in parts(component) if part and not isinstance(part, Operation)),
     )
 
@@ -66,6 +67,12 @@ def scripts_of(component: Component) -> list[Script]:
     if isinstance(component, Transformation):
         return component.scripts
     return [component] if isinstance(component, Script) else []
+
+
+def any_calls(parts: Iterable[Component], traits: Trait) -> bool:
+    """Whether a script among them calls a function that has one of the traits."""
+    usages = (usage_of(each.source) for each in parts if isinstance(each, Script))
+    return any(has_trait(name, traits) for each in usages for name in each.functions)
 
 
 def resolve_action(project: BaseProject, action: Component | str) -> Component | None:

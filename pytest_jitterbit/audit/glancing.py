@@ -8,14 +8,14 @@ from ..trials.trial import Trial
 from .findings import Proof
 from .joining import Packed, is_leftover, packed
 from .kinds import hazards, silent_failures, wrong_fields
-from .lab import Lab, roots_of
+from .lab import Lab
 from .mishaps import mishaps
 
 
 def glance(bench: Bench, trials: list[Trial]) -> list[Packed]:
     """The first trial is the typical one. It must be a root's whole chain, on samples that can be traced."""
     root = trials[0].scenario.entry
-    if root not in roots_of(bench.supplier.graph) or is_leftover(root) or trials[0].givens.real:
+    if not bench.supplier.graph.is_root(root) or is_leftover(root) or trials[0].givens.real:
         return []
     return [packed(each.flaw) for each in _proofs(Lab(root, bench), trials[0], trials[1:])]
 

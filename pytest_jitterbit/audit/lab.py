@@ -9,7 +9,7 @@ from ..check import Finding, check
 from ..model.components import Operation
 from ..trace.events import OperationStarted
 from ..trials.bench import Bench, agents_in
-from ..trials.naming import Identity, identity, name_of
+from ..trials.naming import identity, name_of, operations_by_identity
 from ..trials.scenario import Scenario
 from ..trials.starts import LARGE
 from ..trials.trial import Trial
@@ -24,16 +24,6 @@ def checked(graph: Graph, agents: int) -> list[Finding]:
     return check(graph, agents)
 
 
-@kept
-def _operations(graph: Graph) -> dict[Identity, Operation]:
-    return {identity(each): each for each in graph.operations}
-
-
-@kept
-def roots_of(graph: Graph) -> set[Operation]:
-    return set(graph.roots())
-
-
 class Lab:
     """`checked` are the check's findings, and `agents` is the size of the group."""
 
@@ -42,7 +32,7 @@ class Lab:
         self.graph = graph = bench.supplier.graph
         self.agents = agents_in(bench.settings)
         self.checked = checked(graph, self.agents)
-        self.operations = _operations(graph)
+        self.operations = operations_by_identity(graph)
         self.family = {identity(each): each for each in graph.family(root)}
         # The operations and the sites that awkward values have been tried on.
         self.surveyed: set[Hashable] = set()
@@ -116,8 +106,7 @@ class Lab:
         for read in self.uses_in(base):
             makers = [each.operation for each in writers(self.graph, read)]
             if makers and self.family.keys().isdisjoint(map(identity, makers)):
-                leading = self.graph.leading_to(makers[0])
-                yield read, next(each for each in leading if each in roots_of(self.graph))
+                yield read, self.graph.roots_of(makers[0])[0]
 
     def after(self, base: Trial, read: Use, writer: Operation, pause: object = None, agent: int = 1) -> Trial:
         """The writer runs first, so the source gets its data and not a sample."""

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from ..analysis.changes import VARIABLE, kind_and_name
 from ..analysis.graph import graph_of
-from ..analysis.references import closure
+from ..analysis.references import reached
 from ..analysis.variables import Globals
 from ..harmony import Harmony
 from ..model.activities import Activity
-from ..model.components import Component, Script
+from ..model.components import Component
 from ..script.variables import variable_key
 from ..trace.results import StepRun
 from .differences import NOTHING, Difference, shown
@@ -110,21 +110,13 @@ class Blame:
 
     def _edits_that_ran(self) -> Iterator[tuple[int, str, Maker]]:
         for run in self._trace.runs:
-            start = Maker(self._makers.moments[run], run)
+            start = Maker(self._trace.moment_of(run), run)
             actions = (each for each in self._graph.parts(run.operation) if each.kind == "email")
             yield from ((start.moment, each, start) for each in self._edits_among([run.operation, *actions]))
             for step in self._trace.steps[run]:
-                maker = Maker(self._makers.moments[step], run, step)
-                if isinstance(step.step, Component):
-                    yield from ((start.moment, each, maker) for each in self._edits_in(step.step))
-
-    def _edits_in(self, step: Component) -> list[str]:
-        def parts(component: Component) -> Iterator[Component]:
-            references = self._graph.references(component) if isinstance(component, Script) else ()
-            held = (*component.parts, *(each.target for each in references))
-            return (each for each in held if isinstance(each, Component) and each.kind != "operation")
-
-        return self._edits_among(closure([step], parts))
+                maker = Maker(self._trace.moment_of(step), run, step)
+                parts = reached(self._graph.project, [step.step])
+                yield from ((start.moment, each, maker) for each in self._edits_among(parts))
 
     def _edits_among(self, components: list[Component]) -> list[str]:
         read = Globals(components).spellings if self._variables else {}

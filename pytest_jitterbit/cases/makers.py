@@ -13,7 +13,7 @@ from ..model.components import Component
 from ..model.transformation import Delimited, Transformation
 from ..script import usage_of
 from ..script.variables import variable_key
-from ..trace.events import Acted, Event, OperationStarted, StepFinished
+from ..trace.events import Acted, OperationStarted, StepFinished
 from .differences import Difference
 
 
@@ -48,7 +48,7 @@ class Makers:
         self._org, self._trace = organization_of(jitterbit), jitterbit.trace
         self.catalog = jitterbit.project.components
         self.steps = self._trace.of(StepFinished)
-        self.moments: dict[Event, int] = {event: at for at, event in enumerate(self._trace.events)}
+        self._moment = self._trace.moment_of
 
     @cached_property
     def _acts(self) -> dict[tuple[str | int, ...], Acted]:
@@ -58,24 +58,21 @@ class Makers:
         kind, *rest = way = difference.where.way
         for length in (2, 3):
             if acted := self._acts.get(way[:length]):  # type: ignore[arg-type]
-                later = (
-                    each for each in self._trace.steps[acted.run] if self.moments[each] > self.moments[acted]
-                )
-                return self._of_data(acted, next(later, None), way[length:])
+                return self._of_data(acted, self._trace.step_around(acted, acted.run), way[length:])
         match kind, rest:
             case "operations", [int(index), *fields]:
                 run = self._trace.runs[index]
                 if fields and fields != ["name"]:
                     failed = next((each for each in self._trace.steps[run] if not each.completed), None)
-                    return Maker(self.moments[failed or self._trace.endings.get(run) or run], run, failed)
-                return Maker(self.moments[run], run.parent or run)
+                    return Maker(self._moment(failed or self._trace.endings.get(run) or run), run, failed)
+                return Maker(self._moment(run), run.parent or run)
             case "variables", [str(name), *_]:
                 return self._of_variable(variable_key(name))
             case "steps", [str(name), _, *fields]:
                 place, named = self.catalog.place(name), self.catalog.matches(name, "transformation")
                 for each in self.steps:
                     if each.step in named or (each.run.operation, each.position) == place:
-                        return Maker(self.moments[each], each.run, each, _mapping(each, tuple(fields)))
+                        return Maker(self._moment(each), each.run, each, _mapping(each, tuple(fields)))
         return Maker(len(self._trace.events))
 
     def _of_data(self, acted: Acted, step: StepFinished | None, fields: tuple[object, ...]) -> Maker:
@@ -88,8 +85,8 @@ class Makers:
                 or not isinstance(fields[0], str)
             )
             if (mapping := _mapping(steps[at], fields)) or (is_data and fields):
-                return Maker(self.moments[steps[at]], acted.run, steps[at], mapping)
-        return Maker(self.moments[acted], acted.run, step)
+                return Maker(self._moment(steps[at]), acted.run, steps[at], mapping)
+        return Maker(self._moment(acted), acted.run, step)
 
     def _of_variable(self, key: str) -> Maker:
         """The first step after which it had its last value."""
@@ -101,7 +98,7 @@ class Makers:
             return Maker(len(self._trace.events))
         scripts = step.step.mappings.items() if isinstance(step.step, Transformation) else ()
         setters = (path for path, script in scripts if key in usage_of(script.source).written_globals)
-        return Maker(self.moments[step], step.run, step, next(setters, ""))
+        return Maker(self._moment(step), step.run, step, next(setters, ""))
 
 
 def _mapping(finished: StepFinished, fields: tuple[object, ...]) -> str:

@@ -11,6 +11,7 @@ from ..analysis.graph import Graph
 from ..analysis.references import closure
 from ..model.components import Component
 from ..model.transformation import Delimited, Transformation
+from ..safeguards.slips import letters_and_digits
 from .findings import Finding, label
 
 
@@ -25,7 +26,7 @@ class _Side:
     @cached_property
     def columns(self) -> dict[str, int]:
         """The position of each name that occurs once."""
-        keys = [_key(each.name) for each in self.layout.fields]
+        keys = [letters_and_digits(each.name) for each in self.layout.fields]
         counts = Counter(keys)
         return {key: position for position, key in enumerate(keys, 1) if key and counts[key] == 1}
 
@@ -37,7 +38,7 @@ class _Side:
     def used(self) -> dict[str, int]:
         if not isinstance(self.step, Transformation):
             return self.columns
-        read = {_key(name) for names in fields_read(self.step) for name in names}
+        read = {letters_and_digits(name) for names in fields_read(self.step) for name in names}
         return {key: position for key, position in self.columns.items() if key in read}
 
 
@@ -92,10 +93,6 @@ def _are_alike(write: _Side, read: _Side) -> bool:
 def _is_proven(write: _Side, read: _Side) -> bool:
     """A load's names are those of its own fields, and it may fill one from another column on purpose."""
     return _are_alike(write, read) and (read.is_mapped or len(_misplaced(write, read)) > 1)
-
-
-def _key(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
 
 
 def _misplaced(write: _Side, read: _Side) -> list[str]:

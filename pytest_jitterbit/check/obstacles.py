@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ..analysis.graph import Graph
-from ..analysis.references import resolve_action
+from ..analysis.references import any_calls, resolve_action
 from ..analysis.variables import Globals
 from ..connectors import need_of
 from ..model.activities import Activity, own_settings
@@ -11,7 +11,7 @@ from ..model.components import Component, Encrypted, Operation, Script, Unsuppor
 from ..model.transformation import Transformation
 from ..script import usage_of
 from ..script.functions.crypto import runs_unknown_plugin
-from ..script.registry import FUNCTIONS, Support, Trait, has_trait
+from ..script.registry import FUNCTIONS, Support, Trait
 from ..script.variables import variable_key
 from .scripts import compile_error
 
@@ -71,7 +71,7 @@ def _script_causes(graph: Graph, script: Script) -> Iterator[str]:
         yield NOT_SIMULATED
     if Support.NEEDS_MOCK in supports or runs_unknown_plugin(usage_of(script.source)):
         yield OUTSIDE
-    if any(has_trait(name, Trait.NEEDS_ORG) for name in called):
+    if any_calls([script], Trait.NEEDS_ORG):
         yield ORG
     if compile_error(script, unknown, in_mapping=graph.owners.get(script, script) is not script):
         yield BROKEN

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..analysis.changes import by_address
-from ..analysis.flow import uses, writers
-from ..analysis.graph import Graph, kept
+from ..analysis.flow import readers, uses, writers
+from ..analysis.graph import Graph
 from ..analysis.variables import Globals, globals_of
 from ..model.components import Component, Operation
 from ..model.transformation import Transformation
@@ -43,7 +43,9 @@ class Handovers:
             writer.full_name
             for graph, family in self._families(entry)
             for writer in family
-            if not chains.edited.issuperset(_readers_by_writer(graph).get(writer, ()))
+            for write in uses(graph, writer)
+            for read in readers(graph).get(write, ())
+            if read.is_temporary and read.operation.full_name not in chains.edited
         )
         return Left(self._read - chains.shared_globals, frozenset(writing))
 
@@ -74,10 +76,9 @@ class Handovers:
         )
 
     def _chains_of(self, entry: Operation) -> _Chains:
-        leading = self._graph.leading_to(entry)
-        roots = frozenset([each for each in leading if not self._graph.callers(each)] or leading)
+        roots = frozenset(self._graph.roots_of(entry))
         if roots not in self._chains:
-            operations = self._graph.family(*leading)
+            operations = self._graph.family(*self._graph.leading_to(entry))
             changed = {each: parts for each in operations if (parts := self._changed_parts(each))}
             edited = {each.full_name for each in operations if each in self._versions.edits_by_user}
             known = Globals(part for parts in changed.values() for part in parts)
@@ -118,13 +119,3 @@ def _between_parts(known: Globals) -> set[str]:
         for key, readers in known.readers.items()
         if len({(each.kind, each.full_name) for each in (*readers, *known.setters.get(key, ()))}) > 1
     }
-
-
-@kept
-def _readers_by_writer(graph: Graph) -> dict[Operation, set[str]]:
-    """The names of the operations that read each one's temporary files."""
-    found: dict[Operation, set[str]] = {}
-    for read in (use for operation in graph.operations for use in uses(graph, operation)):
-        for write in writers(graph, read) if read.is_temporary else ():
-            found.setdefault(write.operation, set()).add(read.operation.full_name)
-    return found

@@ -78,7 +78,7 @@ def _holds_a_login(graph: Graph, old: Component, new: Component) -> bool:
 
 def _validates(graph: Graph, component: Component) -> bool:
     """Of a schema, only the nodes that mappings use are compared, and none of their restrictions."""
-    formats = formats_of(graph, component).values() if component in graph.used else ()
+    formats = formats_of(graph, component).values()
     return any(isinstance(each.value, UsedSchema) and each.value.is_validated for each in formats)
 
 

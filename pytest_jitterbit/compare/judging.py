@@ -100,7 +100,7 @@ class Judge:
         return seen_inside(trial) if self._is_idle[entry] else seen_outside(trial, self._left(entry))
 
     def _does_nothing(self, *trials: Trial) -> bool:
-        is_root = not self._versions.graphs[1].callers(trials[0].scenario.entry)
+        is_root = self._versions.graphs[1].is_root(trials[-1].scenario.entry)
         return is_root and all(
             does_nothing(each, seen_outside(each, self._left(each.scenario.entry))) for each in trials
         )

@@ -14,7 +14,7 @@ from ..script.variables import variable_key
 from ..trials.bench import Bench
 from ..trials.calling import is_in_request
 from ..trials.givens import Givens
-from ..trials.naming import identity
+from ..trials.naming import identity, operations_by_identity
 from ..trials.samples.documents import Samples
 from ..trials.samples.inventing import Serials
 from ..trials.scenario import Door, Input, Scenario
@@ -42,7 +42,7 @@ class OneSide(Bench):
     ) -> None:
         super().__init__(supplier, settings, samples)
         self._catalog = supplier.project.components
-        self._operations = {identity(each): each for each in supplier.graph.operations}
+        self._operations = operations_by_identity(supplier.graph)
         known, variables = globals_of(supplier.graph), supplier.project.variables
         encrypted = {variable_key(name) for name, value in variables.items() if isinstance(value, Encrypted)}
         self._variables = {*known.spellings, *known.quoted, *map(variable_key, variables)} - {

@@ -80,11 +80,8 @@ def verdicts(comparison: Comparison, results: list[dict[str, Evidence]]) -> list
 def _of_edit(comparison: Comparison, edit: Edit, evidence: list[tuple[Operation, Evidence]]) -> Verdict:
     graph, all_evidence = comparison.versions.graphs[1], [each for _, each in evidence]
     if examples := [each.example for each in all_evidence if each.example]:
-        leading = {each for entry, found in evidence if found.example for each in graph.leading_to(entry)}
-        roots = sorted(
-            (each for each in leading if each.schedule or not graph.callers(each)),
-            key=lambda each: (not each.schedule, each.full_name),
-        )
+        feeling = {each for entry, found in evidence if found.example for each in graph.roots_of(entry)}
+        roots = sorted(feeling, key=lambda each: (not each.schedule, each.full_name))
         example = min(examples, key=lambda each: each.rank)
         return Verdict(Kind.DIFFERS, edit.address, edit, _witness(edit), example, roots)
     if breakage := next((each.breakage for each in all_evidence if each.breakage), ""):

@@ -99,11 +99,7 @@ class Versions:
         return Edit(address, {name: (before.get(name), after.get(name)) for name in names}, old, new)
 
     def parts_of(self, side: int, component: Component) -> dict[str, Part]:
-        """What nothing uses isn't worth reading its schemas."""
-        graph = self.graphs[side]
-        return contents_of(graph, component) | (
-            formats_of(graph, component) if component in graph.used else {}
-        )
+        return contents_of(self.graphs[side], component) | formats_of(self.graphs[side], component)
 
     def _said(self, side: int, part: Part | None) -> object:
         address = self.graphs[side].project.components.address

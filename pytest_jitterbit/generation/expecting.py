@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..analysis.flow import taker
+from ..analysis.references import any_calls
 from ..cases.behaviour import NOTHING_ELSE, in_short
 from ..cases.comparing import writable
 from ..cases.format import LOGGED
@@ -12,8 +13,7 @@ from ..cases.recording import Recording
 from ..cases.text.spelling import spelt
 from ..model.activities import Activity
 from ..model.transformation import Transformation
-from ..script import usage_of
-from ..script.registry import Trait, has_trait
+from ..script.registry import Trait
 from ..trace.events import Called, StepFinished
 from ..trace.results import StepRun
 from ..trials.naming import name_of
@@ -50,20 +50,13 @@ def _unseen_outputs(done: Recording) -> Iterator[str]:
         following = None if (at := taker(operation, event.position)) is None else operation.steps[at]
         if isinstance(following, Activity) and (event.run, following.name) in calls:
             continue
-        if following is None and _logs(event.step):
+        # Such a one is there for its log, whose wording would be in its output.
+        if following is None and any_calls(event.step.mappings.values(), Trait.ONLY_LOGS):
             continue
         lines = (StepRun(trace, event).output or "").splitlines()
         # An output that is empty today is worth noting too, if nothing takes it.
         if following is None or not all(line in shown for line in lines):
             yield name_of(event.step, catalog)
-
-
-def _logs(transformation: Transformation) -> bool:
-    """Such a one is there for its log, whose wording would be in its output."""
-    called = (
-        name for script in transformation.mappings.values() for name in usage_of(script.source).functions
-    )
-    return any(has_trait(name, Trait.ONLY_LOGS) for name in called)
 
 
 def _texts(data: object) -> Iterator[str]:

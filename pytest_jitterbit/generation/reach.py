@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from ..cases.recording import Recording
@@ -97,14 +96,9 @@ class Reach:
         for component in used:
             if reason := self._replaced.get(identity(component)):
                 return reason, need_of(component) is not None
-            users = self._users.get(component, [])
+            users = self._graph.users.get(component, [])
             if not self._succeeded.intersection(map(identity, users)):
                 for user in users:
                     if error := self._errors.get(identity(user)):
                         return f"{user.name!r} fails in every case: {error}", False
         return NO_DATA, False
-
-    @cached_property
-    def _users(self) -> dict[Component, list[Operation]]:
-        graph = self._graph
-        return by_key((part, each) for each in graph.operations for part in (each, *graph.parts(each)))

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ..analysis.graph import Graph
-from ..analysis.influence import senders, steers, users
+from ..analysis.influence import senders, steers
 from ..model.components import Component
 
 
@@ -27,7 +27,7 @@ class Bearing(NamedTuple):
 
 
 def bearing_of(graph: Graph, subject: Component) -> Bearing:
-    if not (operations := users(graph).get(subject)):
+    if not (operations := graph.users.get(subject)):
         return Bearing()
     stake = Stake.LEAVES if subject in senders(graph) else Stake(steers(graph, subject))
     return Bearing(stake, frozenset((graph.project.name, each.full_name) for each in operations))

@@ -54,7 +54,8 @@ class Selection:
         """An operation stands for its steps too, and for the scripts and activities that they name."""
         project = inventory.project
         named: list[Component] = project.components.matches(name)
-        used = [part for each in named if isinstance(each, Operation) for part in reached(project, each)]
+        steps = (step for each in named if isinstance(each, Operation) for step in each.steps)
+        used = reached(project, steps)
         return {name.replace("\\", "/"), *map(inventory.owner_of, named + used)} & inventory.owners.keys()
 
 
@@ -76,5 +77,4 @@ def _unchanged(inventory: Inventory, earlier: Inventory) -> set[str]:
 
 
 def _formats(graph: Graph, component: Component) -> list[str]:
-    """What nothing uses isn't worth reading its schemas."""
-    return [each.form for each in formats_of(graph, component).values()] if component in graph.used else []
+    return [each.form for each in formats_of(graph, component).values()]

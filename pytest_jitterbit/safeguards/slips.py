@@ -44,9 +44,9 @@ def slip_of(name: str, known: Iterable[str]) -> str:
 
     Changing a letter or a digit is how names such as "Test A" and "Test B" are told apart, so it is no slip.
     """
-    plain = _letters_and_digits(name)
+    plain = letters_and_digits(name)
     for each in known:
-        short, long = sorted((plain, _letters_and_digits(each)), key=len)
+        short, long = sorted((plain, letters_and_digits(each)), key=len)
         if short == long:
             return each
         if len(short) >= _SHORTEST_SLIP and len(long) - len(short) <= 1:
@@ -56,7 +56,7 @@ def slip_of(name: str, known: Iterable[str]) -> str:
     return ""
 
 
-def _letters_and_digits(name: str) -> str:
+def letters_and_digits(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 

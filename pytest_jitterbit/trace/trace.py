@@ -1,5 +1,6 @@
 """The record of everything that happened. Results, markers, coverage and reports all read it."""
 
+from bisect import bisect
 from collections import defaultdict
 from typing import TypeVar
 
@@ -41,6 +42,7 @@ class Trace:
         self.endings: dict[OperationStarted, OperationEnded] = {}
         self.endings_by_root: dict[str, RunEnded] = {}
         self._canceled: set[OperationStarted] = set()
+        self._moments: dict[Event, int] = {}
 
     def record(self, event: Event) -> None:
         self.events.append(event)
@@ -62,6 +64,18 @@ class Trace:
 
     def of(self, kind: type[_E]) -> list[_E]:
         return [each for each in self.events if isinstance(each, kind)]
+
+    def moment_of(self, event: Event) -> int:
+        """Its place among the events."""
+        if event not in self._moments:
+            self._moments = {each: at for at, each in enumerate(self.events)}
+        return self._moments[event]
+
+    def step_around(self, event: Event, run: OperationStarted) -> StepFinished | None:
+        """The step of that run during which it came about. An action's has none."""
+        steps = self.steps[run]
+        at = bisect(steps, self.moment_of(event), key=self.moment_of)
+        return steps[at] if at < len(steps) else None
 
     def status_of(self, run: OperationStarted) -> Status:
         if ending := self.endings.get(run):

@@ -101,7 +101,7 @@ def _sends(trial: Trial) -> Iterator[Send]:
             own = acted.replaced if isinstance(acted, Called) else None
             by = acted.activity if isinstance(acted, Requested) else own or trial.step_at(acted, acted.run)
             data = did[key][place].get(rest[0]) if rest else did[key][place]
-            yield Send(trial, path, data, acted.run, by, trial.moments[acted])
+            yield Send(trial, path, data, acted.run, by, trial.trace.moment_of(acted))
     if "reply" in did:
         root = trial.trace.runs[0]
         yield Send(trial, ("reply",), did["reply"], root, root.operation, len(trial.trace.events))

@@ -309,9 +309,8 @@ class Supplier:
         names += [each.step.name for each in trial.trace.of(StepFinished) if isinstance(each.step, Activity)]
         # A script's HTTP requests leave no event.
         if at := trial.stopped_at:
-            used = [
-                each for each in reached(self.project, at.run.operation) if each not in at.run.operation.steps
-            ]
+            steps = at.run.operation.steps
+            used = [each for each in reached(self.project, steps) if each not in steps]
             names += [each.name for each in used if feed_of(each).by == "route"] * (_MOST_COUNTS + 1)
         for door, given in trial.scenario.inputs.items():
             name = given.component.name if given.component else door.name

@@ -1,6 +1,5 @@
 """One run on sample data, and what its scripts and steps did."""
 
-from bisect import bisect
 from collections.abc import Callable
 from functools import cached_property
 from traceback import walk_tb
@@ -69,15 +68,10 @@ class Observed:
         assert self.done
         return moments_of(organization_of(self.done.harmony))
 
-    @cached_property
-    def moments(self) -> dict[Event, int]:
-        return {event: at for at, event in enumerate(self.trace.events)}
-
     def step_at(self, event: Event, run: OperationStarted) -> Component:
         """The step that was under way, or else the operation."""
-        steps = self.trace.steps[run]
-        later = steps[bisect(steps, self.moments[event], key=self.moments.__getitem__) :]
-        return later[0].step if later and isinstance(later[0].step, Component) else run.operation
+        around = self.trace.step_around(event, run)
+        return around.step if around and isinstance(around.step, Component) else run.operation
 
     @cached_property
     def operations(self) -> dict[Identity, Operation]:

@@ -26,7 +26,7 @@ def test_an_operation_reaches_through_scripts_that_call_each_other():
     outer = project.script("Outer", 'RunScript("Inner")')
     main = project.operation("Main", outer, Invoke("B", asynchronous=True), on_fail="C")
 
-    assert reached(project, main) == [outer, inner, read]
+    assert reached(project, main.steps) == [outer, inner, read]
     assert [each[:3] for each in triggers(project, main)] == [
         (called, "RunOperation", True),
         (invoked, "Invoke", False),

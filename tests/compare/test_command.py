@@ -37,6 +37,14 @@ def test_a_difference_is_one_page_and_fails(compare):
     )
 
 
+def test_an_operation_that_only_starts_itself_is_the_root_that_feels_an_edit(compare):
+    def retrying(shop, text):
+        script = f'If($jitterbit.operation.error, RunOperation("<TAG>Operations/Post</TAG>")); "{text}";'
+        shop.sending("Post", script, shop.http("Shop", "POST", "orders"))
+
+    compare("a", "b", build=retrying).stdout.fnmatch_lines(["    Felt by 'Post'."])
+
+
 def test_no_difference_passes_and_is_not_called_a_proof(compare):
     result = compare("qty", "kept = qty; kept")
 

@@ -63,4 +63,4 @@ def test_its_email_is_a_part_of_its_operation(export, deploy):
     email = export.entity("EmailMessage", "Rejects", send_to="a@example.com")
     export.operation("Report", export.target("Mail", "EmailTarget", email_message_id=email))
     project = deploy().project
-    assert [part.name for part in reached(project, project.operations["Report"])] == ["Mail", "Rejects"]
+    assert [part.name for part in reached(project, project.operations["Report"].steps)] == ["Mail", "Rejects"]

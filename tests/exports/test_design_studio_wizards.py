@@ -196,4 +196,4 @@ def test_the_failure_email_is_a_part_of_its_operation(export, deploy):
     alert = export.entity("EmailMessage", "Alert", send_to="a@example.com")
     add_upsert(export, BUILT_IN, **{"target_records_email.failure": alert})
     project = deploy().project
-    assert project.components.find("Alert") in reached(project, project.operations["Push"])
+    assert project.components.find("Alert") in reached(project, project.operations["Push"].steps)

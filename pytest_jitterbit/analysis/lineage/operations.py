@@ -11,7 +11,7 @@ from ...model.components import Action, Component, Invoke, Operation, PythonScri
 from ...model.transformation import Transformation
 from ...script.syntax import nodes
 from ...script.variables import variable_key
-from ..flow import Use, is_source, is_target, reads, writers
+from ..flow import Use, is_source, is_target, readers, writers
 from ..graph import Graph, kept
 from ..references import Reference, resolve_action
 from ..variables import placeholders
@@ -54,8 +54,6 @@ class _Tracer:
         self.graph = graph
         self.delivered: dict[Delivery, Mix] = {}
         self.written: dict[Use, Mix] = {}
-        self.writers = {read: writers(graph, read) for read in reads(graph)}
-        self.read_back = {write for writes in self.writers.values() for write in writes}
         self._waiting = set(graph.roots())
 
     def start(self, root: Operation) -> None:
@@ -171,7 +169,7 @@ class _Chain:
                     keys.flows,
                     {Cell(at, name, source): Mix.of(Origin("field", name, source)) for at, name in names},
                 )
-        writes = self._tracer.writers.get(use, [])
+        writes = writers(self.graph, use)
         written = joined(map(self._tracer.data_of, writes))
         # If no writer has run yet, only a file that lasts can hold anything.
         if written is not NOTHING or (writes and not (use.store and use.store.lasts)):
@@ -183,7 +181,7 @@ class _Chain:
         target, store, tracer = use.activity, use.store, self._tracer
         assert isinstance(target, Activity)
         subject = PLACEHOLDER.sub(self._constant, store.name if store else target.subject)
-        if target.is_outside or (store and store.lasts and use not in tracer.read_back):
+        if target.is_outside or (store and store.lasts and use not in readers(self.graph)):
             self._deliver(target, subject, data)
             self.send_settings(target, subject)
         for key in map(variable_key, target.variables):

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from ...analysis.references import any_calls
 from ...check.findings import label
-from ...model.components import Operation, Script
-from ...script import usage_of
-from ...script.registry import Trait, has_trait
+from ...model.components import Operation
+from ...script.registry import Trait
 from ...trace.events import ActionFired, OperationStarted
 from ...trials.naming import identity
 from ...trials.sends import Send, sends_of
@@ -100,14 +100,11 @@ def _is_told(lab: Lab, base: Trial, trial: Trial) -> bool:
     """By any message that the outside gets only now. A setting may keep an alert from this environment."""
     usual, sent = sends_of(base), sends_of(trial)
     handlers = (each.target for each in trial.trace.of(ActionFired) if each.condition != "on success")
+    stored = (lab.operations[identity(each)] for each in handlers if isinstance(each, Operation))
     return (
         any(_is_alert(each, usual) for each in sent)
         or _alarms(sent) > _alarms(usual)
-        or any(
-            _sends_mail(lab, lab.operations[identity(each)])
-            for each in handlers
-            if isinstance(each, Operation)
-        )
+        or any_calls(lab.graph.parts_of(lab.graph.family(*stored)), Trait.SENDS_EMAIL)
     )
 
 
@@ -129,9 +126,3 @@ def _follows_failure(run: OperationStarted | None) -> bool:
 def _alarms(sends: list[Send]) -> int:
     told = (each for each in sends if each.intent.does != "reads")
     return sum(len(_ALARM.findall(text)) for each in told for _, text in each.texts)
-
-
-def _sends_mail(lab: Lab, operation: Operation) -> bool:
-    scripts = (each for each in lab.graph.parts_of(lab.graph.family(operation)) if isinstance(each, Script))
-    functions = (name for each in scripts for name in usage_of(each.source).functions)
-    return any(has_trait(name, Trait.SENDS_EMAIL) for name in functions)

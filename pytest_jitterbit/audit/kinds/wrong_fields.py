@@ -9,6 +9,7 @@ from ...analysis.lineage import deliveries
 from ...check.findings import label
 from ...connectors import connector_of
 from ...model.components import Operation
+from ...safeguards.slips import letters_and_digits
 from ...trials.naming import identity
 from ...trials.samples.inventing import words_in
 from ...trials.scenario import Slot
@@ -126,4 +127,4 @@ def meaning(name: str) -> str:
 
 
 def bare(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower().removesuffix("__c")))
+    return letters_and_digits(name.lower().removesuffix("__c"))

@@ -1,12 +1,11 @@
 """Finds a failed case's differences in its trace: the step that made each, and its place in the data."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from ...trace.events import Acted, Event, OperationEnded, OperationStarted, StepFinished
+from ...trace.events import Acted, OperationEnded, OperationStarted, StepFinished
 from ...trace.trace import Trace
 
 _BEFORE = _AFTER = 300
@@ -31,29 +30,16 @@ class Excerpt(NamedTuple):
     after: str = ""
 
 
-def steps_around(trace: Trace) -> dict[Event, StepFinished]:
-    """The step during which each act came about. An action's has none."""
-    found: dict[Event, StepFinished] = {}
-    pending: defaultdict[OperationStarted, list[Event]] = defaultdict(list)
-    for event in trace.events:
-        if isinstance(event, Acted):
-            pending[event.run].append(event)
-        elif isinstance(event, StepFinished):
-            found |= dict.fromkeys(pending.pop(event.run, ()), event)
-    return found
-
-
-def by_maker(
-    marks: Iterable[Mark], trace: Trace, steps: dict[Event, StepFinished]
-) -> dict[OperationStarted | StepFinished, list[Mark]]:
+def by_maker(marks: Iterable[Mark], trace: Trace) -> dict[OperationStarted | StepFinished, list[Mark]]:
     """What never happened has no maker."""
     found: dict[OperationStarted | StepFinished, list[Mark]] = {}
     for mark in marks:
         if 0 <= mark.moment < len(trace.events):
             event = trace.events[mark.moment]
-            maker = steps.get(event, event.run) if isinstance(event, Acted | OperationEnded) else event
-            if isinstance(maker, OperationStarted | StepFinished):
-                found.setdefault(maker, []).append(mark)
+            if isinstance(event, Acted | OperationEnded):
+                event = trace.step_around(event, event.run) or event.run
+            if isinstance(event, OperationStarted | StepFinished):
+                found.setdefault(event, []).append(mark)
     return found
 
 

@@ -10,10 +10,10 @@ from ...engine.api import Note
 from ...errors import JitterbitError
 from ...script.variables import Variables, variable_key
 from ...secrets.showing import Mask, shortened
-from ...trace.events import Called, Event, OperationStarted, StepData, StepFinished
+from ...trace.events import Acted, Called, Event, OperationStarted, StepData, StepFinished
 from ...trace.results import changed_variables, shown_data, step_kind, step_name
 from ...trace.trace import Trace
-from .marks import Excerpt, Mark, around, by_maker, steps_around
+from .marks import Excerpt, Mark, around, by_maker
 
 _T = TypeVar("_T")
 
@@ -50,12 +50,12 @@ class StepRows:
         self._trace = trace
         self._mask = mask
         self._left = _BUDGET
-        steps = steps_around(trace)
-        self.marks = by_maker(marks, trace, steps)
-        self.other_notes = {event: note for event, note in notes.items() if event not in steps}
-        self._notes: defaultdict[StepFinished, list[Note]] = defaultdict(list)
-        for event, step in steps.items():
-            self._notes[step] += [notes[event]] if event in notes else []
+        self.marks = by_maker(marks, trace)
+        self._notes: defaultdict[StepFinished | None, list[Note]] = defaultdict(list)
+        for event in filter(notes.__contains__, trace.events):
+            step = trace.step_around(event, event.run) if isinstance(event, Acted) else None
+            self._notes[step].append(notes[event])
+        self.other_notes = {note.event: note for note in self._notes[None]}
 
     def of(self, run: OperationStarted) -> list[StepRow]:
         rows, before, made_by = [], run.initial, dict[int, int]()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ...analysis.flow import Use, giver, is_source, is_target, taker, uses, writers
+from ...analysis.flow import Use, giver, is_source, is_target, readers, taker, uses, writers
 from ...errors import JitterbitError
 from ...formats.brief import first_few
 from ...formats.grouping import by_key
@@ -14,7 +14,7 @@ from ...formats.patterns import wildcards
 from ...formats.placeholders import PLACEHOLDER
 from ...grammar.files import AS_ROWS
 from ...model.activities import Activity
-from ...model.components import Component, Operation
+from ...model.components import Component
 from ...model.transformation import Tables, Transformation
 from ...script.registry import Trait, has_trait
 from ..naming import name_of
@@ -196,16 +196,9 @@ class _Fitter:
             return None
         if (reader := self._supplier.reader_at(operation, following)) or not copies:
             return reader
-        later = self._readers_of_writes.get((operation, following), ())
+        writes = (each for each in uses(self._graph, operation) if each.position == following)
+        later = (Outlet(*read[:3]) for each in writes for read in readers(self._graph).get(each, ()))
         return next(filter(None, (self._reader(each, copies - 1) for each in later)), None)
-
-    @cached_property
-    def _readers_of_writes(self) -> dict[tuple[Operation, int | None], list[Outlet]]:
-        return by_key(
-            ((write.operation, write.position), outlet)
-            for outlet, use in self._inlets.items()
-            for write in writers(self._graph, use)
-        )
 
     def _reading(self, path: Path, outlet: Outlet) -> Reading:
         component = outlet.component
