@@ -57,7 +57,16 @@ def test_a_run_of_tests_has_a_summary(pytester):
     pytester.runpytest_inprocess("--jitterbit-summary=out/summary.md")
 
     text = (pytester.path / "out/summary.md").read_text(encoding="utf-8")
-    assert r"The run failed\: 1 passed, 1 failed." in text and "assert (1 + 1) == 3" in text
+    assert r"The run failed\: 1 failed, 1 passed." in text and "assert (1 + 1) == 3" in text
+
+
+def test_a_summary_says_why_a_run_ended_early(pytester):
+    pytester.makepyfile("import pytest\ndef test_good(): pass\ndef test_last(): pytest.exit('No server')")
+
+    pytester.runpytest_inprocess("--jitterbit-summary=summary.md")
+
+    text = (pytester.path / "summary.md").read_text(encoding="utf-8")
+    assert r"The run failed\: 1 not run, 1 passed." in text and "No server" in text
 
 
 def test_a_summary_never_overwrites_an_export(pytester):

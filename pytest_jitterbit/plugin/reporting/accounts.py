@@ -60,13 +60,10 @@ def _account(report: object) -> dict[str, Any]:
 def _lines(causes: list[Cause], in_full: bool) -> Iterator[str]:
     for number, cause in enumerate(causes if in_full else causes[:_MOST_CAUSES], 1):
         yield f"{number}. {cause.title} ({counted(len(cause.cases), 'case')})"
-        yield from (f"   {line}" for line in symptom_lines(cause, in_full))
+        yield from (f"   {line}" for line in details_of(cause, in_full))
+        yield f"   first in {cause.cases[0]}"
     if not in_full and (more := len(causes[_MOST_CAUSES:])):
         yield f"And {more} more, which -v lists."
-
-
-def symptom_lines(cause: Cause, in_full: bool) -> list[str]:
-    return [*details_of(cause, in_full), f"first in {cause.cases[0]}"]
 
 
 def details_of(cause: Cause, in_full: bool = False) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Follows a run as pytest's terminal does, so that the page can say how it ended."""
+"""Follows a run as pytest's terminal does, so that the page and the summary can say how it ended."""
 
 import re
 from collections import defaultdict
@@ -73,7 +73,9 @@ class Follower:
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         self._stops.append(f"pytest itself failed: {excinfo.exconly()}")
 
-    def ending(self, session: pytest.Session, heard_from: Collection[str], gaps: list[str]) -> Ending:
+    def ending(
+        self, session: pytest.Session, heard_from: Collection[str] = (), gaps: Sequence[str] = ()
+    ) -> Ending:
         """`heard_from` has the xdist workers that handed over what they saw."""
         for nodeid, outcome in self._outcomes.items():
             outcome.categories = outcome.categories or [NOT_RUN]

@@ -1,69 +1,50 @@
 """`--jitterbit-summary` for a run of tests."""
 
-from collections import Counter
 from collections.abc import Generator
 
 import pytest
 
+from ...formats.brief import cut_short
 from ...reports.digest import Code, Digest, Entry, Section, markdown
+from ...reports.page.outcomes import Ending
 from ..outputs import write_output
-from ..stash import PROBLEMS, fail_run
-from .accounts import causes_of, symptom_lines
+from ..stash import WATCH, fail_run
+from .following import Follower
 
 _MOST_FAILURES = 20
 
 
-class Summarizer:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
-        self._counts = Counter[str]()
-        self._failed: list[pytest.TestReport | pytest.CollectReport] = []
-
-    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if report.failed:
-            self._counts["error"] += 1
-            self._failed.append(report)
-
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._counts[self._config.hook.pytest_report_teststatus(report=report, config=self._config)[0]] += 1
-        self._failed += [report] if report.failed else []
-
+class Summarizer(Follower):
     # Outside the others, so that it can tell of every gate.
     @pytest.hookimpl(wrapper=True)
     def pytest_sessionfinish(self, session: pytest.Session) -> Generator[None, None, None]:
         yield
-        given = self._config.getoption("jitterbit_summary")
+        given = session.config.getoption("jitterbit_summary")
         try:
-            write_output(self._config, given, markdown([self._digest(session)]))
+            write_output(session.config, given, markdown([_digest(self.ending(session), session.config)]))
         except OSError as error:
             print(problem := f"The summary can't be written to {given}: {error.strerror}.")
             fail_run(session, [problem])
 
-    def _digest(self, session: pytest.Session) -> Digest:
-        causes = causes_of(self._failed)
-        told = {case for each in causes for case in each.cases}
-        others = [each for each in self._failed if each.nodeid not in told]
-        by_cause = [
-            Entry(f"{each.title} ({len(each.cases)} failed)", [Code("\n".join(symptom_lines(each, False)))])
-            for each in causes
-        ]
-        listed = [Entry(each.nodeid, [Code(_headline(each))]) for each in others[:_MOST_FAILURES]]
-        listed += [Entry(f"And {len(others) - _MOST_FAILURES} more.")] if others[_MOST_FAILURES:] else []
-        has_passed = session.exitstatus == pytest.ExitCode.OK
-        counts = ", ".join(f"{count} {outcome}" for outcome, count in self._counts.items() if outcome)
-        return Digest(
-            "Tests",
-            f"Tests of {self._config.rootpath.name}",
-            f"The run {'passed' if has_passed else 'failed'}: {counts or 'no tests ran'}.",
-            [
-                Section("What went wrong", by_cause),
-                Section("Other failures" if causes else "Failures", listed),
-            ],
-            self._config.stash.get(PROBLEMS, []),
-            has_passed,
-        )
 
-
-def _headline(report: pytest.TestReport | pytest.CollectReport) -> str:
-    crash = getattr(report.longrepr, "reprcrash", None)
-    return "\n".join((crash.message if crash else report.longreprtext).splitlines()[:6])[:1000]
+def _digest(ending: Ending, config: pytest.Config) -> Digest:
+    by_cause = [
+        Entry(f"{title} ({len(tests)} failed)", [Code("\n".join([*details, f"first in {tests[0]}"]))])
+        for title, tests, details in ending.causes
+    ]
+    told = {test for each in ending.causes for test in each.tests}
+    others = [
+        Entry(test, [Code("\n".join(failure.error.splitlines()[:6])[:1000])])
+        for test, outcome in ending.outcomes.items()
+        for failure in (() if test in told else outcome.failures)
+    ]
+    listed = cut_short(others, _MOST_FAILURES, lambda left: Entry(f"And {left} more."))
+    counts = ", ".join(f"{count} {category.replace('-', ' ')}" for category, count in ending.counts.items())
+    return Digest(
+        "Tests",
+        f"Tests of {config.rootpath.name}",
+        f"The run {'passed' if ending.has_passed else 'failed'}: {counts or 'no tests ran'}.",
+        [Section("What went wrong", by_cause), Section("Other failures" if by_cause else "Failures", listed)],
+        [*map(config.stash[WATCH].secrets.hide, ending.problems)],
+        ending.has_passed,
+    )
