@@ -1,7 +1,7 @@
 """The shape of JSON or XML that a script takes apart itself, told from the keys and paths that it reads."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ...model.transformation import Json, Xml
 from ...script.syntax import nodes
@@ -37,23 +37,27 @@ def readers_in_scripts(trial: Trial, doors: Mapping[str, Door]) -> Iterator[tupl
 
 
 def _keys_read(parse: nodes.Call, seen: Seen, trial: Trial) -> Iterator[str]:
-    """Follows the parsed value through variables: locals in its own script, and globals in any that ran."""
-    held: dict[str, str] = {}
+    for way in ways_into(parse, [seen, *(each for each in trial.scripts if each is not seen)]):
+        yield "json$" + "".join(f"{key.value}$" if isinstance(key, nodes.String) else "item." for key in way)
 
-    def path_of(node: nodes.Node) -> str:
-        if isinstance(node, nodes.Index) and (path := path_of(node.base)):
-            keys = (f"{key.value}$" if isinstance(key, nodes.String) else "item." for key in node.keys)
-            return path + "".join(keys)
-        return "json$" if node is parse else held.get(_variable(node), "")
 
-    for script in (seen, *(each for each in trial.scripts if each is not seen)):
+def ways_into(value: nodes.Node, scripts: Iterable[Seen]) -> Iterator[tuple[nodes.Node, ...]]:
+    """The indexes by which they take parts of it. It is followed through globals, and a script's locals."""
+    held: dict[str, tuple[nodes.Node, ...]] = {_variable(value): ()} if _variable(value) else {}
+
+    def way_to(node: nodes.Node) -> tuple[nodes.Node, ...] | None:
+        if isinstance(node, nodes.Index) and (way := way_to(node.base)) is not None:
+            return (*way, *node.keys)
+        return () if node is value else held.get(_variable(node))
+
+    for script in scripts:
         for node in nodes.walk(script.tree):
             if isinstance(node, nodes.Assignment) and (name := _variable(node.target)):
-                if path := path_of(node.value):
-                    held[name] = path
-            elif isinstance(node, nodes.Index) and (path := path_of(node)):
-                yield path
-        held = {name: path for name, path in held.items() if name.startswith("$")}
+                if (way := way_to(node.value)) is not None:
+                    held[name] = way
+            elif isinstance(node, nodes.Index) and (way := way_to(node)):
+                yield way
+        held = {name: way for name, way in held.items() if name.startswith("$")}
 
 
 def _variable(node: nodes.Node) -> str:

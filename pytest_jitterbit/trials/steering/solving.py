@@ -21,6 +21,7 @@ from ..samples.origins import text_of
 from ..scenario import Door, Scenario, Slot
 from ..trial import Seen, Trial
 from .conditions import Outcome, Test, is_comparison, is_true, number_in, outcomes, tests_in
+from .dictionaries import with_key
 
 Edits = Mapping[Slot, object]
 
@@ -59,6 +60,8 @@ class Solver:
         node = test.node
         is_lookup = test.how == "lookup" or (isinstance(node, nodes.Call) and node.name.lower() == "haskey")
         if is_lookup and outcome:
+            for slot, entries in with_key(self._trial, seen, *node.children()[:2]):
+                yield Change({slot: entries}, f"${slot.name} has the key", fits_together=True)
             yield from self._find_key(seen, *node.children()[:2])
             return
         # The last record is edited, so that the first stays typical.
