@@ -36,7 +36,10 @@ def _facts(case: dict[str, Any]) -> Iterator[tuple[str, Any]]:
     for key, value in case.get("expect", {}).items():
         if key == "files":
             yield from (each for files in value.values() for each in files.items())
-        elif key in ("variables", "steps"):
+        elif key == "steps":
+            for name, outputs in value.items():
+                yield from ((name, each) for each in (outputs if isinstance(outputs, list) else [outputs]))
+        elif key == "variables":
             yield from value.items()
         elif isinstance(value, list) and key not in ("operations", "hazards"):
             yield from ((_label(each) or key, each) for each in value)

@@ -76,6 +76,18 @@ def test_a_lookup_finds_a_key_that_another_file_gave(export, generate, rows):
     assert generate().typical["files"]["Temporary Storage"]["Orders.out"].startswith("Label ")
 
 
+@pytest.mark.parametrize(
+    "read",
+    ["$sites[key]", "$sites[key][2]", '$sites[key]["town"]', "site = $sites[key]; Int(site[6]) + 1"],
+)
+def test_a_dictionary_that_is_given_has_the_first_key_that_is_looked_up(generate, rows, read):
+    rows(["plant", "bin"], {"a": f'key = ToUpper(plant + bin); If(HasKey($sites, key), {read}, "none")'})
+
+    found, *missed = generate().typical["files"]["Temporary Storage"]["Load.out"].split()
+
+    assert found.isdigit() and missed == ["none", "none"]
+
+
 def test_a_record_is_repeated_for_a_condition_that_drops_duplicates(export, generate, rows):
     load = rows(["sku"], {"/PRECONDITION/": "new = !HasKey($seen, sku); $seen[sku] = 1; new", "a": "sku"})
     export.running("Start", "$seen = Dict()", success_operation_id=load)
@@ -147,6 +159,20 @@ def test_a_swap_in_output_that_nothing_takes_is_noticed(export, generate):
 
     assert list(suite.typical["steps"]) == ["Map"]
     assert not suite.passes()
+
+
+def test_a_second_run_doesnt_spell_out_a_steps_output_again(export, generate, rows):
+    layout = export.document("a")
+    dropped = export.transformation(
+        "Map", {"[]": "[]", "a": 'a + LPad("!", 99)'}, source=layout, target=layout
+    )
+    drop = export.operation("Drop", export.source("In", file_name="in.csv"), dropped)
+    rows(["sku"], {"a": "sku"}, success_operation_id=drop)
+
+    suite = generate()
+
+    assert len(suite.cases["it runs twice"]["expect"]["steps"]["Map"]) == 2
+    assert suite.text.count("!") == 3
 
 
 def test_a_long_value_is_stated_once_however_many_cases_expect_it(export, generate, rows):
