@@ -138,18 +138,18 @@ class Graph:
     def is_root(self, operation: Operation) -> bool:
         return operation in self._roots
 
-    @property
-    @kept
-    def _roots(self) -> set[Operation]:
-        return set(self.roots())
-
     def roots(self) -> list[Operation]:
         """Those that have a schedule or that nothing starts, and one of each cycle that nothing leads to."""
+        return list(self._roots)
+
+    @property
+    @kept
+    def _roots(self) -> dict[Operation, None]:
         roots = [each for each in self.operations if each.schedule or each not in self._callers(False)]
         covered = set(self.family(*roots))
         # One that is picked may turn out to follow from a later one, but never from an earlier one.
         cycles = self._pick(reversed(self._pick(self.operations, set(covered))), covered)[::-1]
-        return roots + sorted(cycles, key=lambda each: -len(self.family(each)))
+        return dict.fromkeys(roots + sorted(cycles, key=lambda each: -len(self.family(each))))
 
     def _pick(self, operations: Iterable[Operation], covered: set[Operation]) -> list[Operation]:
         """Each that doesn't follow from those before it."""

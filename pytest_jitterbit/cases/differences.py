@@ -4,11 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice, takewhile
-from operator import eq
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import CaseError, JitterbitError
+from ..formats.brief import shared_start
 from ..formats.xml_names import local_name
 from ..grammar.literals import JsonDocument
 from ..grammar.parts import Entries
@@ -183,7 +183,7 @@ def _cells(row: str, delimiter: str) -> list[str]:
 def _near_difference(expected: Any, actual: Any, where: Where) -> Difference:
     if NOTHING in (expected, actual):
         return Difference(where, expected, actual)
-    start = sum(1 for _ in takewhile(bool, map(eq, expected, actual))) - _CONTEXT
+    start = shared_start(expected, actual) - _CONTEXT
     if start <= _CONTEXT:
         return Difference(where, expected, actual)
     return Difference(

@@ -1,12 +1,11 @@
 """Ties a difference to the step and the mapping that made the value."""
 
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 from typing import NamedTuple
 
 from ..analysis.flow import giver
 from ..effects import moments_of
+from ..formats.brief import shared_start
 from ..formats.paths import parse_path, path_name
 from ..harmony import Harmony, organization_of
 from ..model.components import Component
@@ -115,7 +114,7 @@ def _mapping(finished: StepFinished, fields: tuple[object, ...]) -> str:
 
     def likeness(path: str) -> int:
         own = [path_name(part.name) for part in reversed(parse_path(path)) if part.name != "item"]
-        return sum(1 for _ in takewhile(bool, map(eq, own, wanted)))
+        return shared_start(own, wanted)
 
     best = max(step.mappings, key=likeness, default="")
     return best if best and likeness(best) else ""

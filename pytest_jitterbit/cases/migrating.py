@@ -3,9 +3,6 @@
 import re
 from ast import literal_eval
 from collections.abc import Collection
-from contextlib import suppress
-from functools import reduce
-from operator import getitem
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +16,7 @@ from .behaviour import NOTHING_ELSE
 from .renaming import STEP, Mention, mentions_in, with_names
 from .text.editing import Editor
 from .text.heading import OLD_HEADING, with_todays_heading
-from .text.spelling import spelling_of
+from .text.spelling import delete_at, spelling_of
 from .text.writing import Keys, Writer
 
 _RECORDED = {"status", "operations", "requests", "emails", "calls", "cache", "datastore", "hazards"}
@@ -137,8 +134,5 @@ def without_entries(text: str, places: Collection[Keys]) -> str:
     """Less those that release 0.2.0 generated in vain, as it couldn't yet tell."""
     root, editor = parse(text, Path()), Editor(text, Writer())
     new = spelling_of(root)
-    # The last first, so that the places in a list stay right.
-    for *way, last in sorted(places, reverse=True):
-        with suppress(LookupError, TypeError):
-            del reduce(getitem, way, new)[last]
+    delete_at(new, sorted(places, reverse=True))
     return editor.result() if editor.edit_inside(root, spelling_of(root), new) else text

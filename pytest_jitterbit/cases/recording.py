@@ -1,10 +1,9 @@
 """Runs a case that is given as plain data, with no pytest, for tools that write case files."""
 
 from collections.abc import Mapping
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from copy import copy
-from functools import cached_property, reduce
-from operator import getitem
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from .given.set_up import apply_once
 from .given.unused import Sharers, Unused
 from .running import CaseRun
 from .text.reading import read_data, settings_of
+from .text.spelling import delete_at
 
 
 class Recording:
@@ -73,10 +73,8 @@ class Recorder:
 
 
 def drop_unused(given: Any, done: Recording) -> None:
-    """Take out of a case's `given` what would fail it. The last goes first, so that places stay right."""
-    for *way, last in (each.keys for each in done.unused[::-1]):
-        with suppress(LookupError, TypeError):
-            del reduce(getitem, way, given)[last]
+    """Take out of a case's `given` what would fail it."""
+    delete_at(given, (each.keys for each in done.unused[::-1]))
 
 
 def _read(data: Mapping[str, Any]) -> Fields:

@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import groupby, takewhile
-from operator import eq
+from itertools import groupby
 from typing import NamedTuple
 
 from ..analysis.contents import Part, UsedSchema, script_in
 from ..errors import ScriptError
+from ..formats.brief import shared_start
 from ..formats.sql import normalized
 from ..model.catalog import noun
 from ..model.components import Component, Invoke, Script
@@ -159,7 +159,7 @@ def _without_shared(old: list[str], new: list[str]) -> tuple[list[str], list[str
 
 def _around_change(gone: list[str], come: list[str]) -> tuple[list[str], list[str]]:
     """One long line starts shortly before its change."""
-    shared = sum(takewhile(bool, map(eq, gone[0], come[0]))) if len(gone) == len(come) == 1 else 0
+    shared = shared_start(gone[0], come[0]) if len(gone) == len(come) == 1 else 0
     start = gone[0].rfind(" ", 0, shared - _CONTEXT) if shared > 2 * _CONTEXT else -1
     return ([f"...{gone[0][start:]}"], [f"...{come[0][start:]}"]) if start > 0 else (gone, come)
 

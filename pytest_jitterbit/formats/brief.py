@@ -1,6 +1,9 @@
 """Values and counts, as they suit a message."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+from operator import eq
+from pathlib import Path
 from reprlib import Repr
 from typing import TypeVar
 
@@ -24,3 +27,13 @@ def first_few(names: Sequence[str], most: int | None, between: str = ", ") -> st
 def cut_short(items: list[_T], most: int, more: Callable[[int], _T]) -> list[_T]:
     """The first few, and what `more` makes of the number left out. Just one is shown rather than counted."""
     return items if len(items) <= most + 1 else [*items[:most], more(len(items) - most)]
+
+
+def shared_start(one: Iterable[object], other: Iterable[object]) -> int:
+    """How many items are alike before the first that differs."""
+    return sum(takewhile(bool, map(eq, one, other)))
+
+
+def shown_from(folder: Path, path: Path) -> Path:
+    """One that lies outside the folder stays whole."""
+    return path.relative_to(folder) if path.is_relative_to(folder) else path

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from ..analysis.graph import Graph, graph_of
-from ..analysis.references import closure
+from ..analysis.references import closure, reached
 from ..analysis.variables import templates_of
 from ..model.activities import Activity, connection_of
 from ..model.catalog import is_kind
@@ -80,8 +80,8 @@ class Reach:
         }
         others = [each for kind in kinds for each in self.project.components if is_kind(each, kind)]
         operations = [*self.operations, *(each for each in others if isinstance(each, Operation))]
-        scripts = tuple(each for each in others if isinstance(each, Script))
-        further = self.graph.parts_of([*operations, Operation("", scripts)]) if kinds else self.named
+        scripts = (each for each in others if isinstance(each, Script))
+        further = self.graph.parts_of(operations) + reached(self.project, scripts) if kinds else self.named
         actions = (each for one in operations for each in (*one.actions, *one.unknown_actions))
         emails = (each for one in operations for each in self.graph.parts(one) if each.kind == "email")
         parts = {*operations, *further, *others, *emails, *(a for a in actions if isinstance(a, Component))}

@@ -1,10 +1,8 @@
 """The texts before and after an edit, cut down to what changes, with those characters marked."""
 
 import re
-from collections.abc import Sequence
-from itertools import takewhile
-from operator import eq
 
+from ..formats.brief import shared_start
 from ..reports.page.edits import Piece
 
 _CONTEXT = 24
@@ -23,15 +21,11 @@ def marked(before: str, after: str, is_code: bool) -> tuple[list[Piece], list[Pi
     if is_code and without_comments(before) != without_comments(after):
         before, after = without_comments(before), without_comments(after)
     old, new = (_WORD_OR_SIGN.findall(" ".join(each.split())) for each in (before, after))
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
+    start = shared_start(old, new)
+    end = shared_start(old[start:][::-1], new[start:][::-1])
     head, tail = "".join(old[:start]), "".join(old[len(old) - end :])
     gone, come = ("".join(each[start : len(each) - end]) for each in (old, new))
     return _excerpt(head, _changed(gone, come), tail), _excerpt(head, _changed(come, gone), tail)
-
-
-def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def _changed(text: str, other: str) -> list[Piece]:

@@ -25,6 +25,7 @@ from ..cases.text.reading import digest, read_cases, read_file, settings_of
 from ..cases.text.writing import Keys
 from ..errors import CaseError, ExplorationError, JitterbitError
 from ..exploration.options import Options
+from ..formats.brief import shown_from
 from ..grammar.files import existing
 from ..grammar.parts import Fields, at_line, plain
 from ..harmony import Harmony
@@ -81,8 +82,7 @@ class CaseFile(pytest.File):
 
     @property
     def shown_path(self) -> Path:
-        start = self.config.invocation_params.dir
-        return self.path.relative_to(start) if self.path.is_relative_to(start) else self.path
+        return shown_from(self.config.invocation_params.dir, self.path)
 
     def collect(self) -> Iterator["CaseItem"]:
         try:

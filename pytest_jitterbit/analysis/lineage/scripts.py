@@ -9,6 +9,7 @@ from ...formats.sql import select_list, tokenize
 from ...model.components import Component, Operation, Script
 from ...script import usage_of
 from ...script.registry import Builtin, Support, Trait, function_named
+from ...script.running.operators import ARITHMETIC
 from ...script.syntax import nodes
 from ...script.variables import variable_key
 from ..graph import Graph
@@ -18,7 +19,6 @@ from .mixes import ANY, KEYS, NOTHING, Mix, Origin, joined
 
 # Gives the field of the source that a path or a bare name stands for.
 FieldReader = Callable[[str], Mix]
-_ARITHMETIC = ("-", "*", "/", "^")
 
 
 class Surroundings(Protocol):
@@ -83,7 +83,7 @@ class ScriptWalk:
                 return self._assign(node.target, (), value)
             case nodes.Call():
                 return self._call(node)
-            case nodes.Binary() if any(each.operator in _ARITHMETIC for each in node.terms):
+            case nodes.Binary() if any(each.operator in ARITHMETIC for each in node.terms):
                 return joined([self._value(each).flat for each in node.children()]).through("arithmetic")
         if children := node.children():
             return joined([self._value(each).flat for each in children])

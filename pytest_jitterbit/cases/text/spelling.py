@@ -1,13 +1,16 @@
 """A case file's data as it is spelt, with no meaning given to it, for the tools that edit the file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import reduce
+from operator import getitem
 from typing import Any
 
 from ...grammar.columns import BY_COLUMN, Column, as_columns
 from ...grammar.literals import JsonDocument
 from ...grammar.nodes import Node
-from .writing import Verbatim, inline
+from .writing import Keys, Verbatim, inline
 
 SHARED = "shared"
 # Their items differ in kind, so they aren't rows.
@@ -54,6 +57,13 @@ def _scalars(data: Any) -> Any:
     return (
         str(data) if isinstance(data, str) else data if isinstance(data, Verbatim) else Verbatim(inline(data))
     )
+
+
+def delete_at(data: Any, places: Iterable[Keys]) -> None:
+    """The last must come first, so that the places in a list stay right. One that has gone is passed over."""
+    for *way, last in places:
+        with suppress(LookupError, TypeError):
+            del reduce(getitem, way, data)[last]
 
 
 def shared_values(root: Node) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from ...formats.brief import shown_from
 from ...reports.page.outcomes import CATEGORIES, NOT_RUN, Cause, Ending, Failure, Outcome
 from ..stash import CHAINS, PROBLEMS
 from .accounts import causes_of, details_of
@@ -136,6 +137,5 @@ def _failure(report: _Report, root: Path) -> Failure:
     text = shown.longreprtext
     if shown.longrepr.reprtraceback.style == "value":
         return Failure(phase, text, sections=sections)
-    path = Path(crash.path)
-    place = f"{path.relative_to(root) if path.is_relative_to(root) else path}:{crash.lineno}"
+    place = f"{shown_from(root, Path(crash.path))}:{crash.lineno}"
     return Failure(phase, crash.message, place, "".join(_FAILING_LINE.findall(text)[-1:]), sections, text)

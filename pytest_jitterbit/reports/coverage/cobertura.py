@@ -7,6 +7,7 @@ from time import time
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from ...formats.brief import shown_from
 from ...secrets.masking import Secrets
 from ..printable import one_line
 from .parts import Measure, Part, ScriptPart
@@ -54,8 +55,7 @@ def _add_classes(classes: Element, entry: Entry, root: Path, secrets: Secrets) -
 def _file(part: Part, root: Path) -> str:
     if not (isinstance(part, ScriptPart) and part.file):
         return ""
-    path = Path(part.file).absolute()
-    return (path.relative_to(root) if path.is_relative_to(root) else path).as_posix()
+    return shown_from(root, Path(part.file).absolute()).as_posix()
 
 
 def _lines(part: Part) -> list[_Line]:

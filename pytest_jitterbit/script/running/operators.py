@@ -179,6 +179,8 @@ def _comparison(test: Callable[[Any, Any], bool], sign: str) -> Operator:
 equal = _comparison(operator.eq, "==")
 less = _comparison(operator.lt, "<")
 
+# Unlike +, these never join text.
+ARITHMETIC = ("-", "*", "/", "^")
 COMPARISONS: dict[str, Operator] = {
     "==": equal,
     "!=": _comparison(operator.ne, "!="),

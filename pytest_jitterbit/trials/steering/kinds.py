@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...model.transformation import Delimited, Json, Message, Transformation, Xml
 from ...script.notations.dates import is_usable
 from ...script.registry import function_named
+from ...script.running.operators import ARITHMETIC
 from ...script.syntax import nodes
 from ...script.values import Value
 from ...trace.events import StepFinished
@@ -16,7 +17,6 @@ from ..trial import Seen, Trial
 
 _BY_TYPE = {"int": INTEGER, "float": DECIMAL, "Date": TIMESTAMP, "dictionary": DICTIONARY, "base64": BASE64}
 _BY_FIELD_TYPE = {"integer": INTEGER, "double": DECIMAL}
-_ARITHMETIC = ("-", "*", "/", "^")
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 
@@ -64,7 +64,7 @@ def _uses(node: nodes.Node, seen: Seen) -> Iterator[tuple[nodes.Node, Kind]]:
     elif isinstance(node, nodes.Binary):
         operator, operands = node.terms[0].operator, [node.first, *(term.operand for term in node.terms)]
         has_number = any(type(seen.at(each, 0)) in (int, float) for each in operands)
-        if operator in _ARITHMETIC or (operator in (*_ORDERINGS, "==", "!=") and has_number):
+        if operator in ARITHMETIC or (operator in (*_ORDERINGS, "==", "!=") and has_number):
             yield from ((each, INTEGER) for each in operands)
 
 
